@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(misfold VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A differential fuzzer for tensor graph rewrites")
+
+option(MISFOLD_TESTS "Build the tests and benchmarks" ON)
+option(MISFOLD_SANITIZE "Build with ASan and UBSan, and build fuzz/" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Most compile time goes into headers, so sources are compiled in batches.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Enclosures assume that each operation on doubles rounds once.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
+if(MISFOLD_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+                      -fno-sanitize-coverage=trace-cmp,stack-depth)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+if(MISFOLD_TESTS)
+  find_package(GTest REQUIRED)
+  enable_testing()
+endif()
+
+include(cmake/library.cmake)
+add_subdirectory(src)

@@ -1,0 +1,202 @@
+#include "campaign/campaign.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <thread>
+
+#include "absl/time/clock.h"
+#include "campaign/job.h"
+#include "campaign/replay.h"
+#include "support/process.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+class Campaign {
+ public:
+  Campaign(const CampaignConfig& config, CampaignObserver& observer)
+      : config_(config),
+        observer_(observer),
+        ledger_(config.out, [this](const Finding& finding) {
+          const std::lock_guard lock(observer_mutex_);
+          observer_.OnFinding(finding);
+        }) {}
+
+  absl::StatusOr<CampaignResult> Run() && {
+    MISFOLD_RETURN_IF_ERROR(CheckGeneratorConfig(config_.generator));
+    std::vector<OpenedTarget> targets(config_.jobs);
+    for (OpenedTarget& target : targets) {
+      MISFOLD_ASSIGN_OR_RETURN(target, config_.open_target());
+    }
+    MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(config_.out));
+    summary_.target = targets[0].target->info().label;
+    summary_.seed = config_.seed;
+    MISFOLD_RETURN_IF_ERROR(LoadKnown(targets[0]));
+    if (!config_.corpus.empty())
+      MISFOLD_RETURN_IF_ERROR(corpus_.Load(
+          config_.corpus,
+          [&](const std::string& message) { observer_.OnNotice(message); }));
+
+    deadline_ = absl::Now() + config_.time;
+    running_jobs_ = config_.jobs;
+    std::vector<std::thread> threads;
+    threads.reserve(config_.jobs);
+    for (int job = 0; job < config_.jobs; ++job)
+      threads.emplace_back(
+          [&, job] { Finish(RunJob(job, std::move(targets[job]))); });
+    Supervise();
+    for (std::thread& thread : threads) thread.join();
+    return Conclude();
+  }
+
+ private:
+  double Seconds() const { return absl::ToDoubleSeconds(absl::Now() - start_); }
+
+  absl::Status LoadKnown(const OpenedTarget& opened) {
+    if (!config_.baseline.empty()) {
+      MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> baseline,
+                               ReadFindings(config_.baseline));
+      for (StoredFinding& stored : baseline)
+        MISFOLD_RETURN_IF_ERROR(ReplayAccepted(opened, stored.finding));
+      ledger_.Load(std::move(baseline), Ledger::Origin::kBaseline);
+    }
+    MISFOLD_RETURN_IF_ERROR(MakeFolder(ledger_.findings_folder()));
+    MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> earlier,
+                             ReadFindings(ledger_.findings_folder()));
+    ledger_.Load(std::move(earlier), Ledger::Origin::kEarlierRun);
+    return absl::OkStatus();
+  }
+
+  absl::Status ReplayAccepted(const OpenedTarget& opened,
+                              const Finding& finding) {
+    // The run says which faults are on; the finding says which passes it needs.
+    Options overrides;
+    const auto faults = opened.options.find(std::string(kFaultsOption));
+    overrides[std::string(kFaultsOption)] =
+        faults == opened.options.end() ? "" : faults->second;
+    MISFOLD_ASSIGN_OR_RETURN(
+        const Replayed replayed,
+        Replay(*opened.target, finding, overrides, config_.strict));
+    const bool shows_another_defect =
+        replayed.standing == Standing::kStillFails && IsPlanted(finding) &&
+        Symptom::Of(replayed.verdict) != finding.symptom();
+    if (replayed.standing == Standing::kFixed || shows_another_defect) {
+      summary_.fixed.push_back(finding.id);
+      observer_.OnNotice(
+          absl::StrCat("baseline finding ", finding.id, " is fixed"));
+    } else if (replayed.standing == Standing::kNotJudged) {
+      observer_.OnNotice(
+          absl::StrCat("baseline finding ", finding.id,
+                       " could not be judged: ", replayed.verdict.skipped));
+    }
+    return absl::OkStatus();
+  }
+
+  // How many graphs the next batch may have; 0 at the end.
+  int Claim(int wanted) {
+    const bool found_enough =
+        config_.max_findings && ledger_.CountNew() >= *config_.max_findings;
+    if (failed_ || found_enough || observer_.interrupted() ||
+        absl::Now() >= deadline_)
+      return 0;
+    const int64_t before = claimed_.fetch_add(wanted);
+    return config_.runs ? static_cast<int>(std::clamp<int64_t>(
+                              *config_.runs - before, 0, wanted))
+                        : wanted;
+  }
+
+  absl::Status RunJob(int number, OpenedTarget opened) {
+    Job job(*opened.target, ledger_, corpus_,
+            {.generator = config_.generator,
+             .options = opened.options,
+             .feedback = config_.feedback,
+             .stream = Mix(Mix(config_.seed, config_.shard), number),
+             .investigator = {.strict = config_.strict,
+                              .seed = config_.seed,
+                              .clock = [this] { return Seconds(); },
+                              .hooks = {.should_stop = [this] {
+                                return observer_.interrupted();
+                              }}}});
+    while (const int count = Claim(opened.target->info().batch_size)) {
+      MISFOLD_ASSIGN_OR_RETURN(const Summary counts, job.RunBatch(count));
+      const std::lock_guard lock(mutex_);
+      summary_.Add(counts);
+    }
+    return absl::OkStatus();
+  }
+
+  void Fail(const absl::Status& status) {
+    const std::lock_guard lock(mutex_);
+    status_.Update(status);
+    failed_ = !status_.ok();
+  }
+
+  void Finish(const absl::Status& status) {
+    Fail(status);
+    const std::lock_guard lock(mutex_);
+    --running_jobs_;
+    job_ended_.notify_all();
+  }
+
+  // Reports progress and saves counts until the jobs have ended.
+  void Supervise() {
+    constexpr int kTicksPerFlush = 40;
+    for (int tick = 1;; ++tick) {
+      std::unique_lock lock(mutex_);
+      if (job_ended_.wait_for(lock, std::chrono::milliseconds(250),
+                              [&] { return running_jobs_ == 0; }))
+        return;
+      Summary so_far = summary_;
+      lock.unlock();
+      so_far.seconds = Seconds();
+      if (tick % kTicksPerFlush == 0) Fail(ledger_.Flush());
+      const int64_t new_findings = ledger_.CountNew();
+      const std::lock_guard observer_lock(observer_mutex_);
+      observer_.OnProgress(so_far, new_findings);
+    }
+  }
+
+  absl::StatusOr<CampaignResult> Conclude() {
+    status_.Update(ledger_.Flush());
+    CampaignResult result = {.summary = summary_};
+    for (Ledger::Entry& entry : ledger_.Hit()) {
+      const bool is_known = entry.origin == Ledger::Origin::kBaseline;
+      (is_known ? result.summary.known
+                : result.summary.findings)[entry.finding.id] =
+          entry.hits_this_run;
+      if (!is_known) result.findings.push_back(std::move(entry.finding));
+    }
+    result.summary.seconds = Seconds();
+    result.summary.cpu_seconds = CpuSeconds() - cpu_at_start_;
+    status_.Update(WriteSummary(config_.out, result.summary));
+    MISFOLD_RETURN_IF_ERROR(status_);
+    return result;
+  }
+
+  const CampaignConfig& config_;
+  CampaignObserver& observer_;
+  std::mutex observer_mutex_;
+  const absl::Time start_ = absl::Now();
+  const double cpu_at_start_ = CpuSeconds();
+  absl::Time deadline_;
+  Ledger ledger_;
+  Corpus corpus_;
+  std::atomic<int64_t> claimed_ = 0;
+  std::atomic<bool> failed_ = false;
+
+  std::mutex mutex_;  // For the rest.
+  std::condition_variable job_ended_;
+  int running_jobs_ = 0;
+  Summary summary_;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<CampaignResult> RunCampaign(const CampaignConfig& config,
+                                           CampaignObserver& observer) {
+  return Campaign(config, observer).Run();
+}
+
+}  // namespace misfold

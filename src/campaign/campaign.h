@@ -1,0 +1,59 @@
+// The fuzzing loop.
+
+#ifndef MISFOLD_CAMPAIGN_CAMPAIGN_H_
+#define MISFOLD_CAMPAIGN_CAMPAIGN_H_
+
+#include <functional>
+#include <optional>
+
+#include "absl/time/time.h"
+#include "campaign/ledger.h"
+#include "campaign/summary.h"
+#include "gen/generator.h"
+#include "targets/registry.h"
+
+namespace misfold {
+
+struct CampaignConfig {
+  // Called once for each job.
+  std::function<absl::StatusOr<OpenedTarget>()> open_target;
+  // It ends at whichever of these comes first.
+  absl::Duration time = absl::InfiniteDuration();
+  std::optional<int64_t> runs;
+  std::optional<int64_t> max_findings;
+
+  int64_t seed = 0;
+  int shard = 0;
+  int jobs = 1;
+  Path out;
+  Path corpus;
+  Path baseline;
+  GeneratorConfig generator;
+  bool strict = false;
+  bool feedback = true;
+};
+
+// Calls come from any thread, but one at a time; `interrupted` at any time.
+class CampaignObserver {
+ public:
+  virtual ~CampaignObserver() = default;
+  virtual void OnProgress(const Summary& /*so_far*/, int64_t /*new_findings*/) {
+  }
+  virtual void OnFinding(const Finding& /*finding*/) {}
+  virtual void OnNotice(const std::string& /*message*/) {}
+  virtual bool interrupted() const { return false; }
+};
+
+struct CampaignResult {
+  Summary summary;
+  // The defects that the run hit and that are not in the baseline, worst first.
+  std::vector<Finding> findings;
+};
+
+// Writes findings as they come, and summary.json at the end.
+absl::StatusOr<CampaignResult> RunCampaign(const CampaignConfig& config,
+                                           CampaignObserver& observer);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CAMPAIGN_CAMPAIGN_H_

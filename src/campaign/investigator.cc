@@ -1,0 +1,212 @@
+#include "campaign/investigator.h"
+
+#include "ir/edit.h"
+#include "ops/ops.h"
+#include "reduce/cut.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+// A result of the wrong shape breaks whatever uses it, each user in its own
+// way.
+bool CanCause(const Symptom& cause, const Symptom& effect) {
+  if (cause.stage != effect.stage || cause.pass != effect.pass) return false;
+  const auto is_malformation = [](Kind kind) {
+    return kind == Kind::kCrash || kind == Kind::kInvalidOutput ||
+           kind == Kind::kWrongShape;
+  };
+  return SameAcrossVersions(cause, effect) ||
+         (cause.kind == Kind::kWrongShape && is_malformation(effect.kind));
+}
+
+// Every constant counts as needed, which makes the pattern narrow.
+Pattern LiteralPattern(const Graph& graph) {
+  std::vector<NeededConstant> constants;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    for (int i = 0; i < std::ssize(graph[id].operands); ++i) {
+      if (const Tensor* constant = ConstantBehind(graph, graph[id].operands[i]))
+        constants.push_back({id, i, IsAllZeros(*constant)});
+    }
+  }
+  return PatternOf(graph, constants);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> Investigator::Investigate(
+    Specimen specimen) {
+  ids_.clear();
+  seen_at_ = config_.clock ? config_.clock() : 0;
+  MISFOLD_RETURN_IF_ERROR(Resolve(std::move(specimen), 0));
+  return ids_;
+}
+
+absl::Status Investigator::Resolve(Specimen specimen, int depth) {
+  constexpr int kDeepest = 3;
+  std::vector<Specimen> others;
+  ReduceHooks hooks = config_.hooks;
+  if (depth < kDeepest)
+    hooks.met_other = [&](const Specimen& other) { others.push_back(other); };
+  MISFOLD_ASSIGN_OR_RETURN(const std::optional<Specimen> whole,
+                           PeelKnown(std::move(specimen)));
+  if (!whole) return absl::OkStatus();
+
+  // Each step may bring a known defect to light, and is far cheaper than the
+  // next.
+  std::optional<Specimen> unknown = whole;
+  Pattern coarse;
+  for (Depth step : {Depth::kCoarse, Depth::kFull}) {
+    MISFOLD_ASSIGN_OR_RETURN(Specimen reduced,
+                             Reduce(target_, *std::move(unknown), step, hooks));
+    if (step == Depth::kCoarse) coarse = LiteralPattern(reduced.graph);
+    // They go first, since one of them may be the cause of this one.
+    for (Specimen& other : std::exchange(others, {}))
+      MISFOLD_RETURN_IF_ERROR(Resolve(std::move(other), depth + 1));
+    const uint64_t fingerprint = Fingerprint(reduced.graph);
+    MISFOLD_ASSIGN_OR_RETURN(unknown, PeelKnown(std::move(reduced)));
+    if (!unknown) break;
+    if (Fingerprint(unknown->graph) != fingerprint)
+      return Resolve(*std::move(unknown), depth + 1);
+  }
+  if (unknown) MISFOLD_RETURN_IF_ERROR(Record(*unknown, coarse));
+
+  // Reduction followed one defect, and the graph may hold another.
+  if (depth > 0) return absl::OkStatus();
+  MISFOLD_ASSIGN_OR_RETURN(std::optional<Specimen> rest, PeelKnown(*whole));
+  return rest && Fingerprint(rest->graph) != Fingerprint(whole->graph)
+             ? Resolve(*std::move(rest), depth + 1)
+             : absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<Specimen>> Investigator::PeelKnown(
+    Specimen specimen) {
+  const Ledger::Sketches sketches = ledger_.sketches();
+  for (auto known = sketches->begin(); known != sketches->end();) {
+    MISFOLD_ASSIGN_OR_RETURN(std::optional<Explanation> explanation,
+                             Explain(specimen, *known));
+    if (!explanation) {
+      ++known;
+      continue;
+    }
+    if (!absl::c_linear_search(ids_, known->id)) {
+      ids_.push_back(known->id);
+      ledger_.CountHit(known->id);
+    }
+    if (!explanation->rest) {
+      MISFOLD_RETURN_IF_ERROR(OfferPlainerCase(specimen, known->id));
+      return std::nullopt;
+    }
+    specimen = *std::move(explanation->rest);
+    known = sketches->begin();
+  }
+  return specimen;
+}
+
+// Which passes run and which faults are on decides which defects there are.
+absl::StatusOr<bool> Investigator::ShowsUnder(const Specimen& specimen,
+                                              const Ledger::Sketch& known) {
+  const std::vector<std::string> planted =
+      ListedIn(specimen.options, kFaultsOption);
+  const std::vector<std::string> needed =
+      ListedIn(known.options, kFaultsOption);
+  if (planted == needed) return true;
+  if (!absl::c_all_of(needed, [&](const std::string& fault) {
+        return absl::c_linear_search(planted, fault);
+      }))
+    return false;
+  MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome,
+                           Check(target_, specimen.graph, known.options,
+                                 {specimen.outcome.verdict.inputs}));
+  return Symptom::Of(outcome.verdict) == specimen.symptom();
+}
+
+absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(
+    const Specimen& specimen, const Ledger::Sketch& known) {
+  if (!CanCause(known.symptom, specimen.symptom())) return std::nullopt;
+  // The pattern may appear only after earlier passes have run.
+  std::optional<NodeIds> match = FindPattern(known.pattern, specimen.graph);
+  const Graph* before = match ? nullptr : GraphBeforeFault(specimen.outcome);
+  const Graph rewritten =
+      before != nullptr && FindPattern(known.pattern, *before)
+          ? BindInputs(Ops(), *before, specimen.outcome.verdict.inputs)
+          : Graph();
+  if (!match) match = FindPattern(known.pattern, rewritten);
+  if (!match) return std::nullopt;
+  MISFOLD_ASSIGN_OR_RETURN(const bool shows, ShowsUnder(specimen, known));
+  if (!shows) return std::nullopt;
+
+  // Without the pattern's last op, what still fails is something else.
+  const std::optional<Graph> cut =
+      Cutter(rewritten.size() > 0 ? rewritten : specimen.graph)
+          .Drop({match->back()});
+  if (!cut) return Explanation{known.id};
+  const std::optional<Tensors> inputs = BoundInputs(*cut);
+  MISFOLD_ASSIGN_OR_RETURN(
+      Specimen rest, inputs
+                         ? Examine(target_, *cut, specimen.options, {*inputs})
+                         : Examine(target_, *cut, specimen.options));
+  if (!Failing(rest)) return Explanation{known.id};
+  // From a rewritten graph, peeling might never end.
+  if (OperationCount(rest.graph) >= OperationCount(specimen.graph))
+    return std::nullopt;
+  return Explanation{known.id, std::move(rest)};
+}
+
+absl::Status Investigator::OfferPlainerCase(const Specimen& specimen,
+                                            const std::string& id) {
+  if (!specimen.options.empty() || !ledger_.ClaimPlainerCase(id))
+    return absl::OkStatus();
+  MISFOLD_ASSIGN_OR_RETURN(const Specimen reduced,
+                           Reduce(target_, specimen, Depth::kFull,
+                                  {.should_stop = config_.hooks.should_stop}));
+  MISFOLD_ASSIGN_OR_RETURN(Pattern pattern, FindIdentity(target_, reduced));
+  if (DefectId(reduced.symptom(), pattern) != id) return absl::OkStatus();
+  MISFOLD_ASSIGN_OR_RETURN(
+      Finding finding, DescribeFinding(target_, reduced, std::move(pattern)));
+  return ledger_.ReplaceCase(std::move(finding));
+}
+
+absl::Status Investigator::Record(const Specimen& reduced,
+                                  const Pattern& coarse) {
+  MISFOLD_ASSIGN_OR_RETURN(Pattern pattern, FindIdentity(target_, reduced));
+  const Ledger::Sketch sketch = {DefectId(reduced.symptom(), pattern),
+                                 reduced.symptom(), pattern, reduced.options};
+  const bool counted = absl::c_linear_search(ids_, sketch.id);
+  if (!counted) ids_.push_back(sketch.id);
+  if (ledger_.Knows(sketch.id)) {
+    if (!counted) ledger_.CountHit(sketch.id);
+  } else {
+    MISFOLD_ASSIGN_OR_RETURN(
+        Finding finding, DescribeFinding(target_, reduced, std::move(pattern)));
+    finding.first_seen_s = seen_at_;
+    finding.seed = config_.seed;
+    MISFOLD_RETURN_IF_ERROR(ledger_.Add(std::move(finding)));
+    MISFOLD_RETURN_IF_ERROR(FoldExplainedFindings(sketch));
+  }
+  // So that the next hit of this form is not reduced again.
+  for (const Pattern& form : {LiteralPattern(reduced.graph), coarse})
+    ledger_.AddAlias({sketch.id, sketch.symptom, form, sketch.options});
+  return absl::OkStatus();
+}
+
+// A finding that was reduced less far may turn out to be this defect.
+absl::Status Investigator::FoldExplainedFindings(const Ledger::Sketch& cause) {
+  for (const Ledger::Entry& entry : ledger_.Hit()) {
+    const Finding& finding = entry.finding;
+    if (entry.origin != Ledger::Origin::kThisRun || finding.id == cause.id ||
+        !CanCause(cause.symptom, finding.symptom()))
+      continue;
+    if (finding.verdict.kind == Kind::kHang) continue;
+    MISFOLD_ASSIGN_OR_RETURN(const Specimen specimen,
+                             Examine(target_, finding.graph, finding.options,
+                                     {finding.verdict.inputs}));
+    MISFOLD_ASSIGN_OR_RETURN(const std::optional<Explanation> explanation,
+                             Explain(specimen, cause));
+    if (explanation && !explanation->rest)
+      MISFOLD_RETURN_IF_ERROR(ledger_.Fold(finding.id, cause.id));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace misfold

@@ -1,0 +1,60 @@
+// Turns a failing graph into hits on known defects, and findings of new ones.
+
+#ifndef MISFOLD_CAMPAIGN_INVESTIGATOR_H_
+#define MISFOLD_CAMPAIGN_INVESTIGATOR_H_
+
+#include "campaign/ledger.h"
+#include "reduce/reducer.h"
+
+namespace misfold {
+
+class Investigator {
+ public:
+  struct Config {
+    bool strict = false;
+    int64_t seed = 0;
+    // Seconds since the campaign began.
+    std::function<double()> clock;
+    // `met_other` is the investigator's own.
+    ReduceHooks hooks;
+  };
+
+  Investigator(Target& target, Ledger& ledger, Config config)
+      : target_(target), ledger_(ledger), config_(std::move(config)) {}
+
+  // `specimen` must fail. Returns the ids of the defects that it holds.
+  absl::StatusOr<std::vector<std::string>> Investigate(Specimen specimen);
+
+ private:
+  // What is left of a specimen without one defect.
+  struct Explanation {
+    std::string id;
+    std::optional<Specimen> rest;
+  };
+
+  bool Failing(const Specimen& specimen) const {
+    return Fails(specimen.outcome.verdict.kind, config_.strict);
+  }
+  absl::Status Resolve(Specimen specimen, int depth);
+  // Counts the known defects in the specimen. Nothing if they explain all of
+  // it.
+  absl::StatusOr<std::optional<Specimen>> PeelKnown(Specimen specimen);
+  absl::StatusOr<std::optional<Explanation>> Explain(
+      const Specimen& specimen, const Ledger::Sketch& known);
+  absl::StatusOr<bool> ShowsUnder(const Specimen& specimen,
+                                  const Ledger::Sketch& known);
+  absl::Status OfferPlainerCase(const Specimen& specimen,
+                                const std::string& id);
+  absl::Status Record(const Specimen& reduced, const Pattern& coarse);
+  absl::Status FoldExplainedFindings(const Ledger::Sketch& cause);
+
+  Target& target_;
+  Ledger& ledger_;
+  Config config_;
+  std::vector<std::string> ids_;
+  double seen_at_ = 0;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CAMPAIGN_INVESTIGATOR_H_

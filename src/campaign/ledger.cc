@@ -1,0 +1,152 @@
+#include "campaign/ledger.h"
+
+#include "support/status.h"
+
+namespace misfold {
+
+void Ledger::Remember(Sketch sketch) {
+  auto sketches = std::make_shared<std::vector<Sketch>>(*sketches_);
+  sketches->push_back(std::move(sketch));
+  sketches_ = std::move(sketches);
+}
+
+void Ledger::Load(std::vector<StoredFinding> findings, Origin origin) {
+  const std::lock_guard lock(mutex_);
+  for (StoredFinding& stored : findings) {
+    Finding& finding = stored.finding;
+    // A user may rename a finding's folder; its pattern still tells its id.
+    const std::string id = finding.pattern.empty()
+                               ? finding.id
+                               : DefectId(finding.symptom(), finding.pattern);
+    if (entries_.contains(id)) continue;
+    Remember({id, finding.symptom(), finding.pattern, finding.options});
+    const int64_t hits = finding.hits;
+    entries_.emplace(id, Entry{.finding = std::move(finding),
+                               .origin = origin,
+                               .hits_on_disk = hits});
+  }
+}
+
+Ledger::Sketches Ledger::sketches() const {
+  const std::lock_guard lock(mutex_);
+  return sketches_;
+}
+
+bool Ledger::Knows(const std::string& id) const {
+  const std::lock_guard lock(mutex_);
+  return entries_.contains(id);
+}
+
+void Ledger::CountHit(const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = entries_.find(id); found != entries_.end()) {
+    ++found->second.finding.hits;
+    ++found->second.hits_this_run;
+  }
+}
+
+void Ledger::AddAlias(Sketch sketch) {
+  constexpr int64_t kMostAliases = 64;
+  const std::lock_guard lock(mutex_);
+  const auto same_id = [&](const Sketch& known) {
+    return known.id == sketch.id;
+  };
+  const auto same = [&](const Sketch& known) {
+    return same_id(known) && known.pattern == sketch.pattern &&
+           known.symptom == sketch.symptom;
+  };
+  if (absl::c_none_of(*sketches_, same) &&
+      absl::c_count_if(*sketches_, same_id) < kMostAliases)
+    Remember(std::move(sketch));
+}
+
+absl::Status Ledger::Add(Finding finding) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = entries_.find(finding.id); found != entries_.end()) {
+    ++found->second.finding.hits;
+    ++found->second.hits_this_run;
+    return absl::OkStatus();
+  }
+  MISFOLD_RETURN_IF_ERROR(WriteFinding(findings_folder_ / finding.id, finding));
+  Remember({finding.id, finding.symptom(), finding.pattern, finding.options});
+  on_new_(finding);
+  const std::string id = finding.id;
+  const bool needs_options = !finding.options.empty();
+  entries_.emplace(
+      id, Entry{std::move(finding), Origin::kThisRun, 1, 1, needs_options});
+  return absl::OkStatus();
+}
+
+absl::Status Ledger::Fold(const std::string& id, const std::string& into) {
+  const std::lock_guard lock(mutex_);
+  const auto folded = entries_.find(id);
+  const auto kept = entries_.find(into);
+  if (folded == entries_.end() || kept == entries_.end() || folded == kept)
+    return absl::OkStatus();
+  Finding& finding = kept->second.finding;
+  finding.hits += folded->second.finding.hits;
+  finding.first_seen_s =
+      std::min(finding.first_seen_s, folded->second.finding.first_seen_s);
+  kept->second.hits_this_run += folded->second.hits_this_run;
+  entries_.erase(folded);
+  auto sketches = std::make_shared<std::vector<Sketch>>(*sketches_);
+  for (Sketch& sketch : *sketches) {
+    if (sketch.id == id) sketch.id = into;
+  }
+  sketches_ = std::move(sketches);
+  return RemoveFinding(findings_folder_ / id);
+}
+
+bool Ledger::ClaimPlainerCase(const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  const auto found = entries_.find(id);
+  return found != entries_.end() &&
+         std::exchange(found->second.open_to_plainer_case, false);
+}
+
+absl::Status Ledger::ReplaceCase(Finding finding) {
+  const std::lock_guard lock(mutex_);
+  const auto found = entries_.find(finding.id);
+  if (found == entries_.end()) return absl::OkStatus();
+  Finding& old = found->second.finding;
+  finding.hits = old.hits;
+  finding.first_seen_s = old.first_seen_s;
+  finding.seed = old.seed;
+  old = std::move(finding);
+  return WriteFinding(findings_folder_ / old.id, old);
+}
+
+absl::Status Ledger::Flush() {
+  const std::lock_guard lock(mutex_);
+  for (auto& [id, entry] : entries_) {
+    if (entry.origin == Origin::kBaseline ||
+        entry.hits_on_disk == entry.finding.hits)
+      continue;
+    MISFOLD_RETURN_IF_ERROR(
+        UpdateFinding(findings_folder_ / entry.finding.id, entry.finding));
+    entry.hits_on_disk = entry.finding.hits;
+  }
+  return absl::OkStatus();
+}
+
+std::vector<Ledger::Entry> Ledger::Hit() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Entry> hit;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.hits_this_run > 0) hit.push_back(entry);
+  }
+  absl::c_stable_sort(hit, [](const Entry& a, const Entry& b) {
+    return a.finding.verdict.kind > b.finding.verdict.kind;
+  });
+  return hit;
+}
+
+int64_t Ledger::CountNew() const {
+  const std::lock_guard lock(mutex_);
+  return absl::c_count_if(entries_, [](const auto& entry) {
+    return entry.second.hits_this_run > 0 &&
+           entry.second.origin != Origin::kBaseline;
+  });
+}
+
+}  // namespace misfold

@@ -1,0 +1,80 @@
+// The defects that a campaign knows, shared by its jobs and kept on disk.
+
+#ifndef MISFOLD_CAMPAIGN_LEDGER_H_
+#define MISFOLD_CAMPAIGN_LEDGER_H_
+
+#include <functional>
+#include <mutex>
+
+#include "findings/store.h"
+
+namespace misfold {
+
+class Ledger {
+ public:
+  enum class Origin { kBaseline, kEarlierRun, kThisRun };
+
+  // What is needed to recognize a defect.
+  struct Sketch {
+    std::string id;
+    Symptom symptom;
+    Pattern pattern;
+    Options options;
+  };
+  using Sketches = std::shared_ptr<const std::vector<Sketch>>;
+
+  struct Entry {
+    Finding finding;
+    Origin origin;
+    int64_t hits_this_run = 0;
+    int64_t hits_on_disk = 0;
+    bool open_to_plainer_case = false;
+  };
+
+  // `on_new` is called for each finding that this run is the first to store.
+  Ledger(Path out, std::function<void(const Finding&)> on_new)
+      : findings_folder_(std::move(out) / "findings"),
+        on_new_(std::move(on_new)) {}
+
+  // Takes in findings that are already on disk.
+  void Load(std::vector<StoredFinding> findings, Origin origin);
+
+  // A snapshot, which later changes leave alone.
+  Sketches sketches() const;
+  bool Knows(const std::string& id) const;
+  void CountHit(const std::string& id);
+  // Another pattern by which a known defect shows.
+  void AddAlias(Sketch sketch);
+
+  // Stores a finding, or counts a hit if its id is known.
+  absl::Status Add(Finding finding);
+  // Moves the hits of one of this run's findings to the defect that explains
+  // it.
+  absl::Status Fold(const std::string& id, const std::string& into);
+
+  // True once for a finding that needs options: a hit that needed none may then
+  // replace its case.
+  bool ClaimPlainerCase(const std::string& id);
+  absl::Status ReplaceCase(Finding finding);
+
+  // Brings the counts of hits on disk up to date.
+  absl::Status Flush();
+  // The entries that this run has hit, worst first.
+  std::vector<Entry> Hit() const;
+  // How many of them are not in the baseline.
+  int64_t CountNew() const;
+  const Path& findings_folder() const { return findings_folder_; }
+
+ private:
+  void Remember(Sketch sketch);
+
+  const Path findings_folder_;
+  const std::function<void(const Finding&)> on_new_;
+  mutable std::mutex mutex_;
+  std::map<std::string, Entry> entries_;
+  Sketches sketches_ = std::make_shared<const std::vector<Sketch>>();
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CAMPAIGN_LEDGER_H_

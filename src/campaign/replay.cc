@@ -1,0 +1,36 @@
+#include "campaign/replay.h"
+
+#include "support/status.h"
+#include "targets/options.h"
+
+namespace misfold {
+
+Options OptionsFor(const TargetInfo& target, Options stored,
+                   const Options& overrides) {
+  for (const auto& [name, value] : overrides) stored[name] = value;
+  return WithoutDefaults(target, std::move(stored));
+}
+
+absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
+                                const Options& overrides, bool strict) {
+  MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
+                           GraphFor(target.info(), finding.graph));
+  std::vector<Tensors> inputs = {finding.verdict.inputs};
+  if (inputs[0].size() != InputShapes(graph).size()) {
+    MISFOLD_ASSIGN_OR_RETURN(inputs, OwnInputs(graph));
+  }
+  MISFOLD_ASSIGN_OR_RETURN(
+      Outcome outcome,
+      Check(target, graph,
+            OptionsFor(target.info(), finding.options, overrides), inputs));
+  Verdict& verdict = outcome.verdict;
+  const bool fails =
+      Fails(verdict.kind, strict || verdict.kind == finding.verdict.kind);
+  const bool judged =
+      verdict.skipped.empty() || verdict.skipped == kAllUnspecified;
+  const Standing otherwise = judged ? Standing::kFixed : Standing::kNotJudged;
+  return Replayed{fails ? Standing::kStillFails : otherwise,
+                  std::move(verdict)};
+}
+
+}  // namespace misfold

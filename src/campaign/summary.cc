@@ -1,0 +1,80 @@
+#include "campaign/summary.h"
+
+#include "absl/strings/str_format.h"
+#include "findings/store.h"
+#include "support/status.h"
+
+namespace misfold {
+namespace {
+
+constexpr std::array<std::pair<const char*, Counts Summary::*>, 5>
+    kCountFields = {{{"skipped", &Summary::skipped},
+                     {"changed", &Summary::changed},
+                     {"tolerated", &Summary::tolerated},
+                     {"findings", &Summary::findings},
+                     {"known", &Summary::known}}};
+
+}  // namespace
+
+void Summary::Add(const Summary& other) {
+  graphs += other.graphs;
+  checked += other.checked;
+  for (const auto& [name, field] : kCountFields) {
+    for (const auto& [key, count] : other.*field) (this->*field)[key] += count;
+  }
+  for (const std::string& id : other.fixed) {
+    if (!absl::c_linear_search(fixed, id)) fixed.push_back(id);
+  }
+  seconds = std::max(seconds, other.seconds);
+  cpu_seconds += other.cpu_seconds;
+}
+
+bool CheckedTooLittle(const Summary& summary) {
+  return summary.checked * 10 <= summary.graphs;
+}
+
+absl::Status WriteSummary(const Path& out, const Summary& summary) {
+  JsonMembers json = {{"format", absl::StrCat(kFileFormat)},
+                      {"target", JsonString(summary.target)},
+                      {"seed", absl::StrCat(summary.seed)},
+                      {"graphs", absl::StrCat(summary.graphs)},
+                      {"checked", absl::StrCat(summary.checked)}};
+  for (const auto& [name, field] : kCountFields) {
+    JsonMembers counts;
+    for (const auto& [key, count] : summary.*field)
+      counts.emplace_back(key, absl::StrCat(count));
+    json.emplace_back(name, JsonObject(counts));
+  }
+  json.insert(json.end(),
+              {{"fixed", JsonStrings(summary.fixed)},
+               {"seconds", absl::StrFormat("%.3f", summary.seconds)},
+               {"cpu_seconds", absl::StrFormat("%.3f", summary.cpu_seconds)}});
+  return WriteFile(out / "summary.json", JsonDocument(json));
+}
+
+absl::StatusOr<Summary> ReadSummary(const Path& out) {
+  MISFOLD_ASSIGN_OR_RETURN(const JsonFile file,
+                           JsonFile::Read(out / "summary.json"));
+  const Json& root = file.root();
+  Summary summary;
+  for (const absl::Status& status :
+       {file.Get(root, "target", summary.target),
+        file.Get(root, "seed", summary.seed),
+        file.Get(root, "graphs", summary.graphs),
+        file.Get(root, "checked", summary.checked),
+        file.Get(root, "fixed", summary.fixed),
+        file.Get(root, "seconds", summary.seconds),
+        file.Get(root, "cpu_seconds", summary.cpu_seconds)}) {
+    MISFOLD_RETURN_IF_ERROR(status);
+  }
+  for (const auto& [name, field] : kCountFields) {
+    const Json* counts = root.Find(name);
+    for (size_t i = 0; counts != nullptr && i < counts->items.size(); ++i) {
+      const std::string& key = counts->items[i].key;
+      MISFOLD_RETURN_IF_ERROR(file.Get(*counts, key, (summary.*field)[key]));
+    }
+  }
+  return summary;
+}
+
+}  // namespace misfold

@@ -1,0 +1,47 @@
+// What a campaign did, as in summary.json.
+
+#ifndef MISFOLD_CAMPAIGN_SUMMARY_H_
+#define MISFOLD_CAMPAIGN_SUMMARY_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+
+namespace misfold {
+
+using Counts = std::map<std::string, int64_t>;
+
+struct Summary {
+  // Adds another job's or shard's counts.
+  void Add(const Summary& other);
+
+  std::string target;
+  int64_t seed = 0;
+  // Each graph is either checked or skipped.
+  int64_t graphs = 0;
+  int64_t checked = 0;
+  Counts skipped;
+  // The graphs that each stage changed.
+  Counts changed;
+  // Differences of the kinds that fail only a strict run.
+  Counts tolerated;
+  // Hits of the defects that fail this run, and of those in the baseline.
+  Counts findings;
+  Counts known;
+  // Baseline findings that no longer show.
+  std::vector<std::string> fixed;
+  double seconds = 0;
+  double cpu_seconds = 0;
+};
+
+// Whether nearly all graphs were skipped, so that the run shows nothing.
+bool CheckedTooLittle(const Summary& summary);
+
+absl::Status WriteSummary(const Path& out, const Summary& summary);
+absl::StatusOr<Summary> ReadSummary(const Path& out);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CAMPAIGN_SUMMARY_H_

@@ -1,0 +1,51 @@
+// Runs a target on one graph, and judges what it did.
+
+#ifndef MISFOLD_CHECK_CHECK_H_
+#define MISFOLD_CHECK_CHECK_H_
+
+#include "support/random.h"
+#include "targets/target.h"
+
+namespace misfold {
+
+struct Outcome {
+  Answer answer;
+  Verdict verdict;
+};
+
+// As Judge, but a graph that the inputs leave undecided gets better ones.
+Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
+                        absl::Span<const Tensors> inputs);
+
+// Whether a request under these options has to carry its inputs.
+bool NeedsInputs(const TargetInfo& target, const Options& options);
+
+// The graph as `target` can read it.
+absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph);
+
+// Runs the graph alone, with a trace, so that the verdict names a pass.
+absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
+                              const Options& options,
+                              const std::vector<Tensors>& inputs);
+
+// The inputs that a command makes for a graph that came with none.
+absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);
+
+// What reduction keeps.
+struct Symptom {
+  static Symptom Of(const Verdict& verdict);
+  bool operator==(const Symptom&) const = default;
+
+  Kind kind = Kind::kNone;
+  std::string stage;
+  std::string pass;
+  std::string gist;
+};
+
+// The start of a message, without the names, shapes and numbers of one graph.
+// Source lines are kept.
+std::string Gist(absl::string_view message);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CHECK_CHECK_H_

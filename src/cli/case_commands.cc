@@ -1,0 +1,207 @@
+// The commands that take one case: eval, check, diff and reduce.
+
+#include "campaign/investigator.h"
+#include "campaign/replay.h"
+#include "cli/common.h"
+#include "findings/tensor_json.h"
+#include "hlo/reader.h"
+#include "interp/interpreter.h"
+#include "reduce/cost.h"
+#include "report/text.h"
+#include "value/text.h"
+
+namespace misfold {
+namespace {
+
+absl::StatusOr<std::vector<Tensors>> InputsOf(const CaseFile& read,
+                                              const std::string& path) {
+  MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(read.graph)));
+  return read.inputs ? std::vector<Tensors>{*read.inputs}
+                     : OwnInputs(read.graph);
+}
+
+// A case, and the target that it is to be run on.
+struct Trial {
+  OpenedTarget opened;
+  Graph graph;
+  Options options;
+  std::vector<Tensors> inputs;
+};
+
+absl::StatusOr<Trial> PrepareTrial(const Flags& flags) {
+  MISFOLD_ASSIGN_OR_RETURN(const CaseFile read,
+                           ReadCase(flags.paths[0], flags.inputs));
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec,
+                           ChooseTarget(flags, read.target));
+  Trial trial;
+  MISFOLD_ASSIGN_OR_RETURN(trial.inputs, InputsOf(read, flags.paths[0]));
+  MISFOLD_ASSIGN_OR_RETURN(trial.opened, OpenTarget(spec));
+  const TargetInfo& info = trial.opened.target->info();
+  MISFOLD_ASSIGN_OR_RETURN(trial.graph, GraphFor(info, read.graph));
+  trial.options = OptionsFor(info, read.options, trial.opened.options);
+  return trial;
+}
+
+std::string AgreementText(const Finding& finding) {
+  const Verdict& verdict = finding.verdict;
+  const Tally& tally = verdict.tally;
+  const bool judged =
+      verdict.skipped.empty() || verdict.skipped == kAllUnspecified;
+  std::string text =
+      absl::StrCat(judged ? "none" : "skipped",
+                   finding.target.empty() ? "" : "  ", finding.target, "  ");
+  if (!verdict.skipped.empty())
+    return absl::StrCat(text, verdict.skipped, "\n");
+  if (tally.compared + tally.undecided + tally.unspecified == 0)
+    return absl::StrCat(text, "nothing changed that has a value\n");
+  absl::StrAppend(&text, Plural(tally.compared, "element"), " compared");
+  if (tally.undecided > 0)
+    absl::StrAppend(&text, ", ", tally.undecided, " undecided");
+  if (tally.unspecified > 0)
+    absl::StrAppend(&text, ", ", tally.unspecified, " unspecified");
+  return text + "\n";
+}
+
+Exit Announce(const Finding& finding, const Flags& flags, Console& console) {
+  const Verdict& verdict = finding.verdict;
+  if (flags.json) {
+    console.out << JsonDocument(FindingJson(finding));
+  } else {
+    console.out << (verdict.kind == Kind::kNone ? AgreementText(finding)
+                                                : FindingText(finding));
+  }
+  if (Fails(verdict.kind, flags.strict)) return Exit::kFinding;
+  // Where the specification allows every value, no value is wrong.
+  return verdict.skipped.empty() || verdict.skipped == kAllUnspecified
+             ? Exit::kNothingNew
+             : Exit::kNotJudged;
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const CaseFile read,
+                           ReadCase(flags.paths[0], flags.inputs));
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> inputs,
+                           InputsOf(read, flags.paths[0]));
+  const absl::StatusOr<Tensors> outputs = Evaluate(read.graph, inputs[0]);
+  MISFOLD_RETURN_IF_ERROR(At(flags.paths[0], outputs.status()));
+  if (flags.json) {
+    JsonMembers json = {{"outputs", TensorsJson(*outputs)},
+                        {"shapes", ShapesJson(*outputs)}};
+    if (!read.inputs) json.emplace_back("inputs", TensorsJson(inputs[0]));
+    console.out << JsonObject(json) << "\n";
+    return Exit::kNothingNew;
+  }
+  const auto print = [&](const std::string& name, const Tensor& tensor) {
+    const int64_t open = absl::c_count_if(
+        tensor.elements(),
+        [](const Element& x) { return (x.marks & kUnspecified) != 0; });
+    console.out << name << " = " << tensor.shape().ToString() << " "
+                << TensorText(tensor)
+                << (open > 0 ? absl::StrCat("  (", Plural(open, "element"),
+                                            " unspecified)")
+                             : "")
+                << "\n";
+  };
+  for (int i = 0; !read.inputs && i < std::ssize(inputs[0]); ++i)
+    print("input " + InputName(read.graph, i), inputs[0][i]);
+  for (int i = 0; i < std::ssize(*outputs); ++i)
+    print(OutputName(read.graph, i), (*outputs)[i]);
+  return Exit::kNothingNew;
+}
+
+absl::StatusOr<Exit> CheckCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const Trial trial, PrepareTrial(flags));
+  Target& target = *trial.opened.target;
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Outcome outcome,
+      Check(target, trial.graph, trial.options, trial.inputs));
+  return Announce(
+      PlainFinding(target.info(), trial.graph, trial.options, outcome), flags,
+      console);
+}
+
+absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const CaseFile before,
+                           ReadCase(flags.paths[0], flags.inputs));
+  MISFOLD_ASSIGN_OR_RETURN(
+      Graph after,
+      ReadHloFile(IsFolder(flags.paths[1]) ? Path(flags.paths[1]) / "case.hlo"
+                                           : Path(flags.paths[1])));
+  MISFOLD_REQUIRE(
+      InputShapes(after) == InputShapes(before.graph), flags.paths[0],
+      " takes ", Shape::Tuple(InputShapes(before.graph)).ToString(), ", but ",
+      flags.paths[1], " takes ", Shape::Tuple(InputShapes(after)).ToString());
+  MISFOLD_RETURN_IF_ERROR(At(flags.paths[1], CheckMemory(after)));
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> inputs,
+                           InputsOf(before, flags.paths[0]));
+  Outcome outcome;
+  outcome.answer.stages.push_back({.graph = std::move(after)});
+  outcome.verdict = JudgeThoroughly(before.graph, outcome.answer, inputs);
+  return Announce(PlainFinding({}, before.graph, {}, outcome), flags, console);
+}
+
+absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const Trial trial, PrepareTrial(flags));
+  Target& target = *trial.opened.target;
+  MISFOLD_ASSIGN_OR_RETURN(
+      Specimen specimen,
+      Examine(target, trial.graph, trial.options, trial.inputs));
+  const Verdict verdict = specimen.outcome.verdict;
+  if (verdict.kind == Kind::kNone) {
+    console.err << "misfold: there is nothing to reduce\n";
+    return Announce(PlainFinding(target.info(), trial.graph, trial.options,
+                                 specimen.outcome),
+                    flags, console);
+  }
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Specimen again,
+      Examine(target, trial.graph, trial.options, {verdict.inputs}));
+  if (again.symptom() != specimen.symptom()) {
+    console.err << "misfold: the case is not repeatable: it gave "
+                << KindName(verdict.kind) << ", and then "
+                << KindName(again.outcome.verdict.kind) << "\n";
+    return Exit::kNotJudged;
+  }
+
+  MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(flags.out));
+  ProgressLine progress(console);
+  Ledger ledger(flags.out, [](const Finding& /*finding*/) {});
+  const volatile std::sig_atomic_t* interrupted =
+      console.catch_interrupts != nullptr ? console.catch_interrupts()
+                                          : nullptr;
+  // Until the defect has its id, the best case so far is kept under this name.
+  const Path unfinished = Path(flags.out) / "best-so-far";
+  Cost saved = CostOf(specimen.graph);
+  const auto save = [&](const Specimen& best) {
+    if (CostOf(best.graph) > saved || best.symptom() != again.symptom())
+      return absl::OkStatus();
+    saved = CostOf(best.graph);
+    progress.Show(absl::StrCat(
+        "reducing: ", Plural(OperationCount(best.graph), "op"), " left"));
+    return WriteFinding(
+        unfinished,
+        PlainFinding(target.info(), best.graph, best.options, best.outcome),
+        /*durable=*/false);
+  };
+  MISFOLD_RETURN_IF_ERROR(save(specimen));
+  Investigator investigator(
+      target, ledger,
+      {.strict = flags.strict || !Fails(verdict.kind, /*strict=*/false),
+       .hooks = {.improved = save, .should_stop = [=] {
+                   return interrupted != nullptr && *interrupted != 0;
+                 }}});
+  MISFOLD_RETURN_IF_ERROR(
+      investigator.Investigate(std::move(specimen)).status());
+  MISFOLD_RETURN_IF_ERROR(RemoveFinding(unfinished));
+  progress.Clear();
+  for (const Ledger::Entry& entry : ledger.Hit()) {
+    console.out << FindingText(entry.finding) << "    saved   "
+                << (ledger.findings_folder() / entry.finding.id).string()
+                << "\n\n";
+  }
+  return Fails(verdict.kind, flags.strict) ? Exit::kFinding : Exit::kNothingNew;
+}
+
+}  // namespace misfold

@@ -1,0 +1,237 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <ostream>
+
+#include "cli/commands.h"
+
+namespace misfold {
+namespace {
+
+using Command = absl::StatusOr<Exit> (*)(const Flags&, Console&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "misfold " MISFOLD_VERSION);
+    app_.require_subcommand(1);
+    app_.footer(
+        "Exit status: 0 nothing new that fails; 1 a new failing finding; 2 bad "
+        "usage or input;\n"
+        "3 the target cannot start; 4 the graph, or nearly all of a campaign, "
+        "could not be judged.");
+    AddFuzz();
+    AddCaseCommands();
+    AddFindingCommands();
+    CLI::App* setup =
+        Add("setup", "Install a target into the cache folder", SetupCommand);
+    setup->add_option("TARGET", flags_.targets, "NAME[@VERSION]")
+        ->required()
+        ->expected(1);
+    AddSettings(setup);
+    CLI::App* targets = Add(
+        "targets", "List the targets, or the options of one", TargetsCommand);
+    targets->add_option("TARGET", flags_.targets, "NAME[@VERSION]")
+        ->expected(1);
+    AddSettings(targets);
+  }
+
+  int Run(std::vector<std::string> arguments, Console& console) {
+    std::reverse(arguments.begin(), arguments.end());
+    try {
+      app_.parse(arguments);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error, console.out, console.err) == 0
+                 ? 0
+                 : static_cast<int>(Exit::kBadInput);
+    }
+    const absl::StatusOr<Exit> exit = chosen_(flags_, console);
+    if (exit.ok() && console.out.flush()) return static_cast<int>(*exit);
+    console.err << "misfold: "
+                << (exit.ok() ? "cannot write to standard output"
+                              : exit.status().message())
+                << "\n";
+    return static_cast<int>(absl::IsUnavailable(exit.status())
+                                ? Exit::kTargetCannotStart
+                                : Exit::kBadInput);
+  }
+
+ private:
+  CLI::App* Add(const char* name, const char* description, Command command) {
+    return app_.add_subcommand(name, description)->callback([this, command] {
+      chosen_ = command;
+    });
+  }
+
+  void AddSettings(CLI::App* command) {
+    command
+        ->add_option("--set", flags_.settings,
+                     "An option of the target; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+  }
+
+  void AddTarget(CLI::App* command, const char* description) {
+    command->add_option("--target", flags_.targets, description)
+        ->type_name("NAME[@VERSION]")
+        ->allow_extra_args(false);
+    AddSettings(command);
+    AddStrict(command);
+  }
+
+  void AddStrict(CLI::App* command) {
+    command->add_flag("--strict", flags_.strict,
+                      "Also fail on overflow and float-special");
+  }
+  void AddJson(CLI::App* command) {
+    command->add_flag("--json", flags_.json, "Print one JSON object");
+  }
+
+  void AddGraphs(CLI::App* command, const char* name, int count) {
+    command->add_option(name, flags_.paths, "HLO text, or a finding's folder")
+        ->required()
+        ->expected(count);
+    command
+        ->add_option(
+            "--inputs", flags_.inputs,
+            "JSON inputs; by default those beside the graph, or else made up")
+        ->type_name("FILE");
+  }
+
+  static void AddCount(CLI::App* command, const char* name,
+                       std::optional<int64_t>& value, int64_t least,
+                       const char* description) {
+    command
+        ->add_option_function<int64_t>(
+            name, [&value](int64_t given) { value = given; }, description)
+        ->check(CLI::Range(least, std::numeric_limits<int64_t>::max())
+                    .description(""))
+        ->type_name("N");
+  }
+
+  void AddFuzz() {
+    CLI::App* fuzz =
+        Add("fuzz",
+            "Generate graphs, and report what the target does wrong to them",
+            FuzzCommand);
+    AddTarget(fuzz, "The optimizer (default: sample)");
+    fuzz->add_option("--time", flags_.time,
+                     "How long to run, such as 90s or 2h (default: 60s, or no "
+                     "limit with --runs)");
+    AddCount(fuzz, "--runs", flags_.runs, 1, "Stop after this many graphs");
+    AddCount(fuzz, "--max-findings", flags_.max_findings, 1,
+             "Stop after this many new findings");
+    AddCount(fuzz, "--seed", flags_.seed, 0, "By default a random one");
+    fuzz->add_option("--jobs", flags_.jobs, "Threads, each with its own worker")
+        ->check(CLI::Range(1, 256));
+    fuzz->add_option("--out", flags_.out,
+                     "Where findings go (default: misfold-out)")
+        ->type_name("DIR");
+    fuzz->add_option("--ops", flags_.ops, "Generate only these ops")
+        ->type_name("a,b");
+    fuzz->add_option("--dtypes", flags_.dtypes, "Generate only these types")
+        ->type_name("s32,f32");
+    fuzz->add_option("--corpus", flags_.corpus, "Graphs to start from")
+        ->type_name("DIR");
+    fuzz->add_option("--baseline", flags_.baseline,
+                     "Findings that do not fail the run")
+        ->type_name("DIR");
+    fuzz->add_option("--shard", flags_.shard,
+                     "This machine's share, with I from 0 to N-1")
+        ->type_name("I/N");
+    fuzz->add_flag("--no-feedback", flags_.no_feedback,
+                   "Do not mutate graphs that showed a new rewrite");
+  }
+
+  void AddCaseCommands() {
+    constexpr const char* kCaseTarget =
+        "The optimizer (default: the case's own, or else sample)";
+    CLI::App* check =
+        Add("check", "Judge what the target does to one graph", CheckCommand);
+    AddGraphs(check, "GRAPH", 1);
+    AddTarget(check, kCaseTarget);
+    AddJson(check);
+    CLI::App* eval = Add(
+        "eval", "Evaluate a graph with the reference interpreter", EvalCommand);
+    AddGraphs(eval, "GRAPH", 1);
+    AddJson(eval);
+    CLI::App* diff =
+        Add("diff", "Judge whether two graphs compute the same", DiffCommand);
+    AddGraphs(diff, "BEFORE_AFTER", 2);
+    AddStrict(diff);
+    AddJson(diff);
+    CLI::App* reduce = Add(
+        "reduce", "Minimize a graph that the target gets wrong", ReduceCommand);
+    AddGraphs(reduce, "GRAPH", 1);
+    AddTarget(reduce, kCaseTarget);
+    reduce->add_option("--out", flags_.out, "Where findings go")
+        ->required()
+        ->type_name("DIR");
+  }
+
+  void AddFindingCommands() {
+    CLI::App* replay =
+        Add("replay", "Say which findings still fail", ReplayCommand);
+    replay->add_option("DIR", flags_.paths, "Findings or cases")
+        ->required()
+        ->expected(1);
+    AddTarget(replay, "May be repeated (default: each finding's own)");
+    CLI::App* triage =
+        Add("triage", "List findings, worst first, and show one whole",
+            TriageCommand);
+    triage->add_option("DIR", flags_.paths, "Findings")
+        ->required()
+        ->expected(1);
+    triage
+        ->add_option("--show", flags_.show,
+                     "The finding to show (default: the worst)")
+        ->type_name("ID");
+    triage->add_option("--html", flags_.html, "Write all of them to one page")
+        ->type_name("FILE");
+    CLI::App* exporter =
+        Add("export", "Write a finding in a form that needs no misfold",
+            ExportCommand);
+    exporter->add_option("FINDING", flags_.paths, "A finding's folder")
+        ->required()
+        ->expected(1);
+    exporter
+        ->add_option("--format", flags_.format,
+                     "hlo, stablehlo, jax, gtest or issue")
+        ->required();
+    exporter->add_option("--out", flags_.out, "By default, standard output")
+        ->type_name("FILE");
+    CLI::App* merge =
+        Add("merge", "Combine campaigns into one finding for each defect",
+            MergeCommand);
+    merge->add_option("DIR", flags_.paths, "The --out folders of campaigns")
+        ->required();
+    merge->add_option("--out", flags_.out, "Where the result goes")
+        ->required()
+        ->type_name("DIR");
+    CLI::App* accept =
+        Add("accept", "Put findings into a baseline", AcceptCommand);
+    accept
+        ->add_option("FINDING", flags_.paths,
+                     "A finding's folder, or a folder of findings")
+        ->required();
+    accept->add_option("--baseline", flags_.baseline, "The baseline's folder")
+        ->required()
+        ->type_name("DIR");
+    accept->add_option("--note", flags_.note, "Why, or a link to the report");
+  }
+
+  CLI::App app_{
+      "misfold finds graph rewrites that change what a tensor program "
+      "computes.",
+      "misfold"};
+  Flags flags_;
+  Command chosen_ = nullptr;
+};
+
+}  // namespace
+
+int RunCommandLine(std::vector<std::string> arguments, Console& console) {
+  return CommandLine().Run(std::move(arguments), console);
+}
+
+}  // namespace misfold

@@ -1,0 +1,157 @@
+// The commands that take stored findings: replay, triage, export, merge and
+// accept.
+
+#include "absl/strings/match.h"
+#include "campaign/merge.h"
+#include "campaign/replay.h"
+#include "cli/common.h"
+#include "export/export.h"
+#include "report/campaign_report.h"
+#include "report/html.h"
+#include "report/text.h"
+
+namespace misfold {
+namespace {
+
+// Starts each target once, when a finding first needs it.
+class TargetPool {
+ public:
+  explicit TargetPool(Options settings) : settings_(std::move(settings)) {}
+
+  absl::StatusOr<const OpenedTarget*> Get(const std::string& label) {
+    OpenedTarget& opened = targets_[label];
+    if (opened.target == nullptr) {
+      MISFOLD_ASSIGN_OR_RETURN(opened,
+                               OpenTarget(TargetSpec::Parse(label, settings_)));
+    }
+    return &opened;
+  }
+
+ private:
+  Options settings_;
+  std::map<std::string, OpenedTarget> targets_;
+};
+
+std::string StandingText(const Replayed& replayed, const Finding& finding) {
+  const Verdict& verdict = replayed.verdict;
+  if (replayed.standing == Standing::kNotJudged)
+    return absl::StrCat("not judged (",
+                        verdict.skipped.substr(0, verdict.skipped.find(": ")),
+                        ")");
+  if (replayed.standing == Standing::kFixed)
+    return finding.verdict.kind == Kind::kNone ? "none" : "fixed";
+  return verdict.kind == finding.verdict.kind
+             ? "still failing"
+             : absl::StrCat("still failing (", KindName(verdict.kind), ")");
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<StoredFinding> findings,
+                           ReadFindings(flags.paths[0]));
+  MISFOLD_ASSIGN_OR_RETURN(Options settings, ParseSettings(flags));
+  TargetPool pool(std::move(settings));
+  std::vector<std::vector<std::string>> rows = {{"finding", "kind"}};
+  for (const std::string& label : flags.targets) {
+    MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget* opened, pool.Get(label));
+    rows[0].push_back(opened->target->info().label);
+  }
+  if (flags.targets.empty()) rows[0].insert(rows[0].end(), {"target", "now"});
+  bool any_fails = false;
+  bool any_judged = findings.empty();
+  for (const auto& [path, finding] : findings) {
+    std::vector<std::string> row = {
+        finding.id, std::string(KindName(finding.verdict.kind))};
+    std::vector<std::string> labels = flags.targets;
+    if (labels.empty())
+      row.push_back(labels.emplace_back(
+          finding.target.empty() ? "sample" : finding.target));
+    for (const std::string& label : labels) {
+      MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget* opened, pool.Get(label));
+      MISFOLD_ASSIGN_OR_RETURN(
+          const Replayed replayed,
+          Replay(*opened->target, finding, opened->options, flags.strict));
+      row.push_back(StandingText(replayed, finding));
+      any_fails = any_fails || Fails(replayed.verdict.kind, flags.strict);
+      any_judged = any_judged || replayed.standing != Standing::kNotJudged;
+    }
+    rows.push_back(std::move(row));
+  }
+  console.out << (findings.empty() ? "no findings\n" : Table(rows));
+  if (any_fails) return Exit::kFinding;
+  return any_judged ? Exit::kNothingNew : Exit::kNotJudged;
+}
+
+absl::StatusOr<Exit> TriageCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<StoredFinding> findings,
+                           ReadFindings(flags.paths[0]));
+  const auto shown =
+      absl::c_find_if(findings, [&](const StoredFinding& stored) {
+        return absl::StrContains(stored.finding.id, flags.show);
+      });
+  MISFOLD_REQUIRE(flags.show.empty() || shown != findings.end(),
+                  "no finding in ", flags.paths[0], " has the id ", flags.show);
+  if (!flags.html.empty())
+    MISFOLD_RETURN_IF_ERROR(WriteFile(flags.html, TriagePage(findings)));
+  if (findings.empty()) {
+    console.out << "no findings\n";
+    return Exit::kNothingNew;
+  }
+  std::vector<std::vector<std::string>> rows = {
+      {"finding", "kind", "target", "place", "ops", "hits"}};
+  for (const auto& [path, finding] : findings) {
+    rows.push_back({finding.id, std::string(KindName(finding.verdict.kind)),
+                    finding.target, PlaceText(finding), OpChain(finding.graph),
+                    absl::StrCat(finding.hits)});
+  }
+  console.out << (flags.show.empty() ? Table(rows) + "\n" : "")
+              << FindingText(shown->finding);
+  return Exit::kNothingNew;
+}
+
+absl::StatusOr<Exit> ExportCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const Finding finding, ReadFinding(flags.paths[0]));
+  MISFOLD_ASSIGN_OR_RETURN(const Exported exported,
+                           Export(finding, flags.format));
+  if (!exported.caveat.empty())
+    console.err << "misfold: " << exported.caveat << "\n";
+  if (flags.out.empty()) {
+    console.out << exported.text;
+  } else {
+    MISFOLD_RETURN_IF_ERROR(WriteFile(flags.out, exported.text));
+  }
+  return Exit::kNothingNew;
+}
+
+absl::StatusOr<Exit> MergeCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const CampaignResult merged,
+      MergeCampaigns({flags.paths.begin(), flags.paths.end()}, flags.out));
+  MISFOLD_RETURN_IF_ERROR(WriteCiReports(flags.out, merged));
+  console.out << CampaignText(flags.out, merged);
+  if (!merged.findings.empty()) return Exit::kFinding;
+  return CheckedTooLittle(merged.summary) ? Exit::kNotJudged
+                                          : Exit::kNothingNew;
+}
+
+absl::StatusOr<Exit> AcceptCommand(const Flags& flags, Console& console) {
+  for (const std::string& folder : flags.paths) {
+    MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> findings,
+                             ReadFindings(folder));
+    MISFOLD_REQUIRE(!findings.empty(), "there is no finding in ", folder);
+    for (auto& [path, finding] : findings) {
+      MISFOLD_REQUIRE(
+          !finding.pattern.empty() || OperationCount(finding.graph) == 0,
+          path.string(),
+          " is a case, and no finding; `misfold reduce` makes one of it");
+      if (!flags.note.empty()) finding.note = flags.note;
+      MISFOLD_RETURN_IF_ERROR(
+          WriteFinding(Path(flags.baseline) / finding.id, finding));
+      console.out << "accepted " << finding.id << "\n";
+    }
+  }
+  return Exit::kNothingNew;
+}
+
+}  // namespace misfold

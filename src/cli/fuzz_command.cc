@@ -1,0 +1,119 @@
+#include <random>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "campaign/campaign.h"
+#include "cli/common.h"
+#include "report/campaign_report.h"
+#include "report/text.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+class ConsoleObserver final : public CampaignObserver {
+ public:
+  explicit ConsoleObserver(Console& console)
+      : console_(console),
+        progress_(console),
+        interrupted_(console.catch_interrupts != nullptr
+                         ? console.catch_interrupts()
+                         : nullptr) {}
+
+  void OnProgress(const Summary& so_far, int64_t new_findings) override {
+    progress_.Show(absl::StrFormat(
+        "%.0fs  %d graphs (%.0f/s)  %d skipped  %s", so_far.seconds,
+        so_far.graphs, static_cast<double>(so_far.graphs) / so_far.seconds,
+        so_far.graphs - so_far.checked, Plural(new_findings, "finding")));
+  }
+
+  void OnFinding(const Finding& finding) override {
+    progress_.Clear();
+    console_.out << FindingText(finding) << "\n" << std::flush;
+  }
+
+  void OnNotice(const std::string& message) override {
+    progress_.Clear();
+    console_.err << "misfold: " << message << "\n";
+  }
+
+  bool interrupted() const override {
+    return interrupted_ != nullptr && *interrupted_ != 0;
+  }
+
+ private:
+  Console& console_;
+  ProgressLine progress_;
+  const volatile std::sig_atomic_t* interrupted_;
+};
+
+absl::StatusOr<absl::Duration> TimeLimit(const Flags& flags) {
+  if (flags.time.empty())
+    return flags.runs ? absl::InfiniteDuration() : absl::Seconds(60);
+  absl::Duration time;
+  const bool valid = absl::ParseDuration(flags.time, &time) ||
+                     absl::ParseDuration(flags.time + "s", &time);
+  MISFOLD_REQUIRE(valid && time > absl::ZeroDuration(),
+                  "--time takes a time such as 90s, 10m or 2h, not '",
+                  flags.time, "'");
+  return time;
+}
+
+// Shards may be counted from 0 or from 1; each number is a stream of its own.
+absl::StatusOr<int> ShardNumber(const std::string& shard) {
+  if (shard.empty()) return 0;
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(shard, absl::MaxSplits('/', 1));
+  int number = 0;
+  int count = 0;
+  const bool valid = absl::SimpleAtoi(parts.first, &number) &&
+                     absl::SimpleAtoi(parts.second, &count);
+  MISFOLD_REQUIRE(valid && count >= 1 && number >= 0 && number <= count,
+                  "--shard takes I/N, such as 0/4, not '", shard, "'");
+  return number;
+}
+
+absl::StatusOr<TypeSet> ChosenTypes(const std::string& list) {
+  TypeSet types = 0;
+  for (const std::string& name : SplitList(list)) {
+    const std::optional<DType> type = TypeNamed(name);
+    MISFOLD_REQUIRE(type, "--dtypes: there is no type '", name, "'");
+    types |= Only(*type);
+  }
+  return types == 0 ? kArrayTypes : types;
+}
+
+}  // namespace
+
+absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
+  CampaignConfig config = {
+      .open_target = [&] { return OpenTarget(spec); },
+      .runs = flags.runs,
+      .max_findings = flags.max_findings,
+      .seed = flags.seed ? *flags.seed : std::random_device()() >> 1,
+      .jobs = flags.jobs,
+      .out = flags.out.empty() ? "misfold-out" : flags.out,
+      .corpus = flags.corpus,
+      .baseline = flags.baseline,
+      .generator = {.ops = SplitList(flags.ops)},
+      .strict = flags.strict,
+      .feedback = !flags.no_feedback};
+  MISFOLD_ASSIGN_OR_RETURN(config.time, TimeLimit(flags));
+  MISFOLD_ASSIGN_OR_RETURN(config.shard, ShardNumber(flags.shard));
+  MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));
+  absl::StatusOr<CampaignResult> result;
+  {
+    ConsoleObserver observer(console);
+    result = RunCampaign(config, observer);
+  }
+  MISFOLD_RETURN_IF_ERROR(result.status());
+  MISFOLD_RETURN_IF_ERROR(WriteCiReports(config.out, *result));
+  console.out << CampaignText(config.out, *result);
+  if (!result->findings.empty()) return Exit::kFinding;
+  return CheckedTooLittle(result->summary) ? Exit::kNotJudged
+                                           : Exit::kNothingNew;
+}
+
+}  // namespace misfold

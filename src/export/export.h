@@ -1,0 +1,22 @@
+// Findings in forms that a maintainer can use without misfold.
+
+#ifndef MISFOLD_EXPORT_EXPORT_H_
+#define MISFOLD_EXPORT_EXPORT_H_
+
+#include "findings/finding.h"
+
+namespace misfold {
+
+struct Exported {
+  std::string text;
+  // Why the export may not show the bug; the text says so too.
+  std::string caveat;
+};
+
+// `format` is hlo, stablehlo, jax, gtest or issue.
+absl::StatusOr<Exported> Export(const Finding& finding,
+                                absl::string_view format);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_EXPORT_EXPORT_H_

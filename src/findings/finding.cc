@@ -1,0 +1,147 @@
+#include "findings/finding.h"
+
+#include "absl/strings/str_join.h"
+#include "reduce/influence.h"
+#include "reduce/naming.h"
+#include "reduce/reducer.h"
+#include "targets/options.h"
+#include "value/index.h"
+
+namespace misfold {
+namespace {
+
+std::string IndexText(const Tensor& tensor, int64_t offset) {
+  return tensor.rank() == 0
+             ? ""
+             : absl::StrCat("[",
+                            absl::StrJoin(Unravel(offset, tensor.dims()), ","),
+                            "]");
+}
+
+std::string InputElementList(const Finding& finding,
+                             const std::vector<ElementPlace>& places) {
+  constexpr size_t kMostNamed = 6;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < std::min(places.size(), kMostNamed); ++i) {
+    names.push_back(
+        InputName(finding.graph, places[i].output) +
+        IndexText(finding.verdict.inputs[places[i].output], places[i].offset));
+  }
+  if (places.size() > kMostNamed) names.emplace_back("...");
+  return absl::StrJoin(names, ", ");
+}
+
+std::vector<std::string> DescribeInfluence(const Finding& finding,
+                                           const Outcome& outcome) {
+  const Verdict& verdict = finding.verdict;
+  // An execution has no graph to follow elements through.
+  if (verdict.wrong.empty() || !finding.optimized ||
+      !outcome.answer.stages[verdict.stage].graph)
+    return {};
+  const Influence influence = CompareInfluence(
+      finding.graph, *finding.optimized, verdict.inputs, verdict.wrong[0]);
+  const std::string element =
+      OutputElementName(finding.graph, verdict.expected, verdict.wrong[0]);
+  std::vector<std::string> sentences;
+  if (!influence.wrongly_read.empty())
+    sentences.push_back(absl::StrCat(
+        element, " now reads ",
+        InputElementList(finding, influence.wrongly_read), ", and should not"));
+  if (!influence.wrongly_ignored.empty())
+    sentences.push_back(
+        absl::StrCat(element, " no longer reads ",
+                     InputElementList(finding, influence.wrongly_ignored)));
+  return sentences;
+}
+
+std::string LeafName(const Graph& graph, const NodeIds& nodes, int leaf) {
+  for (NodeId id : nodes) {
+    const auto leaves = static_cast<int>(graph[id].shape.Leaves().size());
+    if (leaf < leaves)
+      return graph[id].shape.is_tuple()
+                 ? absl::StrCat(graph[id].name, "#", leaf)
+                 : graph[id].name;
+    leaf -= leaves;
+  }
+  return "";
+}
+
+}  // namespace
+
+bool IsPlanted(const Finding& finding) {
+  return finding.target == "sample" &&
+         !ListedIn(finding.options, kFaultsOption).empty();
+}
+
+Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
+                     const Outcome& outcome) {
+  if (absl::c_any_of(graph.nodes,
+                     [](const Node& node) { return node.name.empty(); }))
+    NameNodes(graph);
+  Finding finding = {.target = target.label,
+                     .options = std::move(options),
+                     .graph = std::move(graph),
+                     .verdict = outcome.verdict};
+  const auto named = [&](Graph rewritten) {
+    NameNodesAfter(finding.graph, rewritten);
+    return rewritten;
+  };
+  if (const Graph* before = GraphBeforeFault(outcome))
+    finding.before = named(*before);
+  if (const Graph* after = GraphAfterFault(outcome))
+    finding.optimized = named(*after);
+  const Graph* latest = &finding.graph;
+  const std::vector<Stage>& stages = outcome.answer.stages;
+  for (size_t i = 0; i < stages.size() &&
+                     stages.front().place.stage != stages.back().place.stage;
+       ++i) {
+    const Stage& stage = stages[i];
+    if (stage.graph) latest = &*stage.graph;
+    const bool ends_stage = i + 1 == stages.size() ||
+                            stages[i + 1].place.stage != stage.place.stage;
+    if (ends_stage && stage.outputs.empty())
+      finding.stages.emplace_back(stage.place.stage, named(*latest));
+  }
+  return finding;
+}
+
+absl::StatusOr<Pattern> FindIdentity(Target& target, const Specimen& reduced) {
+  const bool has_other_routes =
+      reduced.outcome.verdict.kind != Kind::kHang &&
+      absl::c_any_of(target.info().options, [](const OptionInfo& option) {
+        return !option.alternatives.empty();
+      });
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Specimen essence,
+      has_other_routes ? Reduce(target, reduced, Depth::kEssence) : reduced);
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
+                           FindNeededConstants(target, essence));
+  return PatternOf(essence.graph, constants);
+}
+
+absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
+                                        Pattern pattern) {
+  Finding finding = PlainFinding(target.info(), reduced.graph, reduced.options,
+                                 reduced.outcome);
+  MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, reduced));
+  finding.influence = DescribeInfluence(finding, reduced.outcome);
+  finding.id = DefectId(reduced.symptom(), pattern);
+  finding.pattern = std::move(pattern);
+  return finding;
+}
+
+std::string OutputName(const Graph& graph, int output) {
+  return LeafName(graph, Outputs(graph), output);
+}
+
+std::string InputName(const Graph& graph, int input) {
+  return LeafName(graph, Parameters(graph), input);
+}
+
+std::string OutputElementName(const Graph& graph, const Tensors& outputs,
+                              ElementPlace place) {
+  return OutputName(graph, place.output) +
+         IndexText(outputs[place.output], place.offset);
+}
+
+}  // namespace misfold

@@ -1,0 +1,63 @@
+// One defect, and all that a report of it needs.
+
+#ifndef MISFOLD_FINDINGS_FINDING_H_
+#define MISFOLD_FINDINGS_FINDING_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "findings/pattern.h"
+#include "reduce/conditions.h"
+
+namespace misfold {
+
+struct Finding {
+  Symptom symptom() const { return Symptom::Of(verdict); }
+
+  std::string id;
+  std::string target;
+  Options options;
+  Graph graph;
+  Verdict verdict;
+  // What the pass at fault was given, if that is not `graph`, and what it made.
+  std::optional<Graph> before;
+  std::optional<Graph> optimized;
+  // The graph after each stage, for a target that has several.
+  std::vector<std::pair<std::string, Graph>> stages;
+
+  Conditions conditions;
+  // Sentences on which input elements the first wrong element depends on.
+  std::vector<std::string> influence;
+  Pattern pattern;
+
+  int64_t hits = 1;
+  double first_seen_s = 0;
+  int64_t seed = 0;
+  // From whoever accepted it.
+  std::string note;
+};
+
+// Whether the fault was switched on by the user, and is no real defect.
+bool IsPlanted(const Finding& finding);
+
+// The verdict on a graph as it stands, with nothing reduced or varied.
+Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
+                     const Outcome& outcome);
+
+// The identity of a fully reduced specimen.
+absl::StatusOr<Pattern> FindIdentity(Target& target, const Specimen& reduced);
+
+// A whole report of a fully reduced specimen.
+absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
+                                        Pattern pattern);
+
+// "y[0,1]": the name of an output or input, and an element's index.
+std::string OutputElementName(const Graph& graph, const Tensors& outputs,
+                              ElementPlace place);
+std::string OutputName(const Graph& graph, int output);
+std::string InputName(const Graph& graph, int input);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_FINDINGS_FINDING_H_

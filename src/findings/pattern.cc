@@ -1,0 +1,162 @@
+#include "findings/pattern.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "ir/traits.h"
+
+namespace misfold {
+namespace {
+
+// The operation that gives an operand, looking through a tuple's element.
+NodeId Producer(const Graph& graph, NodeId operand) {
+  return graph[operand].op->role == Role::kTupleElement
+             ? graph[operand].operands[0]
+             : operand;
+}
+
+// Positions say nothing where operands commute, or are many of a kind.
+std::string ConstantTrait(const Node& user, int operand, bool is_zero) {
+  const bool any_position =
+      user.op->identity != nullptr ||
+      (user.op->max_operands == kAnyNumber && operand > 0);
+  return absl::StrCat(is_zero ? "zero" : "constant", " operand",
+                      any_position ? "" : absl::StrCat(" ", operand));
+}
+
+std::vector<std::string> TraitKeys(const Graph& graph, NodeId id) {
+  std::vector<std::string> keys;
+  for (Trait& trait : TraitsOf(graph, id)) keys.push_back(std::move(trait.key));
+  if (graph[id].shape.element_count() == 0 ||
+      absl::c_any_of(graph[id].operands, [&](NodeId operand) {
+        return graph[operand].shape.element_count() == 0;
+      })) {
+    keys.emplace_back("empty array");
+  }
+  return keys;
+}
+
+bool HasTraits(const Graph& graph, NodeId id,
+               const std::vector<std::string>& wanted) {
+  if (wanted.empty()) return true;
+  std::vector<std::string> keys = TraitKeys(graph, id);
+  const Node& node = graph[id];
+  for (int i = 0; i < std::ssize(node.operands); ++i) {
+    const Tensor* constant = ConstantBehind(graph, node.operands[i]);
+    if (constant == nullptr) continue;
+    keys.push_back(ConstantTrait(node, i, /*is_zero=*/false));
+    if (IsAllZeros(*constant))
+      keys.push_back(ConstantTrait(node, i, /*is_zero=*/true));
+  }
+  return absl::c_all_of(wanted, [&](const std::string& key) {
+    return absl::c_linear_search(keys, key);
+  });
+}
+
+class PatternSearch {
+ public:
+  PatternSearch(const Pattern& pattern, const Graph& graph)
+      : pattern_(pattern), graph_(graph) {}
+
+  bool Extend(NodeIds& match) {
+    if (match.size() == pattern_.size()) return true;
+    const PatternOp& wanted = pattern_[match.size()];
+    for (NodeId id = 0; id < graph_.size(); ++id) {
+      const Node& node = graph_[id];
+      if (node.op->name != wanted.op || absl::c_linear_search(match, id))
+        continue;
+      if (--attempts_left_ < 0) return false;
+      const auto feeds = [&](int entry) {
+        return absl::c_any_of(node.operands, [&](NodeId operand) {
+          return Producer(graph_, operand) == match[entry];
+        });
+      };
+      if (!absl::c_all_of(wanted.operands, feeds) || !IsOperation(graph_, id) ||
+          !HasTraits(graph_, id, wanted.traits))
+        continue;
+      match.push_back(id);
+      if (Extend(match)) return true;
+      match.pop_back();
+    }
+    return false;
+  }
+
+ private:
+  const Pattern& pattern_;
+  const Graph& graph_;
+  // A long pattern in a large graph is not worth an exhaustive search.
+  int attempts_left_ = 100'000;
+};
+
+std::string WithoutDigits(std::string text) {
+  std::erase_if(text, absl::ascii_isdigit);
+  return text;
+}
+
+}  // namespace
+
+Pattern PatternOf(const Graph& graph,
+                  const std::vector<NeededConstant>& constants) {
+  Pattern pattern;
+  std::vector<int> entry_of(graph.size(), -1);
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (!IsOperation(graph, id)) continue;
+    PatternOp entry = {.op = std::string(graph[id].op->name),
+                       .traits = TraitKeys(graph, id)};
+    for (const NeededConstant& constant : constants) {
+      if (constant.user == id)
+        entry.traits.push_back(
+            ConstantTrait(graph[id], constant.operand, constant.must_be_zero));
+    }
+    absl::c_sort(entry.traits);
+    entry.traits.erase(std::unique(entry.traits.begin(), entry.traits.end()),
+                       entry.traits.end());
+    for (NodeId operand : graph[id].operands) {
+      const int producer = entry_of[Producer(graph, operand)];
+      if (producer >= 0 && !absl::c_linear_search(entry.operands, producer))
+        entry.operands.push_back(producer);
+    }
+    entry_of[id] = static_cast<int>(pattern.size());
+    pattern.push_back(std::move(entry));
+  }
+  return pattern;
+}
+
+std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
+  NodeIds match;
+  if (pattern.empty() || !PatternSearch(pattern, graph).Extend(match))
+    return std::nullopt;
+  return match;
+}
+
+std::string DefectId(const Symptom& symptom, const Pattern& pattern) {
+  // Sums, so that the order of operands and of outputs does not count.
+  std::vector<uint64_t> hashes;
+  uint64_t total =
+      StableHash(absl::StrCat(KindName(symptom.kind), "\n", symptom.stage, "\n",
+                              symptom.pass, "\n", WithoutDigits(symptom.gist)));
+  for (const PatternOp& entry : pattern) {
+    uint64_t operands = 0;
+    for (int operand : entry.operands) operands += hashes[operand];
+    hashes.push_back(
+        Mix(StableHash(absl::StrCat(entry.op, "\n",
+                                    absl::StrJoin(entry.traits, "\n"))),
+            operands));
+    total += hashes.back();
+  }
+  constexpr size_t kNamedOps = 3;
+  std::vector<std::string> names;
+  for (const PatternOp& entry : pattern) names.push_back(entry.op);
+  absl::c_sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.resize(std::min(names.size(), kNamedOps));
+  names.push_back(
+      absl::StrCat(absl::Hex(Scramble(total) & 0xffffffff, absl::kZeroPad8)));
+  return absl::StrJoin(names, "_");
+}
+
+bool SameAcrossVersions(const Symptom& a, const Symptom& b) {
+  return a.kind == b.kind && a.stage == b.stage && a.pass == b.pass &&
+         WithoutDigits(a.gist) == WithoutDigits(b.gist);
+}
+
+}  // namespace misfold

@@ -1,0 +1,41 @@
+// What identifies a defect: the ops of its minimized graph, how they are
+// connected, and the kinds of attribute and constant that it needs.
+
+#ifndef MISFOLD_FINDINGS_PATTERN_H_
+#define MISFOLD_FINDINGS_PATTERN_H_
+
+#include <string>
+#include <vector>
+
+#include "reduce/conditions.h"
+
+namespace misfold {
+
+struct PatternOp {
+  std::string op;
+  // Sorted.
+  std::vector<std::string> traits;
+  // Earlier entries of the pattern, each of which is some operand of this one.
+  std::vector<int> operands;
+
+  bool operator==(const PatternOp&) const = default;
+};
+
+using Pattern = std::vector<PatternOp>;
+
+Pattern PatternOf(const Graph& graph,
+                  const std::vector<NeededConstant>& constants);
+
+// Where a graph holds the pattern: one node for each entry. Nothing if nowhere.
+std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph);
+
+// The same for a defect whatever the seed, the machine and the target's
+// version.
+std::string DefectId(const Symptom& symptom, const Pattern& pattern);
+
+// Whether two symptoms are the same but for source lines, which upgrades move.
+bool SameAcrossVersions(const Symptom& a, const Symptom& b);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_FINDINGS_PATTERN_H_

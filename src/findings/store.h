@@ -1,0 +1,38 @@
+// Findings on disk, each in a folder of its own (docs/files.md).
+
+#ifndef MISFOLD_FINDINGS_STORE_H_
+#define MISFOLD_FINDINGS_STORE_H_
+
+#include "findings/case_file.h"
+#include "findings/finding.h"
+
+namespace misfold {
+
+inline constexpr int kFileFormat = 1;
+
+// The fields of case.json.
+JsonMembers FindingJson(const Finding& finding);
+
+// Puts the finding at `folder` in one step, in place of what was there.
+absl::Status WriteFinding(const Path& folder, const Finding& finding,
+                          bool durable = true);
+
+// Writes only case.json again, as after a change of hits or note.
+absl::Status UpdateFinding(const Path& folder, const Finding& finding);
+
+absl::Status RemoveFinding(const Path& folder);
+
+// `path` is a finding's folder or a plain case.
+absl::StatusOr<Finding> ReadFinding(const Path& path);
+
+struct StoredFinding {
+  Path path;
+  Finding finding;
+};
+
+// Those of ListCases, worst first.
+absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_FINDINGS_STORE_H_

@@ -1,0 +1,56 @@
+// Makes small valid graphs: chains, with some values used twice.
+
+#ifndef MISFOLD_GEN_GENERATOR_H_
+#define MISFOLD_GEN_GENERATOR_H_
+
+#include <string>
+#include <vector>
+
+#include "ir/draft.h"
+
+namespace misfold {
+
+struct GeneratorConfig {
+  // Empty for all. Parameters, constants and the broadcasts and tuples that
+  // hold a graph together are always used.
+  std::vector<std::string> ops;
+  TypeSet types = kArrayTypes;
+  std::vector<std::string> favoured_ops;
+};
+
+// Refuses ops that do not exist or cannot be generated.
+absl::Status CheckGeneratorConfig(const GeneratorConfig& config);
+
+class Generator {
+ public:
+  explicit Generator(GeneratorConfig config);
+
+  Graph Generate(Random& random);
+
+  // Gives each op a new weight, some none: a few ops at a time meet more often.
+  void ShuffleWeights(Random& random);
+
+  // For mutation.
+  Draft Continue(Graph graph, Random& random) {
+    return {bodies_, random, config_.types, std::move(graph)};
+  }
+  // Adds one op that uses `x`, with what else it needs; kNoNode if none was
+  // found.
+  NodeId Extend(Draft& draft, NodeId x) const;
+  // Whether the graph is small, and has only the ops and types asked for.
+  bool Admits(const Graph& graph) const;
+  TypeSet types() const { return config_.types; }
+
+ private:
+  bool Allows(const Op& op) const;
+  const Op* PickOp(Draft& draft) const;
+
+  GeneratorConfig config_;
+  BodyCache bodies_;
+  std::vector<const Op*> ops_;
+  std::vector<int64_t> cumulative_weights_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_GEN_GENERATOR_H_

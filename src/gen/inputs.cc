@@ -1,0 +1,75 @@
+#include "gen/inputs.h"
+
+#include "ir/boundaries.h"
+#include "ir/op.h"
+
+namespace misfold {
+namespace {
+
+using Numbers = absl::InlinedVector<double, 8>;
+
+Numbers ConstantsOf(const Graph& graph) {
+  Numbers numbers;
+  for (const Node& node : graph.nodes) {
+    if (node.op->role != Role::kConstant || node.literal.size() == 0) continue;
+    const double number = node.literal[0].number(node.shape.type);
+    if (std::abs(number) < 0x1p20) numbers.push_back(number);
+  }
+  return numbers;
+}
+
+Element InputValue(DType type, InputStyle style, const Numbers& constants,
+                   Random& random) {
+  const auto whole = [&](int64_t low, int64_t high) {
+    return static_cast<double>(random.Between(low, high));
+  };
+  if (type == DType::kPred) return Element::Integer(random.Below(2));
+  if (style == InputStyle::kPositive)
+    return Element::Of(type, IsFloat(type) ? whole(1, 4) : whole(0, 3));
+  if (style == InputStyle::kFractions && IsFloat(type))
+    return Element::Of(type, whole(-12, 12) / 8);
+  if (style == InputStyle::kEdges && random.Percent(45))
+    return EdgeValue(type, random);
+  if (!constants.empty() && random.Percent(30))
+    return Element::Of(type, random.Pick(constants) + whole(-1, 1));
+  return Element::Of(type, whole(Contains(kUnsignedTypes, type) ? 0 : -3, 6));
+}
+
+}  // namespace
+
+Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random) {
+  const Numbers constants =
+      style == InputStyle::kDistinct ? Numbers() : ConstantsOf(graph);
+  Tensors inputs;
+  for (Shape& shape : InputShapes(graph)) {
+    if (style == InputStyle::kDistinct) {
+      inputs.push_back(DistinctValues(shape, random));
+      continue;
+    }
+    Tensor& input = inputs.emplace_back(std::move(shape));
+    for (Element& x : input.mutable_elements())
+      x = InputValue(input.type(), style, constants, random);
+  }
+  return inputs;
+}
+
+std::vector<Tensors> MakeInputSets(const Graph& graph, int count,
+                                   Random& random) {
+  constexpr int kStyleCount = 5;
+  std::vector<Tensors> sets(count);
+  for (int i = 0; i < count; ++i)
+    sets[i] =
+        MakeInputs(graph, static_cast<InputStyle>(i % kStyleCount), random);
+  return sets;
+}
+
+std::vector<Tensors> MakeTellingInputs(const Graph& graph, Random& random) {
+  std::vector<Tensors> sets;
+  for (InputStyle style : {InputStyle::kPositive, InputStyle::kFractions,
+                           InputStyle::kPositive, InputStyle::kSmall}) {
+    sets.push_back(MakeInputs(graph, style, random));
+  }
+  return sets;
+}
+
+}  // namespace misfold

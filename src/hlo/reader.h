@@ -1,0 +1,21 @@
+// HLO text in.
+
+#ifndef MISFOLD_HLO_READER_H_
+#define MISFOLD_HLO_READER_H_
+
+#include "ir/graph.h"
+#include "support/files.h"
+
+namespace misfold {
+
+// Reads and verifies a module, and gives its entry computation. Errors start
+// with NAME:LINE:COLUMN. Their code is Unimplemented for HLO that misfold
+// lacks, and ResourceExhausted beyond a limit.
+absl::StatusOr<Graph> ParseHlo(absl::string_view text,
+                               absl::string_view name = "graph");
+
+absl::StatusOr<Graph> ReadHloFile(const Path& path);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_HLO_READER_H_

@@ -1,0 +1,203 @@
+#include "interp/interpreter.h"
+
+#include "ir/builder.h"
+#include "ops/ops.h"
+
+namespace misfold {
+namespace {
+
+// What a node costs in steps, however small it is.
+constexpr int64_t kStepsPerNode = 256;
+
+using UserList = absl::InlinedVector<NodeId, 32>;
+
+// The last node to read each node; kNoNode for those the root does not need.
+UserList LastUsers(const Graph& graph) {
+  UserList last_user(graph.size(), kNoNode);
+  last_user[graph.root] = graph.size();
+  for (NodeId id = graph.root; id >= 0; --id) {
+    if (last_user[id] == kNoNode) continue;
+    for (NodeId operand : graph[id].operands)
+      last_user[operand] = std::max(last_user[operand], id);
+  }
+  return last_user;
+}
+
+// Tuples only share the elements of their parts.
+int64_t OwnElements(const Node& node) {
+  return node.op->role == Role::kTuple || node.op->role == Role::kTupleElement
+             ? 0
+             : node.shape.element_count();
+}
+
+int64_t PeakElements(const Graph& graph) {
+  UserList last_user = LastUsers(graph);
+  int64_t live = 0;
+  int64_t peak = 0;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    const bool is_parameter = node.op->role == Role::kParameter;
+    if (last_user[id] == kNoNode && !is_parameter) continue;
+    live += OwnElements(node);
+    peak = std::max(peak, live);
+    for (const Body& body : node.bodies)
+      peak = std::max(peak, live + PeakElements(*body));
+    for (NodeId operand : node.operands) {
+      const bool stays = node.op->role == Role::kTuple ||
+                         graph[operand].op->role == Role::kParameter;
+      if (last_user[operand] != id || stays) continue;
+      live -= OwnElements(graph[operand]);
+      last_user[operand] = kNoNode;
+    }
+  }
+  return peak;
+}
+
+class Interpreter final : public Evaluator {
+ public:
+  explicit Interpreter(const Budget& budget) : budget_(budget) {}
+
+  // With `keep_all`, no value is dropped after its last use.
+  absl::StatusOr<std::vector<Tensor>> Run(const Graph& graph,
+                                          absl::Span<const Tensor> arguments,
+                                          bool keep_all) {
+    const UserList last_user = LastUsers(graph);
+    std::vector<Tensor> values(graph.root + 1);
+    absl::InlinedVector<const Tensor*, 8> operands;
+    for (NodeId id = 0; id <= graph.root; ++id) {
+      const Node& node = graph[id];
+      if (last_user[id] == kNoNode) continue;
+      if (node.op->role == Role::kParameter) {
+        values[id] = arguments[node.attribute(0)];
+        continue;
+      }
+      operands.clear();
+      for (NodeId operand : node.operands) operands.push_back(&values[operand]);
+      MISFOLD_ASSIGN_OR_RETURN(values[id], Apply(node, operands));
+      for (NodeId operand : node.operands) {
+        if (!keep_all && last_user[operand] == id) values[operand] = Tensor();
+      }
+    }
+    return values;
+  }
+
+  absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
+    MISFOLD_RETURN_IF_ERROR(
+        Spend(kStepsPerNode + (node.shape.is_tuple() ? 0 : OwnElements(node))));
+    if (node.op->evaluate != nullptr)
+      return node.op->evaluate(node, operands, *this);
+    Builder builder(Ops());
+    NodeIds parameters;
+    std::vector<Tensor> arguments;
+    for (const Tensor* operand : operands) {
+      parameters.push_back(builder.Parameter(operand->shape()));
+      arguments.push_back(*operand);
+    }
+    const NodeId root = node.op->lower(node, parameters, builder);
+    MISFOLD_ASSIGN_OR_RETURN(const Graph lowered,
+                             std::move(builder).Finish(root));
+    return Call(lowered, arguments);
+  }
+
+  absl::StatusOr<Tensor> Call(const Graph& body,
+                              absl::Span<const Tensor> arguments) override {
+    MISFOLD_RETURN_IF_ERROR(Spend(kStepsPerNode));
+    MISFOLD_ASSIGN_OR_RETURN(std::vector<Tensor> values,
+                             Run(body, arguments, /*keep_all=*/false));
+    return std::move(values[body.root]);
+  }
+
+  absl::Status Spend(int64_t steps) override {
+    MISFOLD_LIMIT(steps <= budget_.steps - steps_,
+                  "evaluation is beyond the limit of ", budget_.steps,
+                  " steps");
+    steps_ += steps;
+    return absl::OkStatus();
+  }
+
+  absl::Status CountLoopTrip() override {
+    MISFOLD_LIMIT(++loop_trips_ <= budget_.loop_trips,
+                  "evaluation is beyond the limit of ", budget_.loop_trips,
+                  " loop trips");
+    return absl::OkStatus();
+  }
+
+ private:
+  Budget budget_;
+  int64_t steps_ = 0;
+  int64_t loop_trips_ = 0;
+};
+
+absl::StatusOr<Tensor> TakeArgument(const Shape& shape, const Tensors& inputs,
+                                    size_t& next) {
+  if (shape.is_tuple()) {
+    std::vector<Tensor> parts(shape.parts.size());
+    for (size_t i = 0; i < parts.size(); ++i) {
+      MISFOLD_ASSIGN_OR_RETURN(parts[i],
+                               TakeArgument(shape.parts[i], inputs, next));
+    }
+    return Tensor::Tuple(std::move(parts));
+  }
+  MISFOLD_REQUIRE(next < inputs.size(), "the graph takes more than ",
+                  inputs.size(), " input(s)");
+  MISFOLD_REQUIRE(inputs[next].shape() == shape, "input ", next, " must be ",
+                  shape.ToString(), ", not ", inputs[next].shape().ToString());
+  return inputs[next++];
+}
+
+}  // namespace
+
+absl::Status CheckMemory(const Graph& graph, const Budget& budget) {
+  const int64_t peak = PeakElements(graph);
+  MISFOLD_LIMIT(peak <= budget.live_elements, "the graph holds ", peak,
+                " elements at once, beyond the limit of ",
+                budget.live_elements);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Tensor>> BindArguments(const Graph& graph,
+                                                  const Tensors& inputs) {
+  std::vector<Tensor> arguments;
+  arguments.reserve(inputs.size());
+  size_t next = 0;
+  for (NodeId id : Parameters(graph)) {
+    MISFOLD_ASSIGN_OR_RETURN(arguments.emplace_back(),
+                             TakeArgument(graph[id].shape, inputs, next));
+  }
+  MISFOLD_REQUIRE(next == inputs.size(), "the graph takes ", next,
+                  " input(s), not ", inputs.size());
+  return arguments;
+}
+
+absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
+                                 Budget budget) {
+  MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensor> arguments,
+                           BindArguments(graph, inputs));
+  MISFOLD_ASSIGN_OR_RETURN(const Tensor result,
+                           Interpreter(budget).Call(graph, arguments));
+  return result.Leaves();
+}
+
+absl::StatusOr<std::vector<Tensor>> EvaluateEveryNode(const Graph& graph,
+                                                      const Tensors& inputs,
+                                                      Budget budget) {
+  int64_t elements = 0;
+  for (const Node& node : graph.nodes) elements += OwnElements(node);
+  MISFOLD_LIMIT(elements <= budget.live_elements,
+                "the graph's values are beyond the limit of ",
+                budget.live_elements, " elements");
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensor> arguments,
+                           BindArguments(graph, inputs));
+  MISFOLD_ASSIGN_OR_RETURN(
+      std::vector<Tensor> values,
+      Interpreter(budget).Run(graph, arguments, /*keep_all=*/true));
+  values.resize(graph.size());
+  return values;
+}
+
+absl::StatusOr<Tensor> EvaluateNode(const Node& node, Operands operands) {
+  return Interpreter({}).Apply(node, operands);
+}
+
+}  // namespace misfold

@@ -1,0 +1,32 @@
+// The eager interpreter: the reference that every optimizer is judged by.
+
+#ifndef MISFOLD_INTERP_INTERPRETER_H_
+#define MISFOLD_INTERP_INTERPRETER_H_
+
+#include "ir/op.h"
+#include "value/limits.h"
+
+namespace misfold {
+
+// The outputs of a verified graph.
+absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
+                                 Budget budget = {});
+
+// The value of every node that the root depends on.
+absl::StatusOr<std::vector<Tensor>> EvaluateEveryNode(const Graph& graph,
+                                                      const Tensors& inputs,
+                                                      Budget budget = {});
+
+// One node that is no parameter.
+absl::StatusOr<Tensor> EvaluateNode(const Node& node, Operands operands);
+
+// Groups flat inputs into one argument for each parameter.
+absl::StatusOr<std::vector<Tensor>> BindArguments(const Graph& graph,
+                                                  const Tensors& inputs);
+
+// Refuses a graph that would hold too many elements at once.
+absl::Status CheckMemory(const Graph& graph, const Budget& budget = {});
+
+}  // namespace misfold
+
+#endif  // MISFOLD_INTERP_INTERPRETER_H_

@@ -1,0 +1,134 @@
+#include "ir/builder.h"
+
+#include "ir/verifier.h"
+
+namespace misfold {
+
+Builder::Builder(const OpTable& ops, Graph start)
+    : ops_(ops),
+      graph_(std::move(start)),
+      parameter_count_(static_cast<int>(Parameters(graph_).size())) {
+  graph_.nodes.reserve(16);
+}
+
+NodeId Builder::Add(Node node) {
+  if (absl::c_linear_search(node.operands, kNoNode)) return kNoNode;
+  absl::StatusOr<Shape> shape = InferShape(graph_, node);
+  if (!shape.ok()) {
+    failure_.Update(shape.status());
+    return kNoNode;
+  }
+  node.shape = *std::move(shape);
+  if (node.op->role == Role::kParameter) ++parameter_count_;
+  return graph_.Append(std::move(node));
+}
+
+NodeId Builder::Add(const Op& op, NodeIds operands, NodeDetails details) {
+  if (details.attributes.empty()) details.attributes = DefaultAttributes(op);
+  return Add({.op = &op,
+              .shape = std::move(details.shape),
+              .operands = std::move(operands),
+              .attributes = std::move(details.attributes),
+              .bodies = std::move(details.bodies)});
+}
+
+NodeId Builder::Add(absl::string_view op, NodeIds operands,
+                    NodeDetails details) {
+  const Op* found = ops_.Find(op);
+  if (found != nullptr)
+    return Add(*found, std::move(operands), std::move(details));
+  failure_.Update(Invalid("there is no op ", op));
+  return kNoNode;
+}
+
+NodeId Builder::Parameter(Shape shape) {
+  return Add("parameter", {},
+             {.attributes = {{parameter_count_}}, .shape = std::move(shape)});
+}
+
+NodeId Builder::Constant(Tensor value) {
+  return Add({.op = ops_.Find("constant"),
+              .shape = value.shape(),
+              .literal = std::move(value)});
+}
+
+NodeId Builder::Splat(const Shape& shape, double value) {
+  return Broadcast(Constant(Tensor::Of(Shape(shape.type), {value})),
+                   shape.dims);
+}
+
+NodeId Builder::Convert(NodeId x, DType type) {
+  return shape(x).type == type ? x
+                               : Add("convert", {x}, {.shape = Shape(type)});
+}
+
+NodeId Builder::Reshape(NodeId x, const Ints& dims) {
+  return shape(x).dims == dims
+             ? x
+             : Add("reshape", {x}, {.shape = Shape(shape(x).type, dims)});
+}
+
+NodeId Builder::Broadcast(NodeId x, const Ints& dims, Ints axes) {
+  if (shape(x).dims == dims) return x;
+  return Add(
+      "broadcast", {x},
+      {.attributes = {std::move(axes)}, .shape = Shape(shape(x).type, dims)});
+}
+
+NodeId Builder::TupleElement(NodeId tuple, int64_t index) {
+  return Add("get-tuple-element", {tuple}, {.attributes = {{index}}});
+}
+
+void Builder::Truncate(int size) {
+  for (; graph_.size() > size; graph_.nodes.pop_back()) {
+    if (graph_.nodes.back().op->role == Role::kParameter) --parameter_count_;
+  }
+  failure_ = absl::OkStatus();
+}
+
+absl::StatusOr<Graph> Builder::Finish(NodeId root) && {
+  MISFOLD_RETURN_IF_ERROR(failure_);
+  MISFOLD_REQUIRE(root != kNoNode, "the graph has no root");
+  graph_.root = root;
+  return std::move(graph_);
+}
+
+Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
+                Attributes attributes) {
+  Builder builder(ops);
+  const NodeId a = builder.Parameter(Shape(type));
+  const NodeId b = builder.Parameter(Shape(type));
+  const NodeId root =
+      builder.Add(op, {a, b}, {.attributes = std::move(attributes)});
+  Graph body = std::move(builder).Finish(root).value();
+  body.name = std::string(op);
+  return std::make_shared<const Graph>(std::move(body));
+}
+
+bool HasOnlyCoreOps(const Graph& graph) {
+  return absl::c_all_of(graph.nodes, [](const Node& node) {
+    return node.op->lower == nullptr &&
+           absl::c_all_of(node.bodies, [](const Body& body) {
+             return HasOnlyCoreOps(*body);
+           });
+  });
+}
+
+absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph) {
+  Builder builder(ops, {.name = graph.name});
+  std::vector<NodeId> lowered;
+  for (Node node : graph.nodes) {
+    for (NodeId& operand : node.operands) operand = lowered[operand];
+    for (Body& body : node.bodies) {
+      if (HasOnlyCoreOps(*body)) continue;
+      MISFOLD_ASSIGN_OR_RETURN(Graph core_body, LowerToCoreOps(ops, *body));
+      body = std::make_shared<const Graph>(std::move(core_body));
+    }
+    lowered.push_back(node.op->lower != nullptr
+                          ? node.op->lower(node, node.operands, builder)
+                          : builder.Add(std::move(node)));
+  }
+  return std::move(builder).Finish(lowered[graph.root]);
+}
+
+}  // namespace misfold

@@ -1,0 +1,66 @@
+// Makes valid graphs. A node that breaks its shape rule is not added: the call
+// gives kNoNode, as does any call with such an operand, and Finish says why.
+
+#ifndef MISFOLD_IR_BUILDER_H_
+#define MISFOLD_IR_BUILDER_H_
+
+#include "ir/op.h"
+
+namespace misfold {
+
+// What a node needs besides its op and operands.
+struct NodeDetails {
+  Attributes attributes;
+  // For ops that declare their result's type or dimensions.
+  Shape shape;
+  std::vector<Body> bodies;
+};
+
+class Builder {
+ public:
+  explicit Builder(const OpTable& ops, Graph start = {});
+
+  NodeId Add(Node node);
+  NodeId Add(const Op& op, NodeIds operands, NodeDetails details = {});
+  NodeId Add(absl::string_view op, NodeIds operands, NodeDetails details = {});
+
+  NodeId Parameter(Shape shape);
+  NodeId Constant(Tensor value);
+  // A constant scalar, broadcast to `shape`.
+  NodeId Splat(const Shape& shape, double value);
+  // These three add nothing where they would change nothing.
+  NodeId Convert(NodeId x, DType type);
+  NodeId Reshape(NodeId x, const Ints& dims);
+  NodeId Broadcast(NodeId x, const Ints& dims, Ints axes = {});
+  NodeId TupleElement(NodeId tuple, int64_t index);
+
+  // By value, since adding a node moves the others.
+  Shape shape(NodeId id) const {
+    return id == kNoNode ? Shape() : graph_[id].shape;
+  }
+  const Graph& graph() const { return graph_; }
+  bool ok() const { return failure_.ok(); }
+  const OpTable& ops() const { return ops_; }
+
+  // Drops every node from `size` on, and forgets any failure.
+  void Truncate(int size);
+  absl::StatusOr<Graph> Finish(NodeId root) &&;
+
+ private:
+  const OpTable& ops_;
+  Graph graph_;
+  int parameter_count_ = 0;
+  absl::Status failure_;
+};
+
+// The computation (a, b) -> op(a, b) on scalars of `type`.
+Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
+                Attributes attributes = {});
+
+// The same graph in core ops alone.
+absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph);
+bool HasOnlyCoreOps(const Graph& graph);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_IR_BUILDER_H_

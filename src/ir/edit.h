@@ -1,0 +1,43 @@
+// Changes to a graph's nodes and edges, for rewriting, mutation and shrinking.
+
+#ifndef MISFOLD_IR_EDIT_H_
+#define MISFOLD_IR_EDIT_H_
+
+#include "ir/op.h"
+
+namespace misfold {
+
+// Drops what the root does not use. Parameters stay unless `drop_parameters`;
+// then the rest are numbered in order of position.
+void RemoveDeadNodes(Graph& graph, bool drop_parameters = false);
+
+// Makes the users of `from`, and the root, use `to`, which stands before them.
+void ReplaceUses(Graph& graph, NodeId from, NodeId to);
+
+// Moves the nodes from `first_new` on in front of `place`, and returns the
+// position that `id` has afterwards.
+NodeId MoveBefore(Graph& graph, NodeId first_new, NodeId place, NodeId id);
+
+// Turns a node into a new parameter that holds `input`, if that has a value.
+void MakeParameter(const OpTable& ops, Graph& graph, NodeId id,
+                   Tensor input = {});
+void MakeConstant(const OpTable& ops, Graph& graph, NodeId id, Tensor value);
+
+// Makes these nodes the results, in a tuple if there are several.
+void SetOutputs(const OpTable& ops, Graph& graph, const NodeIds& outputs);
+
+// Puts the nodes in the order in which the root first needs them, and numbers
+// the parameters so. Drops all that is dead.
+void SortCanonically(Graph& graph);
+
+// Keeps each input in its parameter, so that it follows the graph through
+// edits. Parameters that are tuples become tuples of parameters.
+Graph BindInputs(const OpTable& ops, const Graph& graph, const Tensors& inputs);
+// The inputs that BindInputs stored, or nothing if a parameter has none.
+std::optional<Tensors> BoundInputs(const Graph& graph);
+
+void ForgetNames(Graph& graph);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_IR_EDIT_H_

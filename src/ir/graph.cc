@@ -1,0 +1,99 @@
+#include "ir/graph.h"
+
+#include "absl/container/flat_hash_map.h"
+#include "ir/op.h"
+#include "support/random.h"
+
+namespace misfold {
+namespace {
+
+uint64_t HashInts(uint64_t hash, const Ints& values) {
+  for (int64_t value : values) hash = hash * kGoldenRatio + value;
+  return Mix(hash, values.size());
+}
+
+uint64_t HashTensor(uint64_t hash, const Tensor& tensor) {
+  for (const Tensor& part : tensor.parts()) hash = HashTensor(hash, part);
+  for (const Element& x : tensor.elements()) hash = Mix(hash, x.bits);
+  return hash;
+}
+
+}  // namespace
+
+NodeIds Parameters(const Graph& graph) {
+  NodeIds parameters;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (graph[id].op->role != Role::kParameter) continue;
+    const auto number = static_cast<size_t>(graph[id].attribute(0));
+    if (number >= parameters.size()) parameters.resize(number + 1, kNoNode);
+    parameters[number] = id;
+  }
+  return parameters;
+}
+
+std::vector<Shape> InputShapes(const Graph& graph) {
+  std::vector<Shape> shapes;
+  for (NodeId id : Parameters(graph)) {
+    for (Shape& leaf : graph[id].shape.Leaves())
+      shapes.push_back(std::move(leaf));
+  }
+  return shapes;
+}
+
+NodeIds Outputs(const Graph& graph) {
+  const Node& root = graph[graph.root];
+  return root.op->role == Role::kTuple ? root.operands : NodeIds{graph.root};
+}
+
+std::vector<bool> LiveNodes(const Graph& graph) {
+  std::vector<bool> live(graph.size());
+  live[graph.root] = true;
+  for (NodeId id = graph.root; id >= 0; --id) {
+    if (!live[id]) continue;
+    for (NodeId operand : graph[id].operands) live[operand] = true;
+  }
+  return live;
+}
+
+const Tensor* ConstantBehind(const Graph& graph, NodeId id) {
+  while (graph[id].op->role == Role::kBroadcast) id = graph[id].operands[0];
+  return graph[id].op->role == Role::kConstant ? &graph[id].literal : nullptr;
+}
+
+bool IsOperation(const Graph& graph, NodeId id) {
+  const Node& node = graph[id];
+  if (node.op->role == Role::kBroadcast) {
+    const NodeId source = node.operands[0];
+    return !graph[source].shape.is_scalar() || IsOperation(graph, source);
+  }
+  return node.op->role == Role::kOperation;
+}
+
+int OperationCount(const Graph& graph) {
+  int count = 0;
+  for (NodeId id = 0; id < graph.size(); ++id)
+    count += IsOperation(graph, id) ? 1 : 0;
+  return count;
+}
+
+std::vector<uint64_t> NodeFingerprints(const Graph& graph) {
+  std::vector<uint64_t> hashes;
+  hashes.reserve(graph.size());
+  for (const Node& node : graph.nodes) {
+    uint64_t hash = HashInts(node.op->hash + static_cast<int>(node.shape.type),
+                             node.shape.dims);
+    for (const Ints& values : node.attributes) hash = HashInts(hash, values);
+    for (NodeId operand : node.operands) hash = Mix(hash, hashes[operand]);
+    for (const Body& body : node.bodies) hash = Mix(hash, Fingerprint(*body));
+    hashes.push_back(node.op->role == Role::kConstant
+                         ? HashTensor(hash, node.literal)
+                         : hash);
+  }
+  return hashes;
+}
+
+uint64_t Fingerprint(const Graph& graph) {
+  return NodeFingerprints(graph)[graph.root];
+}
+
+}  // namespace misfold

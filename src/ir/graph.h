@@ -1,0 +1,93 @@
+// The one graph type. Nodes stand after their operands.
+
+#ifndef MISFOLD_IR_GRAPH_H_
+#define MISFOLD_IR_GRAPH_H_
+
+#include <bit>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/container/inlined_vector.h"
+#include "value/tensor.h"
+
+namespace misfold {
+
+struct Graph;
+struct Op;
+
+// A position in Graph::nodes.
+using NodeId = int;
+inline constexpr NodeId kNoNode = -1;
+using NodeIds = absl::InlinedVector<NodeId, 4>;
+
+// One list of numbers for each of the op's fields.
+using Attributes = std::vector<Ints>;
+using Body = std::shared_ptr<const Graph>;
+
+// Fields of kind kReal hold bit patterns.
+inline int64_t EncodeReal(double value) {
+  return std::bit_cast<int64_t>(value);
+}
+inline double DecodeReal(int64_t bits) { return std::bit_cast<double>(bits); }
+
+struct Node {
+  // The value of a field that has just one.
+  int64_t attribute(int field) const { return attributes[field][0]; }
+  double real_attribute(int field) const {
+    return DecodeReal(attribute(field));
+  }
+
+  const Op* op = nullptr;
+  Shape shape;
+  NodeIds operands;
+  Attributes attributes;
+  // The computations that the op calls.
+  std::vector<Body> bodies;
+  // A constant's value. While a case is reduced, also a parameter's input.
+  Tensor literal;
+  // Empty unless the node was read from a file or named for a report.
+  std::string name;
+};
+
+struct Graph {
+  int size() const { return static_cast<int>(nodes.size()); }
+  const Node& operator[](NodeId id) const { return nodes[id]; }
+  Node& operator[](NodeId id) { return nodes[id]; }
+  const Shape& result_shape() const { return nodes[root].shape; }
+
+  NodeId Append(Node node) {
+    nodes.push_back(std::move(node));
+    return size() - 1;
+  }
+
+  std::vector<Node> nodes;
+  NodeId root = kNoNode;
+  std::string name;
+};
+
+// The parameters of a verified graph, by number.
+NodeIds Parameters(const Graph& graph);
+// The shapes of a graph's inputs, tuples flattened.
+std::vector<Shape> InputShapes(const Graph& graph);
+// The operands of a root that makes a tuple, or else the root.
+NodeIds Outputs(const Graph& graph);
+// Whether the root depends on each node.
+std::vector<bool> LiveNodes(const Graph& graph);
+
+// The constant that `id` is or broadcasts, or null.
+const Tensor* ConstantBehind(const Graph& graph, NodeId id);
+// Whether `id` does work: it is no parameter, constant, tuple plumbing, or
+// broadcast of a scalar.
+bool IsOperation(const Graph& graph, NodeId id);
+int OperationCount(const Graph& graph);
+
+// A hash of what the root computes. Names, order and dead nodes do not count.
+uint64_t Fingerprint(const Graph& graph);
+// The same for every node.
+std::vector<uint64_t> NodeFingerprints(const Graph& graph);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_IR_GRAPH_H_

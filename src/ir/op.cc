@@ -1,0 +1,30 @@
+#include "ir/op.h"
+
+#include "support/random.h"
+
+namespace misfold {
+
+OpTable::OpTable(std::vector<Op> ops) : ops_(std::move(ops)) {
+  for (Op& op : ops_) {
+    op.hash = StableHash(op.name);
+    by_name_[op.name] = &op;
+  }
+}
+
+const Op* OpTable::Find(absl::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : found->second;
+}
+
+Attributes DefaultAttributes(const Op& op) {
+  Attributes attributes(op.fields.size());
+  for (const Spelling& spelling : op.spelling) {
+    if (spelling.syntax == Syntax::kInt || spelling.syntax == Syntax::kChoice ||
+        spelling.syntax == Syntax::kReal) {
+      attributes[spelling.field] = {NeutralEntry(op.fields[spelling.field])};
+    }
+  }
+  return attributes;
+}
+
+}  // namespace misfold

@@ -1,0 +1,180 @@
+// What an op is: its fields and their spelling, shape rule, evaluation,
+// generation and shrinking. docs/architecture.md has the checklist for a new
+// one.
+
+#ifndef MISFOLD_IR_OP_H_
+#define MISFOLD_IR_OP_H_
+
+#include <limits>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/types/span.h"
+#include "ir/graph.h"
+#include "support/status.h"
+
+namespace misfold {
+
+class AxisLinks;
+class Builder;
+class Draft;
+
+// The few ops that give a graph its structure.
+enum class Role {
+  kOperation,
+  kParameter,
+  kConstant,
+  kBroadcast,
+  kTuple,
+  kTupleElement
+};
+
+enum class FieldKind {
+  kAmount,  // Numbers that do nothing at `neutral`.
+  kSize,    // Numbers that follow the size of an axis.
+  kAxes,    // Axis numbers.
+  kChoice,  // An index into `choices`; the first is the neutral one.
+  kReal,    // Encoded doubles that do nothing at `neutral`.
+  kLabel,   // A number with no plainer value.
+};
+
+inline constexpr int kResult = -1;
+inline constexpr int kAnyNumber = std::numeric_limits<int>::max();
+
+struct Field {
+  absl::string_view name;
+  FieldKind kind = FieldKind::kAmount;
+  int64_t neutral = 0;
+  // For kAxes: the operand whose axes they are, or kResult.
+  int axes_of = 0;
+  // Whether entry d belongs to axis d of the result.
+  bool per_axis = false;
+  std::vector<absl::string_view> choices;
+  // Fields that mirror each other, as low and high padding do, share a family,
+  // and a defect's identity does not tell them apart. Empty for `name`.
+  absl::string_view family;
+};
+
+// How HLO text writes one or more consecutive fields, or a body.
+enum class Syntax {
+  kInt,        // 3
+  kInts,       // {0,2}
+  kChoice,     // LT
+  kReal,       // 0.5
+  kReals,      // {0.5,2}
+  kPadding,    // 1_2x0_-1_3: low, high, interior
+  kSlice,      // {[0:4:2]}: start, limit, stride
+  kWindow,     // {size=2x2 stride=...}: the fields of WindowField
+  kDimLabels,  // b01f_01io->b01f: axis lists of input, kernel and output
+  kBody,       // A computation's name; `field` is its index in Node::bodies.
+  kBodies,     // {a, b}: all bodies
+};
+
+// The fields of a window, which come first in their op.
+enum WindowField {
+  kWindowSize,
+  kWindowStride,
+  kWindowLow,
+  kWindowHigh,
+  kBaseDilation,
+  kWindowDilation,
+  kWindowReversal,
+  kWindowFieldCount
+};
+
+struct Spelling {
+  absl::string_view key;
+  Syntax syntax;
+  int field = 0;
+  // Left out when it is a neutral value or an empty list.
+  bool optional = false;
+  // Read, but never written.
+  bool alias = false;
+};
+
+using OperandShapes = absl::Span<const Shape* const>;
+using Operands = absl::Span<const Tensor* const>;
+
+// The interpreter, as ops see it.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+  virtual absl::StatusOr<Tensor> Call(const Graph& body,
+                                      absl::Span<const Tensor> arguments) = 0;
+  // To be called before work that exceeds the result's size.
+  virtual absl::Status Spend(int64_t steps) = 0;
+  virtual absl::Status CountLoopTrip() = 0;
+};
+
+struct Op {
+  absl::string_view name;
+  Role role = Role::kOperation;
+  int min_operands = 1;
+  int max_operands = 1;
+  // The types that the first operand may have.
+  TypeSet domain = kArrayTypes;
+  std::vector<Field> fields;
+  std::vector<Spelling> spelling;
+  int bodies = 0;
+  // Whether Node::shape states the result's dimensions, and not only its type.
+  bool declares_dims = false;
+
+  // The result's shape, or what is wrong with the node.
+  absl::StatusOr<Shape> (*infer)(const Node&, OperandShapes) = nullptr;
+  // A core op evaluates itself; any other lowers to core ops.
+  absl::StatusOr<Tensor> (*evaluate)(const Node&, Operands,
+                                     Evaluator&) = nullptr;
+  NodeId (*lower)(const Node&, const NodeIds& operands, Builder&) = nullptr;
+
+  // Adds a node of this op that uses `x`; kNoNode if `x` does not suit.
+  NodeId (*generate)(const Op&, Draft&, NodeId x) = nullptr;
+  // How often it is generated, against the other ops.
+  int weight = 0;
+
+  // Says which axes of operands and result shrink together. Without it,
+  // operands of the result's rank line up with the result.
+  void (*link_axes)(const Node&, OperandShapes, AxisLinks&) = nullptr;
+  // Mends the node after its operands changed size.
+  void (*refit)(Node&, OperandShapes) = nullptr;
+  // An op with the same operands and fields that shrinking may try instead.
+  absl::string_view plainer;
+
+  // The scalar function of an elementwise op.
+  Element (*unary)(DType, const Element&) = nullptr;
+  Element (*binary)(DType, const Element&, const Element&) = nullptr;
+  // For a commutative and associative op: its identity.
+  Element (*identity)(DType) = nullptr;
+  // Whether op(x, x) is x.
+  bool idempotent = false;
+
+  // Of the name; set by the table.
+  uint64_t hash = 0;
+};
+
+class OpTable {
+ public:
+  explicit OpTable(std::vector<Op> ops);
+  OpTable(const OpTable&) = delete;
+  OpTable& operator=(const OpTable&) = delete;
+
+  const Op* Find(absl::string_view name) const;
+  absl::Span<const Op> ops() const { return ops_; }
+
+ private:
+  std::vector<Op> ops_;
+  absl::flat_hash_map<absl::string_view, const Op*> by_name_;
+};
+
+// The entry of `field` that does nothing.
+inline int64_t NeutralEntry(const Field& field) {
+  return field.kind == FieldKind::kReal
+             ? EncodeReal(static_cast<double>(field.neutral))
+             : field.neutral;
+}
+
+// Attributes in which single-valued fields are neutral and lists are empty.
+Attributes DefaultAttributes(const Op& op);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_IR_OP_H_

@@ -1,0 +1,28 @@
+// Changes to a graph's sizes, ranks and types that carry through all of it.
+// Each returns false, and leaves the graph unusable, if no valid graph results.
+
+#ifndef MISFOLD_IR_RESIZE_H_
+#define MISFOLD_IR_RESIZE_H_
+
+#include "ir/axes.h"
+
+namespace misfold {
+
+// After an edit of attributes or operands: infers every shape again, and
+// resizes parameters and constants where that restores agreement.
+bool Mend(Graph& graph);
+
+// Gives each size that the graph declares along a group of axes its image under
+// `resize`. `links` must be of a graph of the same structure.
+bool ResizeAxes(Graph& graph, const AxisLinks& links, int group,
+                absl::FunctionRef<int64_t(int64_t)> resize);
+
+// Removes a group of axes from every tensor that has it.
+bool DropAxes(Graph& graph, const AxisLinks& links, int group);
+
+// Replaces one element type by another, in bodies and literals too.
+bool ChangeType(Graph& graph, DType from, DType to);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_IR_RESIZE_H_

@@ -1,0 +1,71 @@
+// What many ops need.
+
+#ifndef MISFOLD_OPS_COMMON_H_
+#define MISFOLD_OPS_COMMON_H_
+
+#include "ir/axes.h"
+#include "ir/draft.h"
+#include "ir/op.h"
+#include "value/index.h"
+
+namespace misfold {
+
+inline absl::Status RequireShape(absl::string_view what, const Shape& actual,
+                                 const Shape& expected) {
+  MISFOLD_REQUIRE(actual == expected, what, " must be ", expected.ToString(),
+                  ", not ", actual.ToString());
+  return absl::OkStatus();
+}
+
+inline absl::Status RequireAxes(absl::string_view what, const Ints& axes,
+                                int rank) {
+  MISFOLD_REQUIRE(AreDistinctAxes(axes, rank), what,
+                  " must be distinct axes below ", rank);
+  return absl::OkStatus();
+}
+
+inline absl::Status RequireEntries(absl::string_view what, const Ints& values,
+                                   int count) {
+  MISFOLD_REQUIRE(std::ssize(values) == count, what, " has ", values.size(),
+                  " entries for ", count, " dimension(s)");
+  return absl::OkStatus();
+}
+
+// The arrays of a variadic op have one size, but may differ in type.
+inline absl::Status RequireSameDims(OperandShapes arrays) {
+  for (const Shape* shape : arrays) {
+    MISFOLD_RETURN_IF_ERROR(
+        RequireShape("each array", *shape, arrays[0]->WithType(shape->type)));
+  }
+  return absl::OkStatus();
+}
+
+inline Field AxesField(absl::string_view name, int axes_of = 0) {
+  return {.name = name, .kind = FieldKind::kAxes, .axes_of = axes_of};
+}
+
+inline Field FlagField(absl::string_view name) {
+  return {
+      .name = name, .kind = FieldKind::kChoice, .choices = {"false", "true"}};
+}
+
+// The tensor whose i-th element is element(i).
+template <typename Function>
+Tensor Tabulate(const Shape& shape, Function element) {
+  Tensor result(shape);
+  for (int64_t i = 0; i < result.size(); ++i) result[i] = element(i);
+  return result;
+}
+
+// One array of a generated op's result, which may be a tuple.
+inline NodeId SomePart(Draft& draft, NodeId result) {
+  const Shape shape = draft.shape(result);
+  return shape.is_tuple()
+             ? draft.TupleElement(result,
+                                  draft.random().Below(std::ssize(shape.parts)))
+             : result;
+}
+
+}  // namespace misfold
+
+#endif  // MISFOLD_OPS_COMMON_H_

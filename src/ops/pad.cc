@@ -1,0 +1,85 @@
+#include "ops/pad.h"
+
+#include "ops/common.h"
+#include "ops/families.h"
+
+namespace misfold {
+namespace {
+
+absl::StatusOr<Shape> InferPad(const Node& node, OperandShapes in) {
+  MISFOLD_RETURN_IF_ERROR(
+      RequireShape("the padding value", *in[1], Shape(in[0]->type)));
+  MISFOLD_REQUIRE(in[0]->rank() > 0, "HLO text cannot pad a scalar");
+  for (const Ints& values : node.attributes)
+    MISFOLD_RETURN_IF_ERROR(RequireEntries("padding", values, in[0]->rank()));
+  Shape result = *in[0];
+  for (int d = 0; d < result.rank(); ++d) {
+    const int64_t interior = node.attributes[kPadInterior][d];
+    MISFOLD_REQUIRE(interior >= 0, "interior padding is negative");
+    int64_t& size = result.dims[d];
+    size += node.attributes[kPadLow][d] + node.attributes[kPadHigh][d] +
+            interior * std::max<int64_t>(size - 1, 0);
+    MISFOLD_REQUIRE(size >= 0, "it crops more than all of dimension ", d);
+  }
+  return result;
+}
+
+absl::StatusOr<Tensor> EvaluatePad(const Node& node, Operands in,
+                                   Evaluator& /*evaluator*/) {
+  const Tensor& source = *in[0];
+  const Ints strides = Strides(node.shape.dims);
+  Tensor result = Tensor::Filled(node.shape, (*in[1])[0]);
+  Ints index(source.rank(), 0);
+  for (int64_t i = 0; i < source.size(); ++i, Advance(index, source.dims())) {
+    int64_t offset = 0;
+    int d = 0;
+    for (; d < source.rank(); ++d) {
+      const int64_t position =
+          node.attributes[kPadLow][d] +
+          index[d] * (node.attributes[kPadInterior][d] + 1);
+      if (position < 0 || position >= node.shape.dims[d]) break;  // Cropped.
+      offset += position * strides[d];
+    }
+    if (d == source.rank()) result[offset] = source[i];
+  }
+  return result;
+}
+
+NodeId GeneratePad(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  Attributes padding(3, Ints(shape.rank(), 0));
+  for (int d = 0; d < shape.rank(); ++d) {
+    if (draft.IsBusy(d, shape.rank())) {
+      padding[kPadLow][d] = draft.Amount();
+      padding[kPadHigh][d] = draft.Amount();
+      padding[kPadInterior][d] = draft.Step() - 1;
+    } else if (shape.dims[d] <= 1) {
+      padding[kPadInterior][d] =
+          draft.Step() - 1;  // An amount that changes nothing.
+    }
+  }
+  return draft.Add(op, {x, draft.Filler(shape.type)},
+                   {.attributes = std::move(padding)});
+}
+
+}  // namespace
+
+void AddPadOp(std::vector<Op>& ops) {
+  ops.push_back({.name = "pad",
+                 .min_operands = 2,
+                 .max_operands = 2,
+                 .fields = {{.name = "low padding",
+                             .per_axis = true,
+                             .family = "edge padding"},
+                            {.name = "high padding",
+                             .per_axis = true,
+                             .family = "edge padding"},
+                            {.name = "interior padding", .per_axis = true}},
+                 .spelling = {{"padding", Syntax::kPadding}},
+                 .infer = InferPad,
+                 .evaluate = EvaluatePad,
+                 .generate = GeneratePad,
+                 .weight = 70});
+}
+
+}  // namespace misfold

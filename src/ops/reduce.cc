@@ -1,0 +1,203 @@
+// reduce and reduce-window. Their operands are N arrays and then N inits.
+
+#include "ops/families.h"
+#include "ops/scalar_body.h"
+#include "ops/window.h"
+#include "value/enclosure.h"
+
+namespace misfold {
+namespace {
+
+template <typename T>
+absl::Span<T> FirstHalf(absl::Span<T> operands) {
+  return operands.first(operands.size() / 2);
+}
+template <typename T>
+absl::Span<T> SecondHalf(absl::Span<T> operands) {
+  return operands.last(operands.size() / 2);
+}
+
+absl::StatusOr<Shape> ReductionShape(const Node& node, OperandShapes in,
+                                     const Ints& dims) {
+  MISFOLD_REQUIRE(in.size() % 2 == 0, "it needs one init for each array");
+  const OperandShapes arrays = FirstHalf(in);
+  MISFOLD_RETURN_IF_ERROR(RequireSameDims(arrays));
+  std::vector<Shape> results;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    MISFOLD_RETURN_IF_ERROR(
+        RequireShape("the init", *SecondHalf(in)[i], Shape(arrays[i]->type)));
+    results.emplace_back(arrays[i]->type, dims);
+  }
+  MISFOLD_RETURN_IF_ERROR(CheckCombiner(*node.bodies[0], arrays));
+  return Shape::Collate(std::move(results));
+}
+
+class Reduction {
+ public:
+  Reduction(const Node& node, Operands in, Evaluator& evaluator)
+      : body_(*node.bodies[0], evaluator),
+        arrays_(FirstHalf(in)),
+        init_(RowAt(SecondHalf(in), 0)) {
+    for (const Tensor* array : arrays_)
+      results_.emplace_back(Shape(array->type(), LeadingDims(node.shape)));
+  }
+
+  void Fold(int64_t place, absl::Span<const int64_t> offsets) {
+    const Row row = body_.Fold(init_, arrays_, offsets);
+    for (size_t i = 0; i < row.size(); ++i) results_[i][place] = row[i];
+  }
+
+  // reduce requires its init to be an identity, so one element may be passed on
+  // as it is. Where that differs from folding it, either is legal.
+  void AllowSkippingInit(int64_t place, int64_t offset) {
+    for (size_t i = 0; i < results_.size(); ++i) {
+      Element& result = results_[i][place];
+      if (Disjoint(results_[i].type(), result, (*arrays_[i])[offset]))
+        result.marks |= kUnspecified;
+    }
+  }
+
+  absl::StatusOr<Tensor> Finish() && {
+    MISFOLD_RETURN_IF_ERROR(body_.status());
+    return Tensor::Collate(std::move(results_));
+  }
+
+ private:
+  ScalarBody body_;
+  Operands arrays_;
+  Row init_;
+  std::vector<Tensor> results_;
+};
+
+absl::StatusOr<Shape> InferReduce(const Node& node, OperandShapes in) {
+  MISFOLD_RETURN_IF_ERROR(
+      RequireAxes("dimensions", node.attributes[0], in[0]->rank()));
+  return ReductionShape(
+      node, in,
+      Take(in[0]->dims, OtherAxes(in[0]->rank(), node.attributes[0])));
+}
+
+absl::StatusOr<Tensor> EvaluateReduce(const Node& node, Operands in,
+                                      Evaluator& evaluator) {
+  MISFOLD_RETURN_IF_ERROR(evaluator.Spend(in[0]->size()));
+  const Ints& dims = in[0]->dims();
+  const Ints strides = Strides(dims);
+  const Ints kept = OtherAxes(in[0]->rank(), node.attributes[0]);
+  const Ints reduced = OtherAxes(in[0]->rank(), kept);
+  const Ints reduced_dims = Take(dims, reduced);
+  const Ints reduced_strides = Take(strides, reduced);
+  std::vector<int64_t> offsets(Product(reduced_dims));
+  Reduction reduction(node, in, evaluator);
+  ForEachOffset(Take(dims, kept), 0, Take(strides, kept),
+                [&](int64_t place, int64_t base) {
+                  ForEachOffset(
+                      reduced_dims, base, reduced_strides,
+                      [&](int64_t k, int64_t offset) { offsets[k] = offset; });
+                  reduction.Fold(place, offsets);
+                  if (offsets.size() == 1)
+                    reduction.AllowSkippingInit(place, base);
+                });
+  return std::move(reduction).Finish();
+}
+
+absl::StatusOr<Shape> InferReduceWindow(const Node& node, OperandShapes in) {
+  MISFOLD_ASSIGN_OR_RETURN(const Ints places,
+                           WindowPlaces(node.attributes, in[0]->dims));
+  MISFOLD_REQUIRE(!Has(node.attributes[kWindowReversal], 1),
+                  "only a convolution's window can be reversed");
+  return ReductionShape(node, in, places);
+}
+
+absl::StatusOr<Tensor> EvaluateReduceWindow(const Node& node, Operands in,
+                                            Evaluator& evaluator) {
+  Reduction reduction(node, in, evaluator);
+  MISFOLD_RETURN_IF_ERROR(
+      ForEachWindow(node.attributes, in[0]->dims(), Strides(in[0]->dims()),
+                    LeadingDims(node.shape), evaluator,
+                    [&](int64_t place, absl::Span<const int64_t> offsets) {
+                      reduction.Fold(place, offsets);
+                    }));
+  return std::move(reduction).Finish();
+}
+
+// An init that is no identity is legal only in a window, and there only for an
+// idempotent op.
+NodeId GenerateReduction(const Op& op, Draft& draft, NodeId x,
+                         Attributes attributes, bool any_init) {
+  const Shape shape = draft.shape(x);
+  NodeIds operands = {x};
+  absl::InlinedVector<DType, 2> types = {shape.type};
+  if (draft.Percent(8)) {
+    types.push_back(draft.Type(kArrayTypes).value_or(shape.type));
+    operands.push_back(draft.Operand(shape.WithType(types[1])));
+  }
+  absl::InlinedVector<const Op*, 2> monoids;
+  for (DType type : types) {
+    const Op& monoid = GenerateMonoid(draft, type);
+    monoids.push_back(&monoid);
+    operands.push_back(any_init && monoid.idempotent && draft.Percent(35)
+                           ? draft.Filler(type)
+                           : draft.Constant(Tensor::Filled(
+                                 Shape(type), monoid.identity(type))));
+  }
+  return SomePart(draft,
+                  draft.Add(op, operands,
+                            {.attributes = std::move(attributes),
+                             .bodies = {PairwiseBody(draft, monoids, types)}}));
+}
+
+NodeId GenerateReduce(const Op& op, Draft& draft, NodeId x) {
+  Ints axes = draft.SomeAxes(draft.shape(x).rank());
+  if (axes.empty() && draft.Percent(80)) return kNoNode;
+  if (draft.Percent(15)) draft.random().Shuffle(axes);
+  return GenerateReduction(op, draft, x, {axes}, /*any_init=*/false);
+}
+
+NodeId GenerateReduceWindow(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() == 0 && draft.Percent(90)) return kNoNode;
+  Attributes window = NeutralWindow(shape.rank());
+  for (int d = 0; d < shape.rank(); ++d) {
+    if (draft.IsBusy(d, shape.rank()))
+      GenerateWindowAxis(draft, d, shape.dims[d], /*dilate=*/true, window);
+  }
+  return GenerateReduction(op, draft, x, std::move(window), /*any_init=*/true);
+}
+
+void LinkReduce(const Node& node, OperandShapes in, AxisLinks& links) {
+  const Ints kept = OtherAxes(in[0]->rank(), node.attributes[0]);
+  for (int d = 0; d < std::ssize(kept); ++d)
+    links.Link({0, kept[d]}, {kResult, d});
+  for (int i = 1; i < std::ssize(FirstHalf(in)); ++i) {
+    for (int d = 0; d < in[0]->rank(); ++d) links.Link({0, d}, {i, d});
+  }
+}
+
+}  // namespace
+
+void AddReduceOps(std::vector<Op>& ops) {
+  const Spelling to_apply = {"to_apply", Syntax::kBody};
+  ops.push_back({.name = "reduce",
+                 .min_operands = 2,
+                 .max_operands = kAnyNumber,
+                 .fields = {AxesField("dimensions")},
+                 .spelling = {{"dimensions", Syntax::kInts}, to_apply},
+                 .bodies = 1,
+                 .infer = InferReduce,
+                 .evaluate = EvaluateReduce,
+                 .generate = GenerateReduce,
+                 .weight = 50,
+                 .link_axes = LinkReduce});
+  ops.push_back({.name = "reduce-window",
+                 .min_operands = 2,
+                 .max_operands = kAnyNumber,
+                 .fields = WindowFields(/*per_axis=*/true),
+                 .spelling = {{"window", Syntax::kWindow, 0, true}, to_apply},
+                 .bodies = 1,
+                 .infer = InferReduceWindow,
+                 .evaluate = EvaluateReduceWindow,
+                 .generate = GenerateReduceWindow,
+                 .weight = 54});
+}
+
+}  // namespace misfold

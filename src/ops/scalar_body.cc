@@ -1,0 +1,137 @@
+#include "ops/scalar_body.h"
+
+#include "ir/verifier.h"
+#include "ops/window.h"
+#include "value/enclosure.h"
+
+namespace misfold {
+
+Row RowAt(Operands arrays, int64_t offset) {
+  Row row;
+  for (const Tensor* array : arrays) row.push_back((*array)[offset]);
+  return row;
+}
+
+ScalarBody::ScalarBody(const Graph& body, Evaluator& evaluator)
+    : body_(body), evaluator_(evaluator) {
+  const NodeIds parameters = Parameters(body);
+  for (NodeId id : parameters) types_.push_back(body[id].shape.type);
+  const Node& root = body[body.root];
+  if (root.op->identity != nullptr &&
+      absl::c_is_permutation(root.operands, parameters))
+    monoid_ = root.op;
+}
+
+Row ScalarBody::Call(absl::Span<const Element> arguments) {
+  absl::InlinedVector<Tensor, 4> scalars;
+  for (size_t i = 0; i < arguments.size(); ++i)
+    scalars.push_back(Tensor::Filled(Shape(types_[i]), arguments[i]));
+  const absl::StatusOr<Tensor> result =
+      status_.ok() ? evaluator_.Call(body_, scalars) : status_;
+  Row row;
+  if (!result.ok()) {
+    status_ = result.status();
+    row.resize(body_.result_shape().element_count(), Element{});
+  } else if (result->shape().is_tuple()) {
+    for (const Tensor& part : result->parts()) row.push_back(part[0]);
+  } else {
+    row.push_back((*result)[0]);
+  }
+  return row;
+}
+
+Row ScalarBody::Combine(const Row& a, const Row& b) {
+  if (monoid_ != nullptr) return {monoid_->binary(types_[0], a[0], b[0])};
+  absl::InlinedVector<Element, 4> arguments(a.begin(), a.end());
+  arguments.insert(arguments.end(), b.begin(), b.end());
+  return Call(arguments);
+}
+
+bool ScalarBody::Absorbs(const Row& result, const Row& init) {
+  const auto same = [](DType type, const Element& a, const Element& b) {
+    return a.bits == b.bits ||
+           (IsFloat(type) && (a.real() == b.real() ||
+                              (std::isnan(a.real()) && std::isnan(b.real()))));
+  };
+  if (monoid_ != nullptr) {
+    const DType type = types_[0];
+    return monoid_->idempotent ||
+           (init[0].exact() &&
+            same(type, monoid_->binary(type, init[0], init[0]), init[0]));
+  }
+  const Row again = Combine(init, result);
+  for (size_t i = 0; i < result.size(); ++i) {
+    if (!same(types_[i], again[i], result[i])) return false;
+  }
+  return true;
+}
+
+Row ScalarBody::Fold(const Row& init, Operands arrays,
+                     absl::Span<const int64_t> offsets) {
+  const auto row = [&](int64_t offset) {
+    return offset == kOnPadding ? init : RowAt(arrays, offset);
+  };
+  Row result = init;
+  if (monoid_ != nullptr) {
+    for (int64_t offset : offsets) {
+      result[0] = monoid_->binary(
+          types_[0], result[0],
+          offset == kOnPadding ? init[0] : (*arrays[0])[offset]);
+    }
+  } else {
+    // Any other body is tried in three orders.
+    Row backward = init;
+    Row swapped = init;
+    for (size_t k = 0; k < offsets.size() && status_.ok(); ++k) {
+      result = Combine(result, row(offsets[k]));
+      backward = Combine(backward, row(offsets[offsets.size() - 1 - k]));
+      swapped = Combine(row(offsets[k]), swapped);
+    }
+    for (size_t i = 0; i < result.size(); ++i) {
+      for (const Element& other : {backward[i], swapped[i]}) {
+        result[i] = Disjoint(types_[i], result[i], other)
+                        ? result[i].With(kUnspecified)
+                        : Either(types_[i], result[i], other);
+      }
+    }
+  }
+  if (!Absorbs(result, init)) {
+    for (Element& x : result) x.marks |= kUnspecified;
+  }
+  return result;
+}
+
+absl::Status CheckCombiner(const Graph& body, OperandShapes arrays) {
+  std::vector<Shape> scalars;
+  scalars.reserve(2 * arrays.size());
+  for (const Shape* array : arrays) scalars.emplace_back(array->type);
+  const Shape result = Shape::Collate(scalars);
+  for (const Shape* array : arrays) scalars.emplace_back(array->type);
+  return CheckSignature(body, scalars, result);
+}
+
+const Op& GenerateMonoid(Draft& draft, DType type) {
+  const char* name = nullptr;
+  if (type == DType::kPred || (IsInteger(type) && draft.Percent(10))) {
+    name = draft.random().Pick({"and", "or", "and", "or", "xor"});
+  } else {
+    name = draft.random().Pick({"add", "add", "add", "add", "add", "maximum",
+                                "maximum", "minimum", "multiply"});
+  }
+  return *draft.ops().Find(name);
+}
+
+Body PairwiseBody(Draft& draft, absl::Span<const Op* const> ops,
+                  absl::Span<const DType> types) {
+  const int count = static_cast<int>(types.size());
+  if (count == 1) return draft.bodies().Get(ops[0]->name, types[0]);
+  Builder body(draft.ops());
+  for (int i = 0; i < 2 * count; ++i) body.Parameter(Shape(types[i % count]));
+  NodeIds results;
+  for (int i = 0; i < count; ++i)
+    results.push_back(body.Add(*ops[i], {i, count + i}));
+  const NodeId root = body.Add("tuple", results);
+  return std::make_shared<const Graph>(std::move(body).Finish(root).value());
+}
+
+}  // namespace misfold

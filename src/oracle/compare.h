@@ -1,0 +1,43 @@
+// Compares two results element by element.
+
+#ifndef MISFOLD_ORACLE_COMPARE_H_
+#define MISFOLD_ORACLE_COMPARE_H_
+
+#include "oracle/kind.h"
+#include "value/tensor.h"
+
+namespace misfold {
+
+struct ElementPlace {
+  int output;
+  int64_t offset;
+};
+
+// What became of the elements that were to be compared.
+struct Tally {
+  int64_t compared = 0;
+  // Rounding allows so much that agreement says nothing.
+  int64_t undecided = 0;
+  int64_t unspecified = 0;
+};
+
+struct Comparison {
+  Kind kind = Kind::kNone;
+  // The elements that differ in the way of `kind`.
+  std::vector<ElementPlace> wrong;
+  Tally tally;
+  // Whether an undecided element also prints differently: better inputs may
+  // tell.
+  bool suspicious = false;
+};
+
+// `expected` is of the original graph, whose signed wraps make an `overflow`.
+Comparison CompareResults(const Tensors& expected, const Tensors& actual);
+
+// What an execution of the last graph stage may give: that graph's enclosures,
+// with the marks of the original's.
+Tensors AllowedForExecution(const Tensors& original, const Tensors& last_stage);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_ORACLE_COMPARE_H_

@@ -1,0 +1,146 @@
+#include "oracle/verdict.h"
+
+#include "absl/strings/str_join.h"
+#include "interp/interpreter.h"
+
+namespace misfold {
+namespace {
+
+std::string ShapeList(const std::vector<Shape>& shapes) {
+  return absl::StrCat("(",
+                      absl::StrJoin(shapes, ", ",
+                                    [](std::string* out, const Shape& shape) {
+                                      shape.AppendTo(*out);
+                                    }),
+                      ")");
+}
+
+class Judgement {
+ public:
+  Judgement(const Graph& graph, absl::Span<const Tensors> inputs,
+            const Budget& budget)
+      : graph_(graph), inputs_(inputs), budget_(budget) {}
+
+  Verdict Give(const Answer& answer) && {
+    const absl::Status status = JudgeStages(answer);
+    if (!Fails(verdict_.kind, /*strict=*/false)) {
+      if (answer.failure.kind != Kind::kNone) {
+        Blame(answer.failure.kind, answer.failure.place,
+              static_cast<int>(answer.stages.size()), 0);
+        verdict_.message = answer.failure.message;
+      } else if (verdict_.kind == Kind::kNone) {
+        verdict_.skipped = status.ok() ? WhyNotJudged(answer)
+                                       : absl::StrCat("too large to evaluate: ",
+                                                      status.message());
+      }
+    }
+    return std::move(verdict_);
+  }
+
+ private:
+  absl::StatusOr<std::vector<Tensors>> EvaluateOnAll(const Graph& graph) const {
+    std::vector<Tensors> results(inputs_.size());
+    for (size_t i = 0; i < inputs_.size(); ++i) {
+      MISFOLD_ASSIGN_OR_RETURN(results[i],
+                               Evaluate(graph, inputs_[i], budget_));
+    }
+    return results;
+  }
+
+  absl::Status JudgeStages(const Answer& answer) {
+    verdict_.inputs = inputs_[0];
+    MISFOLD_ASSIGN_OR_RETURN(expected_, EvaluateOnAll(graph_));
+    verdict_.expected = verdict_.actual = expected_[0];
+    for (int index = 0; index < std::ssize(answer.stages) &&
+                        !Fails(verdict_.kind, /*strict=*/false);
+         ++index) {
+      const Stage& stage = answer.stages[index];
+      if (stage.graph) {
+        MISFOLD_RETURN_IF_ERROR(JudgeGraph(*stage.graph, stage.place, index));
+      } else if (!stage.outputs.empty()) {
+        JudgeResults(stage.outputs, /*executed=*/true, stage.place, index);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status JudgeGraph(const Graph& rewritten, const Place& place,
+                          int index) {
+    if (InputShapes(rewritten) != InputShapes(graph_)) {
+      Blame(Kind::kInvalidOutput, place, index, 0);
+      verdict_.message = absl::StrCat("the parameters changed from ",
+                                      ShapeList(InputShapes(graph_)), " to ",
+                                      ShapeList(InputShapes(rewritten)));
+      return absl::OkStatus();
+    }
+    MISFOLD_ASSIGN_OR_RETURN(last_graph_results_, EvaluateOnAll(rewritten));
+    JudgeResults(last_graph_results_, /*executed=*/false, place, index);
+    return absl::OkStatus();
+  }
+
+  void JudgeResults(const std::vector<Tensors>& results, bool executed,
+                    const Place& place, int index) {
+    Tally tally;
+    if (verdict_.kind == Kind::kNone) verdict_.actual = results[0];
+    for (size_t i = 0; i < std::min(results.size(), inputs_.size()); ++i) {
+      Comparison comparison =
+          executed && !last_graph_results_.empty()
+              ? CompareResults(
+                    AllowedForExecution(expected_[i], last_graph_results_[i]),
+                    results[i])
+              : CompareResults(expected_[i], results[i]);
+      tally.compared += comparison.tally.compared;
+      tally.undecided += comparison.tally.undecided;
+      tally.unspecified += comparison.tally.unspecified;
+      verdict_.suspicious = verdict_.suspicious || comparison.suspicious;
+      if (comparison.kind <= verdict_.kind) continue;
+      Blame(comparison.kind, place, index, i);
+      verdict_.actual = results[i];
+      verdict_.wrong = std::move(comparison.wrong);
+    }
+    if (!std::exchange(has_tally_, true) ||
+        tally.compared < verdict_.tally.compared)
+      verdict_.tally = tally;
+  }
+
+  void Blame(Kind kind, const Place& place, int index, size_t input) {
+    verdict_.kind = kind;
+    verdict_.place = place;
+    verdict_.stage = index;
+    verdict_.inputs = inputs_[input];
+    if (!expected_.empty()) verdict_.expected = expected_[input];
+    verdict_.actual.clear();
+    verdict_.wrong.clear();
+  }
+
+  std::string WhyNotJudged(const Answer& answer) const {
+    const Tally& tally = verdict_.tally;
+    if (!answer.skipped.empty() || tally.compared > 0 ||
+        tally.undecided + tally.unspecified == 0)
+      return answer.skipped;
+    return std::string(tally.undecided > 0 ? kAllUndecided : kAllUnspecified);
+  }
+
+  const Graph& graph_;
+  absl::Span<const Tensors> inputs_;
+  const Budget& budget_;
+  std::vector<Tensors> expected_;
+  std::vector<Tensors> last_graph_results_;
+  bool has_tally_ = false;
+  Verdict verdict_;
+};
+
+}  // namespace
+
+Verdict Judge(const Graph& graph, const Answer& answer,
+              absl::Span<const Tensors> inputs, const Budget& budget) {
+  return Judgement(graph, inputs, budget).Give(answer);
+}
+
+bool ChangedNothing(const Answer& answer) {
+  return absl::c_all_of(answer.stages, [](const Stage& stage) {
+    return !stage.graph && stage.outputs.empty();
+  });
+}
+
+}  // namespace misfold

@@ -1,0 +1,80 @@
+// Judges what an optimizer made of a graph.
+
+#ifndef MISFOLD_ORACLE_VERDICT_H_
+#define MISFOLD_ORACLE_VERDICT_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "ir/graph.h"
+#include "oracle/compare.h"
+#include "value/limits.h"
+
+namespace misfold {
+
+// A place in an optimizer.
+struct Place {
+  std::string stage;
+  std::string pass;
+  // Which run of the pass, from 1; 0 where a pass runs once.
+  int sweep = 0;
+};
+
+// A graph, or outputs; with neither, the stage changed nothing.
+struct Stage {
+  Place place;
+  std::optional<Graph> graph;
+  // For each set of inputs.
+  std::vector<Tensors> outputs;
+};
+
+// A crash, hang, error or broken contract.
+struct Failure {
+  Kind kind = Kind::kNone;
+  Place place;
+  std::string message;
+};
+
+// What an optimizer did: its stages, until it failed or declined to go on.
+struct Answer {
+  std::vector<Stage> stages;
+  Failure failure;
+  // A short reason, and then optionally ": " and details.
+  std::string skipped;
+};
+
+inline constexpr absl::string_view kAllUndecided = "every element is undecided";
+inline constexpr absl::string_view kAllUnspecified =
+    "every element is unspecified";
+
+struct Verdict {
+  Kind kind = Kind::kNone;
+  // Why the graph could not be judged. Then `kind` is no pass.
+  std::string skipped;
+  // The first stage that shows `kind`, and its index; the number of stages for
+  // a Failure.
+  Place place;
+  int stage = 0;
+  std::string message;
+  // The inputs that show it, and the results on them.
+  Tensors inputs;
+  Tensors expected;
+  Tensors actual;
+  std::vector<ElementPlace> wrong;
+  // Of the stage that was compared least, over all inputs.
+  Tally tally;
+  bool suspicious = false;
+};
+
+// `inputs` must hold at least one set.
+Verdict Judge(const Graph& graph, const Answer& answer,
+              absl::Span<const Tensors> inputs, const Budget& budget = {});
+
+// Whether no stage has anything to compare.
+bool ChangedNothing(const Answer& answer);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_ORACLE_VERDICT_H_

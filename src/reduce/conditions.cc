@@ -1,0 +1,185 @@
+#include "reduce/conditions.h"
+
+#include "absl/strings/str_join.h"
+#include "ir/edit.h"
+#include "ir/resize.h"
+#include "ir/traits.h"
+#include "ops/ops.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+// Runs variants of a specimen. If the target cannot start, status() says so.
+class Experiments {
+ public:
+  Experiments(Target& target, const Specimen& specimen)
+      : target_(target), specimen_(specimen) {}
+
+  bool Persists(Graph graph, const Options& options) {
+    // Each run that keeps a hang costs the whole timeout.
+    if (!status_.ok() || specimen_.outcome.verdict.kind == Kind::kHang)
+      return false;
+    RemoveDeadNodes(graph, /*drop_parameters=*/true);
+    const absl::StatusOr<Specimen> variant = Examine(target_, graph, options);
+    status_.Update(variant.status());
+    return variant.ok() && variant->symptom() == specimen_.symptom();
+  }
+
+  // Nothing if the edit leaves no valid graph.
+  std::optional<bool> PersistsAfter(absl::FunctionRef<bool(Graph&)> edit) {
+    Graph graph = specimen_.graph;
+    return edit(graph)
+               ? std::optional(Persists(std::move(graph), specimen_.options))
+               : std::nullopt;
+  }
+
+  const absl::Status& status() const { return status_; }
+
+ private:
+  Target& target_;
+  const Specimen& specimen_;
+  absl::Status status_;
+};
+
+NodeId SourceOfSpread(const Graph& graph, NodeId id) {
+  while (graph[id].op->role == Role::kBroadcast && !IsOperation(graph, id))
+    id = graph[id].operands[0];
+  return id;
+}
+
+// Sorts the fields that do nothing in the specimen by whether they may do
+// something.
+void VaryNeutralFields(const Graph& graph, NodeId id, Experiments& experiments,
+                       Conditions& conditions) {
+  const Node& node = graph[id];
+  std::vector<std::string> excluded;
+  std::vector<std::string> free;
+  for (size_t f = 0; f < node.attributes.size(); ++f) {
+    const Field& field = node.op->fields[f];
+    const Ints& values = node.attributes[f];
+    if (field.kind != FieldKind::kAmount || values.empty() ||
+        absl::c_count(values, field.neutral) != std::ssize(values))
+      continue;
+    const std::optional<bool> persists =
+        experiments.PersistsAfter([&](Graph& edited) {
+          absl::c_fill(edited[id].attributes[f], field.neutral + 1);
+          if (Graph mended = edited;
+              Mend(mended) && mended.result_shape().element_count() > 0) {
+            edited = std::move(mended);
+            return true;
+          }
+          return false;
+        });
+    if (persists)
+      (*persists ? free : excluded)
+          .push_back(absl::StrCat(field.name, " ", field.neutral));
+  }
+  if (!excluded.empty())
+    conditions.needs.push_back(
+        absl::StrCat(node.op->name, ": ", absl::StrJoin(excluded, ", ")));
+  if (!free.empty())
+    conditions.does_not_need.push_back(
+        absl::StrCat(node.op->name, ": ", absl::StrJoin(free, ", ")));
+}
+
+void VaryType(const Graph& graph, Experiments& experiments,
+              Conditions& conditions) {
+  const DType type = graph[0].shape.type;
+  std::vector<absl::string_view> failing = {TypeName(type)};
+  bool matters = false;
+  for (DType other :
+       {DType::kS32, DType::kF32, DType::kU32, DType::kS8, DType::kBF16}) {
+    const std::optional<bool> persists =
+        other == type ? std::nullopt
+                      : experiments.PersistsAfter([&](Graph& edited) {
+                          return ChangeType(edited, type, other);
+                        });
+    if (persists.value_or(false)) failing.push_back(TypeName(other));
+    matters = matters || !persists.value_or(true);
+  }
+  if (matters) {
+    conditions.needs.push_back(
+        absl::StrCat("a type like ", absl::StrJoin(failing, " or ")));
+  } else if (failing.size() > 1) {
+    conditions.does_not_need.push_back(absl::StrCat("the type ", failing[0]));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<NeededConstant>> FindNeededConstants(
+    Target& target, const Specimen& specimen) {
+  const Graph& graph = specimen.graph;
+  Experiments experiments(target, specimen);
+  std::vector<NeededConstant> needed;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    if (node.op->role != Role::kConstant || node.shape.is_tuple()) continue;
+    const auto becomes = [&](auto make, const Tensor& value) {
+      return experiments.PersistsAfter([&](Graph& edited) {
+        make(Ops(), edited, id, value);
+        return true;
+      }) == true;
+    };
+    if (becomes(MakeParameter, node.literal)) continue;
+    const bool must_be_zero =
+        IsAllZeros(node.literal) &&
+        !becomes(MakeConstant,
+                 Tensor::Filled(node.shape, Element::Of(node.shape.type, 1)));
+    for (NodeId user = id + 1; user < graph.size(); ++user) {
+      for (int i = 0;
+           IsOperation(graph, user) && i < std::ssize(graph[user].operands);
+           ++i) {
+        if (SourceOfSpread(graph, graph[user].operands[i]) == id)
+          needed.push_back({user, i, must_be_zero});
+      }
+    }
+  }
+  MISFOLD_RETURN_IF_ERROR(experiments.status());
+  return needed;
+}
+
+absl::StatusOr<Conditions> FindConditions(Target& target,
+                                          const Specimen& specimen) {
+  const Graph& graph = specimen.graph;
+  Conditions conditions;
+  if (specimen.outcome.verdict.kind == Kind::kHang) return conditions;
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
+                           FindNeededConstants(target, specimen));
+  Experiments experiments(target, specimen);
+  Conditions of_neutral_fields;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (!IsOperation(graph, id)) continue;
+    // Reduction has tried to do without each trait that is left.
+    std::vector<std::string> needs;
+    for (const Trait& trait : TraitsOf(graph, id)) needs.push_back(trait.text);
+    for (const NeededConstant& constant : constants) {
+      if (constant.user == id)
+        needs.push_back(
+            absl::StrCat(constant.must_be_zero ? "constant zero" : "a constant",
+                         " as operand ", constant.operand));
+    }
+    if (!needs.empty())
+      conditions.needs.push_back(
+          absl::StrCat(graph[id].op->name, ": ", absl::StrJoin(needs, ", ")));
+    VaryNeutralFields(graph, id, experiments, of_neutral_fields);
+  }
+  if (OperationCount(graph) > 0 && Outputs(graph).size() > 1)
+    conditions.needs.emplace_back("more than one output");
+  absl::c_move(of_neutral_fields.needs, std::back_inserter(conditions.needs));
+  conditions.does_not_need = std::move(of_neutral_fields.does_not_need);
+  VaryType(graph, experiments, conditions);
+  for (const auto& [name, preset] : target.info().presets) {
+    Options options = preset;
+    if (const auto passes = specimen.options.find(std::string(kPassesOption));
+        passes != specimen.options.end())
+      options.insert(*passes);
+    conditions.presets[name] = experiments.Persists(
+        graph, WithoutDefaults(target.info(), std::move(options)));
+  }
+  MISFOLD_RETURN_IF_ERROR(experiments.status());
+  return conditions;
+}
+
+}  // namespace misfold

@@ -1,0 +1,98 @@
+#include "reduce/cost.h"
+
+#include "ir/traits.h"
+#include "ops/ops.h"
+
+namespace misfold {
+namespace {
+
+enum CostPart {
+  kOperations,
+  kComposites,
+  kOutputs,
+  kTraits,
+  kNodes,
+  kAxesCount,
+  kElements,
+  kOpRank,
+  kTypeRank,
+  kDistance,
+  kConstants
+};
+
+int64_t OpRank(const Op& op) {
+  if (op.role != Role::kOperation || op.name == "copy") return 0;
+  return op.plainer.empty() ? 1 : 1 + OpRank(*Ops().Find(op.plainer));
+}
+
+void AddAttributeCost(const Node& node, Cost& cost) {
+  for (size_t f = 0; f < node.attributes.size(); ++f) {
+    const Field& field = node.op->fields[f];
+    const Ints& values = node.attributes[f];
+    if (field.kind == FieldKind::kAxes)
+      cost[kDistance] +=
+          std::ssize(values) + (absl::c_is_sorted(values) ? 0 : 1);
+    for (int64_t entry : values) {
+      if (field.kind == FieldKind::kSize) cost[kDistance] += entry;
+      if (!HasNeutralValue(field) || entry == NeutralEntry(field)) continue;
+      ++cost[kTraits];
+      cost[kDistance] +=
+          ValueCost(field.kind == FieldKind::kReal
+                        ? DecodeReal(entry)
+                        : static_cast<double>(entry - field.neutral));
+    }
+  }
+}
+
+void AddCost(const Graph& graph, bool is_entry, Cost& cost) {
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    cost[kOperations] += IsOperation(graph, id) ? 1 : 0;
+    cost[kComposites] += node.op->lower != nullptr ? 1 : 0;
+    cost[kOpRank] += OpRank(*node.op);
+    ++cost[kNodes];
+    AddAttributeCost(node, cost);
+    for (const Body& body : node.bodies) {
+      AddCost(*body, /*is_entry=*/false, cost);
+    }
+    if (node.shape.is_tuple() || !is_entry) continue;
+    cost[kAxesCount] += node.shape.rank();
+    // An empty array is a boundary of its own, and no smaller than a small one.
+    for (int64_t size : node.shape.dims) cost[kElements] += size == 0 ? 100 : 0;
+    cost[kElements] += node.shape.element_count();
+    cost[kTypeRank] +=
+        absl::c_find(kElementTypes, node.shape.type) - kElementTypes.begin();
+    // Arrays read best as inputs, and scalars as the constants 0 and 1.
+    if (node.op->role == Role::kParameter && node.shape.is_scalar())
+      cost[kConstants] += ValueCost(1) + 1;
+    if (node.op->role != Role::kConstant) continue;
+    for (const Element& x : node.literal.elements())
+      cost[kConstants] += ValueCost(x.number(node.shape.type)) +
+                          (node.shape.is_scalar() ? 0 : 1);
+  }
+}
+
+}  // namespace
+
+int64_t ValueCost(double value) {
+  constexpr int64_t kWorst = 1 << 20;
+  if (!std::isfinite(value)) return kWorst;
+  const double size = std::abs(value);
+  const int64_t sign = std::signbit(value) ? 1 : 0;
+  if (size == std::trunc(size) && size <= 1000)
+    return 2 * static_cast<int64_t>(size) + sign;
+  const Element element = Element::Real(size);
+  return 4000 +
+         2 * (std::abs(std::ilogb(size)) +
+              64 * (std::ilogb(size) - element.grain)) +
+         sign;
+}
+
+Cost CostOf(const Graph& graph) {
+  Cost cost = {};
+  AddCost(graph, /*is_entry=*/true, cost);
+  cost[kOutputs] = std::ssize(graph.result_shape().Leaves());
+  return cost;
+}
+
+}  // namespace misfold

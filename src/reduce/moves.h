@@ -1,0 +1,42 @@
+// The ways to make a graph smaller. Each offers candidates until one is taken,
+// and returns whether one was. Candidates are valid, and have their inputs
+// bound where those still fit.
+
+#ifndef MISFOLD_REDUCE_MOVES_H_
+#define MISFOLD_REDUCE_MOVES_H_
+
+#include "absl/functional/function_ref.h"
+#include "ir/graph.h"
+
+namespace misfold {
+
+using Offer = absl::FunctionRef<bool(Graph)>;
+using Move = bool (*)(const Graph&, Offer);
+
+// structure.cc
+bool KeepFewerOperations(const Graph& graph, Offer offer);
+bool KeepFewerOutputs(const Graph& graph, Offer offer);
+bool InlineBodies(const Graph& graph, Offer offer);
+bool BypassNodes(const Graph& graph, Offer offer);
+bool ReplaceByLeaves(const Graph& graph, Offer offer);
+bool UsePlainerOps(const Graph& graph, Offer offer);
+
+// numbers.cc
+bool DropRanks(const Graph& graph, Offer offer);
+bool ShrinkDimensions(const Graph& graph, Offer offer);
+bool NeutralizeFields(const Graph& graph, Offer offer);
+bool ShrinkAttributes(const Graph& graph, Offer offer);
+bool ShrinkTwoNumbers(const Graph& graph, Offer offer);
+bool UsePlainerTypes(const Graph& graph, Offer offer);
+bool ShrinkConstants(const Graph& graph, Offer offer);
+
+// Offers a copy of `graph` if `edit` leaves it valid.
+inline bool OfferEdited(const Graph& graph, Offer offer,
+                        absl::FunctionRef<bool(Graph&)> edit) {
+  Graph candidate = graph;
+  return edit(candidate) && offer(std::move(candidate));
+}
+
+}  // namespace misfold
+
+#endif  // MISFOLD_REDUCE_MOVES_H_

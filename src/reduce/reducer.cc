@@ -1,0 +1,218 @@
+#include "reduce/reducer.h"
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "ir/edit.h"
+#include "ops/ops.h"
+#include "reduce/cost.h"
+#include "reduce/moves.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+// From coarse to fine.
+constexpr std::array<Move, 13> kMoves = {
+    KeepFewerOperations, KeepFewerOutputs, InlineBodies,     BypassNodes,
+    DropRanks,           NeutralizeFields, ShrinkDimensions, ReplaceByLeaves,
+    ShrinkAttributes,    UsePlainerOps,    UsePlainerTypes,  ShrinkConstants,
+    ShrinkTwoNumbers};
+constexpr size_t kCoarseMoves = 4;
+
+class Reducer {
+ public:
+  Reducer(Target& target, Specimen specimen, const ReduceHooks& hooks)
+      : target_(target),
+        hooks_(hooks),
+        best_(std::move(specimen)),
+        symptom_(best_.symptom()),
+        cost_(CostOf(best_.graph)) {
+    // Each step that keeps a hang costs the whole timeout.
+    if (symptom_.kind == Kind::kHang)
+      deadline_ = absl::Now() + absl::Minutes(2);
+  }
+
+  absl::StatusOr<Specimen> Run(Depth depth) && {
+    Consider(best_.graph, /*must_be_smaller=*/false);
+    ShrinkOptions();
+    const auto moves = absl::MakeConstSpan(kMoves).first(
+        depth == Depth::kCoarse ? kCoarseMoves : kMoves.size());
+    while (ApplyAny(moves) || ShrinkOptions() ||
+           (depth == Depth::kEssence && ShrinkWithOtherOptions())) {
+    }
+    if (depth == Depth::kFull) ShrinkInputs();
+    MISFOLD_RETURN_IF_ERROR(status_);
+    return std::move(best_);
+  }
+
+ private:
+  bool Stopped() const {
+    return !status_.ok() || absl::Now() > deadline_ ||
+           (hooks_.should_stop && hooks_.should_stop());
+  }
+
+  bool Adopt(absl::StatusOr<Specimen> candidate) {
+    status_.Update(candidate.status());
+    if (!candidate.ok()) return false;
+    const Symptom symptom = candidate->symptom();
+    if (symptom != symptom_) {
+      if (hooks_.met_other && Fails(symptom.kind, /*strict=*/false) &&
+          !absl::c_linear_search(others_, symptom)) {
+        others_.push_back(symptom);
+        hooks_.met_other(*candidate);
+      }
+      return false;
+    }
+    best_ = *std::move(candidate);
+    cost_ = CostOf(best_.graph);
+    if (hooks_.improved) status_.Update(hooks_.improved(best_));
+    return true;
+  }
+
+  bool TryOnce(const Graph& graph, const Options& options) {
+    if (Stopped() ||
+        !tried_
+             .insert(Mix(Fingerprint(graph), StableHash(OptionsText(options))))
+             .second)
+      return false;
+    return Adopt(Examine(target_, graph, options));
+  }
+
+  bool Consider(Graph graph, bool must_be_smaller = true) {
+    SortCanonically(graph);
+    ForgetNames(graph);
+    return (!must_be_smaller || CostOf(graph) < cost_) &&
+           TryOnce(graph, best_.options);
+  }
+
+  // What earlier passes made of the graph may show the fault with fewer ops.
+  bool StartLater() {
+    const Graph* before = GraphBeforeFault(best_.outcome);
+    return before != nullptr &&
+           Consider(BindInputs(Ops(), *before, best_.outcome.verdict.inputs));
+  }
+
+  bool ApplyAny(absl::Span<const Move> moves) {
+    for (Move move : moves) {
+      bool improved = false;
+      // The move reads a copy, since taking a candidate replaces the best
+      // graph.
+      while (!Stopped() && move(Graph(best_.graph), [&](Graph candidate) {
+        return Consider(std::move(candidate));
+      }))
+        improved = true;
+      if (improved || (move == kMoves[0] && StartLater())) return true;
+    }
+    return false;
+  }
+
+  bool TryOption(const std::string& name, const std::string& value) {
+    Options options = best_.options;
+    options[name] = value;
+    return TryOnce(best_.graph,
+                   WithoutDefaults(target_.info(), std::move(options)));
+  }
+
+  bool ShrinkList(const std::string& name) {
+    const std::vector<std::string> members = ListedIn(best_.options, name);
+    if (members.size() < 2) return false;
+    if (absl::c_any_of(members, [&](const std::string& member) {
+          return TryOption(name, member);
+        }))
+      return true;
+    for (size_t i = 0; i < members.size(); ++i) {
+      std::vector<std::string> others = members;
+      others.erase(others.begin() + static_cast<int64_t>(i));
+      if (TryOption(name, absl::StrJoin(others, ","))) return true;
+    }
+    return false;
+  }
+
+  bool ShrinkOptions() {
+    if (best_.options.empty()) return false;
+    if (TryOnce(best_.graph, {})) return true;
+    bool improved = false;
+    for (const auto& [name, value] : Options(best_.options)) {
+      const OptionInfo* option = FindOption(target_.info(), name);
+      if (option == nullptr) continue;
+      improved = TryOption(name, option->default_value) || improved;
+      while (option->is_list && ShrinkList(name)) improved = true;
+    }
+    return improved;
+  }
+
+  bool ShrinkWithOtherOptions() {
+    const auto offer = [&](Graph graph) {
+      SortCanonically(graph);
+      // Only for the sake of what identity looks at.
+      const Cost cost = CostOf(graph);
+      if (!std::lexicographical_compare(
+              cost.begin(), cost.begin() + kIdentityCostParts, cost_.begin(),
+              cost_.begin() + kIdentityCostParts))
+        return false;
+      for (const OptionInfo& option : target_.info().options) {
+        for (const std::string& value : option.alternatives) {
+          Options options = best_.options;
+          if (options.emplace(option.name, value).second &&
+              TryOnce(graph, options))
+            return true;
+        }
+      }
+      return false;
+    };
+    const Graph graph = best_.graph;
+    return KeepFewerOperations(graph, offer) || BypassNodes(graph, offer) ||
+           NeutralizeFields(graph, offer);
+  }
+
+  bool TryInputs(const Tensors& inputs) {
+    return !Stopped() &&
+           Adopt(Examine(target_, best_.graph, best_.options, {inputs}));
+  }
+
+  // 1, 2, 3, ... if that tells; else each element as small as it can be.
+  void ShrinkInputs() {
+    constexpr int64_t kMostElements = 64;
+    Tensors counting;
+    double next = 0;
+    for (const Tensor& input : best_.outcome.verdict.inputs) {
+      for (Element& x : counting.emplace_back(input.shape()).mutable_elements())
+        x = Element::Of(input.type(), ++next);
+    }
+    if (TryInputs(counting) || next > kMostElements) return;
+    for (size_t k = 0; k < counting.size(); ++k) {
+      for (int64_t i = 0; i < counting[k].size(); ++i) ShrinkInput(k, i);
+    }
+  }
+
+  void ShrinkInput(size_t k, int64_t i) {
+    Tensors inputs = best_.outcome.verdict.inputs;
+    const DType type = inputs[k].type();
+    const int64_t cost = ValueCost(inputs[k][i].number(type));
+    for (double number : {0.0, 1.0, -1.0, 2.0, -2.0, 3.0, 4.0, 5.0, 8.0}) {
+      inputs[k] = inputs[k].Clone();
+      inputs[k][i] = Element::Of(type, number);
+      if (ValueCost(number) >= cost || TryInputs(inputs)) return;
+    }
+  }
+
+  Target& target_;
+  const ReduceHooks& hooks_;
+  Specimen best_;
+  Symptom symptom_;
+  Cost cost_;
+  absl::Time deadline_ = absl::InfiniteFuture();
+  absl::flat_hash_set<uint64_t> tried_;
+  std::vector<Symptom> others_;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<Specimen> Reduce(Target& target, Specimen specimen, Depth depth,
+                                const ReduceHooks& hooks) {
+  return Reducer(target, std::move(specimen), hooks).Run(depth);
+}
+
+}  // namespace misfold

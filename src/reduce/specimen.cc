@@ -1,0 +1,52 @@
+#include "reduce/specimen.h"
+
+#include "gen/inputs.h"
+#include "ir/edit.h"
+#include "ops/ops.h"
+
+namespace misfold {
+namespace {
+
+const Graph* LastGraphBefore(const Answer& answer, int stage) {
+  while (--stage >= 0) {
+    if (const std::optional<Graph>& graph = answer.stages[stage].graph)
+      return &*graph;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
+                                 Options options,
+                                 const std::vector<Tensors>& inputs) {
+  MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
+                           Check(target, graph, options, inputs));
+  Graph bound = BindInputs(Ops(), graph, outcome.verdict.inputs);
+  return Specimen{std::move(bound), std::move(options), std::move(outcome)};
+}
+
+absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
+                                 Options options) {
+  int64_t elements = 0;
+  for (const Node& node : graph.nodes) elements += node.shape.element_count();
+  Random random(0);
+  std::vector<Tensors> inputs =
+      MakeInputSets(graph, elements < 2000 ? 8 : 1, random);
+  if (std::optional<Tensors> bound = BoundInputs(graph))
+    inputs.insert(inputs.begin(), *std::move(bound));
+  return Examine(target, graph, std::move(options), inputs);
+}
+
+const Graph* GraphBeforeFault(const Outcome& outcome) {
+  return LastGraphBefore(outcome.answer, outcome.verdict.stage);
+}
+
+const Graph* GraphAfterFault(const Outcome& outcome) {
+  const int stage = outcome.verdict.stage;
+  return stage < std::ssize(outcome.answer.stages)
+             ? LastGraphBefore(outcome.answer, stage + 1)
+             : nullptr;
+}
+
+}  // namespace misfold

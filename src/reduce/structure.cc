@@ -1,0 +1,220 @@
+// Moves that change which nodes a graph has.
+
+#include "ir/boundaries.h"
+#include "ir/builder.h"
+#include "ir/edit.h"
+#include "ir/resize.h"
+#include "ir/verifier.h"
+#include "ops/ops.h"
+#include "reduce/cut.h"
+#include "reduce/moves.h"
+
+namespace misfold {
+namespace {
+
+bool MendLiveNodes(Graph& graph) {
+  RemoveDeadNodes(graph, /*drop_parameters=*/true);
+  return Mend(graph);
+}
+
+// Puts a body's nodes in place of the node that calls it on `arguments`.
+bool Inline(Graph& graph, NodeId id, const Graph& body,
+            const NodeIds& arguments) {
+  std::vector<Shape> shapes;
+  for (NodeId argument : arguments) shapes.push_back(graph[argument].shape);
+  if (!CheckSignature(body, shapes, graph[id].shape).ok()) return false;
+  const NodeId first_new = graph.size();
+  std::vector<NodeId> position;
+  for (Node node : body.nodes) {
+    for (NodeId& operand : node.operands) operand = position[operand];
+    position.push_back(node.op->role == Role::kParameter
+                           ? arguments[node.attribute(0)]
+                           : graph.Append(std::move(node)));
+  }
+  const int added = graph.size() - first_new;
+  ReplaceUses(graph, id + added,
+              MoveBefore(graph, first_new, id, position[body.root]));
+  return true;
+}
+
+// The body becomes `op`, and constant scalars among the operands its identity.
+bool UseBody(Graph& graph, NodeId id, const Op& op) {
+  const Shape scalar = graph[id].bodies.back()->result_shape();
+  if (!scalar.is_scalar() || !Contains(op.domain, scalar.type)) return false;
+  graph[id].bodies.back() = BinaryBody(Ops(), op.name, scalar.type);
+  for (NodeId operand : graph[id].operands) {
+    if (graph[operand].shape == scalar)
+      MakeConstant(Ops(), graph, operand,
+                   Tensor::Filled(scalar, op.identity(scalar.type)));
+  }
+  return MendLiveNodes(graph);
+}
+
+// Keeps one array of a variadic op whose body treats its arrays separately.
+bool KeepOneArray(Graph& graph, NodeId element_id) {
+  const Node& element = graph[element_id];
+  Node single = graph[element.operands[0]];
+  const auto count = static_cast<int>(single.shape.parts.size());
+  if (single.bodies.size() != 1 || count < 2 ||
+      single.operands.size() % count != 0)
+    return false;
+  const Graph& body = *single.bodies[0];
+  const NodeIds results = Outputs(body);
+  const int64_t part = element.attribute(0);
+  if (std::ssize(results) != count ||
+      body[results[part]].op->identity == nullptr)
+    return false;
+  NodeIds operands;
+  for (size_t i = part; i < single.operands.size(); i += count)
+    operands.push_back(single.operands[i]);
+  single.operands = operands;
+  single.bodies = {
+      BinaryBody(Ops(), body[results[part]].op->name, element.shape.type)};
+  graph[element_id] = std::move(single);
+  return MendLiveNodes(graph);
+}
+
+}  // namespace
+
+// Delta debugging: runs of neighbouring operations, then all but a run.
+bool KeepFewerOperations(const Graph& graph, Offer offer) {
+  const Cutter cutter(graph);
+  const absl::Span<const NodeId> all = cutter.operations();
+  const auto try_cut = [&](std::optional<Graph> cut) {
+    return cut && offer(*std::move(cut));
+  };
+  for (size_t length = (all.size() + 1) / 2; all.size() > 1;
+       length = (length + 1) / 2) {
+    // Runs overlap, so that two neighbours are always together in one.
+    for (size_t start = 0; start < all.size();
+         start += std::max<size_t>(length / 2, 1)) {
+      if (try_cut(cutter.Keep(all.subspan(start, length)))) return true;
+    }
+    for (size_t start = 0; start < all.size(); start += length) {
+      if (try_cut(cutter.Drop(all.subspan(start, length)))) return true;
+    }
+    if (length == 1) break;
+  }
+  return false;
+}
+
+bool KeepFewerOutputs(const Graph& graph, Offer offer) {
+  const NodeIds outputs = Outputs(graph);
+  const auto keep = [&](const NodeIds& kept) {
+    return OfferEdited(graph, offer, [&](Graph& edited) {
+      SetOutputs(Ops(), edited, kept);
+      return true;
+    });
+  };
+  for (NodeId id = 0; id < graph.root; ++id) {
+    if (!graph[id].operands.empty() && keep({id})) return true;
+  }
+  for (size_t i = 0; outputs.size() > 2 && i < outputs.size(); ++i) {
+    NodeIds others = outputs;
+    others.erase(others.begin() + i);
+    if (keep(others)) return true;
+  }
+  return false;
+}
+
+bool InlineBodies(const Graph& graph, Offer offer) {
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    for (size_t b = 0; b < node.bodies.size(); ++b) {
+      // All operands, as in a call or a loop; or one, as in a branch.
+      for (const NodeIds& arguments :
+           {node.operands, b + 1 < node.operands.size()
+                               ? NodeIds{node.operands[b + 1]}
+                               : NodeIds{}}) {
+        if (OfferEdited(graph, offer, [&](Graph& edited) {
+              return Inline(edited, id, *node.bodies[b], arguments);
+            }))
+          return true;
+      }
+    }
+  }
+  if (HasOnlyCoreOps(graph)) return false;
+  absl::StatusOr<Graph> lowered = LowerToCoreOps(Ops(), graph);
+  return lowered.ok() && offer(*std::move(lowered));
+}
+
+bool BypassNodes(const Graph& graph, Offer offer) {
+  const std::vector<uint64_t> fingerprints = NodeFingerprints(graph);
+  for (NodeId id = graph.size() - 1; id >= 0; --id) {
+    const Node& node = graph[id];
+    NodeIds substitutes = node.operands;
+    substitutes.push_back(static_cast<NodeId>(
+        absl::c_find(fingerprints, fingerprints[id]) - fingerprints.begin()));
+    if (node.op->role == Role::kTupleElement) {
+      const Node& tuple = graph[node.operands[0]];
+      if (tuple.op->role == Role::kTuple)
+        substitutes.push_back(tuple.operands[node.attribute(0)]);
+      if (OfferEdited(graph, offer,
+                      [&](Graph& edited) { return KeepOneArray(edited, id); }))
+        return true;
+    }
+    for (NodeId substitute : substitutes) {
+      const auto bypass = [&](Graph& edited) {
+        ReplaceUses(edited, id, substitute);
+        return MendLiveNodes(edited);
+      };
+      if (substitute != id && OfferEdited(graph, offer, bypass)) return true;
+    }
+    for (size_t i = 0;
+         node.op->max_operands == kAnyNumber && i < node.operands.size(); ++i) {
+      const auto drop_operand = [&](Graph& edited) {
+        edited[id].operands.erase(edited[id].operands.begin() + i);
+        return MendLiveNodes(edited);
+      };
+      if (OfferEdited(graph, offer, drop_operand)) return true;
+    }
+  }
+  return false;
+}
+
+bool ReplaceByLeaves(const Graph& graph, Offer offer) {
+  const Cutter cutter(graph);
+  for (NodeId id = graph.root - 1; id >= 0; --id) {
+    const Tensor value = cutter.ValueOf(id);
+    if (!value.has_value() || value.shape().is_tuple()) continue;
+    for (const bool as_parameter : {true, false}) {
+      const auto replace = [&](Graph& edited) {
+        (as_parameter ? MakeParameter : MakeConstant)(Ops(), edited, id, value);
+        return true;
+      };
+      if (OfferEdited(graph, offer, replace)) return true;
+    }
+  }
+  return false;
+}
+
+bool UsePlainerOps(const Graph& graph, Offer offer) {
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    const auto as_copy = [&](Graph& edited) {
+      edited[id] = {.op = Ops().Find("copy"),
+                    .shape = node.shape,
+                    .operands = {node.operands[0]}};
+      return MendLiveNodes(edited);
+    };
+    if (!node.operands.empty() && OfferEdited(graph, offer, as_copy))
+      return true;
+    for (const Op* op = Ops().Find(node.op->plainer); op != nullptr;
+         op = Ops().Find(op->plainer)) {
+      const auto as_plainer = [&](Graph& edited) {
+        edited[id].op = op;
+        return Mend(edited);
+      };
+      if (OfferEdited(graph, offer, as_plainer)) return true;
+    }
+    for (const char* name : {"add", "maximum"}) {
+      if (!node.bodies.empty() && OfferEdited(graph, offer, [&](Graph& edited) {
+            return UseBody(edited, id, *Ops().Find(name));
+          }))
+        return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace misfold

@@ -1,0 +1,103 @@
+#include "report/campaign_report.h"
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "report/markup.h"
+#include "report/text.h"
+#include "support/status.h"
+
+namespace misfold {
+namespace {
+
+constexpr const char* kTooLittle =
+    "nearly all graphs were skipped, so this run shows nothing";
+
+std::string CountsText(const Counts& counts) {
+  return absl::StrJoin(counts, "; ", [](std::string* out, const auto& entry) {
+    absl::StrAppend(out, entry.first, ": ", entry.second);
+  });
+}
+
+std::string Totals(const Summary& summary) {
+  return absl::StrFormat("%s, seed %d: checked %d of %d graphs in %.1f s",
+                         summary.target, summary.seed, summary.checked,
+                         summary.graphs, summary.seconds);
+}
+
+std::vector<std::vector<std::string>> Details(const Summary& summary) {
+  std::vector<std::vector<std::string>> rows = {
+      {"changed", CountsText(summary.changed)},
+      {"skipped", CountsText(summary.skipped)},
+      {"only with --strict", CountsText(summary.tolerated)},
+      {"in the baseline", CountsText(summary.known)},
+      {"fixed", absl::StrJoin(summary.fixed, "; ")}};
+  std::erase_if(rows, [](const auto& row) { return row[1].empty(); });
+  return rows;
+}
+
+std::string TestCase(const Summary& summary, const std::string& name,
+                     const std::string& content) {
+  return absl::StrCat("  <testcase classname=\"", EscapeMarkup(summary.target),
+                      "\" name=\"", EscapeMarkup(name), "\">", content,
+                      "</testcase>\n");
+}
+
+std::string JUnitXml(const CampaignResult& result) {
+  const Summary& summary = result.summary;
+  const bool too_little = CheckedTooLittle(summary);
+  std::string cases = TestCase(
+      summary, "campaign",
+      too_little ? absl::StrCat("<error message=\"", kTooLittle, "\"/>") : "");
+  for (const Finding& finding : result.findings) {
+    cases += TestCase(
+        summary, finding.id,
+        absl::StrCat("<failure message=\"", EscapeMarkup(Headline(finding)),
+                     "\">", EscapeMarkup(FindingText(finding)), "</failure>"));
+  }
+  for (const auto& [id, hits] : summary.known)
+    cases += TestCase(summary, id, "<skipped message=\"in the baseline\"/>");
+  return absl::StrFormat(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"misfold\" "
+      "tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\" "
+      "time=\"%.3f\">\n%s</testsuite>\n",
+      1 + result.findings.size() + summary.known.size(), result.findings.size(),
+      too_little ? 1 : 0, summary.known.size(), summary.seconds, cases);
+}
+
+std::string SummaryMarkdown(const CampaignResult& result) {
+  std::string text = absl::StrCat(
+      "## misfold: ", Plural(std::ssize(result.findings), "new finding"),
+      "\n\n", EscapeMarkdown(Totals(result.summary)), "\n\n");
+  if (CheckedTooLittle(result.summary))
+    absl::StrAppend(&text, "- **", kTooLittle, "**\n");
+  for (const auto& row : Details(result.summary))
+    absl::StrAppend(&text, "- ", row[0], ": ", EscapeMarkdown(row[1]), "\n");
+  for (const Finding& finding : result.findings)
+    absl::StrAppend(&text, "\n### ", EscapeMarkdown(finding.id), "\n\n",
+                    CodeBlock(FindingText(finding)));
+  return text;
+}
+
+}  // namespace
+
+std::string CampaignText(const Path& out, const CampaignResult& result) {
+  std::string text = absl::StrCat(Totals(result.summary), "\n",
+                                  Table(Details(result.summary)));
+  if (CheckedTooLittle(result.summary))
+    absl::StrAppend(&text, kTooLittle, "\n");
+  if (result.findings.empty()) return text + "no new findings\n";
+  absl::StrAppend(&text, Plural(std::ssize(result.findings), "new finding"),
+                  " in ", (out / "findings").string(), ":\n");
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(result.findings.size());
+  for (const Finding& finding : result.findings)
+    rows.push_back({"", finding.id, Headline(finding)});
+  return text + Table(rows);
+}
+
+absl::Status WriteCiReports(const Path& out, const CampaignResult& result) {
+  MISFOLD_RETURN_IF_ERROR(WriteFile(out / "junit.xml", JUnitXml(result)));
+  return WriteFile(out / "summary.md", SummaryMarkdown(result));
+}
+
+}  // namespace misfold

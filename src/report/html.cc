@@ -1,0 +1,7 @@
+#include "report/html.h"
+
+namespace misfold {
+
+std::string TriagePage(const std::vector<StoredFinding>&) { return ""; }
+
+}  // namespace misfold

@@ -1,0 +1,24 @@
+// Text that stays text inside HTML, XML and Markdown.
+
+#ifndef MISFOLD_REPORT_MARKUP_H_
+#define MISFOLD_REPORT_MARKUP_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace misfold {
+
+// For element content and quoted attributes. Control characters, which XML
+// forbids, and bytes that are not UTF-8 become U+FFFD.
+std::string EscapeMarkup(absl::string_view text);
+
+// For running text and table cells, on one line.
+std::string EscapeMarkdown(absl::string_view text);
+
+// A fenced block that nothing in `text` can close.
+std::string CodeBlock(absl::string_view text, absl::string_view language = "");
+
+}  // namespace misfold
+
+#endif  // MISFOLD_REPORT_MARKUP_H_

@@ -1,0 +1,221 @@
+#include "report/text.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "hlo/printer.h"
+#include "ir/op.h"
+#include "targets/options.h"
+#include "value/text.h"
+
+namespace misfold {
+namespace {
+
+constexpr int kMostListedNodes = 40;
+
+std::string Padded(std::string text, size_t width) {
+  text.resize(std::max(text.size(), width), ' ');
+  return text;
+}
+
+std::string Abridged(std::string text) {
+  constexpr size_t kLongest = 240;
+  return text.size() <= kLongest ? text : text.substr(0, kLongest) + " ...";
+}
+
+size_t NameWidth(const Graph& graph) {
+  size_t width = 0;
+  for (const Node& node : graph.nodes)
+    width = std::max(width, node.name.size());
+  return width;
+}
+
+std::string Listing(const Finding& finding) {
+  const Graph& graph = finding.graph;
+  const std::vector<std::string> texts = InstructionTexts(graph);
+  const bool has_plain_inputs =
+      finding.verdict.inputs.size() == Parameters(graph).size();
+  std::string listing;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    std::string line = absl::StrCat(Padded(graph[id].name, NameWidth(graph)),
+                                    " = ", Abridged(texts[id]));
+    if (graph[id].op->role == Role::kParameter && has_plain_inputs) {
+      line = absl::StrCat(
+          Padded(line, 44), "  ",
+          Abridged(TensorText(finding.verdict.inputs[graph[id].attribute(0)])));
+    }
+    absl::StrAppend(&listing, "    ", line, "\n");
+  }
+  return listing;
+}
+
+// The lines of `rewritten` that `original` does not have.
+std::string ChangedLines(const Graph& original, const Graph& rewritten) {
+  const std::vector<uint64_t> known = NodeFingerprints(original);
+  const std::vector<uint64_t> fingerprints = NodeFingerprints(rewritten);
+  const std::vector<std::string> texts = InstructionTexts(rewritten);
+  const size_t width = std::max(NameWidth(original), NameWidth(rewritten));
+  if (fingerprints[rewritten.root] == known[original.root])
+    return "    (unchanged)\n";
+  if (rewritten.size() > kMostListedNodes)
+    return absl::StrCat("    (", Plural(OperationCount(rewritten), "op"),
+                        ")\n");
+  std::string lines;
+  for (NodeId id = 0; id < rewritten.size(); ++id) {
+    if (!absl::c_linear_search(known, fingerprints[id])) {
+      absl::StrAppend(&lines, "    ", Padded(rewritten[id].name, width), " = ",
+                      Abridged(texts[id]), "\n");
+    } else if (id == rewritten.root) {
+      absl::StrAppend(&lines, "    ",
+                      Padded(original[original.root].name, width), " = ",
+                      rewritten[id].name, "\n");
+    }
+  }
+  return lines;
+}
+
+std::string History(const Finding& finding) {
+  std::string text;
+  const Place& place = finding.verdict.place;
+  bool shown = false;
+  for (const auto& [stage, graph] : finding.stages) {
+    const bool is_blamed = stage == place.stage;
+    // A later pass of the stage may have changed what the blamed one made.
+    const Graph& result =
+        is_blamed && finding.optimized ? *finding.optimized : graph;
+    absl::StrAppend(&text, "  after ", stage, is_blamed ? ", wrongly" : "",
+                    "\n", ChangedLines(finding.graph, result));
+    shown = true;
+  }
+  if (shown) return text;
+  if (finding.before)
+    absl::StrAppend(&text, "  first became\n",
+                    ChangedLines(finding.graph, *finding.before));
+  if (finding.optimized)
+    absl::StrAppend(&text, finding.before ? "  and then\n" : "  became\n",
+                    ChangedLines(finding.graph, *finding.optimized));
+  return text;
+}
+
+std::string ShapesText(const Tensors& tensors) {
+  return absl::StrJoin(tensors, ", ",
+                       [](std::string* out, const Tensor& tensor) {
+                         tensor.shape().AppendTo(*out);
+                       });
+}
+
+}  // namespace
+
+std::string Plural(int64_t count, absl::string_view noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string OpChain(const Graph& graph) {
+  constexpr size_t kLongestChain = 5;
+  std::vector<absl::string_view> names;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (IsOperation(graph, id)) names.push_back(graph[id].op->name);
+  }
+  return names.size() > kLongestChain || names.empty()
+             ? Plural(std::ssize(names), "op")
+             : absl::StrJoin(names, " -> ");
+}
+
+std::string PlaceText(const Finding& finding) {
+  const Place& place = finding.verdict.place;
+  std::vector<std::string> parts;
+  if (!place.stage.empty() && (place.pass.empty() || !finding.stages.empty()))
+    parts.push_back("stage " + place.stage);
+  if (!place.pass.empty()) parts.push_back("pass " + place.pass);
+  if (place.sweep > 1) parts.push_back(absl::StrCat("sweep ", place.sweep));
+  return absl::StrJoin(parts, ", ");
+}
+
+std::string Headline(const Finding& finding) {
+  std::vector<std::string> parts = {std::string(KindName(finding.verdict.kind)),
+                                    finding.target, PlaceText(finding),
+                                    OpChain(finding.graph)};
+  if (!finding.id.empty())
+    parts.push_back(absl::StrCat("(", Plural(finding.hits, "hit"), ")"));
+  if (IsPlanted(finding)) parts.emplace_back("planted");
+  std::erase(parts, "");
+  return absl::StrJoin(parts, "  ");
+}
+
+std::vector<std::string> Differences(const Finding& finding) {
+  constexpr size_t kMostElements = 4;
+  const Verdict& verdict = finding.verdict;
+  if (verdict.kind == Kind::kWrongShape)
+    return {absl::StrCat("expected ", ShapesText(verdict.expected), ", got ",
+                         ShapesText(verdict.actual))};
+  std::vector<std::string> lines;
+  for (absl::string_view line :
+       absl::StrSplit(verdict.message, '\n', absl::SkipWhitespace())) {
+    if (lines.size() < kMostElements) lines.emplace_back(line);
+  }
+  for (const ElementPlace& place :
+       absl::MakeConstSpan(verdict.wrong).subspan(0, kMostElements)) {
+    const Tensor& expected = verdict.expected[place.output];
+    lines.push_back(absl::StrCat(
+        OutputElementName(finding.graph, verdict.expected, place),
+        "  expected ", ElementText(expected.type(), expected[place.offset]),
+        ", got ",
+        ElementText(expected.type(),
+                    verdict.actual[place.output][place.offset])));
+  }
+  if (verdict.wrong.size() > kMostElements)
+    lines.push_back(
+        absl::StrCat("and ", verdict.wrong.size() - kMostElements, " more"));
+  lines.insert(lines.end(), finding.influence.begin(), finding.influence.end());
+  return lines;
+}
+
+std::vector<std::pair<std::string, std::string>> Circumstances(
+    const Finding& finding) {
+  const Conditions& conditions = finding.conditions;
+  std::vector<std::pair<std::string, std::string>> lines = {
+      {"needs", absl::StrJoin(conditions.needs, "; ")},
+      {"not", absl::StrJoin(conditions.does_not_need, "; ")},
+      {"options", OptionsText(finding.options)},
+      {"presets", absl::StrJoin(conditions.presets, "; ",
+                                [](std::string* out, const auto& preset) {
+                                  absl::StrAppend(out,
+                                                  preset.second ? "shows under "
+                                                                : "not under ",
+                                                  preset.first);
+                                })},
+      {"note", finding.note},
+      {"id", finding.id}};
+  std::erase_if(lines, [](const auto& line) { return line.second.empty(); });
+  return lines;
+}
+
+std::string FindingText(const Finding& finding) {
+  std::string text = Headline(finding) + "\n\n";
+  if (finding.graph.size() <= kMostListedNodes)
+    absl::StrAppend(&text, Listing(finding), History(finding), "\n");
+  for (const std::string& line : Differences(finding))
+    absl::StrAppend(&text, "    ", line, "\n");
+  for (const auto& [label, line] : Circumstances(finding))
+    absl::StrAppend(&text, "    ", Padded(label, 8), line, "\n");
+  return text;
+}
+
+std::string Table(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i)
+      line += Padded(row[i], widths[i] + 2);
+    absl::StrAppend(&text, absl::StripTrailingAsciiWhitespace(line), "\n");
+  }
+  return text;
+}
+
+}  // namespace misfold

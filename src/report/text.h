@@ -1,0 +1,39 @@
+// Findings for a terminal or a log.
+
+#ifndef MISFOLD_REPORT_TEXT_H_
+#define MISFOLD_REPORT_TEXT_H_
+
+#include <string>
+#include <vector>
+
+#include "findings/finding.h"
+
+namespace misfold {
+
+// "pad -> reduce-window".
+std::string OpChain(const Graph& graph);
+// "stage lower, pass fold-pads", without what says nothing.
+std::string PlaceText(const Finding& finding);
+
+// The kind, target, place and ops, on one line.
+std::string Headline(const Finding& finding);
+
+// The wrong elements or shapes, or the message, a line each.
+std::vector<std::string> Differences(const Finding& finding);
+
+// Labelled lines on what the bug needs.
+std::vector<std::pair<std::string, std::string>> Circumstances(
+    const Finding& finding);
+
+// All of it, on one screen for a minimized graph.
+std::string FindingText(const Finding& finding);
+
+// "1 hit", "2 hits".
+std::string Plural(int64_t count, absl::string_view noun);
+
+// Columns that line up.
+std::string Table(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_REPORT_TEXT_H_

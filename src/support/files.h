@@ -1,0 +1,75 @@
+// Reading files, and writing them whole or not at all.
+
+#ifndef MISFOLD_SUPPORT_FILES_H_
+#define MISFOLD_SUPPORT_FILES_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace misfold {
+
+using Path = std::filesystem::path;
+
+inline constexpr int64_t kMaxFileBytes = int64_t{1} << 30;
+
+absl::StatusOr<std::string> ReadFile(const Path& path);
+
+// Writes a hidden file beside `path` and renames it. With `durable`, the bytes
+// reach the disk first.
+absl::Status WriteFile(const Path& path, absl::string_view bytes,
+                       bool durable = true);
+
+absl::Status MakeFolder(const Path& path);
+bool Exists(const Path& path);
+bool IsFolder(const Path& path);
+// The entries that are not hidden, by name. Empty if there is no such folder.
+std::vector<Path> ListFolder(const Path& folder);
+
+// An error from errno, as "cannot ACTION PATH: cause".
+absl::Status FileError(absl::string_view action, const Path& path);
+
+// A new hidden folder that is removed with this object, unless it was renamed.
+class TemporaryFolder {
+ public:
+  // In the system's folder for such things if `parent` is empty.
+  static absl::StatusOr<TemporaryFolder> Create(const Path& parent = {});
+  TemporaryFolder(TemporaryFolder&& other) noexcept
+      : path_(std::exchange(other.path_, {})) {}
+  TemporaryFolder& operator=(TemporaryFolder&&) = delete;
+  ~TemporaryFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  explicit TemporaryFolder(Path path) : path_(std::move(path)) {}
+  Path path_;
+};
+
+// A file descriptor that closes itself.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept
+      : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// Holds `folder` for one process, until the descriptor closes.
+absl::StatusOr<Descriptor> LockFolder(const Path& folder);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_SUPPORT_FILES_H_

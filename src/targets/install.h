@@ -1,0 +1,52 @@
+// Real optimizers in the user's cache folder.
+
+#ifndef MISFOLD_TARGETS_INSTALL_H_
+#define MISFOLD_TARGETS_INSTALL_H_
+
+#include "support/process.h"
+#include "targets/target.h"
+
+namespace misfold {
+
+// NAME[@VERSION], and what --set says.
+struct TargetSpec {
+  static TargetSpec Parse(absl::string_view label, Options settings = {});
+  std::string label() const {
+    return version.empty() ? name : name + "@" + version;
+  }
+
+  std::string name;
+  std::string version;
+  Options settings;
+};
+
+// A target that `misfold setup` can install.
+struct Installable {
+  absl::string_view name;
+  absl::string_view summary;
+  // The folder of its worker below src/, with setup.sh in it.
+  absl::string_view folder;
+  // The setting by which a user brings their own copy of the optimizer.
+  absl::string_view own_copy;
+};
+
+absl::Span<const Installable> Installables();
+const Installable* FindInstallable(absl::string_view name);
+
+// $MISFOLD_CACHE, or misfold in the XDG cache folder.
+Path CacheFolder();
+
+// The versions that are ready to run, newest first.
+std::vector<std::string> InstalledVersions(const Installable& target);
+
+// Downloads and builds, printing progress. Returns the target's label.
+absl::StatusOr<std::string> Install(const Installable& target,
+                                    const TargetSpec& spec);
+
+// The command that starts the worker, or an error with the `setup` line to run.
+absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
+                                        const TargetSpec& spec);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_TARGETS_INSTALL_H_

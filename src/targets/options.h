@@ -1,0 +1,37 @@
+// Checking and varying a target's options.
+
+#ifndef MISFOLD_TARGETS_OPTIONS_H_
+#define MISFOLD_TARGETS_OPTIONS_H_
+
+#include "support/random.h"
+#include "targets/target.h"
+
+namespace misfold {
+
+// The option that names the passes to run, in order.
+inline constexpr absl::string_view kPassesOption = "passes";
+// The option that switches planted bugs on.
+inline constexpr absl::string_view kFaultsOption = "faults";
+
+const OptionInfo* FindOption(const TargetInfo& target, absl::string_view name);
+std::vector<std::string> SplitList(absl::string_view list);
+// The members of a list option; empty if it is not set.
+std::vector<std::string> ListedIn(const Options& options,
+                                  absl::string_view name);
+
+// Refuses unknown options and list members, and expands the member "all".
+absl::StatusOr<Options> CheckOptions(const TargetInfo& target, Options options);
+
+// `options` without those that the target lacks or has by default.
+Options WithoutDefaults(const TargetInfo& target, Options options);
+
+// `fixed`, and random values for some of the other options.
+Options VaryOptions(const TargetInfo& target, const Options& fixed,
+                    Random& random);
+
+// "a=1 b=2".
+std::string OptionsText(const Options& options);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_TARGETS_OPTIONS_H_

@@ -1,0 +1,165 @@
+#include "targets/protocol.h"
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "hlo/printer.h"
+#include "hlo/reader.h"
+#include "hlo/values.h"
+#include "support/status.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+// Debian's Abseil has a string_view of its own.
+absl::string_view View(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
+std::pair<std::string, std::string> SplitOnce(absl::string_view text,
+                                              char separator) {
+  return absl::StrSplit(text, absl::MaxSplits(separator, 1));
+}
+
+}  // namespace
+
+void AddToGreeting(const wire::Field& field, Greeting& greeting) {
+  TargetInfo& info = greeting.info;
+  const absl::string_view value = View(field.value);
+  if (field.key == "version") {
+    greeting.version = std::string(value);
+  } else if (field.key == "option" || field.key == "list") {
+    const auto [name, values] = SplitOnce(value, '=');
+    const auto [default_value, others] = SplitOnce(values, '|');
+    OptionInfo& option =
+        info.options.emplace_back(OptionInfo{.name = name,
+                                             .default_value = default_value,
+                                             .is_list = field.key == "list"});
+    (option.is_list ? option.members : option.alternatives) =
+        absl::StrSplit(others, '|', absl::SkipEmpty());
+  } else if (field.key == "preset") {
+    const auto [name, settings] = SplitOnce(value, ' ');
+    Options& preset = info.presets[name];
+    for (absl::string_view setting :
+         absl::StrSplit(settings, ' ', absl::SkipEmpty()))
+      preset.insert(SplitOnce(setting, '='));
+  } else if (field.key == "batch") {
+    constexpr int kLargestBatch = 1024;
+    info.batch_size = absl::SimpleAtoi(value, &info.batch_size)
+                          ? std::clamp(info.batch_size, 1, kLargestBatch)
+                          : 1;
+  } else if (field.key == "executes") {
+    info.executes = true;
+    info.executes_with = std::string(value);
+  } else if (field.key == "verifies") {
+    greeting.verifies = true;
+  }
+}
+
+std::string EncodeBatch(absl::Span<const Request> requests) {
+  std::string bytes;
+  for (const Request& request : requests) {
+    wire::Append(bytes, "graph", PrintHlo(*request.graph));
+    for (const auto& [name, value] : request.options)
+      wire::Append(bytes, "option", absl::StrCat(name, "=", value));
+    for (const Tensors& inputs : request.inputs) {
+      wire::Append(bytes, "inputs");
+      for (const Tensor& input : inputs)
+        wire::Append(
+            bytes, "tensor",
+            absl::StrCat(input.shape().ToString(), "\n", input.ToBytes()));
+    }
+    if (request.trace) wire::Append(bytes, "trace");
+  }
+  wire::Append(bytes, "end");
+  return bytes;
+}
+
+void AnswerDecoder::Add(const wire::Field& field) {
+  if (ended()) return;
+  const std::string_view key = field.key;
+  const absl::string_view value = View(field.value);
+  if (key == "stage") {
+    place_ = {.stage = std::string(value)};
+  } else if (key == "pass") {
+    place_.pass = std::string(value);
+    place_.sweep = 0;
+  } else if (key == "sweep") {
+    if (!absl::SimpleAtoi(value, &place_.sweep))
+      Skip("the worker answered garbage: a sweep that is no number");
+  } else if (key == "graph") {
+    AddGraph(value);
+  } else if (key == "unchanged") {
+    answer_.stages.push_back({.place = place_});
+  } else if (key == "outputs") {
+    if (answer_.stages.empty() || answer_.stages.back().outputs.empty())
+      answer_.stages.push_back({.place = place_});
+    answer_.stages.back().outputs.emplace_back();
+  } else if (key == "tensor") {
+    AddOutput(value);
+  } else if (key == "skip") {
+    Skip(value.empty() ? "the worker gave no reason" : std::string(value));
+  } else if (key == "invalid-output" || key == "contract" || key == "hang" ||
+             key == "crash") {
+    Fail(KindNamed(View(key)).value_or(Kind::kCrash), std::string(value));
+  }
+}
+
+void AnswerDecoder::Fail(Kind kind, std::string message) {
+  if (!ended()) answer_.failure = {kind, place_, std::move(message)};
+}
+
+void AnswerDecoder::Skip(std::string reason) {
+  if (!ended()) answer_.skipped = std::move(reason);
+}
+
+void AnswerDecoder::AddGraph(absl::string_view text) {
+  absl::StatusOr<Graph> graph = ParseHlo(text, "optimized");
+  if (graph.ok()) {
+    answer_.stages.push_back({.place = place_, .graph = *std::move(graph)});
+  } else if (absl::IsInvalidArgument(graph.status()) && !verified_) {
+    Fail(Kind::kInvalidOutput, std::string(graph.status().message()));
+  } else {
+    Skip(absl::StrCat("misfold cannot read the answer: ",
+                      graph.status().message()));
+  }
+}
+
+void AnswerDecoder::AddOutput(absl::string_view encoded) {
+  const auto [shape_text, bytes] = SplitOnce(encoded, '\n');
+  const absl::StatusOr<Shape> shape = ParseShape(shape_text);
+  absl::StatusOr<Tensor> tensor =
+      shape.ok() ? Tensor::FromBytes(*shape, bytes) : shape.status();
+  if (answer_.stages.empty() || answer_.stages.back().outputs.empty())
+    return Skip("the worker answered garbage: a tensor outside outputs");
+  if (tensor.ok())
+    return answer_.stages.back().outputs.back().push_back(*std::move(tensor));
+  answer_.stages.pop_back();
+  Skip(
+      absl::StrCat("the worker answered garbage: ", tensor.status().message()));
+}
+
+std::string CrashMessage(absl::string_view death, absl::string_view output) {
+  absl::string_view cause;
+  for (absl::string_view line :
+       absl::StrSplit(output, '\n', absl::SkipWhitespace())) {
+    const bool is_stack_frame =
+        absl::StartsWith(absl::StripLeadingAsciiWhitespace(line), "@") ||
+        absl::StartsWith(line, "***");
+    if (!is_stack_frame) cause = line;
+    if (absl::StrContains(line, "Check failed") ||
+        absl::StrContains(line, "Assertion") ||
+        absl::StrContains(line, "Sanitizer:"))
+      break;
+  }
+  // A log line's time and thread stand before its source file.
+  if (const size_t source = cause.find("] "); source != absl::string_view::npos)
+    cause.remove_prefix(cause.find_last_of(" /", source) + 1);
+  constexpr size_t kLongestCause = 500;
+  return absl::StrCat(
+      death, cause.empty() ? "" : ": ",
+      absl::StripAsciiWhitespace(cause.substr(0, kLongestCause)));
+}
+
+}  // namespace misfold

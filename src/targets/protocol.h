@@ -1,0 +1,52 @@
+// The messages of the worker protocol (docs/workers.md), from our side.
+
+#ifndef MISFOLD_TARGETS_PROTOCOL_H_
+#define MISFOLD_TARGETS_PROTOCOL_H_
+
+#include "targets/target.h"
+#include "targets/wire.h"
+
+namespace misfold {
+
+struct Greeting {
+  TargetInfo info;
+  std::string version;
+  // Whether it verifies its graphs itself. Then one that we reject is our gap.
+  bool verifies = false;
+};
+
+void AddToGreeting(const wire::Field& field, Greeting& greeting);
+
+std::string EncodeBatch(absl::Span<const Request> requests);
+
+// Collects the fields of one answer.
+class AnswerDecoder {
+ public:
+  explicit AnswerDecoder(bool verified) : verified_(verified) {}
+
+  void Add(const wire::Field& field);
+  // Ends the answer at the place that the worker last named.
+  void Fail(Kind kind, std::string message);
+  void Skip(std::string reason);
+  // Takes HLO text as the result of the current place.
+  void AddGraph(absl::string_view text);
+
+  Answer Finish() && { return std::move(answer_); }
+
+ private:
+  bool ended() const {
+    return answer_.failure.kind != Kind::kNone || !answer_.skipped.empty();
+  }
+  void AddOutput(absl::string_view encoded);
+
+  bool verified_;
+  Place place_;
+  Answer answer_;
+};
+
+// How a process died, and the line of its output that says why.
+std::string CrashMessage(absl::string_view death, absl::string_view output);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_TARGETS_PROTOCOL_H_

@@ -1,0 +1,75 @@
+#include "targets/registry.h"
+
+#include "absl/strings/numbers.h"
+#include "support/status.h"
+#include "targets/command_target.h"
+#include "targets/options.h"
+#include "targets/sample/compiler.h"
+#include "targets/worker_target.h"
+
+namespace misfold {
+namespace {
+
+// Settings say how to run a target, and are no part of a case.
+std::optional<std::string> TakeSetting(Options& settings,
+                                       absl::string_view name) {
+  const auto entry = settings.extract(std::string(name));
+  return entry ? std::optional(entry.mapped()) : std::nullopt;
+}
+
+absl::StatusOr<ProcessLimits> TakeLimits(Options& settings) {
+  ProcessLimits limits;
+  if (const auto time = TakeSetting(settings, "timeout")) {
+    MISFOLD_REQUIRE(absl::ParseDuration(*time, &limits.time) &&
+                        limits.time > absl::ZeroDuration(),
+                    "--set timeout takes a time such as 30s, not '", *time,
+                    "'");
+  }
+  if (const auto memory = TakeSetting(settings, "memory_mb")) {
+    int megabytes = 0;
+    MISFOLD_REQUIRE(absl::SimpleAtoi(*memory, &megabytes) && megabytes > 0,
+                    "--set memory_mb takes a positive number, not '", *memory,
+                    "'");
+    limits.memory_bytes = int64_t{megabytes} << 20;
+  }
+  return limits;
+}
+
+absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
+                                                    Options& settings) {
+  MISFOLD_ASSIGN_OR_RETURN(const ProcessLimits limits, TakeLimits(settings));
+  if (spec.name == "sample") {
+    MISFOLD_REQUIRE(spec.version.empty(), "sample has no versions");
+    return sample::MakeCompiler();
+  }
+  if (spec.name == "cmd" || spec.name == "worker") {
+    const std::optional<std::string> line = TakeSetting(settings, "run");
+    MISFOLD_REQUIRE(line, "the target ", spec.name, " needs --set run=COMMAND");
+    MISFOLD_ASSIGN_OR_RETURN(Arguments command, SplitCommand(*line));
+    return spec.name == "cmd"
+               ? StartCommandTarget(std::move(command), limits)
+               : StartWorkerTarget(spec.label(), std::move(command), limits);
+  }
+  const Installable* installable = FindInstallable(spec.name);
+  MISFOLD_REQUIRE(installable != nullptr, "there is no target '", spec.name,
+                  "'; `misfold targets` lists them");
+  MISFOLD_ASSIGN_OR_RETURN(Arguments command,
+                           WorkerCommand(*installable, spec));
+  TakeSetting(settings, installable->own_copy);
+  if (spec.name == "jax")
+    command.push_back(TakeSetting(settings, "platform").value_or("cpu"));
+  return StartWorkerTarget(spec.name, std::move(command), limits);
+}
+
+}  // namespace
+
+absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec) {
+  Options settings = spec.settings;
+  OpenedTarget opened;
+  MISFOLD_ASSIGN_OR_RETURN(opened.target, StartTarget(spec, settings));
+  MISFOLD_ASSIGN_OR_RETURN(
+      opened.options, CheckOptions(opened.target->info(), std::move(settings)));
+  return opened;
+}
+
+}  // namespace misfold

@@ -1,0 +1,23 @@
+// Opens a target by its name.
+
+#ifndef MISFOLD_TARGETS_REGISTRY_H_
+#define MISFOLD_TARGETS_REGISTRY_H_
+
+#include "targets/install.h"
+#include "targets/target.h"
+
+namespace misfold {
+
+struct OpenedTarget {
+  std::unique_ptr<Target> target;
+  // What --set said of the target's options. Campaigns do not vary these.
+  Options options;
+};
+
+// Fails with Unavailable if the target cannot start, and with InvalidArgument
+// for a wrong name or option.
+absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_TARGETS_REGISTRY_H_

@@ -1,0 +1,120 @@
+#include "targets/sample/kernel.h"
+
+#include "interp/interpreter.h"
+
+namespace misfold::sample {
+namespace {
+
+template <typename T>
+T Activated(Activation activation, T value) {
+  if (activation != Activation::kNone && value <= 0) return 0;
+  return activation == Activation::kRelu6 && value > 6 ? 6 : value;
+}
+
+// A vector, or a scalar register.
+struct Source {
+  const Element& at(int64_t i) const {
+    return (*vector)[vector->size() == 1 ? 0 : i];
+  }
+  double real(const Operation& operation, int64_t i) const {
+    return vector == nullptr
+               ? side.scalar
+               : Dequantized(operation, side, at(i).number(vector->type()));
+  }
+  WideInt integer(const Operation& operation, int64_t i) const {
+    return vector == nullptr ? Element::Of(operation.type, side.scalar)
+                                   .integer(operation.type)
+                             : at(i).integer(vector->type());
+  }
+
+  const Side& side;
+  const Tensor* vector;
+};
+
+Tensor RunArithmeticUnit(const KernelRules& rules, const Operation& operation,
+                         const Shape& shape,
+                         const std::vector<Tensor>& values) {
+  const Source first = {operation.first, &values[operation.first.node]};
+  const Source second = {operation.second,
+                         operation.second.node == kNoNode
+                             ? nullptr
+                             : &values[operation.second.node]};
+  const bool scalar_is_left =
+      second.vector == nullptr &&
+      rules.modes(operation.reverse) == SourceModes::kScalarVector;
+  const Source& left = scalar_is_left ? second : first;
+  const Source& right = scalar_is_left ? first : second;
+  Tensor result(shape);
+  for (int64_t i = 0; i < result.size(); ++i) {
+    result[i] = operation.quantized || IsFloat(operation.type)
+                    ? ComputeReal(operation, left.real(operation, i),
+                                  right.real(operation, i))
+                    : ComputeInteger(operation, left.integer(operation, i),
+                                     right.integer(operation, i));
+  }
+  return result;
+}
+
+}  // namespace
+
+double Dequantized(const Operation& operation, const Side& side,
+                   double stored) {
+  if (!operation.quantized) return stored;
+  return static_cast<float>(side.quantization.scale()) *
+         static_cast<float>(
+             stored - static_cast<double>(side.quantization.zero_point()));
+}
+
+Element ComputeReal(const Operation& operation, double left, double right) {
+  const std::array<double, 4> results = {left + right, left - right,
+                                         left * right, left / right};
+  const DType type = operation.quantized ? DType::kF32 : operation.type;
+  const double real =
+      Activated(operation.activation,
+                RoundTo(type, results[static_cast<int>(operation.arithmetic)]));
+  if (!operation.quantized) return Element::Real(real);
+  const float steps = std::nearbyint(
+      static_cast<float>(real) / static_cast<float>(operation.output.scale()));
+  return Element::Of(
+      operation.type,
+      steps + static_cast<double>(operation.output.zero_point()));
+}
+
+Element ComputeInteger(const Operation& operation, WideInt left,
+                       WideInt right) {
+  const std::array<WideInt, 4> results = {
+      left + right, left - right,
+      static_cast<uint64_t>(left) * static_cast<uint64_t>(right),
+      right == 0 ? -1 : left / right};
+  return Element::Integer(Activated(
+      operation.activation,
+      WrapTo(operation.type, results[static_cast<int>(operation.arithmetic)])));
+}
+
+bool UsesArithmeticUnit(const Graph& graph) {
+  return absl::c_any_of(graph.nodes, [](const Node& node) {
+    return ReadOperation(node).has_value();
+  });
+}
+
+absl::StatusOr<Tensors> Execute(const KernelRules& rules, const Graph& graph,
+                                const Tensors& inputs) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensor> arguments,
+                           BindArguments(graph, inputs));
+  std::vector<Tensor> values(graph.size());
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    if (node.op->role == Role::kParameter) {
+      values[id] = arguments[node.attribute(0)];
+    } else if (const std::optional<Operation> operation = ReadOperation(node)) {
+      values[id] = RunArithmeticUnit(rules, *operation, node.shape, values);
+    } else {
+      absl::InlinedVector<const Tensor*, 4> operands;
+      for (NodeId operand : node.operands) operands.push_back(&values[operand]);
+      MISFOLD_ASSIGN_OR_RETURN(values[id], EvaluateNode(node, operands));
+    }
+  }
+  return values[graph.root].Plain().Leaves();
+}
+
+}  // namespace misfold::sample

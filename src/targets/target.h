@@ -1,0 +1,68 @@
+// An optimizer under test.
+
+#ifndef MISFOLD_TARGETS_TARGET_H_
+#define MISFOLD_TARGETS_TARGET_H_
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "oracle/verdict.h"
+
+namespace misfold {
+
+// Those that differ from the target's defaults. They are part of a case.
+using Options = std::map<std::string, std::string>;
+
+struct OptionInfo {
+  std::string name;
+  std::string default_value;
+  // What a campaign tries besides. An option with none is set only by the user.
+  std::vector<std::string> alternatives;
+  // Whether the value is a comma-separated list of `members`.
+  bool is_list = false;
+  std::vector<std::string> members;
+};
+
+struct TargetInfo {
+  // NAME@VERSION.
+  std::string label;
+  std::vector<OptionInfo> options;
+  // The options under which a real pipeline runs the optimizer, by its name.
+  std::map<std::string, Options> presets;
+  // Whether it reads ops that are not HLO's; otherwise they are lowered first.
+  bool takes_composite_ops = false;
+  // Whether it needs inputs with a request, to compute outputs from.
+  bool executes = false;
+  // If not empty, it does so only when this option is set.
+  std::string executes_with;
+  int batch_size = 1;
+  // Ops that it is known to rewrite, which are generated more often.
+  std::vector<std::string> favoured_ops;
+};
+
+struct Request {
+  const Graph* graph = nullptr;
+  Options options;
+  std::vector<Tensors> inputs;
+  // Asks for the graph after every pass, for execution where the target can,
+  // and for no influence from other graphs. Otherwise the target is as quick as
+  // it can.
+  bool trace = false;
+};
+
+class Target {
+ public:
+  virtual ~Target() = default;
+  virtual const TargetInfo& info() const = 0;
+  // One answer for each request. A crash is an answer; an error means that the
+  // target cannot start.
+  virtual absl::StatusOr<std::vector<Answer>> Run(
+      absl::Span<const Request> requests) = 0;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_TARGETS_TARGET_H_

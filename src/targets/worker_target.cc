@@ -1,0 +1,141 @@
+#include "targets/worker_target.h"
+
+#include "absl/strings/match.h"
+#include "absl/time/clock.h"
+#include "support/status.h"
+#include "targets/protocol.h"
+
+namespace misfold {
+namespace {
+
+using Event = WorkerProcess::Event;
+
+class WorkerTarget final : public Target {
+ public:
+  WorkerTarget(std::string name, Arguments command, ProcessLimits limits)
+      : name_(std::move(name)), command_(std::move(command)), limits_(limits) {}
+
+  const TargetInfo& info() const override { return greeting_.info; }
+
+  absl::Status Start() {
+    MISFOLD_ASSIGN_OR_RETURN(
+        worker_, WorkerProcess::Start(command_, limits_.memory_bytes));
+    // Loading a large library is no case, and gets more time.
+    const absl::Time deadline =
+        absl::Now() + std::max(limits_.time, absl::Minutes(2));
+    wire::Field field;
+    Event event = worker_->Receive(deadline, field);
+    if (event == Event::kField &&
+        (field.key != "misfold-worker" || field.value != wire::kVersion))
+      event = Event::kGarbage;
+    Greeting greeting;
+    for (; event == Event::kField && field.key != "end";
+         event = worker_->Receive(deadline, field))
+      AddToGreeting(field, greeting);
+    if (event != Event::kField) {
+      const std::string cause =
+          event == Event::kClosed
+              ? worker_->Death()
+              : "it did not greet in version 1 of the worker protocol";
+      return absl::UnavailableError(absl::StrCat(
+          name_, " cannot start: ", cause, "\n", worker_->TakeOutput()));
+    }
+    greeting.info.label =
+        absl::StrContains(name_, '@') || greeting.version.empty()
+            ? name_
+            : absl::StrCat(name_, "@", greeting.version);
+    if (greeting_.info.label.empty()) greeting_ = std::move(greeting);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::vector<Answer>> Run(
+      absl::Span<const Request> requests) override {
+    std::vector<Answer> answers;
+    while (answers.size() < requests.size()) {
+      if (NeedsRestart()) MISFOLD_RETURN_IF_ERROR(Start());
+      worker_->TakeOutput();
+      worker_->Send(EncodeBatch(requests.subspan(answers.size())));
+      bool goes_on = true;
+      while (goes_on && answers.size() < requests.size())
+        answers.push_back(ReceiveAnswer(goes_on));
+    }
+    return answers;
+  }
+
+ private:
+  // A worker that leaks is replaced before that can cost a case.
+  bool NeedsRestart() {
+    if (worker_ == nullptr || worker_->HasUnreadBytes()) return true;
+    if (absl::Now() < next_leak_check_) return false;
+    next_leak_check_ = absl::Now() + absl::Milliseconds(200);
+    return worker_->UsesMoreThan(limits_.memory_bytes / 2);
+  }
+
+  // Clears `goes_on` if the rest of the batch has to be sent again.
+  Answer ReceiveAnswer(bool& goes_on) {
+    AnswerDecoder decoder(greeting_.verifies);
+    const absl::Time deadline = absl::Now() + limits_.time;
+    wire::Field field;
+    Event event = Event::kField;
+    while ((event = worker_->Receive(deadline, field)) == Event::kField &&
+           field.key != "end") {
+      if (field.key == "died") {
+        decoder.Fail(Kind::kCrash, CrashMessage(std::string(field.value),
+                                                worker_->TakeOutput()));
+        goes_on = false;
+      }
+      decoder.Add(field);
+    }
+    if (event != Event::kField) {
+      Abandon(event, decoder);
+      goes_on = false;
+    }
+    Answer answer = std::move(decoder).Finish();
+    if (answer.stages.empty() && answer.skipped.empty() &&
+        answer.failure.kind == Kind::kNone)
+      answer.skipped = "the worker answered garbage: no stage";
+    return answer;
+  }
+
+  void Abandon(Event event, AnswerDecoder& decoder) {
+    if (event == Event::kClosed) {
+      const std::string death = worker_->Death();
+      decoder.Fail(Kind::kCrash, CrashMessage(death, worker_->TakeOutput()));
+    } else if (event == Event::kGarbage) {
+      decoder.Skip("the worker answered garbage");
+    } else {
+      decoder.Fail(Kind::kHang, event == Event::kOutOfTime
+                                    ? OutOfTimeMessage(limits_)
+                                    : OutOfMemoryMessage(limits_));
+    }
+    worker_->Kill();
+    worker_.reset();
+  }
+
+  std::string name_;
+  Arguments command_;
+  ProcessLimits limits_;
+  Greeting greeting_;
+  std::unique_ptr<WorkerProcess> worker_;
+  absl::Time next_leak_check_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
+    const std::string& name, Arguments command, ProcessLimits limits) {
+  auto target =
+      std::make_unique<WorkerTarget>(name, std::move(command), limits);
+  MISFOLD_RETURN_IF_ERROR(target->Start());
+  return target;
+}
+
+std::string OutOfTimeMessage(const ProcessLimits& limits) {
+  return absl::StrCat("no answer in ", absl::FormatDuration(limits.time));
+}
+
+std::string OutOfMemoryMessage(const ProcessLimits& limits) {
+  return absl::StrCat("it used more than ", limits.memory_bytes >> 20, " MB");
+}
+
+}  // namespace misfold

@@ -1,0 +1,22 @@
+// A target that is a worker process.
+
+#ifndef MISFOLD_TARGETS_WORKER_TARGET_H_
+#define MISFOLD_TARGETS_WORKER_TARGET_H_
+
+#include "targets/target.h"
+#include "targets/worker_process.h"
+
+namespace misfold {
+
+// The label is `name`, and the version that the worker states unless `name` has
+// one.
+absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
+    const std::string& name, Arguments command, ProcessLimits limits);
+
+// The messages of a `hang`.
+std::string OutOfTimeMessage(const ProcessLimits& limits);
+std::string OutOfMemoryMessage(const ProcessLimits& limits);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_TARGETS_WORKER_TARGET_H_

@@ -1,0 +1,194 @@
+// The worker of the target `xla`: runs XLA's passes on HLO text.
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "targets/xla/worker/evaluation.h"
+#include "targets/xla/worker/passes.h"
+#include "targets/xla/worker/server.h"
+#include "targets/xla/worker/simplifier.h"
+#include "xla/hlo/parser/hlo_parser.h"
+#include "xla/service/hlo_verifier.h"
+
+#ifndef MISFOLD_XLA_VERSION
+#define MISFOLD_XLA_VERSION "source"
+#endif
+
+namespace misfold::worker {
+namespace {
+
+// What is made once, before the first fork.
+struct Catalogue {
+  xla::FloatSupport bf16_support{xla::BF16};
+  std::vector<Pass> passes = Passes(&bf16_support);
+  std::vector<SimplifierOption> options = SimplifierOptions();
+};
+
+absl::Status Verify(xla::HloModule& module) {
+  return xla::HloVerifier(/*layout_sensitive=*/false,
+                          /*allow_mixed_precision=*/false)
+      .Run(&module)
+      .status();
+}
+
+std::string Print(const xla::HloModule& module) {
+  return module.ToString(xla::HloPrintOptions::ShortParsable());
+}
+
+// Runs the passes of one request. Each step returns false once the reply holds
+// a failure.
+class Pipeline {
+ public:
+  Pipeline(const Catalogue& catalogue, const Request& request,
+           xla::HloModule& module, Reply& reply)
+      : catalogue_(catalogue),
+        request_(request),
+        module_(module),
+        reply_(reply),
+        options_(ChooseOptions(catalogue.options, request.options)),
+        text_(Print(module)) {}
+
+  bool Run(const std::string& pass_list) {
+    reply_.Add("stage", "optimize");
+    for (const std::string_view name :
+         absl::StrSplit(pass_list, ',', absl::SkipEmpty())) {
+      if (!RunNamed(name)) return false;
+    }
+    if (!changed_) reply_.Add("unchanged");
+    return !changed_ || request_.trace || AddGraph();
+  }
+
+ private:
+  bool Fail(std::string_view key, std::string_view message) {
+    reply_.Add(key, message);
+    return false;
+  }
+
+  bool AddGraph() {
+    if (const absl::Status status = Verify(module_); !status.ok())
+      return Fail("invalid-output", status.message());
+    reply_.Add("graph", text_);
+    return true;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  bool RunNamed(std::string_view name) {
+    const auto pass =
+        std::find_if(catalogue_.passes.begin(), catalogue_.passes.end(),
+                     [&](const Pass& known) { return known.name == name; });
+    if (pass == catalogue_.passes.end())
+      return Fail("skip", absl::StrCat("this XLA has no such pass: ", name));
+    for (const std::string& earlier : pass->after) {
+      if (!RunNamed(earlier)) return false;
+    }
+    // Each sweep may take just one op off a chain.
+    const int64_t most_sweeps = 50 + module_.instruction_count();
+    bool changed = true;
+    for (int sweep = 1; changed && (sweep == 1 || pass->repeats); ++sweep) {
+      if (sweep > most_sweeps) return Fail("hang", "it reaches no fixed point");
+      if (!Sweep(*pass, pass->repeats ? sweep : 0, changed)) return false;
+    }
+    return true;
+  }
+
+  bool Sweep(const Pass& pass, int sweep, bool& changed) {
+    if (request_.trace) {
+      reply_.Add("pass", pass.name);
+      reply_.Add("sweep", std::to_string(sweep));
+      reply_.Send();
+    }
+    const absl::StatusOr<bool> result = pass.make(options_)->Run(&module_);
+    if (absl::IsUnimplemented(result.status()))
+      return Fail("skip", absl::StrCat("XLA does not implement it: ",
+                                       result.status().message()));
+    if (!result.ok()) return Fail("invalid-output", result.status().message());
+    changed = *result;
+    if (!changed)
+      return Print(module_) == text_ ||
+             Fail("contract", "it changed the graph, and said that it had not");
+    // As in XLA's pipelines; a dead user would keep rewrites from firing.
+    if (const absl::Status status = xla::HloDCE().Run(&module_).status();
+        !status.ok())
+      return Fail("invalid-output", status.message());
+    changed_ = true;
+    text_ = Print(module_);
+    return !request_.trace || AddGraph();
+  }
+
+  const Catalogue& catalogue_;
+  const Request& request_;
+  xla::HloModule& module_;
+  Reply& reply_;
+  xla::AlgebraicSimplifierOptions options_;
+  std::string text_;
+  bool changed_ = false;
+};
+
+std::string OptionOr(const Request& request, const std::string& name,
+                     const std::string& otherwise) {
+  const auto found = request.options.find(name);
+  return found == request.options.end() ? otherwise : found->second;
+}
+
+void Serve(const Catalogue& catalogue, const Request& request, Reply& reply) {
+  const absl::StatusOr<std::unique_ptr<xla::HloModule>> module =
+      xla::ParseAndReturnUnverifiedModule(request.graph);
+  const absl::Status valid = module.ok() ? Verify(**module) : module.status();
+  if (!valid.ok())
+    return reply.Add("skip",
+                     absl::StrCat("XLA rejects the graph: ", valid.message()));
+  if (!Pipeline(catalogue, request, **module, reply)
+           .Run(OptionOr(request, "passes", "algsimp")))
+    return;
+  if (OptionOr(request, "evaluate", "false") != "true") return;
+  reply.Add("stage", "evaluate");
+  if (request.trace) reply.Send();
+  AddOutputs(**module, request, reply);
+}
+
+void Greet(const Catalogue& catalogue) {
+  Reply greeting;
+  greeting.Add("misfold-worker", wire::kVersion);
+  greeting.Add("version", MISFOLD_XLA_VERSION);
+  greeting.Add("verifies");
+  greeting.Add("batch", "32");
+  std::string passes = "passes=algsimp";
+  for (const Pass& pass : catalogue.passes)
+    absl::StrAppend(&passes, "|", pass.name);
+  greeting.Add("list", passes);
+  greeting.Add("option", "evaluate=false");
+  greeting.Add("executes", "evaluate");
+  for (const SimplifierOption& option : catalogue.options) {
+    const std::string_view other = option.default_value ? "|false" : "|true";
+    greeting.Add(
+        "option",
+        absl::StrCat(option.name, option.default_value ? "=true" : "=false",
+                     option.varied ? other : ""));
+  }
+  greeting.Add("preset", kCpuPreset);
+  greeting.Add("preset", kGpuPreset);
+  greeting.End();
+}
+
+}  // namespace
+}  // namespace misfold::worker
+
+int main() {
+  namespace worker = misfold::worker;
+  const worker::Catalogue catalogue;
+  const auto serve = [&](const worker::Request& request, worker::Reply& reply) {
+    worker::Serve(catalogue, request, reply);
+  };
+  // What XLA sets up on first use is then set up once, and not after each fork.
+  worker::Reply unsent;
+  serve(
+      {.graph = "ENTRY main { x = s32[] parameter(0) ROOT y = s32[] copy(x) }"},
+      unsent);
+  worker::Greet(catalogue);
+  worker::ServeUntilDone(serve);
+  _exit(0);
+}

@@ -1,0 +1,130 @@
+// One element of a tensor: a legal value, and what else it may legally be.
+// docs/oracle.md explains the model.
+
+#ifndef MISFOLD_VALUE_ELEMENT_H_
+#define MISFOLD_VALUE_ELEMENT_H_
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "value/dtype.h"
+
+namespace misfold {
+
+// Marks. All but kInexact pass to whatever depends on the element.
+inline constexpr uint8_t kWrapped = 1;  // A signed integer wrapped.
+inline constexpr uint8_t kSpecial = 2;  // Arithmetic met NaN, inf or underflow.
+inline constexpr uint8_t kUnspecified =
+    4;  // The specification allows any value.
+inline constexpr uint8_t kUndecided =
+    8;                                   // Rounding allows too many to enclose.
+inline constexpr uint8_t kInexact = 16;  // Any value in [lo, hi] is legal.
+inline constexpr uint8_t kOpen = kUnspecified | kUndecided;
+inline constexpr uint8_t kInherited = kWrapped | kSpecial | kOpen;
+
+// The grain of zero, which is a multiple of every power of two.
+inline constexpr int kCoarsestGrain = 4000;
+inline constexpr int kMaxTerms = 65535;
+inline constexpr int kMaxScale = 4095;
+
+struct Element {
+  // `value` must lie in the range of the element's type.
+  static Element Integer(WideInt value) {
+    Element element{};
+    element.bits = static_cast<int64_t>(value);
+    return element;
+  }
+  // An exact float with no history. `value` must be one of its type.
+  static Element Real(double value);
+  // The value of `type` that is nearest to `number`; integers saturate.
+  static Element Of(DType type, double number);
+
+  // The value that `eval` prints.
+  double real() const { return std::bit_cast<double>(bits); }
+  void set_real(double value) { bits = std::bit_cast<int64_t>(value); }
+  WideInt integer(DType type) const {
+    return type == DType::kU64 ? WideInt{static_cast<uint64_t>(bits)}
+                               : WideInt{bits};
+  }
+  double number(DType type) const {
+    if (type == DType::kU64)
+      return static_cast<double>(static_cast<uint64_t>(bits));
+    return IsFloat(type) ? real() : static_cast<double>(bits);
+  }
+
+  bool exact() const { return (marks & (kInexact | kOpen)) == 0; }
+  bool open() const { return (marks & kOpen) != 0; }
+  uint8_t inherited() const { return marks & kInherited; }
+  // What a result inherits when this element picks among values or positions.
+  uint8_t marks_as_choice() const {
+    return inherited() | ((marks & kInexact) != 0 ? kUndecided : 0);
+  }
+  Element With(uint8_t more_marks) const {
+    Element marked = *this;
+    marked.marks |= more_marks;
+    return marked;
+  }
+
+  int64_t bits;
+  // The enclosure. Integers have one only while they are inexact.
+  double lo;
+  double hi;
+  // Floats: the summed magnitudes and number of the terms that flowed in. While
+  // the element is exact, each term is a multiple of 2^grain.
+  double magnitude;
+  int16_t grain;
+  uint16_t terms;
+  // Floats: the product of any of its factors lies in [2^-shrink, 2^growth].
+  uint32_t growth : 12;
+  uint32_t shrink : 12;
+  uint32_t marks : 8;
+};
+
+inline Element Element::Real(double value) {
+  Element element{};
+  element.set_real(value);
+  element.lo = element.hi = value;
+  element.terms = 1;
+  element.grain = kCoarsestGrain;
+  if (value == 0 || !std::isfinite(value)) return element;
+  const auto pattern = static_cast<uint64_t>(element.bits);
+  const int exponent =
+      std::max(static_cast<int>((pattern >> 52) & 0x7ff), 1) - 1023;
+  const int trailing_zeros = std::countr_zero(pattern | (uint64_t{1} << 52));
+  element.magnitude = std::abs(value);
+  element.grain = static_cast<int16_t>(exponent - 52 + trailing_zeros);
+  element.growth = std::max(exponent + (trailing_zeros == 52 ? 0 : 1), 0);
+  element.shrink = std::max(-exponent, 0);
+  return element;
+}
+
+inline Element Element::Of(DType type, double number) {
+  if (IsFloat(type)) return Real(RoundTo(type, number));
+  if (type == DType::kPred) return Integer(number != 0 ? 1 : 0);
+  if (std::isnan(number)) return Integer(0);
+  const WideInt whole =
+      std::abs(number) < 0x1p62
+          ? WideInt{static_cast<int64_t>(number)}
+          : static_cast<WideInt>(std::clamp(number, -0x1p64, 0x1p64));
+  return Integer(std::clamp(whole, MinInteger(type), MaxInteger(type)));
+}
+
+// The marks that a result of both operands inherits.
+inline uint8_t Inherit(const Element& a, const Element& b) {
+  return (a.marks | b.marks) & kInherited;
+}
+
+// `value` modulo 2^width, in the range of an integer type.
+constexpr WideInt WrapTo(DType type, WideInt value) {
+  if (type == DType::kPred) return value != 0 ? 1 : 0;
+  const int unused = 64 - BitWidth(type);
+  const uint64_t top = static_cast<uint64_t>(value) << unused;
+  return IsSigned(type) ? WideInt{static_cast<int64_t>(top) >> unused}
+                        : WideInt{top >> unused};
+}
+
+}  // namespace misfold
+
+#endif  // MISFOLD_VALUE_ELEMENT_H_

@@ -1,0 +1,167 @@
+#include "value/transcendental.h"
+
+#include "value/arithmetic.h"
+#include "value/enclosure.h"
+
+namespace misfold {
+namespace {
+
+// The relative error allowed to a library's approximation. The 16-bit types
+// are computed in f32, or expanded into a few ops of their own precision.
+double ApproximationError(DType type) {
+  return FormatOf(type).epsilon * (ByteWidth(type) == 2 ? 3 : 16);
+}
+
+struct Curve {
+  double (*f)(double);
+  // Where the domain begins.
+  double start = -HUGE_VAL;
+  // 1 for functions that libraries compute as a difference of numbers near 1,
+  // which makes their error absolute.
+  double error_floor = 0;
+};
+
+Element Approximated(DType type, double value, Interval range, double error,
+                     uint8_t marks) {
+  // Each end by its own size, so that a wide range keeps its sign.
+  return InexactReal(type, value,
+                     {range.lo - error * std::abs(range.lo),
+                      range.hi + error * std::abs(range.hi)},
+                     marks);
+}
+
+Element Monotonic(DType type, const Element& x, Curve curve) {
+  const auto f = [&](double y, double /*unused*/) { return curve.f(y); };
+  if (auto result = IrregularResult(type, x, x, f)) return *result;
+  const double value = curve.f(x.real());
+  if (!std::isfinite(value)) return NonFiniteResult(type, x, x, f);
+  uint8_t marks = x.inherited() | SpecialMark(type, x);
+  if (x.lo < curve.start) return UndecidedReal(type, value, marks);
+  if (value == 0 && x.real() < -1)
+    marks |= kSpecial;  // Underflow, even as a double.
+  const double error = ApproximationError(type);
+  const Interval range =
+      Corners({x.lo, x.hi}, {0, 0}, f).Widened(error * curve.error_floor);
+  return Approximated(type, value, range, error, marks);
+}
+
+// For sine and cosine, whose slope is at most 1.
+Element Wave(DType type, const Element& x, double (*wave)(double)) {
+  if (auto result = IrregularResult(
+          type, x, x, [&](double y, double /*unused*/) { return wave(y); }))
+    return *result;
+  const double value = wave(x.real());
+  const double reach =
+      std::min(std::max(x.hi - x.real(), x.real() - x.lo), 2.0);
+  const Interval range{std::max(value - reach, -1.0),
+                       std::min(value + reach, 1.0)};
+  return InexactReal(type, value, range.Widened(ApproximationError(type)),
+                     x.inherited() | SpecialMark(type, x));
+}
+
+Element IntegerPower(DType type, const Element& base, const Element& exponent) {
+  const uint8_t marks = base.marks_as_choice() | exponent.marks_as_choice();
+  Element square = Element::Integer(base.integer(type));
+  WideInt remaining = exponent.integer(type);
+  if (remaining < 0) {
+    if (square.bits == 0) return square.With(marks | kUnspecified);
+    if (square.bits != 1 && square.bits != -1)
+      return Element::Integer(0).With(marks);
+    remaining &= 1;
+  }
+  Element result = Element::Integer(1);
+  for (; remaining > 0; remaining >>= 1) {
+    if ((remaining & 1) != 0) result = Multiply(type, result, square);
+    square = Multiply(type, square, square);
+  }
+  return result.With(marks);
+}
+
+}  // namespace
+
+Element Sqrt(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::sqrt, .start = 0});
+}
+Element Rsqrt(DType type, const Element& x) {
+  return Monotonic(
+      type, x, {.f = [](double y) { return 1 / std::sqrt(y); }, .start = 0});
+}
+Element Cbrt(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::cbrt});
+}
+Element Exp(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::exp});
+}
+Element Expm1(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::expm1});
+}
+Element Log(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::log, .start = 0});
+}
+Element Log1p(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::log1p, .start = -1});
+}
+Element Logistic(DType type, const Element& x) {
+  const Element result = Monotonic(
+      type, x,
+      {.f = [](double y) { return 1 / (1 + std::exp(-y)); }, .error_floor = 1});
+  return result.With(Exp(type, Negate(type, x)).marks & kSpecial);
+}
+Element Tanh(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::tanh});
+}
+Element Erf(DType type, const Element& x) {
+  return Monotonic(type, x, {.f = std::erf});
+}
+Element Sine(DType type, const Element& x) { return Wave(type, x, std::sin); }
+Element Cosine(DType type, const Element& x) { return Wave(type, x, std::cos); }
+
+Element Tan(DType type, const Element& x) {
+  const Element result = Monotonic(type, x, {.f = std::tan});
+  const bool spans_pole =
+      x.hi - x.lo > 1 || std::cos(x.lo) * std::cos(x.hi) <= 0;
+  return spans_pole ? result.With(kUndecided) : result;
+}
+
+Element Atan2(DType type, const Element& y, const Element& x) {
+  const auto f = [](double a, double b) { return std::atan2(a, b); };
+  if (auto result = IrregularResult(type, y, x, f)) return *result;
+  const double value = f(y.real(), x.real());
+  uint8_t marks = Inherit(y, x) | SpecialMark(type, y) | SpecialMark(type, x);
+  if (Range(type, y).Holds(0) && x.lo <= 0) {
+    // On the branch cut, the sign of zero decides.
+    if (!y.exact() || (!x.exact() && x.hi >= 0))
+      return UndecidedReal(type, value, marks);
+    marks |= kSpecial;
+  }
+  if (value == 0 && y.real() != 0) marks |= kSpecial;
+  return Approximated(type, value, Corners({y.lo, y.hi}, {x.lo, x.hi}, f),
+                      ApproximationError(type), marks);
+}
+
+Element Power(DType type, const Element& base, const Element& exponent) {
+  if (!IsFloat(type)) return IntegerPower(type, base, exponent);
+  const auto f = [](double a, double b) { return std::pow(a, b); };
+  if (auto result = IrregularResult(type, base, exponent, f)) return *result;
+  const double value = f(base.real(), exponent.real());
+  uint8_t marks = Inherit(base, exponent) | SpecialMark(type, base) |
+                  SpecialMark(type, exponent);
+  const Interval bases = Range(type, base);
+  const bool whole_exponent = exponent.exact() && exponent.grain >= 0;
+  const bool crosses_domain =
+      bases.lo < 0 && !(exponent.exact() && (whole_exponent || bases.hi < 0));
+  const bool crosses_pole =
+      bases.Holds(0) && exponent.lo <= 0 && !(base.exact() && exponent.exact());
+  if (crosses_domain || crosses_pole) return UndecidedReal(type, value, marks);
+  if (!std::isfinite(value)) return NonFiniteResult(type, base, exponent, f);
+  if (value == 0 && base.real() != 0) marks |= kSpecial;
+  Interval range = Corners(bases, Range(type, exponent), f);
+  if (bases.Holds(0) && exponent.lo > 0) range = range.Joined({0, 0});
+  // As exp(y * log(x)), the rounding of the product is magnified.
+  const double logarithm = value == 0 ? 0 : std::abs(std::log(std::abs(value)));
+  return Approximated(
+      type, value, range,
+      ApproximationError(type) + 2 * FormatOf(type).epsilon * logarithm, marks);
+}
+
+}  // namespace misfold
