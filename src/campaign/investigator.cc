@@ -197,7 +197,7 @@ absl::Status Investigator::FoldExplainedFindings(const Ledger::Sketch& cause) {
     if (entry.origin != Ledger::Origin::kThisRun || finding.id == cause.id ||
         !CanCause(cause.symptom, finding.symptom()))
       continue;
-    if (finding.verdict.kind == Kind::kHang) continue;
+    if (IsSlowToRepeat(finding.verdict)) continue;
     MISFOLD_ASSIGN_OR_RETURN(const Specimen specimen,
                              Examine(target_, finding.graph, finding.options,
                                      {finding.verdict.inputs}));

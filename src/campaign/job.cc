@@ -20,6 +20,7 @@ std::string ShortReason(const std::string& skipped) {
 
 GeneratorConfig Favouring(GeneratorConfig config, const TargetInfo& target) {
   config.favoured_ops = target.favoured_ops;
+  config.favoured_types = target.favoured_types;
   return config;
 }
 
@@ -151,7 +152,8 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
     if (Fails(specimen.outcome.verdict.kind, config_.investigator.strict)) {
       MISFOLD_RETURN_IF_ERROR(
           investigator_.Investigate(std::move(specimen)).status());
-    } else {
+    } else if (verdict.skipped = specimen.outcome.verdict.skipped;
+               verdict.skipped.empty()) {
       verdict.skipped = absl::StrCat("a ", KindName(verdict.kind),
                                      " did not repeat when run alone");
     }
@@ -161,8 +163,9 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
              verdict.skipped.empty()) {
     corpus_.Offer(graph, request.options, RewriteFeatures(graph, *rewritten));
   }
-  ++(verdict.skipped.empty() ? counts.checked
-                             : counts.skipped[ShortReason(verdict.skipped)]);
+  const std::string reason = ShortReason(verdict.skipped);
+  ++(reason.empty() ? counts.checked : counts.skipped[reason]);
+  if (reason != verdict.skipped) counts.skip_examples[reason] = verdict.skipped;
   return absl::OkStatus();
 }
 

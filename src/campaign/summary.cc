@@ -19,6 +19,7 @@ constexpr std::array<std::pair<const char*, Counts Summary::*>, 5>
 void Summary::Add(const Summary& other) {
   graphs += other.graphs;
   checked += other.checked;
+  skip_examples.insert(other.skip_examples.begin(), other.skip_examples.end());
   for (const auto& [name, field] : kCountFields) {
     for (const auto& [key, count] : other.*field) (this->*field)[key] += count;
   }
@@ -45,8 +46,12 @@ absl::Status WriteSummary(const Path& out, const Summary& summary) {
       counts.emplace_back(key, absl::StrCat(count));
     json.emplace_back(name, JsonObject(counts));
   }
+  JsonMembers examples;
+  for (const auto& [reason, message] : summary.skip_examples)
+    examples.emplace_back(reason, JsonString(message));
   json.insert(json.end(),
-              {{"fixed", JsonStrings(summary.fixed)},
+              {{"skip_examples", JsonObject(examples)},
+               {"fixed", JsonStrings(summary.fixed)},
                {"seconds", absl::StrFormat("%.3f", summary.seconds)},
                {"cpu_seconds", absl::StrFormat("%.3f", summary.cpu_seconds)}});
   return WriteFile(out / "summary.json", JsonDocument(json));
@@ -63,6 +68,7 @@ absl::StatusOr<Summary> ReadSummary(const Path& out) {
         file.Get(root, "graphs", summary.graphs),
         file.Get(root, "checked", summary.checked),
         file.Get(root, "fixed", summary.fixed),
+        file.Get(root, "skip_examples", summary.skip_examples),
         file.Get(root, "seconds", summary.seconds),
         file.Get(root, "cpu_seconds", summary.cpu_seconds)}) {
     MISFOLD_RETURN_IF_ERROR(status);

@@ -23,6 +23,8 @@ struct Summary {
   int64_t graphs = 0;
   int64_t checked = 0;
   Counts skipped;
+  // For each reason, one whole message.
+  std::map<std::string, std::string> skip_examples;
   // The graphs that each stage changed.
   Counts changed;
   // Differences of the kinds that fail only a strict run.

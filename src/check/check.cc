@@ -8,6 +8,7 @@
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "ops/ops.h"
+#include "targets/worker_target.h"
 
 namespace misfold {
 namespace {
@@ -78,18 +79,27 @@ absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
 }
 
 Symptom Symptom::Of(const Verdict& verdict) {
+  // What a verifier says of a malformed graph depends on the graph.
+  const bool is_incidental = verdict.kind == Kind::kInvalidOutput &&
+                             !absl::StrContains(verdict.message, ".cc:");
   return {verdict.kind, verdict.place.stage, verdict.place.pass,
-          Gist(verdict.message)};
+          is_incidental ? "" : Gist(verdict.message)};
+}
+
+bool IsSlowToRepeat(const Verdict& verdict) {
+  return verdict.kind == Kind::kHang &&
+         absl::StartsWith(verdict.message, kOutOfTime);
 }
 
 std::string Gist(absl::string_view message) {
-  constexpr size_t kWords = 10;
+  constexpr size_t kWords = 14;
   std::vector<absl::string_view> words;
   for (absl::string_view word :
        absl::StrSplit(message.substr(0, message.find('\n')),
                       absl::ByAnyChar(" (),"), absl::SkipEmpty())) {
     // What follows the first shape or instruction is about one graph.
     if (words.size() == kWords || absl::StartsWith(word, "%") ||
+        absl::StartsWith(word, "\"") ||
         (absl::StrContains(word, '[') && absl::StrContains("sufbp", word[0])))
       break;
     const bool is_source_line =

@@ -31,6 +31,9 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
 // The inputs that a command makes for a graph that came with none.
 absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);
 
+// Whether each run that shows this verdict waits out the whole timeout.
+bool IsSlowToRepeat(const Verdict& verdict);
+
 // What reduction keeps.
 struct Symptom {
   static Symptom Of(const Verdict& verdict);

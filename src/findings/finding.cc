@@ -106,8 +106,14 @@ Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
 }
 
 absl::StatusOr<Pattern> FindIdentity(Target& target, const Specimen& reduced) {
+  // A pass forgets to report a change in its handler of one op, whatever led
+  // there.
+  if (const Pattern all = PatternOf(reduced.graph, {});
+      reduced.outcome.verdict.kind == Kind::kContract && !all.empty()) {
+    return Pattern{{.op = all.back().op}};
+  }
   const bool has_other_routes =
-      reduced.outcome.verdict.kind != Kind::kHang &&
+      !IsSlowToRepeat(reduced.outcome.verdict) &&
       absl::c_any_of(target.info().options, [](const OptionInfo& option) {
         return !option.alternatives.empty();
       });

@@ -1,6 +1,7 @@
 #include "findings/pattern.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "ir/traits.h"
 
@@ -14,11 +15,14 @@ NodeId Producer(const Graph& graph, NodeId operand) {
              : operand;
 }
 
-// Positions say nothing where operands commute, or are many of a kind.
+// Positions say nothing where operands commute or mirror each other, or are
+// many of a kind.
 std::string ConstantTrait(const Node& user, int operand, bool is_zero) {
+  const bool are_alike = user.op->binary != nullptr
+                             ? user.op->identity != nullptr
+                             : user.op->max_operands == 2;
   const bool any_position =
-      user.op->identity != nullptr ||
-      (user.op->max_operands == kAnyNumber && operand > 0);
+      are_alike || (user.op->max_operands == kAnyNumber && operand > 0);
   return absl::StrCat(is_zero ? "zero" : "constant", " operand",
                       any_position ? "" : absl::StrCat(" ", operand));
 }
@@ -137,10 +141,12 @@ std::string DefectId(const Symptom& symptom, const Pattern& pattern) {
   for (const PatternOp& entry : pattern) {
     uint64_t operands = 0;
     for (int operand : entry.operands) operands += hashes[operand];
+    // A message with a source line tells defects apart better than traits do.
+    const std::string traits = absl::StrContains(symptom.gist, ".cc:")
+                                   ? ""
+                                   : absl::StrJoin(entry.traits, "\n");
     hashes.push_back(
-        Mix(StableHash(absl::StrCat(entry.op, "\n",
-                                    absl::StrJoin(entry.traits, "\n"))),
-            operands));
+        Mix(StableHash(absl::StrCat(entry.op, "\n", traits)), operands));
     total += hashes.back();
   }
   constexpr size_t kNamedOps = 3;

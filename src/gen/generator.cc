@@ -98,8 +98,12 @@ Graph Generator::Generate(Random& random) {
     Draft draft = Continue({}, random);
     const int rank = random.Pick(
         {0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4});
-    const Shape shape(draft.Type(kArrayTypes).value_or(DType::kS32),
-                      draft.Dims(rank));
+    const bool favours_type =
+        (config_.favoured_types & config_.types) != 0 && draft.Percent(25);
+    const Shape shape(
+        draft.Type(favours_type ? config_.favoured_types : kArrayTypes)
+            .value_or(DType::kS32),
+        draft.Dims(rank));
     const NodeId source =
         draft.Percent(85) ? draft.Parameter(shape) : draft.Leaf(shape);
     if (source == kNoNode || shape.element_count() > kLargestTensor) continue;

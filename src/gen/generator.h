@@ -16,6 +16,7 @@ struct GeneratorConfig {
   std::vector<std::string> ops;
   TypeSet types = kArrayTypes;
   std::vector<std::string> favoured_ops;
+  TypeSet favoured_types = 0;
 };
 
 // Refuses ops that do not exist or cannot be generated.

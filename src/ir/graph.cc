@@ -64,7 +64,8 @@ bool IsOperation(const Graph& graph, NodeId id) {
   const Node& node = graph[id];
   if (node.op->role == Role::kBroadcast) {
     const NodeId source = node.operands[0];
-    return !graph[source].shape.is_scalar() || IsOperation(graph, source);
+    return node.shape.is_scalar() || !graph[source].shape.is_scalar() ||
+           IsOperation(graph, source);
   }
   return node.op->role == Role::kOperation;
 }

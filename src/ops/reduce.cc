@@ -28,6 +28,10 @@ absl::StatusOr<Shape> ReductionShape(const Node& node, OperandShapes in,
         RequireShape("the init", *SecondHalf(in)[i], Shape(arrays[i]->type)));
     results.emplace_back(arrays[i]->type, dims);
   }
+  TypeSet types = 0;
+  for (const Shape* array : arrays) types |= Only(array->type);
+  MISFOLD_REQUIRE(std::popcount(types & kFloatTypes) <= 1,
+                  "its arrays mix float types");
   MISFOLD_RETURN_IF_ERROR(CheckCombiner(*node.bodies[0], arrays));
   return Shape::Collate(std::move(results));
 }
@@ -45,9 +49,11 @@ class Reduction {
   void Fold(int64_t place, absl::Span<const int64_t> offsets) {
     const Row row = body_.Fold(init_, arrays_, offsets);
     for (size_t i = 0; i < row.size(); ++i) results_[i][place] = row[i];
+    if (offsets.size() == 1 && offsets[0] != kOnPadding)
+      AllowSkippingInit(place, offsets[0]);
   }
 
-  // reduce requires its init to be an identity, so one element may be passed on
+  // The init is meant to be an identity, so a single element may be passed on
   // as it is. Where that differs from folding it, either is legal.
   void AllowSkippingInit(int64_t place, int64_t offset) {
     for (size_t i = 0; i < results_.size(); ++i) {
@@ -94,8 +100,6 @@ absl::StatusOr<Tensor> EvaluateReduce(const Node& node, Operands in,
                       reduced_dims, base, reduced_strides,
                       [&](int64_t k, int64_t offset) { offsets[k] = offset; });
                   reduction.Fold(place, offsets);
-                  if (offsets.size() == 1)
-                    reduction.AllowSkippingInit(place, base);
                 });
   return std::move(reduction).Finish();
 }

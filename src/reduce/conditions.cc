@@ -17,8 +17,7 @@ class Experiments {
       : target_(target), specimen_(specimen) {}
 
   bool Persists(Graph graph, const Options& options) {
-    // Each run that keeps a hang costs the whole timeout.
-    if (!status_.ok() || specimen_.outcome.verdict.kind == Kind::kHang)
+    if (!status_.ok() || IsSlowToRepeat(specimen_.outcome.verdict))
       return false;
     RemoveDeadNodes(graph, /*drop_parameters=*/true);
     const absl::StatusOr<Specimen> variant = Examine(target_, graph, options);
@@ -48,6 +47,16 @@ NodeId SourceOfSpread(const Graph& graph, NodeId id) {
   return id;
 }
 
+bool GrowUntilNotEmpty(Graph& graph) {
+  const AxisLinks links(graph);
+  for (int group : links.Groups()) {
+    if (graph.result_shape().element_count() == 0 &&
+        !ResizeAxes(graph, links, group, [](int64_t size) { return size + 2; }))
+      return false;
+  }
+  return graph.result_shape().element_count() > 0;
+}
+
 // Sorts the fields that do nothing in the specimen by whether they may do
 // something.
 void VaryNeutralFields(const Graph& graph, NodeId id, Experiments& experiments,
@@ -58,18 +67,15 @@ void VaryNeutralFields(const Graph& graph, NodeId id, Experiments& experiments,
   for (size_t f = 0; f < node.attributes.size(); ++f) {
     const Field& field = node.op->fields[f];
     const Ints& values = node.attributes[f];
-    if (field.kind != FieldKind::kAmount || values.empty() ||
-        absl::c_count(values, field.neutral) != std::ssize(values))
+    // Sizes, strides and dilations; more padding would just cancel other
+    // padding.
+    if (field.kind != FieldKind::kAmount || field.neutral != 1 ||
+        values.empty() || absl::c_count(values, 1) != std::ssize(values))
       continue;
     const std::optional<bool> persists =
         experiments.PersistsAfter([&](Graph& edited) {
-          absl::c_fill(edited[id].attributes[f], field.neutral + 1);
-          if (Graph mended = edited;
-              Mend(mended) && mended.result_shape().element_count() > 0) {
-            edited = std::move(mended);
-            return true;
-          }
-          return false;
+          absl::c_fill(edited[id].attributes[f], 2);
+          return Mend(edited) && GrowUntilNotEmpty(edited);
         });
     if (persists)
       (*persists ? free : excluded)
@@ -144,7 +150,7 @@ absl::StatusOr<Conditions> FindConditions(Target& target,
                                           const Specimen& specimen) {
   const Graph& graph = specimen.graph;
   Conditions conditions;
-  if (specimen.outcome.verdict.kind == Kind::kHang) return conditions;
+  if (IsSlowToRepeat(specimen.outcome.verdict)) return conditions;
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
                            FindNeededConstants(target, specimen));
   Experiments experiments(target, specimen);

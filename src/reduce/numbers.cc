@@ -188,6 +188,12 @@ bool ShrinkTwoNumbers(const Graph& graph, Offer offer) {
             tweaked, offer,
             {partners.begin() + static_cast<int64_t>(i) + 1, partners.end()}))
       return true;
+    for (DType type : {DType::kS32, DType::kF32}) {
+      if (OfferEdited(tweaked, offer, [&](Graph& edited) {
+            return ChangeType(edited, graph[0].shape.type, type);
+          }))
+        return true;
+    }
     for (int group : links.Groups()) {
       const auto shrink = [&](Graph& edited) {
         return ResizeAxes(edited, links, group, [](int64_t size) {

@@ -28,17 +28,17 @@ class Reducer {
         best_(std::move(specimen)),
         symptom_(best_.symptom()),
         cost_(CostOf(best_.graph)) {
-    // Each step that keeps a hang costs the whole timeout.
-    if (symptom_.kind == Kind::kHang)
-      deadline_ = absl::Now() + absl::Minutes(2);
+    if (IsSlowToRepeat(best_.outcome.verdict))
+      deadline_ = absl::Now() + absl::Minutes(1);
   }
 
   absl::StatusOr<Specimen> Run(Depth depth) && {
     Consider(best_.graph, /*must_be_smaller=*/false);
     ShrinkOptions();
+    Isolate();
     const auto moves = absl::MakeConstSpan(kMoves).first(
         depth == Depth::kCoarse ? kCoarseMoves : kMoves.size());
-    while (ApplyAny(moves) || ShrinkOptions() ||
+    while (ApplyAny(moves) || ShrinkOptions() || Isolate() ||
            (depth == Depth::kEssence && ShrinkWithOtherOptions())) {
     }
     if (depth == Depth::kFull) ShrinkInputs();
@@ -88,9 +88,39 @@ class Reducer {
 
   // What earlier passes made of the graph may show the fault with fewer ops.
   bool StartLater() {
+    const std::optional<Graph> before = BoundGraphBeforeFault();
+    return before && Consider(*before);
+  }
+
+  std::optional<Graph> BoundGraphBeforeFault() const {
     const Graph* before = GraphBeforeFault(best_.outcome);
-    return before != nullptr &&
-           Consider(BindInputs(Ops(), *before, best_.outcome.verdict.inputs));
+    if (before == nullptr) return std::nullopt;
+    return BindInputs(Ops(), *before, best_.outcome.verdict.inputs);
+  }
+
+  // Where several members of a list are needed, most only prepare the graph for
+  // the one at fault. One member alone is worth a larger graph.
+  bool Isolate() {
+    for (const auto& [name, value] : Options(best_.options)) {
+      const OptionInfo* option = FindOption(target_.info(), name);
+      if (option == nullptr || !option->is_list || SplitList(value).size() < 2)
+        continue;
+      const auto offer = [&](Graph graph) {
+        SortCanonically(graph);
+        ForgetNames(graph);
+        return absl::c_any_of(ListedIn(best_.options, option->name),
+                              [&](const std::string& member) {
+                                return TryOption(graph, option->name, member);
+                              });
+      };
+      const std::optional<Graph> before = BoundGraphBeforeFault();
+      constexpr int kSmallGraph = 12;
+      if ((before && offer(*before)) ||
+          (best_.graph.size() <= kSmallGraph &&
+           ReplaceByLeaves(Graph(best_.graph), offer)))
+        return true;
+    }
+    return false;
   }
 
   bool ApplyAny(absl::Span<const Move> moves) {
@@ -107,24 +137,24 @@ class Reducer {
     return false;
   }
 
-  bool TryOption(const std::string& name, const std::string& value) {
+  bool TryOption(const Graph& graph, const std::string& name,
+                 const std::string& value) {
     Options options = best_.options;
     options[name] = value;
-    return TryOnce(best_.graph,
-                   WithoutDefaults(target_.info(), std::move(options)));
+    return TryOnce(graph, WithoutDefaults(target_.info(), std::move(options)));
   }
 
   bool ShrinkList(const std::string& name) {
     const std::vector<std::string> members = ListedIn(best_.options, name);
     if (members.size() < 2) return false;
     if (absl::c_any_of(members, [&](const std::string& member) {
-          return TryOption(name, member);
+          return TryOption(best_.graph, name, member);
         }))
       return true;
     for (size_t i = 0; i < members.size(); ++i) {
       std::vector<std::string> others = members;
       others.erase(others.begin() + static_cast<int64_t>(i));
-      if (TryOption(name, absl::StrJoin(others, ","))) return true;
+      if (TryOption(best_.graph, name, absl::StrJoin(others, ","))) return true;
     }
     return false;
   }
@@ -136,7 +166,8 @@ class Reducer {
     for (const auto& [name, value] : Options(best_.options)) {
       const OptionInfo* option = FindOption(target_.info(), name);
       if (option == nullptr) continue;
-      improved = TryOption(name, option->default_value) || improved;
+      improved =
+          TryOption(best_.graph, name, option->default_value) || improved;
       while (option->is_list && ShrinkList(name)) improved = true;
     }
     return improved;

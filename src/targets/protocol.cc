@@ -2,6 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "hlo/printer.h"
 #include "hlo/reader.h"
@@ -141,25 +142,24 @@ void AnswerDecoder::AddOutput(absl::string_view encoded) {
 }
 
 std::string CrashMessage(absl::string_view death, absl::string_view output) {
-  absl::string_view cause;
-  for (absl::string_view line :
-       absl::StrSplit(output, '\n', absl::SkipWhitespace())) {
-    const bool is_stack_frame =
-        absl::StartsWith(absl::StripLeadingAsciiWhitespace(line), "@") ||
-        absl::StartsWith(line, "***");
-    if (!is_stack_frame) cause = line;
-    if (absl::StrContains(line, "Check failed") ||
-        absl::StrContains(line, "Assertion") ||
-        absl::StrContains(line, "Sanitizer:"))
-      break;
+  // The last message of a fatal log or a sanitizer, or else the last line.
+  output = absl::StripTrailingAsciiWhitespace(output);
+  size_t fatal = absl::string_view::npos;
+  for (absl::string_view sign : {"\nF0", "\nF1", ": F ", "SUMMARY: "}) {
+    if (fatal == absl::string_view::npos) fatal = output.rfind(sign);
   }
+  absl::string_view cause = output.substr(output.rfind('\n', fatal) + 1);
+  for (absl::string_view trailer : {"\n***", "\n==="})
+    cause = cause.substr(0, cause.find(trailer));
   // A log line's time and thread stand before its source file.
-  if (const size_t source = cause.find("] "); source != absl::string_view::npos)
+  if (const size_t source = std::min(cause.find(".cc:"), cause.find(".h:"));
+      source < cause.find("] ") && fatal != absl::string_view::npos) {
     cause.remove_prefix(cause.find_last_of(" /", source) + 1);
+  }
   constexpr size_t kLongestCause = 500;
   return absl::StrCat(
       death, cause.empty() ? "" : ": ",
-      absl::StripAsciiWhitespace(cause.substr(0, kLongestCause)));
+      absl::StrReplaceAll(cause.substr(0, kLongestCause), {{"\n", " "}}));
 }
 
 }  // namespace misfold

@@ -41,6 +41,7 @@ struct TargetInfo {
   int batch_size = 1;
   // Ops that it is known to rewrite, which are generated more often.
   std::vector<std::string> favoured_ops;
+  TypeSet favoured_types = 0;
 };
 
 struct Request {

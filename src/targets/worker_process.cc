@@ -67,7 +67,8 @@ bool WorkerProcess::Transfer() {
 }
 
 WorkerProcess::Event WorkerProcess::Receive(absl::Time deadline,
-                                            wire::Field& field) {
+                                            wire::Field& field,
+                                            absl::Duration patience) {
   while (true) {
     std::string_view unread = std::string_view(incoming_).substr(consumed_);
     const wire::Progress progress = wire::Take(unread, field);
@@ -82,6 +83,8 @@ WorkerProcess::Event WorkerProcess::Receive(absl::Time deadline,
       next_memory_check_ = now + absl::Milliseconds(kPollMilliseconds);
       if (UsesMoreThan(memory_bytes_ - log_.size())) return Event::kOutOfMemory;
     }
+    if (outgoing_.empty() && patience > absl::ZeroDuration())
+      absl::SleepFor(patience);
     if (!Transfer()) return Event::kClosed;
   }
 }

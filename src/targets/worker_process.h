@@ -24,8 +24,11 @@ class WorkerProcess {
 
   // The bytes go out during Receive, so that neither side can block the other.
   void Send(const std::string& bytes) { outgoing_ += bytes; }
-  // `field` is valid until the next call.
-  Event Receive(absl::Time deadline, wire::Field& field);
+  // `field` is valid until the next call. With nothing to read, it first sleeps
+  // for `patience`: being woken for each answer costs more than a small graph
+  // does.
+  Event Receive(absl::Time deadline, wire::Field& field,
+                absl::Duration patience = absl::ZeroDuration());
 
   // After kClosed: how it ended.
   std::string Death();

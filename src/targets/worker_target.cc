@@ -57,7 +57,8 @@ class WorkerTarget final : public Target {
       worker_->Send(EncodeBatch(requests.subspan(answers.size())));
       bool goes_on = true;
       while (goes_on && answers.size() < requests.size())
-        answers.push_back(ReceiveAnswer(goes_on));
+        answers.push_back(
+            ReceiveAnswer(requests.size() - answers.size() - 1, goes_on));
     }
     return answers;
   }
@@ -72,12 +73,15 @@ class WorkerTarget final : public Target {
   }
 
   // Clears `goes_on` if the rest of the batch has to be sent again.
-  Answer ReceiveAnswer(bool& goes_on) {
+  Answer ReceiveAnswer(size_t answers_after, bool& goes_on) {
+    const absl::Duration patience =
+        absl::Microseconds(answers_after < 4 ? 0 : 50 * answers_after);
     AnswerDecoder decoder(greeting_.verifies);
     const absl::Time deadline = absl::Now() + limits_.time;
     wire::Field field;
     Event event = Event::kField;
-    while ((event = worker_->Receive(deadline, field)) == Event::kField &&
+    while ((event = worker_->Receive(deadline, field, patience)) ==
+               Event::kField &&
            field.key != "end") {
       if (field.key == "died") {
         decoder.Fail(Kind::kCrash, CrashMessage(std::string(field.value),
@@ -131,7 +135,7 @@ absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
 }
 
 std::string OutOfTimeMessage(const ProcessLimits& limits) {
-  return absl::StrCat("no answer in ", absl::FormatDuration(limits.time));
+  return absl::StrCat(kOutOfTime, absl::FormatDuration(limits.time));
 }
 
 std::string OutOfMemoryMessage(const ProcessLimits& limits) {

@@ -14,6 +14,7 @@ absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
     const std::string& name, Arguments command, ProcessLimits limits);
 
 // The messages of a `hang`.
+inline constexpr absl::string_view kOutOfTime = "no answer in ";
 std::string OutOfTimeMessage(const ProcessLimits& limits);
 std::string OutOfMemoryMessage(const ProcessLimits& limits);
 

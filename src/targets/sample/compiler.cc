@@ -140,7 +140,8 @@ class Compiler final : public Target {
       .executes = true,
       .batch_size = 16,
       .favoured_ops = {"binary-op", "scalar-op", "subtract", "divide", "pad",
-                       "reduce-window", "convolution"}};
+                       "reduce-window", "convolution"},
+      .favoured_types = kQuantizedTypes};
 };
 
 }  // namespace

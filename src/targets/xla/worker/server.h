@@ -5,10 +5,12 @@
 #define MISFOLD_TARGETS_XLA_WORKER_SERVER_H_
 
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
@@ -53,6 +55,24 @@ class Reply {
 
  private:
   std::string bytes_;
+};
+
+// Ends the child if it computes for this long while the object lives. CPU time
+// does not depend on the machine's load.
+class Watchdog {
+ public:
+  explicit Watchdog(int64_t microseconds) { Set(microseconds); }
+  Watchdog(const Watchdog&) = delete;
+  Watchdog& operator=(const Watchdog&) = delete;
+  ~Watchdog() { Set(0); }
+
+ private:
+  static void Set(int64_t microseconds) {
+    constexpr int64_t kSecond = 1'000'000;
+    const itimerval timer = {{0, 0},
+                             {microseconds / kSecond, microseconds % kSecond}};
+    setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+  }
 };
 
 inline void AddToBatch(const wire::Field& field, std::vector<Request>& batch) {
@@ -112,6 +132,8 @@ inline void ServeUntilDone(
     }
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0 || status == 0) return;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGVTALRM)
+      reply.Add("hang", "one run of the pass does not end");
     reply.Add("died", WIFEXITED(status)
                           ? "exit status " + std::to_string(WEXITSTATUS(status))
                           : "signal " + std::to_string(WTERMSIG(status)) +

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/debugging/stacktrace.h"
+#include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "targets/xla/worker/evaluation.h"
@@ -50,7 +52,7 @@ class Pipeline {
         module_(module),
         reply_(reply),
         options_(ChooseOptions(catalogue.options, request.options)),
-        text_(Print(module)) {}
+        state_(State()) {}
 
   bool Run(const std::string& pass_list) {
     reply_.Add("stage", "optimize");
@@ -68,10 +70,38 @@ class Pipeline {
     return false;
   }
 
+  // Changes with the module. Printing sees every attribute, but costs as much
+  // as the simplifier, so without a trace only instructions and edges are
+  // looked at.
+  size_t State() const {
+    if (request_.trace) return absl::HashOf(Print(module_));
+    size_t state = 0;
+    for (const xla::HloComputation* computation : module_.computations()) {
+      for (const xla::HloInstruction* instruction :
+           computation->instructions()) {
+        state = absl::HashOf(state, instruction, instruction->operands(),
+                             instruction->IsRoot(),
+                             instruction->shape().dimensions());
+      }
+    }
+    return state;
+  }
+
+  // A sweep takes microseconds for each instruction, so one that computes for a
+  // thousand times as long will not end. Folding constants may take any time.
+  absl::StatusOr<bool> RunWatched(const Pass& pass) {
+    if (pass.name == "constant_folding")
+      return pass.make(options_)->Run(&module_);
+    const int64_t instructions = module_.instruction_count();
+    const Watchdog watchdog(50'000 + instructions * (2'000 + instructions) +
+                            10 * static_cast<int64_t>(request_.graph.size()));
+    return pass.make(options_)->Run(&module_);
+  }
+
   bool AddGraph() {
     if (const absl::Status status = Verify(module_); !status.ok())
       return Fail("invalid-output", status.message());
-    reply_.Add("graph", text_);
+    reply_.Add("graph", Print(module_));
     return true;
   }
 
@@ -101,21 +131,21 @@ class Pipeline {
       reply_.Add("sweep", std::to_string(sweep));
       reply_.Send();
     }
-    const absl::StatusOr<bool> result = pass.make(options_)->Run(&module_);
+    const absl::StatusOr<bool> result = RunWatched(pass);
     if (absl::IsUnimplemented(result.status()))
       return Fail("skip", absl::StrCat("XLA does not implement it: ",
                                        result.status().message()));
     if (!result.ok()) return Fail("invalid-output", result.status().message());
     changed = *result;
     if (!changed)
-      return Print(module_) == text_ ||
+      return State() == state_ ||
              Fail("contract", "it changed the graph, and said that it had not");
     // As in XLA's pipelines; a dead user would keep rewrites from firing.
     if (const absl::Status status = xla::HloDCE().Run(&module_).status();
         !status.ok())
       return Fail("invalid-output", status.message());
     changed_ = true;
-    text_ = Print(module_);
+    state_ = State();
     return !request_.trace || AddGraph();
   }
 
@@ -124,7 +154,7 @@ class Pipeline {
   xla::HloModule& module_;
   Reply& reply_;
   xla::AlgebraicSimplifierOptions options_;
-  std::string text_;
+  size_t state_;
   bool changed_ = false;
 };
 
@@ -137,14 +167,19 @@ std::string OptionOr(const Request& request, const std::string& name,
 void Serve(const Catalogue& catalogue, const Request& request, Reply& reply) {
   const absl::StatusOr<std::unique_ptr<xla::HloModule>> module =
       xla::ParseAndReturnUnverifiedModule(request.graph);
-  const absl::Status valid = module.ok() ? Verify(**module) : module.status();
+  const bool evaluates = OptionOr(request, "evaluate", "false") == "true";
+  // misfold confirms each failure with a trace, so only then must the graph be
+  // valid.
+  const absl::Status valid = module.ok() && (request.trace || evaluates)
+                                 ? Verify(**module)
+                                 : module.status();
   if (!valid.ok())
     return reply.Add("skip",
                      absl::StrCat("XLA rejects the graph: ", valid.message()));
   if (!Pipeline(catalogue, request, **module, reply)
            .Run(OptionOr(request, "passes", "algsimp")))
     return;
-  if (OptionOr(request, "evaluate", "false") != "true") return;
+  if (!evaluates) return;
   reply.Add("stage", "evaluate");
   if (request.trace) reply.Send();
   AddOutputs(**module, request, reply);
@@ -155,7 +190,7 @@ void Greet(const Catalogue& catalogue) {
   greeting.Add("misfold-worker", wire::kVersion);
   greeting.Add("version", MISFOLD_XLA_VERSION);
   greeting.Add("verifies");
-  greeting.Add("batch", "32");
+  greeting.Add("batch", "64");
   std::string passes = "passes=algsimp";
   for (const Pass& pass : catalogue.passes)
     absl::StrAppend(&passes, "|", pass.name);
@@ -177,7 +212,16 @@ void Greet(const Catalogue& catalogue) {
 }  // namespace
 }  // namespace misfold::worker
 
+// Symbolizing a stack trace in this library takes 30 to 100 ms, for each crash
+// and each failed check. XLA finds this definition before the C library's.
+extern "C" int backtrace(void** /*frames*/, int /*capacity*/) {
+  return 0;
+}  // NOLINT(readability-identifier-naming)
+
 int main() {
+  absl::SetStackUnwinder([](void**, int*, int, int, const void*, int*) {
+    return 0;
+  });  // NOLINT(readability-named-parameter)
   namespace worker = misfold::worker;
   const worker::Catalogue catalogue;
   const auto serve = [&](const worker::Request& request, worker::Reply& reply) {
