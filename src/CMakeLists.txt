@@ -21,13 +21,13 @@ misfold_library(cli misfold_export)
 
 target_link_libraries(misfold_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 # Parsing flags is not worth the time that optimizing CLI11 takes.
-set_source_files_properties(cli/command_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0
-                            COMPILE_DEFINITIONS MISFOLD_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cli/command_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+target_compile_definitions(misfold_export PUBLIC MISFOLD_VERSION="${PROJECT_VERSION}")
 add_executable(misfold cli/main.cc)
 target_link_libraries(misfold PRIVATE misfold_cli)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     targets/wire.h targets/*/worker/*.h targets/*/worker/*.cc targets/*/worker/*.py targets/*/worker/*.sh)
+     targets/wire.h targets/*/worker/*.h targets/*/worker/*.inc targets/*/worker/*.cc targets/*/worker/*.py targets/*/worker/*.sh)
 add_custom_command(OUTPUT embedded.cc DEPENDS ${embedded} ../cmake/embed.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)

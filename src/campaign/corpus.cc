@@ -13,7 +13,7 @@ absl::Status Corpus::Load(const Path& folder,
   MISFOLD_REQUIRE(IsFolder(folder), "there is no corpus folder ",
                   folder.string());
   const std::lock_guard lock(mutex_);
-  absl::flat_hash_set<uint64_t> loaded;
+  absl::flat_hash_set<uint64_t> seen;
   for (const Path& entry : ListFolder(folder)) {
     const Path path = IsFolder(entry) ? entry / "case.hlo" : entry;
     if (!Exists(path) || path.extension() == ".json" ||
@@ -28,46 +28,46 @@ absl::Status Corpus::Load(const Path& folder,
       continue;
     }
     for (Graph& piece : SmallPieces(*graph)) {
-      if (seeds_.size() >= kMostSeeds ||
-          !loaded.insert(Fingerprint(piece)).second)
+      if (loaded_.size() >= kMostLoadedSeeds ||
+          !seen.insert(Fingerprint(piece)).second)
         continue;
-      seeds_.push_back(std::make_shared<const Seed>(
+      loaded_.push_back(std::make_shared<const Seed>(
           Seed{std::move(piece), OptionsInComment(*text)}));
     }
   }
-  untried_ = seeds_.size();
+  untried_ = loaded_.size();
   return absl::OkStatus();
 }
 
 std::shared_ptr<const Seed> Corpus::TakeUntried() {
   const std::lock_guard lock(mutex_);
-  return untried_ == 0 ? nullptr : seeds_[--untried_];
+  return untried_ == 0 ? nullptr : loaded_[--untried_];
 }
 
 std::shared_ptr<const Seed> Corpus::Pick(Random& random) const {
   const std::lock_guard lock(mutex_);
-  return seeds_.empty() ? nullptr : random.Pick(seeds_);
+  const Pool& pool =
+      !merges_.sites.empty() && random.Percent(65) ? merges_ : others_;
+  if (!loaded_.empty() && (pool.sites.empty() || random.Percent(25)))
+    return random.Pick(loaded_);
+  return pool.sites.empty() ? nullptr : random.Pick(random.Pick(pool.sites));
 }
 
 void Corpus::Offer(const Graph& graph, const Options& options,
                    const Features& features) {
   const std::lock_guard lock(mutex_);
-  uint64_t novelty = 0;
-  for (uint64_t feature : features) {
-    if (features_.insert(feature).second) novelty = feature;
+  for (const Feature& feature : features) {
+    if (!features_.insert(feature.rewrite).second) continue;
+    Pool& pool = feature.merges ? merges_ : others_;
+    const auto [index, is_new] =
+        pool.index_of_site.emplace(feature.site, pool.sites.size());
+    Seeds& seeds =
+        is_new ? pool.sites.emplace_back() : pool.sites[index->second];
+    auto& slot = seeds.size() < kMostSeedsOfSite
+                     ? seeds.emplace_back()
+                     : seeds[feature.rewrite % kMostSeedsOfSite];
+    slot = std::make_shared<const Seed>(Seed{graph, options});
   }
-  if (novelty == 0) return;
-  auto seed = std::make_shared<const Seed>(Seed{graph, options});
-  if (seeds_.size() < kMostSeeds) {
-    seeds_.push_back(std::move(seed));
-  } else {
-    seeds_[novelty % kMostSeeds] = std::move(seed);
-  }
-}
-
-size_t Corpus::size() const {
-  const std::lock_guard lock(mutex_);
-  return seeds_.size();
 }
 
 }  // namespace misfold

@@ -22,7 +22,8 @@ struct Seed {
 
 class Corpus {
  public:
-  static constexpr size_t kMostSeeds = 4096;
+  static constexpr size_t kMostLoadedSeeds = 4096;
+  static constexpr size_t kMostSeedsOfSite = 8;
 
   // Reads the graphs in a folder; large ones are cut into small pieces. A file
   // that cannot be read is left out, with a warning.
@@ -38,12 +39,18 @@ class Corpus {
   void Offer(const Graph& graph, const Options& options,
              const Features& features);
 
-  size_t size() const;
-
  private:
   mutable std::mutex mutex_;
-  std::vector<std::shared_ptr<const Seed>> seeds_;
+  using Seeds = std::vector<std::shared_ptr<const Seed>>;
+  // Each site gets an even share of the mutations, however many seeds it has.
+  struct Pool {
+    absl::flat_hash_map<uint64_t, size_t> index_of_site;
+    std::vector<Seeds> sites;
+  };
+  Seeds loaded_;
   size_t untried_ = 0;
+  Pool merges_;
+  Pool others_;
   absl::flat_hash_set<uint64_t> features_;
 };
 

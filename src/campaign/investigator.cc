@@ -103,22 +103,30 @@ absl::StatusOr<std::optional<Specimen>> Investigator::PeelKnown(
   return specimen;
 }
 
-// Which passes run and which faults are on decides which defects there are.
-absl::StatusOr<bool> Investigator::ShowsUnder(const Specimen& specimen,
-                                              const Ledger::Sketch& known) {
-  const std::vector<std::string> planted =
-      ListedIn(specimen.options, kFaultsOption);
-  const std::vector<std::string> needed =
-      ListedIn(known.options, kFaultsOption);
-  if (planted == needed) return true;
-  if (!absl::c_all_of(needed, [&](const std::string& fault) {
-        return absl::c_linear_search(planted, fault);
-      }))
-    return false;
-  MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome,
-                           Check(target_, specimen.graph, known.options,
-                                 {specimen.outcome.verdict.inputs}));
-  return Symptom::Of(outcome.verdict) == specimen.symptom();
+// A graph may hold a pattern and fail for another reason. The defect is there
+// if the matched ops fail by themselves, with no trait but the pattern's.
+absl::StatusOr<bool> Investigator::Confirms(const Cutter& cutter,
+                                            const NodeIds& match,
+                                            Options options,
+                                            const Ledger::Sketch& known) {
+  // Which faults are on decides which defects there are.
+  if (const auto needed = known.options.find(std::string(kFaultsOption));
+      needed != known.options.end()) {
+    const std::vector<std::string> planted = ListedIn(options, kFaultsOption);
+    if (!absl::c_all_of(SplitList(needed->second),
+                        [&](const std::string& fault) {
+                          return absl::c_linear_search(planted, fault);
+                        }))
+      return false;
+    options[needed->first] = needed->second;
+  }
+  std::optional<Graph> alone = cutter.Keep(match);
+  if (!alone || known.symptom.kind == Kind::kContract) return alone.has_value();
+  if (Graph stripped = *alone; StripOtherTraits(known.pattern, stripped))
+    alone = std::move(stripped);
+  MISFOLD_ASSIGN_OR_RETURN(const Specimen isolated,
+                           Examine(target_, *alone, std::move(options)));
+  return CanCause(known.symptom, isolated.symptom());
 }
 
 absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(
@@ -133,13 +141,16 @@ absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(
           : Graph();
   if (!match) match = FindPattern(known.pattern, rewritten);
   if (!match) return std::nullopt;
-  MISFOLD_ASSIGN_OR_RETURN(const bool shows, ShowsUnder(specimen, known));
-  if (!shows) return std::nullopt;
+  const Cutter cutter(rewritten.size() > 0 ? rewritten : specimen.graph);
+  MISFOLD_ASSIGN_OR_RETURN(
+      const bool confirmed,
+      IsSlowToRepeat(specimen.outcome.verdict)
+          ? true
+          : Confirms(cutter, *match, specimen.options, known));
+  if (!confirmed) return std::nullopt;
 
   // Without the pattern's last op, what still fails is something else.
-  const std::optional<Graph> cut =
-      Cutter(rewritten.size() > 0 ? rewritten : specimen.graph)
-          .Drop({match->back()});
+  const std::optional<Graph> cut = cutter.Drop({match->back()});
   if (!cut) return Explanation{known.id};
   const std::optional<Tensors> inputs = BoundInputs(*cut);
   MISFOLD_ASSIGN_OR_RETURN(
@@ -160,25 +171,35 @@ absl::Status Investigator::OfferPlainerCase(const Specimen& specimen,
   MISFOLD_ASSIGN_OR_RETURN(const Specimen reduced,
                            Reduce(target_, specimen, Depth::kFull,
                                   {.should_stop = config_.hooks.should_stop}));
-  MISFOLD_ASSIGN_OR_RETURN(Pattern pattern, FindIdentity(target_, reduced));
-  if (DefectId(reduced.symptom(), pattern) != id) return absl::OkStatus();
-  MISFOLD_ASSIGN_OR_RETURN(
-      Finding finding, DescribeFinding(target_, reduced, std::move(pattern)));
+  MISFOLD_ASSIGN_OR_RETURN(const Identity identity,
+                           FindIdentity(target_, reduced));
+  if (identity.direct_case ||
+      DefectId(reduced.symptom(), identity.pattern, reduced.options) != id)
+    return absl::OkStatus();
+  MISFOLD_ASSIGN_OR_RETURN(Finding finding,
+                           DescribeFinding(target_, reduced, identity.pattern));
   return ledger_.ReplaceCase(std::move(finding));
 }
 
 absl::Status Investigator::Record(const Specimen& reduced,
                                   const Pattern& coarse) {
-  MISFOLD_ASSIGN_OR_RETURN(Pattern pattern, FindIdentity(target_, reduced));
-  const Ledger::Sketch sketch = {DefectId(reduced.symptom(), pattern),
-                                 reduced.symptom(), pattern, reduced.options};
+  MISFOLD_ASSIGN_OR_RETURN(const Identity identity,
+                           FindIdentity(target_, reduced));
+  const Pattern& pattern = identity.pattern;
+  const Ledger::Sketch sketch = {
+      DefectId(reduced.symptom(), pattern, reduced.options), reduced.symptom(),
+      pattern, reduced.options};
   const bool counted = absl::c_linear_search(ids_, sketch.id);
   if (!counted) ids_.push_back(sketch.id);
   if (ledger_.Knows(sketch.id)) {
     if (!counted) ledger_.CountHit(sketch.id);
+    if (!identity.direct_case)
+      MISFOLD_RETURN_IF_ERROR(OfferPlainerCase(reduced, sketch.id));
   } else {
     MISFOLD_ASSIGN_OR_RETURN(
-        Finding finding, DescribeFinding(target_, reduced, std::move(pattern)));
+        Finding finding,
+        DescribeFinding(target_, identity.direct_case.value_or(reduced),
+                        pattern));
     finding.first_seen_s = seen_at_;
     finding.seed = config_.seed;
     MISFOLD_RETURN_IF_ERROR(ledger_.Add(std::move(finding)));

@@ -4,6 +4,7 @@
 #define MISFOLD_CAMPAIGN_INVESTIGATOR_H_
 
 #include "campaign/ledger.h"
+#include "reduce/cut.h"
 #include "reduce/reducer.h"
 
 namespace misfold {
@@ -41,8 +42,8 @@ class Investigator {
   absl::StatusOr<std::optional<Specimen>> PeelKnown(Specimen specimen);
   absl::StatusOr<std::optional<Explanation>> Explain(
       const Specimen& specimen, const Ledger::Sketch& known);
-  absl::StatusOr<bool> ShowsUnder(const Specimen& specimen,
-                                  const Ledger::Sketch& known);
+  absl::StatusOr<bool> Confirms(const Cutter& cutter, const NodeIds& match,
+                                Options options, const Ledger::Sketch& known);
   absl::Status OfferPlainerCase(const Specimen& specimen,
                                 const std::string& id);
   absl::Status Record(const Specimen& reduced, const Pattern& coarse);

@@ -1,5 +1,6 @@
 #include "campaign/job.h"
 
+#include "absl/strings/str_join.h"
 #include "gen/inputs.h"
 #include "gen/mutator.h"
 #include "ir/traits.h"
@@ -38,14 +39,24 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
 std::optional<Seed> Job::Mutant() {
   const std::shared_ptr<const Seed> parent = corpus_.Pick(random_);
   if (parent == nullptr) return std::nullopt;
+  const std::shared_ptr<const Seed> other =
+      random_.Percent(8) ? corpus_.Pick(random_) : nullptr;
   std::optional<Graph> graph =
-      random_.Percent(8) ? Cross(generator_, parent->graph,
-                                 corpus_.Pick(random_)->graph, random_)
-                         : Mutate(generator_, parent->graph, random_);
+      other != nullptr ? Cross(generator_, parent->graph, other->graph, random_)
+                       : Mutate(generator_, parent->graph, random_);
   if (!graph) return std::nullopt;
-  return Seed{*std::move(graph),
-              random_.Percent(60) ? parent->options
-                                  : VaryOptions(target_.info(), {}, random_)};
+  // The passes that made the rewrite stay; the options around it are walked
+  // too.
+  Options options = parent->options;
+  if (random_.Percent(60)) {
+    const Options kept = {
+        {std::string(kPassesOption),
+         absl::StrJoin(ListedIn(options, kPassesOption), ",")}};
+    options = VaryOptions(
+        target_.info(),
+        options.contains(kept.begin()->first) ? kept : Options(), random_);
+  }
+  return Seed{*std::move(graph), std::move(options)};
 }
 
 Seed Job::NextSeed() {

@@ -15,9 +15,10 @@ void Ledger::Load(std::vector<StoredFinding> findings, Origin origin) {
   for (StoredFinding& stored : findings) {
     Finding& finding = stored.finding;
     // A user may rename a finding's folder; its pattern still tells its id.
-    const std::string id = finding.pattern.empty()
-                               ? finding.id
-                               : DefectId(finding.symptom(), finding.pattern);
+    const std::string id =
+        finding.pattern.empty()
+            ? finding.id
+            : DefectId(finding.symptom(), finding.pattern, finding.options);
     if (entries_.contains(id)) continue;
     Remember({id, finding.symptom(), finding.pattern, finding.options});
     const int64_t hits = finding.hits;
@@ -71,9 +72,9 @@ absl::Status Ledger::Add(Finding finding) {
   Remember({finding.id, finding.symptom(), finding.pattern, finding.options});
   on_new_(finding);
   const std::string id = finding.id;
-  const bool needs_options = !finding.options.empty();
+  constexpr int kPlainerCaseTries = 3;
   entries_.emplace(
-      id, Entry{std::move(finding), Origin::kThisRun, 1, 1, needs_options});
+      id, Entry{std::move(finding), Origin::kThisRun, 1, 1, kPlainerCaseTries});
   return absl::OkStatus();
 }
 
@@ -100,8 +101,8 @@ absl::Status Ledger::Fold(const std::string& id, const std::string& into) {
 bool Ledger::ClaimPlainerCase(const std::string& id) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(id);
-  return found != entries_.end() &&
-         std::exchange(found->second.open_to_plainer_case, false);
+  return found != entries_.end() && !found->second.finding.options.empty() &&
+         found->second.plainer_case_tries-- > 0;
 }
 
 absl::Status Ledger::ReplaceCase(Finding finding) {

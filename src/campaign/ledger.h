@@ -28,7 +28,7 @@ class Ledger {
     Origin origin;
     int64_t hits_this_run = 0;
     int64_t hits_on_disk = 0;
-    bool open_to_plainer_case = false;
+    int plainer_case_tries = 0;
   };
 
   // `on_new` is called for each finding that this run is the first to store.
@@ -52,8 +52,8 @@ class Ledger {
   // it.
   absl::Status Fold(const std::string& id, const std::string& into);
 
-  // True once for a finding that needs options: a hit that needed none may then
-  // replace its case.
+  // True a few times for a finding that needs options: a hit that needed none
+  // may then replace its case.
   bool ClaimPlainerCase(const std::string& id);
   absl::Status ReplaceCase(Finding finding);
 

@@ -97,9 +97,10 @@ std::string Gist(absl::string_view message) {
   for (absl::string_view word :
        absl::StrSplit(message.substr(0, message.find('\n')),
                       absl::ByAnyChar(" (),"), absl::SkipEmpty())) {
-    // What follows the first shape or instruction is about one graph.
-    if (words.size() == kWords || absl::StartsWith(word, "%") ||
-        absl::StartsWith(word, "\"") ||
+    // What follows a shape, an instruction or a shape rule's complaint is about
+    // one graph.
+    if (words.size() == kWords || word == "INVALID_ARGUMENT:" ||
+        absl::StartsWith(word, "%") || absl::StartsWith(word, "\"") ||
         (absl::StrContains(word, '[') && absl::StrContains("sufbp", word[0])))
       break;
     const bool is_source_line =

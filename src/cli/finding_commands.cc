@@ -120,6 +120,10 @@ absl::StatusOr<Exit> ExportCommand(const Flags& flags, Console& console) {
     console.out << exported.text;
   } else {
     MISFOLD_RETURN_IF_ERROR(WriteFile(flags.out, exported.text));
+    if (!exported.input_literals.empty())
+      MISFOLD_RETURN_IF_ERROR(
+          WriteFile(absl::StrCat(flags.out, kInputLiteralsSuffix),
+                    exported.input_literals));
   }
   return Exit::kNothingNew;
 }

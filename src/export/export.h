@@ -11,7 +11,11 @@ struct Exported {
   std::string text;
   // Why the export may not show the bug; the text says so too.
   std::string caveat;
+  // For run_hlo_module's --input_literals_file, to be saved beside the text.
+  std::string input_literals;
 };
+
+inline constexpr absl::string_view kInputLiteralsSuffix = ".inputs.pbtxt";
 
 // `format` is hlo, stablehlo, jax, gtest or issue.
 absl::StatusOr<Exported> Export(const Finding& finding,

@@ -105,12 +105,12 @@ Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
   return finding;
 }
 
-absl::StatusOr<Pattern> FindIdentity(Target& target, const Specimen& reduced) {
+absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
   // A pass forgets to report a change in its handler of one op, whatever led
   // there.
   if (const Pattern all = PatternOf(reduced.graph, {});
       reduced.outcome.verdict.kind == Kind::kContract && !all.empty()) {
-    return Pattern{{.op = all.back().op}};
+    return Identity{{{.op = all.back().op}}};
   }
   const bool has_other_routes =
       !IsSlowToRepeat(reduced.outcome.verdict) &&
@@ -122,7 +122,15 @@ absl::StatusOr<Pattern> FindIdentity(Target& target, const Specimen& reduced) {
       has_other_routes ? Reduce(target, reduced, Depth::kEssence) : reduced);
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
                            FindNeededConstants(target, essence));
-  return PatternOf(essence.graph, constants);
+  Identity identity = {PatternOf(essence.graph, constants)};
+  if (!absl::c_is_permutation(identity.pattern, PatternOf(reduced.graph, {}),
+                              [](const PatternOp& a, const PatternOp& b) {
+                                return a.op == b.op;
+                              })) {
+    MISFOLD_ASSIGN_OR_RETURN(identity.direct_case,
+                             Reduce(target, essence, Depth::kFull));
+  }
+  return identity;
 }
 
 absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
@@ -131,7 +139,7 @@ absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
                                  reduced.outcome);
   MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, reduced));
   finding.influence = DescribeInfluence(finding, reduced.outcome);
-  finding.id = DefectId(reduced.symptom(), pattern);
+  finding.id = DefectId(reduced.symptom(), pattern, reduced.options);
   finding.pattern = std::move(pattern);
   return finding;
 }

@@ -45,8 +45,15 @@ bool IsPlanted(const Finding& finding);
 Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
                      const Outcome& outcome);
 
-// The identity of a fully reduced specimen.
-absl::StatusOr<Pattern> FindIdentity(Target& target, const Specimen& reduced);
+struct Identity {
+  Pattern pattern;
+  // Set if the specimen's ops only lead to the pattern's: a case that has
+  // those.
+  std::optional<Specimen> direct_case;
+};
+
+// Of a fully reduced specimen.
+absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced);
 
 // A whole report of a fully reduced specimen.
 absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,

@@ -3,7 +3,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "ir/resize.h"
 #include "ir/traits.h"
+#include "targets/options.h"
 
 namespace misfold {
 namespace {
@@ -91,6 +93,25 @@ class PatternSearch {
   int attempts_left_ = 100'000;
 };
 
+// A defect often needs some trait or other just to get past a simpler rewrite,
+// so identity rests on the most telling evidence that there is: a source line
+// in the message, or else negative amounts, or else all traits.
+std::vector<std::string> TellingTraits(const Symptom& symptom,
+                                       const Pattern& pattern,
+                                       const PatternOp& entry) {
+  if (absl::StrContains(symptom.gist, ".cc:")) return {};
+  const auto is_negative = [](const std::string& trait) {
+    return absl::StartsWith(trait, "negative ");
+  };
+  std::vector<std::string> traits = entry.traits;
+  if (absl::c_any_of(pattern, [&](const PatternOp& any) {
+        return absl::c_any_of(any.traits, is_negative);
+      })) {
+    std::erase_if(traits, std::not_fn(is_negative));
+  }
+  return traits;
+}
+
 std::string WithoutDigits(std::string text) {
   std::erase_if(text, absl::ascii_isdigit);
   return text;
@@ -132,7 +153,8 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
   return match;
 }
 
-std::string DefectId(const Symptom& symptom, const Pattern& pattern) {
+std::string DefectId(const Symptom& symptom, const Pattern& pattern,
+                     const Options& options) {
   // Sums, so that the order of operands and of outputs does not count.
   std::vector<uint64_t> hashes;
   uint64_t total =
@@ -141,14 +163,15 @@ std::string DefectId(const Symptom& symptom, const Pattern& pattern) {
   for (const PatternOp& entry : pattern) {
     uint64_t operands = 0;
     for (int operand : entry.operands) operands += hashes[operand];
-    // A message with a source line tells defects apart better than traits do.
-    const std::string traits = absl::StrContains(symptom.gist, ".cc:")
-                                   ? ""
-                                   : absl::StrJoin(entry.traits, "\n");
     hashes.push_back(
-        Mix(StableHash(absl::StrCat(entry.op, "\n", traits)), operands));
+        Mix(StableHash(absl::StrCat(
+                entry.op, "\n",
+                absl::StrJoin(TellingTraits(symptom, pattern, entry), "\n"))),
+            operands));
     total += hashes.back();
   }
+  for (const std::string& fault : ListedIn(options, kFaultsOption))
+    total += StableHash(fault);
   constexpr size_t kNamedOps = 3;
   std::vector<std::string> names;
   for (const PatternOp& entry : pattern) names.push_back(entry.op);
@@ -163,6 +186,25 @@ std::string DefectId(const Symptom& symptom, const Pattern& pattern) {
 bool SameAcrossVersions(const Symptom& a, const Symptom& b) {
   return a.kind == b.kind && a.stage == b.stage && a.pass == b.pass &&
          WithoutDigits(a.gist) == WithoutDigits(b.gist);
+}
+
+bool StripOtherTraits(const Pattern& pattern, Graph& graph) {
+  const std::optional<NodeIds> match = FindPattern(pattern, graph);
+  if (!match) return false;
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    Node& node = graph[(*match)[i]];
+    for (size_t f = 0; f < node.attributes.size(); ++f) {
+      const Field& field = node.op->fields[f];
+      // A choice picks what the op does, and has no plainer meaning.
+      if (field.kind != FieldKind::kAmount && field.kind != FieldKind::kReal)
+        continue;
+      for (int64_t& entry : node.attributes[f]) {
+        if (!absl::c_linear_search(pattern[i].traits, TraitKey(field, entry)))
+          entry = NeutralEntry(field);
+      }
+    }
+  }
+  return Mend(graph);
 }
 
 }  // namespace misfold

@@ -29,9 +29,15 @@ Pattern PatternOf(const Graph& graph,
 // Where a graph holds the pattern: one node for each entry. Nothing if nowhere.
 std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph);
 
+// In a graph of just the pattern's ops, makes neutral every attribute that the
+// pattern does not ask for. False if no valid graph results.
+bool StripOtherTraits(const Pattern& pattern, Graph& graph);
+
 // The same for a defect whatever the seed, the machine and the target's
 // version.
-std::string DefectId(const Symptom& symptom, const Pattern& pattern);
+// Of `options`, only planted faults count: each is a defect of its own.
+std::string DefectId(const Symptom& symptom, const Pattern& pattern,
+                     const Options& options);
 
 // Whether two symptoms are the same but for source lines, which upgrades move.
 bool SameAcrossVersions(const Symptom& a, const Symptom& b);

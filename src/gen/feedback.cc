@@ -19,6 +19,18 @@ uint64_t LocalHash(const Graph& graph, const Node& node) {
   return hash;
 }
 
+// An op that keeps its operand's shape, and has no attribute or array to act
+// with.
+bool MayDoNothing(const Graph& graph, const Node& node) {
+  const auto is_input_array = [&](NodeId id) {
+    return ConstantBehind(graph, id) == nullptr && !graph[id].shape.is_scalar();
+  };
+  return !node.operands.empty() && TraitMask(node) == 0 &&
+         node.shape.element_count() ==
+             graph[node.operands[0]].shape.element_count() &&
+         absl::c_count_if(node.operands, is_input_array) < 2;
+}
+
 using Hashes = absl::InlinedVector<uint64_t, 16>;
 
 Hashes LocalHashes(const Graph& graph) {
@@ -31,8 +43,11 @@ Hashes LocalHashes(const Graph& graph) {
 
 Features RewriteFeatures(const Graph& before, const Graph& after) {
   constexpr int kMostNodes = 64;
-  constexpr size_t kMostGone = 3;
-  if (before.size() > kMostNodes || after.size() > kMostNodes) return {};
+
+  // Mutations of a larger graph would mostly miss its rewrite.
+  constexpr int kMostOperations = 3;
+  if (OperationCount(before) > kMostOperations || after.size() > kMostNodes)
+    return {};
   const Hashes old_hashes = LocalHashes(before);
   const Hashes new_hashes = LocalHashes(after);
   NodeIds gone;
@@ -41,7 +56,6 @@ Features RewriteFeatures(const Graph& before, const Graph& after) {
         !absl::c_linear_search(new_hashes, old_hashes[id]))
       gone.push_back(id);
   }
-  if (gone.size() > kMostGone) return {};
 
   Features features;
   for (NodeId id : gone) {
@@ -56,13 +70,19 @@ Features RewriteFeatures(const Graph& before, const Graph& after) {
       came |= uint64_t{1} << (after[other].op->hash % 64);
       came_back = came_back || after[other].op == node.op;
     }
-    if (gone.size() == 1) features.push_back(Mix(node.op->hash, came));
+    if (gone.size() == 1)
+      features.push_back({node.op->hash, Mix(node.op->hash, came), false});
     for (NodeId operand : node.operands) {
-      if (!came_back || !absl::c_linear_search(gone, operand)) continue;
+      // A producer that does nothing would have gone by itself.
+      if (gone.size() != 2 || !absl::c_linear_search(gone, operand) ||
+          MayDoNothing(before, before[operand]) || MayDoNothing(before, node))
+        continue;
       const uint64_t pair = Mix(node.op->hash, before[operand].op->hash);
-      // Only where the pair became fewer ops did they act on each other.
-      if (gone.size() == 2 && std::popcount(came) == 1)
-        features.push_back(Mix(pair, TraitMask(before[operand])));
+      const bool absorbed = came_back && std::popcount(came) == 1;
+      if (absorbed)
+        features.push_back(
+            {pair, Mix(Mix(pair, TraitMask(before[operand])), TraitMask(node)),
+             true});
     }
   }
   return features;

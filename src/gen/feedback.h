@@ -9,7 +9,16 @@
 
 namespace misfold {
 
-using Features = absl::InlinedVector<uint64_t, 4>;
+struct Feature {
+  // The ops that were rewritten.
+  uint64_t site;
+  // And how.
+  uint64_t rewrite;
+  // Whether two ops merged. Those rewrites have the most conditions to get
+  // wrong.
+  bool merges;
+};
+using Features = absl::InlinedVector<Feature, 4>;
 
 // One hash for each kind of rewrite that leads from `before` to `after`: which
 // op went, together with which producer, and which ops came. Empty where so

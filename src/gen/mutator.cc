@@ -39,6 +39,25 @@ class Mutation {
     return Mend(graph_);
   }
 
+  // Takes an amount that does something across its boundary.
+  bool NegateAmount() {
+    std::vector<int64_t*> amounts;
+    for (Node& node : graph_.nodes) {
+      for (size_t f = 0; f < node.attributes.size(); ++f) {
+        const Field& field = node.op->fields[f];
+        for (int64_t& entry : node.attributes[f]) {
+          if (field.kind == FieldKind::kAmount && field.neutral == 0 &&
+              entry != 0)
+            amounts.push_back(&entry);
+        }
+      }
+    }
+    if (amounts.empty()) return false;
+    int64_t& amount = *random_.Pick(amounts);
+    amount = random_.Percent(50) ? -amount : (amount > 0 ? -1 : 1);
+    return Mend(graph_);
+  }
+
   bool SwapOperands() {
     const NodeId id =
         SomeNode([&](NodeId i) { return graph_[i].operands.size() > 1; });
@@ -179,8 +198,9 @@ struct WeightedMutation {
   int weight;
 };
 
-constexpr std::array<WeightedMutation, 10> kMutations = {
-    {{&Mutation::ChangeAttribute, 34},
+constexpr std::array<WeightedMutation, 11> kMutations = {
+    {{&Mutation::ChangeAttribute, 22},
+     {&Mutation::NegateAmount, 12},
      {&Mutation::ReplaceOp, 14},
      {&Mutation::InsertOp, 12},
      {&Mutation::ChangeLeaf, 12},

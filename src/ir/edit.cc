@@ -1,6 +1,7 @@
 #include "ir/edit.h"
 
 #include "ir/builder.h"
+#include "ir/verifier.h"
 
 namespace misfold {
 namespace {
@@ -17,6 +18,16 @@ void Reorder(Graph& graph, const std::vector<NodeId>& order) {
   }
   graph.nodes = std::move(nodes);
   if (graph.root != kNoNode) graph.root = position[graph.root];
+}
+
+// Moves the nodes from `first_new` on in front of `place`, and returns the
+// position that `id` has afterwards.
+NodeId MoveBefore(Graph& graph, NodeId first_new, NodeId place, NodeId id) {
+  std::vector<NodeId> order(graph.size());
+  absl::c_iota(order, 0);
+  std::rotate(order.begin() + place, order.begin() + first_new, order.end());
+  Reorder(graph, order);
+  return static_cast<NodeId>(absl::c_find(order, id) - order.begin());
 }
 
 void NumberParameters(Graph& graph) {
@@ -65,14 +76,6 @@ void ReplaceUses(Graph& graph, NodeId from, NodeId to) {
     absl::c_replace(graph[id].operands, from, to);
   }
   if (graph.root == from) graph.root = to;
-}
-
-NodeId MoveBefore(Graph& graph, NodeId first_new, NodeId place, NodeId id) {
-  std::vector<NodeId> order(graph.size());
-  absl::c_iota(order, 0);
-  std::rotate(order.begin() + place, order.begin() + first_new, order.end());
-  Reorder(graph, order);
-  return static_cast<NodeId>(absl::c_find(order, id) - order.begin());
 }
 
 void MakeParameter(const OpTable& ops, Graph& graph, NodeId id, Tensor input) {
@@ -151,6 +154,25 @@ std::optional<Tensors> BoundInputs(const Graph& graph) {
 
 void ForgetNames(Graph& graph) {
   for (Node& node : graph.nodes) node.name.clear();
+}
+
+bool Inline(Graph& graph, NodeId id, const Graph& body,
+            const NodeIds& arguments) {
+  std::vector<Shape> shapes;
+  for (NodeId argument : arguments) shapes.push_back(graph[argument].shape);
+  if (!CheckSignature(body, shapes, graph[id].shape).ok()) return false;
+  const NodeId first_new = graph.size();
+  std::vector<NodeId> position;
+  for (Node node : body.nodes) {
+    for (NodeId& operand : node.operands) operand = position[operand];
+    position.push_back(node.op->role == Role::kParameter
+                           ? arguments[node.attribute(0)]
+                           : graph.Append(std::move(node)));
+  }
+  const int added = graph.size() - first_new;
+  ReplaceUses(graph, id + added,
+              MoveBefore(graph, first_new, id, position[body.root]));
+  return true;
 }
 
 }  // namespace misfold

@@ -14,10 +14,6 @@ void RemoveDeadNodes(Graph& graph, bool drop_parameters = false);
 // Makes the users of `from`, and the root, use `to`, which stands before them.
 void ReplaceUses(Graph& graph, NodeId from, NodeId to);
 
-// Moves the nodes from `first_new` on in front of `place`, and returns the
-// position that `id` has afterwards.
-NodeId MoveBefore(Graph& graph, NodeId first_new, NodeId place, NodeId id);
-
 // Turns a node into a new parameter that holds `input`, if that has a value.
 void MakeParameter(const OpTable& ops, Graph& graph, NodeId id,
                    Tensor input = {});
@@ -37,6 +33,11 @@ Graph BindInputs(const OpTable& ops, const Graph& graph, const Tensors& inputs);
 std::optional<Tensors> BoundInputs(const Graph& graph);
 
 void ForgetNames(Graph& graph);
+
+// Gives the users of `id` the result of `body` on `arguments`, which stand
+// before it. False, with nothing changed, if the shapes do not fit.
+bool Inline(Graph& graph, NodeId id, const Graph& body,
+            const NodeIds& arguments);
 
 }  // namespace misfold
 

@@ -40,9 +40,7 @@ std::vector<Trait> TraitsOf(const Graph& graph, NodeId id) {
       } else {
         const bool on_unit_axis =
             field.per_axis && graph[node.operands[0]].shape.dims[d] == 1;
-        trait.key =
-            absl::StrCat(Qualifier(field, entry),
-                         field.family.empty() ? field.name : field.family);
+        trait.key = TraitKey(field, entry);
         trait.text = absl::StrCat(
             Qualifier(field, entry), field.name,
             field.neutral == 0 ? ""
@@ -71,6 +69,11 @@ uint64_t TraitMask(const Node& node) {
     }
   }
   return mask;
+}
+
+std::string TraitKey(const Field& field, int64_t entry) {
+  return absl::StrCat(Qualifier(field, entry),
+                      field.family.empty() ? field.name : field.family);
 }
 
 }  // namespace misfold

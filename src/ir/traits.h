@@ -20,7 +20,10 @@ struct Trait {
 
 std::vector<Trait> TraitsOf(const Graph& graph, NodeId id);
 
-// The same in bits, more coarsely, for where speed counts.
+// The key of an amount or real that is not neutral.
+std::string TraitKey(const Field& field, int64_t entry);
+
+// A node's traits in bits, more coarsely, for where speed counts.
 uint64_t TraitMask(const Node& node);
 
 // Whether shrinking or mutation may change single entries of this field.

@@ -59,7 +59,7 @@ void LinkGather(const Node& node, OperandShapes in, AxisLinks& links) {
 void RefitGather(Node& node, OperandShapes in) {
   Ints& sizes = node.attributes[kSliceSizes];
   for (size_t d = 0; d < std::min(sizes.size(), in[0]->dims.size()); ++d)
-    sizes[d] = std::min(sizes[d], std::max<int64_t>(in[0]->dims[d], 1));
+    sizes[d] = std::min(sizes[d], in[0]->dims[d]);
 }
 
 }  // namespace

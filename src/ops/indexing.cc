@@ -66,8 +66,9 @@ absl::StatusOr<Ints> WindowsDims(const Attributes& fields, const Shape& array,
     MISFOLD_REQUIRE(sizes[d] >= 0 && sizes[d] <= array.dims[d],
                     "a window of size ", sizes[d], " does not fit dimension ",
                     d, " of ", array.ToString());
-    MISFOLD_REQUIRE(Has(window_axes, d) || sizes[d] <= 1,
-                    "a collapsed or batching dimension must have size 1");
+    MISFOLD_REQUIRE(
+        Has(window_axes, d) || sizes[d] == std::min<int64_t>(array.dims[d], 1),
+        "a collapsed or batching dimension must have size 1");
   }
   MISFOLD_RETURN_IF_ERROR(RequireEntries("the list of window dimensions",
                                          fields[kWindowAxes],
@@ -137,7 +138,7 @@ GeneratedIndexing GenerateIndexing(Draft& draft, const Shape& array) {
       fields[kArrayBatchAxes] = {d};
       fields[kIndexBatchAxes] = {random.Below(std::ssize(index_dims) + 1)};
       index_dims.insert(index_dims.begin() + fields[kIndexBatchAxes][0], size);
-      size = 1;
+      size = std::min<int64_t>(size, 1);
       continue;
     }
     const bool indexed = draft.IsBusy(d, array.rank());

@@ -108,6 +108,7 @@ absl::StatusOr<Tensor> EvaluateClamp(const Node& node, Operands in,
 
 NodeId GenerateClamp(const Op& op, Draft& draft, NodeId x) {
   const Shape shape = draft.shape(x);
+  if (shape.type == DType::kPred) return kNoNode;
   NodeIds operands = {draft.Operand(shape), x, draft.Operand(shape)};
   if (draft.Percent(15)) draft.random().Shuffle(operands);
   return draft.Add(op, operands);
@@ -142,7 +143,6 @@ void AddSelectionOps(std::vector<Op>& ops) {
   ops.push_back({.name = "clamp",
                  .min_operands = 3,
                  .max_operands = 3,
-                 .domain = kNumberTypes,
                  .infer = InferClamp,
                  .evaluate = EvaluateClamp,
                  .generate = GenerateClamp,

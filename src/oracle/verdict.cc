@@ -93,6 +93,8 @@ class Judgement {
       tally.undecided += comparison.tally.undecided;
       tally.unspecified += comparison.tally.unspecified;
       verdict_.suspicious = verdict_.suspicious || comparison.suspicious;
+      if (comparison.kind == Kind::kFloatSpecial)
+        RememberSpecial(comparison.wrong, expected_[i]);
       if (comparison.kind <= verdict_.kind) continue;
       Blame(comparison.kind, place, index, i);
       verdict_.actual = results[i];
@@ -101,6 +103,14 @@ class Judgement {
     if (!std::exchange(has_tally_, true) ||
         tally.compared < verdict_.tally.compared)
       verdict_.tally = tally;
+  }
+
+  // A later stage may fold away the overflow that made these elements differ.
+  static void RememberSpecial(const std::vector<ElementPlace>& places,
+                              Tensors& expected) {
+    for (Tensor& output : expected) output = output.Clone();
+    for (const ElementPlace& place : places)
+      expected[place.output][place.offset].marks |= kSpecial;
   }
 
   void Blame(Kind kind, const Place& place, int index, size_t input) {

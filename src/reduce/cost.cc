@@ -21,7 +21,9 @@ enum CostPart {
 };
 
 int64_t OpRank(const Op& op) {
-  if (op.role != Role::kOperation || op.name == "copy") return 0;
+  if ((op.role != Role::kOperation && op.role != Role::kBroadcast) ||
+      op.name == "copy")
+    return 0;
   return op.plainer.empty() ? 1 : 1 + OpRank(*Ops().Find(op.plainer));
 }
 

@@ -38,8 +38,21 @@ class Reducer {
     Isolate();
     const auto moves = absl::MakeConstSpan(kMoves).first(
         depth == Depth::kCoarse ? kCoarseMoves : kMoves.size());
-    while (ApplyAny(moves) || ShrinkOptions() || Isolate() ||
-           (depth == Depth::kEssence && ShrinkWithOtherOptions())) {
+    const auto shrink = [&] {
+      while (ApplyAny(moves) || ShrinkOptions() || Isolate() ||
+             (depth == Depth::kEssence && ShrinkWithOtherOptions())) {
+      }
+    };
+    shrink();
+    constexpr int kMostDetours = 3;
+    for (int detour = 0; depth != Depth::kCoarse && detour < kMostDetours;
+         ++detour) {
+      Specimen before = best_;
+      if (!RewriteProducer(depth == Depth::kEssence)) break;
+      shrink();
+      if (OperationCount(best_.graph) <= OperationCount(before.graph)) continue;
+      Adopt(std::move(before));
+      break;
     }
     if (depth == Depth::kFull) ShrinkInputs();
     MISFOLD_RETURN_IF_ERROR(status_);
@@ -115,9 +128,16 @@ class Reducer {
       };
       const std::optional<Graph> before = BoundGraphBeforeFault();
       constexpr int kSmallGraph = 12;
-      if ((before && offer(*before)) ||
-          (best_.graph.size() <= kSmallGraph &&
-           ReplaceByLeaves(Graph(best_.graph), offer)))
+      const auto with_other_leaves = [&](const Graph& graph) {
+        const auto offer_and_vary = [&](const Graph& varied) {
+          return offer(varied) || (graph.size() <= kSmallGraph / 2 &&
+                                   ReplaceByLeaves(varied, offer));
+        };
+        return graph.size() <= kSmallGraph &&
+               ReplaceByLeaves(Graph(graph), offer_and_vary);
+      };
+      if ((before && (offer(*before) || with_other_leaves(*before))) ||
+          with_other_leaves(best_.graph))
         return true;
     }
     return false;
@@ -173,6 +193,52 @@ class Reducer {
     return improved;
   }
 
+  bool TryWithOtherOptions(const Graph& graph) {
+    for (const OptionInfo& option : target_.info().options) {
+      for (const std::string& value : option.alternatives) {
+        Options options = best_.options;
+        if (options.emplace(option.name, value).second &&
+            TryOnce(graph, options))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  // Within one sweep, an op may first turn into the one that the faulty rewrite
+  // matches. This puts in what the target makes of that op alone.
+  bool RewriteProducer(bool with_other_options) {
+    const Graph graph = best_.graph;
+    constexpr int kSmallGraph = 24;
+    for (NodeId id = 0;
+         id < graph.root && graph.size() <= kSmallGraph && !Stopped(); ++id) {
+      if (!IsOperation(graph, id)) continue;
+      Graph producer = graph;
+      producer.root = id;
+      RemoveDeadNodes(producer);
+      const absl::StatusOr<Outcome> outcome = Check(
+          target_, producer, best_.options, {best_.outcome.verdict.inputs});
+      status_.Update(outcome.status());
+      if (!outcome.ok() || Fails(outcome->verdict.kind, /*strict=*/false))
+        continue;
+      const auto first =
+          absl::c_find_if(outcome->answer.stages, [&](const Stage& stage) {
+            return stage.graph && stage.place.pass == symptom_.pass &&
+                   Fingerprint(*stage.graph) != Fingerprint(producer);
+          });
+      Graph spliced = graph;
+      if (first == outcome->answer.stages.end() ||
+          !Inline(spliced, id, *first->graph, Parameters(graph)))
+        continue;
+      SortCanonically(spliced);
+      ForgetNames(spliced);
+      if (TryOnce(spliced, best_.options) ||
+          (with_other_options && TryWithOtherOptions(spliced)))
+        return true;
+    }
+    return false;
+  }
+
   bool ShrinkWithOtherOptions() {
     const auto offer = [&](Graph graph) {
       SortCanonically(graph);
@@ -182,15 +248,7 @@ class Reducer {
               cost.begin(), cost.begin() + kIdentityCostParts, cost_.begin(),
               cost_.begin() + kIdentityCostParts))
         return false;
-      for (const OptionInfo& option : target_.info().options) {
-        for (const std::string& value : option.alternatives) {
-          Options options = best_.options;
-          if (options.emplace(option.name, value).second &&
-              TryOnce(graph, options))
-            return true;
-        }
-      }
-      return false;
+      return TryWithOtherOptions(graph);
     };
     const Graph graph = best_.graph;
     return KeepFewerOperations(graph, offer) || BypassNodes(graph, offer) ||

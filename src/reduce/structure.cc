@@ -17,26 +17,6 @@ bool MendLiveNodes(Graph& graph) {
   return Mend(graph);
 }
 
-// Puts a body's nodes in place of the node that calls it on `arguments`.
-bool Inline(Graph& graph, NodeId id, const Graph& body,
-            const NodeIds& arguments) {
-  std::vector<Shape> shapes;
-  for (NodeId argument : arguments) shapes.push_back(graph[argument].shape);
-  if (!CheckSignature(body, shapes, graph[id].shape).ok()) return false;
-  const NodeId first_new = graph.size();
-  std::vector<NodeId> position;
-  for (Node node : body.nodes) {
-    for (NodeId& operand : node.operands) operand = position[operand];
-    position.push_back(node.op->role == Role::kParameter
-                           ? arguments[node.attribute(0)]
-                           : graph.Append(std::move(node)));
-  }
-  const int added = graph.size() - first_new;
-  ReplaceUses(graph, id + added,
-              MoveBefore(graph, first_new, id, position[body.root]));
-  return true;
-}
-
 // The body becomes `op`, and constant scalars among the operands its identity.
 bool UseBody(Graph& graph, NodeId id, const Op& op) {
   const Shape scalar = graph[id].bodies.back()->result_shape();

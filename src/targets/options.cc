@@ -26,7 +26,7 @@ absl::Status CheckValue(const OptionInfo& option, std::string& value) {
 
 // Mostly the default; else a few passes, with or without it.
 std::string VaryPasses(const OptionInfo& option, Random& random) {
-  if (option.members.empty() || random.Percent(55)) return option.default_value;
+  if (option.members.empty() || random.Percent(65)) return option.default_value;
   std::vector<std::string> passes(random.Pick({1, 1, 2, 3, 5}));
   for (std::string& pass : passes) pass = random.Pick(option.members);
   if (random.Percent(50)) passes.push_back(option.default_value);
@@ -77,7 +77,7 @@ Options WithoutDefaults(const TargetInfo& target, Options options) {
 Options VaryOptions(const TargetInfo& target, const Options& fixed,
                     Random& random) {
   Options options = fixed;
-  const int percent = random.Pick({0, 15, 50});
+  const int percent = random.Pick({0, 20, 50, 50});
   for (const OptionInfo& option : target.options) {
     if (option.name == kPassesOption) {
       options.emplace(option.name, VaryPasses(option, random));

@@ -51,25 +51,25 @@
 #include "xla/service/while_loop_invariant_code_motion.h"
 #include "xla/service/while_loop_simplifier.h"
 
-#ifdef MISFOLD_HAVE_ConvOperandSwapper
+#ifndef MISFOLD_LACKS_ConvOperandSwapper
 #include "xla/hlo/transforms/simplifiers/conv_operand_swapper.h"
 #endif
-#ifdef MISFOLD_HAVE_GatherSimplifier
+#ifndef MISFOLD_LACKS_GatherSimplifier
 #include "xla/hlo/transforms/simplifiers/gather_simplifier.h"
 #endif
-#ifdef MISFOLD_HAVE_GemvRewriter
+#ifndef MISFOLD_LACKS_GemvRewriter
 #include "xla/hlo/transforms/simplifiers/gemv_rewriter.h"
 #endif
-#ifdef MISFOLD_HAVE_PermutationSortExpander
+#ifndef MISFOLD_LACKS_PermutationSortExpander
 #include "xla/hlo/transforms/expanders/permutation_sort_expander.h"
 #endif
-#ifdef MISFOLD_HAVE_RecognizeReduceWindow
+#ifndef MISFOLD_LACKS_RecognizeReduceWindow
 #include "xla/hlo/transforms/simplifiers/recognize_reduce_window.h"
 #endif
-#ifdef MISFOLD_HAVE_ReduceWindowResizer
+#ifndef MISFOLD_LACKS_ReduceWindowResizer
 #include "xla/hlo/transforms/simplifiers/reduce_window_resizer.h"
 #endif
-#ifdef MISFOLD_HAVE_ScatterSimplifier
+#ifndef MISFOLD_LACKS_ScatterSimplifier
 #include "xla/service/scatter_simplifier.h"
 #endif
 
@@ -79,112 +79,28 @@ using PassPointer = std::unique_ptr<xla::HloPassInterface>;
 
 struct Pass {
   std::string name;
-  std::function<PassPointer(const xla::AlgebraicSimplifierOptions&)> make;
   // The passes that XLA's pipelines run earlier, and that this one relies on.
-  std::vector<std::string> after;
+  std::string after;
+  std::function<PassPointer(const xla::AlgebraicSimplifierOptions&)> make;
   // Whether pipelines repeat it until it changes nothing.
   bool repeats = false;
 };
 
-template <typename T, typename... Arguments>
-Pass PassOf(std::vector<std::string> after, Arguments... arguments) {
-  const auto make =
-      [=](const xla::AlgebraicSimplifierOptions& /*options*/) -> PassPointer {
-    return std::make_unique<T>(arguments...);
-  };
-  return {std::string(make(xla::AlgebraicSimplifierOptions())->name()), make,
-          std::move(after)};
-}
-
-inline Pass Renamed(Pass pass, const std::string& suffix) {
-  pass.name += suffix;
-  return pass;
-}
-
-// `bf16_support` must outlive the passes.
-inline std::vector<Pass> Passes(const xla::FloatSupport* bf16_support) {
-  const std::string no_empty = "zero_sized_hlo_elimination";
-  const std::string no_batching = "gather_scatter_normalizer";
-  const std::string flat = "flatten-call-graph";
-  const std::function<bool(xla::HloInstruction*)> always =
-      [](xla::HloInstruction* /*instruction*/) { return true; };
-  // Smaller than the back ends' tiles, so that small graphs reach the rewrites.
-  constexpr int64_t kTile = 4;
+inline std::vector<Pass> Passes() {
+  using namespace xla;  // NOLINT(google-build-using-namespace): as in
+                        // passes.inc.
   return {
-      {.name = "algsimp",
-       .make =
-           [](const xla::AlgebraicSimplifierOptions& options) {
-             return std::make_unique<xla::AlgebraicSimplifier>(options);
-           },
-       .repeats = true},
-      PassOf<xla::BatchDotSimplification>({no_empty}),
-      PassOf<xla::BatchedGatherScatterNormalizer>({no_empty}),
-      PassOf<xla::BitcastDtypesExpander>({no_empty}),
-      PassOf<xla::BroadcastCanonicalizer>({}),
-      PassOf<xla::CallInliner>({}),
-      PassOf<xla::ComparisonExpander>({}),
-      PassOf<xla::ConditionalCanonicalizer>({flat}),
-      PassOf<xla::ConditionalSimplifier>({flat}),
-      PassOf<xla::ConditionalToSelect>({flat}),
-      PassOf<xla::ConvolutionGroupConverter>(
-          {no_empty, "convolution-group-converter-batch"}, always, always,
-          false),
-      Renamed(PassOf<xla::ConvolutionGroupConverter>({no_empty}, always, always,
-                                                     true),
-              "-batch"),
-      PassOf<xla::DotDecomposer>({no_empty}),
-      PassOf<xla::DynamicDimensionSimplifier>({}),
-      PassOf<xla::DynamicIndexSplitter>({}),
-      PassOf<xla::FlattenCallGraph>({}),
-      PassOf<xla::FloatNormalization>({}, bf16_support),
-      PassOf<xla::GatherExpander>({no_empty, no_batching},
-                                  xla::GatherExpander::kEliminateAllGathers),
-      PassOf<xla::HloCSE>({}, false),
-      PassOf<xla::HloConstantFolding>({}),
-      PassOf<xla::HloDCE>({}),
-      PassOf<xla::LogisticExpander>({}),
-      PassOf<xla::MapInliner>({}),
-      PassOf<xla::OperandUpcaster>({}),
-      PassOf<xla::OptimizationBarrierExpander>({}),
-      PassOf<xla::ReduceDecomposer>({no_empty}),
-      PassOf<xla::ReduceWindowRewriter>({no_empty}, kTile),
-      PassOf<xla::ReshapeDecomposer>({no_empty}),
-      PassOf<xla::ReshapeMover>({no_empty}),
-      PassOf<xla::ResultCaster>({}),
-      PassOf<xla::ScatterExpander>({no_empty, no_batching},
-                                   xla::ScatterExpander::kEliminateAllScatters),
-      PassOf<xla::SelectAndScatterExpander>({no_empty}),
-      PassOf<xla::SimplifyFPConversions>({}),
-      PassOf<xla::SliceSinker>({no_empty}),
-      PassOf<xla::SortSimplifier>({}),
-      PassOf<xla::TransposeFolding>({no_empty}),
-      PassOf<xla::TreeReductionRewriter>({no_empty}, kTile),
-      PassOf<xla::TupleSimplifier>({}),
-      PassOf<xla::WhileLoopConstantSinking>({flat}),
-      PassOf<xla::WhileLoopInvariantCodeMotion>({flat}),
-      PassOf<xla::WhileLoopSimplifier>({flat}),
-      PassOf<xla::ZeroSizedHloElimination>({}),
-#ifdef MISFOLD_HAVE_ConvOperandSwapper
-      PassOf<xla::ConvOperandSwapper>({no_empty}),
-#endif
-#ifdef MISFOLD_HAVE_GatherSimplifier
-      PassOf<xla::GatherSimplifier>({no_empty, no_batching}),
-#endif
-#ifdef MISFOLD_HAVE_GemvRewriter
-      PassOf<xla::GemvRewriter>({no_empty}),
-#endif
-#ifdef MISFOLD_HAVE_PermutationSortExpander
-      PassOf<xla::PermutationSortExpander>({no_empty}),
-#endif
-#ifdef MISFOLD_HAVE_RecognizeReduceWindow
-      PassOf<xla::RecognizeReduceWindow>({no_empty}),
-#endif
-#ifdef MISFOLD_HAVE_ReduceWindowResizer
-      PassOf<xla::ReduceWindowResizer>({no_empty}),
-#endif
-#ifdef MISFOLD_HAVE_ScatterSimplifier
-      PassOf<xla::ScatterSimplifier>({no_empty, no_batching}),
-#endif
+      {"algsimp", "",
+       [](const AlgebraicSimplifierOptions& options) {
+         return std::make_unique<AlgebraicSimplifier>(options);
+       },
+       true},
+#define MISFOLD_PASS(name, header, after, ...)          \
+  {name, after, [](const AlgebraicSimplifierOptions&) { \
+     return PassPointer(new __VA_ARGS__);               \
+   }},
+#include "targets/xla/worker/passes.inc"
+#undef MISFOLD_PASS
   };
 }
 

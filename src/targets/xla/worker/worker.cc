@@ -25,8 +25,7 @@ namespace {
 
 // What is made once, before the first fork.
 struct Catalogue {
-  xla::FloatSupport bf16_support{xla::BF16};
-  std::vector<Pass> passes = Passes(&bf16_support);
+  std::vector<Pass> passes = Passes();
   std::vector<SimplifierOption> options = SimplifierOptions();
 };
 
@@ -56,10 +55,7 @@ class Pipeline {
 
   bool Run(const std::string& pass_list) {
     reply_.Add("stage", "optimize");
-    for (const std::string_view name :
-         absl::StrSplit(pass_list, ',', absl::SkipEmpty())) {
-      if (!RunNamed(name)) return false;
-    }
+    if (!RunEach(pass_list)) return false;
     if (!changed_) reply_.Add("unchanged");
     return !changed_ || request_.trace || AddGraph();
   }
@@ -93,7 +89,7 @@ class Pipeline {
     if (pass.name == "constant_folding")
       return pass.make(options_)->Run(&module_);
     const int64_t instructions = module_.instruction_count();
-    const Watchdog watchdog(50'000 + instructions * (2'000 + instructions) +
+    const Watchdog watchdog(20'000 + instructions * (500 + instructions) +
                             10 * static_cast<int64_t>(request_.graph.size()));
     return pass.make(options_)->Run(&module_);
   }
@@ -105,16 +101,20 @@ class Pipeline {
     return true;
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion)
+  bool RunEach(const std::string& pass_list) {
+    const std::vector<std::string_view> names =
+        absl::StrSplit(pass_list, ',', absl::SkipEmpty());
+    return std::all_of(names.begin(), names.end(),
+                       [&](std::string_view name) { return RunNamed(name); });
+  }
+
   bool RunNamed(std::string_view name) {
     const auto pass =
         std::find_if(catalogue_.passes.begin(), catalogue_.passes.end(),
                      [&](const Pass& known) { return known.name == name; });
     if (pass == catalogue_.passes.end())
       return Fail("skip", absl::StrCat("this XLA has no such pass: ", name));
-    for (const std::string& earlier : pass->after) {
-      if (!RunNamed(earlier)) return false;
-    }
+    if (!RunEach(pass->after)) return false;
     // Each sweep may take just one op off a chain.
     const int64_t most_sweeps = 50 + module_.instruction_count();
     bool changed = true;
