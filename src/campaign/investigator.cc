@@ -34,12 +34,17 @@ Pattern LiteralPattern(const Graph& graph) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> Investigator::Investigate(
-    Specimen specimen) {
+absl::Status Investigator::Investigate(Specimen specimen) {
   ids_.clear();
   seen_at_ = config_.clock ? config_.clock() : 0;
-  MISFOLD_RETURN_IF_ERROR(Resolve(std::move(specimen), 0));
-  return ids_;
+  return Resolve(std::move(specimen), 0);
+}
+
+// A graph counts once for each defect.
+void Investigator::CountHit(const std::string& id) {
+  if (absl::c_linear_search(ids_, id)) return;
+  ids_.push_back(id);
+  ledger_.CountHit(id);
 }
 
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
@@ -68,6 +73,15 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
     if (!unknown) break;
     if (Fingerprint(unknown->graph) != fingerprint)
       return Resolve(*std::move(unknown), depth + 1);
+    const Ledger::Sketch sketch = {
+        DefectId(unknown->symptom(), coarse, unknown->options),
+        unknown->symptom(), coarse, unknown->options};
+    if (IsToldByLastOp(sketch.symptom) && ledger_.Knows(sketch.id)) {
+      CountHit(sketch.id);
+      ledger_.AddAlias(sketch);
+      unknown.reset();
+      break;
+    }
   }
   if (unknown) MISFOLD_RETURN_IF_ERROR(Record(*unknown, coarse));
 
@@ -89,10 +103,7 @@ absl::StatusOr<std::optional<Specimen>> Investigator::PeelKnown(
       ++known;
       continue;
     }
-    if (!absl::c_linear_search(ids_, known->id)) {
-      ids_.push_back(known->id);
-      ledger_.CountHit(known->id);
-    }
+    CountHit(known->id);
     if (!explanation->rest) {
       MISFOLD_RETURN_IF_ERROR(OfferPlainerCase(specimen, known->id));
       return std::nullopt;
@@ -124,8 +135,9 @@ absl::StatusOr<bool> Investigator::Confirms(const Cutter& cutter,
   if (!alone || known.symptom.kind == Kind::kContract) return alone.has_value();
   if (Graph stripped = *alone; StripOtherTraits(known.pattern, stripped))
     alone = std::move(stripped);
-  MISFOLD_ASSIGN_OR_RETURN(const Specimen isolated,
-                           Examine(target_, *alone, std::move(options)));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Specimen isolated,
+      Examine(target_, *alone, std::move(options), known.symptom.stage));
   return CanCause(known.symptom, isolated.symptom());
 }
 
@@ -189,10 +201,9 @@ absl::Status Investigator::Record(const Specimen& reduced,
   const Ledger::Sketch sketch = {
       DefectId(reduced.symptom(), pattern, reduced.options), reduced.symptom(),
       pattern, reduced.options};
-  const bool counted = absl::c_linear_search(ids_, sketch.id);
-  if (!counted) ids_.push_back(sketch.id);
+
   if (ledger_.Knows(sketch.id)) {
-    if (!counted) ledger_.CountHit(sketch.id);
+    CountHit(sketch.id);
     if (!identity.direct_case)
       MISFOLD_RETURN_IF_ERROR(OfferPlainerCase(reduced, sketch.id));
   } else {
@@ -200,6 +211,7 @@ absl::Status Investigator::Record(const Specimen& reduced,
         Finding finding,
         DescribeFinding(target_, identity.direct_case.value_or(reduced),
                         pattern));
+    ids_.push_back(sketch.id);
     finding.first_seen_s = seen_at_;
     finding.seed = config_.seed;
     MISFOLD_RETURN_IF_ERROR(ledger_.Add(std::move(finding)));

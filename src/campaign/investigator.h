@@ -23,8 +23,8 @@ class Investigator {
   Investigator(Target& target, Ledger& ledger, Config config)
       : target_(target), ledger_(ledger), config_(std::move(config)) {}
 
-  // `specimen` must fail. Returns the ids of the defects that it holds.
-  absl::StatusOr<std::vector<std::string>> Investigate(Specimen specimen);
+  // `specimen` must fail.
+  absl::Status Investigate(Specimen specimen);
 
  private:
   // What is left of a specimen without one defect.
@@ -36,6 +36,7 @@ class Investigator {
   bool Failing(const Specimen& specimen) const {
     return Fails(specimen.outcome.verdict.kind, config_.strict);
   }
+  void CountHit(const std::string& id);
   absl::Status Resolve(Specimen specimen, int depth);
   // Counts the known defects in the specimen. Nothing if they explain all of
   // it.

@@ -161,8 +161,7 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
         Specimen specimen,
         Examine(target_, graph, request.options, {verdict.inputs}));
     if (Fails(specimen.outcome.verdict.kind, config_.investigator.strict)) {
-      MISFOLD_RETURN_IF_ERROR(
-          investigator_.Investigate(std::move(specimen)).status());
+      MISFOLD_RETURN_IF_ERROR(investigator_.Investigate(std::move(specimen)));
     } else if (verdict.skipped = specimen.outcome.verdict.skipped;
                verdict.skipped.empty()) {
       verdict.skipped = absl::StrCat("a ", KindName(verdict.kind),

@@ -60,8 +60,12 @@ absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
 
 absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
                               const Options& options,
-                              const std::vector<Tensors>& inputs) {
-  Request request = {.graph = &graph, .options = options, .trace = true};
+                              const std::vector<Tensors>& inputs,
+                              const std::string& last_stage) {
+  Request request = {.graph = &graph,
+                     .options = options,
+                     .trace = true,
+                     .last_stage = last_stage};
   if (NeedsInputs(target.info(), options)) request.inputs = inputs;
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
                            target.Run({&request, 1}));

@@ -26,7 +26,8 @@ absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph);
 // Runs the graph alone, with a trace, so that the verdict names a pass.
 absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
                               const Options& options,
-                              const std::vector<Tensors>& inputs);
+                              const std::vector<Tensors>& inputs,
+                              const std::string& last_stage = "");
 
 // The inputs that a command makes for a graph that came with none.
 absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);

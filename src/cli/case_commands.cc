@@ -96,7 +96,7 @@ absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
   const auto print = [&](const std::string& name, const Tensor& tensor) {
     const int64_t open = absl::c_count_if(
         tensor.elements(),
-        [](const Element& x) { return (x.marks & kUnspecified) != 0; });
+        [](const Element& x) { return (x.marks & kAnyValue) != 0; });
     console.out << name << " = " << tensor.shape().ToString() << " "
                 << TensorText(tensor)
                 << (open > 0 ? absl::StrCat("  (", Plural(open, "element"),
@@ -192,8 +192,7 @@ absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
        .hooks = {.improved = save, .should_stop = [=] {
                    return interrupted != nullptr && *interrupted != 0;
                  }}});
-  MISFOLD_RETURN_IF_ERROR(
-      investigator.Investigate(std::move(specimen)).status());
+  MISFOLD_RETURN_IF_ERROR(investigator.Investigate(std::move(specimen)));
   MISFOLD_RETURN_IF_ERROR(RemoveFinding(unfinished));
   progress.Clear();
   for (const Ledger::Entry& entry : ledger.Hit()) {

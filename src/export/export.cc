@@ -50,7 +50,7 @@ bool Reproducer::IsChecked(const Element& x) const {
   const Kind kind = finding.verdict.kind;
   const uint8_t disputed = (kind == Kind::kOverflow ? 0 : kWrapped) |
                            (kind == Kind::kFloatSpecial ? 0 : kSpecial);
-  return (x.marks & (kOpen | disputed)) == 0;
+  return (x.marks & (kOpen | kAnyValue | disputed)) == 0;
 }
 
 std::string Reproducer::Comment(

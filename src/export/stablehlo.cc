@@ -129,7 +129,8 @@ class StableHloPrinter {
 
   void EmitRegion(const Graph& body, const MlirValues* captured) {
     const std::vector<MlirValues> arguments =
-        captured != nullptr ? std::vector{*captured} : NewArguments(body);
+        captured != nullptr ? std::vector<MlirValues>{*captured}
+                            : NewArguments(body);
     text_ += "{\n";
     if (captured == nullptr)
       absl::StrAppend(&text_, indent_, "^bb0(",

@@ -1,6 +1,7 @@
 #include "findings/finding.h"
 
 #include "absl/strings/str_join.h"
+#include "ir/op.h"
 #include "reduce/influence.h"
 #include "reduce/naming.h"
 #include "reduce/reducer.h"
@@ -114,6 +115,7 @@ absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
   }
   const bool has_other_routes =
       !IsSlowToRepeat(reduced.outcome.verdict) &&
+      !IsToldByLastOp(reduced.symptom()) &&
       absl::c_any_of(target.info().options, [](const OptionInfo& option) {
         return !option.alternatives.empty();
       });
@@ -123,6 +125,13 @@ absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
                            FindNeededConstants(target, essence));
   Identity identity = {PatternOf(essence.graph, constants)};
+  if (const Graph* after = GraphAfterFault(essence.outcome);
+      after != nullptr && !identity.pattern.empty()) {
+    PatternOp& last = identity.pattern.back();
+    last.vanishes = absl::c_none_of(after->nodes, [&](const Node& node) {
+      return node.op->name == last.op;
+    });
+  }
   if (!absl::c_is_permutation(identity.pattern, PatternOf(reduced.graph, {}),
                               [](const PatternOp& a, const PatternOp& b) {
                                 return a.op == b.op;

@@ -94,19 +94,22 @@ class PatternSearch {
 };
 
 // A defect often needs some trait or other just to get past a simpler rewrite,
-// so identity rests on the most telling evidence that there is: a source line
-// in the message, or else negative amounts, or else all traits.
+// so identity rests on the most telling ones. Negative amounts come first. A
+// merge of several ops into other ops, or into a malformed graph, is told by
+// its ops alone.
 std::vector<std::string> TellingTraits(const Symptom& symptom,
                                        const Pattern& pattern,
                                        const PatternOp& entry) {
-  if (absl::StrContains(symptom.gist, ".cc:")) return {};
   const auto is_negative = [](const std::string& trait) {
     return absl::StartsWith(trait, "negative ");
   };
+  const bool any_negative = absl::c_any_of(pattern, [&](const PatternOp& any) {
+    return absl::c_any_of(any.traits, is_negative);
+  });
   std::vector<std::string> traits = entry.traits;
-  if (absl::c_any_of(pattern, [&](const PatternOp& any) {
-        return absl::c_any_of(any.traits, is_negative);
-      })) {
+  if (any_negative ||
+      (pattern.size() > 1 &&
+       (pattern.back().vanishes || symptom.kind == Kind::kInvalidOutput))) {
     std::erase_if(traits, std::not_fn(is_negative));
   }
   return traits;
@@ -153,8 +156,16 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
   return match;
 }
 
-std::string DefectId(const Symptom& symptom, const Pattern& pattern,
+bool IsToldByLastOp(const Symptom& symptom) {
+  return symptom.kind == Kind::kContract ||
+         absl::StrContains(symptom.gist, ".cc:");
+}
+
+std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
                      const Options& options) {
+  const Pattern pattern = IsToldByLastOp(symptom) && !whole_pattern.empty()
+                              ? Pattern{{.op = whole_pattern.back().op}}
+                              : whole_pattern;
   // Sums, so that the order of operands and of outputs does not count.
   std::vector<uint64_t> hashes;
   uint64_t total =

@@ -18,6 +18,9 @@ struct PatternOp {
   // Earlier entries of the pattern, each of which is some operand of this one.
   std::vector<int> operands;
 
+  // Whether the rewrite leaves no such op.
+  bool vanishes = false;
+
   bool operator==(const PatternOp&) const = default;
 };
 
@@ -33,10 +36,14 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph);
 // pattern does not ask for. False if no valid graph results.
 bool StripOtherTraits(const Pattern& pattern, Graph& graph);
 
+// Whether the symptom and the op that the pass was handling identify a defect,
+// as they do for a broken contract and for a message with a source line.
+bool IsToldByLastOp(const Symptom& symptom);
+
 // The same for a defect whatever the seed, the machine and the target's
 // version.
 // Of `options`, only planted faults count: each is a defect of its own.
-std::string DefectId(const Symptom& symptom, const Pattern& pattern,
+std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
                      const Options& options);
 
 // Whether two symptoms are the same but for source lines, which upgrades move.

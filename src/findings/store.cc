@@ -36,6 +36,7 @@ std::string PatternJson(const Pattern& pattern) {
     return JsonObject(
         {{"op", JsonString(entry.op)},
          {"traits", JsonStrings(entry.traits)},
+         {"vanishes", entry.vanishes ? "true" : "false"},
          {"operands", JsonList(Texts(entry.operands, [](int operand) {
             return absl::StrCat(operand);
           }))}});
@@ -51,6 +52,8 @@ absl::Status ReadPattern(const JsonFile& file, Pattern& pattern) {
     MISFOLD_RETURN_IF_ERROR(file.Get(json, "op", entry.op));
     MISFOLD_RETURN_IF_ERROR(file.Get(json, "traits", entry.traits));
     MISFOLD_RETURN_IF_ERROR(file.Get(json, "operands", operands));
+    entry.vanishes = json.Find("vanishes") != nullptr &&
+                     json.Find("vanishes")->text == "true";
     for (const std::string& text : operands) {
       size_t operand = 0;
       if (!absl::SimpleAtoi(text, &operand) || operand >= i)

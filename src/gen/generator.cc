@@ -64,8 +64,9 @@ void Generator::ShuffleWeights(Random& random) {
 
 const Op* Generator::PickOp(Draft& draft) const {
   if (draft.Percent(15)) {  // Many rewrites merge two ops of a kind.
-    const Op* again =
-        draft.random().Pick(absl::Span<const Node>(draft.graph().nodes)).op;
+    const Op* again = draft.Percent(60)
+                          ? draft.graph().nodes.back().op
+                          : draft.random().Pick(draft.graph().nodes).op;
     if (again->role == Role::kOperation && again->generate != nullptr &&
         Allows(*again))
       return again;

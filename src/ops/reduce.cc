@@ -46,20 +46,20 @@ class Reduction {
       results_.emplace_back(Shape(array->type(), LeadingDims(node.shape)));
   }
 
-  void Fold(int64_t place, absl::Span<const int64_t> offsets) {
+  // With `needs_identity`, marks what would differ had the init been left out.
+  void Fold(int64_t place, absl::Span<const int64_t> offsets,
+            bool needs_identity) {
     const Row row = body_.Fold(init_, arrays_, offsets);
-    for (size_t i = 0; i < row.size(); ++i) results_[i][place] = row[i];
-    if (offsets.size() == 1 && offsets[0] != kOnPadding)
-      AllowSkippingInit(place, offsets[0]);
-  }
-
-  // The init is meant to be an identity, so a single element may be passed on
-  // as it is. Where that differs from folding it, either is legal.
-  void AllowSkippingInit(int64_t place, int64_t offset) {
-    for (size_t i = 0; i < results_.size(); ++i) {
-      Element& result = results_[i][place];
-      if (Disjoint(results_[i].type(), result, (*arrays_[i])[offset]))
-        result.marks |= kUnspecified;
+    const bool must_look = needs_identity && !offsets.empty() &&
+                           offsets[0] != kOnPadding && !IsKnownIdentity();
+    Row without_init = must_look ? RowAt(arrays_, offsets[0]) : row;
+    for (size_t k = 1; must_look && k < offsets.size(); ++k)
+      without_init = body_.Combine(without_init, RowAt(arrays_, offsets[k]));
+    for (size_t i = 0; i < row.size(); ++i) {
+      results_[i][place] = row[i].With(
+          must_look && Disjoint(results_[i].type(), row[i], without_init[i])
+              ? kNoIdentity
+              : 0);
     }
   }
 
@@ -69,6 +69,11 @@ class Reduction {
   }
 
  private:
+  bool IsKnownIdentity() const {
+    return body_.monoid() != nullptr && init_[0].exact() &&
+           init_[0].bits == body_.monoid()->identity(body_.type(0)).bits;
+  }
+
   ScalarBody body_;
   Operands arrays_;
   Row init_;
@@ -99,7 +104,7 @@ absl::StatusOr<Tensor> EvaluateReduce(const Node& node, Operands in,
                   ForEachOffset(
                       reduced_dims, base, reduced_strides,
                       [&](int64_t k, int64_t offset) { offsets[k] = offset; });
-                  reduction.Fold(place, offsets);
+                  reduction.Fold(place, offsets, /*needs_identity=*/true);
                 });
   return std::move(reduction).Finish();
 }
@@ -115,12 +120,14 @@ absl::StatusOr<Shape> InferReduceWindow(const Node& node, OperandShapes in) {
 absl::StatusOr<Tensor> EvaluateReduceWindow(const Node& node, Operands in,
                                             Evaluator& evaluator) {
   Reduction reduction(node, in, evaluator);
-  MISFOLD_RETURN_IF_ERROR(
-      ForEachWindow(node.attributes, in[0]->dims(), Strides(in[0]->dims()),
-                    LeadingDims(node.shape), evaluator,
-                    [&](int64_t place, absl::Span<const int64_t> offsets) {
-                      reduction.Fold(place, offsets);
-                    }));
+  MISFOLD_RETURN_IF_ERROR(ForEachWindow(
+      node.attributes, in[0]->dims(), Strides(in[0]->dims()),
+      LeadingDims(node.shape), evaluator,
+      [&](int64_t place, absl::Span<const int64_t> offsets) {
+        // A window pads with its init, so only one of a single cell can do
+        // without.
+        reduction.Fold(place, offsets, /*needs_identity=*/offsets.size() == 1);
+      }));
   return std::move(reduction).Finish();
 }
 

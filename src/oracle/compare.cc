@@ -29,7 +29,7 @@ Kind KindOfDifference(DType type, const Element& expected,
 
 void CompareElements(DType type, const Element& expected, const Element& actual,
                      ElementPlace place, Comparison& result) {
-  if ((Inherit(expected, actual) & kUnspecified) != 0) {
+  if ((expected.marks & kAnyValue) != 0 || (actual.marks & kUnspecified) != 0) {
     ++result.tally.unspecified;
     return;
   }
@@ -75,7 +75,7 @@ Tensors AllowedForExecution(const Tensors& original,
     for (int64_t i = 0; i < tensor.size(); ++i) {
       tensor[i].marks =
           (tensor[i].marks & ~kWrapped) |
-          (original[output][i].marks & (kWrapped | kSpecial | kUnspecified));
+          (original[output][i].marks & (kWrapped | kSpecial | kAnyValue));
     }
   }
   return allowed;

@@ -75,6 +75,9 @@ class Judgement {
     }
     MISFOLD_ASSIGN_OR_RETURN(last_graph_results_, EvaluateOnAll(rewritten));
     JudgeResults(last_graph_results_, /*executed=*/false, place, index);
+    for (size_t i = 0;
+         i < inputs_.size() && !Fails(verdict_.kind, /*strict=*/false); ++i)
+      RememberOpen(last_graph_results_[i], expected_[i]);
     return absl::OkStatus();
   }
 
@@ -111,6 +114,19 @@ class Judgement {
     for (Tensor& output : expected) output = output.Clone();
     for (const ElementPlace& place : places)
       expected[place.output][place.offset].marks |= kSpecial;
+  }
+
+  // What one stage leaves open, the next may settle as it likes.
+  static void RememberOpen(const Tensors& results, Tensors& expected) {
+    for (size_t k = 0; k < results.size(); ++k) {
+      if (absl::c_none_of(results[k].elements(), [](const Element& x) {
+            return (x.marks & kAnyValue) != 0;
+          }))
+        continue;
+      expected[k] = expected[k].Clone();
+      for (int64_t i = 0; i < results[k].size(); ++i)
+        expected[k][i].marks |= results[k][i].marks & kAnyValue;
+    }
   }
 
   void Blame(Kind kind, const Place& place, int index, size_t input) {

@@ -20,7 +20,8 @@ class Experiments {
     if (!status_.ok() || IsSlowToRepeat(specimen_.outcome.verdict))
       return false;
     RemoveDeadNodes(graph, /*drop_parameters=*/true);
-    const absl::StatusOr<Specimen> variant = Examine(target_, graph, options);
+    const absl::StatusOr<Specimen> variant =
+        Examine(target_, graph, options, specimen_.outcome.verdict.place.stage);
     status_.Update(variant.status());
     return variant.ok() && variant->symptom() == specimen_.symptom();
   }

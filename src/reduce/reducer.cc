@@ -89,7 +89,7 @@ class Reducer {
              .insert(Mix(Fingerprint(graph), StableHash(OptionsText(options))))
              .second)
       return false;
-    return Adopt(Examine(target_, graph, options));
+    return Adopt(Examine(target_, graph, options, symptom_.stage));
   }
 
   bool Consider(Graph graph, bool must_be_smaller = true) {
@@ -216,8 +216,9 @@ class Reducer {
       Graph producer = graph;
       producer.root = id;
       RemoveDeadNodes(producer);
-      const absl::StatusOr<Outcome> outcome = Check(
-          target_, producer, best_.options, {best_.outcome.verdict.inputs});
+      const absl::StatusOr<Outcome> outcome =
+          Check(target_, producer, best_.options,
+                {best_.outcome.verdict.inputs}, symptom_.stage);
       status_.Update(outcome.status());
       if (!outcome.ok() || Fails(outcome->verdict.kind, /*strict=*/false))
         continue;
@@ -257,7 +258,8 @@ class Reducer {
 
   bool TryInputs(const Tensors& inputs) {
     return !Stopped() &&
-           Adopt(Examine(target_, best_.graph, best_.options, {inputs}));
+           Adopt(Examine(target_, best_.graph, best_.options,
+                         std::vector<Tensors>{inputs}, symptom_.stage));
   }
 
   // 1, 2, 3, ... if that tells; else each element as small as it can be.

@@ -19,15 +19,17 @@ const Graph* LastGraphBefore(const Answer& answer, int stage) {
 
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
-                                 const std::vector<Tensors>& inputs) {
+                                 const std::vector<Tensors>& inputs,
+                                 const std::string& last_stage) {
   MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
-                           Check(target, graph, options, inputs));
+                           Check(target, graph, options, inputs, last_stage));
   Graph bound = BindInputs(Ops(), graph, outcome.verdict.inputs);
   return Specimen{std::move(bound), std::move(options), std::move(outcome)};
 }
 
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
-                                 Options options) {
+                                 Options options,
+                                 const std::string& last_stage) {
   int64_t elements = 0;
   for (const Node& node : graph.nodes) elements += node.shape.element_count();
   Random random(0);
@@ -35,7 +37,7 @@ absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
       MakeInputSets(graph, elements < 2000 ? 8 : 1, random);
   if (std::optional<Tensors> bound = BoundInputs(graph))
     inputs.insert(inputs.begin(), *std::move(bound));
-  return Examine(target, graph, std::move(options), inputs);
+  return Examine(target, graph, std::move(options), inputs, last_stage);
 }
 
 const Graph* GraphBeforeFault(const Outcome& outcome) {

@@ -21,11 +21,13 @@ struct Specimen {
 // Checks a graph on `inputs`, and binds those that the verdict is about.
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
-                                 const std::vector<Tensors>& inputs);
+                                 const std::vector<Tensors>& inputs,
+                                 const std::string& last_stage = "");
 
 // The same on its bound inputs, and some more in case those no longer tell.
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
-                                 Options options);
+                                 Options options,
+                                 const std::string& last_stage = "");
 
 // The last graph before the stage or pass that failed; null for the case
 // itself.

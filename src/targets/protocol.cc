@@ -53,6 +53,8 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   } else if (field.key == "executes") {
     info.executes = true;
     info.executes_with = std::string(value);
+  } else if (field.key == "merge") {
+    greeting.merges = true;
   } else if (field.key == "verifies") {
     greeting.verifies = true;
   }
@@ -72,6 +74,8 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
             absl::StrCat(input.shape().ToString(), "\n", input.ToBytes()));
     }
     if (request.trace) wire::Append(bytes, "trace");
+    if (!request.last_stage.empty())
+      wire::Append(bytes, "until", request.last_stage);
   }
   wire::Append(bytes, "end");
   return bytes;

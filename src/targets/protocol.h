@@ -13,6 +13,8 @@ struct Greeting {
   std::string version;
   // Whether it verifies its graphs itself. Then one that we reject is our gap.
   bool verifies = false;
+  // Whether it wants the graphs of a batch in one module.
+  bool merges = false;
 };
 
 void AddToGreeting(const wire::Field& field, Greeting& greeting);

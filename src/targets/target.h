@@ -52,6 +52,8 @@ struct Request {
   // and for no influence from other graphs. Otherwise the target is as quick as
   // it can.
   bool trace = false;
+  // If not empty, the target may stop after this stage.
+  std::string last_stage;
 };
 
 class Target {

@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
 #include "support/status.h"
+#include "targets/merging_target.h"
 #include "targets/protocol.h"
 
 namespace misfold {
@@ -16,6 +17,8 @@ class WorkerTarget final : public Target {
       : name_(std::move(name)), command_(std::move(command)), limits_(limits) {}
 
   const TargetInfo& info() const override { return greeting_.info; }
+
+  bool merges() const { return greeting_.merges; }
 
   absl::Status Start() {
     MISFOLD_ASSIGN_OR_RETURN(
@@ -131,6 +134,7 @@ absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
   auto target =
       std::make_unique<WorkerTarget>(name, std::move(command), limits);
   MISFOLD_RETURN_IF_ERROR(target->Start());
+  if (target->merges()) return MergeBatches(std::move(target));
   return target;
 }
 

@@ -21,8 +21,14 @@ inline constexpr uint8_t kUnspecified =
 inline constexpr uint8_t kUndecided =
     8;                                   // Rounding allows too many to enclose.
 inline constexpr uint8_t kInexact = 16;  // Any value in [lo, hi] is legal.
+// A reduction's init mattered, though the specification requires an identity. A
+// graph that does this has no one right value; a rewrite that brings it in is
+// wrong.
+inline constexpr uint8_t kNoIdentity = 32;
 inline constexpr uint8_t kOpen = kUnspecified | kUndecided;
-inline constexpr uint8_t kInherited = kWrapped | kSpecial | kOpen;
+inline constexpr uint8_t kInherited = kWrapped | kSpecial | kOpen | kNoIdentity;
+// In an original graph, these leave nothing to compare.
+inline constexpr uint8_t kAnyValue = kUnspecified | kNoIdentity;
 
 // The grain of zero, which is a multiple of every power of two.
 inline constexpr int kCoarsestGrain = 4000;
