@@ -39,3 +39,13 @@ endif()
 
 include(cmake/library.cmake)
 add_subdirectory(src)
+include(cmake/install.cmake)
+
+if(MISFOLD_SANITIZE)
+  add_subdirectory(fuzz)
+else()
+  file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS src/*_test.py examples/*_test.py)
+  foreach(script IN LISTS script_tests)
+    misfold_script_test(${script})
+  endforeach()
+endif()

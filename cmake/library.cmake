@@ -21,3 +21,13 @@ function(misfold_library folder)
     add_test(NAME ${folder} COMMAND ${folder}_test)
   endif()
 endfunction()
+
+# A test in Python, which drives the built programs from outside.
+function(misfold_script_test script)
+  if(MISFOLD_TESTS)
+    get_filename_component(name ${script} NAME)
+    add_test(NAME ${name} COMMAND python3 -B ${script})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+                         "MISFOLD_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/src/testing")
+  endif()
+endfunction()

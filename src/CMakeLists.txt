@@ -17,7 +17,13 @@ misfold_library(findings misfold_reduce)
 misfold_library(campaign misfold_findings)
 misfold_library(report misfold_campaign)
 misfold_library(export misfold_report)
+misfold_library(embed misfold_export)
 misfold_library(cli misfold_export)
+if(MISFOLD_TESTS)
+  misfold_library(testing misfold_cli misfold_embed GTest::gmock)
+  target_compile_options(misfold_testing PRIVATE -O0)
+  target_compile_definitions(misfold_testing PRIVATE MISFOLD_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+endif()
 
 target_link_libraries(misfold_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 # Parsing flags is not worth the time that optimizing CLI11 takes.

@@ -28,9 +28,28 @@ struct Trial {
   std::vector<Tensors> inputs;
 };
 
+absl::StatusOr<Graph> ReadStableHlo(const Flags& flags,
+                                    const std::string& text) {
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
+  if (!opened.target->info().reads_stablehlo)
+    return ParseHlo(text, flags.paths[0]);
+  MISFOLD_ASSIGN_OR_RETURN(
+      std::vector<Answer> answers,
+      opened.target->Run(
+          {Request{.stablehlo = std::string(Source("", text).text())}}));
+  Answer& answer = answers[0];
+  MISFOLD_REQUIRE(!answer.stages.empty() && answer.stages[0].graph,
+                  flags.paths[0], ": ", answer.skipped, answer.failure.message);
+  return *std::move(answer.stages[0].graph);
+}
+
 absl::StatusOr<Trial> PrepareTrial(const Flags& flags) {
-  MISFOLD_ASSIGN_OR_RETURN(const CaseFile read,
-                           ReadCase(flags.paths[0], flags.inputs));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const CaseFile read,
+      ReadCase(flags.paths[0], flags.inputs, [&](const std::string& text) {
+        return ReadStableHlo(flags, text);
+      }));
   MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec,
                            ChooseTarget(flags, read.target));
   Trial trial;

@@ -106,13 +106,17 @@ absl::Status JsonFile::GetTensors(absl::string_view key,
   return absl::OkStatus();
 }
 
-absl::StatusOr<CaseFile> ReadCase(const Path& path, const Path& inputs) {
+absl::StatusOr<CaseFile> ReadCase(const Path& path, const Path& inputs,
+                                  const StableHloReader& read_stablehlo) {
   const Path graph_path = IsFolder(path) ? path / "case.hlo" : path;
   MISFOLD_REQUIRE(path.extension() != ".onnx" && path.extension() != ".onnxtxt",
                   path.string(), ": misfold reads HLO text, and not ONNX");
   CaseFile read;
   MISFOLD_ASSIGN_OR_RETURN(const std::string text, ReadFile(graph_path));
-  MISFOLD_ASSIGN_OR_RETURN(read.graph, ParseHlo(text, graph_path.string()));
+  MISFOLD_ASSIGN_OR_RETURN(read.graph,
+                           read_stablehlo && IsStableHlo(text)
+                               ? read_stablehlo(text)
+                               : ParseHlo(text, graph_path.string()));
   read.options = OptionsInComment(text);
   if (const Path beside = Path(graph_path).replace_extension(".json");
       Exists(beside) && beside != inputs) {

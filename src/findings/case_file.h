@@ -3,6 +3,7 @@
 #ifndef MISFOLD_FINDINGS_CASE_FILE_H_
 #define MISFOLD_FINDINGS_CASE_FILE_H_
 
+#include <functional>
 #include <optional>
 
 #include "support/files.h"
@@ -56,9 +57,14 @@ struct CaseFile {
   JsonFile json;
 };
 
+using StableHloReader =
+    std::function<absl::StatusOr<Graph>(const std::string& text)>;
+
 // `path` is a graph, or a finding's folder. `inputs` names a JSON file to take
 // the inputs from instead: a case's object, or just its list.
-absl::StatusOr<CaseFile> ReadCase(const Path& path, const Path& inputs = {});
+absl::StatusOr<CaseFile> ReadCase(
+    const Path& path, const Path& inputs = {},
+    const StableHloReader& read_stablehlo = nullptr);
 
 // The cases in a folder, in its findings/ folder, or the one that it is.
 absl::StatusOr<std::vector<Path>> ListCases(const Path& folder);

@@ -124,32 +124,6 @@ absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
   return ReadWrongPlaces(file, verdict);
 }
 
-absl::Status ReadDetails(const JsonFile& file, Finding& finding) {
-  const Json& root = file.root();
-  int64_t format = kFileFormat;
-  MISFOLD_RETURN_IF_ERROR(file.Get(root, "format", format));
-  if (format > kFileFormat)
-    return file.ErrorAt(*root.Find("format"),
-                        Invalid("format ", format, " is from a newer misfold"));
-  Options presets;
-  for (const absl::Status& status :
-       {file.Get(root, "hits", finding.hits),
-        file.Get(root, "first_seen_s", finding.first_seen_s),
-        file.Get(root, "seed", finding.seed),
-        file.Get(root, "note", finding.note),
-        file.Get(root, "needs", finding.conditions.needs),
-        file.Get(root, "does_not_need", finding.conditions.does_not_need),
-        file.Get(root, "presets", presets),
-        file.Get(root, "influence", finding.influence),
-        ReadPattern(file, finding.pattern),
-        ReadVerdict(file, finding.graph, finding.verdict)}) {
-    MISFOLD_RETURN_IF_ERROR(status);
-  }
-  for (const auto& [name, shows] : presets)
-    finding.conditions.presets[name] = shows == "true";
-  return absl::OkStatus();
-}
-
 absl::Status ReadOtherGraphs(const Path& folder, const JsonFile& file,
                              Finding& finding) {
   for (auto [name, graph] : {std::pair("before.hlo", &finding.before),
@@ -292,7 +266,7 @@ absl::StatusOr<Finding> ReadFinding(const Path& path) {
   if (absl::c_any_of(finding.graph.nodes,
                      [](const Node& node) { return node.name.empty(); }))
     NameNodes(finding.graph);
-  MISFOLD_RETURN_IF_ERROR(ReadDetails(read.json, finding));
+  MISFOLD_RETURN_IF_ERROR(ReadFindingJson(read.json, finding));
   if (is_finding)
     MISFOLD_RETURN_IF_ERROR(ReadOtherGraphs(folder, read.json, finding));
   return finding;
@@ -311,6 +285,32 @@ absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder) {
                std::pair(b.finding.verdict.kind, b.finding.hits);
       });
   return findings;
+}
+
+absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
+  const Json& root = file.root();
+  int64_t format = kFileFormat;
+  MISFOLD_RETURN_IF_ERROR(file.Get(root, "format", format));
+  if (format > kFileFormat)
+    return file.ErrorAt(*root.Find("format"),
+                        Invalid("format ", format, " is from a newer misfold"));
+  Options presets;
+  for (const absl::Status& status :
+       {file.Get(root, "hits", finding.hits),
+        file.Get(root, "first_seen_s", finding.first_seen_s),
+        file.Get(root, "seed", finding.seed),
+        file.Get(root, "note", finding.note),
+        file.Get(root, "needs", finding.conditions.needs),
+        file.Get(root, "does_not_need", finding.conditions.does_not_need),
+        file.Get(root, "presets", presets),
+        file.Get(root, "influence", finding.influence),
+        ReadPattern(file, finding.pattern),
+        ReadVerdict(file, finding.graph, finding.verdict)}) {
+    MISFOLD_RETURN_IF_ERROR(status);
+  }
+  for (const auto& [name, shows] : presets)
+    finding.conditions.presets[name] = shows == "true";
+  return absl::OkStatus();
 }
 
 }  // namespace misfold

@@ -13,6 +13,9 @@ inline constexpr int kFileFormat = 1;
 // The fields of case.json.
 JsonMembers FindingJson(const Finding& finding);
 
+// Reads those that a plain case lacks into a finding that has its graph.
+absl::Status ReadFindingJson(const JsonFile& file, Finding& finding);
+
 // Puts the finding at `folder` in one step, in place of what was there.
 absl::Status WriteFinding(const Path& folder, const Finding& finding,
                           bool durable = true);

@@ -1,6 +1,7 @@
 #include "hlo/reader.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "hlo/attributes.h"
 #include "hlo/bitcast.h"
 #include "hlo/values.h"
@@ -69,12 +70,6 @@ class ModuleReader {
     if (scanner_.AcceptWord("HloModule")) {
       scanner_.Name("the module's name");
       SkipAttributes();
-    } else if (const size_t start = scanner_.Position();
-               scanner_.AcceptWord("module") ||
-               scanner_.AcceptWord("func.func") || scanner_.Accept("#loc")) {
-      scanner_.FailAt(start,
-                      Invalid("this is StableHLO, not HLO text; in JAX, "
-                              "lower(x).as_text(dialect=\"hlo\") prints HLO"));
     }
     SkipTables();
   }
@@ -260,12 +255,27 @@ class ModuleReader {
 absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name) {
   const Source source(name, text);
   MISFOLD_RETURN_IF_ERROR(source.CheckIsText());
+  if (IsStableHlo(text)) {
+    return source.ErrorAt(
+        Scanner(source).Position(),
+        Invalid("this is StableHLO, which only check and reduce read, with "
+                "--target jax; in JAX, lower(x).as_text(dialect=\"hlo\") "
+                "prints HLO"));
+  }
   return ModuleReader(source).Read();
 }
 
 absl::StatusOr<Graph> ReadHloFile(const Path& path) {
   MISFOLD_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
   return ParseHlo(text, path.string());
+}
+
+bool IsStableHlo(absl::string_view text) {
+  const Source source("", text);
+  Scanner scanner(source);
+  return scanner.Accept('#') || scanner.AcceptWord("func.func") ||
+         scanner.Accept("\"builtin.module\"") ||
+         (scanner.AcceptWord("module") && absl::StrContains(text, "func.func"));
 }
 
 }  // namespace misfold

@@ -16,6 +16,8 @@ absl::StatusOr<Graph> ParseHlo(absl::string_view text,
 
 absl::StatusOr<Graph> ReadHloFile(const Path& path);
 
+bool IsStableHlo(absl::string_view text);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_HLO_READER_H_

@@ -87,9 +87,11 @@ void MakeParameter(const OpTable& ops, Graph& graph, NodeId id, Tensor input) {
 }
 
 void MakeConstant(const OpTable& ops, Graph& graph, NodeId id, Tensor value) {
+  const bool was_parameter = graph[id].op->role == Role::kParameter;
   graph[id] = {.op = ops.Find("constant"),
                .shape = value.shape(),
                .literal = std::move(value)};
+  if (was_parameter) NumberParameters(graph);
 }
 
 void SetOutputs(const OpTable& ops, Graph& graph, const NodeIds& outputs) {

@@ -175,9 +175,10 @@ std::vector<std::pair<std::string, std::string>> Circumstances(
   const Conditions& conditions = finding.conditions;
   std::vector<std::pair<std::string, std::string>> lines = {
       {"needs", absl::StrJoin(conditions.needs, "; ")},
-      {"", conditions.does_not_need.empty()
-               ? ""
-               : "but not " + absl::StrJoin(conditions.does_not_need, "; ")},
+      {"",
+       conditions.does_not_need.empty()
+           ? ""
+           : "does not need " + absl::StrJoin(conditions.does_not_need, "; ")},
       {"options", OptionsText(finding.options)},
       {"presets", absl::StrJoin(conditions.presets, "; ",
                                 [](std::string* out, const auto& preset) {

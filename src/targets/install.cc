@@ -57,16 +57,6 @@ Path FolderOf(const Installable& target, absl::string_view version,
   return CacheFolder() / absl::StrCat(target.name, "@", version);
 }
 
-absl::Status UnpackSources(const Installable& target, const Path& folder) {
-  for (const EmbeddedFile& file : EmbeddedFiles()) {
-    if (!BelongsTo(target, file)) continue;
-    const Path path = folder / std::string(file.path);
-    MISFOLD_RETURN_IF_ERROR(MakeFolder(path.parent_path()));
-    MISFOLD_RETURN_IF_ERROR(WriteFile(path, file.text, /*durable=*/false));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status CheckVersion(const std::string& version) {
   const bool plain = absl::c_all_of(version, [](char c) {
     return absl::ascii_isalnum(c) || c == '.' || c == '+';
@@ -131,10 +121,9 @@ absl::StatusOr<std::string> Install(const Installable& target,
     MISFOLD_ASSIGN_OR_RETURN(
         const Descriptor lock,
         LockFolder(CacheFolder() / absl::StrCat(".setup-", target.name)));
-    const Path sources = CacheFolder() / "sources" / WorkerName(target);
-    MISFOLD_RETURN_IF_ERROR(UnpackSources(target, sources));
+    MISFOLD_ASSIGN_OR_RETURN(const Path sources, UnpackSources(target));
     ProcessGroup group;
-    const Path script = sources / std::string(target.folder) / "setup.sh";
+    const Path script = sources / "setup.sh";
     MISFOLD_ASSIGN_OR_RETURN(
         const pid_t process,
         group.Spawn({"bash", script, CacheFolder(), WorkerName(target),
@@ -157,10 +146,9 @@ absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
   const std::string own_copy = OwnCopy(target, spec);
   if (!own_copy.empty() && target.own_copy == "python") {
     // Nothing to download or build, so nothing to set up.
-    const Path sources = CacheFolder() / "sources" / WorkerName(target);
-    MISFOLD_RETURN_IF_ERROR(UnpackSources(target, sources));
-    return Arguments{own_copy, sources / std::string(target.folder) /
-                                   absl::StrCat(target.name, "_worker.py")};
+    MISFOLD_ASSIGN_OR_RETURN(const Path folder, UnpackSources(target));
+    return Arguments{own_copy,
+                     folder / absl::StrCat(target.name, "_worker.py")};
   }
   const std::vector<std::string> versions = InstalledVersions(target);
   const Path worker =
@@ -177,6 +165,17 @@ absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
           ? ""
           : absl::StrCat(" --set ", ShellQuote(absl::StrCat(target.own_copy,
                                                             "=", own_copy)))));
+}
+
+absl::StatusOr<Path> UnpackSources(const Installable& target) {
+  const Path root = CacheFolder() / "sources" / WorkerName(target);
+  for (const EmbeddedFile& file : EmbeddedFiles()) {
+    const Path path = root / std::string(file.path);
+    if (!BelongsTo(target, file) || Exists(path)) continue;
+    MISFOLD_RETURN_IF_ERROR(MakeFolder(path.parent_path()));
+    MISFOLD_RETURN_IF_ERROR(WriteFile(path, file.text));
+  }
+  return root / std::string(target.folder);
 }
 
 }  // namespace misfold

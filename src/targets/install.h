@@ -47,6 +47,10 @@ absl::StatusOr<std::string> Install(const Installable& target,
 absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
                                         const TargetSpec& spec);
 
+// Puts the sources of the target's worker into the cache, and returns their
+// folder.
+absl::StatusOr<Path> UnpackSources(const Installable& target);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_TARGETS_INSTALL_H_

@@ -118,13 +118,14 @@ class MergingTarget final : public Target {
     std::vector<Answer> answers(requests.size());
     std::map<Options, std::vector<size_t>> groups;
     for (size_t i = 0; i < requests.size(); ++i) {
-      const Graph& graph = *requests[i].graph;
-      if (requests[i].trace || (!requests[i].inputs.empty() &&
-                                ++graphs_ % kGraphsPerExecution == 0)) {
+      const Graph* graph = requests[i].graph;
+      if (graph == nullptr || requests[i].trace ||
+          (!requests[i].inputs.empty() &&
+           ++graphs_ % kGraphsPerExecution == 0)) {
         MISFOLD_ASSIGN_OR_RETURN(answers[i], RunOne(requests[i]));
-      } else if (HasOnlyArrays(graph, Parameters(graph)) &&
-                 HasOnlyArrays(graph, Outputs(graph)) &&
-                 !Outputs(graph).empty()) {
+      } else if (HasOnlyArrays(*graph, Parameters(*graph)) &&
+                 HasOnlyArrays(*graph, Outputs(*graph)) &&
+                 !Outputs(*graph).empty()) {
         groups[requests[i].options].push_back(i);
       } else {
         MISFOLD_RETURN_IF_ERROR(RunMerged(requests, {i}, answers));

@@ -53,6 +53,8 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   } else if (field.key == "executes") {
     info.executes = true;
     info.executes_with = std::string(value);
+  } else if (field.key == "reads") {
+    info.reads_stablehlo = info.reads_stablehlo || value == "stablehlo";
   } else if (field.key == "merge") {
     greeting.merges = true;
   } else if (field.key == "verifies") {
@@ -63,7 +65,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
 std::string EncodeBatch(absl::Span<const Request> requests) {
   std::string bytes;
   for (const Request& request : requests) {
-    wire::Append(bytes, "graph", PrintHlo(*request.graph));
+    wire::Append(bytes, request.graph != nullptr ? "graph" : "stablehlo",
+                 request.graph != nullptr ? PrintHlo(*request.graph)
+                                          : request.stablehlo);
     for (const auto& [name, value] : request.options)
       wire::Append(bytes, "option", absl::StrCat(name, "=", value));
     for (const Tensors& inputs : request.inputs) {

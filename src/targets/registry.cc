@@ -35,6 +35,20 @@ absl::StatusOr<ProcessLimits> TakeLimits(Options& settings) {
   return limits;
 }
 
+// Lets a user's worker import misfold_worker.
+absl::StatusOr<Arguments> WithPythonModule(Arguments command) {
+  MISFOLD_ASSIGN_OR_RETURN(const Path folder,
+                           UnpackSources(*FindInstallable("jax")));
+  const char* own_path = std::getenv("PYTHONPATH");
+  command.insert(
+      command.begin(),
+      {"env",
+       absl::StrCat("PYTHONPATH=",
+                    own_path != nullptr ? absl::StrCat(own_path, ":") : "",
+                    folder.string())});
+  return command;
+}
+
 absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
                                                     Options& settings) {
   MISFOLD_ASSIGN_OR_RETURN(const ProcessLimits limits, TakeLimits(settings));
@@ -46,9 +60,10 @@ absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
     const std::optional<std::string> line = TakeSetting(settings, "run");
     MISFOLD_REQUIRE(line, "the target ", spec.name, " needs --set run=COMMAND");
     MISFOLD_ASSIGN_OR_RETURN(Arguments command, SplitCommand(*line));
-    return spec.name == "cmd"
-               ? StartCommandTarget(std::move(command), limits)
-               : StartWorkerTarget(spec.label(), std::move(command), limits);
+    if (spec.name == "cmd")
+      return StartCommandTarget(std::move(command), limits);
+    MISFOLD_ASSIGN_OR_RETURN(command, WithPythonModule(std::move(command)));
+    return StartWorkerTarget(spec.label(), std::move(command), limits);
   }
   const Installable* installable = FindInstallable(spec.name);
   MISFOLD_REQUIRE(installable != nullptr, "there is no target '", spec.name,

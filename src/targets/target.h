@@ -38,6 +38,7 @@ struct TargetInfo {
   bool executes = false;
   // If not empty, it does so only when this option is set.
   std::string executes_with;
+  bool reads_stablehlo = false;
   int batch_size = 1;
   // Ops that it is known to rewrite, which are generated more often.
   std::vector<std::string> favoured_ops;
@@ -46,6 +47,8 @@ struct TargetInfo {
 
 struct Request {
   const Graph* graph = nullptr;
+  // In place of a graph, for a target that reads it: asks for this text as HLO.
+  std::string stablehlo;
   Options options;
   std::vector<Tensors> inputs;
   // Asks for the graph after every pass, for execution where the target can,

@@ -19,6 +19,7 @@ struct Curve {
   // 1 for functions that libraries compute as a difference of numbers near 1,
   // which makes their error absolute.
   double error_floor = 0;
+  double more_roundings = 0;
 };
 
 Element Approximated(DType type, double value, Interval range, double error,
@@ -39,7 +40,8 @@ Element Monotonic(DType type, const Element& x, Curve curve) {
   if (x.lo < curve.start) return UndecidedReal(type, value, marks);
   if (value == 0 && x.real() < -1)
     marks |= kSpecial;  // Underflow, even as a double.
-  const double error = ApproximationError(type);
+  const double error =
+      ApproximationError(type) + curve.more_roundings * FormatOf(type).epsilon;
   const Interval range =
       Corners({x.lo, x.hi}, {0, 0}, f).Widened(error * curve.error_floor);
   return Approximated(type, value, range, error, marks);
@@ -87,7 +89,13 @@ Element Rsqrt(DType type, const Element& x) {
       type, x, {.f = [](double y) { return 1 / std::sqrt(y); }, .start = 0});
 }
 Element Cbrt(DType type, const Element& x) {
-  return Monotonic(type, x, {.f = std::cbrt});
+  // As pow(x, 1/3), the rounding of the exponent is magnified.
+  const double logarithm =
+      std::isnormal(x.real()) ? std::abs(std::log(std::abs(x.real()))) : 0;
+  return Monotonic(
+      type, x,
+      {.f = std::cbrt,
+       .more_roundings = ByteWidth(type) == 2 ? 0 : logarithm / 3});
 }
 Element Exp(DType type, const Element& x) {
   return Monotonic(type, x, {.f = std::exp});

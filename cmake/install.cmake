@@ -1,0 +1,19 @@
+# The executable, and the libraries and headers behind find_package(misfold).
+include(GNUInstallDirs)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/misfold)
+
+add_library(misfold_package INTERFACE)
+set_target_properties(misfold_package PROPERTIES EXPORT_NAME misfold)
+target_link_libraries(misfold_package INTERFACE misfold_embed)
+target_include_directories(misfold_package INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/misfold>)
+target_compile_features(misfold_package INTERFACE cxx_std_20)
+
+get_property(libraries DIRECTORY src PROPERTY BUILDSYSTEM_TARGETS)
+list(FILTER libraries INCLUDE REGEX "^misfold_")
+list(REMOVE_ITEM libraries misfold_cli misfold_testing)
+install(TARGETS misfold)
+install(TARGETS misfold_package ${libraries} EXPORT misfold ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/misfold)
+install(EXPORT misfold NAMESPACE misfold:: FILE targets.cmake DESTINATION ${package_folder})
+install(FILES cmake/misfold-config.cmake DESTINATION ${package_folder})
+install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/misfold FILES_MATCHING PATTERN "*.h"
+        REGEX "/(cli|testing|python|xla|__pycache__)$" EXCLUDE)

@@ -1,0 +1,39 @@
+// Testing a pass that is linked with misfold (docs/own-optimizer.md).
+
+#ifndef MISFOLD_EMBED_PASS_H_
+#define MISFOLD_EMBED_PASS_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "gen/generator.h"
+#include "targets/target.h"
+
+namespace misfold {
+
+// A function from graph to graph. An Unimplemented error skips the graph; any
+// other error is a finding.
+using Pass = std::function<absl::StatusOr<Graph>(Graph)>;
+
+std::unique_ptr<Target> MakePassTarget(Pass pass);
+
+// Each gives a report if the pass fails, or if nothing could be judged.
+
+// On one graph, in HLO text.
+std::optional<std::string> CheckPass(const Pass& pass,
+                                     absl::string_view hlo_text);
+
+struct PassFuzzing {
+  int64_t runs = 10'000;
+  int64_t seed = 1;
+  GeneratorConfig generator;
+};
+
+// On generated graphs; the report is of a minimized one.
+std::optional<std::string> FuzzPass(const Pass& pass,
+                                    const PassFuzzing& fuzzing = {});
+
+}  // namespace misfold
+
+#endif  // MISFOLD_EMBED_PASS_H_

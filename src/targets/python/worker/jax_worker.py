@@ -1,0 +1,179 @@
+"""The worker of the target `jax`: XLA's whole pipeline, as jaxlib runs it.
+
+Usage: jax_worker.py PLATFORM
+"""
+
+import importlib
+import importlib.util
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+# Before numpy loads: its threads would not survive a fork.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import jax
+import jax.extend
+import jaxlib
+import ml_dtypes
+import numpy as np
+from jaxlib import _jax
+from misfold_worker import Handler, Reply, Request, serve_requests
+
+# These classes moved in 0.10.
+hlo: Any = (
+    importlib.import_module("jaxlib._hlo") if importlib.util.find_spec("jaxlib._hlo") else _jax
+)
+
+DTYPES: dict[str, Any] = {
+    "pred": np.dtype(np.bool_),
+    "bf16": np.dtype(ml_dtypes.bfloat16),
+    **{f"s{bits}": np.dtype(f"int{bits}") for bits in (8, 16, 32, 64)},
+    **{f"u{bits}": np.dtype(f"uint{bits}") for bits in (8, 16, 32, 64)},
+    **{f"f{bits}": np.dtype(f"float{bits}") for bits in (16, 32, 64)},
+}
+TYPE_NAMES = {dtype: name for name, dtype in DTYPES.items()}
+STOPPED = "misfold has the optimized module"
+
+
+def module_text(module: Any) -> str:
+    return str(module.to_string(hlo.HloPrintOptions.short_parsable()))
+
+
+def decode(shape: str, data: bytes) -> Any:
+    name, _, dims = shape.rstrip("]").partition("[")
+    return np.frombuffer(data, DTYPES[name]).reshape([int(d) for d in dims.split(",") if d])
+
+
+def encode(array: Any) -> bytes:
+    shape = f"{TYPE_NAMES[array.dtype]}[{','.join(map(str, array.shape))}]\n"
+    return shape.encode() + bytes(array.tobytes())
+
+
+def to_stablehlo(text: str) -> str:
+    try:
+        proto = hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
+        return str(_jax.mlir.xla_computation_to_mlir_module(hlo.XlaComputation(proto)))
+    except jax.errors.JaxRuntimeError as error:
+        raise NotImplementedError(f"StableHLO cannot say it: {error}") from error
+
+
+class Compiler:
+    """Compiles on one device, and stops before code generation where it can."""
+
+    def __init__(self, platform: str) -> None:
+        jax.config.update("jax_enable_x64", True)
+        jax.config.update("jax_platforms", platform)
+        self._stops = False
+        self._optimized = b""
+        if hasattr(jax.extend, "xla"):
+            jax.extend.xla.register_hlo_module_transformation(self._intercept, name="misfold")
+        self._backend = jax.extend.backend.get_backend()
+
+    def _intercept(self, module: bytes) -> None:
+        self._optimized = module
+        if self._stops:
+            raise RuntimeError(STOPPED)
+
+    def _compile(self, stablehlo: str, flags: dict[str, Any], executes: bool) -> tuple[str, Any]:
+        """Returns the optimized module, and the executable if there is one."""
+        self._stops, self._optimized = not executes, b""
+        if not executes:
+            flags = {**flags, "xla_backend_optimization_level": 0}
+        options = jax.extend.backend.get_compile_options(1, 1, env_options_overrides=flags)
+        executable = None
+        try:
+            devices = self._backend.local_devices()[:1]
+            executable = self._backend.compile_and_load(stablehlo, devices, options)
+        except jax.errors.JaxRuntimeError as error:
+            if not (self._stops and self._optimized):
+                declines = re.search(
+                    "unimplemented|not implemented|unsupported|not supported", str(error), re.I
+                )
+                if declines:
+                    raise NotImplementedError(str(error)) from error
+                raise
+        if executable is not None and not self._optimized:
+            return module_text(executable.hlo_modules()[0]), executable
+        return module_text(
+            hlo.HloModule.from_serialized_hlo_module_proto(self._optimized)
+        ), executable
+
+    def _compile_with_trace(
+        self, stablehlo: str, flags: dict[str, Any], executes: bool, reply: Reply
+    ) -> Any:
+        """Replies with the module after each pass that changed it, from XLA's dumps."""
+        with tempfile.TemporaryDirectory(prefix="misfold-") as folder:
+            dumps = {
+                "xla_dump_to": folder,
+                "xla_dump_hlo_pass_re": ".*",
+                "xla_dump_large_constants": True,
+            }
+            try:
+                optimized, executable = self._compile(stablehlo, flags | dumps, executes)
+            finally:
+                reply_with_dumps(Path(folder), reply)
+        reply.add("stage", "optimize")
+        reply.add("graph", optimized)
+        return executable
+
+    def handle(self, request: Request, reply: Reply) -> None:
+        if request.is_stablehlo:
+            reply.add("stage", "import")
+            computation = _jax.mlir.mlir_module_to_xla_computation(request.graph)
+            reply.add("graph", module_text(computation.get_hlo_module()))
+            return
+        reply.add("stage", "import")
+        stablehlo = to_stablehlo(request.graph)
+        reply.add("stage", "optimize")
+        flags = (
+            {"xla_disable_hlo_passes": request.options["disable"]}
+            if request.options.get("disable")
+            else {}
+        )
+        executes = bool(request.inputs) and request.until in ("", "execute")
+        if request.trace:
+            executable = self._compile_with_trace(stablehlo, flags, executes, reply)
+        else:
+            optimized, executable = self._compile(stablehlo, flags, executes)
+            reply.add("graph", optimized)
+        reply.add("stage", "execute")
+        for inputs in request.inputs if executes else ():
+            outputs = executable.execute([jax.device_put(decode(*tensor)) for tensor in inputs])
+            encoded = [encode(np.asarray(output)) for output in outputs]
+            reply.add("outputs")
+            for tensor in encoded:
+                reply.add("tensor", tensor)
+
+
+def reply_with_dumps(folder: Path, reply: Reply) -> None:
+    for path in folder.glob("*.before_optimizations.txt"):
+        reply.add("stage", "import")
+        reply.add("graph", path.read_text())
+    reply.add("stage", "optimize")
+    for path in sorted(folder.glob("*.after_*.before_*.txt")):
+        name = path.name.rpartition(".before_")[0].rpartition(".after_")[2]
+        if name != "pipeline-start":
+            reply.add("pass", name)
+            reply.add("graph", path.read_text())
+    reply.add("stage", "optimize")
+
+
+def start() -> Handler:
+    return Compiler(sys.argv[1]).handle
+
+
+if __name__ == "__main__":
+    GREETING = {
+        "version": jaxlib.__version__,
+        "verifies": "",
+        "executes": "",
+        "merge": "",
+        "reads": "stablehlo",
+        "batch": "32",
+        "list": "disable=",
+    }
+    serve_requests(start, GREETING.items(), fork=True)

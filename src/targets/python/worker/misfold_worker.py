@@ -1,0 +1,131 @@
+"""The worker's side of misfold's protocol (docs/workers.md).
+
+import misfold_worker
+
+def optimize(hlo_text: str) -> str: ...
+
+misfold_worker.serve(optimize)
+"""
+
+import os
+import resource
+import signal
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+REQUEST_DESCRIPTOR = 3
+ANSWER_DESCRIPTOR = 4
+
+
+@dataclass
+class Request:
+    """One graph to optimize."""
+
+    graph: str
+    is_stablehlo: bool = False
+    options: dict[str, str] = field(default_factory=dict)
+    # For each set of inputs, the shape and the bytes of each tensor.
+    inputs: list[list[tuple[str, bytes]]] = field(default_factory=list)
+    trace: bool = False
+    until: str = ""
+
+
+class Reply:
+    """Sends fields at once, so that what was sent tells where a crash happened."""
+
+    def __init__(self, pipe: BinaryIO) -> None:
+        self._pipe = pipe
+
+    def add(self, key: str, value: str | bytes = b"") -> None:
+        data = value.encode(errors="replace") if isinstance(value, str) else value
+        self._pipe.write(b"%s %d\n%s\n" % (key.encode(), len(data), data))
+        self._pipe.flush()
+
+
+Handler = Callable[[Request, Reply], None]
+
+
+def _read_batch(pipe: BinaryIO) -> list[Request]:
+    """Reads all of a batch, so that a crash leaves none in the pipe. Empty at the end."""
+    batch: list[Request] = []
+    while header := pipe.readline():
+        key, length = header.decode().split()
+        value = pipe.read(int(length) + 1)[:-1]
+        if key == "end":
+            return batch
+        if key in ("graph", "stablehlo"):
+            batch.append(Request(value.decode(errors="replace"), is_stablehlo=key == "stablehlo"))
+        elif key == "option":
+            name, _, setting = value.decode().partition("=")
+            batch[-1].options[name] = setting
+        elif key == "inputs":
+            batch[-1].inputs.append([])
+        elif key == "tensor":
+            shape, _, data = value.partition(b"\n")
+            batch[-1].inputs[-1].append((shape.decode(), data))
+        elif key == "trace":
+            batch[-1].trace = True
+        elif key == "until":
+            batch[-1].until = value.decode()
+    return []
+
+
+def _answer_until_done(handle: Handler, reply: Reply) -> None:
+    with open(REQUEST_DESCRIPTOR, "rb", closefd=False) as requests:
+        while batch := _read_batch(requests):
+            for request in batch:
+                try:
+                    handle(request, reply)
+                except NotImplementedError as error:
+                    reply.add("skip", f"the optimizer does not implement it: {error}")
+                except Exception as error:  # Any error on a valid graph is a finding.
+                    place = traceback.extract_tb(error.__traceback__)[-1]
+                    reply.add("invalid-output", f"{type(error).__name__} in {place.name}: {error}")
+                reply.add("end")
+
+
+def serve_requests(
+    start: Callable[[], Handler], greeting: Iterable[tuple[str, str]] = (), fork: bool = False
+) -> None:
+    """Answers requests with the handler that `start` returns, until misfold is done.
+
+    With `fork`, each crash costs a fork and `start`, and not the loading of Python and its
+    modules. No thread may be running then.
+    """
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
+        reply = Reply(answers)
+        has_greeted = False
+        while True:
+            child = os.fork() if fork else 0
+            if child == 0:
+                handle = start()
+                if not has_greeted:
+                    for key, value in [("misfold-worker", "1"), *greeting, ("end", "")]:
+                        reply.add(key, value)
+                _answer_until_done(handle, reply)
+                if fork:
+                    os._exit(0)
+                return
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            if status >= 0:
+                raise SystemExit(status)
+            has_greeted = True
+            reply.add("died", f"signal {-status} ({signal.strsignal(-status)})")
+            reply.add("end")
+
+
+def serve(optimize: Callable[[str], str], version: str = "") -> None:
+    """Serves a function from HLO text to HLO text; NotImplementedError skips a graph."""
+
+    def handle(request: Request, reply: Reply) -> None:
+        reply.add("stage", "optimize")
+        optimized = optimize(request.graph)
+        if optimized == request.graph:
+            reply.add("unchanged")
+        else:
+            reply.add("graph", optimized)
+
+    serve_requests(lambda: handle, [("version", version), ("batch", "32")])

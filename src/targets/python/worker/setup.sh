@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Installs JAX into an environment of its own. `misfold setup jax` runs this.
+set -euo pipefail
+cache=$1 worker=$2 version=$3 own_python=$4
+here=$(cd "$(dirname "$0")" && pwd)
+[[ -z $own_python ]] || exit 0
+
+fail() {
+  echo "misfold setup: $*" >&2
+  exit 1
+}
+
+pip_options=(--quiet --disable-pip-version-check --only-binary=:all:)
+
+# install_with PYTHON
+install_with() {
+  rm -rf "$folder/venv"
+  "$1" -m venv "$folder/venv" 2>/dev/null &&
+    "$folder/venv/bin/python" -m pip install "${pip_options[@]}" "jax==$version" "jaxlib==$version" 2>"$folder/pip.log"
+}
+
+# A release of JAX runs only on the Pythons of its time.
+install() {
+  local python client
+  for python in python3 python3.{14,13,12,11}; do
+    if "$python" -c '' 2>/dev/null && install_with "$python"; then return; fi
+  done
+  if client=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "Fetching a newer Python from conda-forge"
+    rm -rf "$folder/python"
+    "$client" create --yes --quiet --prefix "$folder/python" --override-channels --channel conda-forge python=3.13
+    if install_with "$folder/python/bin/python"; then return; fi
+  fi
+  [[ ! -e $folder/pip.log ]] || tail -n 3 "$folder/pip.log" >&2
+  fail "no Python here can install jax $version. Install python3-venv and a Python that it supports," \
+    "or micromamba; or use an environment of your own with --set python=PATH."
+}
+
+if [[ -z $version ]]; then
+  python3 -m pip --version >/dev/null 2>&1 || fail "install python3-pip and python3-venv, and run this again."
+  version=$(python3 -m pip install "${pip_options[@]}" --dry-run --ignore-installed --no-deps --python-version=3.13 \
+    --target "$cache/unused" --report - jaxlib |
+    python3 -c 'import json, sys; print(json.load(sys.stdin)["install"][0]["metadata"]["version"])')
+fi
+folder=$cache/jax@$version
+mkdir -p "$folder"
+if [[ ! -e $folder/fetched ]]; then
+  echo "Fetching jax $version from PyPI"
+  install
+  touch "$folder/fetched"
+fi
+printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$folder/venv/bin/python" "$here/jax_worker.py" >"$folder/unfinished"
+chmod +x "$folder/unfinished"
+mv "$folder/unfinished" "$folder/$worker"
