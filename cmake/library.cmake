@@ -1,25 +1,12 @@
 # misfold_library(FOLDER DEPENDENCY...) makes the library misfold_FOLDER from the
-# sources in src/FOLDER, and the test program FOLDER_test from its *_test.cc.
+# sources in src/FOLDER.
 function(misfold_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   # Workers are built by `misfold setup`, against their optimizer.
-  list(FILTER sources EXCLUDE REGEX "/worker/[^/]*$|/main\\.cc$")
-  set(tests ${sources})
-  list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
-  list(FILTER tests INCLUDE REGEX "_test\\.cc$")
-
+  list(FILTER sources EXCLUDE REGEX "/worker/[^/]*$|/main\\.cc$|_test\\.cc$")
   add_library(misfold_${folder} STATIC ${sources})
   target_include_directories(misfold_${folder} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   target_link_libraries(misfold_${folder} PUBLIC ${ARGN})
-
-  if(MISFOLD_TESTS AND tests)
-    add_executable(${folder}_test ${tests})
-    target_compile_options(${folder}_test PRIVATE -O0)
-    target_link_libraries(${folder}_test PRIVATE misfold_testing GTest::gmock_main)
-    set_target_properties(${folder}_test PROPERTIES UNITY_BUILD_BATCH_SIZE 0
-                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-    add_test(NAME ${folder} COMMAND ${folder}_test)
-  endif()
 endfunction()
 
 # A test in Python, which drives the built programs from outside.

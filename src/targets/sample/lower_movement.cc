@@ -65,7 +65,8 @@ bool CropToSlice(Node& pad) {
   pad = {.op = Ops().Find("slice"),
          .shape = pad.shape,
          .operands = {pad.operands[0]},
-         .attributes = std::move(slice)};
+         .attributes = std::move(slice),
+         .name = pad.name};
   return true;
 }
 

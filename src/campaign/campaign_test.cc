@@ -1,0 +1,89 @@
+#include "campaign/campaign.h"
+
+#include "absl/strings/str_replace.h"
+#include "findings/store.h"
+#include "targets/sample/faults.h"
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+CampaignResult FuzzSample(const std::string& faults, CampaignConfig config) {
+  const Scratch scratch;
+  config.open_target = [&] {
+    return OpenTarget(TargetSpec::Parse("sample", {{"faults", faults}}));
+  };
+  if (config.out.empty()) config.out = scratch / "out";
+  CampaignObserver silent;
+  return RunCampaign(config, silent).value();
+}
+
+class PlantedFault : public testing::TestWithParam<sample::Fault> {};
+
+TEST_P(PlantedFault, IsFoundBlindReducedAndBlamed) {
+  const CampaignResult result =
+      FuzzSample(std::string(GetParam().name),
+                 {.runs = 200'000, .max_findings = 1, .seed = 1});
+  ASSERT_FALSE(result.findings.empty());
+  EXPECT_TRUE(IsPlanted(result.findings[0]));
+  EXPECT_LE(OperationCount(result.findings[0].graph), 4);
+  EXPECT_EQ(result.findings[0].verdict.place.stage, GetParam().stage);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Sample, PlantedFault,
+    testing::ValuesIn(sample::Faults().begin(), sample::Faults().end()),
+    [](const auto& test) {
+      return absl::StrReplaceAll(test.param.name, {{"-", "_"}});
+    });
+
+TEST(Campaign, ACorrectCompilerGivesNoFindingAndFewSkips) {
+  CampaignResult result =
+      FuzzSample("", {.runs = 6000, .seed = 7, .jobs = 2, .strict = true});
+  EXPECT_TRUE(result.findings.empty());
+  EXPECT_EQ(result.summary.graphs, 6000);
+  EXPECT_GT(result.summary.checked, 5700);
+  EXPECT_GT(result.summary.changed["import"], 500);
+  EXPECT_GT(result.summary.changed["lower"], 500);
+}
+
+TEST(Campaign, ASeedGivesTheSameRunAndAShardAnother) {
+  const auto run = [](int shard) {
+    return FuzzSample("direction-lower",
+                      {.runs = 400, .seed = 5, .shard = shard})
+        .summary;
+  };
+  const Summary first = run(0);
+  const Summary again = run(0);
+  EXPECT_EQ(first.findings, again.findings);
+  EXPECT_EQ(first.changed, again.changed);
+  EXPECT_NE(first.changed, run(1).changed);
+}
+
+TEST(Campaign, ADefectHasOneIdWhateverTheSeed) {
+  const auto ids = [](int seed) {
+    std::vector<std::string> found;
+    for (const Finding& finding :
+         FuzzSample("direction-kernel", {.runs = 500, .seed = seed}).findings)
+      found.push_back(finding.id);
+    return found;
+  };
+  const std::vector<std::string> first = ids(1);
+  EXPECT_EQ(first.size(), 1);
+  EXPECT_EQ(ids(2), first);
+}
+
+TEST(Campaign, ResumesInItsFolder) {
+  const Scratch scratch;
+  const auto hits = [&](int seed) {
+    return FuzzSample("direction-kernel",
+                      {.runs = 300, .seed = seed, .out = scratch / "out"})
+        .summary.findings.begin()
+        ->second;
+  };
+  const int64_t total = hits(1) + hits(2);
+  EXPECT_EQ(ReadFindings(scratch / "out").value().at(0).finding.hits, total);
+}
+
+}  // namespace
+}  // namespace misfold

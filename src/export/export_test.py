@@ -1,0 +1,90 @@
+"""Runs the exports for real."""
+
+import json
+import os
+
+from harness import ROOT, TestCase, main
+
+PARSE_STABLEHLO = """
+import pathlib, sys
+from jaxlib import _jax
+for path in sys.argv[1:]:
+    _jax.mlir.mlir_module_to_xla_computation(pathlib.Path(path).read_text())
+"""
+
+
+def reproducers(target):
+    cases = sorted(ROOT.glob("reproducers/*/case.json"))
+    return [case.parent for case in cases if json.loads(case.read_text())["target"] == target]
+
+
+def reproducer(prefix):
+    return next(path for path in reproducers("xla@2.19.1") if path.name.startswith(prefix))
+
+
+class ExportTest(TestCase):
+    def export(self, finding, form, name):
+        self.caveat = self.misfold("export", finding, "--format", form, "--out", name).stderr
+        return self.folder / name
+
+    def python(self):
+        return self.require_target("jax@0.10.2") / "venv/bin/python"
+
+    def test_jax_script_fails_while_the_bug_is_there(self):
+        script = self.export(reproducer("pad_reduce-window_26025d4d"), "jax", "bug.py")
+        self.assertEqual(self.caveat, "")
+        self.assertIn("expected", self.execute(self.python(), script, status=1).stdout)
+        os.environ["XLA_FLAGS"] = "--xla_disable_hlo_passes=algsimp"
+        self.addCleanup(os.environ.pop, "XLA_FLAGS")
+        self.assertIn("correct", self.execute(self.python(), script).stdout)
+
+    def test_jax_script_says_when_it_cannot_set_an_option(self):
+        finding = next(
+            path
+            for path in reproducers("xla@2.19.1")
+            if "use_associative_reordering" in (path / "case.json").read_text()
+        )
+        script = self.export(finding, "jax", "bug.py")
+        for text in (self.caveat, script.read_text()):
+            self.assertIn("use_associative_reordering=true, which JAX cannot set", text)
+
+    def test_jaxlib_parses_stablehlo(self):
+        cases = [*reproducers("xla@2.19.1"), *sorted(ROOT.glob("corpus/*.hlo"))]
+        modules = []
+        for number, case in enumerate(cases):
+            if case.suffix == ".hlo":
+                copy = self.folder / f"{number}.hlo"
+                copy.write_text(case.read_text())
+                copy.with_suffix(".json").write_text(self.misfold("check", copy, "--json").stdout)
+            source = copy if case.suffix == ".hlo" else case
+            modules.append(self.export(source, "stablehlo", f"{number}.mlir"))
+        self.execute(self.python(), "-c", PARSE_STABLEHLO, *modules)
+
+    def test_gtest_compiles_against_xla_and_fails_on_values(self):
+        xla = self.require_target("xla@2.19.1")
+        source = self.export(reproducer("convolution_pad_fded0d70"), "gtest", "bug_test.cc")
+        self.execute(
+            "g++",
+            "-w",
+            f"@{xla}/compile_flags.txt",
+            source,
+            f"@{xla}/link_flags.txt",
+            "-lgtest",
+            "-lgtest_main",
+            "-o",
+            "bug_test",
+        )
+        self.assertIn("Expected equality", self.execute("./bug_test", status=1).stdout)
+
+    def test_hlo_and_issue(self):
+        finding = reproducer("pad_reduce-window_26025d4d")
+        graph = self.export(finding, "hlo", "bug.hlo")
+        self.assertIn("s32s: [", (self.folder / "bug.hlo.inputs.pbtxt").read_text())
+        self.misfold("diff", finding, graph)
+        issue = self.export(finding, "issue", "bug.md").read_text()
+        for part in ("xla@2.19.1", "## Reproducer", "## Expected", "## Actual", "reduce-window("):
+            self.assertIn(part, issue)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+#include "gen/generator.h"
+
+#include <set>
+
+#include "gen/inputs.h"
+#include "gen/mutator.h"
+#include "hlo/printer.h"
+#include "hlo/reader.h"
+#include "interp/interpreter.h"
+#include "ir/verifier.h"
+#include "ops/ops.h"
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+TEST(Generator, GraphsAndTheirMutantsAreValidAndSurviveText) {
+  Generator generator({});
+  Random random(3);
+  std::set<const Op*> seen;
+  Graph previous = generator.Generate(random);
+  for (int i = 0; i < 3000; ++i) {
+    if (i % 50 == 0) generator.ShuffleWeights(random);
+    Graph graph = generator.Generate(random);
+    if (i % 3 == 1) graph = Mutate(generator, graph, random).value_or(graph);
+    if (i % 9 == 2)
+      graph = Cross(generator, previous, graph, random).value_or(graph);
+    const std::string text = PrintHlo(graph);
+    ASSERT_EQ(Verify(graph), absl::OkStatus()) << text;
+    ASSERT_EQ(PrintHlo(ParseHlo(text).value()), text);
+    const Tensors outputs =
+        Evaluate(graph, MakeInputs(graph, InputStyle::kEdges, random)).value();
+    ASSERT_EQ(outputs[0].shape(), graph.result_shape().Leaves()[0]) << text;
+    for (const Node& node : graph.nodes) seen.insert(node.op);
+    previous = graph;
+  }
+  for (const Op& op : Ops().ops())
+    EXPECT_TRUE(op.weight < 4 || seen.contains(&op)) << op.name;
+}
+
+TEST(Generator, KeepsToTheOpsAndTypesAskedFor) {
+  Generator generator({.ops = {"pad", "subtract"}, .types = Only(DType::kF16)});
+  Random random(4);
+  for (int i = 0; i < 300; ++i) {
+    const Graph graph = generator.Generate(random);
+    for (const Node& node : graph.nodes) {
+      EXPECT_THAT(std::string(node.op->name),
+                  testing::AnyOf("pad", "subtract", "parameter", "constant",
+                                 "broadcast", "tuple"));
+      EXPECT_TRUE(node.shape.is_tuple() || node.shape.type == DType::kF16);
+    }
+  }
+}
+
+TEST(Generator, CoversTheMatrixOfScalarOperands) {
+  Generator generator(
+      {.ops = {"binary-op"}, .types = Only(DType::kF32) | Only(DType::kF16)});
+  Random random(5);
+  std::set<std::string> seen;
+  for (int i = 0; i < 2000; ++i) {
+    const Graph graph = generator.Generate(random);
+    for (const Node& node : graph.nodes) {
+      if (node.op->name != "binary-op") continue;
+      std::string sides;
+      for (NodeId id : node.operands) {
+        const Tensor* constant = ConstantBehind(graph, id);
+        sides += constant != nullptr ? 'c' : 'x';
+        if (graph[id].shape.type != node.shape.type) seen.insert("narrower");
+        if (graph[id].shape.element_count() == 1)
+          seen.insert(absl::StrCat(sides.substr(sides.size() - 1), " of rank ",
+                                   graph[id].shape.rank()));
+        if (constant == nullptr || constant->size() != 1) continue;
+        const double c = (*constant)[0].real();
+        if (graph[id].op->role == Role::kBroadcast) seen.insert("broadcast");
+        seen.insert(c == 0               ? "zero"
+                    : c < 0              ? "negative"
+                    : c < 1e-3           ? "tiny"
+                    : c != std::floor(c) ? "fraction"
+                                         : "positive");
+      }
+      seen.insert(sides);
+    }
+  }
+  EXPECT_THAT(
+      seen, testing::IsSupersetOf(
+                {"cx", "xc", "cc", "xx", "zero", "negative", "tiny", "fraction",
+                 "positive", "broadcast", "narrower", "c of rank 0",
+                 "c of rank 1", "c of rank 2", "x of rank 0", "x of rank 1"}));
+}
+
+}  // namespace
+}  // namespace misfold

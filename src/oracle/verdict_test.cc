@@ -1,0 +1,91 @@
+#include "oracle/verdict.h"
+
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+TEST(Verdict, IntegersCompareAtFullWidth) {
+  EXPECT_EQ(Diff("y = s64[] constant(9007199254740993)",
+                 "y = s64[] constant(9007199254740992)", "[]"),
+            "wrong-value");
+}
+
+TEST(Verdict, ExactFloatsHaveNoTolerance) {
+  EXPECT_EQ(
+      Diff("y = f32[] constant(1)", "y = f32[] constant(1.0000001)", "[]"),
+      "wrong-value");
+}
+
+TEST(Verdict, AChangedTypeOrRankIsAWrongShape) {
+  EXPECT_EQ(Diff("y = s32[] constant(1)", "y = s32[1] constant({1})", "[]"),
+            "wrong-shape");
+  EXPECT_EQ(Diff("y = s32[] constant(1)", "y = u32[] constant(1)", "[]"),
+            "wrong-shape");
+}
+
+TEST(Verdict, AReciprocalMayMoveAFloorByOneStepOnly) {
+  const auto floor_of = [](const std::string& rest) {
+    return "x = f32[2] parameter(0) c = f32[2] constant" + rest +
+           " y = f32[2] floor(q)";
+  };
+  const std::string quotient = floor_of("({41, 41}) q = f32[2] divide(x, c)");
+  EXPECT_EQ(
+      Diff(quotient,
+           floor_of("({0.024390243, 0.024390243}) q = f32[2] multiply(x, c)"),
+           "[[41, 430]]"),
+      "none");
+  EXPECT_EQ(
+      Diff(quotient, floor_of("({0.026, 0.026}) q = f32[2] multiply(x, c)"),
+           "[[41, 430]]"),
+      "wrong-value");
+}
+
+TEST(Verdict, ASumMayLoseWhatItsLargestTermAbsorbs) {
+  EXPECT_THAT(
+      Diff("x = f32[] parameter(0) a = f32[] constant(1e8) b = f32[] "
+           "constant(1) s = f32[] add(x, a) y = f32[] add(s, b)",
+           "x = f32[] parameter(0) a = f32[] constant(1e8) y = f32[] add(x, a)",
+           "[-1e8]"),
+      "none");
+}
+
+TEST(Verdict, OverflowIsApartUnlessAnotherElementIsWrong) {
+  const std::string square = "x = s8[2] parameter(0) m = s8[2] multiply(x, x) ";
+  EXPECT_EQ(Diff(square + "y = s8[2] abs(m)", square, "[[12, 2]]"), "overflow");
+  EXPECT_EQ(Diff(square, square + "y = s8[2] negate(m)", "[[12, 2]]"),
+            "wrong-value");
+}
+
+TEST(Verdict, ArithmeticOnInfinityIsSpecialAndMovingItIsNot) {
+  const std::string start = "x = f32[] parameter(0) z = f32[] constant(0) ";
+  EXPECT_EQ(Diff(start + "y = f32[] multiply(x, z)", start, R"(["inf"])"),
+            "float-special");
+  EXPECT_EQ(Diff(start + "y = f32[] copy(x)", start, R"(["inf"])"),
+            "wrong-value");
+}
+
+TEST(Verdict, WhatIsNotComparedIsNoPass) {
+  const std::string start = "x = s32[] parameter(0) z = s32[] constant(0) ";
+  EXPECT_EQ(Diff(start + "y = s32[] divide(x, z)", start, "[1]"),
+            kAllUnspecified);
+  const std::string quotient =
+      "x = f32[] parameter(0) q = f32[] divide(x, x) c = f32[] constant(1) y = "
+      "pred[] compare(q, c), direction=EQ";
+  EXPECT_EQ(Diff(quotient, "x = f32[] parameter(0) y = pred[] constant(false)",
+                 "[3]"),
+            kAllUndecided);
+}
+
+TEST(Verdict, BlamesTheFirstStageThatDiffers) {
+  const Graph one = Parse("y = s32[] constant(1)");
+  const Graph two = Parse("y = s32[] constant(2)");
+  const Answer answer = {.stages = {{{"a"}, one}, {{"b"}, two}, {{"c"}, two}},
+                         .failure = {Kind::kCrash, {"d"}}};
+  const Verdict verdict = Judge(one, answer, {Tensors()});
+  EXPECT_EQ(verdict.kind, Kind::kWrongValue);
+  EXPECT_EQ(verdict.place.stage, "b");
+}
+
+}  // namespace
+}  // namespace misfold

@@ -1,0 +1,61 @@
+#include "reduce/reducer.h"
+
+#include "findings/store.h"
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+// A crop into a window, a reversed subtraction, and many ops around them.
+std::string BuriedDefects() {
+  std::string lines =
+      "v0 = s32[3,5] parameter(0) w = s32[3,5] parameter(1) z = s32[] "
+      "constant(0)\n";
+  for (int i = 1; i <= 60; ++i) {
+    if (i == 20)
+      absl::StrAppend(&lines,
+                      "crop = s32[3,3] pad(v19, z), padding=0_0x-2_0\n");
+    absl::StrAppend(
+        &lines, "v", i, " = s32[3,5] ",
+        i == 20 ? "reduce-window(crop, z), window={size=1x2 pad=0_0x2_1}, "
+                  "to_apply=add"
+        : i == 40
+            ? "scalar-op(v39), kind=subtract, scalar=9, reverse=true"
+            : absl::StrCat(i % 2 == 0 ? "xor" : "add", "(v", i - 1, ", w)"),
+        "\n");
+  }
+  return Module(lines);
+}
+
+std::vector<StoredFinding> ReduceBuried(const std::string& faults) {
+  const Scratch scratch;
+  EXPECT_EQ(Misfold({"reduce", scratch.Write("big.hlo", BuriedDefects()),
+                     "--set", "faults=" + faults, "--out", scratch / "out"})
+                .status,
+            1);
+  return ReadFindings(scratch / "out").value();
+}
+
+TEST(Reducer, EndsAtTwoOpsAndSaysWhatTheyNeed) {
+  const std::vector<StoredFinding> found = ReduceBuried("crop-window");
+  ASSERT_EQ(found.size(), 1);
+  const Finding& finding = found[0].finding;
+  EXPECT_EQ(OperationCount(finding.graph), 2);
+  EXPECT_LE(Shape::Tuple(InputShapes(finding.graph)).element_count(), 2);
+  EXPECT_EQ(finding.verdict.place.pass, "fold-pads");
+  EXPECT_THAT(finding.conditions.needs,
+              testing::Contains(
+                  testing::ContainsRegex("pad: negative (low|high) padding")));
+  EXPECT_THAT(finding.influence, testing::Contains(HasSubstr("now reads x")));
+}
+
+TEST(Reducer, ASecondDefectBecomesItsOwnFinding) {
+  std::vector<std::string> faults;
+  for (StoredFinding& stored : ReduceBuried("crop-window,direction-lower"))
+    faults.push_back(stored.finding.options["faults"]);
+  EXPECT_THAT(faults,
+              testing::UnorderedElementsAre("crop-window", "direction-lower"));
+}
+
+}  // namespace
+}  // namespace misfold

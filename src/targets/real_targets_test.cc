@@ -1,0 +1,92 @@
+// Tests against the real optimizers.
+
+#include "campaign/replay.h"
+#include "findings/store.h"
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+class Reproducers : public testing::TestWithParam<const char*> {};
+
+TEST_P(Reproducers, StillShowWhatTheyRecord) {
+  MISFOLD_REQUIRE_TARGET(GetParam());
+  const std::unique_ptr<Target> target = Open(GetParam());
+  int replayed = 0;
+  const std::vector<StoredFinding> findings =
+      ReadFindings(SourceRoot() / "reproducers").value();
+  for (const auto& [path, finding] : findings) {
+    if (finding.target != GetParam()) continue;
+    const Verdict verdict =
+        Replay(*target, finding, {}, /*strict=*/false).value().verdict;
+    EXPECT_TRUE(Symptom::Of(verdict) == finding.symptom())
+        << finding.id << ": " << verdict.message << verdict.skipped;
+    for (size_t i = 0; i < verdict.actual.size(); ++i)
+      EXPECT_EQ(verdict.actual[i].ToBytes(),
+                finding.verdict.actual.at(i).ToBytes())
+          << finding.id;
+    ++replayed;
+  }
+  EXPECT_GT(replayed, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(RealTargets, Reproducers,
+                         testing::Values("xla@2.19.1", "jax@0.10.2"));
+
+TEST(RealTargets, NoGraphOfTheCorpusFails) {
+  MISFOLD_REQUIRE_TARGET("xla@2.19.1");
+  const CommandResult result =
+      Misfold({"replay", SourceRoot() / "corpus", "--target=xla@2.19.1"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.out, Not(HasSubstr("not judged")));
+}
+
+TEST(RealTargets, FindsTheCropBugInXlaAmongPadsAndWindows) {
+  MISFOLD_REQUIRE_TARGET("xla@2.19.1");
+  const Scratch scratch;
+  const CommandResult result =
+      Misfold({"fuzz", "--target=xla@2.19.1", "--set=passes=algsimp",
+               "--ops=pad,reduce-window", "--runs=3000", "--seed=1", "--out",
+               scratch / "out"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(
+      result.out,
+      HasSubstr("wrong-value  xla@2.19.1  pass algsimp  pad -> reduce-window"));
+  EXPECT_THAT(result.out, HasSubstr("pad: negative"));
+}
+
+TEST(RealTargets, XlasEvaluatorAgreesWithTheInterpreter) {
+  MISFOLD_REQUIRE_TARGET("xla@2.19.1");
+  const Scratch scratch;
+  const CommandResult result = Misfold(
+      {"fuzz", "--target=xla@2.19.1", "--set=passes=", "--set=evaluate=true",
+       "--runs=1500", "--seed=1",
+       "--ops=pad,slice,reduce,reduce-window,dot,sort,scatter,concatenate,"
+       "transpose,divide,convert,compare,select,tanh",
+       "--out", scratch / "out"});
+  EXPECT_EQ(result.status, 0) << result.out;
+  EXPECT_THAT(result.out, Not(HasSubstr("rejects")));
+}
+
+TEST(RealTargets, JaxChecksStableHlo) {
+  MISFOLD_REQUIRE_TARGET("jax@0.10.2");
+  const Scratch scratch;
+  const std::string module = scratch.Write(
+      "f.mlir",
+      R"(module @jit_f attributes {mhlo.num_partitions = 1 : i32, mhlo.num_replicas = 1 : i32} {
+  func.func public @main(%arg0: tensor<7xi32>, %arg1: tensor<1xi32>, %arg2: tensor<i32>, %arg3: tensor<i32>) -> (tensor<7xi32> {jax.result_info = "result"}) {
+    %0 = stablehlo.dynamic_slice %arg0, %arg2, sizes = [3] : (tensor<7xi32>, tensor<i32>) -> tensor<3xi32>
+    %1 = stablehlo.dynamic_update_slice %0, %arg1, %arg3 : (tensor<3xi32>, tensor<1xi32>, tensor<i32>) -> tensor<3xi32>
+    %2 = stablehlo.dynamic_update_slice %arg0, %1, %arg2 : (tensor<7xi32>, tensor<3xi32>, tensor<i32>) -> tensor<7xi32>
+    return %2 : tensor<7xi32>
+  }
+})");
+  const CommandResult result =
+      Misfold({"check", module, "--target=jax@0.10.2"});
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("stage optimize, pass algsimp"));
+  EXPECT_THAT(Misfold({"check", module}).err, HasSubstr("--target jax"));
+}
+
+}  // namespace
+}  // namespace misfold
