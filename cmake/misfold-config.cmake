@@ -1,4 +1,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(absl)
+find_dependency(Protobuf)
+find_dependency(ONNX)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)

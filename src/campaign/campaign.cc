@@ -24,11 +24,12 @@ class Campaign {
         }) {}
 
   absl::StatusOr<CampaignResult> Run() && {
-    MISFOLD_RETURN_IF_ERROR(CheckGeneratorConfig(config_.generator));
     std::vector<OpenedTarget> targets(config_.jobs);
     for (OpenedTarget& target : targets) {
       MISFOLD_ASSIGN_OR_RETURN(target, config_.open_target());
     }
+    MISFOLD_RETURN_IF_ERROR(CheckGeneratorConfig(
+        ConfigFor(targets[0].target->info(), config_.generator)));
     MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(config_.out));
     summary_.target = targets[0].target->info().label;
     summary_.seed = config_.seed;

@@ -19,12 +19,6 @@ std::string ShortReason(const std::string& skipped) {
   return skipped.substr(0, skipped.find(": "));
 }
 
-GeneratorConfig Favouring(GeneratorConfig config, const TargetInfo& target) {
-  config.favoured_ops = target.favoured_ops;
-  config.favoured_types = target.favoured_types;
-  return config;
-}
-
 }  // namespace
 
 Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
@@ -33,7 +27,7 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
       corpus_(corpus),
       config_(std::move(config)),
       random_(config_.stream),
-      generator_(Favouring(config_.generator, target.info())),
+      generator_(ConfigFor(target.info(), config_.generator)),
       investigator_(target, ledger, config_.investigator) {}
 
 std::optional<Seed> Job::Mutant() {

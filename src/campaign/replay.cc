@@ -13,6 +13,8 @@ Options OptionsFor(const TargetInfo& target, Options stored,
 
 absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
                                 const Options& overrides, bool strict) {
+  if (target.info().reads_onnx && finding.graph.opset == 0)
+    return Replayed{Standing::kNotJudged, {.skipped = "no ONNX model"}};
   MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
                            GraphFor(target.info(), finding.graph));
   std::vector<Tensors> inputs = {finding.verdict.inputs};

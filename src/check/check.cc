@@ -7,7 +7,9 @@
 #include "gen/inputs.h"
 #include "interp/interpreter.h"
 #include "ir/builder.h"
+#include "onnx/writer.h"
 #include "ops/ops.h"
+#include "targets/options.h"
 #include "targets/worker_target.h"
 
 namespace misfold {
@@ -24,13 +26,75 @@ int64_t InputElements(const Graph& graph) {
   return Shape::Tuple(InputShapes(graph)).element_count();
 }
 
-constexpr int64_t kManyInputElements = 1 << 18;
+constexpr int64_t kManyInputElements = 1 << 16;
+
+// ONNX lets a runtime stop where HLO gives some value, as on an index out of
+// range.
+bool MayStop(const Graph& graph, absl::Span<const Tensors> inputs) {
+  const auto is_open = [](const Tensor& value) {
+    return absl::c_any_of(value.elements(), [](const Element& x) {
+      return (x.marks & kUnspecified) != 0;
+    });
+  };
+  return graph.opset > 0 && absl::c_any_of(inputs, [&](const Tensors& set) {
+           return absl::c_any_of(
+               EvaluateEveryNode(graph, set).value_or(Tensors()), is_open);
+         });
+}
+
+absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
+                                 const Options& options,
+                                 const std::vector<Tensors>& inputs,
+                                 const std::string& last_stage) {
+  Request request = {.graph = &graph,
+                     .options = options,
+                     .trace = true,
+                     .last_stage = last_stage};
+  if (NeedsInputs(target.info(), options)) request.inputs = inputs;
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
+                           target.Run({&request, 1}));
+  Verdict verdict = JudgeThoroughly(graph, answers[0], inputs);
+  return Outcome{std::move(answers[0]), std::move(verdict)};
+}
+
+// The last pass that the failure needs; those before it only prepare the graph.
+// Empty if it stays with all of them off.
+absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
+                                                const Graph& graph,
+                                                Options options,
+                                                const Verdict& verdict) {
+  const OptionInfo* option =
+      FindOption(target.info(), target.info().blame_option);
+  if (option == nullptr) return "";
+  const std::vector<std::string>& passes = option->members;
+  const std::vector<std::string> already_off = ListedIn(options, option->name);
+  // With the passes from `hidden_from` on switched off it is gone, and from
+  // `shown_from` on it is not.
+  int64_t hidden_from = -1;
+  int64_t shown_from = std::ssize(passes);
+  while (shown_from - hidden_from > 1) {
+    const int64_t first = (hidden_from + shown_from) / 2;
+    std::vector<std::string> off = already_off;
+    off.insert(off.end(), passes.begin() + first, passes.end());
+    options[option->name] = absl::StrJoin(off, ",");
+    MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome,
+                             RunAlone(target, graph, options, {verdict.inputs},
+                                      verdict.place.stage));
+    (outcome.verdict.kind == verdict.kind ? shown_from : hidden_from) = first;
+  }
+  return hidden_from < 0 ? "" : passes[hidden_from];
+}
 
 }  // namespace
 
 Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
                         absl::Span<const Tensors> inputs) {
   Verdict verdict = Judge(graph, answer, inputs);
+  if (answer.failure.kind != Kind::kNone &&
+      verdict.stage == std::ssize(answer.stages) && MayStop(graph, inputs))
+    return {.skipped =
+                "it stopped on what ONNX leaves undefined: " + verdict.message,
+            .inputs = inputs[0]};
   if (!NeedsBetterInputs(verdict) || InputElements(graph) > kManyInputElements)
     return verdict;
   // Outputs belong to the inputs that they were computed from.
@@ -53,8 +117,25 @@ bool NeedsInputs(const TargetInfo& target, const Options& options) {
                              options.contains(target.executes_with));
 }
 
+GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
+  config.favoured_ops = target.favoured_ops;
+  config.favoured_types =
+      target.reads_onnx ? Only(DType::kF32) : target.favoured_types;
+  config.onnx = target.reads_onnx;
+  // NumPy, which ONNX's tools work in, has no such type.
+  if (config.onnx && config.types == kArrayTypes)
+    config.types &= ~Only(DType::kBF16);
+  return config;
+}
+
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
-  if (target.takes_composite_ops || HasOnlyCoreOps(graph)) return graph;
+  if (target.reads_onnx) {
+    MISFOLD_RETURN_IF_ERROR(
+        At(target.label + " takes ONNX models", CheckIsOnnx(graph)));
+    return graph;
+  }
+  if ((target.takes_composite_ops && graph.opset == 0) || HasOnlyCoreOps(graph))
+    return graph;
   return LowerToCoreOps(Ops(), graph);
 }
 
@@ -62,15 +143,16 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
                               const Options& options,
                               const std::vector<Tensors>& inputs,
                               const std::string& last_stage) {
-  Request request = {.graph = &graph,
-                     .options = options,
-                     .trace = true,
-                     .last_stage = last_stage};
-  if (NeedsInputs(target.info(), options)) request.inputs = inputs;
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                           target.Run({&request, 1}));
-  Verdict verdict = JudgeThoroughly(graph, answers[0], inputs);
-  return Outcome{std::move(answers[0]), std::move(verdict)};
+  MISFOLD_ASSIGN_OR_RETURN(
+      Outcome outcome, RunAlone(target, graph, options, inputs, last_stage));
+  Verdict& verdict = outcome.verdict;
+  if (Fails(verdict.kind, /*strict=*/false) && verdict.place.pass.empty() &&
+      !IsSlowToRepeat(verdict)) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        verdict.place.pass,
+        BlameBySwitchingOff(target, graph, options, verdict));
+  }
+  return outcome;
 }
 
 absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
@@ -84,8 +166,9 @@ absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
 
 Symptom Symptom::Of(const Verdict& verdict) {
   // What a verifier says of a malformed graph depends on the graph.
-  const bool is_incidental = verdict.kind == Kind::kInvalidOutput &&
-                             !absl::StrContains(verdict.message, ".cc:");
+  const bool is_incidental = verdict.kind > Kind::kInvalidOutput ||
+                             (verdict.kind == Kind::kInvalidOutput &&
+                              !absl::StrContains(verdict.message, ".cc:"));
   return {verdict.kind, verdict.place.stage, verdict.place.pass,
           is_incidental ? "" : Gist(verdict.message)};
 }

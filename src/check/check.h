@@ -3,6 +3,7 @@
 #ifndef MISFOLD_CHECK_CHECK_H_
 #define MISFOLD_CHECK_CHECK_H_
 
+#include "gen/generator.h"
 #include "support/random.h"
 #include "targets/target.h"
 
@@ -19,6 +20,10 @@ Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
 
 // Whether a request under these options has to carry its inputs.
 bool NeedsInputs(const TargetInfo& target, const Options& options);
+
+// `config` with the format, ops and types that suit the target.
+GeneratorConfig ConfigFor(const TargetInfo& target,
+                          GeneratorConfig config = {});
 
 // The graph as `target` can read it.
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph);

@@ -1,5 +1,6 @@
 // The commands that take one case: eval, check, diff and reduce.
 
+#include "absl/strings/numbers.h"
 #include "campaign/investigator.h"
 #include "campaign/replay.h"
 #include "cli/common.h"
@@ -18,6 +19,20 @@ absl::StatusOr<std::vector<Tensors>> InputsOf(const CaseFile& read,
   MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(read.graph)));
   return read.inputs ? std::vector<Tensors>{*read.inputs}
                      : OwnInputs(read.graph);
+}
+
+absl::StatusOr<CaseFile> ReadCaseOf(const Flags& flags,
+                                    CaseReading reading = {}) {
+  reading.inputs = flags.inputs;
+  for (const std::string& dim : flags.dims) {
+    const size_t equals = dim.rfind('=');
+    int64_t& size = reading.sizes[dim.substr(0, equals)];
+    MISFOLD_REQUIRE(equals != std::string::npos &&
+                        absl::SimpleAtoi(dim.substr(equals + 1), &size) &&
+                        size >= 0,
+                    "--dim takes NAME=N, not '", dim, "'");
+  }
+  return ReadCase(flags.paths[0], reading);
 }
 
 // A case, and the target that it is to be run on.
@@ -47,9 +62,9 @@ absl::StatusOr<Graph> ReadStableHlo(const Flags& flags,
 absl::StatusOr<Trial> PrepareTrial(const Flags& flags) {
   MISFOLD_ASSIGN_OR_RETURN(
       const CaseFile read,
-      ReadCase(flags.paths[0], flags.inputs, [&](const std::string& text) {
-        return ReadStableHlo(flags, text);
-      }));
+      ReadCaseOf(flags, {.read_stablehlo = [&](const std::string& text) {
+                   return ReadStableHlo(flags, text);
+                 }}));
   MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec,
                            ChooseTarget(flags, read.target));
   Trial trial;
@@ -99,8 +114,7 @@ Exit Announce(const Finding& finding, const Flags& flags, Console& console) {
 }  // namespace
 
 absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const CaseFile read,
-                           ReadCase(flags.paths[0], flags.inputs));
+  MISFOLD_ASSIGN_OR_RETURN(const CaseFile read, ReadCaseOf(flags));
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> inputs,
                            InputsOf(read, flags.paths[0]));
   const absl::StatusOr<Tensors> outputs = Evaluate(read.graph, inputs[0]);
@@ -142,12 +156,12 @@ absl::StatusOr<Exit> CheckCommand(const Flags& flags, Console& console) {
 }
 
 absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const CaseFile before,
-                           ReadCase(flags.paths[0], flags.inputs));
+  MISFOLD_ASSIGN_OR_RETURN(const CaseFile before, ReadCaseOf(flags));
   MISFOLD_ASSIGN_OR_RETURN(
       Graph after,
-      ReadHloFile(IsFolder(flags.paths[1]) ? Path(flags.paths[1]) / "case.hlo"
-                                           : Path(flags.paths[1])));
+      ReadRewrittenGraph(IsFolder(flags.paths[1]) ? GraphPath(flags.paths[1])
+                                                  : Path(flags.paths[1]),
+                         before.graph));
   MISFOLD_REQUIRE(
       InputShapes(after) == InputShapes(before.graph), flags.paths[0],
       " takes ", Shape::Tuple(InputShapes(before.graph)).ToString(), ", but ",

@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "cli/commands.h"
+#include "export/export.h"
 
 namespace misfold {
 namespace {
@@ -88,14 +89,21 @@ class CommandLine {
   }
 
   void AddGraphs(CLI::App* command, const char* name, int count) {
-    command->add_option(name, flags_.paths, "HLO text, or a finding's folder")
+    command
+        ->add_option(name, flags_.paths,
+                     "HLO text, an ONNX model, or a finding's folder")
         ->required()
         ->expected(count);
     command
-        ->add_option(
-            "--inputs", flags_.inputs,
-            "JSON inputs; by default those beside the graph, or else made up")
+        ->add_option("--inputs", flags_.inputs,
+                     "JSON, .npy, .npz or a test_data_set folder; by default "
+                     "the JSON beside the graph, or else made up")
         ->type_name("FILE");
+    command
+        ->add_option("--dim", flags_.dims,
+                     "The size of a symbolic dimension of an ONNX model")
+        ->type_name("NAME=N")
+        ->allow_extra_args(false);
   }
 
   static void AddCount(CLI::App* command, const char* name,
@@ -194,9 +202,7 @@ class CommandLine {
     exporter->add_option("FINDING", flags_.paths, "A finding's folder")
         ->required()
         ->expected(1);
-    exporter
-        ->add_option("--format", flags_.format,
-                     "hlo, stablehlo, jax, gtest or issue")
+    exporter->add_option("--format", flags_.format, std::string(kExportFormats))
         ->required();
     exporter->add_option("--out", flags_.out, "By default, standard output")
         ->type_name("FILE");

@@ -27,6 +27,7 @@ struct Flags {
   std::vector<std::string> targets;
   std::vector<std::string> settings;
   std::string inputs;
+  std::vector<std::string> dims;
   std::string out;
   bool strict = false;
   bool json = false;

@@ -18,8 +18,7 @@ namespace misfold {
 GraphFuzzer::GraphFuzzer(OpenedTarget opened, absl::Span<uint8_t> counters)
     : opened_(std::move(opened)),
       counters_(counters),
-      generator_({.favoured_ops = opened_.target->info().favoured_ops,
-                  .favoured_types = opened_.target->info().favoured_types}) {}
+      generator_(ConfigFor(opened_.target->info())) {}
 
 std::optional<Graph> GraphFuzzer::Read(absl::string_view input) const {
   absl::StatusOr<Graph> graph = ParseHlo(input);

@@ -95,17 +95,19 @@ absl::StatusOr<Exported> Export(const Finding& finding,
                                 absl::string_view format) {
   using Format = std::pair<absl::string_view,
                            absl::StatusOr<Exported> (*)(const Reproducer&)>;
-  static constexpr std::array<Format, 5> kFormats = {
+  static constexpr std::array<Format, 8> kFormats = {
       {{"hlo", ExportHlo},
        {"stablehlo", ExportStableHlo},
        {"jax", ExportJax},
        {"gtest", ExportGtest},
+       {"onnx", ExportOnnx},
+       {"onnxtxt", ExportOnnxText},
+       {"python", ExportPython},
        {"issue", ExportIssue}}};
   const auto* chosen = absl::c_find_if(
       kFormats, [&](const Format& known) { return known.first == format; });
-  MISFOLD_REQUIRE(chosen != kFormats.end(),
-                  "--format takes hlo, stablehlo, jax, gtest or issue, not '",
-                  format, "'");
+  MISFOLD_REQUIRE(chosen != kFormats.end(), "--format takes ", kExportFormats,
+                  ", not '", format, "'");
   MISFOLD_ASSIGN_OR_RETURN(const Reproducer reproducer,
                            Reproducer::Of(finding));
   return chosen->second(reproducer);

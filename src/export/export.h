@@ -17,7 +17,9 @@ struct Exported {
 
 inline constexpr absl::string_view kInputLiteralsSuffix = ".inputs.pbtxt";
 
-// `format` is hlo, stablehlo, jax, gtest or issue.
+inline constexpr absl::string_view kExportFormats =
+    "hlo, stablehlo, jax, gtest, onnx, onnxtxt, python or issue";
+
 absl::StatusOr<Exported> Export(const Finding& finding,
                                 absl::string_view format);
 

@@ -30,6 +30,9 @@ std::string PipelineCaveat(const Finding& finding);
 absl::StatusOr<Exported> ExportHlo(const Reproducer& reproducer);
 absl::StatusOr<Exported> ExportJax(const Reproducer& reproducer);
 absl::StatusOr<Exported> ExportGtest(const Reproducer& reproducer);
+absl::StatusOr<Exported> ExportOnnx(const Reproducer& reproducer);
+absl::StatusOr<Exported> ExportOnnxText(const Reproducer& reproducer);
+absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer);
 absl::StatusOr<Exported> ExportIssue(const Reproducer& reproducer);
 
 }  // namespace misfold

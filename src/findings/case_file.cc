@@ -1,10 +1,11 @@
 #include "findings/case_file.h"
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "findings/tensor_json.h"
+#include "hlo/printer.h"
 #include "hlo/reader.h"
+#include "onnx/reader.h"
+#include "onnx/writer.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -13,140 +14,106 @@ namespace {
 
 constexpr absl::string_view kOptionsComment = "// misfold options:";
 
-absl::StatusOr<Tensors> ReadInputsFile(const Path& path,
-                                       const std::vector<Shape>& shapes) {
+absl::Status ReadModelCase(const Path& path, const GivenInputs& given,
+                           const DimensionSizes& sizes, CaseFile& read) {
+  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, OnnxModel::Read(path));
+  const absl::StatusOr<std::vector<OnnxInput>> inputs = model.Inputs();
+  MISFOLD_RETURN_IF_ERROR(At(path.string(), inputs.status()));
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Node> parameters,
+                           given.ParametersOf(*inputs, sizes));
+  absl::StatusOr<Graph> graph = GraphOfModel(model, std::move(parameters));
+  MISFOLD_RETURN_IF_ERROR(At(path.string(), graph.status()));
+  read.graph = *std::move(graph);
+  read.graph.original = std::make_shared<const Graph::Original>(
+      Graph::Original{Fingerprint(read.graph), model.Serialize()});
+  return absl::OkStatus();
+}
+
+absl::Status ReadTextCase(const Path& path, const CaseReading& reading,
+                          CaseFile& read) {
   MISFOLD_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  const Source source(path.native(), text);
-  MISFOLD_ASSIGN_OR_RETURN(const Json json, ParseJson(source));
-  const Json* list =
-      json.type == Json::Type::kObject ? json.Find("inputs") : &json;
-  if (list == nullptr)
-    return source.ErrorAt(json.offset,
-                          Invalid("this object has no \"inputs\""));
-  return ReadTensors(source, *list, shapes);
+  MISFOLD_ASSIGN_OR_RETURN(read.graph,
+                           reading.read_stablehlo && IsStableHlo(text)
+                               ? reading.read_stablehlo(text)
+                               : ParseHlo(text, path.string()));
+  read.options = OptionsInComment(text);
+  return absl::OkStatus();
+}
+
+// None where a parameter is a tuple.
+std::vector<std::string> InputNames(const Graph& graph) {
+  std::vector<std::string> names;
+  for (NodeId id : Parameters(graph)) {
+    if (graph[id].shape.is_tuple()) return {};
+    names.push_back(graph[id].name);
+  }
+  return names;
 }
 
 }  // namespace
 
-absl::StatusOr<JsonFile> JsonFile::Parse(std::string name, std::string text) {
-  JsonFile file;
-  file.name_ = std::move(name);
-  file.text_ = std::move(text);
-  MISFOLD_ASSIGN_OR_RETURN(file.root_,
-                           ParseJson(Source(file.name_, file.text_)));
-  if (file.root_.type != Json::Type::kObject)
-    return file.ErrorAt(
-        file.root_, Invalid("expected an object, such as {\"inputs\": [...]}"));
-  return file;
-}
-
-absl::StatusOr<JsonFile> JsonFile::Read(const Path& path) {
-  MISFOLD_ASSIGN_OR_RETURN(std::string text, ReadFile(path));
-  return Parse(path, std::move(text));
-}
-
-absl::Status JsonFile::ReadText(const Json& json, std::string& text) const {
-  if (json.type == Json::Type::kArray || json.type == Json::Type::kObject)
-    return ErrorAt(json, Invalid("expected a string"));
-  if (json.type != Json::Type::kNull) text = json.text;
-  return absl::OkStatus();
-}
-
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           std::string& text) const {
-  const Json* json = object.Find(key);
-  return json == nullptr ? absl::OkStatus() : ReadText(*json, text);
-}
-
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           std::vector<std::string>& texts) const {
-  const Json* json = object.Find(key);
-  if (json == nullptr) return absl::OkStatus();
-  if (json->type != Json::Type::kArray)
-    return ErrorAt(*json, Invalid(key, " must be a list"));
-  for (const Json& item : json->items)
-    MISFOLD_RETURN_IF_ERROR(ReadText(item, texts.emplace_back()));
-  return absl::OkStatus();
-}
-
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           Options& texts) const {
-  const Json* json = object.Find(key);
-  if (json == nullptr) return absl::OkStatus();
-  if (json->type != Json::Type::kObject)
-    return ErrorAt(*json, Invalid(key, " must be an object"));
-  for (const Json& item : json->items)
-    MISFOLD_RETURN_IF_ERROR(ReadText(item, texts[item.key]));
-  return absl::OkStatus();
-}
-
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           int64_t& number) const {
-  const Json* json = object.Find(key);
-  return json == nullptr || absl::SimpleAtoi(json->text, &number)
-             ? absl::OkStatus()
-             : ErrorAt(*json, Invalid(key, " must be a whole number"));
-}
-
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           double& number) const {
-  const Json* json = object.Find(key);
-  return json == nullptr || absl::SimpleAtod(json->text, &number)
-             ? absl::OkStatus()
-             : ErrorAt(*json, Invalid(key, " must be a number"));
-}
-
-absl::Status JsonFile::GetTensors(absl::string_view key,
-                                  const std::vector<Shape>& shapes,
-                                  Tensors& tensors) const {
-  if (const Json* json = root_.Find(key)) {
-    MISFOLD_ASSIGN_OR_RETURN(tensors,
-                             ReadTensors(Source(name_, text_), *json, shapes));
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<CaseFile> ReadCase(const Path& path, const Path& inputs,
-                                  const StableHloReader& read_stablehlo) {
-  const Path graph_path = IsFolder(path) ? path / "case.hlo" : path;
-  MISFOLD_REQUIRE(path.extension() != ".onnx" && path.extension() != ".onnxtxt",
-                  path.string(), ": misfold reads HLO text, and not ONNX");
+absl::StatusOr<CaseFile> ReadCase(const Path& path,
+                                  const CaseReading& reading) {
+  const Path graph_path = IsFolder(path) ? GraphPath(path) : path;
   CaseFile read;
-  MISFOLD_ASSIGN_OR_RETURN(const std::string text, ReadFile(graph_path));
-  MISFOLD_ASSIGN_OR_RETURN(read.graph,
-                           read_stablehlo && IsStableHlo(text)
-                               ? read_stablehlo(text)
-                               : ParseHlo(text, graph_path.string()));
-  read.options = OptionsInComment(text);
+  // Given as --inputs, the file beside the graph may be just a list.
   if (const Path beside = Path(graph_path).replace_extension(".json");
-      Exists(beside) && beside != inputs) {
-    MISFOLD_ASSIGN_OR_RETURN(read.json, JsonFile::Read(beside));
-  } else if (absl::StatusOr<JsonFile> same =
-                 beside == inputs ? JsonFile::Read(beside) : JsonFile();
-             same.ok()) {
-    read.json = *std::move(same);
+      Exists(beside)) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        read.json,
+        JsonFile::Read(beside, /*must_be_object=*/reading.inputs.empty()));
   }
-  const Json& root = read.json.root();
-  MISFOLD_RETURN_IF_ERROR(read.json.Get(root, "target", read.target));
-  MISFOLD_RETURN_IF_ERROR(read.json.Get(root, "options", read.options));
-  if (!inputs.empty()) {
-    MISFOLD_ASSIGN_OR_RETURN(read.inputs,
-                             ReadInputsFile(inputs, InputShapes(read.graph)));
-  } else if (root.Find("inputs") != nullptr) {
-    MISFOLD_RETURN_IF_ERROR(read.json.GetTensors(
-        "inputs", InputShapes(read.graph), read.inputs.emplace()));
-  }
+  MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given,
+                           reading.inputs.empty()
+                               ? GivenInputs(read.json)
+                               : GivenInputs::Read(reading.inputs));
+  MISFOLD_RETURN_IF_ERROR(
+      IsOnnxPath(graph_path)
+          ? ReadModelCase(graph_path, given, reading.sizes, read)
+          : ReadTextCase(graph_path, reading, read));
+  MISFOLD_ASSIGN_OR_RETURN(
+      read.inputs, given.For(InputShapes(read.graph), InputNames(read.graph)));
+  MISFOLD_RETURN_IF_ERROR(
+      read.json.Get(read.json.root(), "target", read.target));
+  MISFOLD_RETURN_IF_ERROR(
+      read.json.Get(read.json.root(), "options", read.options));
   return read;
+}
+
+absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
+                                         const Graph& original) {
+  if (!IsOnnxPath(path)) return ReadHloFile(path);
+  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, OnnxModel::Read(path));
+  absl::StatusOr<Graph> graph = GraphOfRewrittenModel(model, {&original});
+  MISFOLD_RETURN_IF_ERROR(At(path.string(), graph.status()));
+  return graph;
+}
+
+Path GraphPath(const Path& folder, const std::string& stem) {
+  for (const char* extension : {".onnx", ".onnxtxt"}) {
+    if (Exists(folder / (stem + extension))) return folder / (stem + extension);
+  }
+  return folder / (stem + ".hlo");
+}
+
+absl::Status WriteGraph(const Path& folder, const std::string& stem,
+                        const Graph& graph, bool durable) {
+  if (graph.opset == 0)
+    return WriteFile(folder / (stem + ".hlo"), PrintHlo(graph), durable);
+  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, WriteOnnx(graph));
+  return WriteFile(folder / (stem + ".onnx"), bytes, durable);
 }
 
 absl::StatusOr<std::vector<Path>> ListCases(const Path& folder) {
   MISFOLD_REQUIRE(IsFolder(folder), "there is no folder ", folder.string());
-  if (Exists(folder / "case.hlo")) return std::vector<Path>{folder};
+  if (Exists(GraphPath(folder))) return std::vector<Path>{folder};
   std::vector<Path> cases;
   for (const Path& entry : ListFolder(
            IsFolder(folder / "findings") ? folder / "findings" : folder)) {
-    if (entry.extension() == ".hlo" || Exists(entry / "case.hlo") ||
-        Exists(entry / "case.json"))
+    // A model that is there in both forms counts once.
+    const bool is_graph = entry.extension() == ".hlo" ||
+                          entry == GraphPath(entry.parent_path(), entry.stem());
+    if (is_graph || Exists(GraphPath(entry)) || Exists(entry / "case.json"))
       cases.push_back(entry);
   }
   return cases;

@@ -5,48 +5,15 @@
 
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "support/files.h"
-#include "support/json.h"
+#include "findings/given_inputs.h"
+#include "findings/json_file.h"
+#include "ir/graph.h"
 #include "targets/target.h"
 
 namespace misfold {
-
-// A JSON object from a file, whose readers name the place of what is wrong.
-class JsonFile {
- public:
-  // An empty object.
-  JsonFile() = default;
-  static absl::StatusOr<JsonFile> Parse(std::string name, std::string text);
-  static absl::StatusOr<JsonFile> Read(const Path& path);
-
-  const Json& root() const { return root_; }
-  absl::Status ErrorAt(const Json& json, const absl::Status& error) const {
-    return Source(name_, text_).ErrorAt(json.offset, error);
-  }
-
-  // Each leaves its target as it is if `object` has no such member.
-  absl::Status Get(const Json& object, absl::string_view key,
-                   std::string& text) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   std::vector<std::string>& texts) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   Options& texts) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   int64_t& number) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   double& number) const;
-  absl::Status GetTensors(absl::string_view key,
-                          const std::vector<Shape>& shapes,
-                          Tensors& tensors) const;
-
- private:
-  absl::Status ReadText(const Json& json, std::string& text) const;
-
-  std::string name_;
-  std::string text_;
-  Json root_;
-};
 
 struct CaseFile {
   Graph graph;
@@ -57,14 +24,27 @@ struct CaseFile {
   JsonFile json;
 };
 
-using StableHloReader =
-    std::function<absl::StatusOr<Graph>(const std::string& text)>;
+struct CaseReading {
+  // A file or folder to take the inputs from instead.
+  Path inputs;
+  DimensionSizes sizes;
+  std::function<absl::StatusOr<Graph>(const std::string& text)> read_stablehlo;
+};
 
-// `path` is a graph, or a finding's folder. `inputs` names a JSON file to take
-// the inputs from instead: a case's object, or just its list.
-absl::StatusOr<CaseFile> ReadCase(
-    const Path& path, const Path& inputs = {},
-    const StableHloReader& read_stablehlo = nullptr);
+// `path` is a graph, or a finding's folder.
+absl::StatusOr<CaseFile> ReadCase(const Path& path,
+                                  const CaseReading& reading = {});
+
+// A graph that was made of `original`, and takes its inputs.
+absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
+                                         const Graph& original);
+
+// STEM.onnx or STEM.onnxtxt if there is one in `folder`, or else STEM.hlo.
+Path GraphPath(const Path& folder, const std::string& stem = "case");
+
+// Writes STEM.hlo or STEM.onnx.
+absl::Status WriteGraph(const Path& folder, const std::string& stem,
+                        const Graph& graph, bool durable);
 
 // The cases in a folder, in its findings/ folder, or the one that it is.
 absl::StatusOr<std::vector<Path>> ListCases(const Path& folder);

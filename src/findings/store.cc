@@ -8,8 +8,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "findings/tensor_json.h"
-#include "hlo/printer.h"
-#include "hlo/reader.h"
 #include "hlo/values.h"
 #include "reduce/naming.h"
 #include "support/status.h"
@@ -19,8 +17,8 @@ namespace {
 
 // Stage names come from workers, so files are numbered and not named after
 // them.
-std::string StageFileName(size_t index) {
-  return absl::StrCat("stage-", index + 1, ".hlo");
+std::string StageStem(size_t index) {
+  return absl::StrCat("stage-", index + 1);
 }
 
 template <typename Container, typename Function>
@@ -126,17 +124,19 @@ absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
 
 absl::Status ReadOtherGraphs(const Path& folder, const JsonFile& file,
                              Finding& finding) {
-  for (auto [name, graph] : {std::pair("before.hlo", &finding.before),
-                             std::pair("optimized.hlo", &finding.optimized)}) {
-    if (!Exists(folder / name)) continue;
-    MISFOLD_ASSIGN_OR_RETURN(*graph, ReadHloFile(folder / name));
+  for (auto [name, graph] : {std::pair("before", &finding.before),
+                             std::pair("optimized", &finding.optimized)}) {
+    if (!Exists(GraphPath(folder, name))) continue;
+    MISFOLD_ASSIGN_OR_RETURN(
+        *graph, ReadRewrittenGraph(GraphPath(folder, name), finding.graph));
   }
   std::vector<std::string> stages;
   MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "stages", stages));
-  for (size_t i = 0; i < stages.size() && Exists(folder / StageFileName(i));
-       ++i) {
-    MISFOLD_ASSIGN_OR_RETURN(Graph graph,
-                             ReadHloFile(folder / StageFileName(i)));
+  for (size_t i = 0;
+       i < stages.size() && Exists(GraphPath(folder, StageStem(i))); ++i) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        Graph graph,
+        ReadRewrittenGraph(GraphPath(folder, StageStem(i)), finding.graph));
     finding.stages.emplace_back(stages[i], std::move(graph));
   }
   return absl::OkStatus();
@@ -220,17 +220,14 @@ absl::Status WriteFinding(const Path& folder, const Finding& finding,
                            TemporaryFolder::Create(folder.parent_path()));
   const Path draft = temporary.path() / "finding";
   MISFOLD_RETURN_IF_ERROR(MakeFolder(draft));
-  absl::Status status =
-      WriteFile(draft / "case.hlo", PrintHlo(finding.graph), durable);
+  absl::Status status = WriteGraph(draft, "case", finding.graph, durable);
   if (finding.before)
-    status.Update(
-        WriteFile(draft / "before.hlo", PrintHlo(*finding.before), durable));
+    status.Update(WriteGraph(draft, "before", *finding.before, durable));
   if (finding.optimized)
-    status.Update(WriteFile(draft / "optimized.hlo",
-                            PrintHlo(*finding.optimized), durable));
+    status.Update(WriteGraph(draft, "optimized", *finding.optimized, durable));
   for (size_t i = 0; i < finding.stages.size(); ++i)
-    status.Update(WriteFile(draft / StageFileName(i),
-                            PrintHlo(finding.stages[i].second), durable));
+    status.Update(
+        WriteGraph(draft, StageStem(i), finding.stages[i].second, durable));
   status.Update(WriteFile(draft / "case.json",
                           JsonDocument(FindingJson(finding)), durable));
   MISFOLD_RETURN_IF_ERROR(status);
@@ -257,7 +254,7 @@ absl::StatusOr<Finding> ReadFinding(const Path& path) {
   const Path folder = IsFolder(path)
                           ? std::filesystem::weakly_canonical(path)
                           : std::filesystem::absolute(path).parent_path();
-  const bool is_finding = IsFolder(path) || path.filename() == "case.hlo";
+  const bool is_finding = IsFolder(path) || path.stem() == "case";
   Finding finding = {.id = is_finding ? folder.filename() : path.stem(),
                      .target = read.target,
                      .options = read.options,

@@ -1,6 +1,7 @@
 #include "gen/generator.h"
 
 #include "ir/edit.h"
+#include "ops/onnx/schema.h"
 #include "ops/ops.h"
 
 namespace misfold {
@@ -28,6 +29,11 @@ absl::Status CheckGeneratorConfig(const GeneratorConfig& config) {
     MISFOLD_REQUIRE(op != nullptr, "--ops: there is no op '", name, "'");
     MISFOLD_REQUIRE(op->generate != nullptr || op->role != Role::kOperation,
                     "--ops: ", name, " is read, but not generated");
+    MISFOLD_REQUIRE(
+        op->role != Role::kOperation || (op->onnx != nullptr) == config.onnx,
+        "--ops: this target takes the ops of ",
+        config.onnx ? "ONNX, such as Pad" : "HLO, such as pad", ", and not ",
+        name);
     any = any || (op->generate != nullptr && (op->domain & config.types) != 0);
   }
   MISFOLD_REQUIRE(any, "none of --ops can be generated with these --dtypes");
@@ -44,7 +50,8 @@ Generator::Generator(GeneratorConfig config)
 }
 
 bool Generator::Allows(const Op& op) const {
-  return config_.ops.empty() || absl::c_linear_search(config_.ops, op.name);
+  return (op.onnx != nullptr) == config_.onnx &&
+         (config_.ops.empty() || absl::c_linear_search(config_.ops, op.name));
 }
 
 void Generator::ShuffleWeights(Random& random) {
@@ -96,11 +103,18 @@ NodeId Generator::Extend(Draft& draft, NodeId x) const {
 
 Graph Generator::Generate(Random& random) {
   while (true) {
-    Draft draft = Continue({}, random);
-    const int rank = random.Pick(
-        {0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4});
-    const bool favours_type =
-        (config_.favoured_types & config_.types) != 0 && draft.Percent(25);
+    Draft draft =
+        Continue({.opset = config_.onnx ? static_cast<int>(random.Between(
+                                              kFirstOpset, kLastOpset))
+                                        : 0},
+                 random);
+    // Convolutions and pools of ONNX start at rank 3.
+    const int rank = config_.onnx && draft.Percent(25)
+                         ? 4
+                         : random.Pick({0, 1, 1, 1, 1, 1, 2, 2, 2, 2,
+                                        2, 2, 3, 3, 3, 3, 3, 3, 4, 4});
+    const bool favours_type = (config_.favoured_types & config_.types) != 0 &&
+                              draft.Percent(config_.onnx ? 70 : 25);
     const Shape shape(
         draft.Type(favours_type ? config_.favoured_types : kArrayTypes)
             .value_or(DType::kS32),
@@ -134,15 +148,18 @@ Graph Generator::Generate(Random& random) {
 }
 
 bool Generator::Admits(const Graph& graph) const {
-  return graph.size() <= kMostNodes &&
+  return graph.size() <= kMostNodes && (graph.opset > 0) == config_.onnx &&
          absl::c_all_of(graph.nodes, [&](const Node& node) {
            // Indices and conditions have their types whatever was asked for.
            const bool type_allowed =
-               Contains(config_.types | Only(DType::kS32) | Only(DType::kPred) |
-                            Only(DType::kTuple),
+               Contains(config_.types | Only(DType::kS32) |
+                            Only(config_.onnx ? DType::kS64 : DType::kS32) |
+                            Only(DType::kPred) | Only(DType::kTuple),
                         node.shape.type);
            const bool op_allowed =
-               node.op->role != Role::kOperation || Allows(*node.op);
+               node.op->role == Role::kOperation
+                   ? Allows(*node.op)
+                   : node.op->role != Role::kBroadcast || !config_.onnx;
            return type_allowed && op_allowed &&
                   (node.shape.is_tuple() ||
                    node.shape.element_count() <= 4 * kLargestTensor);

@@ -17,6 +17,8 @@ struct GeneratorConfig {
   TypeSet types = kArrayTypes;
   std::vector<std::string> favoured_ops;
   TypeSet favoured_types = 0;
+  // ONNX models in place of HLO.
+  bool onnx = false;
 };
 
 // Refuses ops that do not exist or cannot be generated.

@@ -16,8 +16,9 @@ bool IsLeftOut(const Spelling& spelling, const Node& node) {
   if (spelling.alias) return true;
   if (!spelling.optional || spelling.syntax == Syntax::kBodies) return false;
   const Ints& values = node.attributes[spelling.field];
-  const bool is_list =
-      spelling.syntax == Syntax::kInts || spelling.syntax == Syntax::kWindow;
+  const bool is_list = spelling.syntax == Syntax::kInts ||
+                       spelling.syntax == Syntax::kReals ||
+                       spelling.syntax == Syntax::kWindow;
   return is_list ? values.empty()
                  : values[0] == NeutralEntry(node.op->fields[spelling.field]);
 }
@@ -26,7 +27,9 @@ class ModulePrinter {
  public:
   std::string Print(const Graph& entry) && {
     text_.reserve(1024);
-    text_ += "HloModule case\n";
+    text_ += entry.opset > 0
+                 ? absl::StrCat("HloModule case, opset=", entry.opset, "\n")
+                 : "HloModule case\n";
     AppendBodies(entry);
     AppendComputation(entry, "ENTRY main");
     return std::move(text_);

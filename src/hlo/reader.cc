@@ -42,15 +42,21 @@ class ModuleReader {
                         Invalid("computation ", name, " is defined twice"));
     } while (!scanner_.AtEnd());
     MISFOLD_RETURN_IF_ERROR(scanner_.error());
+    entry->opset = opset_;
     return *std::move(entry);
   }
 
  private:
   void SkipAttributes() {
     while (scanner_.Accept(',')) {
-      scanner_.Name("an attribute");
+      const bool is_opset = scanner_.Name("an attribute") == "opset";
       scanner_.Expect('=');
-      scanner_.SkipValue();
+      if (is_opset) {
+        opset_ =
+            static_cast<int>(std::clamp<int64_t>(scanner_.Integer(), 0, 99));
+      } else {
+        scanner_.SkipValue();
+      }
     }
   }
 
@@ -242,6 +248,8 @@ class ModuleReader {
 
   const OpTable& ops_ = Ops();
   Scanner scanner_;
+  // Stated by a graph of ONNX ops that misfold wrote as text.
+  int opset_ = 0;
   absl::flat_hash_map<std::string, Computation> computations_;
   // Of the computation being read.
   Graph graph_;

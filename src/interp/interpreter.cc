@@ -60,7 +60,8 @@ class Interpreter final : public Evaluator {
   // With `keep_all`, no value is dropped after its last use.
   absl::StatusOr<std::vector<Tensor>> Run(const Graph& graph,
                                           absl::Span<const Tensor> arguments,
-                                          bool keep_all) {
+                                          bool keep_all,
+                                          const Watcher& watch = nullptr) {
     const UserList last_user = LastUsers(graph);
     std::vector<Tensor> values(graph.root + 1);
     absl::InlinedVector<const Tensor*, 8> operands;
@@ -74,6 +75,7 @@ class Interpreter final : public Evaluator {
       operands.clear();
       for (NodeId operand : node.operands) operands.push_back(&values[operand]);
       MISFOLD_ASSIGN_OR_RETURN(values[id], Apply(node, operands));
+      if (watch) watch(id, values[id]);
       for (NodeId operand : node.operands) {
         if (!keep_all && last_user[operand] == id) values[operand] = Tensor();
       }
@@ -171,12 +173,19 @@ absl::StatusOr<std::vector<Tensor>> BindArguments(const Graph& graph,
 
 absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
                                  Budget budget) {
+  return EvaluateWatched(graph, inputs, budget, nullptr);
+}
+
+absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
+                                        const Tensors& inputs, Budget budget,
+                                        const Watcher& watch) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensor> arguments,
                            BindArguments(graph, inputs));
-  MISFOLD_ASSIGN_OR_RETURN(const Tensor result,
-                           Interpreter(budget).Call(graph, arguments));
-  return result.Leaves();
+  MISFOLD_ASSIGN_OR_RETURN(
+      const std::vector<Tensor> values,
+      Interpreter(budget).Run(graph, arguments, /*keep_all=*/false, watch));
+  return values[graph.root].Leaves();
 }
 
 absl::StatusOr<std::vector<Tensor>> EvaluateEveryNode(const Graph& graph,

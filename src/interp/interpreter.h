@@ -3,6 +3,8 @@
 #ifndef MISFOLD_INTERP_INTERPRETER_H_
 #define MISFOLD_INTERP_INTERPRETER_H_
 
+#include <functional>
+
 #include "ir/op.h"
 #include "value/limits.h"
 
@@ -11,6 +13,13 @@ namespace misfold {
 // The outputs of a verified graph.
 absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
                                  Budget budget = {});
+
+// The same. `watch` sees the value of each node that is no parameter, and may
+// replace it.
+using Watcher = std::function<void(NodeId, Tensor&)>;
+absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
+                                        const Tensors& inputs, Budget budget,
+                                        const Watcher& watch);
 
 // The value of every node that the root depends on.
 absl::StatusOr<std::vector<Tensor>> EvaluateEveryNode(const Graph& graph,

@@ -14,10 +14,7 @@ Builder::Builder(const OpTable& ops, Graph start)
 NodeId Builder::Add(Node node) {
   if (absl::c_linear_search(node.operands, kNoNode)) return kNoNode;
   absl::StatusOr<Shape> shape = InferShape(graph_, node);
-  if (!shape.ok()) {
-    failure_.Update(shape.status());
-    return kNoNode;
-  }
+  if (!shape.ok()) return Fail(shape.status());
   node.shape = *std::move(shape);
   if (node.op->role == Role::kParameter) ++parameter_count_;
   return graph_.Append(std::move(node));
@@ -37,8 +34,7 @@ NodeId Builder::Add(absl::string_view op, NodeIds operands,
   const Op* found = ops_.Find(op);
   if (found != nullptr)
     return Add(*found, std::move(operands), std::move(details));
-  failure_.Update(Invalid("there is no op ", op));
-  return kNoNode;
+  return Fail(Invalid("there is no op ", op));
 }
 
 NodeId Builder::Parameter(Shape shape) {
@@ -106,12 +102,12 @@ Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
 }
 
 bool HasOnlyCoreOps(const Graph& graph) {
-  return absl::c_all_of(graph.nodes, [](const Node& node) {
-    return node.op->lower == nullptr &&
-           absl::c_all_of(node.bodies, [](const Body& body) {
-             return HasOnlyCoreOps(*body);
-           });
-  });
+  return graph.opset == 0 && absl::c_all_of(graph.nodes, [](const Node& node) {
+           return node.op->lower == nullptr &&
+                  absl::c_all_of(node.bodies, [](const Body& body) {
+                    return HasOnlyCoreOps(*body);
+                  });
+         });
 }
 
 absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph) {
@@ -119,6 +115,7 @@ absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph) {
   std::vector<NodeId> lowered;
   for (Node node : graph.nodes) {
     for (NodeId& operand : node.operands) operand = lowered[operand];
+    if (node.op->role == Role::kConstant) node.op = ops.Find("constant");
     for (Body& body : node.bodies) {
       if (HasOnlyCoreOps(*body)) continue;
       MISFOLD_ASSIGN_OR_RETURN(Graph core_body, LowerToCoreOps(ops, *body));

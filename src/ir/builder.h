@@ -42,6 +42,12 @@ class Builder {
   bool ok() const { return failure_.ok(); }
   const OpTable& ops() const { return ops_; }
 
+  // Records a failure, and gives kNoNode.
+  NodeId Fail(const absl::Status& failure) {
+    failure_.Update(failure);
+    return kNoNode;
+  }
+
   // Drops every node from `size` on, and forgets any failure.
   void Truncate(int size);
   absl::StatusOr<Graph> Finish(NodeId root) &&;

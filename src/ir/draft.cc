@@ -104,22 +104,35 @@ NodeId Draft::Iota(const Shape& shape) {
              {.attributes = {{random_.Below(shape.rank())}}, .shape = shape});
 }
 
+NodeId Draft::Literal(Tensor value) {
+  const bool is_node = graph().opset > 0 && Percent(15);
+  return Add({.op = ops().Find(is_node ? "Constant" : "constant"),
+              .shape = value.shape(),
+              .literal = std::move(value)});
+}
+
 NodeId Draft::Leaf(const Shape& shape) {
   constexpr int64_t kLargestLeaf = 1024;
   if (shape.element_count() > kLargestLeaf) return kNoNode;
   const int64_t roll = random_.Below(100);
-  if (roll < 32)
-    return Broadcast(
-        Constant(Tensor::Filled(Shape(shape.type),
-                                ConstantValue(shape.type, random_))),
-        shape.dims);
-  if (roll < 38) return Constant(DistinctValues(shape, random_));
+  const bool is_onnx = graph().opset > 0;
+  if (roll < 32) {
+    const Element value = ConstantValue(shape.type, random_);
+    return is_onnx
+               ? Literal(Tensor::Filled(shape, value))
+               : Broadcast(Constant(Tensor::Filled(Shape(shape.type), value)),
+                           shape.dims);
+  }
+  if (roll < 38) return Literal(DistinctValues(shape, random_));
   if (roll < 44) {
     Tensor values(shape);
     for (Element& x : values.mutable_elements())
       x = ConstantValue(shape.type, random_);
-    return Constant(std::move(values));
+    return Literal(std::move(values));
   }
+  if (is_onnx)
+    return roll < 58 ? Literal(DistinctValues(shape, random_))
+                     : Parameter(shape);
   if (roll < 49 && shape.rank() > 0 && shape.type != DType::kPred)
     return Iota(shape);
   if (roll < 58 && shape.rank() > 0) {

@@ -60,6 +60,9 @@ class Draft : public Builder {
   NodeId Operand(const Shape& shape);
   // Makes `id` the next Operand of its shape.
   void Offer(NodeId id) { offered_ = id; }
+  // A constant. In ONNX that is an initializer or a Constant node, which
+  // optimizers treat differently.
+  NodeId Literal(Tensor value);
   // Like Operand, but never one of the graph's.
   NodeId Leaf(const Shape& shape);
   // A scalar to pad or start with: mostly zero.

@@ -130,7 +130,9 @@ void SortCanonically(Graph& graph) {
 
 Graph BindInputs(const OpTable& ops, const Graph& graph,
                  const Tensors& inputs) {
-  Builder builder(ops, {.name = graph.name});
+  Builder builder(
+      ops,
+      {.name = graph.name, .opset = graph.opset, .original = graph.original});
   std::vector<NodeId> position(graph.size(), kNoNode);
   int64_t next = 0;
   for (NodeId id : Parameters(graph))
@@ -155,6 +157,7 @@ std::optional<Tensors> BoundInputs(const Graph& graph) {
 }
 
 void ForgetNames(Graph& graph) {
+  graph.original = nullptr;
   for (Node& node : graph.nodes) node.name.clear();
 }
 

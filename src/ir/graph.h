@@ -65,6 +65,16 @@ struct Graph {
   std::vector<Node> nodes;
   NodeId root = kNoNode;
   std::string name;
+  // 0 for HLO. Otherwise the graph is an ONNX model of this opset, and has only
+  // ONNX's ops.
+  int opset = 0;
+  // The model as its file had it. A target is given that while the graph still
+  // has this fingerprint, since reading folds what decides shapes.
+  struct Original {
+    uint64_t fingerprint;
+    std::string bytes;
+  };
+  std::shared_ptr<const Original> original;
 };
 
 // The parameters of a verified graph, by number.

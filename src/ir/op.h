@@ -18,6 +18,7 @@ namespace misfold {
 class AxisLinks;
 class Builder;
 class Draft;
+struct OnnxSchema;
 
 // The few ops that give a graph its structure.
 enum class Role {
@@ -146,6 +147,9 @@ struct Op {
   Element (*identity)(DType) = nullptr;
   // Whether op(x, x) is x.
   bool idempotent = false;
+
+  // Set for the ops of ONNX.
+  std::shared_ptr<const OnnxSchema> onnx;
 
   // Of the name; set by the table.
   uint64_t hash = 0;

@@ -1,6 +1,7 @@
 #include "ops/ops.h"
 
 #include "ops/families.h"
+#include "ops/onnx/families.h"
 
 namespace misfold {
 
@@ -14,6 +15,14 @@ const OpTable& Ops() {
           AddScatterOp, AddSortOp, AddControlOps, AddQuantizationOps,
           AddFusedOps}) {
       add(ops);
+    }
+    for (auto family :
+         {onnx_ops::ArithmeticOps, onnx_ops::ActivationOps, onnx_ops::ShapeOps,
+          onnx_ops::PartOps, onnx_ops::ResizeOps, onnx_ops::WindowOps,
+          onnx_ops::MatrixOps, onnx_ops::ReductionOps, onnx_ops::QuantizedOps,
+          onnx_ops::RuntimeFusions}) {
+      for (OnnxSchema& schema : family())
+        ops.push_back(onnx_ops::MakeOp(std::move(schema)));
     }
     return new OpTable(std::move(ops));
   }();

@@ -9,6 +9,11 @@ namespace misfold {
 
 const OpTable& Ops();
 
+// The op that gives its operand, in the graph's format.
+inline const Op* IdentityOp(const Graph& graph) {
+  return Ops().Find(graph.opset > 0 ? "Identity" : "copy");
+}
+
 }  // namespace misfold
 
 #endif  // MISFOLD_OPS_OPS_H_

@@ -15,6 +15,13 @@ struct ElementPlace {
 
 // What became of the elements that were to be compared.
 struct Tally {
+  Tally& operator+=(const Tally& other) {
+    compared += other.compared;
+    undecided += other.undecided;
+    unspecified += other.unspecified;
+    return *this;
+  }
+
   int64_t compared = 0;
   // Rounding allows so much that agreement says nothing.
   int64_t undecided = 0;

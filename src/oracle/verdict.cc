@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "interp/interpreter.h"
+#include "oracle/stepwise.h"
 
 namespace misfold {
 namespace {
@@ -73,6 +74,8 @@ class Judgement {
                                       ShapeList(InputShapes(rewritten)));
       return absl::OkStatus();
     }
+    if (IsTooDeep() && ShareInnerTensors(graph_, rewritten))
+      return JudgeStepwise(rewritten, place, index);
     MISFOLD_ASSIGN_OR_RETURN(last_graph_results_, EvaluateOnAll(rewritten));
     JudgeResults(last_graph_results_, /*executed=*/false, place, index);
     for (size_t i = 0;
@@ -92,9 +95,7 @@ class Judgement {
                     AllowedForExecution(expected_[i], last_graph_results_[i]),
                     results[i])
               : CompareResults(expected_[i], results[i]);
-      tally.compared += comparison.tally.compared;
-      tally.undecided += comparison.tally.undecided;
-      tally.unspecified += comparison.tally.unspecified;
+      tally += comparison.tally;
       verdict_.suspicious = verdict_.suspicious || comparison.suspicious;
       if (comparison.kind == Kind::kFloatSpecial)
         RememberSpecial(comparison.wrong, expected_[i]);
@@ -103,9 +104,52 @@ class Judgement {
       verdict_.actual = results[i];
       verdict_.wrong = std::move(comparison.wrong);
     }
+    // An execution cannot be restarted, so what it leaves undecided is counted
+    // beside what the graphs showed.
+    if (executed && was_stepwise_) {
+      verdict_.tally += tally;
+    } else {
+      KeepTally(tally);
+    }
+  }
+
+  void KeepTally(const Tally& tally) {
     if (!std::exchange(has_tally_, true) ||
         tally.compared < verdict_.tally.compared)
       verdict_.tally = tally;
+  }
+
+  bool IsTooDeep() const {
+    constexpr int kShallow = 8;
+    return graph_.size() > kShallow && !graph_[0].name.empty() &&
+           OperationCount(graph_) > kShallow &&
+           absl::c_any_of(expected_, [](const Tensors& outputs) {
+             return CompareResults(outputs, outputs).tally.undecided > 0;
+           });
+  }
+
+  absl::Status JudgeStepwise(const Graph& rewritten, const Place& place,
+                             int index) {
+    last_graph_results_.clear();
+    Tally tally;
+    for (size_t i = 0;
+         i < inputs_.size() && !Fails(verdict_.kind, /*strict=*/false); ++i) {
+      MISFOLD_ASSIGN_OR_RETURN(
+          StepwiseComparison steps,
+          CompareStepwise(graph_, rewritten, inputs_[i], budget_));
+      tally += steps.comparison.tally;
+      if (i == 0 && verdict_.kind == Kind::kNone)
+        verdict_.actual = steps.actual;
+      if (steps.comparison.kind <= verdict_.kind) continue;
+      Blame(steps.comparison.kind, place, index, i);
+      verdict_.expected = std::move(steps.expected);
+      verdict_.actual = std::move(steps.actual);
+      verdict_.wrong = std::move(steps.comparison.wrong);
+      verdict_.message = std::move(steps.place);
+    }
+    KeepTally(tally);
+    was_stepwise_ = true;
+    return absl::OkStatus();
   }
 
   // A later stage may fold away the overflow that made these elements differ.
@@ -153,6 +197,7 @@ class Judgement {
   std::vector<Tensors> expected_;
   std::vector<Tensors> last_graph_results_;
   bool has_tally_ = false;
+  bool was_stepwise_ = false;
   Verdict verdict_;
 };
 

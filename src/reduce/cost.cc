@@ -21,10 +21,12 @@ enum CostPart {
 };
 
 int64_t OpRank(const Op& op) {
-  if ((op.role != Role::kOperation && op.role != Role::kBroadcast) ||
-      op.name == "copy")
-    return 0;
-  return op.plainer.empty() ? 1 : 1 + OpRank(*Ops().Find(op.plainer));
+  if (!op.plainer.empty()) return 1 + OpRank(*Ops().Find(op.plainer));
+  const bool does_nothing = op.name == "copy" || op.name == "Identity";
+  return (op.role == Role::kOperation || op.role == Role::kBroadcast) &&
+                 !does_nothing
+             ? 1
+             : 0;
 }
 
 void AddAttributeCost(const Node& node, Cost& cost) {
@@ -35,7 +37,7 @@ void AddAttributeCost(const Node& node, Cost& cost) {
       cost[kDistance] +=
           std::ssize(values) + (absl::c_is_sorted(values) ? 0 : 1);
     for (int64_t entry : values) {
-      if (field.kind == FieldKind::kSize) cost[kDistance] += entry;
+      if (field.kind == FieldKind::kSize) cost[kDistance] += std::abs(entry);
       if (!HasNeutralValue(field) || entry == NeutralEntry(field)) continue;
       ++cost[kTraits];
       cost[kDistance] +=

@@ -62,7 +62,7 @@ std::optional<Graph> Cutter::Keep(absl::Span<const NodeId> kept) const {
     for (NodeId operand : graph_[id].operands) needed[operand] = true;
   }
 
-  Builder builder(Ops());
+  Builder builder(Ops(), {.opset = graph_.opset});
   std::vector<NodeId> position(graph_.size(), kNoNode);
   NodeIds outputs;
   for (NodeId id = 0; id < graph_.size(); ++id) {

@@ -1,6 +1,7 @@
 #include "reduce/naming.h"
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "ir/edit.h"
 #include "ir/op.h"
@@ -20,7 +21,8 @@ std::string StemOf(const Graph& graph, NodeId id) {
   if (id == graph.root) return "y";
   if (node.op->role == Role::kTupleElement) return "part";
   if (node.op->role != Role::kConstant)
-    return absl::StrReplaceAll(node.op->name, {{"-", "_"}});
+    return absl::AsciiStrToLower(absl::StrReplaceAll(
+        node.op->name, {{"-", "_"}, {"com.microsoft.", ""}}));
   const double value =
       node.literal.size() == 1 ? node.literal[0].number(node.shape.type) : -1;
   if (value == 0) return "zero";

@@ -70,7 +70,12 @@ class Reducer {
     if (!candidate.ok()) return false;
     const Symptom symptom = candidate->symptom();
     if (symptom != symptom_) {
-      if (hooks_.met_other && Fails(symptom.kind, /*strict=*/false) &&
+      // The default passes may be none of those that the user asked for.
+      const std::string passes(kPassesOption);
+      const bool keeps_passes =
+          candidate->options.contains(passes) == best_.options.contains(passes);
+      if (hooks_.met_other && keeps_passes &&
+          Fails(symptom.kind, /*strict=*/false) &&
           !absl::c_linear_search(others_, symptom)) {
         others_.push_back(symptom);
         hooks_.met_other(*candidate);

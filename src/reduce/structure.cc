@@ -113,7 +113,7 @@ bool InlineBodies(const Graph& graph, Offer offer) {
       }
     }
   }
-  if (HasOnlyCoreOps(graph)) return false;
+  if (graph.opset > 0 || HasOnlyCoreOps(graph)) return false;
   absl::StatusOr<Graph> lowered = LowerToCoreOps(Ops(), graph);
   return lowered.ok() && offer(*std::move(lowered));
 }
@@ -140,8 +140,9 @@ bool BypassNodes(const Graph& graph, Offer offer) {
       };
       if (substitute != id && OfferEdited(graph, offer, bypass)) return true;
     }
-    for (size_t i = 0;
-         node.op->max_operands == kAnyNumber && i < node.operands.size(); ++i) {
+    for (size_t i = 0; std::ssize(node.operands) > node.op->min_operands &&
+                       i < node.operands.size();
+         ++i) {
       const auto drop_operand = [&](Graph& edited) {
         edited[id].operands.erase(edited[id].operands.begin() + i);
         return MendLiveNodes(edited);
@@ -172,7 +173,7 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     const auto as_copy = [&](Graph& edited) {
-      edited[id] = {.op = Ops().Find("copy"),
+      edited[id] = {.op = IdentityOp(graph),
                     .shape = node.shape,
                     .operands = {node.operands[0]}};
       return MendLiveNodes(edited);

@@ -15,10 +15,20 @@
 namespace misfold {
 namespace {
 
-constexpr std::array<Installable, 2> kInstallables = {{
+constexpr std::array<Installable, 7> kInstallables = {{
     {"xla", "XLA's passes, linked directly", "targets/xla/worker/", "prefix"},
     {"jax", "XLA's whole pipeline, through jaxlib", "targets/python/worker/",
-     "python"},
+     "python", "jax_worker.py", "jaxlib"},
+    {"onnxruntime", "ONNX Runtime's optimization levels and CPU kernels",
+     "targets/python/worker/", "python", "onnxruntime_worker.py", "numpy"},
+    {"onnxsim", "ONNX Simplifier", "targets/python/worker/", "python",
+     "onnx_worker.py", "onnxruntime"},
+    {"onnxoptimizer", "ONNX Optimizer", "targets/python/worker/", "python",
+     "onnx_worker.py", "onnx"},
+    {"onnxslim", "OnnxSlim", "targets/python/worker/", "python",
+     "onnx_worker.py", "onnxruntime"},
+    {"onnxscript", "ONNX Script's optimizer", "targets/python/worker/",
+     "python", "onnx_worker.py", "onnx"},
 }};
 
 bool BelongsTo(const Installable& target, const EmbeddedFile& file) {
@@ -127,7 +137,8 @@ absl::StatusOr<std::string> Install(const Installable& target,
     MISFOLD_ASSIGN_OR_RETURN(
         const pid_t process,
         group.Spawn({"bash", script, CacheFolder(), WorkerName(target),
-                     spec.version, own_copy, folder},
+                     spec.version, own_copy, folder, std::string(target.name),
+                     std::string(target.script), std::string(target.packages)},
                     {STDERR_FILENO, STDERR_FILENO}));
     const int status = WaitFor(process, absl::InfiniteDuration()).value_or(0);
     if (status != 0)
@@ -144,11 +155,10 @@ absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
                                         const TargetSpec& spec) {
   MISFOLD_RETURN_IF_ERROR(CheckVersion(spec.version));
   const std::string own_copy = OwnCopy(target, spec);
-  if (!own_copy.empty() && target.own_copy == "python") {
+  if (!own_copy.empty() && !target.script.empty()) {
     // Nothing to download or build, so nothing to set up.
     MISFOLD_ASSIGN_OR_RETURN(const Path folder, UnpackSources(target));
-    return Arguments{own_copy,
-                     folder / absl::StrCat(target.name, "_worker.py")};
+    return Arguments{own_copy, folder / std::string(target.script)};
   }
   const std::vector<std::string> versions = InstalledVersions(target);
   const Path worker =

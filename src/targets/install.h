@@ -28,6 +28,10 @@ struct Installable {
   absl::string_view folder;
   // The setting by which a user brings their own copy of the optimizer.
   absl::string_view own_copy;
+  // For a worker in Python: its script, and the packages beside the target's
+  // own.
+  absl::string_view script;
+  absl::string_view packages;
 };
 
 absl::Span<const Installable> Installables();

@@ -7,6 +7,8 @@
 #include "hlo/printer.h"
 #include "hlo/reader.h"
 #include "hlo/values.h"
+#include "onnx/reader.h"
+#include "onnx/writer.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -55,6 +57,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     info.executes_with = std::string(value);
   } else if (field.key == "reads") {
     info.reads_stablehlo = info.reads_stablehlo || value == "stablehlo";
+    info.reads_onnx = info.reads_onnx || value == "onnx";
+  } else if (field.key == "blame") {
+    info.blame_option = std::string(value);
   } else if (field.key == "merge") {
     greeting.merges = true;
   } else if (field.key == "verifies") {
@@ -65,9 +70,13 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
 std::string EncodeBatch(absl::Span<const Request> requests) {
   std::string bytes;
   for (const Request& request : requests) {
-    wire::Append(bytes, request.graph != nullptr ? "graph" : "stablehlo",
-                 request.graph != nullptr ? PrintHlo(*request.graph)
-                                          : request.stablehlo);
+    if (request.graph == nullptr) {
+      wire::Append(bytes, "stablehlo", request.stablehlo);
+    } else if (request.graph->opset > 0) {
+      wire::Append(bytes, "onnx", WriteOnnx(*request.graph).value_or(""));
+    } else {
+      wire::Append(bytes, "graph", PrintHlo(*request.graph));
+    }
     for (const auto& [name, value] : request.options)
       wire::Append(bytes, "option", absl::StrCat(name, "=", value));
     for (const Tensors& inputs : request.inputs) {
@@ -99,6 +108,8 @@ void AnswerDecoder::Add(const wire::Field& field) {
       Skip("the worker answered garbage: a sweep that is no number");
   } else if (key == "graph") {
     AddGraph(value);
+  } else if (key == "onnx") {
+    AddModel(value);
   } else if (key == "unchanged") {
     answer_.stages.push_back({.place = place_});
   } else if (key == "outputs") {
@@ -124,7 +135,29 @@ void AnswerDecoder::Skip(std::string reason) {
 }
 
 void AnswerDecoder::AddGraph(absl::string_view text) {
-  absl::StatusOr<Graph> graph = ParseHlo(text, "optimized");
+  AddStage(ParseHlo(text, "optimized"));
+}
+
+void AnswerDecoder::AddModel(absl::string_view bytes) {
+  if (original_ == nullptr)
+    return Skip("the worker answered garbage: a model, but none was sent");
+  std::vector<const Graph*> relatives = {original_};
+  for (const Stage& stage : answer_.stages) {
+    if (stage.graph) relatives.push_back(&*stage.graph);
+  }
+  const absl::StatusOr<OnnxModel> model = OnnxModel::Parse(bytes);
+  absl::StatusOr<Graph> graph =
+      model.ok() ? GraphOfRewrittenModel(*model, relatives) : model.status();
+  if (graph.ok() && Fingerprint(*graph) == Fingerprint(*relatives.back())) {
+    answer_.stages.push_back({.place = place_});
+  } else if (absl::IsUnimplemented(graph.status())) {
+    unread_ = graph.status();
+  } else {
+    AddStage(std::move(graph));
+  }
+}
+
+void AnswerDecoder::AddStage(absl::StatusOr<Graph> graph) {
   if (graph.ok()) {
     answer_.stages.push_back({.place = place_, .graph = *std::move(graph)});
   } else if (absl::IsInvalidArgument(graph.status()) && !verified_) {
@@ -133,6 +166,13 @@ void AnswerDecoder::AddGraph(absl::string_view text) {
     Skip(absl::StrCat("misfold cannot read the answer: ",
                       graph.status().message()));
   }
+}
+
+Answer AnswerDecoder::Finish() && {
+  if (!unread_.ok() &&
+      (answer_.stages.empty() || answer_.stages.back().outputs.empty()))
+    AddStage(unread_);
+  return std::move(answer_);
 }
 
 void AnswerDecoder::AddOutput(absl::string_view encoded) {

@@ -24,7 +24,9 @@ std::string EncodeBatch(absl::Span<const Request> requests);
 // Collects the fields of one answer.
 class AnswerDecoder {
  public:
-  explicit AnswerDecoder(bool verified) : verified_(verified) {}
+  // An ONNX model in the answer takes the inputs of `original`.
+  explicit AnswerDecoder(bool verified, const Graph* original = nullptr)
+      : verified_(verified), original_(original) {}
 
   void Add(const wire::Field& field);
   // Ends the answer at the place that the worker last named.
@@ -33,15 +35,20 @@ class AnswerDecoder {
   // Takes HLO text as the result of the current place.
   void AddGraph(absl::string_view text);
 
-  Answer Finish() && { return std::move(answer_); }
+  Answer Finish() &&;
 
  private:
   bool ended() const {
     return answer_.failure.kind != Kind::kNone || !answer_.skipped.empty();
   }
+  void AddModel(absl::string_view bytes);
+  void AddStage(absl::StatusOr<Graph> graph);
   void AddOutput(absl::string_view encoded);
 
   bool verified_;
+  const Graph* original_;
+  // A model with ops that we lack is left to the execution after it.
+  absl::Status unread_;
   Place place_;
   Answer answer_;
 };

@@ -71,8 +71,9 @@ absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
   MISFOLD_ASSIGN_OR_RETURN(Arguments command,
                            WorkerCommand(*installable, spec));
   TakeSetting(settings, installable->own_copy);
-  if (spec.name == "jax")
-    command.push_back(TakeSetting(settings, "platform").value_or("cpu"));
+  command.push_back(spec.name == "jax"
+                        ? TakeSetting(settings, "platform").value_or("cpu")
+                        : spec.name);
   return StartWorkerTarget(spec.name, std::move(command), limits);
 }
 

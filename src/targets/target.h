@@ -39,6 +39,11 @@ struct TargetInfo {
   // If not empty, it does so only when this option is set.
   std::string executes_with;
   bool reads_stablehlo = false;
+  // Whether it takes ONNX models, and no HLO.
+  bool reads_onnx = false;
+  // The list option whose members switch its passes off, if it names no pass
+  // itself.
+  std::string blame_option;
   int batch_size = 1;
   // Ops that it is known to rewrite, which are generated more often.
   std::vector<std::string> favoured_ops;

@@ -60,8 +60,9 @@ class WorkerTarget final : public Target {
       worker_->Send(EncodeBatch(requests.subspan(answers.size())));
       bool goes_on = true;
       while (goes_on && answers.size() < requests.size())
-        answers.push_back(
-            ReceiveAnswer(requests.size() - answers.size() - 1, goes_on));
+        answers.push_back(ReceiveAnswer(requests[answers.size()],
+                                        requests.size() - answers.size() - 1,
+                                        goes_on));
     }
     return answers;
   }
@@ -76,10 +77,11 @@ class WorkerTarget final : public Target {
   }
 
   // Clears `goes_on` if the rest of the batch has to be sent again.
-  Answer ReceiveAnswer(size_t answers_after, bool& goes_on) {
+  Answer ReceiveAnswer(const Request& request, size_t answers_after,
+                       bool& goes_on) {
     const absl::Duration patience =
         absl::Microseconds(answers_after < 4 ? 0 : 50 * answers_after);
-    AnswerDecoder decoder(greeting_.verifies);
+    AnswerDecoder decoder(greeting_.verifies, request.graph);
     const absl::Time deadline = absl::Now() + limits_.time;
     wire::Field field;
     Event event = Event::kField;

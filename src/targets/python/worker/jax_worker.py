@@ -20,6 +20,7 @@ import jax.extend
 import jaxlib
 import ml_dtypes
 import numpy as np
+from arrays import add_type, decode, encode
 from jaxlib import _jax
 from misfold_worker import Handler, Reply, Request, serve_requests
 
@@ -28,29 +29,11 @@ hlo: Any = (
     importlib.import_module("jaxlib._hlo") if importlib.util.find_spec("jaxlib._hlo") else _jax
 )
 
-DTYPES: dict[str, Any] = {
-    "pred": np.dtype(np.bool_),
-    "bf16": np.dtype(ml_dtypes.bfloat16),
-    **{f"s{bits}": np.dtype(f"int{bits}") for bits in (8, 16, 32, 64)},
-    **{f"u{bits}": np.dtype(f"uint{bits}") for bits in (8, 16, 32, 64)},
-    **{f"f{bits}": np.dtype(f"float{bits}") for bits in (16, 32, 64)},
-}
-TYPE_NAMES = {dtype: name for name, dtype in DTYPES.items()}
 STOPPED = "misfold has the optimized module"
 
 
 def module_text(module: Any) -> str:
     return str(module.to_string(hlo.HloPrintOptions.short_parsable()))
-
-
-def decode(shape: str, data: bytes) -> Any:
-    name, _, dims = shape.rstrip("]").partition("[")
-    return np.frombuffer(data, DTYPES[name]).reshape([int(d) for d in dims.split(",") if d])
-
-
-def encode(array: Any) -> bytes:
-    shape = f"{TYPE_NAMES[array.dtype]}[{','.join(map(str, array.shape))}]\n"
-    return shape.encode() + bytes(array.tobytes())
 
 
 def to_stablehlo(text: str) -> str:
@@ -143,10 +126,7 @@ class Compiler:
         reply.add("stage", "execute")
         for inputs in request.inputs if executes else ():
             outputs = executable.execute([jax.device_put(decode(*tensor)) for tensor in inputs])
-            encoded = [encode(np.asarray(output)) for output in outputs]
-            reply.add("outputs")
-            for tensor in encoded:
-                reply.add("tensor", tensor)
+            reply.add_outputs([[encode(np.asarray(output)) for output in outputs]])
 
 
 def reply_with_dumps(folder: Path, reply: Reply) -> None:
@@ -163,6 +143,7 @@ def reply_with_dumps(folder: Path, reply: Reply) -> None:
 
 
 def start() -> Handler:
+    add_type("bf16", ml_dtypes.bfloat16)
     return Compiler(sys.argv[1]).handle
 
 

@@ -23,13 +23,18 @@ ANSWER_DESCRIPTOR = 4
 class Request:
     """One graph to optimize."""
 
-    graph: str
+    graph: str = ""
+    # In place of `graph`, for a worker that reads ONNX.
+    model: bytes = b""
     is_stablehlo: bool = False
     options: dict[str, str] = field(default_factory=dict)
     # For each set of inputs, the shape and the bytes of each tensor.
     inputs: list[list[tuple[str, bytes]]] = field(default_factory=list)
     trace: bool = False
     until: str = ""
+
+    def listed(self, option: str) -> list[str]:
+        return [member for member in self.options.get(option, "").split(",") if member]
 
 
 class Reply:
@@ -42,6 +47,12 @@ class Reply:
         data = value.encode(errors="replace") if isinstance(value, str) else value
         self._pipe.write(b"%s %d\n%s\n" % (key.encode(), len(data), data))
         self._pipe.flush()
+
+    def add_outputs(self, results: Iterable[list[bytes]]) -> None:
+        """Takes the encoded tensors for each set of inputs."""
+        for tensors in results:
+            self._pipe.write(b"outputs 0\n\n")
+            self._pipe.writelines(b"tensor %d\n%s\n" % (len(data), data) for data in tensors)
 
 
 Handler = Callable[[Request, Reply], None]
@@ -57,6 +68,8 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
             return batch
         if key in ("graph", "stablehlo"):
             batch.append(Request(value.decode(errors="replace"), is_stablehlo=key == "stablehlo"))
+        elif key == "onnx":
+            batch.append(Request(model=value))
         elif key == "option":
             name, _, setting = value.decode().partition("=")
             batch[-1].options[name] = setting

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Installs JAX into an environment of its own. `misfold setup jax` runs this.
+# Installs a Python package into an environment of its own. `misfold setup` runs this.
 set -euo pipefail
-cache=$1 worker=$2 version=$3 own_python=$4
+cache=$1 worker=$2 version=$3 own_python=$4 name=$6 script=$7 other_package=$8
 here=$(cd "$(dirname "$0")" && pwd)
 [[ -z $own_python ]] || exit 0
 
@@ -16,10 +16,10 @@ pip_options=(--quiet --disable-pip-version-check --only-binary=:all:)
 install_with() {
   rm -rf "$folder/venv"
   "$1" -m venv "$folder/venv" 2>/dev/null &&
-    "$folder/venv/bin/python" -m pip install "${pip_options[@]}" "jax==$version" "jaxlib==$version" 2>"$folder/pip.log"
+    "$folder/venv/bin/python" -m pip install "${pip_options[@]}" "${packages[@]}" 2>"$folder/pip.log"
 }
 
-# A release of JAX runs only on the Pythons of its time.
+# A release runs only on the Pythons of its time.
 install() {
   local python client
   for python in python3 python3.{14,13,12,11}; do
@@ -32,23 +32,27 @@ install() {
     if install_with "$folder/python/bin/python"; then return; fi
   fi
   [[ ! -e $folder/pip.log ]] || tail -n 3 "$folder/pip.log" >&2
-  fail "no Python here can install jax $version. Install python3-venv and a Python that it supports," \
+  fail "no Python here can install $name $version. Install python3-venv and a Python that it supports," \
     "or micromamba; or use an environment of your own with --set python=PATH."
 }
 
 if [[ -z $version ]]; then
   python3 -m pip --version >/dev/null 2>&1 || fail "install python3-pip and python3-venv, and run this again."
   version=$(python3 -m pip install "${pip_options[@]}" --dry-run --ignore-installed --no-deps --python-version=3.13 \
-    --target "$cache/unused" --report - jaxlib |
+    --target "$cache/unused" --report - "$name" |
     python3 -c 'import json, sys; print(json.load(sys.stdin)["install"][0]["metadata"]["version"])')
 fi
-folder=$cache/jax@$version
+packages=("$name==$version" "$other_package")
+[[ $name != jax ]] || packages[1]+="==$version"
+# Earlier releases were built against NumPy 1.
+[[ $name@$version != onnxruntime@1.1[0-8].* ]] || packages[1]+="<2"
+folder=$cache/$name@$version
 mkdir -p "$folder"
 if [[ ! -e $folder/fetched ]]; then
-  echo "Fetching jax $version from PyPI"
+  echo "Fetching $name $version from PyPI"
   install
   touch "$folder/fetched"
 fi
-printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$folder/venv/bin/python" "$here/jax_worker.py" >"$folder/unfinished"
+printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$folder/venv/bin/python" "$here/$script" >"$folder/unfinished"
 chmod +x "$folder/unfinished"
 mv "$folder/unfinished" "$folder/$worker"

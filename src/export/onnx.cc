@@ -1,0 +1,127 @@
+// An ONNX model, and a Python script that needs only the tool under test.
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "export/python.h"
+#include "onnx/model.h"
+#include "onnx/writer.h"
+#include "support/json.h"
+#include "support/status.h"
+#include "targets/install.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+constexpr absl::string_view kOnnxScript = R"python(#!/usr/bin/env python3
+$COMMENT
+"""Exits with a status other than 0 while $TOOL gets this model wrong."""
+
+import base64
+import sys
+from math import inf, nan
+
+import numpy as np
+$IMPORTS
+
+MODEL = base64.b64decode(
+$MODEL)
+
+$DATA
+
+$RUN
+$CHECK)python";
+
+constexpr absl::string_view kRunSession =
+    R"python(options = onnxruntime.SessionOptions()
+options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_$LEVEL
+session = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"])
+outputs = session.run(None, {x.name: value for x, value in zip(session.get_inputs(), INPUTS)})
+label = f"onnxruntime {onnxruntime.__version__}"
+)python";
+
+constexpr absl::string_view kRunRewrite =
+    R"python(model = onnx.load_from_string(MODEL)
+constants = {tensor.name for tensor in model.graph.initializer}
+feeds = dict(zip([x.name for x in model.graph.input if x.name not in constants], INPUTS))
+optimized = $CALL
+onnx.checker.check_model(optimized, full_check=True)
+outputs = onnx.reference.ReferenceEvaluator(optimized).run(None, feeds)
+label = "$TOOL"
+)python";
+
+struct Rewriter {
+  absl::string_view name;
+  absl::string_view module;
+  absl::string_view call;
+};
+
+constexpr std::array<Rewriter, 4> kRewriters = {
+    {{"onnxsim", "onnxsim", "onnxsim.simplify(model)[0]"},
+     {"onnxoptimizer", "onnxoptimizer", "onnxoptimizer.optimize(model)"},
+     {"onnxslim", "onnxslim", "onnxslim.slim(model)"},
+     {"onnxscript", "onnxscript.optimizer",
+      "onnxscript.optimizer.optimize(model)"}}};
+
+}  // namespace
+
+absl::StatusOr<Exported> ExportOnnx(const Reproducer& reproducer) {
+  MISFOLD_ASSIGN_OR_RETURN(std::string bytes,
+                           WriteOnnx(reproducer.finding.graph));
+  return Exported{std::move(bytes)};
+}
+
+absl::StatusOr<Exported> ExportOnnxText(const Reproducer& reproducer) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
+                           WriteOnnxText(reproducer.finding.graph));
+  const bool reads_back = OnnxModel::ParseText(text, "").ok();
+  return Exported{reproducer.Comment("#") + text,
+                  reads_back
+                      ? ""
+                      : "Older parsers of ONNX's text, misfold's among them, "
+                        "cannot read this model; use --format onnx."};
+}
+
+absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
+  const Finding& finding = reproducer.finding;
+  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, WriteOnnx(finding.graph));
+  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
+                           WriteOnnxText(finding.graph));
+  std::string model;
+  const std::string encoded = absl::Base64Escape(bytes);
+  for (absl::string_view line : absl::StrSplit(encoded, absl::ByLength(80)))
+    absl::StrAppend(&model, "    \"", line, "\"\n");
+  const std::string tool = TargetSpec::Parse(finding.target).name;
+  const auto* rewriter = absl::c_find_if(
+      kRewriters, [&](const Rewriter& known) { return known.name == tool; });
+  const bool rewrites = rewriter != kRewriters.end();
+  const std::vector<std::string> level = ListedIn(finding.options, "level");
+  const std::string run =
+      rewrites
+          ? absl::StrReplaceAll(kRunRewrite, {{"$CALL", rewriter->call},
+                                              {"$TOOL", rewriter->name}})
+          : absl::StrReplaceAll(
+                kRunSession, {{"$LEVEL", level.empty()         ? "ALL"
+                                         : level[0] == "basic" ? "BASIC"
+                                                               : "EXTENDED"}});
+  const std::string script = absl::StrReplaceAll(
+      kOnnxScript,
+      {{"$TOOL", rewrites ? rewriter->name : "ONNX Runtime"},
+       {"$IMPORTS",
+        rewrites ? absl::StrCat("import onnx\nimport onnx.reference\nimport ",
+                                rewriter->module)
+                 : "import onnxruntime"},
+       {"$MODEL", model},
+       {"$RUN", run}});
+  const std::string caveat =
+      rewrites || tool == "onnxruntime"
+          ? ""
+          : "The case names no ONNX tool, so the script tries ONNX Runtime.";
+  std::vector<std::string> comments = absl::StrSplit(text, '\n');
+  comments.push_back(caveat);
+  return Exported{PythonScript(script, reproducer, comments), caveat};
+}
+
+}  // namespace misfold

@@ -1,0 +1,51 @@
+// The inputs that a user gives, before it is known which parameters take them.
+
+#ifndef MISFOLD_FINDINGS_GIVEN_INPUTS_H_
+#define MISFOLD_FINDINGS_GIVEN_INPUTS_H_
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "findings/array_files.h"
+#include "findings/json_file.h"
+#include "onnx/model.h"
+
+namespace misfold {
+
+// The sizes of an ONNX model's symbolic dimensions.
+using DimensionSizes = std::map<std::string, int64_t>;
+
+class GivenInputs {
+ public:
+  // None.
+  GivenInputs() = default;
+  // The member "inputs", if the file has it.
+  explicit GivenInputs(const JsonFile& file);
+  // JSON, as a case's object or just its list, or what ReadArrays takes.
+  static absl::StatusOr<GivenInputs> Read(const Path& path);
+
+  // One array for each of `shapes`. `names` has as many entries, or none.
+  absl::StatusOr<std::optional<Tensors>> For(
+      const std::vector<Shape>& shapes,
+      const std::vector<std::string>& names) const;
+
+  // The parameters of a model, with their values if there are any. An open size
+  // is taken from those, or else from `sizes`.
+  absl::StatusOr<std::vector<Node>> ParametersOf(
+      const std::vector<OnnxInput>& inputs, DimensionSizes sizes) const;
+
+ private:
+  const Json* JsonList() const;
+  const NamedArray* ArrayFor(size_t position, absl::string_view name) const;
+  std::optional<int64_t> GivenSize(size_t position, const OnnxInput& input,
+                                   int axis) const;
+
+  Path path_;
+  std::optional<JsonFile> json_;
+  std::optional<std::vector<NamedArray>> arrays_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_FINDINGS_GIVEN_INPUTS_H_

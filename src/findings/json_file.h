@@ -1,0 +1,57 @@
+// JSON files, with errors that name their place.
+
+#ifndef MISFOLD_FINDINGS_JSON_FILE_H_
+#define MISFOLD_FINDINGS_JSON_FILE_H_
+
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+#include "support/json.h"
+#include "support/source.h"
+#include "targets/target.h"
+
+namespace misfold {
+
+// A JSON object from a file, whose readers name the place of what is wrong.
+class JsonFile {
+ public:
+  // An empty object.
+  JsonFile() = default;
+  static absl::StatusOr<JsonFile> Parse(std::string name, std::string text,
+                                        bool must_be_object = true);
+  static absl::StatusOr<JsonFile> Read(const Path& path,
+                                       bool must_be_object = true);
+
+  const Json& root() const { return root_; }
+  Source source() const { return {name_, text_}; }
+  absl::Status ErrorAt(const Json& json, const absl::Status& error) const {
+    return source().ErrorAt(json.offset, error);
+  }
+
+  // Each leaves its target as it is if `object` has no such member.
+  absl::Status Get(const Json& object, absl::string_view key,
+                   std::string& text) const;
+  absl::Status Get(const Json& object, absl::string_view key,
+                   std::vector<std::string>& texts) const;
+  absl::Status Get(const Json& object, absl::string_view key,
+                   Options& texts) const;
+  absl::Status Get(const Json& object, absl::string_view key,
+                   int64_t& number) const;
+  absl::Status Get(const Json& object, absl::string_view key,
+                   double& number) const;
+  absl::Status GetTensors(absl::string_view key,
+                          const std::vector<Shape>& shapes,
+                          Tensors& tensors) const;
+
+ private:
+  absl::Status ReadText(const Json& json, std::string& text) const;
+
+  std::string name_;
+  std::string text_;
+  Json root_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_FINDINGS_JSON_FILE_H_

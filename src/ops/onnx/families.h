@@ -1,0 +1,41 @@
+// The families of ONNX ops, and the lowerings that fused ops build on.
+
+#ifndef MISFOLD_OPS_ONNX_FAMILIES_H_
+#define MISFOLD_OPS_ONNX_FAMILIES_H_
+
+#include "ops/onnx/schema.h"
+
+namespace misfold::onnx_ops {
+
+std::vector<OnnxSchema> ArithmeticOps();
+std::vector<OnnxSchema> ActivationOps();
+std::vector<OnnxSchema> ShapeOps();
+std::vector<OnnxSchema> PartOps();
+std::vector<OnnxSchema> ResizeOps();
+std::vector<OnnxSchema> WindowOps();
+std::vector<OnnxSchema> MatrixOps();
+std::vector<OnnxSchema> ReductionOps();
+std::vector<OnnxSchema> QuantizedOps();
+std::vector<OnnxSchema> RuntimeFusions();
+
+// `alpha` and `beta` are the op's own attributes, or Clip's bounds.
+Lowered Activated(absl::string_view name, Value x, double alpha = 0,
+                  double beta = 0);
+
+// Each reads the attributes of its ONNX op from `site`.
+std::vector<OnnxAttribute> ConvAttributes();
+Lowered Convolved(const Site& site, Value x, Value kernel, Value bias);
+
+std::vector<OnnxAttribute> GemmAttributes();
+Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta);
+Lowered MatMulOf(Value a, Value b);
+
+// The scale and zero point are for the whole tensor, or for each index along
+// `axis`. The zero point may be absent.
+Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis = 0);
+Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
+                int64_t axis = 0);
+
+}  // namespace misfold::onnx_ops
+
+#endif  // MISFOLD_OPS_ONNX_FAMILIES_H_

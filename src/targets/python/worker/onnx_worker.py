@@ -1,0 +1,103 @@
+"""The worker of the targets that rewrite an ONNX model.
+
+Usage: onnx_worker.py onnxsim | onnxoptimizer | onnxslim | onnxscript
+"""
+
+import importlib
+import importlib.metadata
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+# Before numpy loads: its threads would not survive a fork.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import onnx
+from misfold_worker import Reply, Request, serve_requests
+
+# What can be switched off, in the order in which it runs, and a function of a model and those
+# that are.
+Tool = tuple[list[str], Callable[[Any, list[str]], Any]]
+
+
+def onnxsim(module: Any) -> Tool:
+    def optimize(model: Any, disabled: list[str]) -> Any:
+        return module.simplify(
+            model,
+            skip_constant_folding="constant_folding" in disabled,
+            skipped_optimizers=[name for name in disabled if name != "constant_folding"],
+        )[0]
+
+    return ["constant_folding", *module.onnx_simplifier.C._list_optimizers()], optimize
+
+
+def onnxoptimizer(module: Any) -> Tool:
+    passes = module.get_fuse_and_elimination_passes()
+    return passes, lambda model, off: module.optimize(model, [p for p in passes if p not in off])
+
+
+def onnxslim(module: Any) -> Tool:
+    core = importlib.import_module("onnxslim.core")
+    patterns = list(importlib.import_module("onnxslim.core.pattern.registry").get_fusion_patterns())
+    steps = core.OptimizationSettings.keys()
+
+    def optimize(model: Any, disabled: list[str]) -> Any:
+        return module.slim(
+            model,
+            skip_optimizations=[name for name in disabled if name in steps],
+            skip_fusion_patterns=[name for name in disabled if name in patterns],
+        )
+
+    return [steps[0], *patterns, *(step for step in steps[1:] if step != "graph_fusion")], optimize
+
+
+def onnxscript(_: Any) -> Tool:
+    optimizer = importlib.import_module("onnxscript.optimizer")
+    rewriter: Any = importlib.import_module("onnxscript.rewriter")
+    rules = rewriter._DEFAULT_REWRITE_RULES
+    names = [rule.name or rule._replacement_pattern._function.__name__ for rule in rules]
+
+    def optimize(model: Any, disabled: list[str]) -> Any:
+        # optimize() has no parameter for its rules.
+        rewriter._DEFAULT_REWRITE_RULES = [
+            rule for name, rule in zip(names, rules, strict=True) if name not in disabled
+        ] or rules[:1]
+        if "constant_folding" in disabled:
+            return optimizer.optimize(model, should_fold=lambda _: False)
+        return optimizer.optimize(model)
+
+    return ["constant_folding", *dict.fromkeys(names)], optimize
+
+
+TOOLS = {tool.__name__: tool for tool in (onnxsim, onnxoptimizer, onnxslim, onnxscript)}
+
+
+def main() -> None:
+    name = sys.argv[1]
+    switches, optimize = TOOLS[name](importlib.import_module(name))
+
+    def handle(request: Request, reply: Reply) -> None:
+        reply.add("stage", "optimize")
+        # Each failure is confirmed with a trace, so only then must the model be valid.
+        try:
+            if request.trace:
+                onnx.checker.check_model(request.model, full_check=True)
+        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
+            reply.add("skip", f"ONNX's checker rejects the model: {error}")
+            return
+        optimized = optimize(onnx.load_from_string(request.model), request.listed("disable"))
+        reply.add("onnx", optimized.SerializeToString())
+
+    greeting = {
+        "version": importlib.metadata.version(name),
+        "reads": "onnx",
+        "batch": "16",
+        "list": "|".join(["disable=", *switches]),
+        "blame": "disable",
+    }
+    serve_requests(lambda: handle, greeting.items(), fork=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""The worker of the target `onnxruntime`: each optimization level, and then execution."""
+
+import os
+from typing import Any
+
+# Before numpy loads: its threads would not survive a fork.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import onnxruntime
+from arrays import decode, encode
+from misfold_worker import Handler, Reply, Request, serve_requests
+
+LEVELS = {
+    "load": onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL,
+    "basic": onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC,
+    "extended": onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED,
+    "all": onnxruntime.GraphOptimizationLevel.ORT_ENABLE_ALL,
+}
+
+# Rules and transformers in the order in which they run. A version ignores those that it lacks.
+SWITCHES = """
+EliminateIdentity EliminateSlice UnsqueezeElimination EliminateDropout ExpandElimination
+CastElimination PreShapeNodeElimination NoopElimination DivMulFusion FuseReluClip GemmSumFusion
+GemmTransposeFusion NotWhereFusion ConvAddFusion ConvMulFusion ConvBNFusion Pad_Fusion
+MatMul_BatchNormalization_Fusion ConstantSharing CommonSubexpressionElimination ConstantFolding
+MatMulAddFusion ReshapeFusion SliceConcatToSpaceToDepthFusion GeluFusionL1 LayerNormFusionL1
+QDQPropagationTransformer WhereDummyDq TransposeOptimizer ClipQuantRewrite ReluQuantRewrite
+TransposeOptimizer_CPUExecutionProvider QDQS8ToU8Transformer QDQSelectorActionTransformer
+GemmActivationFusion MatMulIntegerToFloatFusion DynamicQuantizeMatMulFusion ConvActivationFusion
+GeluFusion GeluFusionL2 LayerNormFusion LayerNormFusionL2 SimplifiedLayerNormFusion AttentionFusion
+EmbedLayerNormFusion GatherSliceToSplitFusion GatherToSliceFusion MatmulTransposeFusion
+BiasGeluFusion SkipLayerNormFusion BiasSkipLayerNormFusion FastGeluFusion QuickGeluFusion
+BiasSoftmaxFusion BiasDropoutFusion MatMulScaleFusion MatMulActivationFusion MatMulNBitsFusion
+QDQFinalCleanupTransformer NchwcTransformer NhwcTransformer ConvAddActivationFusion
+FuseFp16InitializerToFp32NodeTransformer
+"""
+
+# These quantize what was not quantized, or with other scales, and lose precision on purpose.
+LOSSY = ["DoubleQDQPairsRemover", "WeightBiasQuantization"]
+
+
+class Runtime:
+    """Makes sessions on one thread, and keeps the optimized models in memory."""
+
+    def __init__(self) -> None:
+        onnxruntime.set_default_logger_severity(4)
+        self._saved = os.memfd_create("optimized")
+
+    def _session(self, request: Request, level: str, saves: bool) -> Any:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        options.enable_cpu_mem_arena = False
+        options.graph_optimization_level = LEVELS[level]
+        # Without VNNI, products of u8 and s8 otherwise saturate at 16 bits, as documented.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        if saves:
+            options.optimized_model_filepath = f"/proc/self/fd/{self._saved}"
+        return onnxruntime.InferenceSession(
+            request.model,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers={*LOSSY, *request.listed("disable")},
+            enable_fallback=False,
+        )
+
+    @staticmethod
+    def _run(session: Any, request: Request) -> list[list[bytes]]:
+        names = [declared.name for declared in session.get_inputs()]
+        feeds = [
+            {name: decode(*tensor) for name, tensor in zip(names, inputs, strict=True)}
+            for inputs in request.inputs
+        ]
+        return [[encode(output) for output in session.run(None, feed)] for feed in feeds]
+
+    def _optimize_and_run(self, request: Request, reply: Reply) -> None:
+        levels = list(LEVELS)
+        levels = levels[: levels.index(request.options.get("level", "all")) + 1]
+        for level in levels if request.trace else levels[-1:]:
+            reply.add("stage", level)
+            session = self._session(request, level, saves=True)
+            reply.add("onnx", os.pread(self._saved, os.fstat(self._saved).st_size, 0))
+            if request.until == level:
+                return
+        reply.add("stage", "execute")
+        reply.add_outputs(self._run(session, request))
+
+    def handle(self, request: Request, reply: Reply) -> None:
+        try:
+            self._optimize_and_run(request, reply)
+        except Exception:
+            # An error is the optimizer's only if the model runs without it.
+            try:
+                self._run(self._session(request, "load", saves=False), request)
+            except Exception as error:
+                missing = "NOT_IMPLEMENTED" in str(error)
+                reason = "no kernel" if missing else "ONNX Runtime rejects it unoptimized too"
+                reply.add("skip", f"{reason}: {error}")
+                return
+            raise
+
+
+def start() -> Handler:
+    return Runtime().handle
+
+
+if __name__ == "__main__":
+    GREETING = {
+        "version": onnxruntime.__version__,
+        "reads": "onnx",
+        "executes": "",
+        "batch": "32",
+        "option": "level=all|extended",
+        "list": "|".join(["disable=", *SWITCHES.split()]),
+        "blame": "disable",
+    }
+    serve_requests(start, GREETING.items(), fork=True)
