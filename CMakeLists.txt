@@ -2,8 +2,9 @@ cmake_minimum_required(VERSION 3.22)
 project(misfold VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A differential fuzzer for tensor graph rewrites")
 
-option(MISFOLD_TESTS "Build the tests and benchmarks" ON)
+option(MISFOLD_TESTS "Build the tests" ON)
 option(MISFOLD_SANITIZE "Build with ASan and UBSan, and build fuzz/" OFF)
+set(MISFOLD_FUZZING_ENGINE "" CACHE STRING "Build fuzz/ with this engine, and with the caller's sanitizers")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -25,6 +26,7 @@ if(MISFOLD_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
                       -fno-sanitize-coverage=trace-cmp,stack-depth)
   add_link_options(-fsanitize=address,undefined)
+  set(MISFOLD_FUZZING_ENGINE -fsanitize=fuzzer)
 endif()
 
 find_package(absl REQUIRED)
@@ -43,10 +45,10 @@ include(cmake/library.cmake)
 add_subdirectory(src)
 include(cmake/install.cmake)
 
-if(MISFOLD_SANITIZE)
+if(MISFOLD_FUZZING_ENGINE)
   add_subdirectory(fuzz)
 else()
-  file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS src/*_test.py examples/*_test.py)
+  file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS src/*_test.py examples/*_test.py cmake/*_test.py)
   foreach(script IN LISTS script_tests)
     misfold_script_test(${script})
   endforeach()

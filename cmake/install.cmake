@@ -17,3 +17,18 @@ install(EXPORT misfold NAMESPACE misfold:: FILE targets.cmake DESTINATION ${pack
 install(FILES cmake/misfold-config.cmake DESTINATION ${package_folder})
 install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/misfold FILES_MATCHING PATTERN "*.h"
         REGEX "/(cli|testing|python|xla|__pycache__)$" EXCLUDE)
+install(CODE "execute_process(COMMAND \"$<TARGET_FILE:misfold>\" completion
+              OUTPUT_FILE \"${PROJECT_BINARY_DIR}/misfold.bash\" COMMAND_ERROR_IS_FATAL ANY)")
+install(FILES ${PROJECT_BINARY_DIR}/misfold.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME misfold)
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The misfold authors")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# For `misfold setup`, and for find_package(misfold).
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, binutils, python3-pip, python3-venv")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libabsl-dev, libonnx-dev, libprotobuf-dev, libzip-dev")
+include(CPack)

@@ -34,11 +34,10 @@ class Campaign {
     summary_.target = targets[0].target->info().label;
     summary_.seed = config_.seed;
     MISFOLD_RETURN_IF_ERROR(LoadKnown(targets[0]));
-    if (!config_.corpus.empty())
-      MISFOLD_RETURN_IF_ERROR(corpus_.Load(
-          config_.corpus,
-          [&](const std::string& message) { observer_.OnNotice(message); }));
+    Resume();
+    MISFOLD_RETURN_IF_ERROR(LoadCorpus());
 
+    stream_offset_ = summary_.resumed_after;
     deadline_ = absl::Now() + config_.time;
     running_jobs_ = config_.jobs;
     std::vector<std::thread> threads;
@@ -53,6 +52,48 @@ class Campaign {
 
  private:
   double Seconds() const { return absl::ToDoubleSeconds(absl::Now() - start_); }
+
+  // With the same seed, a later run in this folder goes on to new graphs.
+  void Resume() {
+    RemoveUnfinished(config_.out);
+    RemoveUnfinished(ledger_.findings_folder());
+    if (!Exists(config_.out / "summary.json")) return;
+    const absl::StatusOr<Summary> earlier = ReadSummary(config_.out);
+    if (earlier.ok())
+      summary_.resumed_after = earlier->resumed_after + earlier->graphs;
+    Notice(earlier.ok()
+               ? absl::StrCat("resuming in ", config_.out.string(), " after ",
+                              summary_.resumed_after, " graphs")
+               : absl::StrCat(earlier.status().message(),
+                              "; it will be replaced"));
+  }
+
+  absl::Status LoadCorpus() {
+    if (!config_.corpus.empty() && !Exists(corpus_folder_))
+      Notice("starting a new corpus in " + corpus_folder_.string());
+    MISFOLD_RETURN_IF_ERROR(MakeFolder(corpus_folder_));
+    corpus_.Load(
+        ReadCorpus(corpus_folder_,
+                   [&](const std::string& message) { Notice(message); }),
+        config_.shard, config_.shard_count);
+    return absl::OkStatus();
+  }
+
+  void Notice(const std::string& message) {
+    const std::lock_guard lock(observer_mutex_);
+    observer_.OnNotice(message);
+  }
+
+  // A corpus that is read-only is still of use.
+  void SaveCorpus() {
+    const std::vector<GrownSeed> seeds = corpus_.TakeUnsaved();
+    const absl::Status status =
+        corpus_grows_ ? AddToCorpus(corpus_folder_, seeds) : absl::OkStatus();
+    if (status.ok()) return;
+    corpus_grows_ = false;
+    Notice(absl::StrCat(status.message(),
+                        "; the corpus does not grow in this run"));
+  }
 
   absl::Status LoadKnown(const OpenedTarget& opened) {
     if (!config_.baseline.empty()) {
@@ -112,7 +153,8 @@ class Campaign {
             {.generator = config_.generator,
              .options = opened.options,
              .feedback = config_.feedback,
-             .stream = Mix(Mix(config_.seed, config_.shard), number),
+             .stream =
+                 Mix(Mix(config_.seed, config_.shard), number) + stream_offset_,
              .investigator = {.strict = config_.strict,
                               .seed = config_.seed,
                               .clock = [this] { return Seconds(); },
@@ -124,6 +166,10 @@ class Campaign {
       const std::lock_guard lock(mutex_);
       summary_.Add(counts);
     }
+    const std::vector<std::string> untried = job.UntriedPairs();
+    const std::lock_guard lock(mutex_);
+    summary_.Add({.untried_pairs =
+                      std::set<std::string>(untried.begin(), untried.end())});
     return absl::OkStatus();
   }
 
@@ -151,7 +197,11 @@ class Campaign {
       Summary so_far = summary_;
       lock.unlock();
       so_far.seconds = Seconds();
-      if (tick % kTicksPerFlush == 0) Fail(ledger_.Flush());
+      if (tick % kTicksPerFlush == 0) {
+        Fail(ledger_.Flush());
+        Fail(WriteSummary(config_.out, so_far));
+        SaveCorpus();
+      }
       const int64_t new_findings = ledger_.CountNew();
       const std::lock_guard observer_lock(observer_mutex_);
       observer_.OnProgress(so_far, new_findings);
@@ -160,6 +210,7 @@ class Campaign {
 
   absl::StatusOr<CampaignResult> Conclude() {
     status_.Update(ledger_.Flush());
+    SaveCorpus();
     CampaignResult result = {.summary = summary_};
     for (Ledger::Entry& entry : ledger_.Hit()) {
       const bool is_known = entry.origin == Ledger::Origin::kBaseline;
@@ -183,6 +234,10 @@ class Campaign {
   absl::Time deadline_;
   Ledger ledger_;
   Corpus corpus_;
+  const Path corpus_folder_ =
+      config_.corpus.empty() ? config_.out / "corpus" : config_.corpus;
+  bool corpus_grows_ = true;
+  uint64_t stream_offset_ = 0;
   std::atomic<int64_t> claimed_ = 0;
   std::atomic<bool> failed_ = false;
 

@@ -24,8 +24,10 @@ struct CampaignConfig {
 
   int64_t seed = 0;
   int shard = 0;
+  int shard_count = 1;
   int jobs = 1;
   Path out;
+  // By default, corpus/ in `out`.
   Path corpus;
   Path baseline;
   GeneratorConfig generator;
@@ -50,7 +52,8 @@ struct CampaignResult {
   std::vector<Finding> findings;
 };
 
-// Writes findings as they come, and summary.json at the end.
+// Writes findings as they come, and the corpus and summary.json every few
+// seconds.
 absl::StatusOr<CampaignResult> RunCampaign(const CampaignConfig& config,
                                            CampaignObserver& observer);
 

@@ -5,53 +5,50 @@
 #define MISFOLD_CAMPAIGN_CORPUS_H_
 
 #include <functional>
+#include <memory>
 #include <mutex>
+#include <string>
+#include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "campaign/corpus_folder.h"
 #include "gen/feedback.h"
-#include "support/files.h"
-#include "targets/target.h"
+#include "support/random.h"
 
 namespace misfold {
 
-struct Seed {
-  Graph graph;
-  // Those under which it showed its rewrite.
-  Options options;
-};
-
 class Corpus {
  public:
-  static constexpr size_t kMostLoadedSeeds = 4096;
   static constexpr size_t kMostSeedsOfSite = 8;
 
-  // Reads the graphs in a folder; large ones are cut into small pieces. A file
-  // that cannot be read is left out, with a warning.
-  absl::Status Load(const Path& folder,
-                    const std::function<void(const std::string&)>& warn);
-
-  // Loaded seeds are run once as they are, before anything is generated.
+  // Shard `number` of `count` runs its share of the seeds once as they are,
+  // before anything is generated. All shards mutate all of them.
+  void Load(std::vector<StoredSeed> seeds, int number, int count);
   std::shared_ptr<const Seed> TakeUntried();
   // Null while there are none.
   std::shared_ptr<const Seed> Pick(Random& random) const;
-
-  // Keeps the graph if one of its features is new.
+  // Keeps the graph if its feature is new.
   void Offer(const Graph& graph, const Options& options,
-             const Features& features);
+             const Feature& feature);
+  // Those that were kept since the last call.
+  std::vector<GrownSeed> TakeUnsaved();
 
  private:
-  mutable std::mutex mutex_;
   using Seeds = std::vector<std::shared_ptr<const Seed>>;
   // Each site gets an even share of the mutations, however many seeds it has.
   struct Pool {
     absl::flat_hash_map<uint64_t, size_t> index_of_site;
     std::vector<Seeds> sites;
   };
+
+  mutable std::mutex mutex_;
   Seeds loaded_;
-  size_t untried_ = 0;
+  Seeds untried_;
   Pool merges_;
   Pool others_;
   absl::flat_hash_set<uint64_t> features_;
+  std::vector<GrownSeed> unsaved_;
 };
 
 }  // namespace misfold

@@ -11,13 +11,12 @@ namespace {
 // A result of the wrong shape breaks whatever uses it, each user in its own
 // way.
 bool CanCause(const Symptom& cause, const Symptom& effect) {
-  if (cause.stage != effect.stage || cause.pass != effect.pass) return false;
-  const auto is_malformation = [](Kind kind) {
-    return kind == Kind::kCrash || kind == Kind::kInvalidOutput ||
-           kind == Kind::kWrongShape;
-  };
+  if (cause.pass != effect.pass ||
+      (cause.pass.empty() && cause.stage != effect.stage))
+    return false;
   return SameAcrossVersions(cause, effect) ||
-         (cause.kind == Kind::kWrongShape && is_malformation(effect.kind));
+         (cause.kind == Kind::kWrongShape &&
+          (IsMalformation(effect.kind) || effect.kind == Kind::kWrongValue));
 }
 
 // Every constant counts as needed, which makes the pattern narrow.
@@ -47,6 +46,24 @@ void Investigator::CountHit(const std::string& id) {
   ledger_.CountHit(id);
 }
 
+// A constant folder that runs a faulty kernel is not at fault itself.
+absl::StatusOr<Specimen> Investigator::WithoutFolding(Specimen specimen) {
+  if (!target_.info().executes || !Parameters(specimen.graph).empty())
+    return specimen;
+  Graph lifted = specimen.graph;
+  for (NodeId id = 0; id < lifted.size(); ++id) {
+    if (lifted[id].op->role == Role::kConstant && !lifted[id].shape.is_tuple())
+      MakeParameter(Ops(), lifted, id, lifted[id].literal);
+  }
+  ForgetNames(lifted);
+  MISFOLD_ASSIGN_OR_RETURN(Specimen executed,
+                           Examine(target_, lifted, specimen.options));
+  const bool is_kernel_fault =
+      executed.symptom().kind == specimen.symptom().kind &&
+      executed.symptom().pass.empty();
+  return is_kernel_fault ? std::move(executed) : std::move(specimen);
+}
+
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   constexpr int kDeepest = 3;
   std::vector<Specimen> others;
@@ -69,6 +86,7 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
     for (Specimen& other : std::exchange(others, {}))
       MISFOLD_RETURN_IF_ERROR(Resolve(std::move(other), depth + 1));
     const uint64_t fingerprint = Fingerprint(reduced.graph);
+    MISFOLD_ASSIGN_OR_RETURN(reduced, WithoutFolding(std::move(reduced)));
     MISFOLD_ASSIGN_OR_RETURN(unknown, PeelKnown(std::move(reduced)));
     if (!unknown) break;
     if (Fingerprint(unknown->graph) != fingerprint)

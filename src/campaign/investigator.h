@@ -37,6 +37,7 @@ class Investigator {
     return Fails(specimen.outcome.verdict.kind, config_.strict);
   }
   void CountHit(const std::string& id);
+  absl::StatusOr<Specimen> WithoutFolding(Specimen specimen);
   absl::Status Resolve(Specimen specimen, int depth);
   // Counts the known defects in the specimen. Nothing if they explain all of
   // it.

@@ -12,8 +12,6 @@ namespace {
 constexpr int kInputSetsPerGraph = 3;
 constexpr int kGraphsPerWeighting = 500;
 
-bool IsCostly(Kind kind) { return kind == Kind::kCrash || kind == Kind::kHang; }
-
 // Summaries count reasons, and details differ from graph to graph.
 std::string ShortReason(const std::string& skipped) {
   return skipped.substr(0, skipped.find(": "));
@@ -28,6 +26,7 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
       config_(std::move(config)),
       random_(config_.stream),
       generator_(ConfigFor(target.info(), config_.generator)),
+      survey_(generator_, random_),
       investigator_(target, ledger, config_.investigator) {}
 
 std::optional<Seed> Job::Mutant() {
@@ -53,6 +52,16 @@ std::optional<Seed> Job::Mutant() {
   return Seed{*std::move(graph), std::move(options)};
 }
 
+Seed Job::Fresh() {
+  std::optional<Graph> graph = !config_.generator.uniform &&
+                                       config_.generator.min_ops <= 3 &&
+                                       random_.Percent(20)
+                                   ? survey_.Next(random_)
+                                   : std::nullopt;
+  return {graph ? *std::move(graph) : generator_.Generate(random_),
+          VaryOptions(target_.info(), {}, random_)};
+}
+
 Seed Job::NextSeed() {
   while (true) {
     if (made_++ % kGraphsPerWeighting == 0) generator_.ShuffleWeights(random_);
@@ -62,9 +71,8 @@ Seed Job::NextSeed() {
     } else if (random_.Percent(40)) {
       seed = Mutant();
     }
-    if (!seed)
-      seed = Seed{generator_.Generate(random_),
-                  VaryOptions(target_.info(), {}, random_)};
+    if (!seed) seed = Fresh();
+    survey_.Record(seed->graph);
     // Faults are the user's to switch on, whatever a corpus file says.
     seed->options.erase(std::string(kFaultsOption));
     for (const auto& [name, value] : config_.options)
@@ -74,39 +82,12 @@ Seed Job::NextSeed() {
     if (!graph.ok()) continue;
     Seed ready = {*std::move(graph),
                   WithoutDefaults(target_.info(), std::move(seed->options))};
-    if (!RepeatsCostlyDefect(ready)) return ready;
+    if (!avoidance_.Avoids(ready.graph, ready.options, random_)) return ready;
   }
-}
-
-std::optional<uint64_t> Job::RiskKey(const Graph& graph,
-                                     const Options& options) const {
-  for (const Ledger::Sketch& known : *sketches_) {
-    if (!IsCostly(known.symptom.kind)) continue;
-    const std::optional<NodeIds> match = FindPattern(known.pattern, graph);
-    if (!match) continue;
-    const std::vector<std::string> passes = ListedIn(options, kPassesOption);
-    const bool runs_the_pass =
-        passes.empty() ? ListedIn(known.options, kPassesOption).empty()
-                       : absl::c_linear_search(passes, known.symptom.pass);
-    if (!runs_the_pass) continue;
-    uint64_t key = StableHash(known.id);
-    for (NodeId id : *match) key = Mix(key, TraitMask(graph[id]));
-    return key;
-  }
-  return std::nullopt;
-}
-
-bool Job::RepeatsCostlyDefect(const Seed& seed) {
-  const std::optional<uint64_t> key = RiskKey(seed.graph, seed.options);
-  const auto risk = key ? risks_.find(*key) : risks_.end();
-  if (risk == risks_.end() || risk->second.failures == 0) return false;
-  // The likelier a failure, the rarer a try: about one failure in 200 such
-  // graphs.
-  return random_.Below(200 * risk->second.failures) >= risk->second.runs;
 }
 
 absl::StatusOr<Summary> Job::RunBatch(int count) {
-  sketches_ = ledger_.sketches();
+  avoidance_.SetKnownDefects(ledger_.sketches());
   std::vector<Seed> seeds;
   std::vector<Request> requests;
   seeds.reserve(count);
@@ -126,20 +107,25 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   return counts;
 }
 
+void Job::LearnFrom(const Request& request, const Graph& rewritten,
+                    Summary& counts) {
+  const std::optional<Feature> feature =
+      RewriteFeature(*request.graph, rewritten);
+  if (!feature || !rewrites_.insert(feature->rewrite).second) return;
+  counts.rewrites.insert(DescribeRewrite(*request.graph, rewritten));
+  if (config_.feedback)
+    corpus_.Offer(*request.graph, request.options, *feature);
+}
+
 absl::Status Job::Evaluate(const Request& request, const Answer& answer,
                            Summary& counts) {
   const Graph& graph = *request.graph;
   ++counts.graphs;
-  const Graph* rewritten = nullptr;
   for (const Stage& stage : answer.stages) {
-    if (stage.outputs.empty() && !stage.graph) continue;
-    ++counts.changed[stage.place.stage];
-    if (stage.graph) rewritten = &*stage.graph;
+    if (!stage.outputs.empty() || stage.graph)
+      ++counts.changed[stage.place.stage];
   }
-  if (const std::optional<uint64_t> key = RiskKey(graph, request.options)) {
-    ++risks_[*key].runs;
-    risks_[*key].failures += IsCostly(answer.failure.kind) ? 1 : 0;
-  }
+  avoidance_.Learn(graph, request.options, answer);
 
   Verdict verdict = {.skipped = answer.skipped};
   if (!ChangedNothing(answer) || answer.failure.kind != Kind::kNone) {
@@ -163,9 +149,9 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
     }
   } else if (verdict.kind != Kind::kNone) {
     ++counts.tolerated[std::string(KindName(verdict.kind))];
-  } else if (config_.feedback && rewritten != nullptr &&
-             verdict.skipped.empty()) {
-    corpus_.Offer(graph, request.options, RewriteFeatures(graph, *rewritten));
+  } else if (const Graph* rewritten = LastGraph(answer);
+             rewritten != nullptr && verdict.skipped.empty()) {
+    LearnFrom(request, *rewritten, counts);
   }
   const std::string reason = ShortReason(verdict.skipped);
   ++(reason.empty() ? counts.checked : counts.skipped[reason]);

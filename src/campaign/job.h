@@ -3,10 +3,17 @@
 #ifndef MISFOLD_CAMPAIGN_JOB_H_
 #define MISFOLD_CAMPAIGN_JOB_H_
 
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "campaign/avoidance.h"
 #include "campaign/corpus.h"
 #include "campaign/investigator.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
+#include "gen/survey.h"
 
 namespace misfold {
 
@@ -27,14 +34,18 @@ class Job {
   // Makes, runs and judges this many graphs, and gives their counts.
   absl::StatusOr<Summary> RunBatch(int count);
 
+  std::vector<std::string> UntriedPairs() const {
+    return survey_.UntriedPairs();
+  }
+
  private:
   Seed NextSeed();
   std::optional<Seed> Mutant();
-  // Whether the graph is too likely to repeat a known crash or hang, which
-  // costs as much as hundreds of graphs.
-  bool RepeatsCostlyDefect(const Seed& seed);
+  Seed Fresh();
   absl::Status Evaluate(const Request& request, const Answer& answer,
                         Summary& counts);
+  void LearnFrom(const Request& request, const Graph& rewritten,
+                 Summary& counts);
 
   Target& target_;
   Ledger& ledger_;
@@ -42,19 +53,11 @@ class Job {
   Config config_;
   Random random_;
   Generator generator_;
+  Survey survey_;
+  Avoidance avoidance_;
   Investigator investigator_;
   int64_t made_ = 0;
-  Ledger::Sketches sketches_;
-
-  // How often graphs that hold a costly defect's pattern, with these kinds of
-  // attribute, were run and how often they failed.
-  struct Risk {
-    int64_t runs = 0;
-    int64_t failures = 0;
-  };
-  std::optional<uint64_t> RiskKey(const Graph& graph,
-                                  const Options& options) const;
-  absl::flat_hash_map<uint64_t, Risk> risks_;
+  absl::flat_hash_set<uint64_t> rewrites_;
 };
 
 }  // namespace misfold

@@ -32,9 +32,8 @@ class Ledger {
   };
 
   // `on_new` is called for each finding that this run is the first to store.
-  Ledger(Path out, std::function<void(const Finding&)> on_new)
-      : findings_folder_(std::move(out) / "findings"),
-        on_new_(std::move(on_new)) {}
+  Ledger(const Path& out, std::function<void(const Finding&)> on_new)
+      : findings_folder_(out / "findings"), on_new_(std::move(on_new)) {}
 
   // Takes in findings that are already on disk.
   void Load(std::vector<StoredFinding> findings, Origin origin);

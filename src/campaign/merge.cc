@@ -34,7 +34,7 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
           merged.try_emplace(stored.finding.id, stored.finding);
       if (!is_new) Absorb(entry->second, std::move(stored.finding));
     }
-    // A campaign that was killed has findings, but no summary.
+    // A campaign that was killed early has no summary.
     if (!Exists(folder / "summary.json")) continue;
     MISFOLD_ASSIGN_OR_RETURN(const Summary summary, ReadSummary(folder));
     result.summary.Add(summary);

@@ -26,6 +26,14 @@ void Summary::Add(const Summary& other) {
   for (const std::string& id : other.fixed) {
     if (!absl::c_linear_search(fixed, id)) fixed.push_back(id);
   }
+  rewrites.insert(other.rewrites.begin(), other.rewrites.end());
+  if (!untried_pairs) {
+    untried_pairs = other.untried_pairs;
+  } else if (other.untried_pairs) {
+    std::erase_if(*untried_pairs, [&](const std::string& pair) {
+      return !other.untried_pairs->contains(pair);
+    });
+  }
   seconds = std::max(seconds, other.seconds);
   cpu_seconds += other.cpu_seconds;
 }
@@ -52,8 +60,15 @@ absl::Status WriteSummary(const Path& out, const Summary& summary) {
   json.insert(json.end(),
               {{"skip_examples", JsonObject(examples)},
                {"fixed", JsonStrings(summary.fixed)},
+               {"resumed_after", absl::StrCat(summary.resumed_after)},
                {"seconds", absl::StrFormat("%.3f", summary.seconds)},
                {"cpu_seconds", absl::StrFormat("%.3f", summary.cpu_seconds)}});
+  json.emplace_back("rewrites", JsonStrings({summary.rewrites.begin(),
+                                             summary.rewrites.end()}));
+  if (summary.untried_pairs)
+    json.emplace_back("untried_pairs",
+                      JsonStrings({summary.untried_pairs->begin(),
+                                   summary.untried_pairs->end()}));
   return WriteFile(out / "summary.json", JsonDocument(json));
 }
 
@@ -62,8 +77,13 @@ absl::StatusOr<Summary> ReadSummary(const Path& out) {
                            JsonFile::Read(out / "summary.json"));
   const Json& root = file.root();
   Summary summary;
+  std::vector<std::string> rewrites;
+  std::vector<std::string> untried_pairs;
   for (const absl::Status& status :
-       {file.Get(root, "target", summary.target),
+       {file.Get(root, "rewrites", rewrites),
+        file.Get(root, "untried_pairs", untried_pairs),
+        file.Get(root, "resumed_after", summary.resumed_after),
+        file.Get(root, "target", summary.target),
         file.Get(root, "seed", summary.seed),
         file.Get(root, "graphs", summary.graphs),
         file.Get(root, "checked", summary.checked),
@@ -73,6 +93,9 @@ absl::StatusOr<Summary> ReadSummary(const Path& out) {
         file.Get(root, "cpu_seconds", summary.cpu_seconds)}) {
     MISFOLD_RETURN_IF_ERROR(status);
   }
+  summary.rewrites = {rewrites.begin(), rewrites.end()};
+  if (root.Find("untried_pairs") != nullptr)
+    summary.untried_pairs.emplace(untried_pairs.begin(), untried_pairs.end());
   for (const auto& [name, field] : kCountFields) {
     const Json* counts = root.Find(name);
     for (size_t i = 0; counts != nullptr && i < counts->items.size(); ++i) {

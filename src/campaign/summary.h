@@ -4,6 +4,8 @@
 #define MISFOLD_CAMPAIGN_SUMMARY_H_
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +36,12 @@ struct Summary {
   Counts known;
   // Baseline findings that no longer show.
   std::vector<std::string> fixed;
+  // The kinds of rewrite that were seen, and the pairs of ops that no graph
+  // had. The pairs are known once a job has ended.
+  std::set<std::string> rewrites;
+  std::optional<std::set<std::string>> untried_pairs;
+  // The graphs of earlier runs in the same folder.
+  int64_t resumed_after = 0;
   double seconds = 0;
   double cpu_seconds = 0;
 };

@@ -45,10 +45,11 @@ bool MayStop(const Graph& graph, absl::Span<const Tensors> inputs) {
 absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
                                  const Options& options,
                                  const std::vector<Tensors>& inputs,
-                                 const std::string& last_stage) {
+                                 const std::string& last_stage,
+                                 bool trace = true) {
   Request request = {.graph = &graph,
                      .options = options,
-                     .trace = true,
+                     .trace = trace,
                      .last_stage = last_stage};
   if (NeedsInputs(target.info(), options)) request.inputs = inputs;
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
@@ -57,14 +58,26 @@ absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
   return Outcome{std::move(answers[0]), std::move(verdict)};
 }
 
+// One slip may malform a graph in several ways, depending on the passes after
+// it.
+bool StillShows(const Verdict& verdict, Kind kind) {
+  return verdict.kind == kind ||
+         (IsMalformation(kind) &&
+          (IsMalformation(verdict.kind) || !verdict.skipped.empty()));
+}
+
 // The last pass that the failure needs; those before it only prepare the graph.
 // Empty if it stays with all of them off.
 absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
                                                 const Graph& graph,
                                                 Options options,
-                                                const Verdict& verdict) {
+                                                const Outcome& failed) {
+  const Verdict& verdict = failed.verdict;
   const OptionInfo* option =
       FindOption(target.info(), target.info().blame_option);
+  const Graph* executed = LastGraph(failed.answer);
+  const bool is_execution = verdict.stage < std::ssize(failed.answer.stages) &&
+                            !failed.answer.stages[verdict.stage].graph;
   if (option == nullptr) return "";
   const std::vector<std::string>& passes = option->members;
   const std::vector<std::string> already_off = ListedIn(options, option->name);
@@ -79,8 +92,17 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
     options[option->name] = absl::StrJoin(off, ",");
     MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome,
                              RunAlone(target, graph, options, {verdict.inputs},
-                                      verdict.place.stage));
-    (outcome.verdict.kind == verdict.kind ? shown_from : hidden_from) = first;
+                                      verdict.place.stage, /*trace=*/false));
+    // A kernel that reads stray memory comes and goes by itself.
+    const Graph* now = LastGraph(outcome.answer);
+    const bool runs_the_same =
+        is_execution &&
+        Fingerprint(now != nullptr ? *now : graph) ==
+            Fingerprint(executed != nullptr ? *executed : graph) &&
+        !outcome.answer.has_unread_stage && !failed.answer.has_unread_stage;
+    (runs_the_same || StillShows(outcome.verdict, verdict.kind) ? shown_from
+                                                                : hidden_from) =
+        first;
   }
   return hidden_from < 0 ? "" : passes[hidden_from];
 }
@@ -150,7 +172,7 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
       !IsSlowToRepeat(verdict)) {
     MISFOLD_ASSIGN_OR_RETURN(
         verdict.place.pass,
-        BlameBySwitchingOff(target, graph, options, verdict));
+        BlameBySwitchingOff(target, graph, options, outcome));
   }
   return outcome;
 }

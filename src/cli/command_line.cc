@@ -1,15 +1,17 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <functional>
 #include <ostream>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "export/export.h"
 
 namespace misfold {
 namespace {
 
-using Command = absl::StatusOr<Exit> (*)(const Flags&, Console&);
+using Command = std::function<absl::StatusOr<Exit>(const Flags&, Console&)>;
 
 class CommandLine {
  public:
@@ -35,6 +37,11 @@ class CommandLine {
     targets->add_option("TARGET", flags_.targets, "NAME[@VERSION]")
         ->expected(1);
     AddSettings(targets);
+    Add("completion", "Print the script that completes commands in bash",
+        [this](const Flags& /*flags*/, Console& console) {
+          console.out << CompletionScript(Commands());
+          return Exit::kNothingNew;
+        });
   }
 
   int Run(std::vector<std::string> arguments, Console& console) {
@@ -58,10 +65,23 @@ class CommandLine {
   }
 
  private:
-  CLI::App* Add(const char* name, const char* description, Command command) {
+  CLI::App* Add(const char* name, const char* description,
+                const Command& command) {
     return app_.add_subcommand(name, description)->callback([this, command] {
       chosen_ = command;
     });
+  }
+
+  std::vector<CompletedCommand> Commands() const {
+    std::vector<CompletedCommand> commands;
+    for (const CLI::App* command : app_.get_subcommands(nullptr)) {
+      commands.push_back({command->get_name()});
+      for (const CLI::Option* option : command->get_options()) {
+        for (const std::string& name : option->get_lnames())
+          commands.back().flags.push_back("--" + name);
+      }
+    }
+    return commands;
   }
 
   void AddSettings(CLI::App* command) {
@@ -139,7 +159,12 @@ class CommandLine {
         ->type_name("a,b");
     fuzz->add_option("--dtypes", flags_.dtypes, "Generate only these types")
         ->type_name("s32,f32");
-    fuzz->add_option("--corpus", flags_.corpus, "Graphs to start from")
+    fuzz->add_option("--min-ops", flags_.min_ops,
+                     "Run only graphs of at least this many ops")
+        ->check(CLI::Range(1, 12));
+    fuzz->add_option(
+            "--corpus", flags_.corpus,
+            "Graphs to start from; new seeds are added (default: OUT/corpus)")
         ->type_name("DIR");
     fuzz->add_option("--baseline", flags_.baseline,
                      "Findings that do not fail the run")
@@ -149,6 +174,14 @@ class CommandLine {
         ->type_name("I/N");
     fuzz->add_flag("--no-feedback", flags_.no_feedback,
                    "Do not mutate graphs that showed a new rewrite");
+    fuzz->add_flag("--uniform", flags_.uniform,
+                   "Pick all ops alike, as a baseline for benchmarks");
+
+    CLI::App* minimize = Add(
+        "minimize-corpus", "Keep one grown seed for each rewrite of the target",
+        MinimizeCorpusCommand);
+    minimize->add_option("DIR", flags_.corpus, "The corpus")->required();
+    AddTarget(minimize, "The optimizer (default: sample)");
   }
 
   void AddCaseCommands() {

@@ -43,6 +43,8 @@ struct Flags {
   std::string baseline;
   std::string shard;
   bool no_feedback = false;
+  bool uniform = false;
+  int min_ops = 0;
 
   std::string show;
   std::string html;
@@ -60,6 +62,8 @@ struct Console {
 };
 
 absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console);
+absl::StatusOr<Exit> MinimizeCorpusCommand(const Flags& flags,
+                                           Console& console);
 absl::StatusOr<Exit> CheckCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console);

@@ -4,6 +4,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "campaign/campaign.h"
+#include "campaign/corpus_folder.h"
 #include "cli/common.h"
 #include "report/campaign_report.h"
 #include "report/text.h"
@@ -61,17 +62,17 @@ absl::StatusOr<absl::Duration> TimeLimit(const Flags& flags) {
 }
 
 // Shards may be counted from 0 or from 1; each number is a stream of its own.
-absl::StatusOr<int> ShardNumber(const std::string& shard) {
-  if (shard.empty()) return 0;
+absl::Status ReadShard(const std::string& shard, CampaignConfig& config) {
+  if (shard.empty()) return absl::OkStatus();
   const std::pair<std::string, std::string> parts =
       absl::StrSplit(shard, absl::MaxSplits('/', 1));
-  int number = 0;
-  int count = 0;
+  int& number = config.shard;
+  int& count = config.shard_count;
   const bool valid = absl::SimpleAtoi(parts.first, &number) &&
                      absl::SimpleAtoi(parts.second, &count);
   MISFOLD_REQUIRE(valid && count >= 1 && number >= 0 && number <= count,
                   "--shard takes I/N, such as 0/4, not '", shard, "'");
-  return number;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<TypeSet> ChosenTypes(const std::string& list) {
@@ -86,6 +87,21 @@ absl::StatusOr<TypeSet> ChosenTypes(const std::string& list) {
 
 }  // namespace
 
+absl::StatusOr<Exit> MinimizeCorpusCommand(const Flags& flags,
+                                           Console& console) {
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Minimized minimized,
+      MinimizeCorpus(flags.corpus, *opened.target, opened.options,
+                     [&](const std::string& message) {
+                       console.err << "misfold: " << message << "\n";
+                     }));
+  console.out << "kept " << minimized.after << " of "
+              << Plural(minimized.before, "seed") << "\n";
+  return Exit::kNothingNew;
+}
+
 absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
   CampaignConfig config = {
@@ -97,11 +113,13 @@ absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
       .out = flags.out.empty() ? "misfold-out" : flags.out,
       .corpus = flags.corpus,
       .baseline = flags.baseline,
-      .generator = {.ops = SplitList(flags.ops)},
+      .generator = {.ops = SplitList(flags.ops),
+                    .min_ops = flags.min_ops,
+                    .uniform = flags.uniform},
       .strict = flags.strict,
       .feedback = !flags.no_feedback};
   MISFOLD_ASSIGN_OR_RETURN(config.time, TimeLimit(flags));
-  MISFOLD_ASSIGN_OR_RETURN(config.shard, ShardNumber(flags.shard));
+  MISFOLD_RETURN_IF_ERROR(ReadShard(flags.shard, config));
   MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));
   absl::StatusOr<CampaignResult> result;
   {

@@ -61,8 +61,9 @@ void GraphFuzzer::Run(absl::string_view input) {
   }
   for (const Stage& stage : outcome->answer.stages) {
     if (!stage.graph || counters_.empty()) continue;
-    for (const Feature& feature : RewriteFeatures(*graph, *stage.graph))
-      counters_[feature.rewrite % counters_.size()] = 1;
+    if (const std::optional<Feature> feature =
+            RewriteFeature(*graph, *stage.graph))
+      counters_[feature->rewrite % counters_.size()] = 1;
   }
 }
 

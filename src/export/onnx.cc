@@ -37,7 +37,11 @@ $CHECK)python";
 constexpr absl::string_view kRunSession =
     R"python(options = onnxruntime.SessionOptions()
 options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_$LEVEL
-session = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"])
+# As in misfold: nothing that is documented to lose precision.
+options.add_session_config_entry("session.x64quantprecision", "1")
+options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
+lossy = {"DoubleQDQPairsRemover", "WeightBiasQuantization"}
+session = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"], disabled_optimizers=lossy)
 outputs = session.run(None, {x.name: value for x, value in zip(session.get_inputs(), INPUTS)})
 label = f"onnxruntime {onnxruntime.__version__}"
 )python";

@@ -14,13 +14,21 @@ namespace {
 
 constexpr absl::string_view kOptionsComment = "// misfold options:";
 
-absl::Status ReadModelCase(const Path& path, const GivenInputs& given,
-                           const DimensionSizes& sizes, CaseFile& read) {
+absl::StatusOr<GivenInputs> GivenFor(const CaseFile& read,
+                                     const CaseReading& reading) {
+  return reading.inputs.empty() ? GivenInputs(read.json)
+                                : GivenInputs::Read(reading.inputs);
+}
+
+absl::Status ReadModelCase(const Path& path, const CaseReading& reading,
+                           CaseFile& read, GivenInputs& given) {
   MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, OnnxModel::Read(path));
   const absl::StatusOr<std::vector<OnnxInput>> inputs = model.Inputs();
   MISFOLD_RETURN_IF_ERROR(At(path.string(), inputs.status()));
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Node> parameters,
-                           given.ParametersOf(*inputs, sizes));
+  MISFOLD_ASSIGN_OR_RETURN(given, GivenFor(read, reading));
+  MISFOLD_ASSIGN_OR_RETURN(
+      std::vector<Node> parameters,
+      given.ParametersOf(*inputs, reading.sizes, reading.open_size));
   absl::StatusOr<Graph> graph = GraphOfModel(model, std::move(parameters));
   MISFOLD_RETURN_IF_ERROR(At(path.string(), graph.status()));
   read.graph = *std::move(graph);
@@ -30,13 +38,14 @@ absl::Status ReadModelCase(const Path& path, const GivenInputs& given,
 }
 
 absl::Status ReadTextCase(const Path& path, const CaseReading& reading,
-                          CaseFile& read) {
+                          CaseFile& read, GivenInputs& given) {
   MISFOLD_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
   MISFOLD_ASSIGN_OR_RETURN(read.graph,
                            reading.read_stablehlo && IsStableHlo(text)
                                ? reading.read_stablehlo(text)
                                : ParseHlo(text, path.string()));
   read.options = OptionsInComment(text);
+  MISFOLD_ASSIGN_OR_RETURN(given, GivenFor(read, reading));
   return absl::OkStatus();
 }
 
@@ -63,14 +72,10 @@ absl::StatusOr<CaseFile> ReadCase(const Path& path,
         read.json,
         JsonFile::Read(beside, /*must_be_object=*/reading.inputs.empty()));
   }
-  MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given,
-                           reading.inputs.empty()
-                               ? GivenInputs(read.json)
-                               : GivenInputs::Read(reading.inputs));
+  GivenInputs given;
   MISFOLD_RETURN_IF_ERROR(
-      IsOnnxPath(graph_path)
-          ? ReadModelCase(graph_path, given, reading.sizes, read)
-          : ReadTextCase(graph_path, reading, read));
+      (IsOnnxPath(graph_path) ? ReadModelCase : ReadTextCase)(
+          graph_path, reading, read, given));
   MISFOLD_ASSIGN_OR_RETURN(
       read.inputs, given.For(InputShapes(read.graph), InputNames(read.graph)));
   MISFOLD_RETURN_IF_ERROR(

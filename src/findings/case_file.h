@@ -28,6 +28,8 @@ struct CaseReading {
   // A file or folder to take the inputs from instead.
   Path inputs;
   DimensionSizes sizes;
+  // For a dimension that nothing else gives a size.
+  std::optional<int64_t> open_size;
   std::function<absl::StatusOr<Graph>(const std::string& text)> read_stablehlo;
 };
 

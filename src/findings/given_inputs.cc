@@ -84,7 +84,8 @@ std::optional<int64_t> GivenInputs::GivenSize(size_t position,
 }
 
 absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
-    const std::vector<OnnxInput>& inputs, DimensionSizes sizes) const {
+    const std::vector<OnnxInput>& inputs, DimensionSizes sizes,
+    std::optional<int64_t> open_size) const {
   for (const auto& entry : sizes) {
     MISFOLD_REQUIRE(absl::c_any_of(inputs,
                                    [&](const OnnxInput& input) {
@@ -107,6 +108,7 @@ absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
                                      : inputs[i].symbols[d];
       if (const std::optional<int64_t> size = GivenSize(i, inputs[i], d))
         sizes.emplace(symbol, *size);
+      if (open_size) sizes.emplace(symbol, *open_size);
       MISFOLD_REQUIRE(sizes.contains(symbol), "dimension ", d, " of input ",
                       names[i], " has no size; give --dim ", symbol,
                       "=N, or --inputs");

@@ -31,9 +31,10 @@ class GivenInputs {
       const std::vector<std::string>& names) const;
 
   // The parameters of a model, with their values if there are any. An open size
-  // is taken from those, or else from `sizes`.
+  // is taken from those, or else from `sizes`, or else is `open_size`.
   absl::StatusOr<std::vector<Node>> ParametersOf(
-      const std::vector<OnnxInput>& inputs, DimensionSizes sizes) const;
+      const std::vector<OnnxInput>& inputs, DimensionSizes sizes,
+      std::optional<int64_t> open_size) const;
 
  private:
   const Json* JsonList() const;

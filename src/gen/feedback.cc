@@ -1,5 +1,11 @@
 #include "gen/feedback.h"
 
+#include <bit>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "ir/op.h"
 #include "ir/traits.h"
 #include "support/random.h"
 
@@ -25,67 +31,75 @@ bool MayDoNothing(const Graph& graph, const Node& node) {
   const auto is_input_array = [&](NodeId id) {
     return ConstantBehind(graph, id) == nullptr && !graph[id].shape.is_scalar();
   };
-  return !node.operands.empty() && TraitMask(node) == 0 &&
+  return graph.opset == 0 && !node.operands.empty() && TraitMask(node) == 0 &&
          node.shape.element_count() ==
              graph[node.operands[0]].shape.element_count() &&
          absl::c_count_if(node.operands, is_input_array) < 2;
 }
 
-using Hashes = absl::InlinedVector<uint64_t, 16>;
+// The operations of `graph` that `other` lacks.
+NodeIds OnlyIn(const Graph& graph, const Graph& other) {
+  absl::InlinedVector<uint64_t, 16> known;
+  for (NodeId id = 0; id < other.size(); ++id) {
+    if (IsOperation(other, id)) known.push_back(LocalHash(other, other[id]));
+  }
+  NodeIds only;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (IsOperation(graph, id) &&
+        !absl::c_linear_search(known, LocalHash(graph, graph[id])))
+      only.push_back(id);
+  }
+  return only;
+}
 
-Hashes LocalHashes(const Graph& graph) {
-  Hashes hashes;
-  for (const Node& node : graph.nodes) hashes.push_back(LocalHash(graph, node));
-  return hashes;
+std::string OpNames(const Graph& graph, const NodeIds& nodes) {
+  std::vector<absl::string_view> names;
+  for (NodeId id : nodes) names.push_back(graph[id].op->name);
+  return names.empty() ? "nothing" : absl::StrJoin(names, ", ");
 }
 
 }  // namespace
 
-Features RewriteFeatures(const Graph& before, const Graph& after) {
+std::optional<Feature> RewriteFeature(const Graph& before, const Graph& after) {
   constexpr int kMostNodes = 64;
+  // Mutations of a larger graph would mostly miss its rewrite. In ONNX,
+  // quantization takes ops of its own.
+  const bool is_onnx = before.opset > 0;
+  if (OperationCount(before) > (is_onnx ? 6 : 3) || after.size() > kMostNodes)
+    return std::nullopt;
+  const NodeIds gone = OnlyIn(before, after);
+  if (gone.empty() || (gone.size() > 2 && !is_onnx)) return std::nullopt;
+  const NodeIds came = OnlyIn(after, before);
+  uint64_t came_ops = 0;
+  for (NodeId id : came) came_ops |= uint64_t{1} << (after[id].op->hash % 64);
+  if (gone.size() == 1)
+    return Feature{before[gone[0]].op->hash,
+                   Mix(before[gone[0]].op->hash, came_ops), false};
 
-  // Mutations of a larger graph would mostly miss its rewrite.
-  constexpr int kMostOperations = 3;
-  if (OperationCount(before) > kMostOperations || after.size() > kMostNodes)
-    return {};
-  const Hashes old_hashes = LocalHashes(before);
-  const Hashes new_hashes = LocalHashes(after);
-  NodeIds gone;
-  for (NodeId id = 0; id < before.size(); ++id) {
-    if (IsOperation(before, id) &&
-        !absl::c_linear_search(new_hashes, old_hashes[id]))
-      gone.push_back(id);
-  }
-
-  Features features;
+  // An op that comes back with other operands has absorbed them. ONNX's fusions
+  // may have a new name.
+  const Node& last = before[gone.back()];
+  if (std::popcount(came_ops) != 1 ||
+      (!is_onnx && after[came[0]].op != last.op))
+    return std::nullopt;
+  Feature feature = {.merges = true};
   for (NodeId id : gone) {
     const Node& node = before[id];
-    // An op that comes back with other operands has absorbed them.
-    bool came_back = false;
-    uint64_t came = 0;
-    for (NodeId other = 0; other < after.size(); ++other) {
-      if (!IsOperation(after, other) ||
-          absl::c_linear_search(old_hashes, new_hashes[other]))
-        continue;
-      came |= uint64_t{1} << (after[other].op->hash % 64);
-      came_back = came_back || after[other].op == node.op;
-    }
-    if (gone.size() == 1)
-      features.push_back({node.op->hash, Mix(node.op->hash, came), false});
-    for (NodeId operand : node.operands) {
-      // A producer that does nothing would have gone by itself.
-      if (gone.size() != 2 || !absl::c_linear_search(gone, operand) ||
-          MayDoNothing(before, before[operand]) || MayDoNothing(before, node))
-        continue;
-      const uint64_t pair = Mix(node.op->hash, before[operand].op->hash);
-      const bool absorbed = came_back && std::popcount(came) == 1;
-      if (absorbed)
-        features.push_back(
-            {pair, Mix(Mix(pair, TraitMask(before[operand])), TraitMask(node)),
-             true});
-    }
+    const bool feeds_another = absl::c_any_of(gone, [&](NodeId user) {
+      return absl::c_linear_search(before[user].operands, id);
+    });
+    // A producer that does nothing would have gone by itself.
+    if ((&node != &last && !feeds_another) || MayDoNothing(before, node))
+      return std::nullopt;
+    feature.site = Mix(feature.site, node.op->hash);
+    feature.rewrite = Mix(feature.rewrite + node.op->hash, TraitMask(node));
   }
-  return features;
+  return feature;
+}
+
+std::string DescribeRewrite(const Graph& before, const Graph& after) {
+  return absl::StrCat(OpNames(before, OnlyIn(before, after)), " => ",
+                      OpNames(after, OnlyIn(after, before)));
 }
 
 }  // namespace misfold

@@ -4,7 +4,9 @@
 #ifndef MISFOLD_GEN_FEEDBACK_H_
 #define MISFOLD_GEN_FEEDBACK_H_
 
-#include "absl/container/inlined_vector.h"
+#include <optional>
+#include <string>
+
 #include "ir/graph.h"
 
 namespace misfold {
@@ -18,12 +20,14 @@ struct Feature {
   // wrong.
   bool merges;
 };
-using Features = absl::InlinedVector<Feature, 4>;
 
-// One hash for each kind of rewrite that leads from `before` to `after`: which
-// op went, together with which producer, and which ops came. Empty where so
-// much changed that this cannot be told.
-Features RewriteFeatures(const Graph& before, const Graph& after);
+// The kind of rewrite that leads from `before` to `after`: which op went,
+// together with which producers, and which ops came. Nothing where so much
+// changed that this cannot be told.
+std::optional<Feature> RewriteFeature(const Graph& before, const Graph& after);
+
+// The ops that went and came, as "pad, reduce-window => reduce-window".
+std::string DescribeRewrite(const Graph& before, const Graph& after);
 
 }  // namespace misfold
 

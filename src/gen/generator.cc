@@ -20,6 +20,21 @@ void OfferTwin(Draft& draft, NodeId id) {
   draft.Offer(draft.Add(std::move(twin)));
 }
 
+// Leaves the draft as it was if the op does not suit `x`, or gives too much.
+NodeId TryOp(const Op& op, Draft& draft, NodeId x) {
+  if (!Contains(op.domain & kArrayTypes, draft.graph()[x].shape.type))
+    return kNoNode;
+  const int size = draft.graph().size();
+  const NodeId result = op.generate(op, draft, x);
+  const int64_t count =
+      result == kNoNode ? -1 : draft.graph()[result].shape.element_count();
+  const bool fits = count <= kLargestTensor &&
+                    (count > 0 || (count == 0 && draft.Percent(20)));
+  if (fits && draft.ok()) return result;
+  draft.Truncate(size);
+  return kNoNode;
+}
+
 }  // namespace
 
 absl::Status CheckGeneratorConfig(const GeneratorConfig& config) {
@@ -44,6 +59,8 @@ Generator::Generator(GeneratorConfig config)
     : config_(std::move(config)), bodies_(Ops()) {
   for (const Op& op : Ops().ops()) {
     if (op.generate != nullptr && Allows(op)) ops_.push_back(&op);
+    if (op.undo != nullptr && Allows(op) && !config_.uniform)
+      reversible_ops_.push_back(&op);
   }
   Random random(0);
   ShuffleWeights(random);
@@ -63,14 +80,17 @@ void Generator::ShuffleWeights(Random& random) {
         absl::c_linear_search(config_.favoured_ops, op->name) ? 4 : 1;
     // Composite ops reach other targets as many core ops, which rarely change.
     const int plainness = op->lower != nullptr && favour == 1 ? 1 : 4;
-    total += 1 + int64_t{op->weight} * favour * plainness *
-                     (even ? 1 : random.Pick({0, 1, 1, 1, 6}));
+    total += config_.uniform
+                 ? 1
+                 : 1 + int64_t{op->weight} * favour * plainness *
+                           (even ? 1 : random.Pick({0, 1, 1, 1, 6}));
     cumulative_weights_.push_back(total);
   }
 }
 
 const Op* Generator::PickOp(Draft& draft) const {
-  if (draft.Percent(15)) {  // Many rewrites merge two ops of a kind.
+  if (!config_.uniform &&
+      draft.Percent(15)) {  // Many rewrites merge two ops of a kind.
     const Op* again = draft.Percent(60)
                           ? draft.graph().nodes.back().op
                           : draft.random().Pick(draft.graph().nodes).op;
@@ -85,46 +105,78 @@ const Op* Generator::PickOp(Draft& draft) const {
 
 NodeId Generator::Extend(Draft& draft, NodeId x) const {
   constexpr int kAttempts = 12;
-  const int size = draft.graph().size();
+  NodeId result = kNoNode;
+  for (int attempt = 0; attempt < kAttempts && result == kNoNode; ++attempt)
+    result = TryOp(*PickOp(draft), draft, x);
+  return result;
+}
+
+Draft Generator::Start(Random& random) {
+  return Continue({.opset = config_.onnx ? static_cast<int>(random.Between(
+                                               kFirstOpset, kLastOpset))
+                                         : 0},
+                  random);
+}
+
+NodeId Generator::AddSource(Draft& draft, TypeSet types) const {
+  // Convolutions and pools of ONNX start at rank 3.
+  const int rank = config_.onnx && draft.Percent(25)
+                       ? 4
+                       : draft.random().Pick({0, 1, 1, 1, 1, 1, 2, 2, 2, 2,
+                                              2, 2, 3, 3, 3, 3, 3, 3, 4, 4});
+  const TypeSet favoured = config_.favoured_types & config_.types & types;
+  const std::optional<DType> type = draft.Type(
+      favoured != 0 && draft.Percent(config_.onnx ? 70 : 25) ? favoured
+                                                             : types);
+  const Shape shape(type.value_or(DType::kS32), draft.Dims(rank));
+  if (!type || shape.element_count() > kLargestTensor) return kNoNode;
+  return draft.Percent(85) ? draft.Parameter(shape) : draft.Leaf(shape);
+}
+
+std::optional<Graph> Generator::Finish(Draft draft,
+                                       const NodeIds& outputs) const {
+  if (outputs.empty()) return std::nullopt;
+  const NodeId root =
+      outputs.size() == 1 ? outputs[0] : draft.Add("tuple", outputs);
+  absl::StatusOr<Graph> graph = std::move(draft).Finish(root);
+  if (!graph.ok()) return std::nullopt;
+  RemoveDeadNodes(*graph, /*drop_parameters=*/true);
+  if (!Admits(*graph)) return std::nullopt;
+  return *std::move(graph);
+}
+
+// An op and its inverse around another: many rewrites cancel such a pair.
+std::optional<Graph> Generator::GenerateRoundTrip(Random& random) {
+  Draft draft = Start(random);
+  const Op& op = *random.Pick(reversible_ops_);
+  const NodeId source = AddSource(draft, op.domain & kArrayTypes);
+  const NodeId there = source == kNoNode ? kNoNode : TryOp(op, draft, source);
+  if (there == kNoNode || draft.graph()[there].op != &op) return std::nullopt;
+  const Node done = draft.graph()[there];
+  constexpr int kAttempts = 4;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    const Op* op = PickOp(draft);
-    if (!Contains(op->domain & kArrayTypes, draft.graph()[x].shape.type))
+    const NodeId inner = Extend(draft, there);
+    if (inner == kNoNode || draft.shape(inner).dims != done.shape.dims)
       continue;
-    const NodeId result = op->generate(*op, draft, x);
-    const int64_t count =
-        result == kNoNode ? -1 : draft.graph()[result].shape.element_count();
-    const bool fits = count <= kLargestTensor &&
-                      (count > 0 || (count == 0 && draft.Percent(20)));
-    if (fits && draft.ok()) return result;
-    draft.Truncate(size);
+    const NodeId back = op.undo(done, draft, inner);
+    return back == kNoNode ? std::nullopt : Finish(std::move(draft), {back});
   }
-  return kNoNode;
+  return std::nullopt;
 }
 
 Graph Generator::Generate(Random& random) {
+  if (!reversible_ops_.empty() && random.Percent(12)) {
+    if (std::optional<Graph> graph = GenerateRoundTrip(random))
+      return *std::move(graph);
+  }
   while (true) {
-    Draft draft =
-        Continue({.opset = config_.onnx ? static_cast<int>(random.Between(
-                                              kFirstOpset, kLastOpset))
-                                        : 0},
-                 random);
-    // Convolutions and pools of ONNX start at rank 3.
-    const int rank = config_.onnx && draft.Percent(25)
-                         ? 4
-                         : random.Pick({0, 1, 1, 1, 1, 1, 2, 2, 2, 2,
-                                        2, 2, 3, 3, 3, 3, 3, 3, 4, 4});
-    const bool favours_type = (config_.favoured_types & config_.types) != 0 &&
-                              draft.Percent(config_.onnx ? 70 : 25);
-    const Shape shape(
-        draft.Type(favours_type ? config_.favoured_types : kArrayTypes)
-            .value_or(DType::kS32),
-        draft.Dims(rank));
-    const NodeId source =
-        draft.Percent(85) ? draft.Parameter(shape) : draft.Leaf(shape);
-    if (source == kNoNode || shape.element_count() > kLargestTensor) continue;
-    NodeIds chain = {source};
+    Draft draft = Start(random);
+    NodeIds chain = {AddSource(draft, kArrayTypes)};
+    if (chain[0] == kNoNode) continue;
     NodeIds outputs;
-    for (int remaining = random.Pick({1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6});
+    for (int remaining =
+             std::max(config_.min_ops,
+                      random.Pick({1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6}));
          remaining > 0; --remaining) {
       const NodeId x = draft.Percent(88) ? chain.back() : random.Pick(chain);
       const NodeId result = Extend(draft, x);
@@ -135,20 +187,37 @@ Graph Generator::Generate(Random& random) {
         outputs.erase(std::remove(outputs.begin(), outputs.end(), x),
                       outputs.end());
       outputs.push_back(result);
+      if (config_.min_ops > 0 &&
+          OperationCount(draft.graph()) >= config_.min_ops)
+        break;
       if (remaining > 1 && draft.Percent(12)) OfferTwin(draft, result);
     }
-    if (outputs.empty()) continue;
-    const NodeId root =
-        outputs.size() == 1 ? outputs[0] : draft.Add("tuple", outputs);
-    absl::StatusOr<Graph> graph = std::move(draft).Finish(root);
-    if (!graph.ok()) continue;
-    RemoveDeadNodes(*graph, /*drop_parameters=*/true);
-    if (Admits(*graph)) return *std::move(graph);
+    if (std::optional<Graph> graph = Finish(std::move(draft), outputs))
+      return *std::move(graph);
   }
 }
 
+std::optional<Graph> Generator::GenerateChain(absl::Span<const Op* const> ops,
+                                              Random& random) {
+  // The first op may change the type, so one that suits only it is tried too.
+  TypeSet types = kArrayTypes;
+  for (const Op* op : ops) types &= op->domain;
+  Draft draft = Start(random);
+  NodeId x = AddSource(draft, types != 0 && random.Percent(85)
+                                  ? types
+                                  : ops[0]->domain & kArrayTypes);
+  for (const Op* op : ops) {
+    if (x != kNoNode) x = TryOp(*op, draft, x);
+    if (x == kNoNode) return std::nullopt;
+    if (op != ops.back() && draft.Percent(20)) OfferTwin(draft, x);
+  }
+  return Finish(std::move(draft), {x});
+}
+
 bool Generator::Admits(const Graph& graph) const {
-  return graph.size() <= kMostNodes && (graph.opset > 0) == config_.onnx &&
+  return graph.size() <= kMostNodes &&
+         (config_.min_ops == 0 || OperationCount(graph) >= config_.min_ops) &&
+         (graph.opset > 0) == config_.onnx &&
          absl::c_all_of(graph.nodes, [&](const Node& node) {
            // Indices and conditions have their types whatever was asked for.
            const bool type_allowed =

@@ -3,6 +3,7 @@
 #ifndef MISFOLD_GEN_GENERATOR_H_
 #define MISFOLD_GEN_GENERATOR_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct GeneratorConfig {
   TypeSet favoured_types = 0;
   // ONNX models in place of HLO.
   bool onnx = false;
+  int min_ops = 0;
+  // The benchmark's baseline: every op has one weight, and there is no survey.
+  bool uniform = false;
 };
 
 // Refuses ops that do not exist or cannot be generated.
@@ -29,6 +33,9 @@ class Generator {
   explicit Generator(GeneratorConfig config);
 
   Graph Generate(Random& random);
+  // These ops, each using the one before. Nothing if that failed.
+  std::optional<Graph> GenerateChain(absl::Span<const Op* const> ops,
+                                     Random& random);
 
   // Gives each op a new weight, some none: a few ops at a time meet more often.
   void ShuffleWeights(Random& random);
@@ -43,14 +50,20 @@ class Generator {
   // Whether the graph is small, and has only the ops and types asked for.
   bool Admits(const Graph& graph) const;
   TypeSet types() const { return config_.types; }
+  const std::vector<const Op*>& ops() const { return ops_; }
 
  private:
   bool Allows(const Op& op) const;
   const Op* PickOp(Draft& draft) const;
+  Draft Start(Random& random);
+  std::optional<Graph> GenerateRoundTrip(Random& random);
+  NodeId AddSource(Draft& draft, TypeSet types) const;
+  std::optional<Graph> Finish(Draft draft, const NodeIds& outputs) const;
 
   GeneratorConfig config_;
   BodyCache bodies_;
   std::vector<const Op*> ops_;
+  std::vector<const Op*> reversible_ops_;
   std::vector<int64_t> cumulative_weights_;
 };
 

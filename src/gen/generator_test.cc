@@ -35,7 +35,8 @@ TEST(Generator, GraphsAndTheirMutantsAreValidAndSurviveText) {
     previous = graph;
   }
   for (const Op& op : Ops().ops())
-    EXPECT_TRUE(op.weight < 4 || seen.contains(&op)) << op.name;
+    EXPECT_TRUE(op.weight < 4 || op.onnx != nullptr || seen.contains(&op))
+        << op.name;
 }
 
 TEST(Generator, KeepsToTheOpsAndTypesAskedFor) {

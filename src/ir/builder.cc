@@ -43,9 +43,9 @@ NodeId Builder::Parameter(Shape shape) {
 }
 
 NodeId Builder::Constant(Tensor value) {
-  return Add({.op = ops_.Find("constant"),
-              .shape = value.shape(),
-              .literal = std::move(value)});
+  Node node = {.op = ops_.Find("constant"), .shape = value.shape()};
+  node.literal = std::move(value);
+  return Add(std::move(node));
 }
 
 NodeId Builder::Splat(const Shape& shape, double value) {

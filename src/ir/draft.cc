@@ -106,9 +106,10 @@ NodeId Draft::Iota(const Shape& shape) {
 
 NodeId Draft::Literal(Tensor value) {
   const bool is_node = graph().opset > 0 && Percent(15);
-  return Add({.op = ops().Find(is_node ? "Constant" : "constant"),
-              .shape = value.shape(),
-              .literal = std::move(value)});
+  Node node = {.op = ops().Find(is_node ? "Constant" : "constant"),
+               .shape = value.shape()};
+  node.literal = std::move(value);
+  return Add(std::move(node));
 }
 
 NodeId Draft::Leaf(const Shape& shape) {

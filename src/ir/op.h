@@ -131,6 +131,9 @@ struct Op {
   NodeId (*generate)(const Op&, Draft&, NodeId x) = nullptr;
   // How often it is generated, against the other ops.
   int weight = 0;
+  // Adds a node that takes `x`, of the sizes that `done` gave, back to where
+  // `done` started.
+  NodeId (*undo)(const Node& done, Draft&, NodeId x) = nullptr;
 
   // Says which axes of operands and result shrink together. Without it,
   // operands of the result's rank line up with the result.

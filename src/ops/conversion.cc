@@ -105,6 +105,10 @@ void LinkLeadingAxes(const Node& /*node*/, OperandShapes in, AxisLinks& links) {
   for (int d = 0; d < in[0]->rank(); ++d) links.Link({0, d}, {kResult, d});
 }
 
+NodeId ConvertBack(const Node& done, Draft& draft, NodeId x) {
+  return draft.Convert(x, draft.shape(done.operands[0]).type);
+}
+
 }  // namespace
 
 void AddConversionOps(std::vector<Op>& ops) {
@@ -112,7 +116,8 @@ void AddConversionOps(std::vector<Op>& ops) {
                  .infer = InferConvert,
                  .evaluate = EvaluateConvert,
                  .generate = GenerateConversion,
-                 .weight = 26});
+                 .weight = 26,
+                 .undo = ConvertBack});
   ops.push_back({.name = "bitcast-convert",
                  .domain = kNumberTypes,
                  .infer = InferBitcastConvert,

@@ -79,9 +79,9 @@ Ints SmallerDims(Draft& draft, Ints dims) {
   const int rank = static_cast<int>(dims.size());
   for (int d = 0; d < rank; ++d) {
     if (dims[d] > 1 && draft.IsBusy(d, rank))
-      dims[d] = draft.Percent(35)
-                    ? 1
-                    : draft.random().Between(1, std::min<int64_t>(dims[d], 6));
+      dims[d] = draft.random().Pick<int64_t>(
+          {1, dims[d] - 1,
+           draft.random().Between(1, std::min<int64_t>(dims[d], 6))});
   }
   return dims;
 }
@@ -119,6 +119,18 @@ NodeId GenerateDynamicSlice(const Op& op, Draft& draft, NodeId x) {
   NodeIds operands = {x};
   AppendStarts(draft, sizes, operands);
   return draft.Add(op, operands, {.attributes = {sizes}});
+}
+
+NodeId WriteBack(const Node& slice, Draft& draft, NodeId x) {
+  NodeIds operands = slice.operands;
+  operands.insert(operands.begin() + 1, x);
+  return draft.Add("dynamic-update-slice", operands);
+}
+
+NodeId ReadBack(const Node& update, Draft& draft, NodeId x) {
+  NodeIds operands(update.operands.begin() + 1, update.operands.end());
+  const Ints sizes = draft.shape(std::exchange(operands[0], x)).dims;
+  return draft.Add("dynamic-slice", operands, {.attributes = {sizes}});
 }
 
 NodeId GenerateDynamicUpdateSlice(const Op& op, Draft& draft, NodeId x) {
@@ -183,6 +195,7 @@ void AddDynamicSliceOps(std::vector<Op>& ops) {
                  .evaluate = EvaluateDynamicSlice,
                  .generate = GenerateDynamicSlice,
                  .weight = 40,
+                 .undo = WriteBack,
                  .link_axes = LinkStarts,
                  .refit = RefitDynamicSlice});
   ops.push_back({.name = "dynamic-update-slice",
@@ -192,6 +205,7 @@ void AddDynamicSliceOps(std::vector<Op>& ops) {
                  .evaluate = EvaluateDynamicUpdateSlice,
                  .generate = GenerateDynamicUpdateSlice,
                  .weight = 44,
+                 .undo = ReadBack,
                  .link_axes = LinkStarts});
 }
 

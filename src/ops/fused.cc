@@ -102,7 +102,8 @@ NodeId LowerScalarOp(const Node& node, const NodeIds& operands,
 
 // The other operand of a binary-op: one element in any of its forms, known at
 // compile time or not, or a whole array.
-NodeId GenerateOtherOperand(Draft& draft, Shape shape, int64_t zero_point) {
+NodeId GenerateOtherOperand(Draft& draft, const Shape& shape,
+                            int64_t zero_point) {
   if (draft.Percent(20)) return draft.Operand(shape);
   const bool spread = draft.Percent(25);
   const Shape one_element(shape.type,

@@ -202,6 +202,15 @@ NodeId GenerateCopy(const Op& op, Draft& draft, NodeId x) {
   return draft.Add(op, {x});
 }
 
+NodeId TransposeBack(const Node& done, Draft& draft, NodeId x) {
+  return draft.Add("transpose", {x},
+                   {.attributes = {InversePermutation(done.attributes[0])}});
+}
+
+NodeId ReshapeBack(const Node& done, Draft& draft, NodeId x) {
+  return draft.Reshape(x, draft.shape(done.operands[0]).dims);
+}
+
 }  // namespace
 
 void AddLayoutOps(std::vector<Op>& ops) {
@@ -223,6 +232,7 @@ void AddLayoutOps(std::vector<Op>& ops) {
                  .evaluate = EvaluateReshape,
                  .generate = GenerateReshape,
                  .weight = 38,
+                 .undo = ReshapeBack,
                  .link_axes = LinkReshape,
                  .refit = RefitReshape});
   ops.push_back({.name = "transpose",
@@ -232,6 +242,7 @@ void AddLayoutOps(std::vector<Op>& ops) {
                  .evaluate = EvaluateTranspose,
                  .generate = GenerateTranspose,
                  .weight = 32,
+                 .undo = TransposeBack,
                  .link_axes = LinkTranspose});
   ops.push_back({.name = "reverse",
                  .fields = {AxesField("dimensions")},

@@ -2,6 +2,7 @@
 
 #include "ops/common.h"
 #include "ops/families.h"
+#include "ops/slice.h"
 
 namespace misfold {
 namespace {
@@ -62,6 +63,17 @@ NodeId GeneratePad(const Op& op, Draft& draft, NodeId x) {
                    {.attributes = std::move(padding)});
 }
 
+NodeId SliceOffPadding(const Node& pad, Draft& draft, NodeId x) {
+  Attributes slice = {pad.attributes[kPadLow], pad.shape.dims,
+                      pad.attributes[kPadInterior]};
+  for (int d = 0; d < pad.shape.rank(); ++d) {
+    slice[kSliceStart][d] = std::max<int64_t>(slice[kSliceStart][d], 0);
+    slice[kSliceLimit][d] -= std::max<int64_t>(pad.attributes[kPadHigh][d], 0);
+    ++slice[kSliceStride][d];
+  }
+  return draft.Add("slice", {x}, {.attributes = std::move(slice)});
+}
+
 }  // namespace
 
 void AddPadOp(std::vector<Op>& ops) {
@@ -79,7 +91,8 @@ void AddPadOp(std::vector<Op>& ops) {
                  .infer = InferPad,
                  .evaluate = EvaluatePad,
                  .generate = GeneratePad,
-                 .weight = 70});
+                 .weight = 70,
+                 .undo = SliceOffPadding});
 }
 
 }  // namespace misfold

@@ -27,6 +27,11 @@ constexpr bool Fails(Kind kind, bool strict) {
   return kind > (strict ? Kind::kNone : Kind::kOverflow);
 }
 
+constexpr bool IsMalformation(Kind kind) {
+  return kind == Kind::kCrash || kind == Kind::kInvalidOutput ||
+         kind == Kind::kWrongShape;
+}
+
 absl::string_view KindName(Kind kind);
 std::optional<Kind> KindNamed(absl::string_view name);
 

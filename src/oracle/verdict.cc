@@ -208,6 +208,13 @@ Verdict Judge(const Graph& graph, const Answer& answer,
   return Judgement(graph, inputs, budget).Give(answer);
 }
 
+const Graph* LastGraph(const Answer& answer) {
+  const Graph* last = nullptr;
+  for (const Stage& stage : answer.stages)
+    last = stage.graph ? &*stage.graph : last;
+  return last;
+}
+
 bool ChangedNothing(const Answer& answer) {
   return absl::c_all_of(answer.stages, [](const Stage& stage) {
     return !stage.graph && stage.outputs.empty();

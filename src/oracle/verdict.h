@@ -43,6 +43,8 @@ struct Answer {
   Failure failure;
   // A short reason, and then optionally ": " and details.
   std::string skipped;
+  // Whether a stage with ops that we lack was left to the execution after it.
+  bool has_unread_stage = false;
 };
 
 inline constexpr absl::string_view kAllUndecided = "every element is undecided";
@@ -74,6 +76,9 @@ Verdict Judge(const Graph& graph, const Answer& answer,
 
 // Whether no stage has anything to compare.
 bool ChangedNothing(const Answer& answer);
+
+// Null if no stage gave a graph.
+const Graph* LastGraph(const Answer& answer);
 
 }  // namespace misfold
 

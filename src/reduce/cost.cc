@@ -22,6 +22,8 @@ enum CostPart {
 
 int64_t OpRank(const Op& op) {
   if (!op.plainer.empty()) return 1 + OpRank(*Ops().Find(op.plainer));
+  if (op.onnx != nullptr && op.name != "Identity")
+    return op.name == "Abs" ? 1 : 2;
   const bool does_nothing = op.name == "copy" || op.name == "Identity";
   return (op.role == Role::kOperation || op.role == Role::kBroadcast) &&
                  !does_nothing

@@ -100,7 +100,8 @@ class Reducer {
   bool Consider(Graph graph, bool must_be_smaller = true) {
     SortCanonically(graph);
     ForgetNames(graph);
-    return (!must_be_smaller || CostOf(graph) < cost_) &&
+    return !Outputs(graph).empty() &&
+           (!must_be_smaller || CostOf(graph) < cost_) &&
            TryOnce(graph, best_.options);
   }
 

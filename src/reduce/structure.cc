@@ -54,6 +54,28 @@ bool KeepOneArray(Graph& graph, NodeId element_id) {
   return MendLiveNodes(graph);
 }
 
+// ONNX's optimizers often need some node before or after the one that they get
+// wrong, and any but Identity will do.
+bool UsePlaceholder(const Graph& graph, NodeId id, Offer offer) {
+  const Node& node = graph[id];
+  if (node.shape.is_tuple() || node.op->name == "Abs") return false;
+  const auto on = [&](NodeId operand, bool is_new_input) {
+    return OfferEdited(graph, offer, [&](Graph& edited) {
+      if (is_new_input) {
+        edited[operand].shape = node.shape;
+        MakeParameter(Ops(), edited, operand);
+      }
+      edited[id] = {
+          .op = Ops().Find("Abs"), .shape = node.shape, .operands = {operand}};
+      return MendLiveNodes(edited);
+    });
+  };
+  return absl::c_any_of(node.operands, [&](NodeId operand) {
+    return on(operand, /*is_new_input=*/false) ||
+           on(operand, /*is_new_input=*/true);
+  });
+}
+
 }  // namespace
 
 // Delta debugging: runs of neighbouring operations, then all but a run.
@@ -188,6 +210,8 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
       };
       if (OfferEdited(graph, offer, as_plainer)) return true;
     }
+    if (node.op->onnx != nullptr && UsePlaceholder(graph, id, offer))
+      return true;
     for (const char* name : {"add", "maximum"}) {
       if (!node.bodies.empty() && OfferEdited(graph, offer, [&](Graph& edited) {
             return UseBody(edited, id, *Ops().Find(name));

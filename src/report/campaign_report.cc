@@ -24,10 +24,19 @@ std::string Totals(const Summary& summary) {
                          summary.graphs, summary.seconds);
 }
 
+std::string CoverageText(const Summary& summary) {
+  if (!summary.untried_pairs) return "";
+  return absl::StrCat(Plural(std::ssize(summary.rewrites), "kind"),
+                      " of rewrite seen, ",
+                      Plural(std::ssize(*summary.untried_pairs), "op pair"),
+                      " never tried; summary.json lists them");
+}
+
 std::vector<std::vector<std::string>> Details(const Summary& summary) {
   std::vector<std::vector<std::string>> rows = {
       {"changed", CountsText(summary.changed)},
       {"skipped", CountsText(summary.skipped)},
+      {"coverage", CoverageText(summary)},
       {"only with --strict", CountsText(summary.tolerated)},
       {"in the baseline", CountsText(summary.known)},
       {"fixed", absl::StrJoin(summary.fixed, "; ")}};

@@ -18,7 +18,7 @@ std::string Padded(std::string text, size_t width) {
   return text;
 }
 
-std::string Abridged(std::string text) {
+std::string Abridged(const std::string& text) {
   constexpr size_t kLongest = 240;
   return text.size() <= kLongest ? text : text.substr(0, kLongest) + " ...";
 }

@@ -10,6 +10,7 @@
 #include <cerrno>
 
 #include "absl/strings/match.h"
+#include "absl/time/clock.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -48,8 +49,10 @@ absl::Status WriteFile(const Path& path, absl::string_view bytes,
   std::error_code ignored;
   const bool in_place = std::filesystem::is_other(path, ignored);
   const Path unfinished =
-      in_place ? path
-               : path.parent_path() / absl::StrCat(kUnfinishedPrefix, gettid());
+      in_place
+          ? path
+          : path.parent_path() / absl::StrCat(kUnfinishedPrefix, gettid(), "-",
+                                              absl::GetCurrentTimeNanos());
   const Descriptor file(
       open(unfinished.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   bool ok = file.number() >= 0;
@@ -106,6 +109,15 @@ TemporaryFolder::~TemporaryFolder() {
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
+}
+
+void RemoveUnfinished(const Path& folder) {
+  std::error_code ignored;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(folder, ignored)) {
+    if (absl::StartsWith(entry.path().filename().string(), kUnfinishedPrefix))
+      std::filesystem::remove_all(entry.path(), ignored);
+  }
 }
 
 absl::StatusOr<Descriptor> LockFolder(const Path& folder) {

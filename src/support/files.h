@@ -67,6 +67,10 @@ class Descriptor {
   int number_;
 };
 
+// Removes what a killed process left half written. Nobody else may be writing
+// to `folder`.
+void RemoveUnfinished(const Path& folder);
+
 // Holds `folder` for one process, until the descriptor closes.
 absl::StatusOr<Descriptor> LockFolder(const Path& folder);
 

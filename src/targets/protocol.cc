@@ -150,8 +150,10 @@ void AnswerDecoder::AddModel(absl::string_view bytes) {
       model.ok() ? GraphOfRewrittenModel(*model, relatives) : model.status();
   if (graph.ok() && Fingerprint(*graph) == Fingerprint(*relatives.back())) {
     answer_.stages.push_back({.place = place_});
-  } else if (absl::IsUnimplemented(graph.status())) {
+  } else if (absl::IsUnimplemented(graph.status()) ||
+             (verified_ && !graph.ok())) {
     unread_ = graph.status();
+    answer_.has_unread_stage = true;
   } else {
     AddStage(std::move(graph));
   }

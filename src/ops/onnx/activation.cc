@@ -20,7 +20,8 @@ Value UnlessNegative(Value x, Value otherwise) {
 }
 
 Lowered LowerClip(const Site& site) {
-  Value result = site[0];
+  // The default bounds are finite.
+  Value result = site[0].WithSpecialsMarked();
   for (int bound : {1, 2}) {
     if (!site[bound]) continue;
     MISFOLD_REQUIRE(site[bound].count() == 1, "its bounds must be scalars");
@@ -31,12 +32,7 @@ Lowered LowerClip(const Site& site) {
 
 Lowered LowerSoftmax(const Site& site, bool logarithm) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  const Value shifted =
-      site[0] - site[0].WithSpecialsMarked().Reduced("maximum", axis);
-  const Value powers = shifted.Core("exponential");
-  const Value total = powers.Reduced("add", axis);
-  return (logarithm ? shifted - total.Core("log") : powers / total)
-      .Approximated();
+  return SoftmaxOf(site[0], axis, logarithm);
 }
 
 Lowered LowerDropout(const Site& site) {
@@ -96,6 +92,14 @@ OnnxSchema SoftmaxSchema(absl::string_view name, int weight,
 }
 
 }  // namespace
+
+Value SoftmaxOf(Value x, const Ints& axes, bool logarithm) {
+  const Value shifted = x - x.WithSpecialsMarked().Reduced("maximum", axes);
+  const Value powers = shifted.Core("exponential");
+  const Value total = powers.Reduced("add", axes);
+  return (logarithm ? shifted - total.Core("log") : powers / total)
+      .Approximated();
+}
 
 Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
   if (name.empty()) return x;
@@ -157,7 +161,8 @@ std::vector<OnnxSchema> ActivationOps() {
        .max_operands = 2,
        .since = 7,
        .lower = [](const Site& s) -> Lowered {
-         return UnlessNegative(s[0], s[0] * s[1].BroadcastTo(s[0].dims()));
+         return UnlessNegative(s[0], s[0] * s[1].BroadcastTo(s[0].dims()))
+             .SpecialWith(s[1]);
        },
        .generate = GeneratePRelu,
        .weight = 3},

@@ -127,7 +127,7 @@ OnnxSchema Math(absl::string_view name, TypeSet domain, int weight,
           .lower = lower,
           .generate = GenerateAlone,
           .weight = weight,
-          .plainer = name == "Neg" ? "" : "Neg"};
+          .plainer = name == "Abs" ? "" : "Abs"};
 }
 
 }  // namespace

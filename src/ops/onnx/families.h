@@ -22,6 +22,7 @@ std::vector<OnnxSchema> RuntimeFusions();
 Lowered Activated(absl::string_view name, Value x, double alpha = 0,
                   double beta = 0);
 
+Value SoftmaxOf(Value x, const Ints& axes, bool logarithm = false);
 // Each reads the attributes of its ONNX op from `site`.
 std::vector<OnnxAttribute> ConvAttributes();
 Lowered Convolved(const Site& site, Value x, Value kernel, Value bias);
@@ -33,6 +34,8 @@ Lowered MatMulOf(Value a, Value b);
 // The scale and zero point are for the whole tensor, or for each index along
 // `axis`. The zero point may be absent.
 Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis = 0);
+// A bias in the steps of a product. Near the ends of s32, the sum may overflow.
+Value RealBias(Value bias, Value scale);
 Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
                 int64_t axis = 0);
 

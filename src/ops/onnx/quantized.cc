@@ -91,9 +91,7 @@ Lowered LowerQLinearConv(const Site& site) {
                   "its bias must be s32");
   MISFOLD_ASSIGN_OR_RETURN(
       const Value y,
-      Convolved(
-          site, x, kernel,
-          site[8] ? site[8].As(x.type()) * (site[1] * site[4]) : site[8]));
+      Convolved(site, x, kernel, RealBias(site[8], site[1] * site[4])));
   return StepsOf(y, site[6], site[7], site[0].type());
 }
 
@@ -159,6 +157,14 @@ Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
                            SpreadScale(scale, zero_point, q, axis));
   MISFOLD_ASSIGN_OR_RETURN(const Value steps, Centred(q, zero_point, axis));
   return (steps.As(DType::kF32) * factor.As(DType::kF32)).As(scale.type());
+}
+
+Value RealBias(Value bias, Value scale) {
+  if (!bias) return bias;
+  const Value steps = bias.As(scale.type());
+  return steps.OnlyWhere(
+             steps.Core("abs").Is(Direction::kLt, steps.Scalar(0x1p30))) *
+         scale;
 }
 
 Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,

@@ -213,7 +213,8 @@ Lowered LowerResize(const Site& site) {
       continue;
     MISFOLD_ASSIGN_OR_RETURN(x, ResizeAxis(site, x, resized));
   }
-  return x;
+  return is_nearest ? x
+                    : x.SpecialWith(site[0].Reduced("add", Sequence(x.rank())));
 }
 
 NodeId GenerateResize(const Op& op, Draft& draft, NodeId x) {

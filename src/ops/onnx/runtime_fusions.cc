@@ -3,6 +3,7 @@
 #include "ops/common.h"
 #include "ops/onnx/families.h"
 #include "ops/quantization.h"
+#include "value/enclosure.h"
 
 namespace misfold::onnx_ops {
 namespace {
@@ -48,10 +49,8 @@ Lowered LowerQGemm(const Site& site) {
       const Value b,
       RealOf(site[3], site[4], site[5], site.Int("transB") != 0 ? 0 : 1));
   MISFOLD_ASSIGN_OR_RETURN(
-      const Value y,
-      GemmOf(site, a, b,
-             site[6] ? site[6].As(DType::kF32) * (site[1] * site[4]) : site[6],
-             site.Real("alpha")));
+      const Value y, GemmOf(site, a, b, RealBias(site[6], site[1] * site[4]),
+                            site.Real("alpha")));
   return site[7] ? StepsOf(y, site[7], site[8], site[0].type()) : y;
 }
 
@@ -68,6 +67,20 @@ Lowered LowerQLinearActivation(const Site& site, absl::string_view name,
   MISFOLD_REQUIRE(site[3], "it lacks the scale of its result");
   MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
   return StepsOf(*Activated(name, x, alpha), site[3], site[4], site[0].type());
+}
+
+// It works from a table in whole steps, and so may be off by one.
+Lowered LowerQLinearSoftmax(const Site& site) {
+  MISFOLD_REQUIRE(site[3] && site[3].count() == 1,
+                  "it lacks the scale of its result");
+  MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
+  const Value step =
+      x.Literal(Tensor::Filled(Shape(x.type()),
+                               InexactReal(x.type(), 0, {-1, 1}, 0))) *
+      site[3].Reshaped({});
+  return StepsOf((SoftmaxOf(x, axis) + step).OnlyIf(site.Int("opset") >= 13),
+                 site[3], site[4], site[0].type());
 }
 
 std::vector<OnnxAttribute> WithActivation(
@@ -137,6 +150,8 @@ std::vector<OnnxSchema> RuntimeFusions() {
       QLinear(
           "com.microsoft.QLinearSigmoid", 5,
           [](const Site& s) { return LowerQLinearActivation(s, "Sigmoid"); }),
+      QLinear("com.microsoft.QLinearSoftmax", 5, LowerQLinearSoftmax,
+              {OneAxis(-1), {.name = "opset", .kind = FieldKind::kLabel}}),
       QLinear("com.microsoft.QLinearLeakyRelu", 5,
               [](const Site& s) {
                 return LowerQLinearActivation(s, "LeakyRelu", s.Real("alpha"));

@@ -131,10 +131,16 @@ Value Value::WithSpecialsMarked() const {
   return IsFloat(type()) ? *this * 1 : *this;
 }
 
+Value Value::SpecialWith(Value other) const {
+  return other.WithSpecialsMarked().Core("is-finite").Choose(*this, *this);
+}
+
 Value Value::Approximated() const {
   if (!IsFloat(type())) return *this;
-  const double error =
-      (ByteWidth(type()) == 2 ? 1 : 16) * FormatOf(type()).epsilon;
+  // ONNX's own definitions have f32 constants, also for f64.
+  const double error = ByteWidth(type()) == 2
+                           ? FormatOf(type()).epsilon
+                           : 16 * FormatOf(DType::kF32).epsilon;
   return *this +
          Literal(Tensor::Filled(Shape(type()),
                                 InexactReal(type(), 0, {-error, error}, 0)));

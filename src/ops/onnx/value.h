@@ -71,6 +71,9 @@ class Value {
   // ONNX does not say what a maximum makes of NaN, so such values count as
   // float-special.
   Value WithSpecialsMarked() const;
+  // For kernels that multiply by `other`, or some of it, where ONNX only
+  // selects: float-special wherever that has NaN or infinity.
+  Value SpecialWith(Value other) const;
   // For functions of the order of 1 that kernels approximate with an absolute
   // error.
   Value Approximated() const;

@@ -73,6 +73,14 @@ def onnxscript(_: Any) -> Tool:
 TOOLS = {tool.__name__: tool for tool in (onnxsim, onnxoptimizer, onnxslim, onnxscript)}
 
 
+def complaint_about(model: bytes) -> str:
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError, ValueError) as error:
+        return str(error)
+    return ""
+
+
 def main() -> None:
     name = sys.argv[1]
     switches, optimize = TOOLS[name](importlib.import_module(name))
@@ -80,17 +88,18 @@ def main() -> None:
     def handle(request: Request, reply: Reply) -> None:
         reply.add("stage", "optimize")
         # Each failure is confirmed with a trace, so only then must the model be valid.
-        try:
-            if request.trace:
-                onnx.checker.check_model(request.model, full_check=True)
-        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
-            reply.add("skip", f"ONNX's checker rejects the model: {error}")
+        if request.trace and (complaint := complaint_about(request.model)):
+            reply.add("skip", f"ONNX's checker rejects the model: {complaint}")
             return
-        optimized = optimize(onnx.load_from_string(request.model), request.listed("disable"))
-        reply.add("onnx", optimized.SerializeToString())
+        model = onnx.load_from_string(request.model)
+        optimized = optimize(model, request.listed("disable")).SerializeToString()
+        reply.add("onnx", optimized)
+        if complaint := complaint_about(optimized):
+            reply.add("invalid-output", complaint)
 
     greeting = {
         "version": importlib.metadata.version(name),
+        "verifies": "",
         "reads": "onnx",
         "batch": "16",
         "list": "|".join(["disable=", *switches]),

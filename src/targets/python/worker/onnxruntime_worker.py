@@ -1,10 +1,15 @@
 """The worker of the target `onnxruntime`: each optimization level, and then execution."""
 
 import os
+import sys
 from typing import Any
 
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# A kernel that leaves elements unwritten then gives the same wrong ones each time.
+if "GLIBC_TUNABLES" not in os.environ:
+    os.environ["GLIBC_TUNABLES"] = "glibc.malloc.perturb=188:glibc.malloc.tcache_count=0"
+    os.execv(sys.executable, [sys.executable, *sys.argv])
 
 import onnxruntime
 from arrays import decode, encode
@@ -54,6 +59,8 @@ class Runtime:
         options.graph_optimization_level = LEVELS[level]
         # Without VNNI, products of u8 and s8 otherwise saturate at 16 bits, as documented.
         options.add_session_config_entry("session.x64quantprecision", "1")
+        # By default, MatMulNBits quantizes its float operand too, as documented.
+        options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
         if saves:
             options.optimized_model_filepath = f"/proc/self/fd/{self._saved}"
         return onnxruntime.InferenceSession(
@@ -76,12 +83,14 @@ class Runtime:
     def _optimize_and_run(self, request: Request, reply: Reply) -> None:
         levels = list(LEVELS)
         levels = levels[: levels.index(request.options.get("level", "all")) + 1]
+        if request.until in levels:
+            levels = levels[: levels.index(request.until) + 1]
         for level in levels if request.trace else levels[-1:]:
             reply.add("stage", level)
             session = self._session(request, level, saves=True)
             reply.add("onnx", os.pread(self._saved, os.fstat(self._saved).st_size, 0))
-            if request.until == level:
-                return
+        if request.until in levels:
+            return
         reply.add("stage", "execute")
         reply.add_outputs(self._run(session, request))
 
@@ -108,6 +117,7 @@ if __name__ == "__main__":
     GREETING = {
         "version": onnxruntime.__version__,
         "reads": "onnx",
+        "verifies": "",
         "executes": "",
         "batch": "32",
         "option": "level=all|extended",

@@ -30,6 +30,10 @@ install() {
     rm -rf "$folder/python"
     "$client" create --yes --quiet --prefix "$folder/python" --override-channels --channel conda-forge python=3.13
     if install_with "$folder/python/bin/python"; then return; fi
+    echo "Looking for $name $version on conda-forge, which has releases that PyPI lacks"
+    rm -rf "$folder/python" "$folder/venv"
+    if "$client" create --yes --quiet --prefix "$folder/venv" --override-channels --channel conda-forge \
+      "${packages[@]}"; then return; fi
   fi
   [[ ! -e $folder/pip.log ]] || tail -n 3 "$folder/pip.log" >&2
   fail "no Python here can install $name $version. Install python3-venv and a Python that it supports," \

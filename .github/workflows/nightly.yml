@@ -1,0 +1,42 @@
+name: Nightly
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  fuzz:
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [xla, jax, onnxruntime]
+        shard: [0, 1]
+    runs-on: ubuntu-24.04
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y ca-certificates curl bzip2 binutils python3-pip python3-venv
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: ./
+        with:
+          target: ${{ matrix.target }}
+          shard: ${{ matrix.shard }}/2
+          time: 30m
+          baseline: reproducers
+  merge:
+    needs: fuzz
+    if: always()
+    runs-on: ubuntu-24.04
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: shards
+      - run: scripts/build && build/misfold merge shards/* --out merged
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: merged
+          path: merged

@@ -1,0 +1,64 @@
+name: misfold
+description: Fuzz a tensor optimizer, and fail on a defect that is not in the baseline
+inputs:
+  target:
+    description: NAME[@VERSION]
+    default: sample
+  set:
+    description: Options of the target, one KEY=VALUE on each line
+    default: ""
+  time:
+    description: How long to fuzz
+    default: 5m
+  baseline:
+    description: The folder of accepted findings
+    default: ""
+  shard:
+    description: This job's share of a matrix, as I/N
+    default: 0/1
+  seed:
+    description: By default the id of the workflow run
+    default: ${{ github.run_id }}
+runs:
+  using: composite
+  steps:
+    - name: Name the caches
+      id: names
+      shell: bash
+      env:
+        TARGET: ${{ inputs.target }}
+        SHARD: ${{ inputs.shard }}
+      run: |
+        echo "job=${TARGET//[^[:alnum:].]/-}-${SHARD//[^0-9]/-}" >> "$GITHUB_OUTPUT"
+        echo "CCACHE_DIR=$RUNNER_TEMP/misfold-ccache" >> "$GITHUB_ENV"
+    - uses: actions/cache/restore@v4
+      with:
+        path: |
+          ${{ runner.temp }}/misfold-corpus
+          ${{ runner.temp }}/misfold-ccache
+        key: misfold-${{ steps.names.outputs.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: misfold-${{ steps.names.outputs.job }}-
+    - name: Fuzz
+      shell: bash
+      env:
+        TARGET: ${{ inputs.target }}
+        SET: ${{ inputs.set }}
+        TIME: ${{ inputs.time }}
+        BASELINE: ${{ inputs.baseline }}
+        SHARD: ${{ inputs.shard }}
+        SEED: ${{ inputs.seed }}
+      run: '"$GITHUB_ACTION_PATH/integrations/github/fuzz.sh"'
+    # A run that found something has grown the corpus too.
+    - if: always()
+      uses: actions/cache/save@v4
+      with:
+        path: |
+          ${{ runner.temp }}/misfold-corpus
+          ${{ runner.temp }}/misfold-ccache
+        key: misfold-${{ steps.names.outputs.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+    - if: always()
+      uses: actions/upload-artifact@v4
+      with:
+        name: misfold-${{ steps.names.outputs.job }}
+        path: ${{ runner.temp }}/misfold-out
+        overwrite: true

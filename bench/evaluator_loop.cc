@@ -1,0 +1,105 @@
+// The baseline of `scripts/bench speed`: the plain way to test XLA's
+// simplifier. For each graph in a file of recorded requests it parses,
+// verifies, simplifies, verifies and prints, and compares what HloEvaluator
+// gives before and after, on one input.
+//
+// Prints the graphs and the CPU seconds of all that, and of the simplifier
+// alone. A graph that XLA crashes on costs the baseline nothing.
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <cstdio>
+#include <ctime>
+#include <fstream>
+#include <iterator>
+
+#include "targets/xla/worker/server.h"
+#include "targets/xla/worker/simplifier.h"
+#include "xla/hlo/evaluator/hlo_evaluator.h"
+#include "xla/hlo/parser/hlo_parser.h"
+#include "xla/hlo/transforms/simplifiers/hlo_dce.h"
+#include "xla/service/hlo_verifier.h"
+
+namespace {
+
+namespace worker = misfold::worker;
+
+// Shared with the children.
+struct Progress {
+  size_t next;
+  size_t done;
+  size_t differing;
+  double seconds;
+  double simplifier_seconds;
+};
+
+double Now() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) +
+         1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+bool IsValid(xla::HloModule& module) {
+  return xla::HloVerifier(false, false).Run(&module).ok();
+}
+
+void Test(const worker::Request& request,
+          const xla::AlgebraicSimplifierOptions& options, Progress& progress) {
+  const worker::Watchdog watchdog(100'000);
+  const double start = Now();
+  const auto parsed = xla::ParseAndReturnUnverifiedModule(request.graph);
+  if (!parsed.ok() || !IsValid(**parsed)) return;
+  xla::HloModule& module = **parsed;
+  std::vector<xla::Literal> arguments;
+  for (const xla::HloInstruction* parameter :
+       module.entry_computation()->parameter_instructions())
+    arguments.push_back(xla::Literal::CreateFromShape(parameter->shape()));
+  const auto before = xla::HloEvaluator().Evaluate(module, arguments);
+
+  const double simplifier_start = Now();
+  while (xla::AlgebraicSimplifier(options).Run(&module).value_or(false))
+    xla::HloDCE().Run(&module).IgnoreError();
+  const double simplifier_end = Now();
+  if (!IsValid(module) ||
+      module.ToString(xla::HloPrintOptions::ShortParsable()).empty())
+    return;
+  const auto after = xla::HloEvaluator().Evaluate(module, arguments);
+  progress.differing += before.ok() && after.ok() && *before != *after ? 1 : 0;
+  ++progress.done;
+  progress.seconds += Now() - start;
+  progress.simplifier_seconds += simplifier_end - simplifier_start;
+}
+
+}  // namespace
+
+int main(int /*argc*/, char** argv) {
+  std::ifstream file(argv[1], std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  std::vector<worker::Request> requests;
+  std::string_view unread = bytes;
+  for (misfold::wire::Field field;
+       misfold::wire::Take(unread, field) == misfold::wire::Progress::kField;)
+    worker::AddToBatch(field, requests);
+
+  const std::vector<worker::SimplifierOption> known =
+      worker::SimplifierOptions();
+  auto& progress = *static_cast<Progress*>(
+      mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
+           MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  while (progress.next < requests.size()) {
+    if (fork() != 0) {
+      wait(nullptr);
+      continue;
+    }
+    while (progress.next < requests.size()) {
+      const worker::Request& request = requests[progress.next++];
+      if (!request.trace)
+        Test(request, worker::ChooseOptions(known, request.options), progress);
+    }
+    _exit(0);
+  }
+  std::printf("%zu %f %f\n", progress.done, progress.seconds,
+              progress.simplifier_seconds);
+}

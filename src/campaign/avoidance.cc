@@ -1,0 +1,90 @@
+#include "campaign/avoidance.h"
+
+#include <array>
+
+#include "absl/algorithm/container.h"
+#include "ir/op.h"
+#include "ir/traits.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+bool IsCostly(Kind kind) { return kind == Kind::kCrash || kind == Kind::kHang; }
+
+// Kernels are missing for a type, or for attributes at some rank.
+std::array<uint64_t, 2> KernelKeys(const Graph& graph, const Node& node) {
+  const Shape& operand = graph[node.operands.back()].shape;
+  const DType first = graph[node.operands[0]].shape.type;
+  return {Mix(node.op->hash, Only(first) << 16 | Only(operand.type)),
+          Mix(node.op->hash + node.shape.rank(), ~TraitMask(node))};
+}
+
+}  // namespace
+
+void Avoidance::SetKnownDefects(const Ledger::Sketches& sketches) {
+  if (std::exchange(sketches_, sketches) == sketches) return;
+  costly_.clear();
+  for (const Ledger::Sketch& known : *sketches_) {
+    if (IsCostly(known.symptom.kind)) costly_.push_back(&known);
+  }
+}
+
+std::optional<uint64_t> Avoidance::RiskKey(const Graph& graph,
+                                           const Options& options) const {
+  for (const Ledger::Sketch* known : costly_) {
+    const std::optional<NodeIds> match = FindPattern(known->pattern, graph);
+    if (!match) continue;
+    const std::vector<std::string> passes = ListedIn(options, kPassesOption);
+    const bool runs_the_pass =
+        passes.empty() ? ListedIn(known->options, kPassesOption).empty()
+                       : absl::c_linear_search(passes, known->symptom.pass);
+    if (!runs_the_pass) continue;
+    uint64_t key = StableHash(known->id);
+    for (NodeId id : *match) key = Mix(key, TraitMask(graph[id]));
+    return key;
+  }
+  return std::nullopt;
+}
+
+void Avoidance::Learn(const Graph& graph, const Options& options,
+                      const Answer& answer) {
+  if (const std::optional<uint64_t> key = RiskKey(graph, options)) {
+    ++risks_[*key].runs;
+    risks_[*key].failures += IsCostly(answer.failure.kind) ? 1 : 0;
+  }
+  const bool declined = !answer.skipped.empty();
+  if (!declined && declines_.empty()) return;
+  for (const Node& node : graph.nodes) {
+    if (node.operands.empty()) continue;
+    for (uint64_t key : KernelKeys(graph, node)) {
+      if (!declined && !declines_.contains(key)) continue;
+      ++declines_[key].runs;
+      declines_[key].failures += declined ? 1 : 0;
+    }
+  }
+}
+
+bool Avoidance::Avoids(const Graph& graph, const Options& options,
+                       Random& random) const {
+  const auto is_always_declined = [&](uint64_t key) {
+    constexpr int64_t kEnoughRuns = 4;
+    const auto found = declines_.find(key);
+    return found != declines_.end() && found->second.runs >= kEnoughRuns &&
+           found->second.failures == found->second.runs;
+  };
+  if (!declines_.empty() && absl::c_any_of(graph.nodes, [&](const Node& node) {
+        return !node.operands.empty() &&
+               absl::c_any_of(KernelKeys(graph, node), is_always_declined);
+      }))
+    return random.Percent(95);
+
+  const std::optional<uint64_t> key = RiskKey(graph, options);
+  const auto risk = key ? risks_.find(*key) : risks_.end();
+  if (risk == risks_.end() || risk->second.failures == 0) return false;
+  // The likelier a failure, the rarer a try: about one failure in 200 such
+  // graphs.
+  return random.Below(200 * risk->second.failures) >= risk->second.runs;
+}
+
+}  // namespace misfold

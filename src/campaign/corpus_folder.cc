@@ -1,0 +1,146 @@
+#include "campaign/corpus_folder.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "campaign/replay.h"
+#include "check/check.h"
+#include "findings/case_file.h"
+#include "gen/feedback.h"
+#include "hlo/printer.h"
+#include "reduce/cost.h"
+#include "reduce/pieces.h"
+#include "support/status.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+constexpr absl::string_view kGrownPrefix = "misfold-seed-";
+
+bool IsGrown(const Path& path) {
+  return absl::StartsWith(path.filename().string(), kGrownPrefix);
+}
+
+std::vector<Path> GrownFiles(const Path& folder) {
+  std::vector<Path> files = ListFolder(folder);
+  std::erase_if(files, std::not_fn(IsGrown));
+  return files;
+}
+
+// Notes, inputs and weights lie beside graphs.
+bool MayHoldGraph(const Path& path) {
+  return Exists(path) && !IsArrayFile(path) && path.extension() != ".json" &&
+         path.extension() != ".md" && path.extension() != ".data";
+}
+
+absl::Status RemoveFile(const Path& path) {
+  std::error_code error;
+  std::filesystem::remove(path, error);
+  MISFOLD_REQUIRE(!error, "cannot remove ", path.string(), ": ",
+                  error.message());
+  return absl::OkStatus();
+}
+
+absl::Status RemoveOldestSeeds(const Path& folder) {
+  const std::vector<Path> files = GrownFiles(folder);
+  if (files.size() <= kMostGrownSeeds) return absl::OkStatus();
+  std::vector<std::pair<std::filesystem::file_time_type, Path>> dated;
+  std::error_code ignored;
+  dated.reserve(files.size());
+  for (const Path& file : files)
+    dated.emplace_back(std::filesystem::last_write_time(file, ignored), file);
+  absl::c_sort(dated);
+  dated.resize(dated.size() - kMostGrownSeeds);
+  for (const auto& [time, file] : dated)
+    MISFOLD_RETURN_IF_ERROR(RemoveFile(file));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<StoredSeed> ReadCorpus(const Path& folder, const Warn& warn) {
+  std::vector<StoredSeed> seeds;
+  absl::flat_hash_set<uint64_t> seen;
+  size_t from_user = 0;
+  for (const Path& entry : ListFolder(folder)) {
+    const Path path = IsFolder(entry) ? GraphPath(entry) : entry;
+    if (!MayHoldGraph(path) || (from_user >= kMostUserSeeds && !IsGrown(path)))
+      continue;
+    const absl::StatusOr<CaseFile> read = ReadCase(path, {.open_size = 1});
+    if (!read.ok()) {
+      warn(absl::StrCat(read.status().message(),
+                        "; this corpus file is left out"));
+      continue;
+    }
+    for (Graph& piece : SmallPieces(read->graph)) {
+      if (!seen.insert(Fingerprint(piece)).second) continue;
+      from_user += IsGrown(path) ? 0 : 1;
+      seeds.push_back({path, {std::move(piece), read->options}});
+    }
+  }
+  return seeds;
+}
+
+absl::Status AddToCorpus(const Path& folder,
+                         const std::vector<GrownSeed>& seeds) {
+  if (seeds.empty()) return absl::OkStatus();
+  for (const auto& [rewrite, seed] : seeds) {
+    const Path path =
+        folder / absl::StrCat(kGrownPrefix,
+                              absl::Hex(rewrite, absl::kZeroPad16), ".hlo");
+    if (Exists(path)) continue;
+    Options options = seed->options;
+    options.erase(std::string(kFaultsOption));
+    MISFOLD_RETURN_IF_ERROR(
+        WriteFile(path, OptionsComment(options) + PrintHlo(seed->graph),
+                  /*durable=*/false));
+  }
+  return RemoveOldestSeeds(folder);
+}
+
+absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
+                                         const Options& overrides,
+                                         const Warn& warn) {
+  MISFOLD_REQUIRE(IsFolder(folder), "there is no corpus folder ",
+                  folder.string());
+  const std::vector<Path> files = GrownFiles(folder);
+  std::vector<StoredSeed> seeds = ReadCorpus(folder, warn);
+  std::erase_if(seeds,
+                [](const StoredSeed& stored) { return !IsGrown(stored.path); });
+  absl::c_stable_sort(seeds, [](const StoredSeed& a, const StoredSeed& b) {
+    return CostOf(a.seed.graph) < CostOf(b.seed.graph);
+  });
+
+  absl::flat_hash_set<uint64_t> rewrites;
+  absl::flat_hash_set<std::string> kept;
+  for (const auto& [path, seed] : seeds) {
+    if ((seed.graph.opset > 0) != target.info().reads_onnx) {
+      kept.insert(path);
+      continue;
+    }
+    MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
+                             GraphFor(target.info(), seed.graph));
+    MISFOLD_ASSIGN_OR_RETURN(
+        const std::vector<Answer> answers,
+        target.Run({Request{
+            .graph = &graph,
+            .options = OptionsFor(target.info(), seed.options, overrides)}}));
+    const Graph* rewritten = LastGraph(answers[0]);
+    const std::optional<Feature> feature =
+        rewritten != nullptr ? RewriteFeature(graph, *rewritten) : std::nullopt;
+    if (feature && rewrites.insert(feature->rewrite).second) kept.insert(path);
+  }
+  for (const Path& file : files) {
+    if (!kept.contains(file.string()))
+      MISFOLD_RETURN_IF_ERROR(RemoveFile(file));
+  }
+  return Minimized{std::ssize(files), std::ssize(kept)};
+}
+
+}  // namespace misfold

@@ -1,0 +1,49 @@
+// Goes through the pairs and triples of ops in turn, so that none waits on
+// luck, and keeps track of the pairs that were tried.
+
+#ifndef MISFOLD_GEN_SURVEY_H_
+#define MISFOLD_GEN_SURVEY_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "gen/generator.h"
+
+namespace misfold {
+
+class Survey {
+ public:
+  Survey(Generator& generator, Random& random);
+
+  // A chain of the next pair or triple, if possible with kinds of attribute and
+  // of sharing that it has not had. Nothing if those ops would not go together.
+  std::optional<Graph> Next(Random& random);
+
+  // Notes the producers and consumers in any graph that is run.
+  void Record(const Graph& graph);
+  // As "producer -> consumer". Some cannot exist, for their types.
+  std::vector<std::string> UntriedPairs() const;
+
+ private:
+  // Visits each number below `count` once in a round, in a scattered order.
+  struct Round {
+    int64_t Next(int64_t count);
+    int64_t position;
+  };
+
+  size_t PairIndex(const Op* producer, const Op* consumer) const;
+
+  Generator& generator_;
+  // Elementwise ops are many and alike, so triples leave them out.
+  std::vector<const Op*> structural_;
+  Round pairs_;
+  Round triples_;
+  absl::flat_hash_set<uint64_t> kinds_;
+  std::vector<bool> tried_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_GEN_SURVEY_H_
