@@ -39,6 +39,10 @@ set_source_files_properties(cli/command_line.cc PROPERTIES SKIP_UNITY_BUILD_INCL
 target_compile_definitions(misfold_export PUBLIC MISFOLD_VERSION="${PROJECT_VERSION}")
 add_executable(misfold cli/main.cc)
 target_link_libraries(misfold PRIVATE misfold_cli)
+# A sixth of a campaign's time would go into the C library's allocator.
+if(NOT MISFOLD_FUZZING_ENGINE)
+  target_link_libraries(misfold PRIVATE mimalloc)
+endif()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      targets/wire.h targets/*/worker/*.h targets/*/worker/*.inc targets/*/worker/*.cc targets/*/worker/*.py targets/*/worker/*.sh)

@@ -12,6 +12,14 @@ namespace {
 
 bool IsCostly(Kind kind) { return kind == Kind::kCrash || kind == Kind::kHang; }
 
+uint64_t OpBit(uint64_t hash) { return uint64_t{1} << (hash % 64); }
+
+bool RunsItsPass(const Ledger::Sketch& known, const Options& options) {
+  const std::vector<std::string> passes = ListedIn(options, kPassesOption);
+  return passes.empty() ? ListedIn(known.options, kPassesOption).empty()
+                        : absl::c_linear_search(passes, known.symptom.pass);
+}
+
 // Kernels are missing for a type, or for attributes at some rank.
 std::array<uint64_t, 2> KernelKeys(const Graph& graph, const Node& node) {
   const Shape& operand = graph[node.operands.back()].shape;
@@ -26,21 +34,26 @@ void Avoidance::SetKnownDefects(const Ledger::Sketches& sketches) {
   if (std::exchange(sketches_, sketches) == sketches) return;
   costly_.clear();
   for (const Ledger::Sketch& known : *sketches_) {
-    if (IsCostly(known.symptom.kind)) costly_.push_back(&known);
+    if (!IsCostly(known.symptom.kind)) continue;
+    uint64_t ops = 0;
+    for (const PatternOp& entry : known.pattern)
+      ops |= OpBit(StableHash(entry.op));
+    costly_.emplace_back(ops, &known);
   }
 }
 
 std::optional<uint64_t> Avoidance::RiskKey(const Graph& graph,
                                            const Options& options) const {
-  for (const Ledger::Sketch* known : costly_) {
+  uint64_t present = 0;
+  for (const Node& node : graph.nodes) present |= OpBit(node.op->hash);
+  for (const auto& [ops, known] : costly_) {
+    if ((ops & ~present) != 0 || !RunsItsPass(*known, options)) continue;
     const std::optional<NodeIds> match = FindPattern(known->pattern, graph);
     if (!match) continue;
-    const std::vector<std::string> passes = ListedIn(options, kPassesOption);
-    const bool runs_the_pass =
-        passes.empty() ? ListedIn(known->options, kPassesOption).empty()
-                       : absl::c_linear_search(passes, known->symptom.pass);
-    if (!runs_the_pass) continue;
-    uint64_t key = StableHash(known->id);
+    // Without the options that it was seen to need, the pattern is mostly
+    // harmless.
+    uint64_t key = StableHash(known->id) +
+                   (absl::c_includes(options, known->options) ? 1 : 0);
     for (NodeId id : *match) key = Mix(key, TraitMask(graph[id]));
     return key;
   }

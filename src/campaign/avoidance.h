@@ -30,7 +30,8 @@ class Avoidance {
                                   const Options& options) const;
 
   Ledger::Sketches sketches_;
-  std::vector<const Ledger::Sketch*> costly_;
+  // With a bit for each op of the pattern, which rules most graphs out quickly.
+  std::vector<std::pair<uint64_t, const Ledger::Sketch*>> costly_;
   // For graphs that hold a costly defect's pattern, by their kinds of
   // attribute.
   absl::flat_hash_map<uint64_t, Record> risks_;

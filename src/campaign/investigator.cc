@@ -161,7 +161,9 @@ absl::StatusOr<bool> Investigator::Confirms(const Cutter& cutter,
 
 absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(
     const Specimen& specimen, const Ledger::Sketch& known) {
-  if (!CanCause(known.symptom, specimen.symptom())) return std::nullopt;
+  Symptom symptom = specimen.symptom();
+  if (known.is_erratic) symptom.pass = known.symptom.pass;
+  if (!CanCause(known.symptom, symptom)) return std::nullopt;
   // The pattern may appear only after earlier passes have run.
   std::optional<NodeIds> match = FindPattern(known.pattern, specimen.graph);
   const Graph* before = match ? nullptr : GraphBeforeFault(specimen.outcome);
@@ -174,7 +176,7 @@ absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(
   const Cutter cutter(rewritten.size() > 0 ? rewritten : specimen.graph);
   MISFOLD_ASSIGN_OR_RETURN(
       const bool confirmed,
-      IsSlowToRepeat(specimen.outcome.verdict)
+      known.is_erratic || IsSlowToRepeat(specimen.outcome.verdict)
           ? true
           : Confirms(cutter, *match, specimen.options, known));
   if (!confirmed) return std::nullopt;
@@ -211,6 +213,25 @@ absl::Status Investigator::OfferPlainerCase(const Specimen& specimen,
   return ledger_.ReplaceCase(std::move(finding));
 }
 
+// Where blame is inferred by switching passes off, one pattern under two passes
+// is one defect that does not always show.
+bool Investigator::CountAsErratic(const Ledger::Sketch& sketch) {
+  if (target_.info().blame_option.empty()) return false;
+  const Ledger::Sketches sketches = ledger_.sketches();
+  for (Ledger::Sketch known : *sketches) {
+    if (known.symptom.pass == sketch.symptom.pass ||
+        known.symptom.kind != sketch.symptom.kind ||
+        known.symptom.stage != sketch.symptom.stage ||
+        known.pattern != sketch.pattern)
+      continue;
+    CountHit(known.id);
+    known.is_erratic = true;
+    ledger_.AddAlias(std::move(known));
+    return true;
+  }
+  return false;
+}
+
 absl::Status Investigator::Record(const Specimen& reduced,
                                   const Pattern& coarse) {
   MISFOLD_ASSIGN_OR_RETURN(const Identity identity,
@@ -220,6 +241,8 @@ absl::Status Investigator::Record(const Specimen& reduced,
       DefectId(reduced.symptom(), pattern, reduced.options), reduced.symptom(),
       pattern, reduced.options};
 
+  if (!ledger_.Knows(sketch.id) && CountAsErratic(sketch))
+    return absl::OkStatus();
   if (ledger_.Knows(sketch.id)) {
     CountHit(sketch.id);
     if (!identity.direct_case)

@@ -48,6 +48,7 @@ class Investigator {
                                 Options options, const Ledger::Sketch& known);
   absl::Status OfferPlainerCase(const Specimen& specimen,
                                 const std::string& id);
+  bool CountAsErratic(const Ledger::Sketch& sketch);
   absl::Status Record(const Specimen& reduced, const Pattern& coarse);
   absl::Status FoldExplainedFindings(const Ledger::Sketch& cause);
 

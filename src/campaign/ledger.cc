@@ -54,7 +54,8 @@ void Ledger::AddAlias(Sketch sketch) {
   };
   const auto same = [&](const Sketch& known) {
     return same_id(known) && known.pattern == sketch.pattern &&
-           known.symptom == sketch.symptom;
+           known.symptom == sketch.symptom &&
+           known.is_erratic == sketch.is_erratic;
   };
   if (absl::c_none_of(*sketches_, same) &&
       absl::c_count_if(*sketches_, same_id) < kMostAliases)

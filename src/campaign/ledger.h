@@ -20,6 +20,9 @@ class Ledger {
     Symptom symptom;
     Pattern pattern;
     Options options;
+    // It comes and goes with the state of memory, so no run confirms it or
+    // names its pass.
+    bool is_erratic = false;
   };
   using Sketches = std::shared_ptr<const std::vector<Sketch>>;
 

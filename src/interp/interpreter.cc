@@ -1,5 +1,8 @@
 #include "interp/interpreter.h"
 
+#include <map>
+
+#include "absl/algorithm/container.h"
 #include "ir/builder.h"
 #include "ops/ops.h"
 
@@ -88,17 +91,37 @@ class Interpreter final : public Evaluator {
         Spend(kStepsPerNode + (node.shape.is_tuple() ? 0 : OwnElements(node))));
     if (node.op->evaluate != nullptr)
       return node.op->evaluate(node, operands, *this);
-    Builder builder(Ops());
-    NodeIds parameters;
     std::vector<Tensor> arguments;
-    for (const Tensor* operand : operands) {
-      parameters.push_back(builder.Parameter(operand->shape()));
-      arguments.push_back(*operand);
+    arguments.reserve(operands.size());
+    for (const Tensor* operand : operands) arguments.push_back(*operand);
+    Graph& lowered = lowered_[&node];
+    if (lowered.root == kNoNode) {
+      Builder builder(Ops());
+      NodeIds parameters;
+      for (const Tensor* operand : operands)
+        parameters.push_back(builder.Parameter(operand->shape()));
+      const NodeId root = node.op->lower(node, parameters, builder);
+      MISFOLD_ASSIGN_OR_RETURN(lowered, std::move(builder).Finish(root));
     }
-    const NodeId root = node.op->lower(node, parameters, builder);
-    MISFOLD_ASSIGN_OR_RETURN(const Graph lowered,
-                             std::move(builder).Finish(root));
     return Call(lowered, arguments);
+  }
+
+  // Each set of inputs has the whole budget.
+  absl::StatusOr<Tensors> Outputs(const Graph& graph, const Tensors& inputs,
+                                  const Watcher& watch = nullptr) {
+    steps_ = loop_trips_ = 0;
+    const NodeIds parameters = Parameters(graph);
+    const bool is_flat =
+        absl::c_equal(parameters, inputs, [&](NodeId id, const Tensor& input) {
+          return graph[id].shape == input.shape();
+        });
+    MISFOLD_ASSIGN_OR_RETURN(
+        const std::vector<Tensor> grouped,
+        is_flat ? Tensors() : BindArguments(graph, inputs));
+    MISFOLD_ASSIGN_OR_RETURN(
+        const std::vector<Tensor> values,
+        Run(graph, is_flat ? inputs : grouped, /*keep_all=*/false, watch));
+    return values[graph.root].Leaves();
   }
 
   absl::StatusOr<Tensor> Call(const Graph& body,
@@ -128,6 +151,7 @@ class Interpreter final : public Evaluator {
   Budget budget_;
   int64_t steps_ = 0;
   int64_t loop_trips_ = 0;
+  std::map<const Node*, Graph> lowered_;
 };
 
 absl::StatusOr<Tensor> TakeArgument(const Shape& shape, const Tensors& inputs,
@@ -180,12 +204,18 @@ absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
                                         const Tensors& inputs, Budget budget,
                                         const Watcher& watch) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensor> arguments,
-                           BindArguments(graph, inputs));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const std::vector<Tensor> values,
-      Interpreter(budget).Run(graph, arguments, /*keep_all=*/false, watch));
-  return values[graph.root].Leaves();
+  return Interpreter(budget).Outputs(graph, inputs, watch);
+}
+
+absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
+    const Graph& graph, absl::Span<const Tensors> sets, Budget budget) {
+  MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));
+  Interpreter interpreter(budget);
+  std::vector<Tensors> results(sets.size());
+  for (size_t i = 0; i < sets.size(); ++i) {
+    MISFOLD_ASSIGN_OR_RETURN(results[i], interpreter.Outputs(graph, sets[i]));
+  }
+  return results;
 }
 
 absl::StatusOr<std::vector<Tensor>> EvaluateEveryNode(const Graph& graph,

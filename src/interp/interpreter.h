@@ -14,8 +14,12 @@ namespace misfold {
 absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
                                  Budget budget = {});
 
-// The same. `watch` sees the value of each node that is no parameter, and may
-// replace it.
+// For each set of inputs. Composite ops are lowered once for all.
+absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
+    const Graph& graph, absl::Span<const Tensors> sets, Budget budget = {});
+
+// As Evaluate. `watch` sees the value of each node that is no parameter, and
+// may replace it.
 using Watcher = std::function<void(NodeId, Tensor&)>;
 absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
                                         const Tensors& inputs, Budget budget,

@@ -146,6 +146,9 @@ struct Op {
   // The scalar function of an elementwise op.
   Element (*unary)(DType, const Element&) = nullptr;
   Element (*binary)(DType, const Element&, const Element&) = nullptr;
+  // In place of `binary`, where the node's fields say what it does.
+  Element (*on_pair)(const Node&, DType, const Element&,
+                     const Element&) = nullptr;
   // For a commutative and associative op: its identity.
   Element (*identity)(DType) = nullptr;
   // Whether op(x, x) is x.

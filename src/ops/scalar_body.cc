@@ -20,9 +20,38 @@ ScalarBody::ScalarBody(const Graph& body, Evaluator& evaluator)
   if (root.op->identity != nullptr &&
       absl::c_is_permutation(root.operands, parameters))
     monoid_ = root.op;
+  is_plain_ = absl::c_all_of(body.nodes, [&](const Node& node) {
+    const bool is_result_tuple =
+        &node == &root && node.op->role == Role::kTuple;
+    return is_result_tuple ||
+           (node.shape.is_scalar() &&
+            (node.op->role == Role::kParameter || node.op->binary != nullptr ||
+             node.op->on_pair != nullptr));
+  });
+}
+
+Row ScalarBody::CallPlain(absl::Span<const Element> arguments) const {
+  absl::InlinedVector<Element, 8> values(body_.size());
+  for (NodeId id = 0; id < body_.size(); ++id) {
+    const Node& node = body_[id];
+    if (node.op->role == Role::kParameter)
+      values[id] = arguments[node.attribute(0)];
+    if (node.op->role != Role::kOperation) continue;
+    const DType type = body_[node.operands[0]].shape.type;
+    const Element& a = values[node.operands[0]];
+    const Element& b = values[node.operands[1]];
+    values[id] = node.op->binary != nullptr
+                     ? node.op->binary(type, a, b)
+                     : node.op->on_pair(node, type, a, b);
+  }
+  Row row;
+  for (NodeId output : Outputs(body_)) row.push_back(values[output]);
+  return row;
 }
 
 Row ScalarBody::Call(absl::Span<const Element> arguments) {
+  if (is_plain_ && status_.ok()) status_ = evaluator_.Spend(body_.size());
+  if (is_plain_) return CallPlain(arguments);
   absl::InlinedVector<Tensor, 4> scalars;
   for (size_t i = 0; i < arguments.size(); ++i)
     scalars.push_back(Tensor::Filled(Shape(types_[i]), arguments[i]));

@@ -33,10 +33,14 @@ class ScalarBody {
   Row Fold(const Row& init, Operands arrays, absl::Span<const int64_t> offsets);
 
  private:
+  Row CallPlain(absl::Span<const Element> arguments) const;
+
   const Graph& body_;
   Evaluator& evaluator_;
   absl::InlinedVector<DType, 4> types_;
   const Op* monoid_ = nullptr;
+  // Whether it has only scalar ops of two operands, and so needs no tensors.
+  bool is_plain_ = false;
   absl::Status status_;
 };
 

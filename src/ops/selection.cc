@@ -26,13 +26,16 @@ absl::StatusOr<Shape> InferCompare(const Node& node, OperandShapes in) {
   return in[0]->WithType(DType::kPred);
 }
 
+Element CompareElements(const Node& node, DType type, const Element& a,
+                        const Element& b) {
+  return Compare(type, static_cast<Direction>(node.attribute(kDirection)),
+                 node.attribute(kOrderType) == kTotalOrder, a, b);
+}
+
 absl::StatusOr<Tensor> EvaluateCompare(const Node& node, Operands in,
                                        Evaluator& /*evaluator*/) {
-  const auto direction = static_cast<Direction>(node.attribute(kDirection));
-  const bool total_order = node.attribute(kOrderType) == kTotalOrder;
   return Tabulate(node.shape, [&](int64_t i) {
-    return Compare(in[0]->type(), direction, total_order, (*in[0])[i],
-                   (*in[1])[i]);
+    return CompareElements(node, in[0]->type(), (*in[0])[i], (*in[1])[i]);
   });
 }
 
@@ -132,7 +135,8 @@ void AddSelectionOps(std::vector<Op>& ops) {
                  .infer = InferCompare,
                  .evaluate = EvaluateCompare,
                  .generate = GenerateCompare,
-                 .weight = 20});
+                 .weight = 20,
+                 .on_pair = CompareElements});
   ops.push_back({.name = "select",
                  .min_operands = 3,
                  .max_operands = 3,

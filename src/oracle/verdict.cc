@@ -39,18 +39,10 @@ class Judgement {
   }
 
  private:
-  absl::StatusOr<std::vector<Tensors>> EvaluateOnAll(const Graph& graph) const {
-    std::vector<Tensors> results(inputs_.size());
-    for (size_t i = 0; i < inputs_.size(); ++i) {
-      MISFOLD_ASSIGN_OR_RETURN(results[i],
-                               Evaluate(graph, inputs_[i], budget_));
-    }
-    return results;
-  }
-
   absl::Status JudgeStages(const Answer& answer) {
     verdict_.inputs = inputs_[0];
-    MISFOLD_ASSIGN_OR_RETURN(expected_, EvaluateOnAll(graph_));
+    MISFOLD_ASSIGN_OR_RETURN(expected_,
+                             EvaluateOnEach(graph_, inputs_, budget_));
     verdict_.expected = verdict_.actual = expected_[0];
     for (int index = 0; index < std::ssize(answer.stages) &&
                         !Fails(verdict_.kind, /*strict=*/false);
@@ -76,7 +68,8 @@ class Judgement {
     }
     if (IsTooDeep() && ShareInnerTensors(graph_, rewritten))
       return JudgeStepwise(rewritten, place, index);
-    MISFOLD_ASSIGN_OR_RETURN(last_graph_results_, EvaluateOnAll(rewritten));
+    MISFOLD_ASSIGN_OR_RETURN(last_graph_results_,
+                             EvaluateOnEach(rewritten, inputs_, budget_));
     JudgeResults(last_graph_results_, /*executed=*/false, place, index);
     for (size_t i = 0;
          i < inputs_.size() && !Fails(verdict_.kind, /*strict=*/false); ++i)

@@ -10,6 +10,7 @@ misfold_worker.serve(optimize)
 import os
 import resource
 import signal
+import sys
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -97,6 +98,13 @@ def _answer_until_done(handle: Handler, reply: Reply) -> None:
                     place = traceback.extract_tb(error.__traceback__)[-1]
                     reply.add("invalid-output", f"{type(error).__name__} in {place.name}: {error}")
                 reply.add("end")
+
+
+def fill_stray_memory() -> None:
+    """Starts the worker again with a heap on which reading stray memory mostly repeats."""
+    if "GLIBC_TUNABLES" not in os.environ:
+        os.environ["GLIBC_TUNABLES"] = "glibc.malloc.perturb=188:glibc.malloc.tcache_count=0"
+        os.execv(sys.executable, [sys.executable, *sys.argv])
 
 
 def serve_requests(

@@ -14,7 +14,8 @@ from typing import Any
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import onnx
-from misfold_worker import Reply, Request, serve_requests
+import onnx.parser
+from misfold_worker import Reply, Request, fill_stray_memory, serve_requests
 
 # What can be switched off, in the order in which it runs, and a function of a model and those
 # that are.
@@ -29,6 +30,9 @@ def onnxsim(module: Any) -> Tool:
             skipped_optimizers=[name for name in disabled if name != "constant_folding"],
         )[0]
 
+    # It registers its own passes when it first runs.
+    empty = '<ir_version: 8, opset_import: ["": 13]> g (float x) => (float y) { y = Neg(x) }'
+    module.simplify(onnx.parser.parse_model(empty))
     return ["constant_folding", *module.onnx_simplifier.C._list_optimizers()], optimize
 
 
@@ -82,6 +86,7 @@ def complaint_about(model: bytes) -> str:
 
 
 def main() -> None:
+    fill_stray_memory()
     name = sys.argv[1]
     switches, optimize = TOOLS[name](importlib.import_module(name))
 
@@ -105,7 +110,8 @@ def main() -> None:
         "list": "|".join(["disable=", *switches]),
         "blame": "disable",
     }
-    serve_requests(lambda: handle, greeting.items(), fork=True)
+    # onnxsim may have started threads by now.
+    serve_requests(lambda: handle, greeting.items(), fork=name != "onnxsim")
 
 
 if __name__ == "__main__":

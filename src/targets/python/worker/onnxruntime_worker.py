@@ -1,19 +1,15 @@
 """The worker of the target `onnxruntime`: each optimization level, and then execution."""
 
+import ctypes
 import os
-import sys
 from typing import Any
 
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-# A kernel that leaves elements unwritten then gives the same wrong ones each time.
-if "GLIBC_TUNABLES" not in os.environ:
-    os.environ["GLIBC_TUNABLES"] = "glibc.malloc.perturb=188:glibc.malloc.tcache_count=0"
-    os.execv(sys.executable, [sys.executable, *sys.argv])
 
 import onnxruntime
 from arrays import decode, encode
-from misfold_worker import Handler, Reply, Request, serve_requests
+from misfold_worker import Handler, Reply, Request, fill_stray_memory, serve_requests
 
 LEVELS = {
     "load": onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL,
@@ -49,7 +45,7 @@ class Runtime:
 
     def __init__(self) -> None:
         onnxruntime.set_default_logger_severity(4)
-        self._saved = os.memfd_create("optimized")
+        self._saved = ctypes.CDLL(None).memfd_create(b"optimized", 0)  # Not in conda's os.
 
     def _session(self, request: Request, level: str, saves: bool) -> Any:
         options = onnxruntime.SessionOptions()
@@ -114,6 +110,7 @@ def start() -> Handler:
 
 
 if __name__ == "__main__":
+    fill_stray_memory()
     GREETING = {
         "version": onnxruntime.__version__,
         "reads": "onnx",

@@ -42,9 +42,8 @@ install() {
 
 if [[ -z $version ]]; then
   python3 -m pip --version >/dev/null 2>&1 || fail "install python3-pip and python3-venv, and run this again."
-  version=$(python3 -m pip install "${pip_options[@]}" --dry-run --ignore-installed --no-deps --python-version=3.13 \
-    --target "$cache/unused" --report - "$name" |
-    python3 -c 'import json, sys; print(json.load(sys.stdin)["install"][0]["metadata"]["version"])')
+  version=$(python3 -m pip index versions --disable-pip-version-check --python-version=3.13 "$name" 2>/dev/null |
+    sed -n '1s/.*(\(.*\))/\1/p') || fail "PyPI lists no release of $name."
 fi
 packages=("$name==$version" "$other_package")
 [[ $name != jax ]] || packages[1]+="==$version"

@@ -85,5 +85,5 @@ printf '%s\n' "${flags[@]}" >"$folder/compile_flags.txt"
 printf '%s\n' "${link_flags[@]}" >"$folder/link_flags.txt"
 
 echo "Building the worker"
-"$compiler" -O1 -w "${flags[@]}" "$sources/targets/xla/worker/worker.cc" "${link_flags[@]}" -o "$folder/unfinished"
+"$compiler" -O2 -w "${flags[@]}" "$sources/targets/xla/worker/worker.cc" "${link_flags[@]}" -o "$folder/unfinished"
 mv "$folder/unfinished" "$folder/$worker"

@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "targets/xla/worker/evaluation.h"
 #include "targets/xla/worker/passes.h"
+#include "targets/xla/worker/quick_reader.h"
 #include "targets/xla/worker/server.h"
 #include "targets/xla/worker/simplifier.h"
 #include "xla/hlo/parser/hlo_parser.h"
@@ -164,9 +165,20 @@ std::string OptionOr(const Request& request, const std::string& name,
   return found == request.options.end() ? otherwise : found->second;
 }
 
+absl::StatusOr<std::unique_ptr<xla::HloModule>> ReadModule(
+    const Request& request) {
+  std::unique_ptr<xla::HloModule> module =
+      request.trace || !request.inputs.empty()
+          ? nullptr
+          : QuickReader().Read(request.graph);
+  if (module == nullptr)
+    return xla::ParseAndReturnUnverifiedModule(request.graph);
+  return module;
+}
+
 void Serve(const Catalogue& catalogue, const Request& request, Reply& reply) {
   const absl::StatusOr<std::unique_ptr<xla::HloModule>> module =
-      xla::ParseAndReturnUnverifiedModule(request.graph);
+      ReadModule(request);
   const bool evaluates = OptionOr(request, "evaluate", "false") == "true";
   // misfold confirms each failure with a trace, so only then must the graph be
   // valid.
@@ -190,7 +202,7 @@ void Greet(const Catalogue& catalogue) {
   greeting.Add("misfold-worker", wire::kVersion);
   greeting.Add("version", MISFOLD_XLA_VERSION);
   greeting.Add("verifies");
-  greeting.Add("batch", "64");
+  greeting.Add("batch", "128");
   std::string passes = "passes=algsimp";
   for (const Pass& pass : catalogue.passes)
     absl::StrAppend(&passes, "|", pass.name);
