@@ -18,8 +18,8 @@ def reproducers(target):
     return [case.parent for case in cases if json.loads(case.read_text())["target"] == target]
 
 
-def reproducer(prefix):
-    return next(path for path in reproducers("xla@2.19.1") if path.name.startswith(prefix))
+def reproducer(prefix, target="xla@2.19.1"):
+    return next(path for path in reproducers(target) if path.name.startswith(prefix))
 
 
 class ExportTest(TestCase):
@@ -84,6 +84,22 @@ class ExportTest(TestCase):
         issue = self.export(finding, "issue", "bug.md").read_text()
         for part in ("xla@2.19.1", "## Reproducer", "## Expected", "## Actual", "reduce-window("):
             self.assertIn(part, issue)
+
+    def test_onnx_exports(self):
+        python = self.require_target("onnxruntime@1.26.0") / "venv/bin/python"
+        finding = reproducer("MaxPool_Pad", "onnxruntime@1.26.0")
+        script = self.export(finding, "python", "bug.py")
+        self.assertIn("expected 0.0, got -1.0", self.execute(python, script, status=1).stdout)
+        script.write_text(script.read_text().replace("ORT_ENABLE_ALL", "ORT_DISABLE_ALL"))
+        self.assertIn("correct", self.execute(python, script).stdout)
+        for form in ("onnx", "onnxtxt"):
+            self.misfold("diff", finding, self.export(finding, form, f"bug.{form}"))
+        self.assertIn("Pad_Fusion", self.export(finding, "issue", "bug.md").read_text())
+
+    def test_python_script_for_a_rewriting_tool(self):
+        python = self.require_target("onnxoptimizer@0.4.2") / "venv/bin/python"
+        script = self.export(reproducer("AveragePool_Pad", "onnxoptimizer@0.4.2"), "python", "a.py")
+        self.assertIn("expected", self.execute(python, script, status=1).stdout)
 
 
 if __name__ == "__main__":

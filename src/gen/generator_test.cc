@@ -4,6 +4,7 @@
 
 #include "gen/inputs.h"
 #include "gen/mutator.h"
+#include "gen/survey.h"
 #include "hlo/printer.h"
 #include "hlo/reader.h"
 #include "interp/interpreter.h"
@@ -37,6 +38,27 @@ TEST(Generator, GraphsAndTheirMutantsAreValidAndSurviveText) {
   for (const Op& op : Ops().ops())
     EXPECT_TRUE(op.weight < 4 || op.onnx != nullptr || seen.contains(&op))
         << op.name;
+}
+
+TEST(Generator, TheSurveyReachesEveryPairAndNamesThoseItHasNot) {
+  Generator generator({.ops = {"pad", "sort", "reverse", "not", "tanh"}});
+  Random random(6);
+  Survey survey(generator, random);
+  EXPECT_EQ(survey.UntriedPairs().size(), 25);
+  for (int i = 0; i < 300; ++i) {
+    if (const std::optional<Graph> graph = survey.Next(random))
+      survey.Record(*graph);
+  }
+  // No type suits both.
+  EXPECT_THAT(survey.UntriedPairs(),
+              testing::UnorderedElementsAre("not -> tanh", "tanh -> not"));
+}
+
+TEST(Generator, MakesAtLeastTheOpsAskedFor) {
+  Generator generator({.min_ops = 5});
+  Random random(7);
+  for (int i = 0; i < 100; ++i)
+    EXPECT_GE(OperationCount(generator.Generate(random)), 5);
 }
 
 TEST(Generator, KeepsToTheOpsAndTypesAskedFor) {

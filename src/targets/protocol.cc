@@ -191,9 +191,10 @@ void AnswerDecoder::AddOutput(absl::string_view encoded) {
       absl::StrCat("the worker answered garbage: ", tensor.status().message()));
 }
 
-std::string CrashMessage(absl::string_view death, absl::string_view output) {
+std::string CrashMessage(absl::string_view death, absl::string_view printed) {
   // The last message of a fatal log or a sanitizer, or else the last line.
-  output = absl::StripTrailingAsciiWhitespace(output);
+  const std::string lines = absl::StrCat("\n", printed);
+ const absl::string_view output = absl::StripTrailingAsciiWhitespace(lines);
   size_t fatal = absl::string_view::npos;
   for (absl::string_view sign : {"\nF0", "\nF1", ": F ", "SUMMARY: "}) {
     if (fatal == absl::string_view::npos) fatal = output.rfind(sign);

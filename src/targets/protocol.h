@@ -54,7 +54,7 @@ class AnswerDecoder {
 };
 
 // How a process died, and the line of its output that says why.
-std::string CrashMessage(absl::string_view death, absl::string_view output);
+std::string CrashMessage(absl::string_view death, absl::string_view printed);
 
 }  // namespace misfold
 

@@ -1,7 +1,10 @@
 // Tests against the real optimizers.
 
 #include "campaign/replay.h"
+#include "check/check.h"
 #include "findings/store.h"
+#include "gen/generator.h"
+#include "hlo/printer.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -31,7 +34,9 @@ TEST_P(Reproducers, StillShowWhatTheyRecord) {
 }
 
 INSTANTIATE_TEST_SUITE_P(RealTargets, Reproducers,
-                         testing::Values("xla@2.19.1", "jax@0.10.2"));
+                         testing::Values("xla@2.19.1", "jax@0.10.2",
+                                         "onnxruntime@1.26.0",
+                                         "onnxoptimizer@0.4.2"));
 
 TEST(RealTargets, NoGraphOfTheCorpusFails) {
   MISFOLD_REQUIRE_TARGET("xla@2.19.1");
@@ -66,6 +71,47 @@ TEST(RealTargets, XlasEvaluatorAgreesWithTheInterpreter) {
        "--out", scratch / "out"});
   EXPECT_EQ(result.status, 0) << result.out;
   EXPECT_THAT(result.out, Not(HasSubstr("rejects")));
+}
+
+// Only a request with a trace goes through XLA's own parser.
+TEST(RealTargets, TheWorkersQuickReaderAgreesWithXlasParser) {
+  MISFOLD_REQUIRE_TARGET("xla@2.19.1");
+  const std::unique_ptr<Target> target = Open("xla@2.19.1");
+  Generator generator({});
+  Random random(1);
+  int rewritten = 0;
+  for (int i = 0; i < 1500; ++i) {
+    generator.ShuffleWeights(random);
+    const Graph graph =
+        GraphFor(target->info(), generator.Generate(random)).value();
+    const std::vector<Answer> answers =
+        target->Run({{.graph = &graph}, {.graph = &graph, .trace = true}})
+            .value();
+    ASSERT_EQ(answers[0].failure.kind, answers[1].failure.kind)
+        << PrintHlo(graph);
+    if (answers[0].failure.kind != Kind::kNone) continue;
+    const auto result = [](const Answer& answer) {
+      return LastGraph(answer) != nullptr ? Fingerprint(*LastGraph(answer)) : 0;
+    };
+    ASSERT_EQ(result(answers[0]), result(answers[1])) << PrintHlo(graph);
+    rewritten += result(answers[0]) != 0 ? 1 : 0;
+  }
+  EXPECT_GT(rewritten, 500);
+}
+
+TEST(RealTargets, FindsAPadFusedIntoMaxPool) {
+  for (const std::string target :
+       {"onnxruntime@1.26.0", "onnxoptimizer@0.4.2"}) {
+    MISFOLD_REQUIRE_TARGET(target);
+    const Scratch scratch;
+    const CommandResult result = Misfold(
+        {"fuzz", "--target", target, "--ops=Pad,MaxPool", "--dtypes=f32",
+         "--runs=1500", "--seed=1", "--out", scratch / "out"});
+    EXPECT_THAT(result.out,
+                testing::ContainsRegex(
+                    "wrong-value .*pass (Pad_Fusion|fuse_pad_into_pool)  Pad "
+                    "-> MaxPool"));
+  }
 }
 
 TEST(RealTargets, JaxChecksStableHlo) {

@@ -1,5 +1,8 @@
 #include "ops/onnx/value.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "absl/strings/str_join.h"
 #include "ops/indexing.h"
 #include "value/enclosure.h"
@@ -13,6 +16,15 @@ Value Value::Core(absl::string_view op, const std::vector<Value>& others,
   for (const Value& other : others) operands.push_back(other.id_);
   return {*builder_,
           builder_->Add(op, std::move(operands), std::move(details))};
+}
+
+Value Value::Scalar(double number) const {
+  Element value = Element::Of(type(), number);
+  if (IsFloat(type()) && std::isfinite(value.real()) && value.real() != number)
+    value = InexactReal(
+        type(), number,
+        {std::min(number, value.real()), std::max(number, value.real())}, 0);
+  return Literal(Tensor::Filled(Shape(type()), value));
 }
 
 Ints Value::CommonDims(const Ints& other) const {

@@ -30,10 +30,9 @@ class Value {
   Value Literal(Tensor value) const {
     return {*builder_, builder_->Constant(std::move(value))};
   }
-  // A scalar of this type.
-  Value Scalar(double number) const {
-    return Literal(Tensor::Of(Shape(type()), {number}));
-  }
+  // A scalar of this type. A kernel may keep a float attribute in more
+  // precision than that.
+  Value Scalar(double number) const;
 
   // A core op on this and `others`, as they are.
   Value Core(absl::string_view op, const std::vector<Value>& others = {},
