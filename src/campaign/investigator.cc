@@ -238,8 +238,9 @@ absl::Status Investigator::Record(const Specimen& reduced,
                            FindIdentity(target_, reduced));
   const Pattern& pattern = identity.pattern;
   const Ledger::Sketch sketch = {
-      DefectId(reduced.symptom(), pattern, reduced.options), reduced.symptom(),
-      pattern, reduced.options};
+      ledger_.AcceptedFault(reduced.options)
+          .value_or(DefectId(reduced.symptom(), pattern, reduced.options)),
+      reduced.symptom(), pattern, reduced.options};
 
   if (!ledger_.Knows(sketch.id) && CountAsErratic(sketch))
     return absl::OkStatus();

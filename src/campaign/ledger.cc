@@ -38,6 +38,16 @@ bool Ledger::Knows(const std::string& id) const {
   return entries_.contains(id);
 }
 
+std::optional<std::string> Ledger::AcceptedFault(const Options& options) const {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [id, entry] : entries_) {
+    if (entry.origin == Origin::kBaseline && IsPlanted(entry.finding) &&
+        entry.finding.options == options)
+      return id;
+  }
+  return std::nullopt;
+}
+
 void Ledger::CountHit(const std::string& id) {
   const std::lock_guard lock(mutex_);
   if (const auto found = entries_.find(id); found != entries_.end()) {

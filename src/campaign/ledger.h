@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include "findings/store.h"
 
@@ -44,6 +45,9 @@ class Ledger {
   // A snapshot, which later changes leave alone.
   Sketches sketches() const;
   bool Knows(const std::string& id) const;
+  // The baseline's finding of the faults that `options` plant. Accepting a
+  // fault accepts every form of it.
+  std::optional<std::string> AcceptedFault(const Options& options) const;
   void CountHit(const std::string& id);
   // Another pattern by which a known defect shows.
   void AddAlias(Sketch sketch);

@@ -4,6 +4,7 @@
 
 #include "reduce/cost.h"
 #include "support/status.h"
+#include "targets/options.h"
 
 namespace misfold {
 namespace {
@@ -30,8 +31,11 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
     if (!seen.insert(std::filesystem::weakly_canonical(folder / "")).second)
       continue;
     for (StoredFinding& stored : findings) {
-      const auto [entry, is_new] =
-          merged.try_emplace(stored.finding.id, stored.finding);
+      // A planted fault is one defect, in whichever form each shard met it.
+      const auto [entry, is_new] = merged.try_emplace(
+          IsPlanted(stored.finding) ? OptionsText(stored.finding.options)
+                                    : stored.finding.id,
+          stored.finding);
       if (!is_new) Absorb(entry->second, std::move(stored.finding));
     }
     // A campaign that was killed early has no summary.
@@ -43,9 +47,10 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
   }
   MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(out));
   MISFOLD_RETURN_IF_ERROR(MakeFolder(out / "findings"));
-  for (auto& [id, finding] : merged) {
-    MISFOLD_RETURN_IF_ERROR(WriteFinding(out / "findings" / id, finding));
-    result.summary.findings[id] = finding.hits;
+  for (auto& [key, finding] : merged) {
+    MISFOLD_RETURN_IF_ERROR(
+        WriteFinding(out / "findings" / finding.id, finding));
+    result.summary.findings[finding.id] = finding.hits;
     result.findings.push_back(std::move(finding));
   }
   absl::c_stable_sort(result.findings, [](const Finding& a, const Finding& b) {

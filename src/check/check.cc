@@ -188,9 +188,9 @@ absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
 
 Symptom Symptom::Of(const Verdict& verdict) {
   // What a verifier says of a malformed graph depends on the graph.
-  const bool is_incidental = verdict.kind > Kind::kInvalidOutput ||
-                             (verdict.kind == Kind::kInvalidOutput &&
-                              !absl::StrContains(verdict.message, ".cc:"));
+  const bool is_incidental =
+      verdict.kind > Kind::kInvalidOutput ||
+      (verdict.kind == Kind::kInvalidOutput && !HasSourceLine(verdict.message));
   return {verdict.kind, verdict.place.stage, verdict.place.pass,
           is_incidental ? "" : Gist(verdict.message)};
 }
@@ -198,6 +198,10 @@ Symptom Symptom::Of(const Verdict& verdict) {
 bool IsSlowToRepeat(const Verdict& verdict) {
   return verdict.kind == Kind::kHang &&
          absl::StartsWith(verdict.message, kOutOfTime);
+}
+
+bool HasSourceLine(absl::string_view text) {
+  return absl::StrContains(text, ".cc:") || absl::StrContains(text, ".h:");
 }
 
 std::string Gist(absl::string_view message) {
@@ -212,9 +216,7 @@ std::string Gist(absl::string_view message) {
         absl::StartsWith(word, "%") || absl::StartsWith(word, "\"") ||
         (absl::StrContains(word, '[') && absl::StrContains("sufbp", word[0])))
       break;
-    const bool is_source_line =
-        absl::StrContains(word, ".cc:") || absl::StrContains(word, ".h:");
-    if (is_source_line) {
+    if (HasSourceLine(word)) {
       words.push_back(word.substr(word.rfind('/') + 1));
     } else if (absl::c_none_of(word, absl::ascii_isdigit)) {
       words.push_back(word);

@@ -51,6 +51,8 @@ struct Symptom {
   std::string gist;
 };
 
+bool HasSourceLine(absl::string_view text);
+
 // The start of a message, without the names, shapes and numbers of one graph.
 // Source lines are kept.
 std::string Gist(absl::string_view message);

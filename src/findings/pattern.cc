@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
+#include "ops/ops.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -115,6 +116,16 @@ std::vector<std::string> TellingTraits(const Symptom& symptom,
   return traits;
 }
 
+// Where one pass has one rewrite, as in ONNX's tools, the pass and a source
+// line say it all.
+Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
+  if (!IsToldByLastOp(symptom) || pattern.empty()) return pattern;
+  const Op* last = Ops().Find(pattern.back().op);
+  const bool is_told_by_pass =
+      last != nullptr && last->onnx != nullptr && !symptom.pass.empty();
+  return {{.op = is_told_by_pass ? "error" : pattern.back().op}};
+}
+
 std::string WithoutDigits(std::string text) {
   std::erase_if(text, absl::ascii_isdigit);
   return text;
@@ -157,15 +168,12 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
 }
 
 bool IsToldByLastOp(const Symptom& symptom) {
-  return symptom.kind == Kind::kContract ||
-         absl::StrContains(symptom.gist, ".cc:");
+  return symptom.kind == Kind::kContract || HasSourceLine(symptom.gist);
 }
 
 std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
                      const Options& options) {
-  const Pattern pattern = IsToldByLastOp(symptom) && !whole_pattern.empty()
-                              ? Pattern{{.op = whole_pattern.back().op}}
-                              : whole_pattern;
+  const Pattern pattern = TellingOps(symptom, whole_pattern);
   // Sums, so that the order of operands and of outputs does not count.
   std::vector<uint64_t> hashes;
   uint64_t total =

@@ -141,6 +141,23 @@ TEST(Onnx, GeneratedGraphsSurviveModelsAndText) {
   }
 }
 
+// Magnitudes grow eightfold in each layer, while the values stay as they are.
+TEST(Onnx, AnEnclosureFarWiderThanItsValueIsNoPass) {
+  std::string layers;
+  for (int i = 0; i < 30; ++i)
+    layers +=
+        absl::Substitute("m$0 = MatMul(t$0, w)\n t$1 = Relu(m$0)\n", i, i + 1);
+  const std::string model = ModelText(
+      "(float[2] t0) => (float[2] t30) <float[2,2] w = {4.3, 4.3, -3.3, -3.3}> "
+      "{" +
+      layers + "}");
+  const Scratch scratch;
+  const Graph graph = ReadCase(scratch.Write("a.onnxtxt", model)).value().graph;
+  const Tensors outputs =
+      Evaluate(graph, {Tensor::Of(Shape(DType::kF32, {2}), {1, 1})}).value();
+  EXPECT_EQ(CompareResults(outputs, outputs).tally.undecided, 2);
+}
+
 TEST(Onnx, ADeepModelIsComparedAtSharedTensors) {
   std::string layers;
   for (int i = 0; i < 30; ++i)
@@ -148,8 +165,8 @@ TEST(Onnx, ADeepModelIsComparedAtSharedTensors) {
         "m$0 = MatMul(t$0, w)\n s$0 = Sub(m$0, t$0)\n t$1 = Sin(s$0)\n", i,
         i + 1);
   const std::string model = ModelText(
-      "(float[2] t0) => (float[2] t30) <float[2,2] w = {2.3, -1.7, 1.1, 1.9}> "
-      "{" +
+      "(float[2] x) => (float[2] t30) <float[2,2] w = {2.3, -1.7, 1.1, 1.9}, "
+      "float tiny = {1.0e-30}> { u = Mul(tiny, tiny) t0 = Add(x, u)\n" +
       layers + "}");
   const Scratch scratch;
   const auto diff = [&](const std::string& from, const std::string& to) {

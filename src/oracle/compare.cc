@@ -11,7 +11,11 @@ bool TooWideToTell(DType type, const Element& x) {
   if (x.open() || type == DType::kPred) return true;
   const double width = x.hi - x.lo;
   if (!IsFloat(type)) return width > std::max(1.0, Range(type, x).nearest());
-  return width > 0x1p-4 && width > 0.9 * x.magnitude;
+  // After many sums, the magnitude says nothing of the size of a wrong result.
+  constexpr int kManyTerms = 32;
+  return width > 0x1p-4 &&
+         width >
+             0.9 * (x.terms < kManyTerms ? x.magnitude : std::abs(x.real()));
 }
 
 Kind KindOfDifference(DType type, const Element& expected,

@@ -38,6 +38,12 @@ Tensor Restarted(const Tensor& value) {
   return plain;
 }
 
+bool IsAllFinite(const Tensor& value) {
+  return absl::c_all_of(value.elements(), [&](const Element& x) {
+    return std::isfinite(x.number(value.type()));
+  });
+}
+
 // The elements that lie further apart than rounding, in half of the type's
 // digits, has been seen to take them.
 std::vector<ElementPlace> FarApart(const Tensors& expected,
@@ -52,7 +58,7 @@ std::vector<ElementPlace> FarApart(const Tensors& expected,
         IsFloat(type) ? std::sqrt(FormatOf(type).epsilon) * largest : 1;
     for (int64_t i = 0; i < expected[k].size(); ++i) {
       const bool is_regular =
-          (Inherit(expected[k][i], actual[k][i]) & ~kUndecided) == 0;
+          (Inherit(expected[k][i], actual[k][i]) & (kAnyValue | kWrapped)) == 0;
       if (is_regular && std::abs(expected[k][i].number(type) -
                                  actual[k][i].number(type)) > bound)
         places.push_back({k, i});
@@ -84,9 +90,13 @@ absl::StatusOr<StepwiseComparison> CompareStepwise(const Graph& original,
   absl::flat_hash_map<NodeId, Tensor> shared;
   for (NodeId id : namesakes) shared[id];
   StepwiseComparison result;
+  // Trained weights hold subnormals, which mark everything after them
+  // float-special. Without NaN or infinity, that explains no large difference.
+  bool all_finite = absl::c_all_of(inputs, IsAllFinite);
   MISFOLD_ASSIGN_OR_RETURN(
       result.expected,
       EvaluateWatched(original, inputs, budget, [&](NodeId id, Tensor& value) {
+        all_finite = all_finite && IsAllFinite(value);
         if (const auto found = shared.find(id); found != shared.end())
           found->second = std::exchange(value, Restarted(value));
       }));
@@ -99,13 +109,17 @@ absl::StatusOr<StepwiseComparison> CompareStepwise(const Graph& original,
   MISFOLD_ASSIGN_OR_RETURN(
       result.actual,
       EvaluateWatched(rewritten, inputs, budget, [&](NodeId id, Tensor& value) {
+        all_finite = all_finite && IsAllFinite(value);
         int& difference = difference_in[id];
         for (NodeId operand : rewritten[id].operands)
           difference = difference < 0 ? difference_in[operand] : difference;
         if (namesakes[id] == kNoNode) return;
         const Tensor expected = std::move(shared[namesakes[id]]);
         if (!expected.has_value()) return;
-        const Comparison step = CompareResults({expected}, {value});
+        Comparison step = CompareResults({expected}, {value});
+        if (step.kind == Kind::kFloatSpecial && all_finite)
+          step.kind = FarApart({expected}, {value}).empty() ? Kind::kNone
+                                                            : Kind::kWrongValue;
         if (step.kind == Kind::kNone &&
             (difference < 0 || (step.tally.undecided == 0 &&
                                 FarApart({expected}, {value}).empty()))) {
@@ -123,10 +137,11 @@ absl::StatusOr<StepwiseComparison> CompareStepwise(const Graph& original,
   comparison = CompareResults(result.expected, result.actual);
   if (const int difference = difference_in[rewritten.root];
       difference >= 0 && comparison.kind != Kind::kWrongShape) {
-    if (comparison.kind == Kind::kNone && comparison.tally.undecided > 0) {
-      comparison.wrong = FarApart(result.expected, result.actual);
-      comparison.kind =
-          comparison.wrong.empty() ? Kind::kNone : Kind::kWrongValue;
+    if (std::vector<ElementPlace> apart =
+            FarApart(result.expected, result.actual);
+        all_finite && comparison.kind != Kind::kWrongValue && !apart.empty()) {
+      comparison.wrong = std::move(apart);
+      comparison.kind = Kind::kWrongValue;
     }
     if (comparison.kind != Kind::kNone) result.place = places[difference];
   }

@@ -17,6 +17,14 @@ TEST(Verdict, ExactFloatsHaveNoTolerance) {
       "wrong-value");
 }
 
+TEST(Verdict, ASubnormalPartialSumMayBeFlushed) {
+  EXPECT_EQ(Diff("a = f32[3] constant({2.44e-38, -2.4e-38, 2.4e-35}) b = "
+                 "f32[3] constant({1, 1, 1}) y = f32[] dot(a, b), "
+                 "lhs_contracting_dims={0}, rhs_contracting_dims={0}",
+                 "y = f32[] constant(2.4e-35)", "[]"),
+            "float-special");
+}
+
 TEST(Verdict, AChangedTypeOrRankIsAWrongShape) {
   EXPECT_EQ(Diff("y = s32[] constant(1)", "y = s32[1] constant({1})", "[]"),
             "wrong-shape");

@@ -74,6 +74,7 @@ Element AddReals(DType type, const Element& a, const Element& b) {
                          magnitude, marks);
   }
   result.terms = std::clamp(a_terms + b_terms, 1, kMaxTerms);
+  if (result.terms > 2) result.marks |= TinySumMark(type, magnitude);
   result.growth = std::max({result.growth, a.growth, b.growth});
   result.shrink = std::max({result.shrink, a.shrink, b.shrink});
   return result;

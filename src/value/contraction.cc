@@ -170,7 +170,7 @@ class Contraction {
 
   Element RealSum(const RowSummary& a, const RowSummary& b, double sum,
                   double magnitude, double radius) const {
-    const uint8_t marks = a.marks | b.marks;
+    const uint8_t marks = a.marks | b.marks | TinySumMark(type_, magnitude);
     const int grain = magnitude == 0 ? kCoarsestGrain : a.grain + b.grain;
     const int64_t roundings = size_.depth + a.terms + b.terms - 1;
     sum += 0.0;  // The sum starts from +0.

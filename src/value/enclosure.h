@@ -50,6 +50,16 @@ inline uint8_t SpecialMark(DType type, const Element& x) {
              : kSpecial;
 }
 
+// kSpecial for a sum of terms so small that flushing a subnormal partial sum
+// outweighs rounding. Sums of f16 are made in a wider type.
+inline uint8_t TinySumMark(DType type, double magnitude) {
+  const FloatFormat& format = FormatOf(type);
+  return type != DType::kF16 && magnitude > 0 &&
+                 magnitude * format.epsilon < format.min_normal
+             ? kSpecial
+             : 0;
+}
+
 // A float that is known to lie in `range`, with overflow and underflow marked.
 // `value` is rounded to the type here.
 Element InexactReal(DType type, double value, Interval range, uint8_t marks);
