@@ -38,7 +38,9 @@ def bench_speed() -> None:
     with tempfile.TemporaryDirectory() as folder:
         program, requests = Path(folder, "loop"), Path(folder, "requests")
         source = [f"-I{ROOT}/src", f"@{xla}/compile_flags.txt", f"{ROOT}/bench/evaluator_loop.cc"]
-        subprocess.check_call(["g++", "-O2", "-w", *source, f"@{xla}/link_flags.txt", "-o", program])
+        subprocess.check_call(
+            ["g++", "-O2", "-w", *source, f"@{xla}/link_flags.txt", "-o", program]
+        )
         record(xla.name, requests, *flags)
         output = subprocess.check_output([program, requests], stderr=subprocess.DEVNULL)
     graphs, seconds, simplifier_seconds = map(float, output.split())
@@ -60,21 +62,25 @@ def bench_jax() -> None:
     with tempfile.TemporaryDirectory() as folder:
         # The seeds that a campaign keeps are a sample of its graphs, in files.
         speed = rate(f"--target={environment.name}", "--time=300s", f"--corpus={folder}")
+        seeds = sorted(Path(folder).glob("*.hlo"))[:300]
         output = subprocess.check_output(
-            [environment / "venv/bin/python", "-B", ROOT / "bench/jax_loop.py"]
-            + [str(path) for path in sorted(Path(folder).glob("*.hlo"))[:300]],
+            [environment / "venv/bin/python", "-B", ROOT / "bench/jax_loop.py", *seeds],
             env={**os.environ, "PYTHONPATH": str(ROOT / "src/targets/python/worker")},
         )
     graphs, seconds = map(float, output.split())
     print(f"one graph at a time  {graphs / seconds:6.1f} graphs per CPU second")
-    print(f"misfold              {speed:6.1f} graphs per CPU second {speed * seconds / graphs:5.1f} x")
+    print(
+        f"misfold              {speed:6.1f} graphs per CPU second {speed * seconds / graphs:5.1f} x"
+    )
 
 
 def nnsmith_cost(program: str, seconds: int) -> tuple[int, float]:
     """Returns the graphs and CPU seconds of one of NNSmith's campaigns."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with tempfile.TemporaryDirectory() as folder:
-        flags = "model.type=onnx backend.type=onnxruntime mgen.max_nodes=5 fuzz.seed=1 fuzz.root=out"
+        flags = (
+            "model.type=onnx backend.type=onnxruntime mgen.max_nodes=5 fuzz.seed=1 fuzz.root=out"
+        )
         run = subprocess.run(
             [program, *flags.split(), f"fuzz.time={seconds}s"],
             cwd=folder,

@@ -13,6 +13,8 @@
 namespace misfold {
 namespace {
 
+constexpr absl::Duration kTimeToFinishReducing = absl::Minutes(1);
+
 class Campaign {
  public:
   Campaign(const CampaignConfig& config, CampaignObserver& observer)
@@ -159,7 +161,9 @@ class Campaign {
                               .seed = config_.seed,
                               .clock = [this] { return Seconds(); },
                               .hooks = {.should_stop = [this] {
-                                return observer_.interrupted();
+                                return observer_.interrupted() ||
+                                       absl::Now() >
+                                           deadline_ + kTimeToFinishReducing;
                               }}}});
     while (const int count = Claim(opened.target->info().batch_size)) {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts, job.RunBatch(count));
@@ -197,6 +201,7 @@ class Campaign {
       Summary so_far = summary_;
       lock.unlock();
       so_far.seconds = Seconds();
+      so_far.cpu_seconds = CpuSeconds() - cpu_at_start_;
       if (tick % kTicksPerFlush == 0) {
         Fail(ledger_.Flush());
         Fail(WriteSummary(config_.out, so_far));

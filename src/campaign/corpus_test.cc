@@ -71,10 +71,10 @@ TEST(Corpus, CutsLargeGraphsAndModelsIntoSmallPieces) {
 }
 
 TEST(Corpus, EachSeedIsRunByOneShard) {
-  std::vector<StoredSeed> seeds;
+  std::vector<StoredSeed> seeds(20);
   for (int size = 0; size < 20; ++size)
-    seeds.push_back(
-        {"", {Parse(absl::StrCat("x = s32[", size, "] parameter(0)"))}});
+    seeds[size].seed.graph =
+        Parse(absl::StrCat("x = s32[", size, "] parameter(0)"));
   std::multiset<int64_t> sizes;
   for (int shard = 1; shard <= 3; ++shard) {
     Corpus corpus;

@@ -197,7 +197,8 @@ Symptom Symptom::Of(const Verdict& verdict) {
 
 bool IsSlowToRepeat(const Verdict& verdict) {
   return verdict.kind == Kind::kHang &&
-         absl::StartsWith(verdict.message, kOutOfTime);
+         (absl::StartsWith(verdict.message, kOutOfTime) ||
+          absl::StartsWith(verdict.message, kOutOfMemory));
 }
 
 bool HasSourceLine(absl::string_view text) {

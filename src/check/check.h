@@ -37,7 +37,8 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
 // The inputs that a command makes for a graph that came with none.
 absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);
 
-// Whether each run that shows this verdict waits out the whole timeout.
+// Whether each run that shows this verdict waits out the timeout, or fills the
+// memory.
 bool IsSlowToRepeat(const Verdict& verdict);
 
 // What reduction keeps.

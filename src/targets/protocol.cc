@@ -194,7 +194,7 @@ void AnswerDecoder::AddOutput(absl::string_view encoded) {
 std::string CrashMessage(absl::string_view death, absl::string_view printed) {
   // The last message of a fatal log or a sanitizer, or else the last line.
   const std::string lines = absl::StrCat("\n", printed);
- const absl::string_view output = absl::StripTrailingAsciiWhitespace(lines);
+  const absl::string_view output = absl::StripTrailingAsciiWhitespace(lines);
   size_t fatal = absl::string_view::npos;
   for (absl::string_view sign : {"\nF0", "\nF1", ": F ", "SUMMARY: "}) {
     if (fatal == absl::string_view::npos) fatal = output.rfind(sign);

@@ -63,12 +63,12 @@ TEST(RealTargets, FindsTheCropBugInXlaAmongPadsAndWindows) {
 TEST(RealTargets, XlasEvaluatorAgreesWithTheInterpreter) {
   MISFOLD_REQUIRE_TARGET("xla@2.19.1");
   const Scratch scratch;
+  const std::string ops =
+      "--ops=pad,slice,reduce,reduce-window,dot,sort,scatter,concatenate,"
+      "transpose,divide,convert,compare,select,tanh";
   const CommandResult result = Misfold(
       {"fuzz", "--target=xla@2.19.1", "--set=passes=", "--set=evaluate=true",
-       "--runs=1500", "--seed=1",
-       "--ops=pad,slice,reduce,reduce-window,dot,sort,scatter,concatenate,"
-       "transpose,divide,convert,compare,select,tanh",
-       "--out", scratch / "out"});
+       "--runs=1500", "--seed=1", ops, "--out", scratch / "out"});
   EXPECT_EQ(result.status, 0) << result.out;
   EXPECT_THAT(result.out, Not(HasSubstr("rejects")));
 }

@@ -145,7 +145,7 @@ std::string OutOfTimeMessage(const ProcessLimits& limits) {
 }
 
 std::string OutOfMemoryMessage(const ProcessLimits& limits) {
-  return absl::StrCat("it used more than ", limits.memory_bytes >> 20, " MB");
+  return absl::StrCat(kOutOfMemory, limits.memory_bytes >> 20, " MB");
 }
 
 }  // namespace misfold

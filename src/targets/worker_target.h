@@ -15,6 +15,7 @@ absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
 
 // The messages of a `hang`.
 inline constexpr absl::string_view kOutOfTime = "no answer in ";
+inline constexpr absl::string_view kOutOfMemory = "it used more than ";
 std::string OutOfTimeMessage(const ProcessLimits& limits);
 std::string OutOfMemoryMessage(const ProcessLimits& limits);
 

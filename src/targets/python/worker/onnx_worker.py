@@ -13,9 +13,10 @@ from typing import Any
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-import onnx
 import onnx.parser
 from misfold_worker import Reply, Request, fill_stray_memory, serve_requests
+
+import onnx
 
 # What can be switched off, in the order in which it runs, and a function of a model and those
 # that are.
