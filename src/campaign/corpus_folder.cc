@@ -35,8 +35,8 @@ std::vector<Path> GrownFiles(const Path& folder) {
 
 // Notes, inputs and weights lie beside graphs.
 bool MayHoldGraph(const Path& path) {
-  return Exists(path) && !IsArrayFile(path) && path.extension() != ".json" &&
-         path.extension() != ".md" && path.extension() != ".data";
+  return Exists(path) && !IsArrayFile(path) && Extension(path) != ".json" &&
+         Extension(path) != ".md" && Extension(path) != ".data";
 }
 
 absl::Status RemoveFile(const Path& path) {

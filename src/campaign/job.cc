@@ -144,8 +144,9 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
       MISFOLD_RETURN_IF_ERROR(investigator_.Investigate(std::move(specimen)));
     } else if (verdict.skipped = specimen.outcome.verdict.skipped;
                verdict.skipped.empty()) {
-      verdict.skipped = absl::StrCat("a ", KindName(verdict.kind),
-                                     " did not repeat when run alone");
+      verdict.skipped =
+          absl::StrCat(KindName(verdict.kind),
+                       " did not repeat when run alone: ", verdict.message);
     }
   } else if (verdict.kind != Kind::kNone) {
     ++counts.tolerated[std::string(KindName(verdict.kind))];

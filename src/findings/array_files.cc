@@ -79,10 +79,10 @@ absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& bytes) {
 
 absl::StatusOr<std::vector<NamedArray>> ParseArrays(const Path& path,
                                                     const std::string& bytes) {
-  if (path.extension() == ".npz") return ReadNpz(bytes);
+  if (Extension(path) == ".npz") return ReadNpz(bytes);
   NamedArray array;
   MISFOLD_ASSIGN_OR_RETURN(array.value,
-                           path.extension() == ".pb"
+                           Extension(path) == ".pb"
                                ? ParseTensorProto(bytes, array.name)
                                : ParseNpy(bytes));
   return std::vector<NamedArray>{array};
@@ -94,16 +94,15 @@ absl::StatusOr<std::vector<NamedArray>> ReadArrayFolder(const Path& folder) {
        Exists(next = folder / absl::StrCat("input_", files.size(), ".pb"));)
     files.push_back(next);
   if (files.empty())
-    absl::c_copy_if(
-        ListFolder(folder), std::back_inserter(files),
-        [](const Path& path) { return path.extension() == ".npy"; });
+    absl::c_copy_if(ListFolder(folder), std::back_inserter(files),
+                    [](const Path& path) { return Extension(path) == ".npy"; });
   std::vector<NamedArray> arrays;
   for (const Path& file : files) {
     MISFOLD_ASSIGN_OR_RETURN(const std::vector<NamedArray> one,
                              ReadArrays(file));
     MISFOLD_REQUIRE(one.size() == 1, file.string(), " is no array");
     arrays.push_back(
-        {file.extension() == ".npy" ? file.stem().string() : one[0].name,
+        {Extension(file) == ".npy" ? file.stem().string() : one[0].name,
          one[0].value});
   }
   return arrays;
@@ -147,8 +146,8 @@ absl::StatusOr<Tensor> ParseNpy(absl::string_view bytes) {
 }
 
 bool IsArrayFile(const Path& path) {
-  return IsFolder(path) || path.extension() == ".npy" ||
-         path.extension() == ".npz" || path.extension() == ".pb";
+  return IsFolder(path) || Extension(path) == ".npy" ||
+         Extension(path) == ".npz" || Extension(path) == ".pb";
 }
 
 absl::StatusOr<std::vector<NamedArray>> ReadArrays(const Path& path) {

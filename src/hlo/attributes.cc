@@ -34,6 +34,9 @@ std::string RealText(int64_t bits) {
 }
 
 int64_t ReadChoice(Scanner& scanner, const Field& field) {
+  for (const auto& [word, choice] : field.synonyms) {
+    if (scanner.AcceptWord(word)) return choice;
+  }
   const size_t start = scanner.Position();
   const auto found = absl::c_find(field.choices, scanner.Name("a word"));
   if (found != field.choices.end()) return found - field.choices.begin();

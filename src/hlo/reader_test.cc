@@ -78,5 +78,11 @@ TEST(Reader, EveryPrefixOfAModuleGivesAGraphOrAPlace) {
                 testing::MatchesRegex("(a.hlo:[0-9]+:[0-9]+: .*)?"));
 }
 
+TEST(Reader, ReadsTheOrderOfACompareAsNewerReleasesWriteIt) {
+  EXPECT_EQ(Eval("a = f32[] constant(-0) b = f32[] constant(0) y = pred[] "
+                 "compare(a, b), direction=LT, order=TOTAL"),
+            "true");
+}
+
 }  // namespace
 }  // namespace misfold

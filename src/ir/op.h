@@ -54,6 +54,8 @@ struct Field {
   // Fields that mirror each other, as low and high padding do, share a family,
   // and a defect's identity does not tell them apart. Empty for `name`.
   absl::string_view family;
+  // Other words for choices, which are only read.
+  std::vector<std::pair<absl::string_view, int64_t>> synonyms;
 };
 
 // How HLO text writes one or more consecutive fields, or a body.

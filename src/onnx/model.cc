@@ -114,7 +114,7 @@ absl::StatusOr<OnnxModel> OnnxModel::ParseText(absl::string_view text,
 
 absl::StatusOr<OnnxModel> OnnxModel::Read(const Path& path) {
   MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  if (path.extension() == ".onnxtxt") return ParseText(bytes, path.string());
+  if (Extension(path) == ".onnxtxt") return ParseText(bytes, path.string());
   absl::StatusOr<OnnxModel> model = Parse(bytes);
   MISFOLD_RETURN_IF_ERROR(At(path.string(), model.status()));
   std::map<Path, std::string> files;

@@ -43,7 +43,7 @@ class OnnxModel {
 };
 
 inline bool IsOnnxPath(const Path& path) {
-  return path.extension() == ".onnx" || path.extension() == ".onnxtxt";
+  return Extension(path) == ".onnx" || Extension(path) == ".onnxtxt";
 }
 
 }  // namespace misfold

@@ -87,6 +87,14 @@ TEST(Onnx, AllowsWhatKernelsMayDo) {
       "1.0>(x) }";
   EXPECT_EQ(kind(hard_sigmoid, "[-4]", {0.19995117}), Kind::kNone);
   EXPECT_EQ(kind(hard_sigmoid, "[-4]", {0.25}), Kind::kWrongValue);
+  EXPECT_EQ(
+      kind("(double x) => (double y) { y = LeakyRelu(x) }", "[-1]", {-0.01}),
+      Kind::kNone);
+  EXPECT_EQ(kind("(float[7] x) => (float[3] y) <float[1] s = {0.5}> { y = "
+                 "Resize<coordinate_transformation_mode = "
+                 "\"half_pixel_symmetric\", nearest_mode = \"ceil\">(x, , s) }",
+                 "[[1, 2, 3, 4, 5, 6, 7]]", {2, 4, 6}),
+            Kind::kNone);
   EXPECT_EQ(kind("(float x) => (float y) { y = Clip(x) }", "[\"inf\"]",
                  {3.4028235e38}),
             Kind::kFloatSpecial);
@@ -102,7 +110,7 @@ TEST(Onnx, AllowsWhatKernelsMayDo) {
 TEST(Onnx, SymbolicSizesComeFromInputsOrDim) {
   const Scratch scratch;
   const std::string model = scratch.Write(
-      "a.onnxtxt",
+      "A.ONNXTXT",
       ModelText("(float[N,2] x) => (int64[2] y) { y = Shape(x) }"));
   EXPECT_THAT(Misfold({"eval", model}).err, HasSubstr("--dim N=N"));
   EXPECT_THAT(Misfold({"eval", model, "--dim", "N=5"}).out,
@@ -114,6 +122,11 @@ TEST(Onnx, SymbolicSizesComeFromInputsOrDim) {
 }
 
 TEST(Onnx, BadModelsGetTheirPlaceAndCause) {
+  EXPECT_THAT(
+      EvalModel(
+          "(float x) => (float y) <float[1] low = {0.0}> { y = Clip(x, low) }",
+          "[1]"),
+      HasSubstr("bounds must be scalars"));
   EXPECT_THAT(EvalModel("(float x) => (float y) { y = Det(x) }", "[1]"),
               HasSubstr("Det that gives y: misfold has no such op"));
   EXPECT_THAT(EvalModel("(float x) => (float y) {\n y = Neg(x }", "[1]"),

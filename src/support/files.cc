@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
 #include "support/status.h"
@@ -75,6 +76,10 @@ absl::Status MakeFolder(const Path& path) {
   MISFOLD_REQUIRE(!error, "cannot create ", path.string(), ": ",
                   error.message());
   return absl::OkStatus();
+}
+
+std::string Extension(const Path& path) {
+  return absl::AsciiStrToLower(path.extension().string());
 }
 
 bool Exists(const Path& path) { return access(path.c_str(), F_OK) == 0; }

@@ -24,6 +24,8 @@ absl::Status WriteFile(const Path& path, absl::string_view bytes,
                        bool durable = true);
 
 absl::Status MakeFolder(const Path& path);
+// In lower case, with its dot.
+std::string Extension(const Path& path);
 bool Exists(const Path& path);
 bool IsFolder(const Path& path);
 // The entries that are not hidden, by name. Empty if there is no such folder.

@@ -1,5 +1,6 @@
 #include "support/json.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "nlohmann/json.hpp"
 #include "support/status.h"
@@ -84,6 +85,9 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     if (const size_t start = cause.find(" - ");
         start != absl::string_view::npos)
       cause.remove_prefix(start + 3);
+    if (absl::StartsWith(cause, "invalid literal"))
+      cause =
+          R"(no value starts so; NaN and infinity are written "nan" and "inf")";
     error_ = source_.ErrorAt(std::max<size_t>(position, 1) - 1,
                              Invalid("not JSON: ", cause.substr(0, 200)));
     return false;

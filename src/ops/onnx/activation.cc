@@ -24,8 +24,8 @@ Lowered LowerClip(const Site& site) {
   Value result = site[0].WithSpecialsMarked();
   for (int bound : {1, 2}) {
     if (!site[bound]) continue;
-    MISFOLD_REQUIRE(site[bound].count() == 1, "its bounds must be scalars");
-    result = (bound == 1 ? Max : Min)(result, site[bound].Reshaped({}));
+    MISFOLD_REQUIRE(site[bound].rank() == 0, "its bounds must be scalars");
+    result = (bound == 1 ? Max : Min)(result, site[bound]);
   }
   return result;
 }

@@ -55,7 +55,8 @@ Element NearestIndex(const Site& site, const ResizedAxis& resized,
   // scales that are powers of two.
   const bool is_exact =
       std::exp2(std::ilogb(resized.scale)) == resized.scale &&
-      site.Choice("coordinate_transformation_mode") != "align_corners";
+      site.Choice("coordinate_transformation_mode") != "align_corners" &&
+      site.Choice("coordinate_transformation_mode") != "half_pixel_symmetric";
   const double error =
       is_exact ? 0 : 1e-6 * static_cast<double>(resized.from + 1);
   return Element::Of(DType::kS64, index_at(position))

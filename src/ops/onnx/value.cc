@@ -24,6 +24,13 @@ Value Value::Scalar(double number) const {
     value = InexactReal(
         type(), number,
         {std::min(number, value.real()), std::max(number, value.real())}, 0);
+  // A default such as 1e-5 may be taken as a float or as a double.
+  if (type() == DType::kF64 && std::isfinite(number) &&
+      RoundToPrecision(number, 16, -1074) != number)
+    value = InexactReal(type(), number,
+                        Interval{number, number}.Widened(
+                            std::abs(number) * FormatOf(DType::kF32).epsilon),
+                        0);
   return Literal(Tensor::Filled(Shape(type()), value));
 }
 

@@ -3,6 +3,9 @@
 //
 //   MISFOLD_PASS(name, header, the passes that it relies on, construction)
 //
+// Passes that rely on layouts, such as reshape-decomposer, are left out: graphs
+// have none.
+//
 // Tiles of 4 are smaller than the back ends', so that small graphs reach the
 // rewrites. setup.sh defines MISFOLD_LACKS_* for what a release does not export.
 
@@ -56,8 +59,6 @@ MISFOLD_PASS("reduce-decomposer", "xla/hlo/transforms/expanders/reduce_decompose
              ReduceDecomposer())
 MISFOLD_PASS("reduce-window-rewriter", "xla/hlo/transforms/simplifiers/reduce_window_rewriter.h", "zero_sized_hlo_elimination",
              ReduceWindowRewriter(4))
-MISFOLD_PASS("reshape-decomposer", "xla/hlo/transforms/expanders/reshape_decomposer.h", "zero_sized_hlo_elimination",
-             ReshapeDecomposer())
 MISFOLD_PASS("reshape-mover", "xla/hlo/transforms/simplifiers/reshape_mover.h", "zero_sized_hlo_elimination",
              ReshapeMover())
 MISFOLD_PASS("result_caster", "xla/hlo/transforms/simplifiers/result_caster.h", "",

@@ -76,9 +76,10 @@ class Pipeline {
     for (const xla::HloComputation* computation : module_.computations()) {
       for (const xla::HloInstruction* instruction :
            computation->instructions()) {
-        state = absl::HashOf(state, instruction, instruction->operands(),
-                             instruction->IsRoot(),
-                             instruction->shape().dimensions());
+        state = absl::HashOf(
+            state, instruction, instruction->operands(), instruction->IsRoot(),
+            instruction->shape().IsArray() ? instruction->shape().dimensions()
+                                           : absl::Span<const int64_t>());
       }
     }
     return state;
