@@ -1,6 +1,7 @@
 // The value of each family of ops, worked out from the specification. In
 // results, ? is an unspecified element and ~ follows an inexact one.
 
+#include "hlo/reader.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -170,6 +171,14 @@ TEST_P(OpValues, FollowTheSpecification) {
 
 INSTANTIATE_TEST_SUITE_P(Ops, OpValues, testing::ValuesIn(kOpCases),
                          [](const auto& test) { return test.param.name; });
+
+TEST(Ops, AProductOfNumbersIsNoPredicate) {
+  EXPECT_THAT(
+      ParseHlo(Module("x = s32[1] parameter(0) y = pred[1,1] dot(x, x)"))
+          .status()
+          .ToString(),
+      HasSubstr("cannot give pred from s32"));
+}
 
 }  // namespace
 }  // namespace misfold

@@ -12,8 +12,10 @@ inline absl::StatusOr<DType> ProductType(const Node& node, OperandShapes in) {
   const DType type = node.shape.type;
   MISFOLD_REQUIRE(!node.shape.is_tuple(), "it cannot give a tuple");
   for (const Shape* operand : in) {
-    MISFOLD_REQUIRE(IsFloat(type) || !IsFloat(operand->type), "it cannot give ",
-                    TypeName(type), " from ", TypeName(operand->type));
+    MISFOLD_REQUIRE((IsFloat(type) || !IsFloat(operand->type)) &&
+                        (type != DType::kPred || operand->type == type),
+                    "it cannot give ", TypeName(type), " from ",
+                    TypeName(operand->type));
   }
   return type;
 }
