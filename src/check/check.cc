@@ -214,7 +214,7 @@ std::string Gist(absl::string_view message) {
     // What follows a shape, an instruction or a shape rule's complaint is about
     // one graph.
     if (words.size() == kWords || word == "INVALID_ARGUMENT:" ||
-        absl::StartsWith(word, "%") || absl::StartsWith(word, "\"") ||
+        absl::StrContains("%\"'", word[0]) ||
         (absl::StrContains(word, '[') && absl::StrContains("sufbp", word[0])))
       break;
     if (HasSourceLine(word)) {

@@ -94,7 +94,7 @@ class ExportTest(TestCase):
         self.assertIn("correct", self.execute(python, script).stdout)
         for form in ("onnx", "onnxtxt"):
             self.misfold("diff", finding, self.export(finding, form, f"bug.{form}"))
-        self.assertIn("Pad_Fusion", self.export(finding, "issue", "bug.md").read_text())
+        self.assertIn("y = MaxPool<", self.export(finding, "issue", "bug.md").read_text())
 
     def test_python_script_for_a_rewriting_tool(self):
         python = self.require_target("onnxoptimizer@0.4.2") / "venv/bin/python"
