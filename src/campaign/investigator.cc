@@ -65,6 +65,13 @@ absl::StatusOr<Specimen> Investigator::WithoutFolding(Specimen specimen) {
 }
 
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
+  // Its pass tells a hang, and each step of reducing one waits it out.
+  const Symptom symptom = specimen.symptom();
+  if (const std::string id = DefectId(symptom, {}, specimen.options);
+      IsToldByPass(symptom) && ledger_.Knows(id)) {
+    CountHit(id);
+    return absl::OkStatus();
+  }
   constexpr int kDeepest = 3;
   std::vector<Specimen> others;
   ReduceHooks hooks = config_.hooks;

@@ -115,7 +115,7 @@ absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
   }
   const bool has_other_routes =
       !IsSlowToRepeat(reduced.outcome.verdict) &&
-      !IsToldByLastOp(reduced.symptom()) &&
+      !IsToldByLastOp(reduced.symptom()) && !IsToldByPass(reduced.symptom()) &&
       absl::c_any_of(target.info().options, [](const OptionInfo& option) {
         return !option.alternatives.empty();
       });

@@ -119,6 +119,7 @@ std::vector<std::string> TellingTraits(const Symptom& symptom,
 // Where one pass has one rewrite, as in ONNX's tools, the pass and a source
 // line say it all.
 Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
+  if (IsToldByPass(symptom)) return {{.op = "hang"}};
   if (!IsToldByLastOp(symptom) || pattern.empty()) return pattern;
   const Op* last = Ops().Find(pattern.back().op);
   const bool is_told_by_pass =
@@ -165,6 +166,10 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
   if (pattern.empty() || !PatternSearch(pattern, graph).Extend(match))
     return std::nullopt;
   return match;
+}
+
+bool IsToldByPass(const Symptom& symptom) {
+  return symptom.kind == Kind::kHang && !symptom.pass.empty();
 }
 
 bool IsToldByLastOp(const Symptom& symptom) {

@@ -36,6 +36,10 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph);
 // pattern does not ask for. False if no valid graph results.
 bool StripOtherTraits(const Pattern& pattern, Graph& graph);
 
+// Whether the symptom alone identifies a defect: a loop that does not end is
+// entered in many ways.
+bool IsToldByPass(const Symptom& symptom);
+
 // Whether the symptom and the op that the pass was handling identify a defect,
 // as they do for a broken contract and for a message with a source line.
 bool IsToldByLastOp(const Symptom& symptom);

@@ -44,6 +44,9 @@ class Reducer {
       }
     };
     shrink();
+    if (depth != Depth::kCoarse && best_.outcome.verdict.place.sweep > 1 &&
+        StartAtLastSweep())
+      shrink();
     constexpr int kMostDetours = 3;
     for (int detour = 0; depth != Depth::kCoarse && detour < kMostDetours;
          ++detour) {
@@ -109,6 +112,14 @@ class Reducer {
   bool StartLater() {
     const std::optional<Graph> before = BoundGraphBeforeFault();
     return before && Consider(*before);
+  }
+
+  // Earlier sweeps only make the ops that the faulty rewrite matches, and many
+  // graphs lead there. Those ops are worth a larger graph.
+  bool StartAtLastSweep() {
+    const std::optional<Graph> before = BoundGraphBeforeFault();
+    tried_.clear();
+    return before && Consider(*before, /*must_be_smaller=*/false);
   }
 
   std::optional<Graph> BoundGraphBeforeFault() const {
