@@ -36,6 +36,13 @@ absl::StatusOr<Shape> ReductionShape(const Node& node, OperandShapes in,
   return Shape::Collate(std::move(results));
 }
 
+// Whether every legal value of `inner` is one of `outer`.
+bool Covers(DType type, const Element& outer, const Element& inner) {
+  if (outer.open() || inner.exact()) return !Disjoint(type, outer, inner);
+  return !inner.open() && Range(type, outer).Holds(inner.lo) &&
+         Range(type, outer).Holds(inner.hi);
+}
+
 class Reduction {
  public:
   Reduction(const Node& node, Operands in, Evaluator& evaluator)
@@ -57,7 +64,7 @@ class Reduction {
       without_init = body_.Combine(without_init, RowAt(arrays_, offsets[k]));
     for (size_t i = 0; i < row.size(); ++i) {
       results_[i][place] = row[i].With(
-          must_look && Disjoint(results_[i].type(), row[i], without_init[i])
+          must_look && !Covers(results_[i].type(), row[i], without_init[i])
               ? kNoIdentity
               : 0);
     }

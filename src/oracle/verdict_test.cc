@@ -25,6 +25,16 @@ TEST(Verdict, ASubnormalPartialSumMayBeFlushed) {
             "float-special");
 }
 
+TEST(Verdict, AnInitThatHidesAnInexactValueIsNoIdentity) {
+  const std::string start =
+      "a = f32[] parameter(0) q = f32[] divide(a, a) f = f32[] floor(q) i = "
+      "s32[] convert(f) ";
+  EXPECT_EQ(Diff(start + "one = s32[] constant(1) y = s32[] reduce-window(i, "
+                         "one), to_apply=max",
+                 start + "y = s32[] constant(0)", "[41]"),
+            std::string(kAllUnspecified));
+}
+
 TEST(Verdict, AChangedTypeOrRankIsAWrongShape) {
   EXPECT_EQ(Diff("y = s32[] constant(1)", "y = s32[1] constant({1})", "[]"),
             "wrong-shape");

@@ -57,9 +57,6 @@
 #ifndef MISFOLD_LACKS_GatherSimplifier
 #include "xla/hlo/transforms/simplifiers/gather_simplifier.h"
 #endif
-#ifndef MISFOLD_LACKS_GemvRewriter
-#include "xla/hlo/transforms/simplifiers/gemv_rewriter.h"
-#endif
 #ifndef MISFOLD_LACKS_PermutationSortExpander
 #include "xla/hlo/transforms/expanders/permutation_sort_expander.h"
 #endif

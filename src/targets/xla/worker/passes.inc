@@ -97,10 +97,6 @@ MISFOLD_PASS("conv-operand-swapper", "xla/hlo/transforms/simplifiers/conv_operan
 MISFOLD_PASS("gather_simplifier", "xla/hlo/transforms/simplifiers/gather_simplifier.h", "zero_sized_hlo_elimination,gather_scatter_normalizer",
              GatherSimplifier())
 #endif
-#ifndef MISFOLD_LACKS_GemvRewriter
-MISFOLD_PASS("gemv-rewriter", "xla/hlo/transforms/simplifiers/gemv_rewriter.h", "zero_sized_hlo_elimination",
-             GemvRewriter())
-#endif
 #ifndef MISFOLD_LACKS_PermutationSortExpander
 MISFOLD_PASS("permutation_sort_simplifier", "xla/hlo/transforms/expanders/permutation_sort_expander.h", "zero_sized_hlo_elimination",
              PermutationSortExpander())

@@ -74,7 +74,7 @@ fi
 flags=(-std=c++17 -DNDEBUG "-DMISFOLD_XLA_VERSION=\"${version:-custom}\"" "-I$sources" "${includes[@]/#/-isystem}")
 # Some releases ship a pass's header without its code.
 symbols=$(nm --dynamic --defined-only "$libraries/libtensorflow_cc.so.2" | grep -o '_ZTVN3xla[0-9A-Za-z]*')
-for class in ConvOperandSwapper GatherSimplifier GemvRewriter PermutationSortExpander \
+for class in ConvOperandSwapper GatherSimplifier PermutationSortExpander \
   RecognizeReduceWindow ReduceWindowResizer ScatterSimplifier; do
   [[ $symbols == *"${#class}${class}E"* ]] || flags+=("-DMISFOLD_LACKS_$class")
 done
