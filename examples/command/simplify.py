@@ -10,10 +10,12 @@ from pathlib import Path
 
 
 def simplify(text: str) -> str:
-    """Puts the operands of commutative ops in order. Subtraction is not one."""
+    """Moves a constant to the right of a commutative op. Subtraction is not one."""
+    constants = set(re.findall(r"([\w.]+) = \S+ constant\(", text))
 
     def ordered(match: re.Match[str]) -> str:
-        return f" {match[1]}({', '.join(sorted([match[2], match[3]]))})"
+        op, left, right = match.groups()
+        return f" {op}({right}, {left})" if left in constants else match[0]
 
     return re.sub(r" (add|multiply|subtract)\(([\w.]+), ([\w.]+)\)", ordered, text)
 
