@@ -34,8 +34,6 @@ if(MISFOLD_TESTS)
 endif()
 
 target_link_libraries(misfold_cli PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
-# Parsing flags is not worth the time that optimizing CLI11 takes.
-set_source_files_properties(cli/command_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 target_compile_definitions(misfold_export PUBLIC MISFOLD_VERSION="${PROJECT_VERSION}")
 add_executable(misfold cli/main.cc)
 target_link_libraries(misfold PRIVATE misfold_cli)

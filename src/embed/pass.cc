@@ -40,7 +40,7 @@ class PassTarget final : public Target {
   }
 
   Pass pass_;
-  TargetInfo info_ = {.label = "pass", .batch_size = 16};
+  TargetInfo info_ = {.label = "pass"};
 };
 
 absl::StatusOr<std::optional<std::string>> CheckOneGraph(

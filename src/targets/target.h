@@ -44,6 +44,7 @@ struct TargetInfo {
   // The list option whose members switch its passes off, if it names no pass
   // itself.
   std::string blame_option;
+  // Batches save trips to a worker. In process they only spill the cache.
   int batch_size = 1;
   // Ops that it is known to rewrite, which are generated more often.
   std::vector<std::string> favoured_ops;

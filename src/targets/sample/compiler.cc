@@ -138,7 +138,6 @@ class Compiler final : public Target {
       .label = "sample",
       .takes_composite_ops = true,
       .executes = true,
-      .batch_size = 16,
       .favoured_ops = {"binary-op", "scalar-op", "subtract", "divide", "pad",
                        "reduce-window", "convolution"},
       .favoured_types = kQuantizedTypes};

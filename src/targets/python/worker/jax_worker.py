@@ -154,7 +154,7 @@ if __name__ == "__main__":
         "executes": "",
         "merge": "",
         "reads": "stablehlo",
-        "batch": "32",
+        "batch": "64",
         "list": "disable=",
     }
     serve_requests(start, GREETING.items(), fork=True)
