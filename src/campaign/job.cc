@@ -10,7 +10,9 @@ namespace misfold {
 namespace {
 
 constexpr int kInputSetsPerGraph = 3;
-constexpr int kGraphsPerWeighting = 500;
+constexpr int kGraphsPerWeighting = 50;
+// More mutants find the defects of fresh graphs later, and few others.
+constexpr int kMutantPercent = 20;
 
 // Summaries count reasons, and details differ from graph to graph.
 std::string ShortReason(const std::string& skipped) {
@@ -68,7 +70,7 @@ Seed Job::NextSeed() {
     std::optional<Seed> seed;
     if (const std::shared_ptr<const Seed> untried = corpus_.TakeUntried()) {
       if (generator_.Admits(untried->graph)) seed = *untried;
-    } else if (random_.Percent(40)) {
+    } else if (random_.Percent(kMutantPercent)) {
       seed = Mutant();
     }
     if (!seed) seed = Fresh();
