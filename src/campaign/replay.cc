@@ -15,6 +15,9 @@ absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
                                 const Options& overrides, bool strict) {
   if (target.info().reads_onnx && finding.graph.opset == 0)
     return Replayed{Standing::kNotJudged, {.skipped = "no ONNX model"}};
+  // Its lowering would pass, and that says nothing about the tool at fault.
+  if (!target.info().reads_onnx && finding.graph.opset > 0)
+    return Replayed{Standing::kNotJudged, {.skipped = "an ONNX model"}};
   MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
                            GraphFor(target.info(), finding.graph));
   std::vector<Tensors> inputs = {finding.verdict.inputs};

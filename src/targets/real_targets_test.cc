@@ -38,6 +38,14 @@ INSTANTIATE_TEST_SUITE_P(RealTargets, Reproducers,
                                          "onnxruntime@1.26.0",
                                          "onnxoptimizer@0.4.2"));
 
+TEST(RealTargets, AnOnnxFindingIsNotFixedByATargetThatReadsHlo) {
+  const CommandResult result =
+      Misfold({"replay", SourceRoot() / "reproducers/MaxPool_Pad_a0f5a691",
+               "--target=sample"});
+  EXPECT_EQ(result.status, 4) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("not judged (an ONNX model)"));
+}
+
 TEST(RealTargets, NoGraphOfTheCorpusFails) {
   MISFOLD_REQUIRE_TARGET("xla@2.19.1");
   const CommandResult result =
