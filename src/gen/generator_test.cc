@@ -40,6 +40,50 @@ TEST(Generator, GraphsAndTheirMutantsAreValidAndSurviveText) {
         << op.name;
 }
 
+TEST(Generator, CrossFitsAGraphWhoseRanksChangeWithItsType) {
+  const Graph first = Parse(R"(
+    x = u8[3] parameter(0)
+    ROOT y = u8[3] not(x))");
+  const Graph second = Parse(R"(
+    x = s32[2] parameter(0)
+    twice = s32[4] concatenate(x, x), dimensions={0}
+    bytes = s8[2,4] bitcast-convert(x)
+    c = s32[4] constant({1,2,3,4})
+    sum = s32[4] add(twice, c)
+    ROOT both = (s8[2,4], s32[4]) tuple(bytes, sum))");
+  Random random(1);
+  const std::optional<Graph> child =
+      Cross(Generator({}), first, second, random);
+  EXPECT_THAT(PrintHlo(child.value_or(first)),
+              testing::HasSubstr("(s8[3], u8[6]) tuple"));
+}
+
+// A corpus holds mutants of mutants.
+TEST(Generator, GenerationsOfMutantsAndCrossesStayValid) {
+  for (const GeneratorConfig& config :
+       {GeneratorConfig{}, GeneratorConfig{.onnx = true},
+        GeneratorConfig{.ops = {"bitcast-convert", "add", "pad"}}}) {
+    Generator generator(config);
+    Random random(8);
+    std::vector<Graph> pool(40);
+    for (Graph& graph : pool) graph = generator.Generate(random);
+    int children = 0;
+    for (int i = 0; i < 3000; ++i) {
+      const Graph& first = random.Pick(pool);
+      const Graph& second = random.Pick(pool);
+      std::optional<Graph> child =
+          i % 3 == 0   ? generator.Generate(random)
+          : i % 3 == 1 ? Mutate(generator, first, random)
+                       : Cross(generator, first, second, random);
+      if (!child) continue;
+      ASSERT_EQ(Verify(*child), absl::OkStatus()) << PrintHlo(*child);
+      pool[random.Below(std::ssize(pool))] = *std::move(child);
+      children += i % 3 != 0;
+    }
+    EXPECT_GT(children, 500);
+  }
+}
+
 TEST(Generator, TheSurveyReachesEveryPairAndNamesThoseItHasNot) {
   Generator generator({.ops = {"pad", "sort", "reverse", "not", "tanh"}});
   Random random(6);

@@ -252,9 +252,10 @@ std::optional<Graph> Cross(const Generator& generator, const Graph& first,
     if (wanted.rank() != fed.rank() || wanted.is_tuple() || fed.is_tuple())
       continue;
     Graph fitted = second;
-    bool valid =
-        wanted.type == fed.type || ChangeType(fitted, wanted.type, fed.type);
-    const AxisLinks links(second);
+    if (wanted.type != fed.type && !ChangeType(fitted, wanted.type, fed.type))
+      continue;
+    const AxisLinks links(fitted);
+    bool valid = true;
     for (int d = 0; valid && d < fed.rank(); ++d) {
       const int64_t old_size = fitted[parameter].shape.dims[d];
       valid = ResizeAxes(

@@ -71,9 +71,12 @@ void ResizeDeclared(Graph& graph, const AxisLinks& links, int group,
 void FollowChange(Graph& graph, const AxisLinks& links, NodeId id,
                   const Ints& old_dims) {
   const Ints dims = LeadingDims(graph[id].shape);
+  // The links say nothing about a node whose rank has changed.
+  if (std::ssize(dims) != links.rank(id) || dims.size() != old_dims.size())
+    return;
   Graph sources = {.nodes = graph.nodes, .root = id};
   const std::vector<bool> is_source = LiveNodes(sources);
-  for (int d = 0; d < links.rank(id) && dims.size() == old_dims.size(); ++d) {
+  for (int d = 0; d < links.rank(id); ++d) {
     if (dims[d] == old_dims[d]) continue;
     ResizeDeclared(graph, links, links.GroupOf(id, d), id, [&](int64_t size) {
       return size == old_dims[d] ? dims[d] : size;
