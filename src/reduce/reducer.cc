@@ -20,6 +20,12 @@ constexpr std::array<Move, 13> kMoves = {
     ShrinkTwoNumbers};
 constexpr size_t kCoarseMoves = 4;
 
+Graph Canonical(Graph graph) {
+  SortCanonically(graph);
+  ForgetNames(graph);
+  return graph;
+}
+
 class Reducer {
  public:
   Reducer(Target& target, Specimen specimen, const ReduceHooks& hooks)
@@ -101,8 +107,7 @@ class Reducer {
   }
 
   bool Consider(Graph graph, bool must_be_smaller = true) {
-    SortCanonically(graph);
-    ForgetNames(graph);
+    graph = Canonical(std::move(graph));
     return !Outputs(graph).empty() &&
            (!must_be_smaller || CostOf(graph) < cost_) &&
            TryOnce(graph, best_.options);
@@ -136,8 +141,7 @@ class Reducer {
       if (option == nullptr || !option->is_list || SplitList(value).size() < 2)
         continue;
       const auto offer = [&](Graph graph) {
-        SortCanonically(graph);
-        ForgetNames(graph);
+        graph = Canonical(std::move(graph));
         return absl::c_any_of(ListedIn(best_.options, option->name),
                               [&](const std::string& member) {
                                 return TryOption(graph, option->name, member);
@@ -156,6 +160,8 @@ class Reducer {
       if ((before && (offer(*before) || with_other_leaves(*before))) ||
           with_other_leaves(best_.graph))
         return true;
+      // The last step may need two members, and still not those before it.
+      if (before && ShrinkList(Canonical(*before), name)) return true;
     }
     return false;
   }
@@ -181,17 +187,17 @@ class Reducer {
     return TryOnce(graph, WithoutDefaults(target_.info(), std::move(options)));
   }
 
-  bool ShrinkList(const std::string& name) {
+  bool ShrinkList(const Graph& graph, const std::string& name) {
     const std::vector<std::string> members = ListedIn(best_.options, name);
     if (members.size() < 2) return false;
     if (absl::c_any_of(members, [&](const std::string& member) {
-          return TryOption(best_.graph, name, member);
+          return TryOption(graph, name, member);
         }))
       return true;
     for (size_t i = 0; i < members.size(); ++i) {
       std::vector<std::string> others = members;
       others.erase(others.begin() + static_cast<int64_t>(i));
-      if (TryOption(best_.graph, name, absl::StrJoin(others, ","))) return true;
+      if (TryOption(graph, name, absl::StrJoin(others, ","))) return true;
     }
     return false;
   }
@@ -205,7 +211,7 @@ class Reducer {
       if (option == nullptr) continue;
       improved =
           TryOption(best_.graph, name, option->default_value) || improved;
-      while (option->is_list && ShrinkList(name)) improved = true;
+      while (option->is_list && ShrinkList(best_.graph, name)) improved = true;
     }
     return improved;
   }
@@ -248,8 +254,7 @@ class Reducer {
       if (first == outcome->answer.stages.end() ||
           !Inline(spliced, id, *first->graph, Parameters(graph)))
         continue;
-      SortCanonically(spliced);
-      ForgetNames(spliced);
+      spliced = Canonical(std::move(spliced));
       if (TryOnce(spliced, best_.options) ||
           (with_other_options && TryWithOtherOptions(spliced)))
         return true;

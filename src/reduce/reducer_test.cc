@@ -49,12 +49,32 @@ TEST(Reducer, EndsAtTwoOpsAndSaysWhatTheyNeed) {
   EXPECT_THAT(finding.influence, testing::Contains(HasSubstr("now reads x")));
 }
 
-TEST(Reducer, ASecondDefectBecomesItsOwnFinding) {
+std::vector<std::string> FaultsOf(const std::vector<StoredFinding>& found) {
   std::vector<std::string> faults;
-  for (StoredFinding& stored : ReduceBuried("crop-window,direction-lower"))
-    faults.push_back(stored.finding.options["faults"]);
-  EXPECT_THAT(faults,
+  faults.reserve(found.size());
+  for (const StoredFinding& stored : found)
+    faults.push_back(stored.finding.options.at("faults"));
+  return faults;
+}
+
+TEST(Reducer, ASecondDefectBecomesItsOwnFinding) {
+  EXPECT_THAT(FaultsOf(ReduceBuried("crop-window,direction-lower")),
               testing::UnorderedElementsAre("crop-window", "direction-lower"));
+}
+
+TEST(Reducer, ADefectThatOnlySetsTheSceneIsLeftOut) {
+  const Scratch scratch;
+  const std::string graph = scratch.Write(
+      "a.hlo",
+      Module("x = s32[] parameter(0) c = s32[] constant(16) d = s32[] copy(c) "
+             "y = s32[] binary-op(x, d), kind=subtract, activation=relu"));
+  Misfold({"reduce", graph, "--inputs", scratch.Write("in.json", "[1]"),
+           "--set",
+           "faults=input-as-constant,zero-minus-x,zero-despite-activation",
+           "--out", scratch / "out"});
+  EXPECT_THAT(
+      FaultsOf(ReadFindings(scratch / "out").value()),
+      testing::UnorderedElementsAre("input-as-constant", "zero-minus-x"));
 }
 
 }  // namespace
