@@ -11,6 +11,8 @@ target_compile_features(misfold_package INTERFACE cxx_std_20)
 get_property(libraries DIRECTORY src PROPERTY BUILDSYSTEM_TARGETS)
 list(FILTER libraries INCLUDE REGEX "^misfold_")
 list(REMOVE_ITEM libraries misfold_cli)
+# Building the program alone must be enough to install.
+add_dependencies(misfold ${libraries})
 install(TARGETS misfold)
 install(TARGETS misfold_package ${libraries} EXPORT misfold ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/misfold)
 install(EXPORT misfold NAMESPACE misfold:: FILE targets.cmake DESTINATION ${package_folder})

@@ -1,5 +1,6 @@
 """Builds the .deb, and uses what is in it away from the checkout."""
 
+import re
 import shutil
 
 from harness import BUILD, TestCase, main
@@ -33,6 +34,13 @@ class PackageTest(TestCase):
         ]:
             run = self.execute("bash", "-c", COMPLETE, script, *words.split())
             self.assertEqual(run.stdout.strip(), completed)
+
+    def test_building_the_program_builds_all_that_is_installed(self):
+        built = self.execute("ninja", "-C", BUILD, "-t", "commands", "misfold").stdout
+        script = (BUILD / "cmake_install.cmake").read_text()
+        installed = set(re.findall(r"libmisfold_\w+\.a", script))
+        self.assertIn("libmisfold_embed.a", installed)
+        self.assertEqual([library for library in installed if library not in built], [])
 
 
 if __name__ == "__main__":
