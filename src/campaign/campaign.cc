@@ -8,6 +8,7 @@
 #include "campaign/job.h"
 #include "campaign/replay.h"
 #include "support/process.h"
+#include "targets/install.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -114,6 +115,10 @@ class Campaign {
 
   absl::Status ReplayAccepted(const OpenedTarget& opened,
                               const Finding& finding) {
+    // One baseline may serve several tools, and only its own can fix a defect.
+    if (TargetSpec::Parse(finding.target).name !=
+        TargetSpec::Parse(opened.target->info().label).name)
+      return absl::OkStatus();
     // The run says which faults are on; the finding says which passes it needs.
     Options overrides;
     const auto faults = opened.options.find(std::string(kFaultsOption));

@@ -124,6 +124,15 @@ TEST(CommandLine, TellsTheStoryOfABaseline) {
               HasSubstr("fixed"));
 }
 
+TEST(CommandLine, AFindingOfAnotherToolIsNotCalledFixed) {
+  const Scratch scratch;
+  const CommandResult result =
+      Misfold({"fuzz", "--runs=100", "--out", scratch / "out", "--baseline",
+               SourceRoot() / "reproducers/pad_reduce-window_26025d4d"});
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.err, Not(HasSubstr("is fixed")));
+}
+
 TEST(CommandLine, ShardsMergeToOneFindingForEachDefect) {
   const Scratch scratch;
   int64_t hits = 0;
