@@ -91,8 +91,8 @@ def nnsmith_cost(program: str, seconds: int) -> tuple[int, float]:
         )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     total = re.search(r"Total (\d+) testcases generated", run.stdout)
-    if total is None:
-        raise SystemExit(run.stdout[-3000:])
+    if total is None or int(total[1]) == 0:
+        raise SystemExit(f"{run.stdout[-3000:]}\nNNSmith made no graph; see docs/benchmarks.md.")
     return int(total[1]), after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
