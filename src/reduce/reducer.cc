@@ -141,11 +141,7 @@ class Reducer {
       if (option == nullptr || !option->is_list || SplitList(value).size() < 2)
         continue;
       const auto offer = [&](Graph graph) {
-        graph = Canonical(std::move(graph));
-        return absl::c_any_of(ListedIn(best_.options, option->name),
-                              [&](const std::string& member) {
-                                return TryOption(graph, option->name, member);
-                              });
+        return TryEachAlone(Canonical(std::move(graph)), option->name);
       };
       const std::optional<Graph> before = BoundGraphBeforeFault();
       constexpr int kSmallGraph = 12;
@@ -187,13 +183,17 @@ class Reducer {
     return TryOnce(graph, WithoutDefaults(target_.info(), std::move(options)));
   }
 
+  bool TryEachAlone(const Graph& graph, const std::string& name) {
+    return absl::c_any_of(ListedIn(best_.options, name),
+                          [&](const std::string& member) {
+                            return TryOption(graph, name, member);
+                          });
+  }
+
   bool ShrinkList(const Graph& graph, const std::string& name) {
     const std::vector<std::string> members = ListedIn(best_.options, name);
     if (members.size() < 2) return false;
-    if (absl::c_any_of(members, [&](const std::string& member) {
-          return TryOption(graph, name, member);
-        }))
-      return true;
+    if (TryEachAlone(graph, name)) return true;
     for (size_t i = 0; i < members.size(); ++i) {
       std::vector<std::string> others = members;
       others.erase(others.begin() + static_cast<int64_t>(i));
