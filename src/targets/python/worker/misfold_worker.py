@@ -33,6 +33,9 @@ class Request:
     inputs: list[list[tuple[str, bytes]]] = field(default_factory=list)
     trace: bool = False
     until: str = ""
+    # For an ONNX model that is executed, the name of each tensor of a set. An input that is
+    # not named keeps its default.
+    input_names: list[str] = field(default_factory=list)
 
     def listed(self, option: str) -> list[str]:
         return [member for member in self.options.get(option, "").split(",") if member]
@@ -74,6 +77,8 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
         elif key == "option":
             name, _, setting = value.decode().partition("=")
             batch[-1].options[name] = setting
+        elif key == "input":
+            batch[-1].input_names.append(value.decode(errors="replace"))
         elif key == "inputs":
             batch[-1].inputs.append([])
         elif key == "tensor":
