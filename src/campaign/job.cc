@@ -156,6 +156,7 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
              rewritten != nullptr && verdict.skipped.empty()) {
     LearnFrom(request, *rewritten, counts);
   }
+  for (const std::string& name : verdict.allowances) ++counts.allowances[name];
   const std::string reason = ShortReason(verdict.skipped);
   ++(reason.empty() ? counts.checked : counts.skipped[reason]);
   if (reason != verdict.skipped) counts.skip_examples[reason] = verdict.skipped;

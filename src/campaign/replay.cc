@@ -31,9 +31,8 @@ absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
   Verdict& verdict = outcome.verdict;
   const bool fails =
       Fails(verdict.kind, strict || verdict.kind == finding.verdict.kind);
-  const bool judged =
-      verdict.skipped.empty() || verdict.skipped == kAllUnspecified;
-  const Standing otherwise = judged ? Standing::kFixed : Standing::kNotJudged;
+  const Standing otherwise =
+      verdict.skipped.empty() ? Standing::kFixed : Standing::kNotJudged;
   return Replayed{fails ? Standing::kStillFails : otherwise,
                   std::move(verdict)};
 }

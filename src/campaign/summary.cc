@@ -7,10 +7,11 @@
 namespace misfold {
 namespace {
 
-constexpr std::array<std::pair<const char*, Counts Summary::*>, 5>
+constexpr std::array<std::pair<const char*, Counts Summary::*>, 6>
     kCountFields = {{{"skipped", &Summary::skipped},
                      {"changed", &Summary::changed},
                      {"tolerated", &Summary::tolerated},
+                     {"allowances", &Summary::allowances},
                      {"findings", &Summary::findings},
                      {"known", &Summary::known}}};
 

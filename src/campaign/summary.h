@@ -44,6 +44,8 @@ struct Summary {
   int64_t resumed_after = 0;
   double seconds = 0;
   double cpu_seconds = 0;
+  // For each allowance, the graphs that passed only thanks to it.
+  Counts allowances;
 };
 
 // Whether nearly all graphs were skipped, so that the run shows nothing.

@@ -8,6 +8,7 @@
 #include "hlo/reader.h"
 #include "interp/interpreter.h"
 #include "reduce/cost.h"
+#include "report/agreement.h"
 #include "report/text.h"
 #include "value/text.h"
 
@@ -76,26 +77,6 @@ absl::StatusOr<Trial> PrepareTrial(const Flags& flags) {
   return trial;
 }
 
-std::string AgreementText(const Finding& finding) {
-  const Verdict& verdict = finding.verdict;
-  const Tally& tally = verdict.tally;
-  const bool judged =
-      verdict.skipped.empty() || verdict.skipped == kAllUnspecified;
-  std::string text =
-      absl::StrCat(judged ? "none" : "skipped",
-                   finding.target.empty() ? "" : "  ", finding.target, "  ");
-  if (!verdict.skipped.empty())
-    return absl::StrCat(text, verdict.skipped, "\n");
-  if (tally.compared + tally.undecided + tally.unspecified == 0)
-    return absl::StrCat(text, "nothing changed that has a value\n");
-  absl::StrAppend(&text, Plural(tally.compared, "element"), " compared");
-  if (tally.undecided > 0)
-    absl::StrAppend(&text, ", ", tally.undecided, " undecided");
-  if (tally.unspecified > 0)
-    absl::StrAppend(&text, ", ", tally.unspecified, " unspecified");
-  return text + "\n";
-}
-
 Exit Announce(const Finding& finding, const Flags& flags, Console& console) {
   const Verdict& verdict = finding.verdict;
   if (flags.json) {
@@ -105,10 +86,7 @@ Exit Announce(const Finding& finding, const Flags& flags, Console& console) {
                                                 : FindingText(finding));
   }
   if (Fails(verdict.kind, flags.strict)) return Exit::kFinding;
-  // Where the specification allows every value, no value is wrong.
-  return verdict.skipped.empty() || verdict.skipped == kAllUnspecified
-             ? Exit::kNothingNew
-             : Exit::kNotJudged;
+  return verdict.skipped.empty() ? Exit::kNothingNew : Exit::kNotJudged;
 }
 
 }  // namespace

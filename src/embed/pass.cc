@@ -3,6 +3,7 @@
 #include "campaign/campaign.h"
 #include "hlo/reader.h"
 #include "ir/verifier.h"
+#include "report/agreement.h"
 #include "report/campaign_report.h"
 #include "report/text.h"
 
@@ -52,7 +53,8 @@ absl::StatusOr<std::optional<std::string>> CheckOneGraph(
   if (Fails(outcome.verdict.kind, /*strict=*/false))
     return FindingText(PlainFinding(target.info(), graph, {}, outcome));
   if (!outcome.verdict.skipped.empty())
-    return "not judged: " + outcome.verdict.skipped;
+    return "not judged: " +
+           AgreementText(PlainFinding(target.info(), graph, {}, outcome));
   return std::nullopt;
 }
 

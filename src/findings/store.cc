@@ -155,14 +155,13 @@ JsonMembers FindingJson(const Finding& finding) {
     presets.emplace_back(name, shows ? "true" : "false");
   JsonMembers json = {
       {"format", absl::StrCat(kFileFormat)},
-      {"kind",
-       JsonString(verdict.skipped.empty() || verdict.skipped == kAllUnspecified
-                      ? KindName(verdict.kind)
-                      : "skipped")},
+      {"kind", JsonString(verdict.skipped.empty() ? KindName(verdict.kind)
+                                                  : "skipped")},
       {"target", JsonString(finding.target)},
       {"options", JsonObject(options)},
       {"stage", JsonString(verdict.place.stage)},
       {"pass", JsonString(verdict.place.pass)},
+      {"basis", JsonString(BasisName(verdict.basis))},
       {"inputs", TensorsJson(verdict.inputs)}};
   const auto add_if = [&](bool wanted, const char* key, std::string value) {
     if (wanted) json.emplace_back(key, std::move(value));
@@ -182,6 +181,8 @@ JsonMembers FindingJson(const Finding& finding) {
   add_if(verdict.place.sweep > 0, "sweep", absl::StrCat(verdict.place.sweep));
   add_if(!verdict.message.empty(), "message", JsonString(verdict.message));
   add_if(!verdict.skipped.empty(), "skipped", JsonString(verdict.skipped));
+  add_if(!verdict.allowances.empty(), "allowances",
+         JsonStrings(verdict.allowances));
   add_if(IsPlanted(finding), "planted", "true");
   if (finding.id.empty()) {
     json.emplace_back(

@@ -1,6 +1,7 @@
 #include "interp/interpreter.h"
 
 #include <map>
+#include <new>
 
 #include "absl/algorithm/container.h"
 #include "ir/builder.h"
@@ -56,9 +57,19 @@ int64_t PeakElements(const Graph& graph) {
   return peak;
 }
 
+absl::Status OutOfMemory(const Node& node) {
+  const int64_t bytes = node.shape.element_count() * int64_t{sizeof(Element)};
+  return absl::ResourceExhaustedError(
+      absl::StrCat("out of memory: ", node.name, node.name.empty() ? "" : " = ",
+                   node.shape.ToString(), " ", node.op->name, " needs ",
+                   (bytes >> 20) + 1, " MB"));
+}
+
 class Interpreter final : public Evaluator {
  public:
-  explicit Interpreter(const Budget& budget) : budget_(budget) {}
+  explicit Interpreter(const Budget& budget,
+                       absl::Span<const std::string> allowances = {})
+      : budget_(budget), allowances_(allowances) {}
 
   // With `keep_all`, no value is dropped after its last use.
   absl::StatusOr<std::vector<Tensor>> Run(const Graph& graph,
@@ -87,6 +98,14 @@ class Interpreter final : public Evaluator {
   }
 
   absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
+    try {
+      return EvaluateOrLower(node, operands);
+    } catch (const std::bad_alloc&) {
+      return OutOfMemory(node);
+    }
+  }
+
+  absl::StatusOr<Tensor> EvaluateOrLower(const Node& node, Operands operands) {
     MISFOLD_RETURN_IF_ERROR(
         Spend(kStepsPerNode + (node.shape.is_tuple() ? 0 : OwnElements(node))));
     if (node.op->evaluate != nullptr)
@@ -97,6 +116,7 @@ class Interpreter final : public Evaluator {
     Graph& lowered = lowered_[&node];
     if (lowered.root == kNoNode) {
       Builder builder(Ops());
+      builder.Allow(allowances_);
       NodeIds parameters;
       for (const Tensor* operand : operands)
         parameters.push_back(builder.Parameter(operand->shape()));
@@ -149,6 +169,7 @@ class Interpreter final : public Evaluator {
 
  private:
   Budget budget_;
+  absl::Span<const std::string> allowances_;
   int64_t steps_ = 0;
   int64_t loop_trips_ = 0;
   std::map<const Node*, Graph> lowered_;
@@ -209,8 +230,14 @@ absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
 
 absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
     const Graph& graph, absl::Span<const Tensors> sets, Budget budget) {
+  return EvaluateOnEach(graph, sets, budget, {});
+}
+
+absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
+    const Graph& graph, absl::Span<const Tensors> sets, Budget budget,
+    const Allowances& allowances) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));
-  Interpreter interpreter(budget);
+  Interpreter interpreter(budget, allowances);
   std::vector<Tensors> results(sets.size());
   for (size_t i = 0; i < sets.size(); ++i) {
     MISFOLD_ASSIGN_OR_RETURN(results[i], interpreter.Outputs(graph, sets[i]));

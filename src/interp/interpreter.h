@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "ir/op.h"
+#include "ir/builder.h"
 #include "value/limits.h"
 
 namespace misfold {
@@ -17,6 +17,11 @@ absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
 // For each set of inputs. Composite ops are lowered once for all.
 absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
     const Graph& graph, absl::Span<const Tensors> sets, Budget budget = {});
+
+// The same, with enclosures that also hold what `allowances` permit.
+absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
+    const Graph& graph, absl::Span<const Tensors> sets, Budget budget,
+    const Allowances& allowances);
 
 // As Evaluate. `watch` sees the value of each node that is no parameter, and
 // may replace it.

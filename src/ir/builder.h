@@ -16,9 +16,22 @@ struct NodeDetails {
   std::vector<Body> bodies;
 };
 
+// The names of the allowances in force. An allowance is slack beyond the
+// specification, such as a kernel's approximate Sigmoid (docs/oracle.md).
+using Allowances = std::vector<std::string>;
+
 class Builder {
  public:
   explicit Builder(const OpTable& ops, Graph start = {});
+
+  // A lowering adds slack only under an allowance. `allowances` must outlive
+  // the builder.
+  void Allow(absl::Span<const std::string> allowances) {
+    allowances_ = allowances;
+  }
+  bool Allows(absl::string_view name) const {
+    return absl::c_linear_search(allowances_, name);
+  }
 
   NodeId Add(Node node);
   NodeId Add(const Op& op, NodeIds operands, NodeDetails details = {});
@@ -57,6 +70,7 @@ class Builder {
   Graph graph_;
   int parameter_count_ = 0;
   absl::Status failure_;
+  absl::Span<const std::string> allowances_;
 };
 
 // The computation (a, b) -> op(a, b) on scalars of `type`.

@@ -155,6 +155,9 @@ struct Op {
   Element (*identity)(DType) = nullptr;
   // Whether op(x, x) is x.
   bool idempotent = false;
+  // Whether a runtime may stop with an error where the result is unspecified,
+  // as ONNX's may on an index out of range.
+  bool may_stop = false;
 
   // Set for the ops of ONNX.
   std::shared_ptr<const OnnxSchema> onnx;

@@ -19,8 +19,8 @@ std::string ShapeList(const std::vector<Shape>& shapes) {
 class Judgement {
  public:
   Judgement(const Graph& graph, absl::Span<const Tensors> inputs,
-            const Budget& budget)
-      : graph_(graph), inputs_(inputs), budget_(budget) {}
+            const Budget& budget, const Allowances& granted)
+      : graph_(graph), inputs_(inputs), budget_(budget), granted_(granted) {}
 
   Verdict Give(const Answer& answer) && {
     const absl::Status status = JudgeStages(answer);
@@ -41,8 +41,8 @@ class Judgement {
  private:
   absl::Status JudgeStages(const Answer& answer) {
     verdict_.inputs = inputs_[0];
-    MISFOLD_ASSIGN_OR_RETURN(expected_,
-                             EvaluateOnEach(graph_, inputs_, budget_));
+    MISFOLD_ASSIGN_OR_RETURN(
+        expected_, EvaluateOnEach(graph_, inputs_, budget_, granted_));
     verdict_.expected = verdict_.actual = expected_[0];
     for (int index = 0; index < std::ssize(answer.stages) &&
                         !Fails(verdict_.kind, /*strict=*/false);
@@ -68,8 +68,9 @@ class Judgement {
     }
     if (IsTooDeep() && ShareInnerTensors(graph_, rewritten))
       return JudgeStepwise(rewritten, place, index);
-    MISFOLD_ASSIGN_OR_RETURN(last_graph_results_,
-                             EvaluateOnEach(rewritten, inputs_, budget_));
+    MISFOLD_ASSIGN_OR_RETURN(
+        last_graph_results_,
+        EvaluateOnEach(rewritten, inputs_, budget_, granted_));
     JudgeResults(last_graph_results_, /*executed=*/false, place, index);
     for (size_t i = 0;
          i < inputs_.size() && !Fails(verdict_.kind, /*strict=*/false); ++i)
@@ -187,6 +188,7 @@ class Judgement {
   const Graph& graph_;
   absl::Span<const Tensors> inputs_;
   const Budget& budget_;
+  const Allowances& granted_;
   std::vector<Tensors> expected_;
   std::vector<Tensors> last_graph_results_;
   bool has_tally_ = false;
@@ -196,9 +198,35 @@ class Judgement {
 
 }  // namespace
 
+absl::string_view BasisName(Basis basis) {
+  return basis == Basis::kEstimate ? "estimate" : "enclosure";
+}
+
 Verdict Judge(const Graph& graph, const Answer& answer,
               absl::Span<const Tensors> inputs, const Budget& budget) {
-  return Judgement(graph, inputs, budget).Give(answer);
+  const auto judge_with = [&](const Allowances& granted) {
+    return Judgement(graph, inputs, budget, granted).Give(answer);
+  };
+  Verdict verdict = judge_with({});
+  if (verdict.wrong.empty()) return verdict;
+  Allowances granted;
+  for (const Stage& stage : answer.stages) {
+    for (const std::string& name : stage.allowances) {
+      if (!absl::c_linear_search(granted, name)) granted.push_back(name);
+    }
+  }
+  if (granted.empty()) return verdict;
+  Verdict lenient = judge_with(granted);
+  if (lenient.kind >= verdict.kind) return lenient;
+  // Only those that the milder verdict needs are counted.
+  for (const std::string& name : Allowances(granted)) {
+    Allowances fewer = granted;
+    std::erase(fewer, name);
+    if (!fewer.empty() && judge_with(fewer).kind <= lenient.kind)
+      granted = std::move(fewer);
+  }
+  lenient.allowances = std::move(granted);
+  return lenient;
 }
 
 const Graph* LastGraph(const Answer& answer) {

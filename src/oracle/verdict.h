@@ -28,6 +28,8 @@ struct Stage {
   std::optional<Graph> graph;
   // For each set of inputs.
   std::vector<Tensors> outputs;
+  // The names of the allowances that the target has at this stage.
+  std::vector<std::string> allowances;
 };
 
 // A crash, hang, error or broken contract.
@@ -50,6 +52,18 @@ struct Answer {
 inline constexpr absl::string_view kAllUndecided = "every element is undecided";
 inline constexpr absl::string_view kAllUnspecified =
     "every element is unspecified";
+inline constexpr absl::string_view kMostlyUndecided =
+    "an output is mostly undecided";
+
+// What a verdict rests on.
+enum class Basis {
+  // A proof: no legal rounding explains the difference.
+  kEnclosure,
+  // The graph is too deep for that, so rounding noise was measured.
+  kEstimate
+};
+
+absl::string_view BasisName(Basis basis);
 
 struct Verdict {
   Kind kind = Kind::kNone;
@@ -68,6 +82,12 @@ struct Verdict {
   // Of the stage that was compared least, over all inputs.
   Tally tally;
   bool suspicious = false;
+  // For each output. An element counts once here, and as compared if any set of
+  // inputs decided it.
+  std::vector<Tally> output_tallies;
+  Basis basis = Basis::kEnclosure;
+  // The allowances without which there would have been a difference.
+  std::vector<std::string> allowances;
 };
 
 // `inputs` must hold at least one set.

@@ -38,6 +38,7 @@ std::vector<std::vector<std::string>> Details(const Summary& summary) {
       {"skipped", CountsText(summary.skipped)},
       {"coverage", CoverageText(summary)},
       {"only with --strict", CountsText(summary.tolerated)},
+      {"allowances", CountsText(summary.allowances)},
       {"in the baseline", CountsText(summary.known)},
       {"fixed", absl::StrJoin(summary.fixed, "; ")}};
   std::erase_if(rows, [](const auto& row) { return row[1].empty(); });

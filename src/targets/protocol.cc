@@ -47,6 +47,10 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     for (absl::string_view setting :
          absl::StrSplit(settings, ' ', absl::SkipEmpty()))
       preset.insert(SplitOnce(setting, '='));
+  } else if (field.key == "allow") {
+    const auto [name, rest] = SplitOnce(value, '|');
+    const auto [stages, source] = SplitOnce(rest, '|');
+    info.allowances.push_back({name, absl::StrSplit(stages, ','), source});
   } else if (field.key == "batch") {
     constexpr int kLargestBatch = 1024;
     info.batch_size = absl::SimpleAtoi(value, &info.batch_size)

@@ -26,6 +26,14 @@ struct OptionInfo {
   std::vector<std::string> members;
 };
 
+// Slack beyond the specification that some stages of a target need.
+struct Allowance {
+  std::string name;
+  std::vector<std::string> stages;
+  // The document or source file that shows the need.
+  std::string source;
+};
+
 struct TargetInfo {
   // NAME@VERSION.
   std::string label;
@@ -49,6 +57,7 @@ struct TargetInfo {
   // Ops that it is known to rewrite, which are generated more often.
   std::vector<std::string> favoured_ops;
   TypeSet favoured_types = 0;
+  std::vector<Allowance> allowances;
 };
 
 struct Request {

@@ -103,6 +103,12 @@ class WorkerTarget final : public Target {
     if (answer.stages.empty() && answer.skipped.empty() &&
         answer.failure.kind == Kind::kNone)
       answer.skipped = "the worker answered garbage: no stage";
+    for (Stage& stage : answer.stages) {
+      for (const Allowance& allowance : info().allowances) {
+        if (absl::c_linear_search(allowance.stages, stage.place.stage))
+          stage.allowances.push_back(allowance.name);
+      }
+    }
     return answer;
   }
 

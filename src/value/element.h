@@ -15,7 +15,9 @@ namespace misfold {
 
 // Marks. All but kInexact pass to whatever depends on the element.
 inline constexpr uint8_t kWrapped = 1;  // A signed integer wrapped.
-inline constexpr uint8_t kSpecial = 2;  // Arithmetic met NaN, inf or underflow.
+// Arithmetic met a NaN or overflowed, or the sign of a zero mattered. That can
+// explain any difference.
+inline constexpr uint8_t kSpecial = 2;
 inline constexpr uint8_t kUnspecified =
     4;  // The specification allows any value.
 inline constexpr uint8_t kUndecided =
@@ -25,8 +27,12 @@ inline constexpr uint8_t kInexact = 16;  // Any value in [lo, hi] is legal.
 // graph that does this has no one right value; a rewrite that brings it in is
 // wrong.
 inline constexpr uint8_t kNoIdentity = 32;
+// An infinite operand took part, as in exp(-inf). The value is the limit, so
+// this explains only a difference in which one side is NaN or infinite.
+inline constexpr uint8_t kMetInfinity = 64;
 inline constexpr uint8_t kOpen = kUnspecified | kUndecided;
-inline constexpr uint8_t kInherited = kWrapped | kSpecial | kOpen | kNoIdentity;
+inline constexpr uint8_t kInherited =
+    kWrapped | kSpecial | kOpen | kNoIdentity | kMetInfinity;
 // In an original graph, these leave nothing to compare.
 inline constexpr uint8_t kAnyValue = kUnspecified | kNoIdentity;
 
