@@ -36,7 +36,9 @@ TEST_P(Reproducers, StillShowWhatTheyRecord) {
 INSTANTIATE_TEST_SUITE_P(RealTargets, Reproducers,
                          testing::Values("xla@2.19.1", "jax@0.10.2",
                                          "onnxruntime@1.26.0",
-                                         "onnxoptimizer@0.4.2"));
+                                         "onnxoptimizer@0.4.2",
+                                         "onnxscript@0.7.2", "onnxsim@0.8.1",
+                                         "onnxslim@0.1.98"));
 
 TEST(RealTargets, AnOnnxFindingIsNotFixedByATargetThatReadsHlo) {
   const CommandResult result =

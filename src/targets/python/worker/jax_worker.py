@@ -23,6 +23,7 @@ import numpy as np
 from arrays import add_type, decode, encode
 from jaxlib import _jax
 from misfold_worker import Handler, Reply, Request, serve_requests
+from own_errors import optimizer_at_work, skipping_own_errors
 
 # These classes moved in 0.10.
 hlo: Any = (
@@ -30,6 +31,7 @@ hlo: Any = (
 )
 
 STOPPED = "misfold has the optimized module"
+TRIVIAL = "HloModule m ENTRY main { x = f32[2] parameter(0) ROOT y = f32[2] negate(x) }"
 
 
 def module_text(module: Any) -> str:
@@ -61,6 +63,7 @@ class Compiler:
         if self._stops:
             raise RuntimeError(STOPPED)
 
+    @optimizer_at_work()
     def _compile(self, stablehlo: str, flags: dict[str, Any], executes: bool) -> tuple[str, Any]:
         """Returns the optimized module, and the executable if there is one."""
         self._stops, self._optimized = not executes, b""
@@ -106,7 +109,8 @@ class Compiler:
     def handle(self, request: Request, reply: Reply) -> None:
         if request.is_stablehlo:
             reply.add("stage", "import")
-            computation = _jax.mlir.mlir_module_to_xla_computation(request.graph)
+            with optimizer_at_work():
+                computation = _jax.mlir.mlir_module_to_xla_computation(request.graph)
             reply.add("graph", module_text(computation.get_hlo_module()))
             return
         reply.add("stage", "import")
@@ -125,8 +129,10 @@ class Compiler:
             reply.add("graph", optimized)
         reply.add("stage", "execute")
         for inputs in request.inputs if executes else ():
-            outputs = executable.execute([jax.device_put(decode(*tensor)) for tensor in inputs])
-            reply.add_outputs([[encode(np.asarray(output)) for output in outputs]])
+            arguments = [jax.device_put(decode(*tensor)) for tensor in inputs]
+            with optimizer_at_work():
+                outputs = [np.asarray(output) for output in executable.execute(arguments)]
+            reply.add_outputs([[encode(output) for output in outputs]])
 
 
 def reply_with_dumps(folder: Path, reply: Reply) -> None:
@@ -144,7 +150,7 @@ def reply_with_dumps(folder: Path, reply: Reply) -> None:
 
 def start() -> Handler:
     add_type("bf16", ml_dtypes.bfloat16)
-    return Compiler(sys.argv[1]).handle
+    return skipping_own_errors(Compiler(sys.argv[1]).handle, Request(TRIVIAL))
 
 
 if __name__ == "__main__":

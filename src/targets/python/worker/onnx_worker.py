@@ -9,18 +9,22 @@ import os
 import sys
 from collections.abc import Callable
 from typing import Any
+from unittest import mock
 
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import onnx.parser
 from misfold_worker import Reply, Request, fill_stray_memory, serve_requests
+from own_errors import optimizer_at_work, skipping_own_errors
 
 import onnx
 
 # What can be switched off, in the order in which it runs, and a function of a model and those
 # that are.
 Tool = tuple[list[str], Callable[[Any, list[str]], Any]]
+
+TRIVIAL = '<ir_version: 8, opset_import: ["": 13]> g (float x) => (float y) { y = Neg(x) }'
 
 
 def onnxsim(module: Any) -> Tool:
@@ -32,8 +36,7 @@ def onnxsim(module: Any) -> Tool:
         )[0]
 
     # It registers its own passes when it first runs.
-    empty = '<ir_version: 8, opset_import: ["": 13]> g (float x) => (float y) { y = Neg(x) }'
-    module.simplify(onnx.parser.parse_model(empty))
+    module.simplify(onnx.parser.parse_model(TRIVIAL))
     return ["constant_folding", *module.onnx_simplifier.C._list_optimizers()], optimize
 
 
@@ -57,20 +60,27 @@ def onnxslim(module: Any) -> Tool:
     return [steps[0], *patterns, *(step for step in steps[1:] if step != "graph_fusion")], optimize
 
 
-def onnxscript(_: Any) -> Tool:
+def onnxscript(module: Any) -> Tool:
     optimizer = importlib.import_module("onnxscript.optimizer")
+    special_folds = optimizer.constant_folding.registry
     rewriter: Any = importlib.import_module("onnxscript.rewriter")
     rules = rewriter._DEFAULT_REWRITE_RULES
     names = [rule.name or rule._replacement_pattern._function.__name__ for rule in rules]
+    # The list of rules may not be empty.
+    never = rewriter.RewriteRule(lambda op, x: op.Neg(x), lambda op, x: x, lambda *_, **__: False)
 
     def optimize(model: Any, disabled: list[str]) -> Any:
         # optimize() has no parameter for its rules.
         rewriter._DEFAULT_REWRITE_RULES = [
             rule for name, rule in zip(names, rules, strict=True) if name not in disabled
-        ] or rules[:1]
-        if "constant_folding" in disabled:
-            return optimizer.optimize(model, should_fold=lambda _: False)
-        return optimizer.optimize(model)
+        ] or [never]
+        if "constant_folding" not in disabled:
+            return optimizer.optimize(model)
+        # Only optimize_ir() has should_fold, and the folds of particular ops do not ask it.
+        graph = module.ir.serde.deserialize_model(model)
+        with mock.patch.object(special_folds, "lookup_evaluators", return_value=[]):
+            optimizer.optimize_ir(graph, should_fold=lambda _: False)
+        return module.ir.serde.serialize_model(graph)
 
     return ["constant_folding", *dict.fromkeys(names)], optimize
 
@@ -98,7 +108,8 @@ def main() -> None:
             reply.add("skip", f"ONNX's checker rejects the model: {complaint}")
             return
         model = onnx.load_from_string(request.model)
-        optimized = optimize(model, request.listed("disable")).SerializeToString()
+        with optimizer_at_work():
+            optimized = optimize(model, request.listed("disable")).SerializeToString()
         reply.add("onnx", optimized)
         if complaint := complaint_about(optimized):
             reply.add("invalid-output", complaint)
@@ -111,8 +122,10 @@ def main() -> None:
         "list": "|".join(["disable=", *switches]),
         "blame": "disable",
     }
+    trivial = Request(model=onnx.parser.parse_model(TRIVIAL).SerializeToString())
+    guarded = skipping_own_errors(handle, trivial)
     # onnxsim may have started threads by now.
-    serve_requests(lambda: handle, greeting.items(), fork=name != "onnxsim")
+    serve_requests(lambda: guarded, greeting.items(), fork=name != "onnxsim")
 
 
 if __name__ == "__main__":

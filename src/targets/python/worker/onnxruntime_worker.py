@@ -10,6 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import onnxruntime
 from arrays import decode, encode
 from misfold_worker import Handler, Reply, Request, fill_stray_memory, serve_requests
+from own_errors import is_the_optimizers, optimizer_at_work, skipping_own_errors
 
 LEVELS = {
     "load": onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL,
@@ -59,13 +60,14 @@ class Runtime:
         options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
         if saves:
             options.optimized_model_filepath = f"/proc/self/fd/{self._saved}"
-        return onnxruntime.InferenceSession(
-            request.model,
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers={*LOSSY, *request.listed("disable")},
-            enable_fallback=False,
-        )
+        with optimizer_at_work():
+            return onnxruntime.InferenceSession(
+                request.model,
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers={*LOSSY, *request.listed("disable")},
+                enable_fallback=False,
+            )
 
     @staticmethod
     def _run(session: Any, request: Request) -> list[list[bytes]]:
@@ -74,7 +76,9 @@ class Runtime:
             {name: decode(*tensor) for name, tensor in zip(names, inputs, strict=True)}
             for inputs in request.inputs
         ]
-        return [[encode(output) for output in session.run(None, feed)] for feed in feeds]
+        with optimizer_at_work():
+            results = [session.run(None, feed) for feed in feeds]
+        return [[encode(output) for output in outputs] for outputs in results]
 
     def _optimize_and_run(self, request: Request, reply: Reply) -> None:
         levels = list(LEVELS)
@@ -98,6 +102,8 @@ class Runtime:
             try:
                 self._run(self._session(request, "load", saves=False), request)
             except Exception as error:
+                if not is_the_optimizers(error):
+                    raise
                 missing = "NOT_IMPLEMENTED" in str(error)
                 reason = "no kernel" if missing else "ONNX Runtime rejects it unoptimized too"
                 reply.add("skip", f"{reason}: {error}")
@@ -106,7 +112,7 @@ class Runtime:
 
 
 def start() -> Handler:
-    return Runtime().handle
+    return skipping_own_errors(Runtime().handle)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,104 @@
+"""Every switch of every worker works, and a worker's own error is never the optimizer's."""
+
+import json
+import re
+
+from harness import ROOT, TestCase, main
+
+HLO = "ENTRY main { x = f32[2] parameter(0) ROOT y = f32[2] negate(x) }"
+ONNX = '<ir_version: 8, opset_import: ["": 13]> g (float[2] x) => (float[2] y) { y = Neg(x) }'
+
+# Takes the place of onnxoptimizer.
+OPTIMIZER = """
+def get_fuse_and_elimination_passes():
+    return ["first", "second"]
+
+def optimize(model, passes):
+    {body}
+    return model
+"""
+
+
+class SwitchesTest(TestCase):
+    def switches(self, target):
+        """Each flag the other way, and each member of a list alone and all together."""
+        listing = self.misfold("targets", target).stdout
+        for name, default, rest in re.findall(r"^  (\w+)=(\S*).*((?:\n {6}.+)*)", listing, re.M):
+            members = rest.split()
+            if default in ("true", "false"):
+                yield {name: "true" if default == "false" else "false"}
+            for value in [*members, ",".join(members)] if members else []:
+                yield {name: value}
+
+    def expect_each_switch_to_pass(self, target, graph, more=()):
+        self.require_target(target)
+        switches = [*self.switches(target), *more]
+        self.assertTrue(switches)
+        # One replay of a folder starts the worker only once.
+        for number, options in enumerate(switches):
+            case = self.folder / f"case{number}.{'hlo' if graph == HLO else 'onnxtxt'}"
+            case.write_text(graph)
+            fields = {"target": target, "options": options, "inputs": [[1, -2]]}
+            case.with_suffix(".json").write_text(json.dumps(fields))
+        table = self.misfold("replay", ".", status=None).stdout
+        passed = set(map(int, re.findall(r"^case(\d+) .* none$", table, re.M)))
+        self.assertEqual([s for number, s in enumerate(switches) if number not in passed], [])
+
+    def test_xla(self):
+        self.expect_each_switch_to_pass("xla@2.19.1", HLO)
+
+    def test_jax(self):
+        self.expect_each_switch_to_pass("jax@0.10.2", HLO, [{"disable": "algsimp,cse"}])
+
+    def test_onnxruntime(self):
+        levels = [{"level": level} for level in ("load", "basic", "extended", "all")]
+        self.expect_each_switch_to_pass("onnxruntime@1.26.0", ONNX, levels)
+
+    def test_onnxoptimizer(self):
+        self.expect_each_switch_to_pass("onnxoptimizer@0.4.2", ONNX)
+
+    def test_onnxscript(self):
+        self.expect_each_switch_to_pass("onnxscript@0.7.2", ONNX)
+
+    def test_onnxsim(self):
+        self.expect_each_switch_to_pass("onnxsim@0.8.1", ONNX)
+
+    def test_onnxslim(self):
+        self.expect_each_switch_to_pass("onnxslim@0.1.98", ONNX)
+
+    def test_a_defect_of_onnxscripts_folding_goes_with_its_switch(self):
+        self.require_target("onnxscript@0.7.2")
+        case = ROOT / "reproducers/Resize_4e8bbfe9/case.onnx"
+        verdict = json.loads(self.misfold("check", case, "--json", status=1).stdout)
+        self.assertEqual(verdict["pass"], "constant_folding")
+        self.misfold("check", case, "--set=disable=constant_folding")
+
+
+class OwnErrorsTest(TestCase):
+    def check(self, body, status):
+        """Checks an Abs with the real worker, around an optimizer that does `body`."""
+        python = self.require_target("onnxoptimizer@0.4.2") / "venv/bin/python"
+        (self.folder / "onnxoptimizer.py").write_text(OPTIMIZER.format(body=body))
+        wrapper = self.folder / "python"
+        wrapper.write_text(f'#!/bin/sh\nPYTHONPATH="{self.folder}" exec "{python}" "$@"\n')
+        wrapper.chmod(0o755)
+        (self.folder / "abs.onnxtxt").write_text(ONNX.replace("Neg", "Abs"))
+        flags = ["--target=onnxoptimizer", f"--set=python={wrapper}", "--json"]
+        return json.loads(self.misfold("check", "abs.onnxtxt", *flags, status=status).stdout)
+
+    def test_an_error_on_one_graph_is_the_optimizers(self):
+        verdict = self.check('assert model.graph.node[0].op_type != "Abs"', status=1)
+        self.assertEqual(verdict["kind"], "invalid-output")
+
+    def test_a_call_that_fails_on_any_graph_is_a_skip(self):
+        verdict = self.check("optimize(model, passes, should_fold=False)", status=4)
+        self.assertIn("even a trivial graph fails: TypeError", verdict["skipped"])
+
+    def test_an_error_outside_the_optimizer_is_a_skip(self):
+        breaks_the_checker = "import onnx; onnx.checker.check_model = None"
+        verdict = self.check(breaks_the_checker, status=4)
+        self.assertIn("misfold's own worker failed: TypeError", verdict["skipped"])
+
+
+if __name__ == "__main__":
+    main()
