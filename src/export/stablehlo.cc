@@ -113,7 +113,7 @@ class StableHloPrinter {
     const std::string branch_name =
         is_branch && inputs[0].type == "tensor<i1>" ? "if" : "case";
     absl::StrAppend(&text_, indent_, Names(results),
-                    results.empty() ? "" : " = ", "\"stablehlo.",
+                    results.empty() ? "" : " = ", "\"", MlirDialect(node), ".",
                     is_branch ? branch_name : StableHloName(node), "\"(",
                     Names(inputs), ")");
     for (size_t b = 0; b < node.bodies.size(); ++b) {

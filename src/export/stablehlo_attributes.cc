@@ -232,6 +232,10 @@ std::string MlirLiteral(const Tensor& tensor) {
                       "> : ", MlirType(tensor.shape()));
 }
 
+absl::string_view MlirDialect(const Node& node) {
+  return node.op->name == "erf" ? "chlo" : "stablehlo";
+}
+
 std::string StableHloName(const Node& node) {
   const StableHloOp* op = FindStableHloOp(node);
   return op != nullptr && !op->name.empty()
