@@ -1,5 +1,6 @@
 #include "gen/generator.h"
 
+#include "gen/idle_attributes.h"
 #include "ir/edit.h"
 #include "ops/onnx/schema.h"
 #include "ops/ops.h"
@@ -9,6 +10,7 @@ namespace {
 
 constexpr int64_t kLargestTensor = 400;
 constexpr int kMostNodes = 48;
+constexpr int kIdleAttributePercent = 20;
 
 // A copy of the latest op, on the same source or a new one, for the next op to
 // use: many rewrites merge two operands that were made alike.
@@ -138,10 +140,15 @@ std::optional<Graph> Generator::Finish(Draft draft,
   if (outputs.empty()) return std::nullopt;
   const NodeId root =
       outputs.size() == 1 ? outputs[0] : draft.Add("tuple", outputs);
+  Random& random = draft.random();
   absl::StatusOr<Graph> graph = std::move(draft).Finish(root);
   if (!graph.ok()) return std::nullopt;
   RemoveDeadNodes(*graph, /*drop_parameters=*/true);
   if (!Admits(*graph)) return std::nullopt;
+  for (NodeId id = 0; id < graph->size(); ++id) {
+    if (random.Percent(kIdleAttributePercent))
+      SetIdleAttribute(*graph, id, random);
+  }
   return *std::move(graph);
 }
 

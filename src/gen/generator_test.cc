@@ -20,7 +20,7 @@ TEST(Generator, GraphsAndTheirMutantsAreValidAndSurviveText) {
   Random random(3);
   std::set<const Op*> seen;
   Graph previous = generator.Generate(random);
-  for (int i = 0; i < 3000; ++i) {
+  for (int i = 0; i < 9000; ++i) {
     if (i % 50 == 0) generator.ShuffleWeights(random);
     Graph graph = generator.Generate(random);
     if (i % 3 == 1) graph = Mutate(generator, graph, random).value_or(graph);

@@ -54,9 +54,6 @@ NodeId GeneratePad(const Op& op, Draft& draft, NodeId x) {
       padding[kPadLow][d] = draft.Amount();
       padding[kPadHigh][d] = draft.Amount();
       padding[kPadInterior][d] = draft.Step() - 1;
-    } else if (shape.dims[d] <= 1) {
-      padding[kPadInterior][d] =
-          draft.Step() - 1;  // An amount that changes nothing.
     }
   }
   return draft.Add(op, {x, draft.Filler(shape.type)},
