@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(misfold VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A differential fuzzer for tensor graph rewrites")
 
-option(MISFOLD_TESTS "Build the tests" ON)
+option(MISFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(MISFOLD_INSTALL "Add the rules that install and package misfold" ${PROJECT_IS_TOP_LEVEL})
 option(MISFOLD_SANITIZE "Build with ASan and UBSan, and build fuzz/" OFF)
 set(MISFOLD_FUZZING_ENGINE "" CACHE STRING "Build fuzz/ with this engine, and with the caller's sanitizers")
 
@@ -14,8 +15,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Most compile time goes into headers, so sources are compiled in batches.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release)
+elseif(NOT CMAKE_BUILD_TYPE)
+  # The build type is the enclosing project's, but an unoptimized fuzzer is slow.
+  add_compile_options($<$<CONFIG:>:-O2>)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
@@ -43,7 +47,15 @@ endif()
 
 include(cmake/library.cmake)
 add_subdirectory(src)
-include(cmake/install.cmake)
+
+# What users link, under the same name whether it is installed or part of their build.
+add_library(misfold_package INTERFACE)
+add_library(misfold::misfold ALIAS misfold_package)
+target_link_libraries(misfold_package INTERFACE misfold_embed)
+target_compile_features(misfold_package INTERFACE cxx_std_20)
+if(MISFOLD_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(MISFOLD_FUZZING_ENGINE)
   add_subdirectory(fuzz)

@@ -19,6 +19,9 @@ inputs:
   seed:
     description: By default the id of the workflow run
     default: ${{ github.run_id }}
+  fail-on-findings:
+    description: With false, new defects are only reported. A campaign that cannot run still fails
+    default: "true"
 runs:
   using: composite
   steps:
@@ -30,12 +33,11 @@ runs:
         SHARD: ${{ inputs.shard }}
       run: |
         echo "job=${TARGET//[^[:alnum:].]/-}-${SHARD//[^0-9]/-}" >> "$GITHUB_OUTPUT"
-        echo "CCACHE_DIR=$RUNNER_TEMP/misfold-ccache" >> "$GITHUB_ENV"
+    # In a container job, the runner maps only the first line of a path into the container. So
+    # the corpus and the compiler's cache share one folder.
     - uses: actions/cache/restore@v4
       with:
-        path: |
-          ${{ runner.temp }}/misfold-corpus
-          ${{ runner.temp }}/misfold-ccache
+        path: ${{ runner.temp }}/misfold-kept
         key: misfold-${{ steps.names.outputs.job }}-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: misfold-${{ steps.names.outputs.job }}-
     - name: Fuzz
@@ -47,14 +49,13 @@ runs:
         BASELINE: ${{ inputs.baseline }}
         SHARD: ${{ inputs.shard }}
         SEED: ${{ inputs.seed }}
+        FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
       run: '"$GITHUB_ACTION_PATH/integrations/github/fuzz.sh"'
     # A run that found something has grown the corpus too.
     - if: always()
       uses: actions/cache/save@v4
       with:
-        path: |
-          ${{ runner.temp }}/misfold-corpus
-          ${{ runner.temp }}/misfold-ccache
+        path: ${{ runner.temp }}/misfold-kept
         key: misfold-${{ steps.names.outputs.job }}-${{ github.run_id }}-${{ github.run_attempt }}
     - if: always()
       uses: actions/upload-artifact@v4

@@ -2,11 +2,8 @@
 include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/misfold)
 
-add_library(misfold_package INTERFACE)
 set_target_properties(misfold_package PROPERTIES EXPORT_NAME misfold)
-target_link_libraries(misfold_package INTERFACE misfold_embed)
 target_include_directories(misfold_package INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/misfold>)
-target_compile_features(misfold_package INTERFACE cxx_std_20)
 
 get_property(libraries DIRECTORY src PROPERTY BUILDSYSTEM_TARGETS)
 list(FILTER libraries INCLUDE REGEX "^misfold_")
@@ -23,7 +20,9 @@ install(CODE "execute_process(COMMAND \"$<TARGET_FILE:misfold>\" completion
               OUTPUT_FILE \"${PROJECT_BINARY_DIR}/misfold.bash\" COMMAND_ERROR_IS_FATAL ANY)")
 install(FILES ${PROJECT_BINARY_DIR}/misfold.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME misfold)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# The docs link to the other three.
+install(DIRECTORY docs examples corpus reproducers DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS
+        REGEX "_test\\.py$|/__pycache__$" EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -1,3 +1,5 @@
+# A report: long campaigns on the newest releases meet defects that no baseline has. A job fails
+# only if its campaign could not run.
 name: Nightly
 on:
   schedule:
@@ -24,19 +26,26 @@ jobs:
           shard: ${{ matrix.shard }}/2
           time: 30m
           baseline: reproducers
+          fail-on-findings: false
   merge:
     needs: fuzz
     if: always()
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [xla, jax, onnxruntime]
     runs-on: ubuntu-24.04
     container: debian:12
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
+          pattern: misfold-${{ matrix.target }}-*
           path: shards
-      - run: scripts/build && build/misfold merge shards/* --out merged
+      - run: scripts/build
+      - run: build/misfold merge shards/* --out merged || [ $? = 1 ]
       - if: always()
         uses: actions/upload-artifact@v4
         with:
-          name: merged
+          name: merged-${{ matrix.target }}
           path: merged

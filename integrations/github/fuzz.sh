@@ -3,6 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 out=$RUNNER_TEMP/misfold-out
+kept=$RUNNER_TEMP/misfold-kept
 
 settings=()
 while IFS= read -r line; do
@@ -11,10 +12,11 @@ done <<<"$SET"
 flags=("--time=$TIME" "--seed=$SEED" "--shard=$SHARD" "--jobs=$(nproc)")
 [[ -z $BASELINE ]] || flags+=("--baseline=$BASELINE")
 
-"$root/scripts/build"
+CCACHE_DIR=$kept/ccache "$root/scripts/build"
 "$root/build/misfold" setup "$TARGET" "${settings[@]}"
 status=0
 "$root/build/misfold" fuzz "--target=$TARGET" "${settings[@]}" "${flags[@]}" \
-  --corpus "$RUNNER_TEMP/misfold-corpus" --out "$out" || status=$?
+  --corpus "$kept/corpus" --out "$out" || status=$?
 [[ ! -e $out/summary.md ]] || cat "$out/summary.md" >>"$GITHUB_STEP_SUMMARY"
+[[ $status != 1 || ${FAIL_ON_FINDINGS:-true} != false ]] || status=0
 exit $status
