@@ -5,8 +5,10 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "export/python.h"
+#include "interp/interpreter.h"
 #include "onnx/model.h"
 #include "onnx/writer.h"
+#include "ops/onnx/allowances.h"
 #include "support/json.h"
 #include "support/status.h"
 #include "targets/install.h"
@@ -40,7 +42,7 @@ options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE
 # As in misfold: nothing that is documented to lose precision.
 options.add_session_config_entry("session.x64quantprecision", "1")
 options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
-lossy = {"DoubleQDQPairsRemover", "WeightBiasQuantization"}
+lossy = {"WeightBiasQuantization"}
 session = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"], disabled_optimizers=lossy)
 outputs = session.run(None, {x.name: value for x, value in zip(session.get_inputs(), INPUTS)})
 label = f"onnxruntime {onnxruntime.__version__}"
@@ -60,14 +62,26 @@ struct Rewriter {
   absl::string_view name;
   absl::string_view module;
   absl::string_view call;
+  bool folds_with_onnxruntime = false;
 };
 
 constexpr std::array<Rewriter, 4> kRewriters = {
-    {{"onnxsim", "onnxsim", "onnxsim.simplify(model)[0]"},
+    {{"onnxsim", "onnxsim", "onnxsim.simplify(model)[0]", true},
      {"onnxoptimizer", "onnxoptimizer", "onnxoptimizer.optimize(model)"},
-     {"onnxslim", "onnxslim", "onnxslim.slim(model)"},
+     {"onnxslim", "onnxslim", "onnxslim.slim(model)", true},
      {"onnxscript", "onnxscript.optimizer",
       "onnxscript.optimizer.optimize(model)"}}};
+
+// A script must pass once the bug is fixed, and so has to accept what the
+// target's kernels are allowed.
+absl::StatusOr<Tensors> ExpectedOfKernels(const Reproducer& reproducer) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const std::vector<Tensors> results,
+      EvaluateOnEach(reproducer.finding.graph, {reproducer.inputs}, {},
+                     {onnx_ops::kApproximateSigmoid, onnx_ops::kOnePassVariance,
+                      onnx_ops::kSoftmaxTable}));
+  return results[0];
+}
 
 }  // namespace
 
@@ -125,7 +139,11 @@ absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
           : "The case names no ONNX tool, so the script tries ONNX Runtime.";
   std::vector<std::string> comments = absl::StrSplit(text, '\n');
   comments.push_back(caveat);
-  return Exported{PythonScript(script, reproducer, comments), caveat};
+  Reproducer lenient = reproducer;
+  if (!rewrites || rewriter->folds_with_onnxruntime) {
+    MISFOLD_ASSIGN_OR_RETURN(lenient.expected, ExpectedOfKernels(reproducer));
+  }
+  return Exported{PythonScript(script, lenient, comments), caveat};
 }
 
 }  // namespace misfold

@@ -97,7 +97,7 @@ TEST(Onnx, AllowsWhatKernelsMayDo) {
             Kind::kNone);
   EXPECT_EQ(kind("(float x) => (float y) { y = Clip(x) }", "[\"inf\"]",
                  {3.4028235e38}),
-            Kind::kFloatSpecial);
+            Kind::kNone);
   EXPECT_EQ(kind("(float x, float s) => (float y) { y = PRelu(x, s) }",
                  "[0, \"nan\"]", {NAN}),
             Kind::kFloatSpecial);

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "ops/onnx/allowances.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/recipe.h"
 #include "value/index.h"
@@ -14,20 +15,53 @@ Value Clipped(Value x, double low, double high) {
 }
 
 Value UnlessNegative(Value x, Value otherwise) {
-  return x.WithSpecialsMarked()
-      .Is(Direction::kLt, x.Scalar(0))
-      .Choose(otherwise, x);
+  return x.Is(Direction::kLt, x.Scalar(0)).Choose(otherwise, x);
+}
+
+// ONNX's formulas for these two cancel, and kernels follow them.
+Value ExpMinusOne(Value x) {
+  return x.Core("exponential-minus-one").Or(x.Core("exponential") + -1);
+}
+Value LogPlusOne(Value x) {
+  return x.Core("log-plus-one").Or((x + 1).Core("log"));
+}
+
+Value SigmoidOf(Value x) {
+  const Value y = x.Core("logistic");
+  return x.Allows(kApproximateSigmoid) ? y.Approximated() : y;
+}
+
+// As a quotient of polynomials, a step may underflow where the result does not.
+Value TanhOf(Value x) {
+  const Value y = x.Core("tanh");
+  return x.type() == DType::kF32
+             ? y.Or(y + y.Around(0, FormatOf(x.type()).min_normal))
+             : y;
 }
 
 Lowered LowerClip(const Site& site) {
-  // The default bounds are finite.
-  Value result = site[0].WithSpecialsMarked();
+  Value y = site[0];
   for (int bound : {1, 2}) {
     if (!site[bound]) continue;
     MISFOLD_REQUIRE(site[bound].rank() == 0, "its bounds must be scalars");
-    result = (bound == 1 ? Max : Min)(result, site[bound]);
+    y = (bound == 1 ? Max : Min)(y, site[bound]);
   }
-  return result;
+  if (!IsFloat(y.type()) || (site[1] && site[2])) return y;
+  // The default bounds are finite, though ONNX's reference leaves them out.
+  const double largest = FormatOf(y.type()).max;
+  const auto exactly = [&](double bound) {
+    return y.Literal(Tensor::Of(Shape(y.type()), {bound}));
+  };
+  return Min(Max(site[0], site[1] ? site[1] : exactly(-largest)),
+             site[2] ? site[2] : exactly(largest))
+      .SpecialWith(y);
+}
+
+// Kernels compute both sides, and multiply one of them by zero.
+Lowered LowerPRelu(const Site& site) {
+  const Value sloped = site[0] * site[1].BroadcastTo(site[0].dims());
+  const Value y = UnlessNegative(site[0], sloped);
+  return IsFloat(y.type()) ? y.SpecialWith(sloped) : y;
 }
 
 Lowered LowerSoftmax(const Site& site, bool logarithm) {
@@ -35,14 +69,19 @@ Lowered LowerSoftmax(const Site& site, bool logarithm) {
   return SoftmaxOf(site[0], axis, logarithm);
 }
 
+// In training, any element may be dropped, and the others are scaled up.
 Lowered LowerDropout(const Site& site) {
-  const Value kept = site[2] ? site[0].OnlyWhere(site[2].Core("not")) : site[0];
-  // Before opset 12 the mask is open, and runtimes still differ.
-  return site.Results({kept, site[0]
-                                 .Scalar(1)
-                                 .As(DType::kPred)
-                                 .BroadcastTo(site[0].dims())
-                                 .OnlyIf(false)});
+  const Value x = site[0];
+  const Value all = x.Scalar(1).As(DType::kPred).BroadcastTo(x.dims());
+  if (!site[2]) return site.Results({x, all});
+  MISFOLD_REQUIRE(site[2].count() == 1 && (!site[1] || site[1].count() == 1),
+                  "ratio and training_mode must be scalars");
+  const Value ratio = site[1] ? site[1].Reshaped({}) : x.Scalar(0.5);
+  const Value drops = site[2].Reshaped({}).Apply(
+      "and", ratio.Is(Direction::kNe, ratio.Scalar(0)));
+  const Value scaled = x / (ratio.Scalar(1) - ratio).As(x.type());
+  return site.Results({drops.Choose(scaled.Or(x * 0), x),
+                       drops.Choose(all.Or(all.Core("not")), all)});
 }
 
 NodeId GenerateClip(const Op& op, Draft& draft, NodeId x) {
@@ -78,7 +117,8 @@ OnnxSchema Activation(absl::string_view name, int weight,
           .since = since,
           .lower = lower,
           .generate = GenerateAlone,
-          .weight = weight};
+          .weight = weight,
+          .widened = kHalfTypes};
 }
 
 OnnxSchema SoftmaxSchema(absl::string_view name, int weight,
@@ -88,17 +128,31 @@ OnnxSchema SoftmaxSchema(absl::string_view name, int weight,
           .since = 13,
           .lower = lower,
           .generate = GenerateSoftmax,
-          .weight = weight};
+          .weight = weight,
+          .widened = kHalfTypes};
 }
 
 }  // namespace
 
-Value SoftmaxOf(Value x, const Ints& axes, bool logarithm) {
-  const Value shifted = x - x.WithSpecialsMarked().Reduced("maximum", axes);
-  const Value powers = shifted.Core("exponential");
+Value LogOfSummedPowers(Value x, const Ints& axes) {
+  const Value powers = x.Core("exponential");
   const Value total = powers.Reduced("add", axes);
-  return (logarithm ? shifted - total.Core("log") : powers / total)
-      .Approximated();
+  // The largest power is 1, and would round the small ones away.
+  const Value is_one = x.Is(Direction::kEq, x.Scalar(0));
+  const Value rest = is_one.Choose(x.Scalar(0), powers).Reduced("add", axes) +
+                     (is_one.As(x.type()).Reduced("add", axes) + -1);
+  // Where it is in doubt which power that is, the total still bounds the rest.
+  const double error = 4 * FormatOf(x.type()).epsilon;
+  return Min(Max(rest, total + -1 + -error), total + -1 + error)
+      .Core("log-plus-one")
+      .Or(total.Core("log"));
+}
+
+Value SoftmaxOf(Value x, const Ints& axes, bool logarithm) {
+  const Value shifted = x - x.Reduced("maximum", axes);
+  if (logarithm) return shifted - LogOfSummedPowers(shifted, axes);
+  const Value powers = shifted.Core("exponential");
+  return powers / powers.Reduced("add", axes);
 }
 
 Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
@@ -106,22 +160,16 @@ Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
   if (name == "Relu") return Max(x, x.Scalar(0));
   if (name == "Clip") return Clipped(x, alpha, beta);
   if (name == "LeakyRelu") return UnlessNegative(x, x * alpha);
-  if (name == "Sigmoid") return x.Core("logistic").Approximated();
-  if (name == "Tanh") return x.Core("tanh").Approximated();
+  if (name == "Sigmoid") return SigmoidOf(x);
+  if (name == "Tanh") return TanhOf(x);
   if (name == "HardSigmoid") return Clipped(x * alpha + beta, 0, 1);
-  if (name == "Elu")
-    return UnlessNegative(x, (x.Core("exponential") + -1) * alpha);
+  if (name == "Elu") return UnlessNegative(x, ExpMinusOne(x) * alpha);
   if (name == "Softplus")
-    return Max(x, x.Scalar(0)) + x.Core("abs")
-                                     .Core("negate")
-                                     .Core("exponential")
-                                     .Core("log-plus-one")
-                                     .Approximated();
+    return Max(x, x.Scalar(0)) +
+           LogPlusOne(x.Core("abs").Core("negate").Core("exponential"));
   if (name == "Softsign") return x / (x.Core("abs") + 1);
   if (name == "Gelu")
-    return x *
-           ((x * (1 / std::numbers::sqrt2)).Core("erf").Approximated() + 1) *
-           0.5;
+    return x * ((x * (1 / std::numbers::sqrt2)).Core("erf") + 1) * 0.5;
   return absl::UnimplementedError(
       absl::StrCat("misfold has no activation ", name));
 }
@@ -159,11 +207,9 @@ std::vector<OnnxSchema> ActivationOps() {
       {.name = "PRelu",
        .min_operands = 2,
        .max_operands = 2,
+       .domain = kFloatTypes | kWideIntegerTypes,
        .since = 7,
-       .lower = [](const Site& s) -> Lowered {
-         return UnlessNegative(s[0], s[0] * s[1].BroadcastTo(s[0].dims()))
-             .SpecialWith(s[1]);
-       },
+       .lower = LowerPRelu,
        .generate = GeneratePRelu,
        .weight = 3},
       Activation("LeakyRelu", 6, {Real("alpha", 0.01)},
@@ -204,7 +250,6 @@ std::vector<OnnxSchema> ActivationOps() {
       Activation("ThresholdedRelu", 1, {Real("alpha", 1)},
                  [](const Site& s) -> Lowered {
                    return s[0]
-                       .WithSpecialsMarked()
                        .Is(Direction::kGt, s[0].Scalar(s.Real("alpha")))
                        .Choose(s[0], s[0].Scalar(0));
                  }),

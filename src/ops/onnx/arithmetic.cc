@@ -14,22 +14,42 @@ Lowered LowerFold(const Site& site) {
   return result;
 }
 
+Lowered LowerMean(const Site& site) {
+  return *LowerFold<(operator+)>(site) /
+         site[0].Scalar(static_cast<double>(site.operands().size()));
+}
+
 template <Direction kDirection>
 Lowered LowerComparison(const Site& site) {
   return site[0].Is(kDirection, site[1]);
 }
 
+// From the 64th on, an integer's powers wrap or depend on the parity alone. So
+// an exponent of any type has a stand-in that fits the base's type.
+Value SmallExponent(Value exponent) {
+  const Value limited =
+      Max(Min(exponent, exponent.Scalar(64)), exponent.Scalar(-64));
+  return limited.Is(Direction::kEq, exponent)
+      .Choose(exponent,
+              limited + exponent.Apply("remainder", exponent.Scalar(2)));
+}
+
+// The exponent keeps its own precision.
 Lowered LowerPow(const Site& site) {
-  const DType type = site[0].type();
-  if (IsFloat(type)) return site[0].Apply("power", site[1].As(type));
-  if (!IsFloat(site[1].type()))
-    return site[0]
-        .Apply("power", site[1].As(type))
-        .OnlyWhere(site[1].Is(Direction::kGe, site[1].Scalar(0)));
-  return site[0]
-      .As(DType::kF64)
-      .Apply("power", site[1].As(DType::kF64))
-      .As(type);
+  const Value base = site[0];
+  const Value exponent = site[1];
+  const DType type = base.type();
+  MISFOLD_REQUIRE(exponent.type() != DType::kPred,
+                  "its exponent must be a number");
+  if (exponent.type() == type || type == DType::kF64)
+    return base.Apply("power", exponent.As(type));
+  if (!IsFloat(type) && !IsFloat(exponent.type()))
+    return base.Apply("power", SmallExponent(exponent).As(type));
+  const Value power =
+      base.As(DType::kF64).Apply("power", exponent.As(DType::kF64)).As(type);
+  // A library's pow is not rounded correctly.
+  return IsFloat(type) ? power * power.Around(1, 2 * FormatOf(type).epsilon)
+                       : power;
 }
 
 // Without fmod, the result has the sign of the divisor.
@@ -109,6 +129,12 @@ OnnxSchema Broadcasting(absl::string_view name, TypeSet domain, int weight,
           .plainer = plainer};
 }
 
+// An integer divided by zero, or zero to a negative power, may stop a runtime.
+OnnxSchema Dividing(OnnxSchema schema) {
+  schema.may_stop = true;
+  return schema;
+}
+
 OnnxSchema Variadic(absl::string_view name, TypeSet domain, int weight,
                     Lowering lower) {
   return {.name = name,
@@ -134,15 +160,19 @@ OnnxSchema Math(absl::string_view name, TypeSet domain, int weight,
 
 std::vector<OnnxSchema> ArithmeticOps() {
   constexpr TypeSet kPred = Only(DType::kPred);
-  OnnxSchema mod = Broadcasting("Mod", kNumberTypes, 2, LowerMod);
+  OnnxSchema mod = Dividing(Broadcasting("Mod", kNumberTypes, 2, LowerMod));
   mod.attributes = {Flag("fmod")};
+  OnnxSchema mean = Variadic("Mean", kFloatTypes, 2, LowerMean);
+  mean.widened = kHalfTypes | Only(DType::kF32);
   return {
       Broadcasting("Add", kNumberTypes, 60, LowerFold<(operator+)>),
       Broadcasting("Sub", kNumberTypes, 25, LowerFold<(operator-)>, "Add"),
       Broadcasting("Mul", kNumberTypes, 55, LowerFold<(operator*)>, "Sub"),
-      Broadcasting("Div", kNumberTypes, 35, LowerFold<(operator/)>, "Mul"),
-      Broadcasting("Pow", kFloatTypes | Only(DType::kS32) | Only(DType::kS64),
-                   6, LowerPow, "Div"),
+      Dividing(
+          Broadcasting("Div", kNumberTypes, 35, LowerFold<(operator/)>, "Mul")),
+      Dividing(Broadcasting("Pow",
+                            kFloatTypes | Only(DType::kS32) | Only(DType::kS64),
+                            6, LowerPow, "Div")),
       mod,
       Broadcasting(
           "And", kPred, 8,
@@ -167,21 +197,16 @@ std::vector<OnnxSchema> ArithmeticOps() {
       Variadic("Sum", kFloatTypes, 10, LowerFold<(operator+)>),
       Variadic("Max", kNumberTypes, 8, LowerFold<Max>),
       Variadic("Min", kNumberTypes, 8, LowerFold<Min>),
-      Variadic("Mean", kFloatTypes, 2,
-               [](const Site& s) -> Lowered {
-                 return *LowerFold<(operator+)>(s) /
-                        s[0].Scalar(static_cast<double>(s.operands().size()));
-               }),
+      mean,
       Math("Neg", kSignedTypes | kFloatTypes, 5,
            [](const Site& s) -> Lowered { return s[0].Core("negate"); }),
       Math("Abs", kNumberTypes, 3,
+           [](const Site& s) -> Lowered { return Magnitude(s[0]); }),
+      Math("Sign", kNumberTypes, 2,
            [](const Site& s) -> Lowered {
-             return Contains(kUnsignedTypes, s[0].type()) ? s[0]
-                                                          : s[0].Core("abs");
-           }),
-      Math("Sign", kSignedTypes | kFloatTypes, 2,
-           [](const Site& s) -> Lowered {
-             return s[0].WithSpecialsMarked().Core("sign");
+             return Contains(kUnsignedTypes, s[0].type())
+                        ? Min(s[0], s[0].Scalar(1))
+                        : s[0].Core("sign");
            }),
       Math("Not", kPred, 25,
            [](const Site& s) -> Lowered { return s[0].Core("not"); }),
@@ -202,17 +227,11 @@ std::vector<OnnxSchema> ArithmeticOps() {
       Math("Log", kFloatTypes, 3,
            [](const Site& s) -> Lowered { return s[0].Core("log"); }),
       Math("Erf", kFloatTypes, 2,
-           [](const Site& s) -> Lowered {
-             return s[0].Core("erf").Approximated();
-           }),
+           [](const Site& s) -> Lowered { return s[0].Core("erf"); }),
       Math("Sin", kFloatTypes, 1,
-           [](const Site& s) -> Lowered {
-             return s[0].Core("sine").Approximated();
-           }),
+           [](const Site& s) -> Lowered { return s[0].Core("sine"); }),
       Math("Cos", kFloatTypes, 1,
-           [](const Site& s) -> Lowered {
-             return s[0].Core("cosine").Approximated();
-           }),
+           [](const Site& s) -> Lowered { return s[0].Core("cosine"); }),
       {.name = "Where",
        .min_operands = 3,
        .max_operands = 3,

@@ -22,6 +22,8 @@ std::vector<OnnxSchema> RuntimeFusions();
 Lowered Activated(absl::string_view name, Value x, double alpha = 0,
                   double beta = 0);
 
+// log(sum(exp(x))), with the axes kept, for an `x` whose largest value is 0.
+Value LogOfSummedPowers(Value x, const Ints& axes);
 Value SoftmaxOf(Value x, const Ints& axes, bool logarithm = false);
 // Each reads the attributes of its ONNX op from `site`.
 std::vector<OnnxAttribute> ConvAttributes();
@@ -34,8 +36,11 @@ Lowered MatMulOf(Value a, Value b);
 // The scale and zero point are for the whole tensor, or for each index along
 // `axis`. The zero point may be absent.
 Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis = 0);
-// A bias in the steps of a product. Near the ends of s32, the sum may overflow.
+// A bias in the steps of a product.
 Value RealBias(Value bias, Value scale);
+// A real sum that a kernel counts in steps of `scale`. ONNX lets that count
+// wrap at 32 bits.
+Value Accumulated(Value sum, Value scale);
 Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
                 int64_t axis = 0);
 

@@ -7,6 +7,18 @@
 namespace misfold::onnx_ops {
 namespace {
 
+// Whether the integer type of `x` holds `factor`.
+bool IsFactorOf(Value x, double factor) {
+  return Element::Of(x.type(), factor).number(x.type()) == factor;
+}
+
+Value ScaledSum(Value product, double alpha, Value addend, double beta) {
+  const Value scaled = product * alpha;
+  if (!addend) return scaled;
+  // Runtimes do not read C then, though zero times NaN is NaN.
+  return beta == 0 ? scaled.SpecialWith(addend) : scaled + addend * beta;
+}
+
 NodeId GenerateMatMul(const Op& op, Draft& draft, NodeId x) {
   const Ints dims = draft.shape(x).dims;
   if (dims.empty()) return kNoNode;
@@ -98,8 +110,14 @@ Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta) {
       const Value product,
       MatMulOf(site.Int("transA") != 0 ? a.Transposed({1, 0}) : a,
                site.Int("transB") != 0 ? b.Transposed({1, 0}) : b));
-  const Value scaled = product * site.Real("alpha");
-  return c ? scaled + c.BroadcastTo(product.dims()) * beta : scaled;
+  const double alpha = site.Real("alpha");
+  MISFOLD_REQUIRE(!c || c.type() == a.type(), "C must have the type of A");
+  const Value addend = c ? c.BroadcastTo(product.dims()) : c;
+  if (IsFloat(a.type()) || (IsFactorOf(a, alpha) && IsFactorOf(a, beta)))
+    return ScaledSum(product, alpha, addend, beta);
+  return ScaledSum(product.As(DType::kF64), alpha,
+                   c ? addend.As(DType::kF64) : c, beta)
+      .As(a.type());
 }
 
 std::vector<OnnxSchema> MatrixOps() {
@@ -107,21 +125,22 @@ std::vector<OnnxSchema> MatrixOps() {
       {.name = "MatMul",
        .min_operands = 2,
        .max_operands = 2,
-       .domain = kFloatTypes | Only(DType::kS32) | Only(DType::kS64) |
-                 Only(DType::kU32) | Only(DType::kU64),
+       .domain = kFloatTypes | kWideIntegerTypes,
        .lower = [](const Site& s) { return MatMulOf(s[0], s[1]); },
        .generate = GenerateMatMul,
        .weight = 65},
       {.name = "Gemm",
        .min_operands = 2,
        .max_operands = 3,
+       .domain = kFloatTypes | kWideIntegerTypes,
        .attributes = GemmAttributes(),
        .lower =
            [](const Site& s) {
              return GemmOf(s, s[0], s[1], s[2], s.Real("beta"));
            },
        .generate = GenerateGemm,
-       .weight = 90},
+       .weight = 90,
+       .widened = kHalfTypes},
   };
 }
 

@@ -17,6 +17,7 @@ int64_t PaddedFrom(absl::string_view mode, int64_t position, int64_t size) {
   return phase < size ? phase : period - phase;
 }
 
+// Cropping comes first, and the rest is as in numpy.pad.
 Lowered PadByCopying(Value x, absl::string_view mode, int64_t axis, int64_t low,
                      int64_t high) {
   const Value cropped = x.Sliced(axis, std::max<int64_t>(-low, 0),
@@ -26,16 +27,10 @@ Lowered PadByCopying(Value x, absl::string_view mode, int64_t axis, int64_t low,
   MISFOLD_REQUIRE(size > 0, "an empty dimension has nothing to pad with");
   const Shape positions(DType::kS64, {x.size(axis) + low + high});
   MISFOLD_RETURN_IF_ERROR(CheckShape(positions));
-  const Value padded =
-      cropped.Taken(axis, x.Literal(Tabulate(positions, [&](int64_t i) {
-        return Element::Integer(
-            PaddedFrom(mode, i - std::max<int64_t>(low, 0), size));
-      })));
-  // ONNX says neither whether cropping comes first, nor how a reflection goes
-  // on beyond the other end.
-  const bool is_plain = low >= 0 && high >= 0 &&
-                        (mode != "reflect" || std::max(low, high) < size);
-  return padded.OnlyIf(is_plain || mode == "edge");
+  return cropped.Taken(axis, x.Literal(Tabulate(positions, [&](int64_t i) {
+    return Element::Integer(
+        PaddedFrom(mode, i - std::max<int64_t>(low, 0), size));
+  })));
 }
 
 Lowered LowerPad(const Site& site) {
@@ -51,11 +46,13 @@ Lowered LowerPad(const Site& site) {
   for (size_t k = 0; k < axes.size(); ++k) {
     const int64_t low = padding[0][axes[k]] = pads[k];
     const int64_t high = padding[1][axes[k]] = pads[axes.size() + k];
-    MISFOLD_REQUIRE(x.size(axes[k]) + std::min<int64_t>(low, 0) +
-                            std::min<int64_t>(high, 0) >=
-                        0,
+    const bool copies = site.Choice("mode") != "constant";
+    const int64_t growth =
+        copies ? std::min<int64_t>(low, 0) + std::min<int64_t>(high, 0)
+               : low + high;
+    MISFOLD_REQUIRE(x.size(axes[k]) + growth >= 0,
                     "it crops more than all of dimension ", axes[k]);
-    if (site.Choice("mode") == "constant") continue;
+    if (!copies) continue;
     MISFOLD_ASSIGN_OR_RETURN(
         x, PadByCopying(x, site.Choice("mode"), axes[k], low, high));
   }
@@ -84,7 +81,6 @@ Lowered LowerSlice(const Site& site) {
   const Ints& starts = site.List("starts");
   const Ints axes = site.List("axes").empty() ? Sequence(std::ssize(starts))
                                               : site.List("axes");
-  MISFOLD_REQUIRE(!axes.empty(), "it needs starts");
   MISFOLD_RETURN_IF_ERROR(RequireAxes("axes", axes, x.rank()));
   for (const char* name : {"starts", "ends"})
     MISFOLD_RETURN_IF_ERROR(
@@ -93,13 +89,7 @@ Lowered LowerSlice(const Site& site) {
                            site.ListOr("steps", std::ssize(axes), 1));
   for (size_t k = 0; k < axes.size(); ++k) {
     MISFOLD_REQUIRE(steps[k] != 0, "a step is zero");
-    const int64_t end = site.List("ends")[k];
-    // Going backwards, the text of ONNX and NumPy, which it names as its model,
-    // clamp these differently.
-    MISFOLD_REQUIRE(steps[k] > 0 || (starts[k] >= -x.size(axes[k]) &&
-                                     end < kMaxAttribute - 1),
-                    "ONNX leaves the size of this backward slice open");
-    x = SliceAxis(x, axes[k], starts[k], end, steps[k]);
+    x = SliceAxis(x, axes[k], starts[k], site.List("ends")[k], steps[k]);
   }
   return x;
 }
@@ -109,14 +99,15 @@ Lowered LowerSplit(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
   const int64_t size = x.size(axis[0]);
   const int64_t count = site.Int(kOutputCount);
-  MISFOLD_REQUIRE(
-      count >= 1 && count <= std::max(size, std::ssize(site.List("split"))),
-      "it cannot have ", count, " outputs");
+  constexpr int64_t kMostParts = 1 << 16;
+  MISFOLD_REQUIRE(count >= 1 && count <= kMostParts, "it cannot have ", count,
+                  " outputs");
   MISFOLD_ASSIGN_OR_RETURN(
       Ints sizes, site.ListOr("split", count, (size + count - 1) / count));
   if (site.List("split").empty()) {
     sizes.back() = size - (count - 1) * sizes[0];
-    MISFOLD_REQUIRE(sizes.back() > 0, "its last part would be empty");
+    MISFOLD_REQUIRE(sizes.back() >= 0, size, " elements do not make ", count,
+                    " parts");
   }
   std::vector<Value> parts;
   int64_t start = 0;
@@ -178,6 +169,7 @@ NodeId GenerateOnnxSlice(const Op& op, Draft& draft, NodeId x) {
   const bool lists_axes = draft.Percent(80);
   Ints axes =
       lists_axes ? draft.SomeAxes(shape.rank()) : Sequence(shape.rank());
+  if (axes.empty()) return kNoNode;
   if (lists_axes) draft.random().Shuffle(axes);
   Ints starts;
   Ints ends;
@@ -265,6 +257,9 @@ std::vector<OnnxSchema> PartOps() {
   pads.is_pairs = true;
   OnnxAttribute pad_axes = AxesInput(3);
   pad_axes.since = 18;
+  OnnxAttribute starts = ListInput("starts", 1, FieldKind::kAmount);
+  OnnxAttribute ends = ListInput("ends", 2, FieldKind::kSize);
+  starts.required = ends.required = true;
   OnnxAttribute concat_axis = OneAxis(0);
   concat_axis.required = true;
   return {
@@ -283,8 +278,7 @@ std::vector<OnnxSchema> PartOps() {
            }},
       {.name = "Slice",
        .domain = kArrayTypes,
-       .attributes = {ListInput("starts", 1, FieldKind::kAmount),
-                      ListInput("ends", 2, FieldKind::kSize), AxesInput(3),
+       .attributes = {starts, ends, AxesInput(3),
                       ListInput("steps", 4, FieldKind::kAmount, 1)},
        .lower = LowerSlice,
        .generate = GenerateOnnxSlice,
@@ -325,7 +319,8 @@ std::vector<OnnxSchema> PartOps() {
        .attributes = {OneAxis(0)},
        .lower = LowerGather,
        .generate = GenerateOnnxGather,
-       .weight = 16},
+       .weight = 16,
+       .may_stop = true},
   };
 }
 

@@ -21,14 +21,11 @@ Lowered Spread(Value parameter, Value x, int64_t axis) {
   return parameter.Along(axis, x.rank());
 }
 
-// ONNX says nothing of scales that are not positive.
 Lowered SpreadScale(Value scale, Value zero_point, Value x, int64_t axis) {
   MISFOLD_REQUIRE(IsFloat(scale.type()), "a scale must be a float");
   MISFOLD_REQUIRE(!zero_point || zero_point.count() == scale.count(),
                   "a scale and its zero point must have one size");
-  return Spread(scale.OnlyWhere(scale.WithSpecialsMarked().Is(Direction::kGt,
-                                                              scale.Scalar(0))),
-                x, axis);
+  return Spread(scale, x, axis);
 }
 
 Lowered Centred(Value q, Value zero_point, int64_t axis) {
@@ -39,9 +36,9 @@ Lowered Centred(Value q, Value zero_point, int64_t axis) {
                   "a zero point must have the type of its values");
   MISFOLD_ASSIGN_OR_RETURN(const Value offset,
                            Spread(zero_point.As(DType::kS32), q, axis));
-  return q.type() == DType::kS32
-             ? q.OnlyWhere(offset.Is(Direction::kEq, offset.Scalar(0)))
-             : q.As(DType::kS32) - offset;
+  const Value steps = q.As(DType::kS32) - offset;
+  // For s32 the zero point is "supposed to be 0", so a kernel may not read it.
+  return q.type() == DType::kS32 ? steps.Or(q) : steps;
 }
 
 // With block_size, a parameter holds for that many indices along the axis.
@@ -67,13 +64,14 @@ Lowered LowerQuantization(const Site& site, bool quantizes) {
   MISFOLD_ASSIGN_OR_RETURN(const Value scale, ForEachBlock(site, site[1]));
   MISFOLD_ASSIGN_OR_RETURN(const Value zero_point, ForEachBlock(site, site[2]));
   if (!quantizes) return RealOf(site[0], scale, zero_point, site.Int("axis"));
-  MISFOLD_REQUIRE(scale.type() == site[0].type(),
-                  "the scale must have the input's type");
-  return StepsOf(site[0], scale, zero_point, site.declared_type(),
-                 site.Int("axis"));
+  // The scale's type is the precision of the division.
+  const DType type = IsFloat(scale.type()) ? scale.type() : DType::kF64;
+  return StepsOf(site[0].As(type), scale.As(type), zero_point,
+                 site.declared_type(), site.Int("axis"));
 }
 
 int LeastOpsetOfQuantization(const Node& node, OperandShapes in) {
+  if (!IsFloat(node.shape.type) && in[0]->type != in[1]->type) return 23;
   const DType stored = IsFloat(node.shape.type) ? in[0]->type : node.shape.type;
   if (ByteWidth(stored) == 2 ||
       (in.size() == 2 && node.shape.type == DType::kS8))
@@ -89,10 +87,11 @@ Lowered LowerQLinearConv(const Site& site) {
                            RealOf(site[3], site[4], site[5]));
   MISFOLD_REQUIRE(!site[8] || site[8].type() == DType::kS32,
                   "its bias must be s32");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value y,
-      Convolved(site, x, kernel, RealBias(site[8], site[1] * site[4])));
-  return StepsOf(y, site[6], site[7], site[0].type());
+  const Value step = site[1] * site[4];
+  MISFOLD_ASSIGN_OR_RETURN(const Value y,
+                           Convolved(site, x, kernel, RealBias(site[8], step)));
+  return StepsOf(site[8] ? Accumulated(y, step.Along(1, y.rank())) : y, site[6],
+                 site[7], site[0].type());
 }
 
 Lowered LowerQLinearMatMul(const Site& site) {
@@ -160,11 +159,13 @@ Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
 }
 
 Value RealBias(Value bias, Value scale) {
-  if (!bias) return bias;
-  const Value steps = bias.As(scale.type());
-  return steps.OnlyWhere(
-             steps.Core("abs").Is(Direction::kLt, steps.Scalar(0x1p30))) *
-         scale;
+  return bias ? bias.As(scale.type()) * scale : bias;
+}
+
+Value Accumulated(Value sum, Value scale) {
+  const Value limit = Magnitude(scale) * 0x1p31;
+  const Value wrapped = sum - sum.Core("sign") * limit * 2;
+  return Magnitude(sum).Is(Direction::kLt, limit).Choose(sum, sum.Or(wrapped));
 }
 
 Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
@@ -195,6 +196,7 @@ std::vector<OnnxSchema> QuantizedOps() {
       {.name = "QuantizeLinear",
        .min_operands = 2,
        .max_operands = 3,
+       .domain = kFloatTypes | Only(DType::kS32),
        .attributes = {OneAxis(1), block_size},
        .ignored = {"saturate"},
        .type_attribute = "output_dtype",

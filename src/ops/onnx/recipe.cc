@@ -152,6 +152,8 @@ NodeId Requantized(Draft& draft, NodeId real) {
   }
   if (draft.shape(operands.back()).type == DType::kU8 && draft.Percent(10))
     operands.pop_back();
+  // Mixed types need a later opset than those that are generated.
+  if (draft.shape(real).type != draft.shape(operands[0]).type) return kNoNode;
   operands.insert(operands.begin(), real);
   return draft.Add(
       "QuantizeLinear", operands,

@@ -1,6 +1,7 @@
 // The Reduce ops and the normalizations.
 
 #include "ops/common.h"
+#include "ops/onnx/allowances.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/recipe.h"
 
@@ -12,13 +13,10 @@ template <Value (*Reduce)(Value, const Ints&)>
 Lowered LowerReduction(const Site& site) {
   const Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(Ints axes, site.Axes("axes", x.rank()));
-  const bool does_nothing =
-      site.List("axes").empty() && site.Int("noop_with_empty_axes") != 0;
-  if (does_nothing) axes.clear();
-  Value reduced = Reduce(x, axes);
-  // Releases of ONNX differ on whether the rest of the op, such as a square, is
-  // then left out too.
-  if (does_nothing) reduced = x.OnlyWhere(reduced.Is(Direction::kEq, x));
+  // The rest of the op, such as a square, still happens.
+  if (site.List("axes").empty() && site.Int("noop_with_empty_axes") != 0)
+    axes.clear();
+  const Value reduced = Reduce(x, axes);
   return site.Int("keepdims") != 0
              ? reduced
              : reduced.Reshaped(Take(x.dims(), OtherAxes(x.rank(), axes)));
@@ -27,49 +25,76 @@ Lowered LowerReduction(const Site& site) {
 Value Sum(Value x, const Ints& axes) { return x.Reduced("add", axes); }
 Value Prod(Value x, const Ints& axes) { return x.Reduced("multiply", axes); }
 Value Mean(Value x, const Ints& axes) { return x.Mean(axes); }
+// Kernels may start from the largest finite number, and not from infinity.
 Value Largest(Value x, const Ints& axes) {
-  return x.WithSpecialsMarked().Reduced("maximum", axes);
+  return x.Reduced("maximum", axes).WithSpecialsMarked();
 }
 Value Smallest(Value x, const Ints& axes) {
-  return x.WithSpecialsMarked().Reduced("minimum", axes);
+  return x.Reduced("minimum", axes).WithSpecialsMarked();
 }
-Value L1(Value x, const Ints& axes) { return Sum(x.Core("abs"), axes); }
+Value L1(Value x, const Ints& axes) { return Sum(Magnitude(x), axes); }
 Value SumSquare(Value x, const Ints& axes) { return Sum(x * x, axes); }
-Value L2(Value x, const Ints& axes) { return SumSquare(x, axes).Core("sqrt"); }
+Value L2(Value x, const Ints& axes) {
+  const Value squares = SumSquare(x, axes);
+  if (IsFloat(x.type())) return squares.Core("sqrt");
+  return L2(x.As(DType::kF64), axes).As(x.type()).SpecialWith(squares);
+}
 Value LogSum(Value x, const Ints& axes) { return Sum(x, axes).Core("log"); }
 Value LogSumExp(Value x, const Ints& axes) {
-  return LogSum(x.Core("exponential"), axes).Approximated();
+  const Value largest = x.Reduced("maximum", axes);
+  const Value shift = largest.Core("is-finite").Choose(largest, x.Scalar(0));
+  return LogOfSummedPowers(x - shift, axes) + shift;
+}
+
+DType AtLeastF32(DType type) {
+  return type == DType::kF64 ? type : DType::kF32;
 }
 
 Lowered LowerBatchNormalization(const Site& site) {
-  const Value x = site[0];
-  MISFOLD_REQUIRE(x.rank() >= 2, "its input needs a channel dimension");
-
-  std::vector<Value> given;
+  const int rank = site[0].rank();
+  MISFOLD_REQUIRE(rank >= 1, "its input needs a batch dimension");
+  DType type = site[0].type();
   for (int i = 1; i <= 4; ++i) {
     MISFOLD_REQUIRE(
-        site[i].dims() == Ints{x.size(1)} && IsFloat(site[i].type()),
+        site[i].dims() == Ints{site[0].size(1)} && IsFloat(site[i].type()),
         "operand ", i, " needs one float for each channel");
-    given.push_back(site[i].As(x.type()).Along(1, x.rank()));
+    if (site[i].type() != type)
+      type = site[i].type() == DType::kF64 ? DType::kF64 : AtLeastF32(type);
   }
-  return (x - given[2]) *
-             (given[0] / (given[3] + site.Real("epsilon")).Core("sqrt")) +
-         given[1];
+  const auto given = [&](int i) { return site[i].As(type).Along(1, rank); };
+  const Value factor =
+      given(1) / (given(4) + site.Real("epsilon")).Core("sqrt");
+  return ((site[0].As(type) - given(3)) * factor + given(2)).As(site[0].type());
+}
+
+// The first stage of LayerNormalization: the normalized values, the mean, and
+// the inverse of the standard deviation.
+std::array<Value, 3> Standardized(Value x, const Ints& axes, double epsilon) {
+  const Value mean = x.Mean(axes);
+  const Value deviation = x - mean;
+  // As a product, the square could be multiplied out, and would cancel.
+  Value variance = deviation.Apply("power", x.Scalar(2)).Mean(axes);
+  if (x.Allows(kOnePassVariance))
+    variance = variance.OrUnlessOverflowed((x * x).Mean(axes) - mean * mean);
+  const Value inverse =
+      x.Scalar(1) / (Max(variance, x.Scalar(0)) + epsilon).Core("sqrt");
+  return {deviation * inverse, mean, inverse};
 }
 
 Lowered LowerLayerNormalization(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", site[0].rank()));
-  const DType type = site[0].type();
-  const Value x = site[0].As(type == DType::kF64 ? type : DType::kF32);
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
   const Ints axes = OtherAxes(x.rank(), Sequence(first[0]));
-  const Value mean = x.Mean(axes);
-  // Kernels take the square of the mean from the mean square, which rounds
-  // worse than the definition, and so encloses it.
-  const Value variance =
-      ((x * x).Mean(axes) - mean * mean).Apply("maximum", x.Scalar(0));
-  const Value inverse =
-      x.Scalar(1) / (variance + site.Real("epsilon")).Core("sqrt");
-  Value y = ((x - mean) * inverse).As(type) * site[1].BroadcastTo(x.dims());
+  const double epsilon = site.Real("epsilon");
+  std::array stage = Standardized(x.As(AtLeastF32(x.type())), axes, epsilon);
+  // ONNX asks for f32 even here, and kernels keep f64.
+  if (x.type() == DType::kF64) {
+    const std::array narrow = Standardized(x.As(DType::kF32), axes, epsilon);
+    for (size_t i = 0; i < stage.size(); ++i)
+      stage[i] = stage[i].OrUnlessOverflowed(narrow[i].As(x.type()));
+  }
+  const auto [normalized, mean, inverse] = stage;
+  Value y = normalized.As(x.type()) * site[1].BroadcastTo(x.dims());
   if (site[2]) y = y + site[2].BroadcastTo(x.dims());
   return site.Results({y, mean.As(DType::kF32), inverse.As(DType::kF32)});
 }
@@ -113,7 +138,8 @@ NodeId GenerateLayerNormalization(const Op& op, Draft& draft, NodeId x) {
 }
 
 OnnxSchema Reduction(absl::string_view name, TypeSet domain, int weight,
-                     decltype(OnnxSchema::lower) lower) {
+                     decltype(OnnxSchema::lower) lower,
+                     TypeSet widened = kHalfTypes) {
   const bool is_sum = name == "ReduceSum";
   return {.name = name,
           .domain = domain,
@@ -132,26 +158,33 @@ OnnxSchema Reduction(absl::string_view name, TypeSet domain, int weight,
                            ? 20
                            : 0;
               },
-          .plainer = is_sum ? "" : "ReduceSum"};
+          .plainer = is_sum ? "" : "ReduceSum",
+          .widened = widened,
+          // The mean of no integers divides by zero.
+          .may_stop = name == "ReduceMean"};
 }
 
 }  // namespace
 
 std::vector<OnnxSchema> ReductionOps() {
-  constexpr TypeSet kSummed =
-      kFloatTypes | Only(DType::kS32) | Only(DType::kS64);
+  constexpr TypeSet kSummed = kFloatTypes | kWideIntegerTypes;
+  // A sum of these may overflow where the result does not.
+  constexpr TypeSet kNarrow = kHalfTypes | Only(DType::kF32);
   constexpr TypeSet kOrdered =
       kSummed | Only(DType::kS8) | Only(DType::kU8) | Only(DType::kPred);
   return {
       Reduction("ReduceSum", kSummed, 12, LowerReduction<Sum>),
-      Reduction("ReduceMean", kFloatTypes, 10, LowerReduction<Mean>),
-      Reduction("ReduceMax", kOrdered, 5, LowerReduction<Largest>),
-      Reduction("ReduceMin", kOrdered, 3, LowerReduction<Smallest>),
+      Reduction("ReduceMean", kSummed, 10, LowerReduction<Mean>, kNarrow),
+      Reduction("ReduceMax", kOrdered, 5, LowerReduction<Largest>,
+                /*widened=*/0),
+      Reduction("ReduceMin", kOrdered, 3, LowerReduction<Smallest>,
+                /*widened=*/0),
       Reduction("ReduceProd", kSummed, 2, LowerReduction<Prod>),
       Reduction("ReduceL1", kSummed, 1, LowerReduction<L1>),
-      Reduction("ReduceL2", kFloatTypes, 1, LowerReduction<L2>),
+      Reduction("ReduceL2", kSummed, 1, LowerReduction<L2>, kNarrow),
       Reduction("ReduceSumSquare", kSummed, 1, LowerReduction<SumSquare>),
-      Reduction("ReduceLogSum", kFloatTypes, 1, LowerReduction<LogSum>),
+      Reduction("ReduceLogSum", kFloatTypes, 1, LowerReduction<LogSum>,
+                kNarrow),
       Reduction("ReduceLogSumExp", kFloatTypes, 1, LowerReduction<LogSumExp>),
       {.name = "BatchNormalization",
        .min_operands = 5,
@@ -164,7 +197,8 @@ std::vector<OnnxSchema> ReductionOps() {
        .since = 9,
        .lower = LowerBatchNormalization,
        .generate = GenerateBatchNormalization,
-       .weight = 45},
+       .weight = 45,
+       .widened = kHalfTypes},
       {.name = "LayerNormalization",
        .min_operands = 2,
        .max_operands = 3,

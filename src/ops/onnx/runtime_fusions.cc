@@ -1,9 +1,9 @@
 // The fused ops that ONNX Runtime emits. They are read, and never generated.
 
 #include "ops/common.h"
+#include "ops/onnx/allowances.h"
 #include "ops/onnx/families.h"
 #include "ops/quantization.h"
-#include "value/enclosure.h"
 
 namespace misfold::onnx_ops {
 namespace {
@@ -48,9 +48,11 @@ Lowered LowerQGemm(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(
       const Value b,
       RealOf(site[3], site[4], site[5], site.Int("transB") != 0 ? 0 : 1));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value y, GemmOf(site, a, b, RealBias(site[6], site[1] * site[4]),
-                            site.Real("alpha")));
+  const Value step = site[1] * site[4];
+  const double alpha = site.Real("alpha");
+  MISFOLD_ASSIGN_OR_RETURN(Value y,
+                           GemmOf(site, a, b, RealBias(site[6], step), alpha));
+  if (site[6]) y = Accumulated(y, step * alpha);
   return site[7] ? StepsOf(y, site[7], site[8], site[0].type()) : y;
 }
 
@@ -69,18 +71,16 @@ Lowered LowerQLinearActivation(const Site& site, absl::string_view name,
   return StepsOf(*Activated(name, x, alpha), site[3], site[4], site[0].type());
 }
 
-// It works from a table in whole steps, and so may be off by one.
 Lowered LowerQLinearSoftmax(const Site& site) {
   MISFOLD_REQUIRE(site[3] && site[3].count() == 1,
                   "it lacks the scale of its result");
   MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
-  const Value step =
-      x.Literal(Tensor::Filled(Shape(x.type()),
-                               InexactReal(x.type(), 0, {-1, 1}, 0))) *
-      site[3].Reshaped({});
-  return StepsOf((SoftmaxOf(x, axis) + step).OnlyIf(site.Int("opset") >= 13),
-                 site[3], site[4], site[0].type());
+  if (site.Int("opset") < 13)
+    return absl::UnimplementedError("misfold reads it from opset 13 on");
+  Value y = SoftmaxOf(x, axis);
+  if (y.Allows(kSoftmaxTable)) y = y + y.Around(0, 1) * site[3].Reshaped({});
+  return StepsOf(y, site[3], site[4], site[0].type());
 }
 
 std::vector<OnnxAttribute> WithActivation(

@@ -16,6 +16,19 @@ int FieldNamed(const Op& op, absl::string_view name) {
 namespace onnx_ops {
 namespace {
 
+Lowered LowerPrecisely(const Node& node, const NodeIds& operands,
+                       Builder& builder) {
+  const OnnxSchema& schema = *node.op->onnx;
+  MISFOLD_ASSIGN_OR_RETURN(const Value plain,
+                           schema.lower(Site(node, operands, builder)));
+  if (!plain || !Contains(schema.widened, plain.type())) return plain;
+  NodeIds wide;
+  for (NodeId id : operands) wide.push_back(builder.Convert(id, DType::kF64));
+  MISFOLD_ASSIGN_OR_RETURN(const Value precise,
+                           schema.lower(Site(node, wide, builder)));
+  return precise.As(plain.type()).OrUnlessOverflowed(plain);
+}
+
 NodeId LowerBySchema(const Node& node, const NodeIds& operands,
                      Builder& builder) {
   const Site site(node, operands, builder);
@@ -23,7 +36,7 @@ NodeId LowerBySchema(const Node& node, const NodeIds& operands,
     if (!site[position])
       return builder.Fail(Invalid("it needs operand ", position));
   }
-  const Lowered result = node.op->onnx->lower(site);
+  const Lowered result = LowerPrecisely(node, operands, builder);
   return result.ok() ? result->id() : builder.Fail(result.status());
 }
 
@@ -170,7 +183,8 @@ Op MakeOp(OnnxSchema schema) {
            .weight = schema.weight,
            .link_axes = LinkByLowering,
            .refit = schema.refit,
-           .plainer = schema.plainer};
+           .plainer = schema.plainer,
+           .may_stop = schema.may_stop};
   for (const OnnxAttribute& attribute : schema.attributes) {
     op.spelling.push_back({attribute.name, SyntaxOf(attribute),
                            static_cast<int>(op.fields.size()),

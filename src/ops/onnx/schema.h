@@ -115,9 +115,18 @@ struct OnnxSchema {
   int (*least_opset)(const Node&, OperandShapes) = nullptr;
   decltype(Op::refit) refit = nullptr;
   absl::string_view plainer;
+  // The float types in which steps of its formula overflow or lose digits.
+  // There the value is worked out in f64, and the enclosure holds both ways.
+  TypeSet widened = 0;
+  bool may_stop = false;
 };
 
 namespace onnx_ops {
+
+inline constexpr TypeSet kHalfTypes = Only(DType::kF16) | Only(DType::kBF16);
+inline constexpr TypeSet kWideIntegerTypes =
+    Only(DType::kS32) | Only(DType::kS64) | Only(DType::kU32) |
+    Only(DType::kU64);
 
 Op MakeOp(OnnxSchema schema);
 

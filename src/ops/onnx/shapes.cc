@@ -49,7 +49,6 @@ Lowered LowerSqueeze(const Site& site) {
 Lowered LowerUnsqueeze(const Site& site) {
   const Ints& axes = site.List("axes");
   const int rank = site[0].rank() + static_cast<int>(axes.size());
-  MISFOLD_REQUIRE(!axes.empty(), "it needs axes");
   MISFOLD_RETURN_IF_ERROR(RequireAxes("axes", axes, rank));
   Ints dims;
   for (int d = 0, next = 0; d < rank; ++d)
@@ -202,6 +201,7 @@ OnnxAttribute SizesInput(Entries entries) {
 std::vector<OnnxSchema> ShapeOps() {
   OnnxAttribute new_axes = AxesInput(1, 13);
   new_axes.axes_of = kResult;
+  new_axes.required = true;
   return {
       {.name = "Reshape",
        .domain = kArrayTypes,

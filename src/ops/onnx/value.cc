@@ -34,6 +34,12 @@ Value Value::Scalar(double number) const {
   return Literal(Tensor::Filled(Shape(type()), value));
 }
 
+Value Value::Around(double number, double error) const {
+  return Literal(Tensor::Filled(
+      Shape(type()),
+      InexactReal(type(), number, Interval{number, number}.Widened(error), 0)));
+}
+
 Ints Value::CommonDims(const Ints& other) const {
   Ints common = dims();
   if (common.size() < other.size())
@@ -135,6 +141,16 @@ Value Value::Windowed(absl::string_view op, Attributes window) const {
   return Folded("reduce-window", op, std::move(window));
 }
 
+Value Value::Or(Value other) const {
+  return Literal(Tensor::Filled(Shape(DType::kPred),
+                                InexactInteger(DType::kPred, 1, {0, 1}, 0)))
+      .Choose(*this, other);
+}
+
+Value Value::OrUnlessOverflowed(Value other) const {
+  return Or(other.Core("is-finite").Choose(other, SpecialWith(other)));
+}
+
 Value Value::OnlyWhere(Value condition) const {
   return condition.Choose(*this, OnlyIf(false));
 }
@@ -146,23 +162,17 @@ Value Value::OnlyIf(bool is_specified) const {
       .Choose(*this, *this);
 }
 
-Value Value::WithSpecialsMarked() const {
-  return IsFloat(type()) ? *this * 1 : *this;
-}
-
 Value Value::SpecialWith(Value other) const {
-  return other.WithSpecialsMarked().Core("is-finite").Choose(*this, *this);
+  // Arithmetic leaves the marks, and a choice passes them on.
+  const Value marks = IsFloat(other.type()) ? (other * 1).Core("is-finite")
+                                            : other.Is(Direction::kEq, other);
+  return marks.Choose(*this, *this);
 }
 
 Value Value::Approximated() const {
-  if (!IsFloat(type())) return *this;
-  // ONNX's own definitions have f32 constants, also for f64.
-  const double error = ByteWidth(type()) == 2
-                           ? FormatOf(type()).epsilon
-                           : 16 * FormatOf(DType::kF32).epsilon;
-  return *this +
-         Literal(Tensor::Filled(Shape(type()),
-                                InexactReal(type(), 0, {-error, error}, 0)));
+  // Kernels for the 16-bit types work in f32.
+  const DType working = type() == DType::kF64 ? type() : DType::kF32;
+  return *this + Around(0, 2 * FormatOf(working).epsilon);
 }
 
 }  // namespace misfold::onnx_ops

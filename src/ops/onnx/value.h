@@ -33,6 +33,8 @@ class Value {
   // A scalar of this type. A kernel may keep a float attribute in more
   // precision than that.
   Value Scalar(double number) const;
+  // A scalar of this type that may be anything within `error` of `number`.
+  Value Around(double number, double error) const;
 
   // A core op on this and `others`, as they are.
   Value Core(absl::string_view op, const std::vector<Value>& others = {},
@@ -64,17 +66,24 @@ class Value {
   Value Mean(const Ints& axes) const;
   Value Windowed(absl::string_view op, Attributes window) const;
 
+  // For a second reading of the specification: prints as this, and may legally
+  // be `other`, or anything between the two.
+  Value Or(Value other) const;
+  // As Or, for a formula whose steps may overflow. Where they do, the result is
+  // this, and float-special.
+  Value OrUnlessOverflowed(Value other) const;
   // Unspecified wherever `condition` is false, or everywhere.
   Value OnlyWhere(Value condition) const;
   Value OnlyIf(bool is_specified) const;
-  // ONNX does not say what a maximum makes of NaN, so such values count as
-  // float-special.
-  Value WithSpecialsMarked() const;
-  // For kernels that multiply by `other`, or some of it, where ONNX only
-  // selects: float-special wherever that has NaN or infinity.
+  // Float-special wherever it is NaN or infinite.
+  Value WithSpecialsMarked() const { return SpecialWith(*this); }
+  // For kernels that compute `other` on the way: a difference is excused
+  // wherever that is NaN or infinite, or has wrapped.
   Value SpecialWith(Value other) const;
-  // For functions of the order of 1 that kernels approximate with an absolute
-  // error.
+
+  bool Allows(absl::string_view name) const { return builder_->Allows(name); }
+  // For a function of the order of 1 that a kernel approximates with an
+  // absolute error. It needs an allowance.
   Value Approximated() const;
 
   // The sizes that both broadcast to.
@@ -94,11 +103,10 @@ inline Value operator*(Value a, Value b) { return a.Apply("multiply", b); }
 inline Value operator/(Value a, Value b) { return a.Apply("divide", b); }
 inline Value operator+(Value a, double b) { return a + a.Scalar(b); }
 inline Value operator*(Value a, double b) { return a * a.Scalar(b); }
-inline Value Max(Value a, Value b) {
-  return a.WithSpecialsMarked().Apply("maximum", b.WithSpecialsMarked());
-}
-inline Value Min(Value a, Value b) {
-  return a.WithSpecialsMarked().Apply("minimum", b.WithSpecialsMarked());
+inline Value Max(Value a, Value b) { return a.Apply("maximum", b); }
+inline Value Min(Value a, Value b) { return a.Apply("minimum", b); }
+inline Value Magnitude(Value x) {
+  return Contains(kUnsignedTypes, x.type()) ? x : x.Core("abs");
 }
 
 }  // namespace misfold::onnx_ops

@@ -2,110 +2,13 @@
 
 #include "ops/common.h"
 #include "ops/onnx/families.h"
+#include "ops/onnx/geometry.h"
 #include "ops/onnx/recipe.h"
 #include "ops/ops.h"
 #include "ops/window.h"
 
 namespace misfold::onnx_ops {
 namespace {
-
-constexpr int kBatchAndChannel = 2;
-
-// The window along the spatial axes, in the fields of a core op.
-struct Geometry {
-  int64_t reach(int d) const {
-    return (window[kWindowSize][d] - 1) * window[kWindowDilation][d] + 1;
-  }
-
-  Attributes window;
-  // What ceil_mode adds beyond the padding.
-  Ints overhang;
-  bool drops_last_window = false;
-  bool is_specified = true;
-};
-
-absl::StatusOr<Geometry> StatedGeometry(const Site& site, Value x,
-                                        const Ints& kernel) {
-  const int count = x.rank() - kBatchAndChannel;
-  MISFOLD_REQUIRE(count >= 1,
-                  "its input needs a batch, a channel and a spatial dimension");
-  MISFOLD_RETURN_IF_ERROR(RequireEntries("the kernel", kernel, count));
-  MISFOLD_REQUIRE(
-      site.List("kernel_shape").empty() || site.List("kernel_shape") == kernel,
-      "kernel_shape is not that of the weights");
-  Geometry geometry = {NeutralWindow(count), Ints(count, 0)};
-  Attributes& window = geometry.window;
-  window[kWindowSize] = kernel;
-  MISFOLD_ASSIGN_OR_RETURN(window[kWindowStride],
-                           site.ListOr("strides", count, 1));
-  MISFOLD_ASSIGN_OR_RETURN(window[kWindowDilation],
-                           site.ListOr("dilations", count, 1));
-  MISFOLD_ASSIGN_OR_RETURN(const Ints pads, site.ListOr("pads", 2 * count, 0));
-  MISFOLD_REQUIRE(site.Choice("auto_pad") == "NOTSET" ||
-                      absl::c_count(pads, 0) == std::ssize(pads),
-                  "it has both pads and auto_pad");
-  for (int d = 0; d < count; ++d) {
-    window[kWindowLow][d] = pads[d];
-    window[kWindowHigh][d] = pads[count + d];
-    MISFOLD_REQUIRE(pads[d] >= 0 && pads[count + d] >= 0,
-                    "its pads must not be negative");
-    MISFOLD_REQUIRE(std::min({kernel[d], window[kWindowStride][d],
-                              window[kWindowDilation][d],
-                              x.size(kBatchAndChannel + d)}) >= 1,
-                    "sizes, strides and dilations must be positive");
-    MISFOLD_LIMIT(geometry.reach(d) <= kMaxAttribute,
-                  "its window is beyond the limit of ", kMaxAttribute);
-  }
-  return geometry;
-}
-
-void SharePadding(const Site& site, int64_t total, int d, Attributes& window) {
-  const int64_t needed = std::max<int64_t>(total, 0);
-  window[kWindowLow][d] = site.Choice("auto_pad") == "SAME_UPPER"
-                              ? needed / 2
-                              : needed - needed / 2;
-  window[kWindowHigh][d] = total - window[kWindowLow][d];
-}
-
-bool PadsToSame(const Site& site) {
-  return site.Choice("auto_pad") == "SAME_UPPER" ||
-         site.Choice("auto_pad") == "SAME_LOWER";
-}
-
-absl::StatusOr<Geometry> ForwardGeometry(const Site& site, Value x,
-                                         const Ints& kernel) {
-  MISFOLD_ASSIGN_OR_RETURN(Geometry geometry, StatedGeometry(site, x, kernel));
-  Attributes& window = geometry.window;
-  for (int d = 0; d < std::ssize(kernel); ++d) {
-    const int64_t size = x.size(kBatchAndChannel + d);
-    const int64_t stride = window[kWindowStride][d];
-    if (PadsToSame(site)) {
-      const int64_t total =
-          (size - 1) / stride * stride + geometry.reach(d) - size;
-      // ONNX's formula gives a negative padding here, and says nothing of it.
-      geometry.is_specified = geometry.is_specified && total >= 0;
-      SharePadding(site, std::max<int64_t>(total, 0), d, window);
-    }
-    const int64_t room = size + window[kWindowLow][d] + window[kWindowHigh][d] -
-                         geometry.reach(d);
-    MISFOLD_REQUIRE(room >= 0, "its window is larger than the padded input");
-    if (site.Int("ceil_mode") == 0 || room % stride == 0) continue;
-    if (site.Choice("auto_pad") != "NOTSET")
-      return absl::UnimplementedError(
-          "ONNX leaves the size open where ceil_mode meets auto_pad");
-    // A window that would start in the padding is left out.
-    const bool starts_inside =
-        (room / stride + 1) * stride < size + window[kWindowLow][d];
-    geometry.overhang[d] = starts_inside ? stride - room % stride : 0;
-    geometry.drops_last_window = geometry.drops_last_window || !starts_inside;
-  }
-  return geometry;
-}
-
-Ints SpatialDims(const Ints& dims) {
-  return {dims.begin() + std::min<size_t>(dims.size(), kBatchAndChannel),
-          dims.end()};
-}
 
 Lowered CoreConvolution(Value x, Value kernel, Value bias, Attributes window,
                         int64_t groups) {
@@ -138,11 +41,12 @@ Lowered LowerConvTranspose(const Site& site) {
   for (int d = 0; d < std::ssize(kernel); ++d) {
     const int64_t size = x.size(kBatchAndChannel + d);
     const int64_t stride = window[kWindowStride][d];
-    MISFOLD_REQUIRE(extra[d] >= 0 && extra[d] < stride,
-                    "output_padding must be less than the stride");
+    MISFOLD_REQUIRE(
+        extra[d] >= 0 &&
+            extra[d] < std::max(stride, window[kWindowDilation][d]),
+        "output_padding must be less than the stride or the dilation");
     const int64_t full = (size - 1) * stride + geometry.reach(d) + extra[d];
-    if (PadsToSame(site) && wanted[d] == 0 &&
-        (full < size * stride || extra[d] > 0))
+    if (PadsToSame(site) && wanted[d] == 0 && full < size * stride)
       return absl::UnimplementedError(
           "ONNX leaves the size of this ConvTranspose open");
     if (wanted[d] != 0 || PadsToSame(site))
@@ -175,7 +79,7 @@ Value Pooled(Value x, absl::string_view op, const Geometry& geometry) {
     window[f] = Concat(window[f], geometry.window[f]);
   for (size_t d = 0; d < geometry.overhang.size(); ++d)
     window[kWindowHigh][kBatchAndChannel + d] += geometry.overhang[d];
-  return x.Windowed(op, std::move(window)).OnlyIf(geometry.is_specified);
+  return geometry.Placed(x.Windowed(op, std::move(window)));
 }
 
 // How many cells of each window count.
@@ -196,7 +100,7 @@ Lowered LowerPool(const Site& site, bool averages) {
       CellCounts(x, geometry, site.Int("count_include_pad") != 0);
   const Value pooled =
       averages ? Pooled(x, "add", geometry) / cells.As(x.type())
-               : Pooled(x.WithSpecialsMarked(), "maximum", geometry);
+               : Pooled(x, "maximum", geometry).WithSpecialsMarked();
   return pooled.OnlyWhere(cells.Is(Direction::kGt, cells.Scalar(0)));
 }
 
@@ -206,7 +110,7 @@ Lowered LowerGlobalPool(const Site& site, bool averages) {
                   "its input needs spatial dimensions that are not empty");
   const Ints axes = SpatialDims(Sequence(site[0].rank()));
   return averages ? site[0].Mean(axes)
-                  : site[0].WithSpecialsMarked().Reduced("maximum", axes);
+                  : site[0].Reduced("maximum", axes).WithSpecialsMarked();
 }
 
 // Only from opset 22 on does ONNX say that a window may not start in the
@@ -328,7 +232,7 @@ Lowered Convolved(const Site& site, Value x, Value kernel, Value bias) {
   MISFOLD_ASSIGN_OR_RETURN(
       const Value result,
       CoreConvolution(x, kernel, bias, geometry.window, site.Int("group")));
-  return result.OnlyIf(geometry.is_specified);
+  return geometry.Placed(result);
 }
 
 std::vector<OnnxSchema> WindowOps() {
@@ -372,7 +276,8 @@ std::vector<OnnxSchema> WindowOps() {
        .lower = [](const Site& s) { return LowerPool(s, /*averages=*/true); },
        .generate = GeneratePool,
        .weight = 45,
-       .least_opset = LeastOpsetOfPool},
+       .least_opset = LeastOpsetOfPool,
+       .widened = kHalfTypes},
       {.name = "GlobalMaxPool",
        .lower =
            [](const Site& s) { return LowerGlobalPool(s, /*averages=*/false); },
@@ -382,7 +287,8 @@ std::vector<OnnxSchema> WindowOps() {
        .lower =
            [](const Site& s) { return LowerGlobalPool(s, /*averages=*/true); },
        .generate = GenerateAlone,
-       .weight = 6},
+       .weight = 6,
+       .widened = kHalfTypes},
   };
 }
 

@@ -62,6 +62,11 @@ class Reply:
 Handler = Callable[[Request, Reply], None]
 
 
+def allow(name: str, stages: Iterable[str], source: str) -> tuple[str, str]:
+    """A field of the greeting: these stages need this slack, as `source` shows."""
+    return "allow", f"{name}|{','.join(stages)}|{source}"
+
+
 def _read_batch(pipe: BinaryIO) -> list[Request]:
     """Reads all of a batch, so that a crash leaves none in the pipe. Empty at the end."""
     batch: list[Request] = []

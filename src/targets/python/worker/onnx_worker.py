@@ -16,6 +16,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import onnx.parser
 from misfold_worker import Reply, Request, fill_stray_memory, serve_requests
+from onnxruntime_kernels import kernel_allowances
 from own_errors import optimizer_at_work, skipping_own_errors
 
 import onnx
@@ -124,8 +125,10 @@ def main() -> None:
     }
     trivial = Request(model=onnx.parser.parse_model(TRIVIAL).SerializeToString())
     guarded = skipping_own_errors(handle, trivial)
+    # These two fold constants with ONNX Runtime.
+    allowances = kernel_allowances("optimize") if name in ("onnxsim", "onnxslim") else []
     # onnxsim may have started threads by now.
-    serve_requests(lambda: guarded, greeting.items(), fork=name != "onnxsim")
+    serve_requests(lambda: guarded, [*greeting.items(), *allowances], fork=name != "onnxsim")
 
 
 if __name__ == "__main__":

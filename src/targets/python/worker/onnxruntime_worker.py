@@ -10,6 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import onnxruntime
 from arrays import decode, encode
 from misfold_worker import Handler, Reply, Request, fill_stray_memory, serve_requests
+from onnxruntime_kernels import kernel_allowances
 from own_errors import is_the_optimizers, optimizer_at_work, skipping_own_errors
 
 LEVELS = {
@@ -24,7 +25,8 @@ SWITCHES = """
 EliminateIdentity EliminateSlice UnsqueezeElimination EliminateDropout ExpandElimination
 CastElimination PreShapeNodeElimination NoopElimination DivMulFusion FuseReluClip GemmSumFusion
 GemmTransposeFusion NotWhereFusion ConvAddFusion ConvMulFusion ConvBNFusion Pad_Fusion
-MatMul_BatchNormalization_Fusion ConstantSharing CommonSubexpressionElimination ConstantFolding
+MatMul_BatchNormalization_Fusion DoubleQDQPairsRemover ConstantSharing
+CommonSubexpressionElimination ConstantFolding
 MatMulAddFusion ReshapeFusion SliceConcatToSpaceToDepthFusion GeluFusionL1 LayerNormFusionL1
 QDQPropagationTransformer WhereDummyDq TransposeOptimizer ClipQuantRewrite ReluQuantRewrite
 TransposeOptimizer_CPUExecutionProvider QDQS8ToU8Transformer QDQSelectorActionTransformer
@@ -37,8 +39,9 @@ QDQFinalCleanupTransformer NchwcTransformer NhwcTransformer ConvAddActivationFus
 FuseFp16InitializerToFp32NodeTransformer
 """
 
-# These quantize what was not quantized, or with other scales, and lose precision on purpose.
-LOSSY = ["DoubleQDQPairsRemover", "WeightBiasQuantization"]
+# Its purpose is to quantize weights that the model has as floats, so it changes values:
+# onnxruntime/core/optimizer/qdq_transformer/weight_bias_quantization.h.
+LOSSY = ["WeightBiasQuantization"]
 
 
 class Runtime:
@@ -54,9 +57,10 @@ class Runtime:
         options.log_severity_level = 4
         options.enable_cpu_mem_arena = False
         options.graph_optimization_level = LEVELS[level]
-        # Without VNNI, products of u8 and s8 otherwise saturate at 16 bits, as documented.
+        # onnxruntime_session_options_config_keys.h documents both settings.
+        # Without VNNI, products of u8 and s8 otherwise saturate at 16 bits.
         options.add_session_config_entry("session.x64quantprecision", "1")
-        # By default, MatMulNBits quantizes its float operand too, as documented.
+        # By default, MatMulNBits quantizes its float operand too.
         options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
         if saves:
             options.optimized_model_filepath = f"/proc/self/fd/{self._saved}"
@@ -127,4 +131,6 @@ if __name__ == "__main__":
         "list": "|".join(["disable=", *SWITCHES.split()]),
         "blame": "disable",
     }
-    serve_requests(start, GREETING.items(), fork=True)
+    # Every level but the first folds constants.
+    ALLOWANCES = kernel_allowances("basic", "extended", "all", "execute")
+    serve_requests(start, [*GREETING.items(), *ALLOWANCES], fork=True)
