@@ -7,14 +7,15 @@
 #include "absl/time/clock.h"
 #include "campaign/job.h"
 #include "campaign/replay.h"
+#include "campaign/time_limit.h"
+#include "campaign/unfinished.h"
+#include "support/memory.h"
 #include "support/process.h"
 #include "targets/install.h"
 #include "targets/options.h"
 
 namespace misfold {
 namespace {
-
-constexpr absl::Duration kTimeToFinishReducing = absl::Minutes(1);
 
 class Campaign {
  public:
@@ -30,24 +31,38 @@ class Campaign {
     std::vector<OpenedTarget> targets(config_.jobs);
     for (OpenedTarget& target : targets) {
       MISFOLD_ASSIGN_OR_RETURN(target, config_.open_target());
+      target.target->ObeyStops([this] { return limit_.Urgency(); });
     }
     MISFOLD_RETURN_IF_ERROR(CheckGeneratorConfig(
         ConfigFor(targets[0].target->info(), config_.generator)));
     MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(config_.out));
     summary_.target = targets[0].target->info().label;
     summary_.seed = config_.seed;
+    summary_.shard = config_.shard;
+    summary_.shard_count = config_.shard_count;
+    limit_.Start(config_.time);
     MISFOLD_RETURN_IF_ERROR(LoadKnown(targets[0]));
     Resume();
-    MISFOLD_RETURN_IF_ERROR(LoadCorpus());
+    MISFOLD_RETURN_IF_ERROR(LoadCorpus(targets[0].target->info()));
 
     stream_offset_ = summary_.resumed_after;
-    deadline_ = absl::Now() + config_.time;
+    limit_.StartSearch();
     running_jobs_ = config_.jobs;
     std::vector<std::thread> threads;
     threads.reserve(config_.jobs);
-    for (int job = 0; job < config_.jobs; ++job)
-      threads.emplace_back(
-          [&, job] { Finish(RunJob(job, std::move(targets[job]))); });
+    for (int job = 0; job < config_.jobs; ++job) {
+      try {
+        threads.emplace_back([&, job] {
+          Finish(WithinMemory("the campaign", [&] {
+            return RunJob(job, std::move(targets[job]));
+          }));
+        });
+      } catch (const std::exception& error) {
+        Finish(absl::ResourceExhaustedError(
+            absl::StrCat("out of memory or threads for job ", job + 1, " of ",
+                         config_.jobs, ": ", error.what())));
+      }
+    }
     Supervise();
     for (std::thread& thread : threads) thread.join();
     return Conclude();
@@ -60,6 +75,7 @@ class Campaign {
   void Resume() {
     RemoveUnfinished(config_.out);
     RemoveUnfinished(ledger_.findings_folder());
+    RemoveUnfinished(UnfinishedFolder(config_.out));
     if (!Exists(config_.out / "summary.json")) return;
     const absl::StatusOr<Summary> earlier = ReadSummary(config_.out);
     if (earlier.ok())
@@ -71,14 +87,14 @@ class Campaign {
                               "; it will be replaced"));
   }
 
-  absl::Status LoadCorpus() {
+  absl::Status LoadCorpus(const TargetInfo& target) {
     if (!config_.corpus.empty() && !Exists(corpus_folder_))
       Notice("starting a new corpus in " + corpus_folder_.string());
     MISFOLD_RETURN_IF_ERROR(MakeFolder(corpus_folder_));
-    corpus_.Load(
-        ReadCorpus(corpus_folder_,
-                   [&](const std::string& message) { Notice(message); }),
-        config_.shard, config_.shard_count);
+    std::vector<StoredSeed> seeds = ReadCorpus(corpus_folder_, notice_);
+    WarnOfUnsuitedFiles(seeds, Generator(ConfigFor(target, config_.generator)),
+                        notice_);
+    corpus_.Load(std::move(seeds), config_.shard, config_.shard_count);
     return absl::OkStatus();
   }
 
@@ -101,14 +117,22 @@ class Campaign {
   absl::Status LoadKnown(const OpenedTarget& opened) {
     if (!config_.baseline.empty()) {
       MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> baseline,
-                               ReadFindings(config_.baseline));
-      for (StoredFinding& stored : baseline)
-        MISFOLD_RETURN_IF_ERROR(ReplayAccepted(opened, stored.finding));
+                               ReadFindings(config_.baseline, notice_));
+      for (const StoredFinding& stored : baseline) {
+        const absl::Status status = WithinMemory("replaying it", [&] {
+          return ReplayAccepted(opened, stored.finding);
+        });
+        if (!absl::IsCancelled(status) && !absl::IsResourceExhausted(status))
+          MISFOLD_RETURN_IF_ERROR(status);
+        if (!status.ok())
+          Notice(absl::StrCat("baseline finding ", stored.finding.id,
+                              " could not be judged: ", status.message()));
+      }
       ledger_.Load(std::move(baseline), Ledger::Origin::kBaseline);
     }
     MISFOLD_RETURN_IF_ERROR(MakeFolder(ledger_.findings_folder()));
     MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> earlier,
-                             ReadFindings(ledger_.findings_folder()));
+                             ReadFindings(ledger_.findings_folder(), notice_));
     ledger_.Load(std::move(earlier), Ledger::Origin::kEarlierRun);
     return absl::OkStatus();
   }
@@ -146,9 +170,7 @@ class Campaign {
   int Claim(int wanted) {
     const bool found_enough =
         config_.max_findings && ledger_.CountNew() >= *config_.max_findings;
-    if (failed_ || found_enough || observer_.interrupted() ||
-        absl::Now() >= deadline_)
-      return 0;
+    if (failed_ || found_enough || limit_.IsSearchOver()) return 0;
     const int64_t before = claimed_.fetch_add(wanted);
     return config_.runs ? static_cast<int>(std::clamp<int64_t>(
                               *config_.runs - before, 0, wanted))
@@ -165,21 +187,30 @@ class Campaign {
              .investigator = {.strict = config_.strict,
                               .seed = config_.seed,
                               .clock = [this] { return Seconds(); },
-                              .hooks = {.should_stop = [this] {
-                                return observer_.interrupted() ||
-                                       absl::Now() >
-                                           deadline_ + kTimeToFinishReducing;
-                              }}}});
+                              .hooks = {.should_stop =
+                                            [this] {
+                                              return limit_.Urgency() ==
+                                                     Stop::kNow;
+                                            }}},
+             .out = config_.out});
+    if (number == 0) {
+      MISFOLD_ASSIGN_OR_RETURN(const Summary counts,
+                               job.FinishEarlierCases(notice_));
+      Count(counts);
+    }
     while (const int count = Claim(opened.target->info().batch_size)) {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts, job.RunBatch(count));
-      const std::lock_guard lock(mutex_);
-      summary_.Add(counts);
+      Count(counts);
     }
     const std::vector<std::string> untried = job.UntriedPairs();
-    const std::lock_guard lock(mutex_);
-    summary_.Add({.untried_pairs =
-                      std::set<std::string>(untried.begin(), untried.end())});
+    Count({.untried_pairs =
+               std::set<std::string>(untried.begin(), untried.end())});
     return absl::OkStatus();
+  }
+
+  void Count(const Summary& counts) {
+    const std::lock_guard lock(mutex_);
+    summary_.Add(counts);
   }
 
   void Fail(const absl::Status& status) {
@@ -203,19 +234,30 @@ class Campaign {
       if (job_ended_.wait_for(lock, std::chrono::milliseconds(250),
                               [&] { return running_jobs_ == 0; }))
         return;
-      Summary so_far = summary_;
       lock.unlock();
-      so_far.seconds = Seconds();
-      so_far.cpu_seconds = CpuSeconds() - cpu_at_start_;
-      if (tick % kTicksPerFlush == 0) {
-        Fail(ledger_.Flush());
-        Fail(WriteSummary(config_.out, so_far));
-        SaveCorpus();
+      try {
+        Report(/*saves=*/tick % kTicksPerFlush == 0);
+      } catch (const std::bad_alloc&) {
+        // A job holds the memory for one case, and the next tick makes up.
+        continue;
       }
-      const int64_t new_findings = ledger_.CountNew();
-      const std::lock_guard observer_lock(observer_mutex_);
-      observer_.OnProgress(so_far, new_findings);
     }
+  }
+
+  void Report(bool saves) {
+    std::unique_lock lock(mutex_);
+    Summary so_far = summary_;
+    lock.unlock();
+    so_far.seconds = Seconds();
+    so_far.cpu_seconds = CpuSeconds() - cpu_at_start_;
+    if (saves) {
+      Fail(ledger_.Flush());
+      Fail(WriteSummary(config_.out, so_far));
+      SaveCorpus();
+    }
+    const int64_t new_findings = ledger_.CountNew();
+    const std::lock_guard observer_lock(observer_mutex_);
+    observer_.OnProgress(so_far, new_findings);
   }
 
   absl::StatusOr<CampaignResult> Conclude() {
@@ -241,7 +283,8 @@ class Campaign {
   std::mutex observer_mutex_;
   const absl::Time start_ = absl::Now();
   const double cpu_at_start_ = CpuSeconds();
-  absl::Time deadline_;
+  const Warn notice_ = [this](const std::string& message) { Notice(message); };
+  TimeLimit limit_{[this] { return observer_.interrupted(); }};
   Ledger ledger_;
   Corpus corpus_;
   const Path corpus_folder_ =
@@ -259,6 +302,11 @@ class Campaign {
 };
 
 }  // namespace
+
+bool IsInconclusive(const CampaignResult& result) {
+  return CheckedTooLittle(result.summary) || result.summary.unfinished > 0 ||
+         !result.gaps.empty();
+}
 
 absl::StatusOr<CampaignResult> RunCampaign(const CampaignConfig& config,
                                            CampaignObserver& observer) {

@@ -50,7 +50,14 @@ struct CampaignResult {
   Summary summary;
   // The defects that the run hit and that are not in the baseline, worst first.
   std::vector<Finding> findings;
+  // Of a merge: the shards and findings that tell nothing, so that the result
+  // is no pass, and what else is amiss.
+  std::vector<std::string> gaps;
+  std::vector<std::string> warnings;
 };
+
+// Whether finding nothing new would not be a pass.
+bool IsInconclusive(const CampaignResult& result);
 
 // Writes findings as they come, and the corpus and summary.json every few
 // seconds.

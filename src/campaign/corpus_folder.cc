@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "campaign/replay.h"
 #include "check/check.h"
 #include "findings/case_file.h"
@@ -15,6 +17,7 @@
 #include "hlo/printer.h"
 #include "reduce/cost.h"
 #include "reduce/pieces.h"
+#include "support/memory.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -37,6 +40,35 @@ std::vector<Path> GrownFiles(const Path& folder) {
 bool MayHoldGraph(const Path& path) {
   return Exists(path) && !IsArrayFile(path) && Extension(path) != ".json" &&
          Extension(path) != ".md" && Extension(path) != ".data";
+}
+
+// A folder in a corpus stands for its case, or else for the graphs in it.
+std::vector<Path> GraphFiles(const Path& folder) {
+  std::vector<Path> files;
+  for (const Path& entry : ListFolder(folder)) {
+    if (!IsFolder(entry)) {
+      if (MayHoldGraph(entry)) files.push_back(entry);
+    } else if (Exists(GraphPath(entry))) {
+      files.push_back(GraphPath(entry));
+    } else {
+      absl::c_copy_if(ListFolder(entry), std::back_inserter(files),
+                      [](const Path& path) {
+                        return Extension(path) == ".hlo" || IsOnnxPath(path);
+                      });
+    }
+  }
+  return files;
+}
+
+absl::StatusOr<std::vector<Seed>> ReadPieces(const Path& path) {
+  MISFOLD_ASSIGN_OR_RETURN(const CaseFile read,
+                           ReadCase(path, {.open_size = 1}));
+  std::vector<Seed> pieces;
+  for (Graph& piece : SmallPieces(read.graph))
+    pieces.push_back({std::move(piece), read.options});
+  MISFOLD_REQUIRE(!pieces.empty(), path.string(),
+                  ": no part of it could be made small enough");
+  return pieces;
 }
 
 absl::Status RemoveFile(const Path& path) {
@@ -68,23 +100,54 @@ std::vector<StoredSeed> ReadCorpus(const Path& folder, const Warn& warn) {
   std::vector<StoredSeed> seeds;
   absl::flat_hash_set<uint64_t> seen;
   size_t from_user = 0;
-  for (const Path& entry : ListFolder(folder)) {
-    const Path path = IsFolder(entry) ? GraphPath(entry) : entry;
-    if (!MayHoldGraph(path) || (from_user >= kMostUserSeeds && !IsGrown(path)))
+  size_t beyond_limit = 0;
+  for (const Path& path : GraphFiles(folder)) {
+    if (from_user >= kMostUserSeeds && !IsGrown(path)) {
+      ++beyond_limit;
       continue;
-    const absl::StatusOr<CaseFile> read = ReadCase(path, {.open_size = 1});
-    if (!read.ok()) {
-      warn(absl::StrCat(read.status().message(),
+    }
+    absl::StatusOr<std::vector<Seed>> pieces = WithinMemory(
+        "reading " + path.string(), [&] { return ReadPieces(path); });
+    if (!pieces.ok()) {
+      warn(absl::StrCat(pieces.status().message(),
                         "; this corpus file is left out"));
       continue;
     }
-    for (Graph& piece : SmallPieces(read->graph)) {
-      if (!seen.insert(Fingerprint(piece)).second) continue;
+    for (Seed& piece : *pieces) {
+      if (!seen.insert(Fingerprint(piece.graph)).second) continue;
       from_user += IsGrown(path) ? 0 : 1;
-      seeds.push_back({path, {std::move(piece), read->options}});
+      seeds.push_back({path, std::move(piece)});
     }
   }
+  if (beyond_limit > 0)
+    warn(absl::StrCat("a corpus gives at most ", kMostUserSeeds,
+                      " pieces, so this many of the last files in ",
+                      folder.string(), " are left out: ", beyond_limit));
   return seeds;
+}
+
+void WarnOfUnsuitedFiles(const std::vector<StoredSeed>& seeds,
+                         const Generator& generator, const Warn& warn) {
+  constexpr size_t kMostNamed = 8;
+  std::map<std::string, bool> suits;
+  for (const auto& [path, seed] : seeds) {
+    if (!IsGrown(path)) suits[path] |= generator.Admits(seed.graph);
+  }
+  std::vector<std::string> names;
+  for (const auto& [name, is_suited] : suits) {
+    if (!is_suited) names.push_back(name);
+  }
+  if (names.empty()) return;
+  if (names.size() > kMostNamed) {
+    names[kMostNamed] =
+        absl::StrCat("and ", names.size() - kMostNamed, " more");
+    names.resize(kMostNamed + 1);
+  }
+  warn(
+      "these corpus files are not run, since their format, ops or types do not "
+      "suit "
+      "this target and these flags: " +
+      absl::StrJoin(names, ", "));
 }
 
 absl::Status AddToCorpus(const Path& folder,

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "gen/generator.h"
 #include "ir/graph.h"
 #include "support/files.h"
 #include "targets/target.h"
@@ -42,6 +43,10 @@ using Warn = std::function<void(const std::string&)>;
 // Large graphs are cut into small pieces. A file that cannot be read is left
 // out, with a warning.
 std::vector<StoredSeed> ReadCorpus(const Path& folder, const Warn& warn);
+
+// Names the user's files of which `generator` admits no piece.
+void WarnOfUnsuitedFiles(const std::vector<StoredSeed>& seeds,
+                         const Generator& generator, const Warn& warn);
 
 // Beyond kMostGrownSeeds, the oldest go.
 absl::Status AddToCorpus(const Path& folder,

@@ -2,6 +2,7 @@
 
 #include "ir/edit.h"
 #include "ops/ops.h"
+#include "reduce/cost.h"
 #include "reduce/cut.h"
 #include "targets/options.h"
 
@@ -36,7 +37,33 @@ Pattern LiteralPattern(const Graph& graph) {
 absl::Status Investigator::Investigate(Specimen specimen) {
   ids_.clear();
   seen_at_ = config_.clock ? config_.clock() : 0;
-  return Resolve(std::move(specimen), 0);
+  unfinished_ = specimen;
+  absl::Status status = Resolve(specimen, 0);
+  if (!absl::IsCancelled(status)) return status;
+  // The smallest case may be of a defect that is done with.
+  if (!ids_.empty()) unfinished_ = std::move(specimen);
+  // This id is the same however far the case is reduced.
+  if (IsToldByPass(unfinished_.symptom()) &&
+      IsSlowToRepeat(unfinished_.outcome.verdict))
+    return Record(unfinished_, LiteralPattern(unfinished_.graph));
+  return status;
+}
+
+absl::StatusOr<Specimen> Investigator::ReduceWholly(Specimen specimen,
+                                                    Depth depth,
+                                                    const ReduceHooks& hooks) {
+  ReduceHooks watching = hooks;
+  watching.improved = [&](const Specimen& best) {
+    if (best.symptom() == unfinished_.symptom() &&
+        CostOf(best.graph) < CostOf(unfinished_.graph))
+      unfinished_ = best;
+    return hooks.improved ? hooks.improved(best) : absl::OkStatus();
+  };
+  absl::StatusOr<Specimen> reduced =
+      Reduce(target_, std::move(specimen), depth, watching);
+  if (reduced.ok() && hooks.should_stop && hooks.should_stop())
+    return absl::CancelledError("stopped during a reduction");
+  return reduced;
 }
 
 // A graph counts once for each defect.
@@ -87,7 +114,7 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   Pattern coarse;
   for (Depth step : {Depth::kCoarse, Depth::kFull}) {
     MISFOLD_ASSIGN_OR_RETURN(Specimen reduced,
-                             Reduce(target_, *std::move(unknown), step, hooks));
+                             ReduceWholly(*std::move(unknown), step, hooks));
     if (step == Depth::kCoarse) coarse = LiteralPattern(reduced.graph);
     // They go first, since one of them may be the cause of this one.
     for (Specimen& other : std::exchange(others, {}))
@@ -130,7 +157,9 @@ absl::StatusOr<std::optional<Specimen>> Investigator::PeelKnown(
     }
     CountHit(known->id);
     if (!explanation->rest) {
-      MISFOLD_RETURN_IF_ERROR(OfferPlainerCase(specimen, known->id));
+      // The hit is counted, so a stop here leaves nothing unfinished.
+      const absl::Status status = OfferPlainerCase(specimen, known->id);
+      if (!absl::IsCancelled(status)) MISFOLD_RETURN_IF_ERROR(status);
       return std::nullopt;
     }
     specimen = *std::move(explanation->rest);
@@ -207,9 +236,10 @@ absl::Status Investigator::OfferPlainerCase(const Specimen& specimen,
                                             const std::string& id) {
   if (!specimen.options.empty() || !ledger_.ClaimPlainerCase(id))
     return absl::OkStatus();
-  MISFOLD_ASSIGN_OR_RETURN(const Specimen reduced,
-                           Reduce(target_, specimen, Depth::kFull,
-                                  {.should_stop = config_.hooks.should_stop}));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Specimen reduced,
+      ReduceWholly(specimen, Depth::kFull,
+                   {.should_stop = config_.hooks.should_stop}));
   MISFOLD_ASSIGN_OR_RETURN(const Identity identity,
                            FindIdentity(target_, reduced));
   if (identity.direct_case ||

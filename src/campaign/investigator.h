@@ -23,8 +23,15 @@ class Investigator {
   Investigator(Target& target, Ledger& ledger, Config config)
       : target_(target), ledger_(ledger), config_(std::move(config)) {}
 
-  // `specimen` must fail.
+  // `specimen` must fail. Cancelled if the hooks or the target stopped the work
+  // before each of its defects had an id.
   absl::Status Investigate(Specimen specimen);
+  // After Cancelled: the case to go on from.
+  const Specimen& unfinished() const { return unfinished_; }
+
+  bool Failing(const Specimen& specimen) const {
+    return Fails(specimen.outcome.verdict.kind, config_.strict);
+  }
 
  private:
   // What is left of a specimen without one defect.
@@ -33,9 +40,9 @@ class Investigator {
     std::optional<Specimen> rest;
   };
 
-  bool Failing(const Specimen& specimen) const {
-    return Fails(specimen.outcome.verdict.kind, config_.strict);
-  }
+  // As Reduce, but a reduction that was stopped is Cancelled.
+  absl::StatusOr<Specimen> ReduceWholly(Specimen specimen, Depth depth,
+                                        const ReduceHooks& hooks);
   void CountHit(const std::string& id);
   absl::StatusOr<Specimen> WithoutFolding(Specimen specimen);
   absl::Status Resolve(Specimen specimen, int depth);
@@ -57,6 +64,7 @@ class Investigator {
   Config config_;
   std::vector<std::string> ids_;
   double seen_at_ = 0;
+  Specimen unfinished_;
 };
 
 }  // namespace misfold

@@ -1,9 +1,11 @@
 #include "campaign/job.h"
 
 #include "absl/strings/str_join.h"
+#include "campaign/unfinished.h"
 #include "gen/inputs.h"
 #include "gen/mutator.h"
 #include "ir/traits.h"
+#include "support/memory.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -14,9 +16,13 @@ constexpr int kGraphsPerWeighting = 50;
 // More mutants find the defects of fresh graphs later, and few others.
 constexpr int kMutantPercent = 20;
 
-// Summaries count reasons, and details differ from graph to graph.
-std::string ShortReason(const std::string& skipped) {
-  return skipped.substr(0, skipped.find(": "));
+// As checked if `skipped` is empty. Summaries count only the start of a reason,
+// since its details differ from graph to graph.
+void CountGraph(const std::string& skipped, Summary& counts) {
+  const std::string reason = skipped.substr(0, skipped.find(": "));
+  ++counts.graphs;
+  ++(reason.empty() ? counts.checked : counts.skipped[reason]);
+  if (reason != skipped) counts.skip_examples[reason] = skipped;
 }
 
 }  // namespace
@@ -94,18 +100,44 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   std::vector<Request> requests;
   seeds.reserve(count);
   requests.reserve(count);
-  for (int i = 0; i < count; ++i) {
+  Summary counts;
+  const auto add_request = [&] {
     Seed& seed = seeds.emplace_back(NextSeed());
-    Request& request = requests.emplace_back(
-        Request{.graph = &seed.graph, .options = std::move(seed.options)});
+    Request request = {.graph = &seed.graph,
+                       .options = std::move(seed.options)};
     if (NeedsInputs(target_.info(), request.options))
       request.inputs = MakeInputSets(seed.graph, kInputSetsPerGraph, random_);
+    requests.push_back(std::move(request));
+    return absl::OkStatus();
+  };
+  for (int i = 0; i < count; ++i) {
+    if (const absl::Status made = WithinMemory("making a graph", add_request);
+        !made.ok())
+      CountGraph(std::string(made.message()), counts);
   }
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Answer> answers,
-                           target_.Run(requests));
+  const absl::StatusOr<std::vector<Answer>> answers =
+      WithinMemory("running the target", [&] { return target_.Run(requests); });
+  if (absl::IsCancelled(answers.status())) return counts;
+  for (size_t i = 0; i < requests.size(); ++i) {
+    if (answers.ok() && (*answers)[i].skipped == kNotRun) continue;
+    const absl::StatusOr<std::string> skipped =
+        !answers.ok() ? answers.status() : WithinMemory("judging a graph", [&] {
+          return Evaluate(requests[i], (*answers)[i], counts);
+        });
+    if (!skipped.ok() && !absl::IsResourceExhausted(skipped.status()))
+      return skipped.status();
+    CountGraph(
+        skipped.ok() ? *skipped : std::string(skipped.status().message()),
+        counts);
+  }
+  return counts;
+}
+
+absl::StatusOr<Summary> Job::FinishEarlierCases(const Warn& warn) {
   Summary counts;
-  for (int i = 0; i < count; ++i)
-    MISFOLD_RETURN_IF_ERROR(Evaluate(requests[i], answers[i], counts));
+  MISFOLD_ASSIGN_OR_RETURN(
+      counts.unfinished,
+      FinishUnfinished(config_.out, target_, investigator_, warn));
   return counts;
 }
 
@@ -119,10 +151,10 @@ void Job::LearnFrom(const Request& request, const Graph& rewritten,
     corpus_.Offer(*request.graph, request.options, *feature);
 }
 
-absl::Status Job::Evaluate(const Request& request, const Answer& answer,
-                           Summary& counts) {
+absl::StatusOr<std::string> Job::Evaluate(const Request& request,
+                                          const Answer& answer,
+                                          Summary& counts) {
   const Graph& graph = *request.graph;
-  ++counts.graphs;
   for (const Stage& stage : answer.stages) {
     if (!stage.outputs.empty() || stage.graph)
       ++counts.changed[stage.place.stage];
@@ -138,18 +170,8 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
                             : request.inputs);
   }
   if (Fails(verdict.kind, config_.investigator.strict)) {
-    // Alone and with a trace: that confirms it, and names the pass.
-    MISFOLD_ASSIGN_OR_RETURN(
-        Specimen specimen,
-        Examine(target_, graph, request.options, {verdict.inputs}));
-    if (Fails(specimen.outcome.verdict.kind, config_.investigator.strict)) {
-      MISFOLD_RETURN_IF_ERROR(investigator_.Investigate(std::move(specimen)));
-    } else if (verdict.skipped = specimen.outcome.verdict.skipped;
-               verdict.skipped.empty()) {
-      verdict.skipped =
-          absl::StrCat(KindName(verdict.kind),
-                       " did not repeat when run alone: ", verdict.message);
-    }
+    MISFOLD_ASSIGN_OR_RETURN(verdict.skipped,
+                             FollowUp(request, answer, verdict, counts));
   } else if (verdict.kind != Kind::kNone) {
     ++counts.tolerated[std::string(KindName(verdict.kind))];
   } else if (const Graph* rewritten = LastGraph(answer);
@@ -157,10 +179,45 @@ absl::Status Job::Evaluate(const Request& request, const Answer& answer,
     LearnFrom(request, *rewritten, counts);
   }
   for (const std::string& name : verdict.allowances) ++counts.allowances[name];
-  const std::string reason = ShortReason(verdict.skipped);
-  ++(reason.empty() ? counts.checked : counts.skipped[reason]);
-  if (reason != verdict.skipped) counts.skip_examples[reason] = verdict.skipped;
-  return absl::OkStatus();
+  return std::move(verdict.skipped);
+}
+
+absl::StatusOr<std::string> Job::FollowUp(const Request& request,
+                                          const Answer& answer,
+                                          const Verdict& verdict,
+                                          Summary& counts) {
+  // Alone and with a trace: that confirms it, and names the pass.
+  absl::StatusOr<Specimen> specimen =
+      Examine(target_, *request.graph, request.options, {verdict.inputs});
+  if (absl::IsCancelled(specimen.status())) {
+    MISFOLD_RETURN_IF_ERROR(
+        SetAside({*request.graph, request.options, {answer, verdict}}, counts));
+    return "";
+  }
+  MISFOLD_RETURN_IF_ERROR(specimen.status());
+  if (!investigator_.Failing(*specimen)) {
+    const std::string& skipped = specimen->outcome.verdict.skipped;
+    return !skipped.empty()
+               ? skipped
+               : absl::StrCat(
+                     KindName(verdict.kind),
+                     " did not repeat when run alone: ", verdict.message);
+  }
+  absl::Status status = WithinMemory(
+      "reducing a graph", [&] { return investigator_.Investigate(*specimen); });
+  if (absl::IsCancelled(status)) {
+    status = SetAside(investigator_.unfinished(), counts);
+  } else if (absl::IsResourceExhausted(status)) {
+    status = SetAside(*specimen, counts);
+  }
+  MISFOLD_RETURN_IF_ERROR(status);
+  return "";
+}
+
+absl::Status Job::SetAside(const Specimen& specimen, Summary& counts) {
+  ++counts.unfinished;
+  if (config_.out.empty()) return absl::OkStatus();
+  return KeepUnfinished(config_.out, target_.info(), specimen).status();
 }
 
 }  // namespace misfold

@@ -27,12 +27,19 @@ class Job {
     // Different for each seed, shard and job.
     uint64_t stream = 0;
     Investigator::Config investigator;
+    // The campaign's folder, for unfinished cases. If empty, they are only
+    // counted.
+    Path out;
   };
 
   Job(Target& target, Ledger& ledger, Corpus& corpus, Config config);
 
-  // Makes, runs and judges this many graphs, and gives their counts.
+  // Makes, runs and judges this many graphs, and gives their counts. Those that
+  // a stop kept from running are not counted.
   absl::StatusOr<Summary> RunBatch(int count);
+
+  // Goes on with the cases that an earlier run left unfinished.
+  absl::StatusOr<Summary> FinishEarlierCases(const Warn& warn);
 
   std::vector<std::string> UntriedPairs() const {
     return survey_.UntriedPairs();
@@ -42,8 +49,13 @@ class Job {
   Seed NextSeed();
   std::optional<Seed> Mutant();
   Seed Fresh();
-  absl::Status Evaluate(const Request& request, const Answer& answer,
-                        Summary& counts);
+  // These two give the reason why the graph is skipped, or none.
+  absl::StatusOr<std::string> Evaluate(const Request& request,
+                                       const Answer& answer, Summary& counts);
+  absl::StatusOr<std::string> FollowUp(const Request& request,
+                                       const Answer& answer,
+                                       const Verdict& verdict, Summary& counts);
+  absl::Status SetAside(const Specimen& specimen, Summary& counts);
   void LearnFrom(const Request& request, const Graph& rewritten,
                  Summary& counts);
 

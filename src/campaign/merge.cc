@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "campaign/shards.h"
+#include "campaign/unfinished.h"
 #include "reduce/cost.h"
 #include "support/status.h"
 #include "targets/options.h"
@@ -25,11 +27,18 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
   CampaignResult result;
   std::map<std::string, Finding> merged;
   std::set<Path> seen;
+  std::vector<Path> shards;
+  std::vector<StoredFinding> unfinished;
+  const auto add_gap = [&](const std::string& gap) {
+    result.gaps.push_back(gap);
+  };
   for (const Path& folder : folders) {
+    std::error_code error;
+    const Path canonical = std::filesystem::canonical(folder, error);
+    if (!error && !seen.insert(canonical).second) continue;
+    shards.push_back(folder);
     MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> findings,
-                             ReadFindings(folder));
-    if (!seen.insert(std::filesystem::weakly_canonical(folder / "")).second)
-      continue;
+                             ReadFindings(folder, add_gap));
     for (StoredFinding& stored : findings) {
       // A planted fault is one defect, in whichever form each shard met it.
       const auto [entry, is_new] = merged.try_emplace(
@@ -38,15 +47,22 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
           stored.finding);
       if (!is_new) Absorb(entry->second, std::move(stored.finding));
     }
-    // A campaign that was killed early has no summary.
-    if (!Exists(folder / "summary.json")) continue;
-    MISFOLD_ASSIGN_OR_RETURN(const Summary summary, ReadSummary(folder));
-    result.summary.Add(summary);
-    result.summary.target = summary.target;
-    result.summary.seed = summary.seed;
+    if (!IsFolder(UnfinishedFolder(folder))) continue;
+    MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> cases,
+                             ReadFindings(UnfinishedFolder(folder), add_gap));
+    absl::c_move(cases, std::back_inserter(unfinished));
   }
+  AddShards(shards, result);
   MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(out));
   MISFOLD_RETURN_IF_ERROR(MakeFolder(out / "findings"));
+  std::set<std::string> names;
+  for (auto& [path, kept] : unfinished) {
+    // It has no id yet; the reader gave it its folder's name.
+    const std::string name = std::exchange(kept.id, "");
+    names.insert(name);
+    MISFOLD_RETURN_IF_ERROR(WriteFinding(UnfinishedFolder(out) / name, kept));
+  }
+  result.summary.unfinished = std::ssize(names);
   for (auto& [key, finding] : merged) {
     MISFOLD_RETURN_IF_ERROR(
         WriteFinding(out / "findings" / finding.id, finding));

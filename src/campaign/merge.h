@@ -9,7 +9,8 @@ namespace misfold {
 
 // Writes one finding for each defect to `out`, with its hits summed and the
 // case that needs the fewest options and is smallest, and a summary of all
-// campaigns.
+// campaigns. Unfinished cases are copied. The result names each shard and
+// finding that is amiss.
 absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
                                               const Path& out);
 

@@ -20,6 +20,7 @@ constexpr std::array<std::pair<const char*, Counts Summary::*>, 6>
 void Summary::Add(const Summary& other) {
   graphs += other.graphs;
   checked += other.checked;
+  unfinished += other.unfinished;
   skip_examples.insert(other.skip_examples.begin(), other.skip_examples.end());
   for (const auto& [name, field] : kCountFields) {
     for (const auto& [key, count] : other.*field) (this->*field)[key] += count;
@@ -62,6 +63,9 @@ absl::Status WriteSummary(const Path& out, const Summary& summary) {
               {{"skip_examples", JsonObject(examples)},
                {"fixed", JsonStrings(summary.fixed)},
                {"resumed_after", absl::StrCat(summary.resumed_after)},
+               {"shard", absl::StrCat(summary.shard)},
+               {"shard_count", absl::StrCat(summary.shard_count)},
+               {"unfinished", absl::StrCat(summary.unfinished)},
                {"seconds", absl::StrFormat("%.3f", summary.seconds)},
                {"cpu_seconds", absl::StrFormat("%.3f", summary.cpu_seconds)}});
   json.emplace_back("rewrites", JsonStrings({summary.rewrites.begin(),
@@ -86,6 +90,9 @@ absl::StatusOr<Summary> ReadSummary(const Path& out) {
         file.Get(root, "resumed_after", summary.resumed_after),
         file.Get(root, "target", summary.target),
         file.Get(root, "seed", summary.seed),
+        file.Get(root, "shard", summary.shard),
+        file.Get(root, "shard_count", summary.shard_count),
+        file.Get(root, "unfinished", summary.unfinished),
         file.Get(root, "graphs", summary.graphs),
         file.Get(root, "checked", summary.checked),
         file.Get(root, "fixed", summary.fixed),

@@ -46,6 +46,11 @@ struct Summary {
   double cpu_seconds = 0;
   // For each allowance, the graphs that passed only thanks to it.
   Counts allowances;
+  // As in --shard I/N.
+  int64_t shard = 0;
+  int64_t shard_count = 1;
+  // Failing cases that a stop left without an id (campaign/unfinished.h).
+  int64_t unfinished = 0;
 };
 
 // Whether nearly all graphs were skipped, so that the run shows nothing.

@@ -10,16 +10,48 @@
 #include "reduce/cost.h"
 #include "report/agreement.h"
 #include "report/text.h"
+#include "support/memory.h"
 #include "value/text.h"
 
 namespace misfold {
 namespace {
 
+// As WithinMemory, and the error names the value that is most to blame.
+template <typename Work>
+auto WithinMemoryFor(const Graph& graph, absl::string_view activity,
+                     const Work& work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::bad_alloc& failure) {
+    const Node& largest =
+        *absl::c_max_element(graph.nodes, [](const Node& a, const Node& b) {
+          const auto size = [](const Node& node) {
+            return node.shape.is_tuple() ? 0 : node.shape.element_count();
+          };
+          return size(a) < size(b);
+        });
+    return absl::ResourceExhaustedError(absl::StrCat(
+        OutOfMemoryError(activity, failure).message(),
+        "; the largest value is ", largest.name,
+        largest.name.empty() ? "" : " = ", largest.shape.ToString()));
+  }
+}
+
+// A graph that there is no memory to judge is skipped.
+absl::StatusOr<Outcome> Judged(
+    const Graph& graph, const std::function<absl::StatusOr<Outcome>()>& judge) {
+  absl::StatusOr<Outcome> outcome = WithinMemoryFor(graph, "comparing", judge);
+  if (!absl::IsResourceExhausted(outcome.status())) return outcome;
+  return Outcome{
+      .verdict = {.skipped = std::string(outcome.status().message())}};
+}
+
 absl::StatusOr<std::vector<Tensors>> InputsOf(const CaseFile& read,
                                               const std::string& path) {
   MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(read.graph)));
-  return read.inputs ? std::vector<Tensors>{*read.inputs}
-                     : OwnInputs(read.graph);
+  if (read.inputs) return std::vector<Tensors>{*read.inputs};
+  return WithinMemoryFor(read.graph, "making up inputs for " + path,
+                         [&] { return OwnInputs(read.graph); });
 }
 
 absl::StatusOr<CaseFile> ReadCaseOf(const Flags& flags,
@@ -33,7 +65,10 @@ absl::StatusOr<CaseFile> ReadCaseOf(const Flags& flags,
                         size >= 0,
                     "--dim takes NAME=N, not '", dim, "'");
   }
-  return ReadCase(flags.paths[0], reading);
+  return WithinMemory(
+      absl::StrCat("reading ", flags.paths[0], " with ",
+                   flags.inputs.empty() ? "its inputs" : flags.inputs),
+      [&] { return ReadCase(flags.paths[0], reading); });
 }
 
 // A case, and the target that it is to be run on.
@@ -125,9 +160,10 @@ absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
 absl::StatusOr<Exit> CheckCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const Trial trial, PrepareTrial(flags));
   Target& target = *trial.opened.target;
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Outcome outcome,
-      Check(target, trial.graph, trial.options, trial.inputs));
+  MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome, Judged(trial.graph, [&] {
+                             return Check(target, trial.graph, trial.options,
+                                          trial.inputs);
+                           }));
   return Announce(
       PlainFinding(target.info(), trial.graph, trial.options, outcome), flags,
       console);
@@ -147,9 +183,13 @@ absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
   MISFOLD_RETURN_IF_ERROR(At(flags.paths[1], CheckMemory(after)));
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> inputs,
                            InputsOf(before, flags.paths[0]));
-  Outcome outcome;
-  outcome.answer.stages.push_back({.graph = std::move(after)});
-  outcome.verdict = JudgeThoroughly(before.graph, outcome.answer, inputs);
+  Answer answer;
+  answer.stages.push_back({.graph = std::move(after)});
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Outcome outcome, Judged(before.graph, [&] {
+        Verdict verdict = JudgeThoroughly(before.graph, answer, inputs);
+        return Outcome{std::move(answer), std::move(verdict)};
+      }));
   return Announce(PlainFinding({}, before.graph, {}, outcome), flags, console);
 }
 
@@ -179,9 +219,8 @@ absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(flags.out));
   ProgressLine progress(console);
   Ledger ledger(flags.out, [](const Finding& /*finding*/) {});
-  const volatile std::sig_atomic_t* interrupted =
-      console.catch_interrupts != nullptr ? console.catch_interrupts()
-                                          : nullptr;
+  const std::function<bool()> interrupted = CatchInterrupts(console);
+  target.ObeyStops(StopWhen(interrupted));
   // Until the defect has its id, the best case so far is kept under this name.
   const Path unfinished = Path(flags.out) / "best-so-far";
   Cost saved = CostOf(specimen.graph);
@@ -200,12 +239,17 @@ absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
   Investigator investigator(
       target, ledger,
       {.strict = flags.strict || !Fails(verdict.kind, /*strict=*/false),
-       .hooks = {.improved = save, .should_stop = [=] {
-                   return interrupted != nullptr && *interrupted != 0;
-                 }}});
-  MISFOLD_RETURN_IF_ERROR(investigator.Investigate(std::move(specimen)));
-  MISFOLD_RETURN_IF_ERROR(RemoveFinding(unfinished));
+       .hooks = {.improved = save, .should_stop = interrupted}});
+  const absl::Status status = investigator.Investigate(std::move(specimen));
   progress.Clear();
+  if (absl::IsCancelled(status)) {
+    console.err
+        << "misfold: stopped before the case had an id; to go on, reduce "
+        << unfinished.string() << "\n";
+  } else {
+    MISFOLD_RETURN_IF_ERROR(status);
+    MISFOLD_RETURN_IF_ERROR(RemoveFinding(unfinished));
+  }
   for (const Ledger::Entry& entry : ledger.Hit()) {
     console.out << FindingText(entry.finding) << "    saved   "
                 << (ledger.findings_folder() / entry.finding.id).string()

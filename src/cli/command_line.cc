@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "export/export.h"
+#include "support/memory.h"
 
 namespace misfold {
 namespace {
@@ -53,12 +54,16 @@ class CommandLine {
                  ? 0
                  : static_cast<int>(Exit::kBadInput);
     }
-    const absl::StatusOr<Exit> exit = chosen_(flags_, console);
+    const absl::StatusOr<Exit> exit =
+        WithinMemory("`" + app_.get_subcommands()[0]->get_name() + "`",
+                     [&] { return chosen_(flags_, console); });
     if (exit.ok() && console.out.flush()) return static_cast<int>(*exit);
     console.err << "misfold: "
                 << (exit.ok() ? "cannot write to standard output"
                               : exit.status().message())
                 << "\n";
+    if (absl::IsCancelled(exit.status()))
+      return static_cast<int>(Exit::kNotJudged);
     return static_cast<int>(absl::IsUnavailable(exit.status())
                                 ? Exit::kTargetCannotStart
                                 : Exit::kBadInput);

@@ -1,6 +1,7 @@
 #include "cli/common.h"
 
 #include "absl/time/clock.h"
+#include "report/campaign_report.h"
 
 namespace misfold {
 namespace {
@@ -31,6 +32,35 @@ absl::StatusOr<TargetSpec> ChooseTarget(const Flags& flags,
   const std::string fallback = otherwise.empty() ? "sample" : otherwise;
   return TargetSpec::Parse(flags.targets.empty() ? fallback : flags.targets[0],
                            std::move(settings));
+}
+
+std::function<void(const std::string&)> Warner(Console& console) {
+  return [&console](const std::string& message) {
+    console.err << "misfold: " << message << "\n";
+  };
+}
+
+std::function<bool()> CatchInterrupts(Console& console) {
+  const volatile std::sig_atomic_t* flag = console.catch_interrupts != nullptr
+                                               ? console.catch_interrupts()
+                                               : nullptr;
+  return [flag] { return flag != nullptr && *flag != 0; };
+}
+
+StopCheck StopWhen(std::function<bool()> interrupted) {
+  return [interrupted = std::move(interrupted)] {
+    return interrupted() ? Stop::kNow : Stop::kNo;
+  };
+}
+
+absl::StatusOr<Exit> ReportCampaign(const Path& out,
+                                    const CampaignResult& result,
+                                    Console& console) {
+  absl::c_for_each(result.warnings, Warner(console));
+  MISFOLD_RETURN_IF_ERROR(WriteCiReports(out, result));
+  console.out << CampaignText(out, result);
+  if (!result.findings.empty()) return Exit::kFinding;
+  return IsInconclusive(result) ? Exit::kNotJudged : Exit::kNothingNew;
 }
 
 ProgressLine::ProgressLine(Console& console)

@@ -6,9 +6,9 @@
 #include "campaign/replay.h"
 #include "cli/common.h"
 #include "export/export.h"
-#include "report/campaign_report.h"
 #include "report/html.h"
 #include "report/text.h"
+#include "support/memory.h"
 
 namespace misfold {
 namespace {
@@ -45,11 +45,39 @@ std::string StandingText(const Replayed& replayed, const Finding& finding) {
              : absl::StrCat("still failing (", KindName(verdict.kind), ")");
 }
 
+absl::StatusOr<Replayed> ReplayWithinMemory(const OpenedTarget& opened,
+                                            const Finding& finding,
+                                            bool strict) {
+  absl::StatusOr<Replayed> replayed = WithinMemory(finding.id, [&] {
+    return Replay(*opened.target, finding, opened.options, strict);
+  });
+  if (!absl::IsResourceExhausted(replayed.status())) return replayed;
+  return Replayed{Standing::kNotJudged,
+                  {.skipped = std::string(replayed.status().message())}};
+}
+
+// Names each damaged finding, and counts it in `damaged`. A folder that has no
+// other is bad input.
+absl::StatusOr<std::vector<StoredFinding>> ReadSoundFindings(
+    const std::string& folder, Console& console, int& damaged) {
+  const int before = damaged;
+  MISFOLD_ASSIGN_OR_RETURN(
+      std::vector<StoredFinding> findings,
+      ReadFindings(folder, [&](const std::string& message) {
+        ++damaged;
+        Warner(console)(message);
+      }));
+  MISFOLD_REQUIRE(!findings.empty() || damaged == before, "no finding in ",
+                  folder, " can be read");
+  return findings;
+}
+
 }  // namespace
 
 absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
+  int damaged = 0;
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<StoredFinding> findings,
-                           ReadFindings(flags.paths[0]));
+                           ReadSoundFindings(flags.paths[0], console, damaged));
   MISFOLD_ASSIGN_OR_RETURN(Options settings, ParseSettings(flags));
   TargetPool pool(std::move(settings));
   std::vector<std::vector<std::string>> rows = {{"finding", "kind"}};
@@ -71,7 +99,7 @@ absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
       MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget* opened, pool.Get(label));
       MISFOLD_ASSIGN_OR_RETURN(
           const Replayed replayed,
-          Replay(*opened->target, finding, opened->options, flags.strict));
+          ReplayWithinMemory(*opened, finding, flags.strict));
       row.push_back(StandingText(replayed, finding));
       any_fails = any_fails || Fails(replayed.verdict.kind, flags.strict);
       any_judged = any_judged || replayed.standing != Standing::kNotJudged;
@@ -80,12 +108,13 @@ absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
   }
   console.out << (findings.empty() ? "no findings\n" : Table(rows));
   if (any_fails) return Exit::kFinding;
-  return any_judged ? Exit::kNothingNew : Exit::kNotJudged;
+  return any_judged && damaged == 0 ? Exit::kNothingNew : Exit::kNotJudged;
 }
 
 absl::StatusOr<Exit> TriageCommand(const Flags& flags, Console& console) {
+  int damaged = 0;
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<StoredFinding> findings,
-                           ReadFindings(flags.paths[0]));
+                           ReadSoundFindings(flags.paths[0], console, damaged));
   const auto shown =
       absl::c_find_if(findings, [&](const StoredFinding& stored) {
         return absl::StrContains(stored.finding.id, flags.show);
@@ -132,19 +161,19 @@ absl::StatusOr<Exit> MergeCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(
       const CampaignResult merged,
       MergeCampaigns({flags.paths.begin(), flags.paths.end()}, flags.out));
-  MISFOLD_RETURN_IF_ERROR(WriteCiReports(flags.out, merged));
-  console.out << CampaignText(flags.out, merged);
-  if (!merged.findings.empty()) return Exit::kFinding;
-  return CheckedTooLittle(merged.summary) ? Exit::kNotJudged
-                                          : Exit::kNothingNew;
+  return ReportCampaign(flags.out, merged, console);
 }
 
 absl::StatusOr<Exit> AcceptCommand(const Flags& flags, Console& console) {
+  int damaged = 0;
   for (const std::string& folder : flags.paths) {
-    MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> findings,
-                             ReadFindings(folder));
-    MISFOLD_REQUIRE(!findings.empty(), "there is no finding in ", folder);
-    for (auto& [path, finding] : findings) {
+    const int damaged_before = damaged;
+    absl::StatusOr<std::vector<StoredFinding>> findings =
+        ReadSoundFindings(folder, console, damaged);
+    if (!findings.ok() && damaged > damaged_before) continue;
+    MISFOLD_RETURN_IF_ERROR(findings.status());
+    MISFOLD_REQUIRE(!findings->empty(), "there is no finding in ", folder);
+    for (auto& [path, finding] : *findings) {
       MISFOLD_REQUIRE(
           !finding.pattern.empty() || OperationCount(finding.graph) == 0,
           path.string(),
@@ -155,6 +184,8 @@ absl::StatusOr<Exit> AcceptCommand(const Flags& flags, Console& console) {
       console.out << "accepted " << finding.id << "\n";
     }
   }
+  MISFOLD_REQUIRE(damaged == 0, Plural(damaged, "damaged finding"),
+                  " could not be accepted");
   return Exit::kNothingNew;
 }
 

@@ -6,7 +6,6 @@
 #include "campaign/campaign.h"
 #include "campaign/corpus_folder.h"
 #include "cli/common.h"
-#include "report/campaign_report.h"
 #include "report/text.h"
 #include "targets/options.h"
 
@@ -18,9 +17,7 @@ class ConsoleObserver final : public CampaignObserver {
   explicit ConsoleObserver(Console& console)
       : console_(console),
         progress_(console),
-        interrupted_(console.catch_interrupts != nullptr
-                         ? console.catch_interrupts()
-                         : nullptr) {}
+        interrupted_(CatchInterrupts(console)) {}
 
   void OnProgress(const Summary& so_far, int64_t new_findings) override {
     progress_.Show(absl::StrFormat(
@@ -39,17 +36,15 @@ class ConsoleObserver final : public CampaignObserver {
     console_.err << "misfold: " << message << "\n";
   }
 
-  bool interrupted() const override {
-    return interrupted_ != nullptr && *interrupted_ != 0;
-  }
+  bool interrupted() const override { return interrupted_(); }
 
  private:
   Console& console_;
   ProgressLine progress_;
-  const volatile std::sig_atomic_t* interrupted_;
+  std::function<bool()> interrupted_;
 };
 
-absl::StatusOr<absl::Duration> TimeLimit(const Flags& flags) {
+absl::StatusOr<absl::Duration> ChosenTime(const Flags& flags) {
   if (flags.time.empty())
     return flags.runs ? absl::InfiniteDuration() : absl::Seconds(60);
   absl::Duration time;
@@ -91,12 +86,9 @@ absl::StatusOr<Exit> MinimizeCorpusCommand(const Flags& flags,
                                            Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
   MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Minimized minimized,
-      MinimizeCorpus(flags.corpus, *opened.target, opened.options,
-                     [&](const std::string& message) {
-                       console.err << "misfold: " << message << "\n";
-                     }));
+  MISFOLD_ASSIGN_OR_RETURN(const Minimized minimized,
+                           MinimizeCorpus(flags.corpus, *opened.target,
+                                          opened.options, Warner(console)));
   console.out << "kept " << minimized.after << " of "
               << Plural(minimized.before, "seed") << "\n";
   return Exit::kNothingNew;
@@ -105,7 +97,6 @@ absl::StatusOr<Exit> MinimizeCorpusCommand(const Flags& flags,
 absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
   CampaignConfig config = {
-      .open_target = [&] { return OpenTarget(spec); },
       .runs = flags.runs,
       .max_findings = flags.max_findings,
       .seed = flags.seed ? *flags.seed : std::random_device()() >> 1,
@@ -118,20 +109,19 @@ absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
                     .uniform = flags.uniform},
       .strict = flags.strict,
       .feedback = !flags.no_feedback};
-  MISFOLD_ASSIGN_OR_RETURN(config.time, TimeLimit(flags));
+  MISFOLD_ASSIGN_OR_RETURN(config.time, ChosenTime(flags));
   MISFOLD_RETURN_IF_ERROR(ReadShard(flags.shard, config));
   MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));
   absl::StatusOr<CampaignResult> result;
   {
     ConsoleObserver observer(console);
+    config.open_target = [&] {
+      return OpenTarget(spec, StopWhen([&] { return observer.interrupted(); }));
+    };
     result = RunCampaign(config, observer);
   }
   MISFOLD_RETURN_IF_ERROR(result.status());
-  MISFOLD_RETURN_IF_ERROR(WriteCiReports(config.out, *result));
-  console.out << CampaignText(config.out, *result);
-  if (!result->findings.empty()) return Exit::kFinding;
-  return CheckedTooLittle(result->summary) ? Exit::kNotJudged
-                                           : Exit::kNothingNew;
+  return ReportCampaign(config.out, *result, console);
 }
 
 }  // namespace misfold

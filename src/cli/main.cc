@@ -1,10 +1,50 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
+#include <cstdlib>
+#include <exception>
 #include <iostream>
+#include <new>
+#include <string_view>
+#include <tuple>
 
 #include "cli/commands.h"
+#include "support/memory.h"
+
+#if defined(__SANITIZE_ADDRESS__)
+#define MISFOLD_SANITIZER_ALLOCATES
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer) || \
+    __has_feature(thread_sanitizer)
+#define MISFOLD_SANITIZER_ALLOCATES
+#endif
+#endif
+
+// mimalloc's own operator new aborts when memory runs out: it is built as C,
+// and cannot throw. Its operator delete frees what its malloc gave.
+#ifndef MISFOLD_SANITIZER_ALLOCATES
+void* operator new(size_t bytes) {
+  if (void* memory = std::malloc(bytes > 0 ? bytes : 1)) return memory;
+  throw misfold::AllocationFailure(bytes);
+}
+
+void* operator new(size_t bytes, std::align_val_t alignment) {
+  void* memory = nullptr;
+  if (posix_memalign(&memory,
+                     std::max(static_cast<size_t>(alignment), sizeof(void*)),
+                     bytes > 0 ? bytes : 1) == 0)
+    return memory;
+  throw misfold::AllocationFailure(bytes);
+}
+
+void* operator new[](size_t bytes) { return operator new(bytes); }
+
+void* operator new[](size_t bytes, std::align_val_t alignment) {
+  return operator new(bytes, alignment);
+}
+#endif
 
 namespace {
 
@@ -20,9 +60,29 @@ const volatile std::sig_atomic_t* CatchInterrupts() {
   return &interrupted;
 }
 
+// With no memory left even for an error message, the failure comes here.
+// Findings are on disk by then.
+[[noreturn]] void Terminate() {
+  try {
+    if (const std::exception_ptr current = std::current_exception())
+      std::rethrow_exception(current);
+  } catch (const std::bad_alloc&) {
+    constexpr std::string_view kMessage =
+        "misfold: out of memory, with too little left to go on\n";
+    std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+    _exit(static_cast<int>(misfold::Exit::kBadInput));
+  } catch (const std::exception& error) {
+    std::cerr << "misfold: internal error: " << error.what() << "\n";
+  } catch (...) {
+    std::cerr << "misfold: internal error\n";
+  }
+  std::abort();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::set_terminate(Terminate);
   // The children of a worker that we kill come to us, and so does their CPU
   // time.
   prctl(PR_SET_CHILD_SUBREAPER, 1);

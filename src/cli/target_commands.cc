@@ -5,6 +5,7 @@
 #include "report/text.h"
 #include "targets/options.h"
 #include "targets/sample/faults.h"
+#include "targets/worker_process.h"
 
 namespace misfold {
 namespace {
@@ -37,16 +38,46 @@ std::string OptionsListing(const TargetInfo& target) {
   return text;
 }
 
+// Those of `cmd` and `worker`, which say how to run the user's program.
+std::string SettingsListing(const std::string& name) {
+  const ProcessLimits limits;
+  return absl::StrCat(
+      "Settings of ", name, " and their defaults, for --set KEY=VALUE:\n",
+      Table(
+          {{"", "run=COMMAND",
+            name == "cmd"
+                ? "required; reads {in}, and writes {out} or standard output"
+                : "required; starts a program that speaks the worker protocol"},
+           {"", "timeout=" + absl::FormatDuration(limits.time),
+            "the time for one graph"},
+           {"", absl::StrCat("memory_mb=", limits.memory_bytes >> 20),
+            "the memory of the program and its children"}}));
+}
+
+absl::StatusOr<std::string> TargetListing(const TargetSpec& spec) {
+  const bool is_own = spec.name == "cmd" || spec.name == "worker";
+  const std::string settings = is_own ? SettingsListing(spec.name) : "";
+  if (is_own && !spec.settings.contains("run")) {
+    return spec.name == "cmd" ? settings
+                              : settings +
+                                    "With --set run=COMMAND, this also lists "
+                                    "the worker's own options.\n";
+  }
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
+  if (spec.name == "sample") return FaultsText();
+  const TargetInfo& info = opened.target->info();
+  return is_own && info.options.empty() ? settings
+                                        : settings + OptionsListing(info);
+}
+
 }  // namespace
 
 absl::StatusOr<Exit> SetupCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(TargetSpec spec, ChooseTarget(flags));
-  if (const Installable* installable = FindInstallable(spec.name)) {
-    MISFOLD_ASSIGN_OR_RETURN(const std::string label,
-                             Install(*installable, spec));
-    spec = TargetSpec::Parse(label, spec.settings);
-  }
-  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
+  MISFOLD_ASSIGN_OR_RETURN(const std::string label,
+                           SetUpTarget(spec, Warner(console)));
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
+                           OpenTarget(TargetSpec::Parse(label, spec.settings)));
   console.out << opened.target->info().label << " is ready\n";
   return Exit::kNothingNew;
 }
@@ -54,10 +85,8 @@ absl::StatusOr<Exit> SetupCommand(const Flags& flags, Console& console) {
 absl::StatusOr<Exit> TargetsCommand(const Flags& flags, Console& console) {
   if (!flags.targets.empty()) {
     MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
-    MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
-    console.out << (spec.name == "sample"
-                        ? FaultsText()
-                        : OptionsListing(opened.target->info()));
+    MISFOLD_ASSIGN_OR_RETURN(const std::string listing, TargetListing(spec));
+    console.out << listing;
     return Exit::kNothingNew;
   }
   Rows rows = {

@@ -116,8 +116,9 @@ absl::StatusOr<std::vector<Path>> ListCases(const Path& folder) {
   for (const Path& entry : ListFolder(
            IsFolder(folder / "findings") ? folder / "findings" : folder)) {
     // A model that is there in both forms counts once.
-    const bool is_graph = Extension(entry) == ".hlo" ||
-                          entry == GraphPath(entry.parent_path(), entry.stem());
+    const bool is_graph =
+        Extension(entry) == ".hlo" || Extension(entry) == ".onnx" ||
+        (IsOnnxPath(entry) && !Exists(Path(entry).replace_extension(".onnx")));
     if (is_graph || Exists(GraphPath(entry)) || Exists(entry / "case.json"))
       cases.push_back(entry);
   }

@@ -10,6 +10,7 @@
 #include "findings/tensor_json.h"
 #include "hlo/values.h"
 #include "reduce/naming.h"
+#include "support/memory.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -271,11 +272,24 @@ absl::StatusOr<Finding> ReadFinding(const Path& path) {
 }
 
 absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder) {
+  return ReadFindings(folder, nullptr);
+}
+
+absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
+    const Path& folder, const std::function<void(const std::string&)>& warn) {
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Path> paths, ListCases(folder));
   std::vector<StoredFinding> findings;
   for (const Path& path : paths) {
-    MISFOLD_ASSIGN_OR_RETURN(Finding finding, ReadFinding(path));
-    findings.push_back({path, std::move(finding)});
+    absl::StatusOr<Finding> finding = WithinMemory(
+        "reading " + path.string(), [&] { return ReadFinding(path); });
+    if (finding.ok()) {
+      findings.push_back({path, *std::move(finding)});
+    } else if (warn) {
+      warn(absl::StrCat(finding.status().message(), "; ",
+                        path.filename().string(), " is left out"));
+    } else {
+      return finding.status();
+    }
   }
   absl::c_stable_sort(
       findings, [](const StoredFinding& a, const StoredFinding& b) {

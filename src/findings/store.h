@@ -36,6 +36,10 @@ struct StoredFinding {
 // Those of ListCases, worst first.
 absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder);
 
+// The same, but one that cannot be read is left out, and `warn` is told why.
+absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
+    const Path& folder, const std::function<void(const std::string&)>& warn);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_FINDINGS_STORE_H_

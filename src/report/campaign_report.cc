@@ -9,8 +9,21 @@
 namespace misfold {
 namespace {
 
-constexpr const char* kTooLittle =
-    "nearly all graphs were skipped, so this run shows nothing";
+// Why finding nothing new would not be a pass.
+std::vector<std::string> Doubts(const CampaignResult& result) {
+  const Summary& summary = result.summary;
+  std::vector<std::string> doubts = result.gaps;
+  if (CheckedTooLittle(summary))
+    doubts.emplace_back(
+        summary.graphs == 0
+            ? "no graph was run to its end, so this run shows nothing"
+            : "nearly all graphs were skipped, so this run shows nothing");
+  if (summary.unfinished > 0)
+    doubts.push_back(absl::StrCat(Plural(summary.unfinished, "failing case"),
+                                  " in unfinished/ still to be reduced; run "
+                                  "`misfold fuzz` again with this --out"));
+  return doubts;
+}
 
 std::string CountsText(const Counts& counts) {
   return absl::StrJoin(counts, "; ", [](std::string* out, const auto& entry) {
@@ -54,10 +67,12 @@ std::string TestCase(const Summary& summary, const std::string& name,
 
 std::string JUnitXml(const CampaignResult& result) {
   const Summary& summary = result.summary;
-  const bool too_little = CheckedTooLittle(summary);
+  const std::string doubts = absl::StrJoin(Doubts(result), "; ");
   std::string cases = TestCase(
       summary, "campaign",
-      too_little ? absl::StrCat("<error message=\"", kTooLittle, "\"/>") : "");
+      doubts.empty()
+          ? ""
+          : absl::StrCat("<error message=\"", EscapeMarkup(doubts), "\"/>"));
   for (const Finding& finding : result.findings) {
     cases += TestCase(
         summary, finding.id,
@@ -71,15 +86,17 @@ std::string JUnitXml(const CampaignResult& result) {
       "tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\" "
       "time=\"%.3f\">\n%s</testsuite>\n",
       1 + result.findings.size() + summary.known.size(), result.findings.size(),
-      too_little ? 1 : 0, summary.known.size(), summary.seconds, cases);
+      doubts.empty() ? 0 : 1, summary.known.size(), summary.seconds, cases);
 }
 
 std::string SummaryMarkdown(const CampaignResult& result) {
   std::string text = absl::StrCat(
       "## misfold: ", Plural(std::ssize(result.findings), "new finding"),
       "\n\n", EscapeMarkdown(Totals(result.summary)), "\n\n");
-  if (CheckedTooLittle(result.summary))
-    absl::StrAppend(&text, "- **", kTooLittle, "**\n");
+  for (const std::string& doubt : Doubts(result))
+    absl::StrAppend(&text, "- **", EscapeMarkdown(doubt), "**\n");
+  for (const std::string& warning : result.warnings)
+    absl::StrAppend(&text, "- warning: ", EscapeMarkdown(warning), "\n");
   for (const auto& row : Details(result.summary))
     absl::StrAppend(&text, "- ", row[0], ": ", EscapeMarkdown(row[1]), "\n");
   for (const Finding& finding : result.findings)
@@ -93,9 +110,14 @@ std::string SummaryMarkdown(const CampaignResult& result) {
 std::string CampaignText(const Path& out, const CampaignResult& result) {
   std::string text = absl::StrCat(Totals(result.summary), "\n",
                                   Table(Details(result.summary)));
-  if (CheckedTooLittle(result.summary))
-    absl::StrAppend(&text, kTooLittle, "\n");
-  if (result.findings.empty()) return text + "no new findings\n";
+  for (const std::string& doubt : Doubts(result))
+    absl::StrAppend(&text, doubt, "\n");
+  if (result.findings.empty()) {
+    if (IsInconclusive(result)) return text + "the result is incomplete\n";
+    if (result.warnings.empty()) return text + "no new findings\n";
+    return absl::StrCat(text, "nothing new in what was merged, with ",
+                        Plural(std::ssize(result.warnings), "warning"), "\n");
+  }
   absl::StrAppend(&text, Plural(std::ssize(result.findings), "new finding"),
                   " in ", (out / "findings").string(), ":\n");
   std::vector<std::vector<std::string>> rows;

@@ -9,11 +9,14 @@ namespace misfold {
 
 std::string EscapeMarkup(absl::string_view text) {
   std::string escaped;
-  for (char c : absl::StrReplaceAll(ValidUtf8(text), {{"&", "&amp;"},
-                                                      {"<", "&lt;"},
-                                                      {">", "&gt;"},
-                                                      {"\"", "&quot;"},
-                                                      {"'", "&#39;"}})) {
+  for (char c :
+       absl::StrReplaceAll(ValidUtf8(text), {{"&", "&amp;"},
+                                             {"<", "&lt;"},
+                                             {">", "&gt;"},
+                                             {"\"", "&quot;"},
+                                             {"'", "&#39;"},
+                                             {"\xEF\xBF\xBE", "\uFFFD"},
+                                             {"\xEF\xBF\xBF", "\uFFFD"}})) {
     const bool is_control =
         static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
     escaped += is_control ? std::string("\uFFFD") : std::string(1, c);

@@ -9,8 +9,8 @@
 
 namespace misfold {
 
-// For element content and quoted attributes. Control characters, which XML
-// forbids, and bytes that are not UTF-8 become U+FFFD.
+// For element content and quoted attributes. What XML forbids (control
+// characters, U+FFFE and U+FFFF) and bytes that are not UTF-8 become U+FFFD.
 std::string EscapeMarkup(absl::string_view text);
 
 // For running text and table cells, on one line.

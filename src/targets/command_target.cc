@@ -4,10 +4,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "hlo/printer.h"
+#include "support/memory.h"
 #include "support/status.h"
 #include "targets/protocol.h"
 #include "targets/worker_target.h"
@@ -18,6 +22,18 @@ namespace {
 // As in Automake and Meson: the command declines this case.
 constexpr int kSkipExitStatus = 77;
 
+// A command that takes none of these is taken to fail on every graph.
+constexpr std::array<absl::string_view, 3> kSimplestEntries = {
+    "  ROOT x = f32[2] parameter(0)\n",
+    "  x = f32[2] parameter(0)\n  ROOT y = f32[2] negate(x)\n",
+    "  x = s32[2] parameter(0)\n  y = s32[2] parameter(1)\n"
+    "  ROOT z = s32[2] add(x, y)\n"};
+
+bool IsRefusal(const Answer& answer) {
+  return answer.failure.kind == Kind::kCrash ||
+         answer.failure.kind == Kind::kInvalidOutput;
+}
+
 bool Mentions(const Arguments& command, absl::string_view placeholder) {
   return absl::c_any_of(command, [&](const std::string& word) {
     return absl::StrContains(word, placeholder);
@@ -27,7 +43,7 @@ bool Mentions(const Arguments& command, absl::string_view placeholder) {
 class CommandTarget final : public Target {
  public:
   CommandTarget(Arguments command, ProcessLimits limits, TemporaryFolder folder)
-      : limits_(limits),
+      : limits_(std::move(limits)),
         folder_(std::move(folder)),
         in_(folder_.path() / "in.hlo"),
         out_(folder_.path() / "out.hlo"),
@@ -40,21 +56,61 @@ class CommandTarget final : public Target {
 
   const TargetInfo& info() const override { return info_; }
 
+  void ObeyStops(const StopCheck& check) override { limits_.stop = check; }
+
   absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) override {
     std::vector<Answer> answers;
     for (const Request& request : requests) {
-      AnswerDecoder decoder(/*verified=*/false);
-      decoder.Add({"stage", "optimize"});
-      MISFOLD_RETURN_IF_ERROR(RunOne(*request.graph, decoder));
-      answers.push_back(std::move(decoder).Finish());
+      absl::StatusOr<Answer> answer = AnswerTo(PrintHlo(*request.graph));
+      const absl::Status status =
+          answer.ok() && IsRefusal(*answer) ? CheckItWorks() : answer.status();
+      if (absl::IsCancelled(status))
+        return CutShort(std::move(answers), requests.size());
+      MISFOLD_RETURN_IF_ERROR(status);
+      answers.push_back(*std::move(answer));
     }
     return answers;
   }
 
  private:
-  absl::Status RunOne(const Graph& graph, AnswerDecoder& decoder) {
-    MISFOLD_RETURN_IF_ERROR(WriteFile(in_, PrintHlo(graph), /*durable=*/false));
+  // A mistyped flag is no finding.
+  absl::Status CheckItWorks() {
+    std::string cause;
+    for (absl::string_view entry : kSimplestEntries) {
+      if (has_worked_) break;
+      MISFOLD_ASSIGN_OR_RETURN(
+          const Answer answer,
+          AnswerTo(
+              absl::StrCat("HloModule m\n\nENTRY main {\n", entry, "}\n")));
+      cause = answer.failure.message;
+    }
+    if (has_worked_) return absl::OkStatus();
+    // The cause ends with the last line that it printed.
+    const absl::string_view printed = absl::StripAsciiWhitespace(printed_);
+    const bool says_more = !absl::StrContains(cause, printed);
+    return absl::UnavailableError(absl::StrCat(
+        command_[0], " fails on every graph, even the simplest: ", cause,
+        says_more ? absl::StrCat("\nIt printed:\n", printed) : ""));
+  }
+
+  absl::StatusOr<Answer> AnswerTo(const std::string& hlo_text) {
+    if (limits_.stop() == Stop::kNow) return absl::CancelledError(kNotRun);
+    AnswerDecoder decoder(/*verified=*/false);
+    decoder.Add({"stage", "optimize"});
+    const absl::Status status =
+        WithinMemory("reading the command's graph",
+                     [&] { return RunOne(hlo_text, decoder); });
+    if (absl::IsResourceExhausted(status))
+      return Answer{.skipped = std::string(status.message())};
+    MISFOLD_RETURN_IF_ERROR(status);
+    Answer answer = std::move(decoder).Finish();
+    has_worked_ = has_worked_ || !IsRefusal(answer);
+    return answer;
+  }
+
+  absl::Status RunOne(const std::string& hlo_text, AnswerDecoder& decoder) {
+    MISFOLD_RETURN_IF_ERROR(WriteFile(in_, hlo_text, /*durable=*/false));
     unlink(out_.c_str());
     const Descriptor printed(
         prints_graph_ ? open(out_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
@@ -67,6 +123,11 @@ class CommandTarget final : public Target {
     const absl::Time deadline = absl::Now() + limits_.time;
     std::optional<int> status;
     while (!(status = WaitFor(process, absl::Milliseconds(100)))) {
+      if (limits_.stop() == Stop::kNow) {
+        group_.Kill();
+        log_.Take();
+        return absl::CancelledError(kNotRun);
+      }
       const bool out_of_memory =
           ResidentBytes(process) + log_.size() > limits_.memory_bytes;
       if (!out_of_memory && absl::Now() < deadline) continue;
@@ -82,10 +143,9 @@ class CommandTarget final : public Target {
 
   void ReadResult(int status, AnswerDecoder& decoder) {
     // The folder's name differs from run to run, and a message must not.
-    const std::string message =
-        CrashMessage(DescribeExit(status),
-                     absl::StrReplaceAll(
-                         log_.Take(), {{folder_.path().string() + "/", ""}}));
+    printed_ =
+        absl::StrReplaceAll(log_.Take(), {{folder_.path().string() + "/", ""}});
+    const std::string message = CrashMessage(DescribeExit(status), printed_);
     if (!WIFEXITED(status)) return decoder.Fail(Kind::kCrash, message);
     if (WEXITSTATUS(status) == kSkipExitStatus)
       return decoder.Skip(absl::StrCat("the command declined: ", message));
@@ -106,6 +166,8 @@ class CommandTarget final : public Target {
   Arguments command_;
   ProcessGroup group_;
   OutputLog log_;
+  std::string printed_;
+  bool has_worked_ = false;
 };
 
 }  // namespace
@@ -116,7 +178,7 @@ absl::StatusOr<std::unique_ptr<Target>> StartCommandTarget(
                   "the command must name its input as {in}, as in --set "
                   "run='my-opt {in} -o {out}'");
   MISFOLD_ASSIGN_OR_RETURN(TemporaryFolder folder, TemporaryFolder::Create());
-  return std::make_unique<CommandTarget>(std::move(command), limits,
+  return std::make_unique<CommandTarget>(std::move(command), std::move(limits),
                                          std::move(folder));
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -76,6 +77,68 @@ absl::Status CheckVersion(const std::string& version) {
   return absl::OkStatus();
 }
 
+// The versions whose folder in the cache holds `file`, newest first.
+std::vector<std::string> VersionsWith(const Installable& target,
+                                      const std::string& file) {
+  std::vector<std::string> versions;
+  for (const Path& folder : ListFolder(CacheFolder())) {
+    const TargetSpec spec = TargetSpec::Parse(folder.filename().string());
+    if (spec.name == target.name && Exists(folder / file))
+      versions.push_back(spec.version);
+  }
+  absl::c_sort(versions, [](const std::string& a, const std::string& b) {
+    return strverscmp(a.c_str(), b.c_str()) > 0;
+  });
+  return versions;
+}
+
+Path SetupFolder(const Installable& target) {
+  return CacheFolder() / absl::StrCat(".setup-", target.name);
+}
+
+// The caller holds the lock on the SetupFolder.
+absl::Status RunSetupScript(const Installable& target, const TargetSpec& spec) {
+  const std::string own_copy = OwnCopy(target, spec);
+  const Path folder = own_copy.empty() && spec.version.empty()
+                          ? Path()
+                          : FolderOf(target, spec.version, own_copy);
+  MISFOLD_ASSIGN_OR_RETURN(const Path sources, UnpackSources(target));
+  ProcessGroup group;
+  MISFOLD_ASSIGN_OR_RETURN(
+      const pid_t process,
+      group.Spawn(
+          {"bash", sources / "setup.sh", CacheFolder(), WorkerName(target),
+           spec.version, own_copy, folder, std::string(target.name),
+           std::string(target.script), std::string(target.packages)},
+          {STDERR_FILENO, STDERR_FILENO}));
+  const int status = WaitFor(process, absl::InfiniteDuration()).value_or(0);
+  if (status == 0) return absl::OkStatus();
+  return absl::UnavailableError(absl::StrCat(
+      "setting up ", spec.label(), " failed with ", DescribeExit(status)));
+}
+
+// Runs the script without `part` of an install, so that it makes that again.
+// If it does not, the old part comes back: the fault may be a missing compiler
+// or network, and a download is large.
+absl::Status Remake(const Installable& target, const TargetSpec& spec,
+                    const Path& part) {
+  MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock,
+                           LockFolder(SetupFolder(target)));
+  RemoveUnfinished(SetupFolder(target));
+  MISFOLD_ASSIGN_OR_RETURN(const TemporaryFolder aside,
+                           TemporaryFolder::Create(SetupFolder(target)));
+  const Path old = aside.path() / "old";
+  if (std::rename(part.c_str(), old.c_str()) != 0)
+    return FileError("replace", part);
+  absl::Status status = RunSetupScript(target, spec);
+  if (status.ok() && Exists(part)) return status;
+  std::error_code ignored;
+  std::filesystem::remove_all(part, ignored);
+  if (std::rename(old.c_str(), part.c_str()) != 0)
+    status.Update(FileError("restore", part));
+  return status;
+}
+
 }  // namespace
 
 TargetSpec TargetSpec::Parse(absl::string_view label, Options settings) {
@@ -106,49 +169,70 @@ Path CacheFolder() {
 }
 
 std::vector<std::string> InstalledVersions(const Installable& target) {
-  std::vector<std::string> versions;
-  for (const Path& folder : ListFolder(CacheFolder())) {
-    const TargetSpec spec = TargetSpec::Parse(folder.filename().string());
-    if (spec.name == target.name && Exists(folder / WorkerName(target)))
-      versions.push_back(spec.version);
-  }
-  absl::c_sort(versions, [](const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) > 0;
-  });
-  return versions;
+  return VersionsWith(target, WorkerName(target));
 }
 
 absl::StatusOr<std::string> Install(const Installable& target,
                                     const TargetSpec& spec) {
   MISFOLD_RETURN_IF_ERROR(CheckVersion(spec.version));
-  const std::string own_copy = OwnCopy(target, spec);
-  const Path folder = own_copy.empty() && spec.version.empty()
-                          ? Path()
-                          : FolderOf(target, spec.version, own_copy);
   // A user's own copy may have been built again since.
-  if (!own_copy.empty() || folder.empty() ||
-      !Exists(folder / WorkerName(target))) {
-    MISFOLD_ASSIGN_OR_RETURN(
-        const Descriptor lock,
-        LockFolder(CacheFolder() / absl::StrCat(".setup-", target.name)));
-    MISFOLD_ASSIGN_OR_RETURN(const Path sources, UnpackSources(target));
-    ProcessGroup group;
-    const Path script = sources / "setup.sh";
-    MISFOLD_ASSIGN_OR_RETURN(
-        const pid_t process,
-        group.Spawn({"bash", script, CacheFolder(), WorkerName(target),
-                     spec.version, own_copy, folder, std::string(target.name),
-                     std::string(target.script), std::string(target.packages)},
-                    {STDERR_FILENO, STDERR_FILENO}));
-    const int status = WaitFor(process, absl::InfiniteDuration()).value_or(0);
-    if (status != 0)
-      return absl::UnavailableError(absl::StrCat(
-          "setting up ", spec.label(), " failed with ", DescribeExit(status)));
+  const bool is_own = !OwnCopy(target, spec).empty();
+  if (is_own || spec.version.empty() ||
+      !Exists(FolderOf(target, spec.version, "") / WorkerName(target))) {
+    MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock,
+                             LockFolder(SetupFolder(target)));
+    RemoveUnfinished(SetupFolder(target));
+    MISFOLD_RETURN_IF_ERROR(RunSetupScript(target, spec));
   }
-  if (!folder.empty()) return spec.label();
   const std::vector<std::string> versions = InstalledVersions(target);
-  return versions.empty() ? spec.label()
-                          : absl::StrCat(target.name, "@", versions[0]);
+  return is_own || !spec.version.empty() || versions.empty()
+             ? spec.label()
+             : absl::StrCat(target.name, "@", versions[0]);
+}
+
+absl::StatusOr<std::string> InstallOrRepair(
+    const Installable& target, const TargetSpec& spec,
+    const std::function<absl::Status(const std::string& label)>& start,
+    const std::function<void(const std::string&)>& notify) {
+  if (!OwnCopy(target, spec).empty()) return Install(target, spec);
+  // The scripts leave this file once a download is complete. One from this very
+  // run is not worth repeating.
+  const std::vector<std::string> fetched = VersionsWith(target, "fetched");
+  const std::vector<std::string> installed = InstalledVersions(target);
+  const auto folder_of = [&](const std::string& version) {
+    return FolderOf(target, version, "");
+  };
+
+  absl::StatusOr<std::string> label = Install(target, spec);
+  if (absl::IsUnavailable(label.status()) && !fetched.empty()) {
+    // The worker could not be built, perhaps of a damaged download.
+    const std::string& version =
+        spec.version.empty() ? fetched[0] : spec.version;
+    if (!absl::c_linear_search(fetched, version) ||
+        absl::c_linear_search(installed, version))
+      return label;
+    notify(absl::StrCat(label.status().message(), "; fetching it again"));
+    MISFOLD_RETURN_IF_ERROR(Remake(target, spec, folder_of(version)));
+    return Install(target, spec);
+  }
+  if (!label.ok()) return label;
+
+  const TargetSpec exact = TargetSpec::Parse(*label);
+  const Path folder = folder_of(exact.version);
+  absl::Status status = start(*label);
+  if (!status.ok() && absl::c_linear_search(installed, exact.version)) {
+    notify(*label + " does not start; making its worker again");
+    status = Remake(target, exact, folder / WorkerName(target));
+    if (status.ok()) status = start(*label);
+  }
+  if (absl::IsUnavailable(status) &&
+      absl::c_linear_search(fetched, exact.version)) {
+    notify(*label + " does not start; fetching it again");
+    status = Remake(target, exact, folder);
+    if (status.ok()) status = start(*label);
+  }
+  MISFOLD_RETURN_IF_ERROR(status);
+  return label;
 }
 
 absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
@@ -181,7 +265,8 @@ absl::StatusOr<Path> UnpackSources(const Installable& target) {
   const Path root = CacheFolder() / "sources" / WorkerName(target);
   for (const EmbeddedFile& file : EmbeddedFiles()) {
     const Path path = root / std::string(file.path);
-    if (!BelongsTo(target, file) || Exists(path)) continue;
+    if (!BelongsTo(target, file) || ReadFile(path).value_or("") == file.text)
+      continue;
     MISFOLD_RETURN_IF_ERROR(MakeFolder(path.parent_path()));
     MISFOLD_RETURN_IF_ERROR(WriteFile(path, file.text));
   }

@@ -47,6 +47,13 @@ std::vector<std::string> InstalledVersions(const Installable& target);
 absl::StatusOr<std::string> Install(const Installable& target,
                                     const TargetSpec& spec);
 
+// As Install, and then tries `start` with the label. An install from earlier
+// that fails gets a new worker, and if that is not enough, a new download.
+absl::StatusOr<std::string> InstallOrRepair(
+    const Installable& target, const TargetSpec& spec,
+    const std::function<absl::Status(const std::string& label)>& start,
+    const std::function<void(const std::string&)>& notify);
+
 // The command that starts the worker, or an error with the `setup` line to run.
 absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
                                         const TargetSpec& spec);

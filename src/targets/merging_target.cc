@@ -111,11 +111,29 @@ class MergingTarget final : public Target {
 
   const TargetInfo& info() const override { return target_->info(); }
 
+  void ObeyStops(const StopCheck& check) override { target_->ObeyStops(check); }
+
   absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) override {
+    std::vector<Answer> answers(requests.size());
+    const absl::Status status = RunAll(requests, answers);
+    if (status.ok()) return answers;
+    const auto is_missing = [](const Answer& answer) {
+      return answer.stages.empty() && answer.skipped.empty() &&
+             answer.failure.kind == Kind::kNone;
+    };
+    if (!absl::IsCancelled(status) || absl::c_all_of(answers, is_missing))
+      return status;
+    absl::c_replace_if(answers, is_missing,
+                       Answer{.skipped = std::string(kNotRun)});
+    return answers;
+  }
+
+ private:
+  absl::Status RunAll(absl::Span<const Request> requests,
+                      std::vector<Answer>& answers) {
     // Executing a graph costs as much as optimizing dozens.
     constexpr int kGraphsPerExecution = 256;
-    std::vector<Answer> answers(requests.size());
     std::map<Options, std::vector<size_t>> groups;
     for (size_t i = 0; i < requests.size(); ++i) {
       const Graph* graph = requests[i].graph;
@@ -133,10 +151,9 @@ class MergingTarget final : public Target {
     }
     for (const auto& [options, group] : groups)
       MISFOLD_RETURN_IF_ERROR(RunMerged(requests, group, answers));
-    return answers;
+    return absl::OkStatus();
   }
 
- private:
   absl::StatusOr<Answer> RunOne(const Request& request) {
     MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
                              target_->Run({&request, 1}));

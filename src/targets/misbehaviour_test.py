@@ -117,7 +117,7 @@ class MisbehaviourTest(TestCase):
         self.assertTrue((self.folder / "misfold-out/summary.json").exists())
 
     def test_a_command_gets_its_paths_without_a_shell(self):
-        self.misfold("fuzz", "--target=cmd", "--set=run=cat {in} ;touch made", "--runs=1", status=1)
+        self.misfold("fuzz", "--target=cmd", "--set=run=cat {in} ;touch made", "--runs=1", status=3)
         self.assertFalse((self.folder / "made").exists())
 
 

@@ -1,5 +1,6 @@
 #include "targets/registry.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "support/status.h"
 #include "targets/command_target.h"
@@ -49,9 +50,22 @@ absl::StatusOr<Arguments> WithPythonModule(Arguments command) {
   return command;
 }
 
+absl::StatusOr<std::unique_ptr<Target>> StartInstalled(
+    const Installable& installable, const TargetSpec& spec, Options& settings,
+    const ProcessLimits& limits) {
+  MISFOLD_ASSIGN_OR_RETURN(Arguments command, WorkerCommand(installable, spec));
+  TakeSetting(settings, installable.own_copy);
+  command.push_back(spec.name == "jax"
+                        ? TakeSetting(settings, "platform").value_or("cpu")
+                        : spec.name);
+  return StartWorkerTarget(spec.name, std::move(command), limits);
+}
+
 absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
-                                                    Options& settings) {
-  MISFOLD_ASSIGN_OR_RETURN(const ProcessLimits limits, TakeLimits(settings));
+                                                    Options& settings,
+                                                    const StopCheck& stop) {
+  MISFOLD_ASSIGN_OR_RETURN(ProcessLimits limits, TakeLimits(settings));
+  limits.stop = stop;
   if (spec.name == "sample") {
     MISFOLD_REQUIRE(spec.version.empty(), "sample has no versions");
     return sample::MakeCompiler();
@@ -68,21 +82,48 @@ absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
   const Installable* installable = FindInstallable(spec.name);
   MISFOLD_REQUIRE(installable != nullptr, "there is no target '", spec.name,
                   "'; `misfold targets` lists them");
-  MISFOLD_ASSIGN_OR_RETURN(Arguments command,
-                           WorkerCommand(*installable, spec));
-  TakeSetting(settings, installable->own_copy);
-  command.push_back(spec.name == "jax"
-                        ? TakeSetting(settings, "platform").value_or("cpu")
-                        : spec.name);
-  return StartWorkerTarget(spec.name, std::move(command), limits);
+  const bool is_in_cache =
+      !settings.contains(std::string(installable->own_copy)) &&
+      WorkerCommand(*installable, spec).ok();
+  absl::StatusOr<std::unique_ptr<Target>> target =
+      StartInstalled(*installable, spec, settings, limits);
+  if (!is_in_cache || !absl::IsUnavailable(target.status())) return target;
+  // Without a version, `setup` might take a newer one.
+  const std::vector<std::string> versions = InstalledVersions(*installable);
+  const std::string label = spec.version.empty() && !versions.empty()
+                                ? absl::StrCat(spec.name, "@", versions[0])
+                                : spec.label();
+  return absl::UnavailableError(absl::StrCat(
+      absl::StripTrailingAsciiWhitespace(target.status().message()),
+      "\nIf its install is damaged, this repairs it:\n  misfold setup ",
+      label));
 }
 
 }  // namespace
 
+absl::StatusOr<std::string> SetUpTarget(
+    const TargetSpec& spec,
+    const std::function<void(const std::string&)>& notify) {
+  const Installable* installable = FindInstallable(spec.name);
+  if (installable == nullptr) return spec.label();
+  // Without the user's settings, so that a wrong one is not taken for damage.
+  const auto start = [&](const std::string& label) {
+    Options none;
+    return StartInstalled(*installable, TargetSpec::Parse(label), none, {})
+        .status();
+  };
+  return InstallOrRepair(*installable, spec, start, notify);
+}
+
 absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec) {
+  return OpenTarget(spec, ProcessLimits().stop);
+}
+
+absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec,
+                                        const StopCheck& stop) {
   Options settings = spec.settings;
   OpenedTarget opened;
-  MISFOLD_ASSIGN_OR_RETURN(opened.target, StartTarget(spec, settings));
+  MISFOLD_ASSIGN_OR_RETURN(opened.target, StartTarget(spec, settings, stop));
   MISFOLD_ASSIGN_OR_RETURN(
       opened.options, CheckOptions(opened.target->info(), std::move(settings)));
   return opened;

@@ -18,6 +18,17 @@ struct OpenedTarget {
 // for a wrong name or option.
 absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec);
 
+// The same, but `stop` can end the wait for its start, with Cancelled. The
+// target goes on obeying it.
+absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec,
+                                        const StopCheck& stop);
+
+// Installs the target if it needs that, and repairs an install that does not
+// start. Returns its label.
+absl::StatusOr<std::string> SetUpTarget(
+    const TargetSpec& spec,
+    const std::function<void(const std::string&)>& notify);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_TARGETS_REGISTRY_H_

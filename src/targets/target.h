@@ -3,6 +3,7 @@
 #ifndef MISFOLD_TARGETS_TARGET_H_
 #define MISFOLD_TARGETS_TARGET_H_
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -74,6 +75,13 @@ struct Request {
   std::string last_stage;
 };
 
+// How soon a caller wants a target to stop.
+enum class Stop { kNo, kAfterThisCase, kNow };
+using StopCheck = std::function<Stop()>;
+
+// Why a request is skipped when its batch was cut short.
+inline constexpr absl::string_view kNotRun = "stopped before it ran";
+
 class Target {
  public:
   virtual ~Target() = default;
@@ -82,6 +90,10 @@ class Target {
   // target cannot start.
   virtual absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) = 0;
+  // A target that waits for a process asks `check` while it waits. Told to
+  // stop, Run skips the remaining requests as kNotRun, or fails with Cancelled
+  // if it has answered none.
+  virtual void ObeyStops(const StopCheck& /*check*/) {}
 };
 
 }  // namespace misfold

@@ -47,7 +47,7 @@ bool WorkerProcess::Transfer() {
   std::array<pollfd, 2> pipes = {
       {{.fd = answers_.number(), .events = POLLIN},
        {.fd = outgoing_.empty() ? -1 : requests_.number(), .events = POLLOUT}}};
-  if (poll(pipes.data(), pipes.size(), kPollMilliseconds) == 0) {
+  if (poll(pipes.data(), pipes.size(), kPollMilliseconds) <= 0) {
     // A child of the worker may hold the pipe open after it has died.
     siginfo_t ended{};
     return waitid(P_PID, process_, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 ||
@@ -79,6 +79,7 @@ WorkerProcess::Event WorkerProcess::Receive(absl::Time deadline,
     }
     const absl::Time now = absl::Now();
     if (now > deadline) return Event::kOutOfTime;
+    if (stop_ && stop_() == Stop::kNow) return Event::kStopped;
     if (now > next_memory_check_) {
       next_memory_check_ = now + absl::Milliseconds(kPollMilliseconds);
       if (UsesMoreThan(memory_bytes_ - log_.size())) return Event::kOutOfMemory;

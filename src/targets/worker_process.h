@@ -4,6 +4,7 @@
 #define MISFOLD_TARGETS_WORKER_PROCESS_H_
 
 #include "support/process.h"
+#include "targets/target.h"
 #include "targets/wire.h"
 
 namespace misfold {
@@ -12,15 +13,26 @@ namespace misfold {
 struct ProcessLimits {
   absl::Duration time = absl::Seconds(20);
   int64_t memory_bytes = int64_t{4} << 30;
+  StopCheck stop = [] { return Stop::kNo; };
 };
 
 class WorkerProcess {
  public:
-  enum class Event { kField, kClosed, kGarbage, kOutOfTime, kOutOfMemory };
+  enum class Event {
+    kField,
+    kClosed,
+    kGarbage,
+    kOutOfTime,
+    kOutOfMemory,
+    kStopped
+  };
 
   static absl::StatusOr<std::unique_ptr<WorkerProcess>> Start(
       const Arguments& command, int64_t memory_bytes);
   ~WorkerProcess();
+
+  // Receive gives kStopped once `check` says to stop now.
+  void ObeyStops(StopCheck check) { stop_ = std::move(check); }
 
   // The bytes go out during Receive, so that neither side can block the other.
   void Send(const std::string& bytes) { outgoing_ += bytes; }
@@ -48,6 +60,7 @@ class WorkerProcess {
   OutputLog log_;
   pid_t process_ = 0;
   int64_t memory_bytes_ = 0;
+  StopCheck stop_;
   absl::Time next_memory_check_;
   Descriptor requests_;
   Descriptor answers_;

@@ -2,6 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
+#include "support/memory.h"
 #include "support/status.h"
 #include "targets/merging_target.h"
 #include "targets/protocol.h"
@@ -14,15 +15,20 @@ using Event = WorkerProcess::Event;
 class WorkerTarget final : public Target {
  public:
   WorkerTarget(std::string name, Arguments command, ProcessLimits limits)
-      : name_(std::move(name)), command_(std::move(command)), limits_(limits) {}
+      : name_(std::move(name)),
+        command_(std::move(command)),
+        limits_(std::move(limits)) {}
 
   const TargetInfo& info() const override { return greeting_.info; }
 
   bool merges() const { return greeting_.merges; }
 
+  void ObeyStops(const StopCheck& check) override { limits_.stop = check; }
+
   absl::Status Start() {
     MISFOLD_ASSIGN_OR_RETURN(
         worker_, WorkerProcess::Start(command_, limits_.memory_bytes));
+    worker_->ObeyStops([this] { return limits_.stop(); });
     // Loading a large library is no case, and gets more time.
     const absl::Time deadline =
         absl::Now() + std::max(limits_.time, absl::Minutes(2));
@@ -35,6 +41,11 @@ class WorkerTarget final : public Target {
     for (; event == Event::kField && field.key != "end";
          event = worker_->Receive(deadline, field))
       AddToGreeting(field, greeting);
+    if (event == Event::kStopped) {
+      DropWorker();
+      return absl::CancelledError(
+          absl::StrCat("stopped while ", name_, " was starting"));
+    }
     if (event != Event::kField) {
       const std::string cause =
           event == Event::kClosed
@@ -54,20 +65,44 @@ class WorkerTarget final : public Target {
   absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) override {
     std::vector<Answer> answers;
+    answers.reserve(requests.size());
+    bool is_sent = false;
     while (answers.size() < requests.size()) {
-      if (NeedsRestart()) MISFOLD_RETURN_IF_ERROR(Start());
-      worker_->TakeOutput();
-      worker_->Send(EncodeBatch(requests.subspan(answers.size())));
-      bool goes_on = true;
-      while (goes_on && answers.size() < requests.size())
-        answers.push_back(ReceiveAnswer(requests[answers.size()],
-                                        requests.size() - answers.size() - 1,
-                                        goes_on));
+      const bool stops = limits_.stop() >=
+                         (answers.empty() ? Stop::kNow : Stop::kAfterThisCase);
+      absl::StatusOr<Answer> answer =
+          stops
+              ? absl::CancelledError(kNotRun)
+              : WithinMemory("the exchange with the worker", [&] {
+                  return NextAnswer(requests.subspan(answers.size()), is_sent);
+                });
+      if (answer.ok()) {
+        answers.push_back(*std::move(answer));
+        continue;
+      }
+      // What it still sends would be taken for the answers to other requests.
+      if (std::exchange(is_sent, false)) DropWorker();
+      if (absl::IsCancelled(answer.status()))
+        return CutShort(std::move(answers), requests.size());
+      if (!absl::IsResourceExhausted(answer.status())) return answer.status();
+      answers.push_back({.skipped = std::string(answer.status().message())});
     }
     return answers;
   }
 
  private:
+  // The answer to the first of `requests`. `is_sent` says whether the worker
+  // already has them.
+  absl::StatusOr<Answer> NextAnswer(absl::Span<const Request> requests,
+                                    bool& is_sent) {
+    if (!std::exchange(is_sent, true)) {
+      if (NeedsRestart()) MISFOLD_RETURN_IF_ERROR(Start());
+      worker_->TakeOutput();
+      worker_->Send(EncodeBatch(requests));
+    }
+    return ReceiveAnswer(requests[0], requests.size() - 1, is_sent);
+  }
+
   // A worker that leaks is replaced before that can cost a case.
   bool NeedsRestart() {
     if (worker_ == nullptr || worker_->HasUnreadBytes()) return true;
@@ -77,8 +112,8 @@ class WorkerTarget final : public Target {
   }
 
   // Clears `goes_on` if the rest of the batch has to be sent again.
-  Answer ReceiveAnswer(const Request& request, size_t answers_after,
-                       bool& goes_on) {
+  absl::StatusOr<Answer> ReceiveAnswer(const Request& request,
+                                       size_t answers_after, bool& goes_on) {
     const absl::Duration patience =
         absl::Microseconds(answers_after < 4 ? 0 : 50 * answers_after);
     AnswerDecoder decoder(greeting_.verifies, request.graph);
@@ -95,6 +130,7 @@ class WorkerTarget final : public Target {
       }
       decoder.Add(field);
     }
+    if (event == Event::kStopped) return absl::CancelledError(kNotRun);
     if (event != Event::kField) {
       Abandon(event, decoder);
       goes_on = false;
@@ -123,7 +159,11 @@ class WorkerTarget final : public Target {
                                     ? OutOfTimeMessage(limits_)
                                     : OutOfMemoryMessage(limits_));
     }
-    worker_->Kill();
+    DropWorker();
+  }
+
+  void DropWorker() {
+    if (worker_ != nullptr) worker_->Kill();
     worker_.reset();
   }
 
@@ -139,11 +179,18 @@ class WorkerTarget final : public Target {
 
 absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
     const std::string& name, Arguments command, ProcessLimits limits) {
-  auto target =
-      std::make_unique<WorkerTarget>(name, std::move(command), limits);
+  auto target = std::make_unique<WorkerTarget>(name, std::move(command),
+                                               std::move(limits));
   MISFOLD_RETURN_IF_ERROR(target->Start());
   if (target->merges()) return MergeBatches(std::move(target));
   return target;
+}
+
+absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,
+                                             size_t count) {
+  if (answers.empty()) return absl::CancelledError(kNotRun);
+  answers.resize(count, Answer{.skipped = std::string(kNotRun)});
+  return answers;
 }
 
 std::string OutOfTimeMessage(const ProcessLimits& limits) {

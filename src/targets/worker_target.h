@@ -13,6 +13,10 @@ namespace misfold {
 absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
     const std::string& name, Arguments command, ProcessLimits limits);
 
+// What Run returns for `count` requests when it was stopped after `answers`.
+absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,
+                                             size_t count);
+
 // The messages of a `hang`.
 inline constexpr absl::string_view kOutOfTime = "no answer in ";
 inline constexpr absl::string_view kOutOfMemory = "it used more than ";

@@ -1,0 +1,27 @@
+// Failing cases whose reduction was cut short. Half a reduction would give an
+// id that no other run finds again, so they wait in OUT/unfinished, apart from
+// the findings, for the next campaign in that folder.
+
+#ifndef MISFOLD_CAMPAIGN_UNFINISHED_H_
+#define MISFOLD_CAMPAIGN_UNFINISHED_H_
+
+#include "campaign/investigator.h"
+
+namespace misfold {
+
+Path UnfinishedFolder(const Path& out);
+
+// Returns the case's own folder.
+absl::StatusOr<Path> KeepUnfinished(const Path& out, const TargetInfo& target,
+                                    const Specimen& specimen);
+
+// Turns the cases in `out` into findings or hits, and returns how many are left
+// because the investigator had to stop again. A case that this target cannot
+// judge stays, with a warning.
+absl::StatusOr<int64_t> FinishUnfinished(
+    const Path& out, Target& target, Investigator& investigator,
+    const std::function<void(const std::string&)>& warn);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CAMPAIGN_UNFINISHED_H_
