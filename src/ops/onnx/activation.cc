@@ -169,7 +169,7 @@ Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
            LogPlusOne(x.Core("abs").Core("negate").Core("exponential"));
   if (name == "Softsign") return x / (x.Core("abs") + 1);
   if (name == "Gelu")
-    return x * ((x * (1 / std::numbers::sqrt2)).Core("erf") + 1) * 0.5;
+    return x * 0.5 * ((x * (1 / std::numbers::sqrt2)).Core("erf") + 1);
   return absl::UnimplementedError(
       absl::StrCat("misfold has no activation ", name));
 }
@@ -258,11 +258,10 @@ std::vector<OnnxSchema> ActivationOps() {
           [](const Site& s) -> Lowered {
             const Value x = s[0];
             if (s.Choice("approximate") == "none") return Activated("Gelu", x);
-            return x *
-                   (*Activated("Tanh", (x + x * x * x * 0.044715) *
-                                           std::sqrt(2 / std::numbers::pi)) +
-                    1) *
-                   0.5;
+            return x * 0.5 *
+                   (TanhOf((x + x * x * x * 0.044715) *
+                           std::sqrt(2 / std::numbers::pi)) +
+                    1);
           },
           20),
       SoftmaxSchema(

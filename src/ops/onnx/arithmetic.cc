@@ -162,6 +162,8 @@ std::vector<OnnxSchema> ArithmeticOps() {
   constexpr TypeSet kPred = Only(DType::kPred);
   OnnxSchema mod = Dividing(Broadcasting("Mod", kNumberTypes, 2, LowerMod));
   mod.attributes = {Flag("fmod")};
+  OnnxSchema sum = Variadic("Sum", kFloatTypes, 10, LowerFold<(operator+)>);
+  sum.widened = kHalfTypes;
   OnnxSchema mean = Variadic("Mean", kFloatTypes, 2, LowerMean);
   mean.widened = kHalfTypes | Only(DType::kF32);
   return {
@@ -194,7 +196,7 @@ std::vector<OnnxSchema> ArithmeticOps() {
                    LowerComparison<Direction::kLe>, "Less"),
       Broadcasting("GreaterOrEqual", kNumberTypes, 2,
                    LowerComparison<Direction::kGe>, "Less"),
-      Variadic("Sum", kFloatTypes, 10, LowerFold<(operator+)>),
+      sum,
       Variadic("Max", kNumberTypes, 8, LowerFold<Max>),
       Variadic("Min", kNumberTypes, 8, LowerFold<Min>),
       mean,

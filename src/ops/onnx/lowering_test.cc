@@ -71,6 +71,13 @@ TEST(OnnxOps, SumsThatOverflowOnTheWayKeepTheirValue) {
       5e30, 1e24);
   EXPECT_EQ(OnHalves("float[2] wide = {300, 400}", "y = ReduceL2(x)").first(),
             500);
+  EXPECT_NEAR(
+      OnnxResult("double[2] x = {3.0e200, 4.0e200}", "y = ReduceL2(x)").first(),
+      5e200, 1e186);
+  EXPECT_EQ(OnnxResult("float x = {3.0e38}", "y = Gelu(x)").first(), 3e38F);
+  EXPECT_EQ(
+      OnHalves("float wide = {60000}", "n = Neg(x) y = Sum(x, x, n)").first(),
+      60000);
   for (const char* node :
        {"y = ReduceMean(x)", "y = Mean(x, x)", "y = GlobalAveragePool(x)",
         "y = AveragePool<kernel_shape = [2]>(x)"}) {

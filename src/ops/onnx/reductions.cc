@@ -35,9 +35,17 @@ Value Smallest(Value x, const Ints& axes) {
 Value L1(Value x, const Ints& axes) { return Sum(Magnitude(x), axes); }
 Value SumSquare(Value x, const Ints& axes) { return Sum(x * x, axes); }
 Value L2(Value x, const Ints& axes) {
-  const Value squares = SumSquare(x, axes);
-  if (IsFloat(x.type())) return squares.Core("sqrt");
-  return L2(x.As(DType::kF64), axes).As(x.type()).SpecialWith(squares);
+  const auto plain = [&](Value y) { return SumSquare(y, axes).Core("sqrt"); };
+  if (!IsFloat(x.type()))
+    return plain(x.As(DType::kF64))
+        .As(x.type())
+        .SpecialWith(SumSquare(x, axes));
+  if (x.type() != DType::kF64) return plain(x);
+  // No wider type holds these squares, so the values are scaled first.
+  const Value largest = Magnitude(x).Reduced("maximum", axes);
+  const Value scale =
+      Min(Max(largest, x.Scalar(0x1p-1000)), x.Scalar(0x1p1000));
+  return (plain(x / scale) * scale).OrUnlessOverflowed(plain(x));
 }
 Value LogSum(Value x, const Ints& axes) { return Sum(x, axes).Core("log"); }
 Value LogSumExp(Value x, const Ints& axes) {
