@@ -34,7 +34,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string text = misfold::TensorsJson(inputs);
     misfold::Tensors again;
     const auto written = misfold::JsonFile::Parse(
-        "again.json", misfold::JsonObject({{"inputs", text}}));
+        "again.json", misfold::JsonValue::Object()
+                          .Set("inputs", misfold::TensorsValue(inputs))
+                          .Line());
     if (!written.ok() || !written->GetTensors("inputs", shapes, again).ok() ||
         misfold::TensorsJson(again) != text)
       std::abort();

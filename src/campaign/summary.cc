@@ -1,7 +1,7 @@
 #include "campaign/summary.h"
 
-#include "absl/strings/str_format.h"
 #include "findings/store.h"
+#include "support/json_value.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -45,36 +45,24 @@ bool CheckedTooLittle(const Summary& summary) {
 }
 
 absl::Status WriteSummary(const Path& out, const Summary& summary) {
-  JsonMembers json = {{"format", absl::StrCat(kFileFormat)},
-                      {"target", JsonString(summary.target)},
-                      {"seed", absl::StrCat(summary.seed)},
-                      {"graphs", absl::StrCat(summary.graphs)},
-                      {"checked", absl::StrCat(summary.checked)}};
-  for (const auto& [name, field] : kCountFields) {
-    JsonMembers counts;
-    for (const auto& [key, count] : summary.*field)
-      counts.emplace_back(key, absl::StrCat(count));
-    json.emplace_back(name, JsonObject(counts));
-  }
-  JsonMembers examples;
-  for (const auto& [reason, message] : summary.skip_examples)
-    examples.emplace_back(reason, JsonString(message));
-  json.insert(json.end(),
-              {{"skip_examples", JsonObject(examples)},
-               {"fixed", JsonStrings(summary.fixed)},
-               {"resumed_after", absl::StrCat(summary.resumed_after)},
-               {"shard", absl::StrCat(summary.shard)},
-               {"shard_count", absl::StrCat(summary.shard_count)},
-               {"unfinished", absl::StrCat(summary.unfinished)},
-               {"seconds", absl::StrFormat("%.3f", summary.seconds)},
-               {"cpu_seconds", absl::StrFormat("%.3f", summary.cpu_seconds)}});
-  json.emplace_back("rewrites", JsonStrings({summary.rewrites.begin(),
-                                             summary.rewrites.end()}));
-  if (summary.untried_pairs)
-    json.emplace_back("untried_pairs",
-                      JsonStrings({summary.untried_pairs->begin(),
-                                   summary.untried_pairs->end()}));
-  return WriteFile(out / "summary.json", JsonDocument(json));
+  JsonValue json = JsonValue::Object();
+  json.Set("format", kFileFormat)
+      .Set("target", summary.target)
+      .Set("seed", summary.seed)
+      .Set("graphs", summary.graphs)
+      .Set("checked", summary.checked);
+  for (const auto& [name, field] : kCountFields) json.Set(name, summary.*field);
+  json.Set("skip_examples", summary.skip_examples)
+      .Set("fixed", summary.fixed)
+      .Set("resumed_after", summary.resumed_after)
+      .Set("shard", summary.shard)
+      .Set("shard_count", summary.shard_count)
+      .Set("unfinished", summary.unfinished)
+      .Set("seconds", JsonValue::Seconds(summary.seconds))
+      .Set("cpu_seconds", JsonValue::Seconds(summary.cpu_seconds))
+      .Set("rewrites", summary.rewrites);
+  if (summary.untried_pairs) json.Set("untried_pairs", *summary.untried_pairs);
+  return WriteFile(out / "summary.json", json.Document());
 }
 
 absl::StatusOr<Summary> ReadSummary(const Path& out) {

@@ -8,6 +8,7 @@
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "onnx/writer.h"
+#include "ops/defaults.h"
 #include "ops/ops.h"
 #include "targets/options.h"
 #include "targets/worker_target.h"
@@ -40,6 +41,16 @@ bool MayStop(const Graph& graph, absl::Span<const Tensors> inputs) {
            return absl::c_any_of(
                EvaluateEveryNode(graph, set).value_or(Tensors()), is_open);
          });
+}
+
+std::optional<Graph> WithExcusedDefaults(const Graph& graph,
+                                         const Answer& answer) {
+  for (const Stage& stage : answer.stages) {
+    if (stage.graph &&
+        absl::c_linear_search(stage.allowances, kConstantDefaults))
+      return WithUnusedDefaultsFolded(Ops(), graph, *stage.graph);
+  }
+  return std::nullopt;
 }
 
 absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
@@ -111,6 +122,11 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
 
 Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
                         absl::Span<const Tensors> inputs) {
+  if (const std::optional<Graph> folded = WithExcusedDefaults(graph, answer)) {
+    Verdict verdict = JudgeThoroughly(*folded, answer, inputs);
+    verdict.allowances.emplace_back(kConstantDefaults);
+    return verdict;
+  }
   Verdict verdict = Judge(graph, answer, inputs);
   if (answer.failure.kind != Kind::kNone &&
       verdict.stage == std::ssize(answer.stages) && MayStop(graph, inputs))

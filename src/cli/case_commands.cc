@@ -7,6 +7,8 @@
 #include "findings/tensor_json.h"
 #include "hlo/reader.h"
 #include "interp/interpreter.h"
+#include "ops/defaults.h"
+#include "ops/ops.h"
 #include "reduce/cost.h"
 #include "report/agreement.h"
 #include "report/text.h"
@@ -56,6 +58,9 @@ absl::StatusOr<std::vector<Tensors>> InputsOf(const CaseFile& read,
 
 absl::StatusOr<CaseFile> ReadCaseOf(const Flags& flags,
                                     CaseReading reading = {}) {
+  MISFOLD_REQUIRE(
+      absl::c_count(flags.paths, "-") + (flags.inputs == "-" ? 1 : 0) <= 1,
+      "only one file can come from standard input");
   reading.inputs = flags.inputs;
   for (const std::string& dim : flags.dims) {
     const size_t equals = dim.rfind('=');
@@ -77,6 +82,7 @@ struct Trial {
   Graph graph;
   Options options;
   std::vector<Tensors> inputs;
+  bool has_own_inputs = false;
 };
 
 absl::StatusOr<Graph> ReadStableHlo(const Flags& flags,
@@ -96,11 +102,13 @@ absl::StatusOr<Graph> ReadStableHlo(const Flags& flags,
 }
 
 absl::StatusOr<Trial> PrepareTrial(const Flags& flags) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      const CaseFile read,
-      ReadCaseOf(flags, {.read_stablehlo = [&](const std::string& text) {
-                   return ReadStableHlo(flags, text);
-                 }}));
+  MISFOLD_ASSIGN_OR_RETURN(const CaseFile read,
+                           ReadCaseOf(flags, {.read_stablehlo =
+                                                  [&](const std::string& text) {
+                                                    return ReadStableHlo(flags,
+                                                                         text);
+                                                  },
+                                              .feeds_defaults = true}));
   MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec,
                            ChooseTarget(flags, read.target));
   Trial trial;
@@ -109,13 +117,31 @@ absl::StatusOr<Trial> PrepareTrial(const Flags& flags) {
   const TargetInfo& info = trial.opened.target->info();
   MISFOLD_ASSIGN_OR_RETURN(trial.graph, GraphFor(info, read.graph));
   trial.options = OptionsFor(info, read.options, trial.opened.options);
+  trial.has_own_inputs = !read.inputs;
   return trial;
+}
+
+// Large defaults are not fed, unless the target turns out to drop one.
+absl::StatusOr<Outcome> CheckTrial(Trial& trial) {
+  Target& target = *trial.opened.target;
+  MISFOLD_ASSIGN_OR_RETURN(
+      Outcome outcome, Check(target, trial.graph, trial.options, trial.inputs));
+  const Graph* last = LastGraph(outcome.answer);
+  if (!trial.has_own_inputs || last == nullptr ||
+      outcome.verdict.kind != Kind::kNone ||
+      absl::c_linear_search(outcome.verdict.allowances, kConstantDefaults))
+    return outcome;
+  std::optional<Graph> fed = WithUnusedDefaultFed(Ops(), trial.graph, *last);
+  if (!fed) return outcome;
+  trial.graph = *std::move(fed);
+  MISFOLD_ASSIGN_OR_RETURN(trial.inputs, OwnInputs(trial.graph));
+  return Check(target, trial.graph, trial.options, trial.inputs);
 }
 
 Exit Announce(const Finding& finding, const Flags& flags, Console& console) {
   const Verdict& verdict = finding.verdict;
   if (flags.json) {
-    console.out << JsonDocument(FindingJson(finding));
+    console.out << FindingValue(finding).Document();
   } else {
     console.out << (verdict.kind == Kind::kNone ? AgreementText(finding)
                                                 : FindingText(finding));
@@ -133,10 +159,11 @@ absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
   const absl::StatusOr<Tensors> outputs = Evaluate(read.graph, inputs[0]);
   MISFOLD_RETURN_IF_ERROR(At(flags.paths[0], outputs.status()));
   if (flags.json) {
-    JsonMembers json = {{"outputs", TensorsJson(*outputs)},
-                        {"shapes", ShapesJson(*outputs)}};
-    if (!read.inputs) json.emplace_back("inputs", TensorsJson(inputs[0]));
-    console.out << JsonObject(json) << "\n";
+    JsonValue json = JsonValue::Object();
+    json.Set("outputs", TensorsValue(*outputs))
+        .Set("shapes", ShapesValue(*outputs));
+    if (!read.inputs) json.Set("inputs", TensorsValue(inputs[0]));
+    console.out << json.Line() << "\n";
     return Exit::kNothingNew;
   }
   const auto print = [&](const std::string& name, const Tensor& tensor) {
@@ -158,19 +185,18 @@ absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
 }
 
 absl::StatusOr<Exit> CheckCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const Trial trial, PrepareTrial(flags));
-  Target& target = *trial.opened.target;
+  MISFOLD_ASSIGN_OR_RETURN(Trial trial, PrepareTrial(flags));
   MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome, Judged(trial.graph, [&] {
-                             return Check(target, trial.graph, trial.options,
-                                          trial.inputs);
+                             return CheckTrial(trial);
                            }));
-  return Announce(
-      PlainFinding(target.info(), trial.graph, trial.options, outcome), flags,
-      console);
+  return Announce(PlainFinding(trial.opened.target->info(), trial.graph,
+                               trial.options, outcome),
+                  flags, console);
 }
 
 absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const CaseFile before, ReadCaseOf(flags));
+  MISFOLD_ASSIGN_OR_RETURN(CaseFile before,
+                           ReadCaseOf(flags, {.feeds_defaults = true}));
   MISFOLD_ASSIGN_OR_RETURN(
       Graph after,
       ReadRewrittenGraph(IsFolder(flags.paths[1]) ? GraphPath(flags.paths[1])
@@ -180,6 +206,13 @@ absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
       InputShapes(after) == InputShapes(before.graph), flags.paths[0],
       " takes ", Shape::Tuple(InputShapes(before.graph)).ToString(), ", but ",
       flags.paths[1], " takes ", Shape::Tuple(InputShapes(after)).ToString());
+  if (std::optional<Graph> fed =
+          before.inputs || after.opset == 0
+              ? std::nullopt
+              : WithUnusedDefaultFed(Ops(), before.graph, after)) {
+    before.graph = *std::move(fed);
+    after.Append(before.graph[Parameters(before.graph).back()]);
+  }
   MISFOLD_RETURN_IF_ERROR(At(flags.paths[1], CheckMemory(after)));
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> inputs,
                            InputsOf(before, flags.paths[0]));
@@ -194,7 +227,11 @@ absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
 }
 
 absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const Trial trial, PrepareTrial(flags));
+  MISFOLD_ASSIGN_OR_RETURN(Trial trial, PrepareTrial(flags));
+  if (absl::c_any_of(trial.graph.nodes, [](const Node& node) {
+        return node.op->name == kUnfedDefault;
+      }))
+    MISFOLD_RETURN_IF_ERROR(CheckTrial(trial).status());
   Target& target = *trial.opened.target;
   MISFOLD_ASSIGN_OR_RETURN(
       Specimen specimen,

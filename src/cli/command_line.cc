@@ -14,6 +14,15 @@ namespace {
 
 using Command = std::function<absl::StatusOr<Exit>(const Flags&, Console&)>;
 
+CLI::Validator NotAStream() {
+  return {[](const std::string& value) -> std::string {
+            return value == "-" ? "this takes a folder, and - is a stream; "
+                                  "write ./- for a folder of that name"
+                                : "";
+          },
+          ""};
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -116,13 +125,15 @@ class CommandLine {
   void AddGraphs(CLI::App* command, const char* name, int count) {
     command
         ->add_option(name, flags_.paths,
-                     "HLO text, an ONNX model, or a finding's folder")
+                     "HLO text, an ONNX model, a finding's folder, or - for "
+                     "standard input")
         ->required()
         ->expected(count);
     command
-        ->add_option("--inputs", flags_.inputs,
-                     "JSON, .npy, .npz or a test_data_set folder; by default "
-                     "the JSON beside the graph, or else made up")
+        ->add_option(
+            "--inputs", flags_.inputs,
+            "JSON, .npy, .npz, a test_data_set folder or -; by default "
+            "the JSON beside the graph, or else made up")
         ->type_name("FILE");
     command
         ->add_option("--dim", flags_.dims,
@@ -159,7 +170,8 @@ class CommandLine {
         ->check(CLI::Range(1, 256));
     fuzz->add_option("--out", flags_.out,
                      "Where findings go (default: misfold-out)")
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(NotAStream());
     fuzz->add_option("--ops", flags_.ops, "Generate only these ops")
         ->type_name("a,b");
     fuzz->add_option("--dtypes", flags_.dtypes, "Generate only these types")
@@ -170,10 +182,12 @@ class CommandLine {
     fuzz->add_option(
             "--corpus", flags_.corpus,
             "Graphs to start from; new seeds are added (default: OUT/corpus)")
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(NotAStream());
     fuzz->add_option("--baseline", flags_.baseline,
                      "Findings that do not fail the run")
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(NotAStream());
     fuzz->add_option("--shard", flags_.shard,
                      "This machine's share, with I from 0 to N-1")
         ->type_name("I/N");
@@ -212,7 +226,8 @@ class CommandLine {
     AddTarget(reduce, kCaseTarget);
     reduce->add_option("--out", flags_.out, "Where findings go")
         ->required()
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(NotAStream());
   }
 
   void AddFindingCommands() {
@@ -251,7 +266,8 @@ class CommandLine {
         ->required();
     merge->add_option("--out", flags_.out, "Where the result goes")
         ->required()
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(NotAStream());
     CLI::App* accept =
         Add("accept", "Put findings into a baseline", AcceptCommand);
     accept
@@ -260,7 +276,8 @@ class CommandLine {
         ->required();
     accept->add_option("--baseline", flags_.baseline, "The baseline's folder")
         ->required()
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(NotAStream());
     accept->add_option("--note", flags_.note, "Why, or a link to the report");
   }
 

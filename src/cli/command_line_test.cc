@@ -36,7 +36,7 @@ TEST(CommandLine, BadFilesGetTheirPlaceAndStatus2) {
   };
   EXPECT_THAT(error("[\n[1, 2,]]"), HasSubstr("in.json:2:7: "));
   EXPECT_THAT(error("[[1, 2, 3]]"), HasSubstr("in.json:1:2: "));
-  EXPECT_THAT(error("[[NaN, 1]]"), HasSubstr(R"(written "nan")"));
+  EXPECT_THAT(error("[[NaN, 1]]"), HasSubstr("nan is not a whole number"));
   EXPECT_THAT(error("[[1, 300]]"), HasSubstr("in.json:1:6: "));
   EXPECT_THAT(error("[[1, 0.5]]"), HasSubstr("in.json:1:6: "));
   EXPECT_THAT(error(std::string(100'000, '[')), HasSubstr("limit"));

@@ -2,6 +2,7 @@
 
 #include "absl/time/clock.h"
 #include "report/campaign_report.h"
+#include "support/files.h"
 
 namespace misfold {
 namespace {
@@ -61,6 +62,13 @@ absl::StatusOr<Exit> ReportCampaign(const Path& out,
   console.out << CampaignText(out, result);
   if (!result.findings.empty()) return Exit::kFinding;
   return IsInconclusive(result) ? Exit::kNotJudged : Exit::kNothingNew;
+}
+
+absl::Status WriteOutput(const std::string& path, absl::string_view bytes,
+                         Console& console) {
+  if (!IsStandardOutput(path)) return WriteThroughLinks(path, bytes);
+  console.out << bytes;
+  return absl::OkStatus();
 }
 
 ProgressLine::ProgressLine(Console& console)

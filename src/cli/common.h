@@ -33,6 +33,10 @@ absl::StatusOr<Exit> ReportCampaign(const Path& out,
                                     const CampaignResult& result,
                                     Console& console);
 
+// Writes a file that the user named, which may be standard output.
+absl::Status WriteOutput(const std::string& path, absl::string_view bytes,
+                         Console& console);
+
 // A line that is rewritten on a terminal, and printed now and then in a log.
 class ProgressLine {
  public:

@@ -121,8 +121,11 @@ absl::StatusOr<Exit> TriageCommand(const Flags& flags, Console& console) {
       });
   MISFOLD_REQUIRE(flags.show.empty() || shown != findings.end(),
                   "no finding in ", flags.paths[0], " has the id ", flags.show);
-  if (!flags.html.empty())
-    MISFOLD_RETURN_IF_ERROR(WriteFile(flags.html, TriagePage(findings)));
+  if (!flags.html.empty()) {
+    MISFOLD_RETURN_IF_ERROR(
+        WriteOutput(flags.html, TriagePage(findings), console));
+    if (IsStandardOutput(flags.html)) return Exit::kNothingNew;
+  }
   if (findings.empty()) {
     console.out << "no findings\n";
     return Exit::kNothingNew;
@@ -145,15 +148,16 @@ absl::StatusOr<Exit> ExportCommand(const Flags& flags, Console& console) {
                            Export(finding, flags.format));
   if (!exported.caveat.empty())
     console.err << "misfold: " << exported.caveat << "\n";
-  if (flags.out.empty()) {
-    console.out << exported.text;
-  } else {
-    MISFOLD_RETURN_IF_ERROR(WriteFile(flags.out, exported.text));
-    if (!exported.input_literals.empty())
-      MISFOLD_RETURN_IF_ERROR(
-          WriteFile(absl::StrCat(flags.out, kInputLiteralsSuffix),
-                    exported.input_literals));
-  }
+  const std::string out = flags.out.empty() ? "-" : flags.out;
+  MISFOLD_RETURN_IF_ERROR(WriteOutput(out, exported.text, console));
+  // A stream has no place beside it.
+  std::error_code ignored;
+  if (!exported.input_literals.empty() && !IsStandardOutput(out) &&
+      Path(out).parent_path() != "/dev" &&
+      Path(out).parent_path() != "/dev/fd" &&
+      std::filesystem::is_regular_file(out, ignored))
+    MISFOLD_RETURN_IF_ERROR(WriteThroughLinks(
+        absl::StrCat(out, kInputLiteralsSuffix), exported.input_literals));
   return Exit::kNothingNew;
 }
 

@@ -9,7 +9,7 @@
 #include "onnx/model.h"
 #include "onnx/writer.h"
 #include "ops/onnx/allowances.h"
-#include "support/json.h"
+#include "support/json_value.h"
 #include "support/status.h"
 #include "targets/install.h"
 #include "targets/options.h"
@@ -30,6 +30,7 @@ $IMPORTS
 
 MODEL = base64.b64decode(
 $MODEL)
+NAMES = $NAMES
 
 $DATA
 
@@ -44,14 +45,13 @@ options.add_session_config_entry("session.x64quantprecision", "1")
 options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
 lossy = {"WeightBiasQuantization"}
 session = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"], disabled_optimizers=lossy)
-outputs = session.run(None, {x.name: value for x, value in zip(session.get_inputs(), INPUTS)})
+outputs = session.run(None, dict(zip(NAMES, INPUTS)))
 label = f"onnxruntime {onnxruntime.__version__}"
 )python";
 
 constexpr absl::string_view kRunRewrite =
     R"python(model = onnx.load_from_string(MODEL)
-constants = {tensor.name for tensor in model.graph.initializer}
-feeds = dict(zip([x.name for x in model.graph.input if x.name not in constants], INPUTS))
+feeds = dict(zip(NAMES, INPUTS))
 optimized = $CALL
 onnx.checker.check_model(optimized, full_check=True)
 outputs = onnx.reference.ReferenceEvaluator(optimized).run(None, feeds)
@@ -132,6 +132,7 @@ absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
                                 rewriter->module)
                  : "import onnxruntime"},
        {"$MODEL", model},
+       {"$NAMES", JsonValue(OnnxInputNames(finding.graph)).Line()},
        {"$RUN", run}});
   const std::string caveat =
       rewrites || tool == "onnxruntime"

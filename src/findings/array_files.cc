@@ -15,6 +15,29 @@
 namespace misfold {
 namespace {
 
+constexpr absl::string_view kNpyMagic = "\x93NUMPY";
+constexpr absl::string_view kZipMagic = "PK";
+
+// np.savez numbers the arrays that were given without a name. Other tools sort
+// them as text, with arr_10 before arr_2.
+std::vector<NamedArray> InNumericOrder(std::vector<NamedArray> arrays) {
+  constexpr uint64_t kNamed = std::numeric_limits<uint64_t>::max();
+  const auto number_of = [&](const NamedArray& array) {
+    absl::string_view name = array.name;
+    uint64_t number = 0;
+    return absl::ConsumePrefix(&name, "arr_") && absl::SimpleAtoi(name, &number)
+               ? number
+               : kNamed;
+  };
+  absl::c_stable_sort(arrays, [&](const NamedArray& a, const NamedArray& b) {
+    return number_of(a) < number_of(b);
+  });
+  for (NamedArray& array : arrays) {
+    if (number_of(array) != kNamed) array.name.clear();
+  }
+  return arrays;
+}
+
 // What follows a key of the header's dictionary, between these marks.
 absl::string_view HeaderValue(absl::string_view header, absl::string_view key,
                               char open, char close) {
@@ -68,18 +91,16 @@ absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& bytes) {
                     entry.name, " is damaged");
     const absl::StatusOr<Tensor> value = ParseNpy(content);
     MISFOLD_RETURN_IF_ERROR(At(entry.name, value.status()));
-    // np.savez numbers the arrays that were given without a name.
-    arrays.push_back({absl::StartsWith(entry.name, "arr_")
-                          ? ""
-                          : std::string(absl::StripSuffix(entry.name, ".npy")),
-                      *value});
+    arrays.push_back(
+        {std::string(absl::StripSuffix(entry.name, ".npy")), *value});
   }
-  return arrays;
+  return InNumericOrder(std::move(arrays));
 }
 
 absl::StatusOr<std::vector<NamedArray>> ParseArrays(const Path& path,
                                                     const std::string& bytes) {
-  if (Extension(path) == ".npz") return ReadNpz(bytes);
+  if (Extension(path) == ".npz" || absl::StartsWith(bytes, kZipMagic))
+    return ReadNpz(bytes);
   NamedArray array;
   MISFOLD_ASSIGN_OR_RETURN(array.value,
                            Extension(path) == ".pb"
@@ -105,14 +126,14 @@ absl::StatusOr<std::vector<NamedArray>> ReadArrayFolder(const Path& folder) {
         {Extension(file) == ".npy" ? file.stem().string() : one[0].name,
          one[0].value});
   }
-  return arrays;
+  return InNumericOrder(std::move(arrays));
 }
 
 }  // namespace
 
 absl::StatusOr<Tensor> ParseNpy(absl::string_view bytes) {
   constexpr size_t kVersionBytes = 2;
-  MISFOLD_REQUIRE(absl::ConsumePrefix(&bytes, "\x93NUMPY") &&
+  MISFOLD_REQUIRE(absl::ConsumePrefix(&bytes, kNpyMagic) &&
                       bytes.size() >= kVersionBytes + 4,
                   "this is no .npy file");
   const size_t length_bytes = bytes[0] == 1 ? 2 : 4;
@@ -153,8 +174,18 @@ bool IsArrayFile(const Path& path) {
 absl::StatusOr<std::vector<NamedArray>> ReadArrays(const Path& path) {
   if (IsFolder(path)) return ReadArrayFolder(path);
   MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  return ArraysOfFile(path, bytes);
+}
+
+bool StartsAsArrays(absl::string_view bytes) {
+  return absl::StartsWith(bytes, kNpyMagic) ||
+         absl::StartsWith(bytes, kZipMagic);
+}
+
+absl::StatusOr<std::vector<NamedArray>> ArraysOfFile(const Path& path,
+                                                     const std::string& bytes) {
   absl::StatusOr<std::vector<NamedArray>> arrays = ParseArrays(path, bytes);
-  MISFOLD_RETURN_IF_ERROR(At(path.string(), arrays.status()));
+  MISFOLD_RETURN_IF_ERROR(At(NameOf(path), arrays.status()));
   return arrays;
 }
 

@@ -20,9 +20,17 @@ struct NamedArray {
 // Whether ReadArrays takes it: .npy, .npz, .pb or a folder.
 bool IsArrayFile(const Path& path);
 
-// Of a folder: its input_N.pb, as in ONNX's test_data_set, or else its
-// NAME.npy.
+// Whether the file starts as .npy or .npz does.
+bool StartsAsArrays(absl::string_view bytes);
+
+// Arrays that np.savez numbered arr_0, arr_1 and so on have no name, and come
+// first, in that order. Of a folder: its input_N.pb, as in ONNX's
+// test_data_set, or else its NAME.npy.
 absl::StatusOr<std::vector<NamedArray>> ReadArrays(const Path& path);
+
+// The same for a file that has been read.
+absl::StatusOr<std::vector<NamedArray>> ArraysOfFile(const Path& path,
+                                                     const std::string& bytes);
 
 absl::StatusOr<Tensor> ParseNpy(absl::string_view bytes);
 

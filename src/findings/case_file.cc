@@ -1,7 +1,11 @@
 #include "findings/case_file.h"
 
+#include <map>
+#include <set>
+
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "hlo/pasted.h"
 #include "hlo/printer.h"
 #include "hlo/reader.h"
 #include "onnx/reader.h"
@@ -20,32 +24,49 @@ absl::StatusOr<GivenInputs> GivenFor(const CaseFile& read,
                                 : GivenInputs::Read(reading.inputs);
 }
 
-absl::Status ReadModelCase(const Path& path, const CaseReading& reading,
-                           CaseFile& read, GivenInputs& given) {
-  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, OnnxModel::Read(path));
-  const absl::StatusOr<std::vector<OnnxInput>> inputs = model.Inputs();
-  MISFOLD_RETURN_IF_ERROR(At(path.string(), inputs.status()));
-  MISFOLD_ASSIGN_OR_RETURN(given, GivenFor(read, reading));
+// Some exporters list every weight as an input. Feeding only the smallest keeps
+// such a model as cheap to check as any other.
+std::vector<OnnxInput> WithSmallDefaults(std::vector<OnnxInput> inputs) {
+  int64_t elements_left = 1 << 14;
+  std::multimap<int64_t, std::string> by_size;
+  for (const OnnxInput& input : inputs) {
+    if (input.default_shape)
+      by_size.emplace(input.default_shape->element_count(), input.name);
+  }
+  std::set<std::string> fed;
+  for (const auto& [size, name] : by_size) {
+    if ((elements_left -= size) >= 0) fed.insert(name);
+  }
+  std::erase_if(inputs, [&](const OnnxInput& input) {
+    return input.default_shape && !fed.contains(input.name);
+  });
+  return inputs;
+}
+
+absl::Status ReadModelCase(const Path& path, std::string bytes,
+                           const CaseReading& reading, CaseFile& read) {
+  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model,
+                           OnnxModel::OfFile(path, std::exchange(bytes, {})));
+  const absl::StatusOr<std::vector<OnnxInput>> inputs = model.AllInputs();
+  MISFOLD_RETURN_IF_ERROR(At(NameOf(path), inputs.status()));
+  MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given, GivenFor(read, reading));
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<OnnxInput> fed,
+                           given.empty() && reading.feeds_defaults
+                               ? WithSmallDefaults(*inputs)
+                               : given.Fed(*inputs));
   MISFOLD_ASSIGN_OR_RETURN(
       std::vector<Node> parameters,
-      given.ParametersOf(*inputs, reading.sizes, reading.open_size));
+      given.ParametersOf(fed, reading.sizes, reading.open_size));
+  if (!given.empty()) {
+    read.inputs.emplace();
+    for (const Node& parameter : parameters)
+      read.inputs->push_back(parameter.literal);
+  }
   absl::StatusOr<Graph> graph = GraphOfModel(model, std::move(parameters));
-  MISFOLD_RETURN_IF_ERROR(At(path.string(), graph.status()));
+  MISFOLD_RETURN_IF_ERROR(At(NameOf(path), graph.status()));
   read.graph = *std::move(graph);
   read.graph.original = std::make_shared<const Graph::Original>(
       Graph::Original{Fingerprint(read.graph), model.Serialize()});
-  return absl::OkStatus();
-}
-
-absl::Status ReadTextCase(const Path& path, const CaseReading& reading,
-                          CaseFile& read, GivenInputs& given) {
-  MISFOLD_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  MISFOLD_ASSIGN_OR_RETURN(read.graph,
-                           reading.read_stablehlo && IsStableHlo(text)
-                               ? reading.read_stablehlo(text)
-                               : ParseHlo(text, path.string()));
-  read.options = OptionsInComment(text);
-  MISFOLD_ASSIGN_OR_RETURN(given, GivenFor(read, reading));
   return absl::OkStatus();
 }
 
@@ -59,6 +80,26 @@ std::vector<std::string> InputNames(const Graph& graph) {
   return names;
 }
 
+absl::StatusOr<Graph> GraphOfText(const Path& path, absl::string_view bytes,
+                                  const CaseReading& reading = {}) {
+  const std::string name = NameOf(path);
+  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
+                           WithoutWrapping(Source(name, bytes)));
+  return reading.read_stablehlo && IsStableHlo(text)
+             ? reading.read_stablehlo(text)
+             : ParseHlo(text, name);
+}
+
+absl::Status ReadTextCase(const Path& path, absl::string_view bytes,
+                          const CaseReading& reading, CaseFile& read) {
+  MISFOLD_ASSIGN_OR_RETURN(read.graph, GraphOfText(path, bytes, reading));
+  read.options = OptionsInComment(Source("", bytes).text());
+  MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given, GivenFor(read, reading));
+  MISFOLD_ASSIGN_OR_RETURN(
+      read.inputs, given.For(InputShapes(read.graph), InputNames(read.graph)));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<CaseFile> ReadCase(const Path& path,
@@ -67,17 +108,16 @@ absl::StatusOr<CaseFile> ReadCase(const Path& path,
   CaseFile read;
   // Given as --inputs, the file beside the graph may be just a list.
   if (const Path beside = Path(graph_path).replace_extension(".json");
-      Exists(beside)) {
+      !IsStandardStream(path) && Exists(beside)) {
     MISFOLD_ASSIGN_OR_RETURN(
         read.json,
         JsonFile::Read(beside, /*must_be_object=*/reading.inputs.empty()));
   }
-  GivenInputs given;
+  MISFOLD_ASSIGN_OR_RETURN(std::string bytes, ReadFile(graph_path));
   MISFOLD_RETURN_IF_ERROR(
-      (IsOnnxPath(graph_path) ? ReadModelCase : ReadTextCase)(
-          graph_path, reading, read, given));
-  MISFOLD_ASSIGN_OR_RETURN(
-      read.inputs, given.For(InputShapes(read.graph), InputNames(read.graph)));
+      IsOnnxFile(graph_path, bytes)
+          ? ReadModelCase(graph_path, std::move(bytes), reading, read)
+          : ReadTextCase(graph_path, bytes, reading, read));
   MISFOLD_RETURN_IF_ERROR(
       read.json.Get(read.json.root(), "target", read.target));
   MISFOLD_RETURN_IF_ERROR(
@@ -87,10 +127,12 @@ absl::StatusOr<CaseFile> ReadCase(const Path& path,
 
 absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
                                          const Graph& original) {
-  if (!IsOnnxPath(path)) return ReadHloFile(path);
-  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, OnnxModel::Read(path));
+  MISFOLD_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path));
+  if (!IsOnnxFile(path, bytes)) return GraphOfText(path, bytes);
+  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model,
+                           OnnxModel::OfFile(path, std::exchange(bytes, {})));
   absl::StatusOr<Graph> graph = GraphOfRewrittenModel(model, {&original});
-  MISFOLD_RETURN_IF_ERROR(At(path.string(), graph.status()));
+  MISFOLD_RETURN_IF_ERROR(At(NameOf(path), graph.status()));
   return graph;
 }
 

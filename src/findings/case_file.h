@@ -31,9 +31,12 @@ struct CaseReading {
   // For a dimension that nothing else gives a size.
   std::optional<int64_t> open_size;
   std::function<absl::StatusOr<Graph>(const std::string& text)> read_stablehlo;
+  // Where no inputs are given, makes the smaller defaults of an ONNX model
+  // parameters, so that other values are tried for them.
+  bool feeds_defaults = false;
 };
 
-// `path` is a graph, or a finding's folder.
+// `path` is a graph, "-" for standard input, or a finding's folder.
 absl::StatusOr<CaseFile> ReadCase(const Path& path,
                                   const CaseReading& reading = {});
 

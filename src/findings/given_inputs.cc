@@ -12,13 +12,19 @@ GivenInputs::GivenInputs(const JsonFile& file) {
 
 absl::StatusOr<GivenInputs> GivenInputs::Read(const Path& path) {
   GivenInputs given;
-  given.path_ = path;
+  given.path_ = NameOf(path);
   if (IsArrayFile(path)) {
     MISFOLD_ASSIGN_OR_RETURN(given.arrays_, ReadArrays(path));
     return given;
   }
+  MISFOLD_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path));
+  if (StartsAsArrays(bytes)) {
+    MISFOLD_ASSIGN_OR_RETURN(given.arrays_, ArraysOfFile(path, bytes));
+    return given;
+  }
   MISFOLD_ASSIGN_OR_RETURN(given.json_,
-                           JsonFile::Read(path, /*must_be_object=*/false));
+                           JsonFile::Parse(NameOf(path), std::move(bytes),
+                                           /*must_be_object=*/false));
   if (given.JsonList() == nullptr)
     return given.json_->ErrorAt(given.json_->root(),
                                 Invalid("this object has no \"inputs\""));
@@ -32,47 +38,95 @@ const Json* GivenInputs::JsonList() const {
              : &json_->root();
 }
 
-const NamedArray* GivenInputs::ArrayFor(size_t position,
-                                        absl::string_view name) const {
-  if (!arrays_) return nullptr;
-  const auto named = absl::c_find_if(*arrays_, [&](const NamedArray& array) {
-    return !name.empty() && array.name == name;
-  });
-  if (named != arrays_->end()) return &*named;
-  return position < arrays_->size() &&
-                 ((*arrays_)[position].name.empty() || arrays_->size() == 1)
-             ? &(*arrays_)[position]
-             : nullptr;
+absl::StatusOr<std::vector<std::string>> GivenInputs::ArrayNames() const {
+  std::vector<std::string> names;
+  if (arrays_) {
+    for (const NamedArray& array : *arrays_) names.push_back(array.name);
+  } else if (json_) {
+    MISFOLD_RETURN_IF_ERROR(json_->Get(json_->root(), "input_names", names));
+    const size_t count = JsonList()->items.size();
+    if (!names.empty() && names.size() != count)
+      return json_->ErrorAt(*json_->root().Find("input_names"),
+                            Invalid("there are ", names.size(), " name(s) for ",
+                                    count, " input(s)"));
+    names.resize(count);
+  }
+  return names;
+}
+
+absl::StatusOr<std::vector<OnnxInput>> GivenInputs::Fed(
+    std::vector<OnnxInput> inputs) const {
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<std::string> names, ArrayNames());
+  const auto is_named = [&](const OnnxInput& input) {
+    return absl::c_linear_search(names, input.name);
+  };
+  int64_t left_over = absl::c_count(names, "") -
+                      absl::c_count_if(inputs, [&](const OnnxInput& input) {
+                        return !input.default_shape && !is_named(input);
+                      });
+  std::vector<OnnxInput> fed;
+  for (OnnxInput& input : inputs) {
+    if (!input.default_shape || is_named(input) || left_over-- > 0)
+      fed.push_back(std::move(input));
+  }
+  return fed;
+}
+
+absl::StatusOr<std::vector<size_t>> GivenInputs::Match(
+    size_t count, const std::vector<std::string>& names) const {
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<std::string> given, ArrayNames());
+  std::vector<size_t> positions;
+  auto unnamed = given.begin();
+  for (size_t i = 0; i < count; ++i) {
+    const std::string name = names.empty() ? absl::StrCat(i) : names[i];
+    auto found = name.empty() ? given.end() : absl::c_find(given, name);
+    if (found == given.end()) {
+      found = unnamed = std::find(unnamed, given.end(), "");
+      if (unnamed != given.end()) ++unnamed;
+    }
+    // One array for one input needs no matching name.
+    if (count == 1 && given.size() == 1) found = given.begin();
+    positions.push_back(found - given.begin());
+  }
+  return positions;
 }
 
 absl::StatusOr<std::optional<Tensors>> GivenInputs::For(
     const std::vector<Shape>& shapes,
     const std::vector<std::string>& names) const {
-  if (json_) return ReadTensors(json_->source(), *JsonList(), shapes);
-  if (!arrays_) return std::nullopt;
-  MISFOLD_REQUIRE(arrays_->size() >= shapes.size(), path_.string(), " has ",
-                  arrays_->size(), " array(s), and the graph takes ",
-                  shapes.size());
-  Tensors tensors;
+  if (empty()) return std::nullopt;
+  if (json_ && (json_->root().Find("input_names") == nullptr ||
+                JsonList()->items.size() != shapes.size()))
+    return ReadTensors(json_->source(), *JsonList(), shapes);
+  const size_t count = json_ ? shapes.size() : arrays_->size();
+  MISFOLD_REQUIRE(count >= shapes.size(), path_.string(), " has ", count,
+                  " array(s), and the graph takes ", shapes.size());
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<size_t> positions,
+                           Match(shapes.size(), names));
+  Tensors tensors(shapes.size());
   for (size_t i = 0; i < shapes.size(); ++i) {
     const std::string name = names.empty() ? absl::StrCat(i) : names[i];
-    const NamedArray* array = ArrayFor(i, name);
-    MISFOLD_REQUIRE(array != nullptr, path_.string(),
-                    " has no array for input ", name);
-    MISFOLD_REQUIRE(array->value.shape() == shapes[i], path_.string(),
-                    ": input ", name, " must be ", shapes[i].ToString(),
-                    ", not ", array->value.shape().ToString());
-    tensors.push_back(array->value);
+    if (positions[i] == count) {
+      return json_ ? json_->ErrorAt(*json_->root().Find("input_names"),
+                                    Invalid("input ", name, " is missing"))
+                   : Invalid(path_.string(), " has no array for input ", name);
+    }
+    MISFOLD_ASSIGN_OR_RETURN(
+        tensors[i], json_
+                        ? ReadTensor(json_->source(),
+                                     JsonList()->items[positions[i]], shapes[i])
+                        : (*arrays_)[positions[i]].value);
+    MISFOLD_REQUIRE(tensors[i].shape() == shapes[i], path_.string(), ": input ",
+                    name, " must be ", shapes[i].ToString(), ", not ",
+                    tensors[i].shape().ToString());
   }
   return tensors;
 }
 
-std::optional<int64_t> GivenInputs::GivenSize(size_t position,
-                                              const OnnxInput& input,
-                                              int axis) const {
-  if (const NamedArray* array = ArrayFor(position, input.name);
-      array != nullptr && axis < array->value.rank())
-    return array->value.dims()[axis];
+std::optional<int64_t> GivenInputs::GivenSize(size_t position, int axis) const {
+  if (arrays_ && position < arrays_->size() &&
+      axis < (*arrays_)[position].value.rank())
+    return (*arrays_)[position].value.dims()[axis];
   const Json* list = JsonList();
   if (list == nullptr || position >= list->items.size()) return std::nullopt;
   list = &list->items[position];
@@ -80,7 +134,7 @@ std::optional<int64_t> GivenInputs::GivenSize(size_t position,
     if (list->items.empty()) return std::nullopt;
     list = list->items.data();
   }
-  return std::ssize(list->items);
+  return list->length;
 }
 
 absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
@@ -98,15 +152,20 @@ absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
   }
   std::vector<Shape> shapes;
   std::vector<std::string> names;
+  names.reserve(inputs.size());
+  for (const OnnxInput& input : inputs) names.push_back(input.name);
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<size_t> positions,
+                           Match(inputs.size(), names));
   for (size_t i = 0; i < inputs.size(); ++i) {
-    Shape& shape = shapes.emplace_back(inputs[i].shape);
-    names.push_back(inputs[i].name);
+    Shape& shape = shapes.emplace_back(
+        empty() ? inputs[i].default_shape.value_or(inputs[i].shape)
+                : inputs[i].shape);
     for (int d = 0; d < shape.rank(); ++d) {
       if (shape.dims[d] >= 0) continue;
       const std::string symbol = inputs[i].symbols[d].empty()
                                      ? absl::StrCat(names[i], ":", d)
                                      : inputs[i].symbols[d];
-      if (const std::optional<int64_t> size = GivenSize(i, inputs[i], d))
+      if (const std::optional<int64_t> size = GivenSize(positions[i], d))
         sizes.emplace(symbol, *size);
       if (open_size) sizes.emplace(symbol, *open_size);
       MISFOLD_REQUIRE(sizes.contains(symbol), "dimension ", d, " of input ",

@@ -25,6 +25,14 @@ class GivenInputs {
   // JSON, as a case's object or just its list, or what ReadArrays takes.
   static absl::StatusOr<GivenInputs> Read(const Path& path);
 
+  bool empty() const { return !json_ && !arrays_; }
+
+  // Of a model's inputs, those that have no default, and those that are given.
+  // Arrays without a name go to the first kind, and any left over to the
+  // second, each in the model's order.
+  absl::StatusOr<std::vector<OnnxInput>> Fed(
+      std::vector<OnnxInput> inputs) const;
+
   // One array for each of `shapes`. `names` has as many entries, or none.
   absl::StatusOr<std::optional<Tensors>> For(
       const std::vector<Shape>& shapes,
@@ -38,9 +46,13 @@ class GivenInputs {
 
  private:
   const Json* JsonList() const;
-  const NamedArray* ArrayFor(size_t position, absl::string_view name) const;
-  std::optional<int64_t> GivenSize(size_t position, const OnnxInput& input,
-                                   int axis) const;
+  // The name of each array; empty where it has none.
+  absl::StatusOr<std::vector<std::string>> ArrayNames() const;
+  // The position of the array for each of `count` inputs, whose `names` may be
+  // empty.
+  absl::StatusOr<std::vector<size_t>> Match(
+      size_t count, const std::vector<std::string>& names) const;
+  std::optional<int64_t> GivenSize(size_t position, int axis) const;
 
   Path path_;
   std::optional<JsonFile> json_;

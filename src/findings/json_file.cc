@@ -1,6 +1,7 @@
 #include "findings/json_file.h"
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "findings/tensor_json.h"
 #include "support/status.h"
 
@@ -10,9 +11,10 @@ absl::StatusOr<JsonFile> JsonFile::Parse(std::string name, std::string text,
                                          bool must_be_object) {
   JsonFile file;
   file.name_ = std::move(name);
-  file.text_ = std::move(text);
-  MISFOLD_ASSIGN_OR_RETURN(file.root_,
-                           ParseJson(Source(file.name_, file.text_)));
+  file.text_ = std::make_shared<std::string>(std::move(text));
+  MISFOLD_ASSIGN_OR_RETURN(
+      file.root_,
+      ParseJsonOutline(file.source(), {"inputs", "expected", "actual"}));
   if (must_be_object && file.root_.type != Json::Type::kObject)
     return file.ErrorAt(
         file.root_, Invalid("expected an object, such as {\"inputs\": [...]}"));
@@ -21,7 +23,7 @@ absl::StatusOr<JsonFile> JsonFile::Parse(std::string name, std::string text,
 
 absl::StatusOr<JsonFile> JsonFile::Read(const Path& path, bool must_be_object) {
   MISFOLD_ASSIGN_OR_RETURN(std::string text, ReadFile(path));
-  return Parse(path, std::move(text), must_be_object);
+  return Parse(NameOf(path), std::move(text), must_be_object);
 }
 
 absl::Status JsonFile::ReadText(const Json& json, std::string& text) const {
@@ -62,7 +64,9 @@ absl::Status JsonFile::Get(const Json& object, absl::string_view key,
 absl::Status JsonFile::Get(const Json& object, absl::string_view key,
                            int64_t& number) const {
   const Json* json = object.Find(key);
-  return json == nullptr || absl::SimpleAtoi(json->text, &number)
+  // Some tools write every number with a point.
+  return json == nullptr ||
+                 absl::SimpleAtoi(absl::StripSuffix(json->text, ".0"), &number)
              ? absl::OkStatus()
              : ErrorAt(*json, Invalid(key, " must be a whole number"));
 }

@@ -3,6 +3,7 @@
 #ifndef MISFOLD_FINDINGS_JSON_FILE_H_
 #define MISFOLD_FINDINGS_JSON_FILE_H_
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,8 +24,10 @@ class JsonFile {
   static absl::StatusOr<JsonFile> Read(const Path& path,
                                        bool must_be_object = true);
 
+  // In a large file, this outlines the tensors of a case (ParseJsonOutline).
+  // GetTensors reads them whole.
   const Json& root() const { return root_; }
-  Source source() const { return {name_, text_}; }
+  Source source() const { return {name_, *text_}; }
   absl::Status ErrorAt(const Json& json, const absl::Status& error) const {
     return source().ErrorAt(json.offset, error);
   }
@@ -48,7 +51,7 @@ class JsonFile {
   absl::Status ReadText(const Json& json, std::string& text) const;
 
   std::string name_;
-  std::string text_;
+  std::shared_ptr<const std::string> text_ = std::make_shared<std::string>();
   Json root_;
 };
 

@@ -6,9 +6,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_format.h"
 #include "findings/tensor_json.h"
 #include "hlo/values.h"
+#include "onnx/writer.h"
+#include "ops/defaults.h"
 #include "reduce/naming.h"
 #include "support/memory.h"
 #include "support/status.h"
@@ -22,24 +23,52 @@ std::string StageStem(size_t index) {
   return absl::StrCat("stage-", index + 1);
 }
 
-template <typename Container, typename Function>
-std::vector<std::string> Texts(const Container& items, Function text_of) {
-  std::vector<std::string> texts;
-  texts.reserve(items.size());
-  for (const auto& item : items) texts.push_back(text_of(item));
-  return texts;
+JsonValue PatternValue(const Pattern& pattern) {
+  JsonValue list = JsonValue::List();
+  for (const PatternOp& entry : pattern)
+    list.Append(std::move(JsonValue::Object()
+                              .Set("op", entry.op)
+                              .Set("traits", entry.traits)
+                              .Set("vanishes", entry.vanishes)
+                              .Set("operands", entry.operands)));
+  return list;
 }
 
-std::string PatternJson(const Pattern& pattern) {
-  return JsonList(Texts(pattern, [](const PatternOp& entry) {
-    return JsonObject(
-        {{"op", JsonString(entry.op)},
-         {"traits", JsonStrings(entry.traits)},
-         {"vanishes", entry.vanishes ? "true" : "false"},
-         {"operands", JsonList(Texts(entry.operands, [](int operand) {
-            return absl::StrCat(operand);
-          }))}});
-  }));
+JsonValue PlacesValue(absl::Span<const ElementPlace> places) {
+  constexpr size_t kMostWrongPlaces = 1000;
+  JsonValue list = JsonValue::List();
+  for (const ElementPlace& place : places.subspan(0, kMostWrongPlaces))
+    list.Append(std::array<int64_t, 2>{place.output, place.offset});
+  return list;
+}
+
+void AddValues(const Graph& graph, const Verdict& verdict, JsonValue& json) {
+  json.Set("inputs", TensorsValue(verdict.inputs));
+  if (HasOptionalInputs(graph)) json.Set("input_names", OnnxInputNames(graph));
+  if (verdict.expected.size() == graph.result_shape().Leaves().size())
+    json.Set("expected", TensorsValue(verdict.expected));
+  if (!verdict.actual.empty()) json.Set("actual", TensorsValue(verdict.actual));
+  if (verdict.kind == Kind::kWrongShape)
+    json.Set("actual_shapes", ShapesValue(verdict.actual));
+  if (!verdict.wrong.empty()) json.Set("wrong", PlacesValue(verdict.wrong));
+}
+
+// What only a reduced and stored finding has.
+void AddReport(const Finding& finding, JsonValue& json) {
+  json.Set("id", finding.id)
+      .Set("hits", finding.hits)
+      .Set("first_seen_s", JsonValue::Seconds(finding.first_seen_s))
+      .Set("seed", finding.seed)
+      .Set("needs", finding.conditions.needs)
+      .Set("does_not_need", finding.conditions.does_not_need)
+      .Set("pattern", PatternValue(finding.pattern));
+  if (!finding.conditions.presets.empty())
+    json.Set("presets", finding.conditions.presets);
+  if (!finding.influence.empty()) json.Set("influence", finding.influence);
+  JsonValue stages = JsonValue::List();
+  for (const auto& stage : finding.stages) stages.Append(stage.first);
+  if (!finding.stages.empty()) json.Set("stages", std::move(stages));
+  if (!finding.note.empty()) json.Set("note", finding.note);
 }
 
 absl::Status ReadPattern(const JsonFile& file, Pattern& pattern) {
@@ -145,74 +174,40 @@ absl::Status ReadOtherGraphs(const Path& folder, const JsonFile& file,
 
 }  // namespace
 
-JsonMembers FindingJson(const Finding& finding) {
-  constexpr size_t kMostWrongPlaces = 1000;
+JsonValue FindingValue(const Finding& finding) {
   const Verdict& verdict = finding.verdict;
-  JsonMembers options;
-  for (const auto& [name, value] : finding.options)
-    options.emplace_back(name, JsonString(value));
-  JsonMembers presets;
-  for (const auto& [name, shows] : finding.conditions.presets)
-    presets.emplace_back(name, shows ? "true" : "false");
-  JsonMembers json = {
-      {"format", absl::StrCat(kFileFormat)},
-      {"kind", JsonString(verdict.skipped.empty() ? KindName(verdict.kind)
-                                                  : "skipped")},
-      {"target", JsonString(finding.target)},
-      {"options", JsonObject(options)},
-      {"stage", JsonString(verdict.place.stage)},
-      {"pass", JsonString(verdict.place.pass)},
-      {"basis", JsonString(BasisName(verdict.basis))},
-      {"inputs", TensorsJson(verdict.inputs)}};
-  const auto add_if = [&](bool wanted, const char* key, std::string value) {
-    if (wanted) json.emplace_back(key, std::move(value));
-  };
-  add_if(
-      verdict.expected.size() == finding.graph.result_shape().Leaves().size(),
-      "expected", TensorsJson(verdict.expected));
-  add_if(!verdict.actual.empty(), "actual", TensorsJson(verdict.actual));
-  add_if(verdict.kind == Kind::kWrongShape, "actual_shapes",
-         ShapesJson(verdict.actual));
-  add_if(!verdict.wrong.empty(), "wrong",
-         JsonList(Texts(
-             absl::MakeConstSpan(verdict.wrong).subspan(0, kMostWrongPlaces),
-             [](ElementPlace place) {
-               return absl::StrCat("[", place.output, ", ", place.offset, "]");
-             })));
-  add_if(verdict.place.sweep > 0, "sweep", absl::StrCat(verdict.place.sweep));
-  add_if(!verdict.message.empty(), "message", JsonString(verdict.message));
-  add_if(!verdict.skipped.empty(), "skipped", JsonString(verdict.skipped));
-  add_if(!verdict.allowances.empty(), "allowances",
-         JsonStrings(verdict.allowances));
-  add_if(IsPlanted(finding), "planted", "true");
+  JsonValue json = JsonValue::Object();
+  json.Set("format", kFileFormat)
+      .Set("kind", verdict.skipped.empty() ? KindName(verdict.kind) : "skipped")
+      .Set("target", finding.target)
+      .Set("options", finding.options)
+      .Set("stage", verdict.place.stage)
+      .Set("pass", verdict.place.pass)
+      .Set("basis", BasisName(verdict.basis));
+  AddValues(finding.graph, verdict, json);
+  if (verdict.place.sweep > 0) json.Set("sweep", verdict.place.sweep);
+  if (!verdict.message.empty()) json.Set("message", verdict.message);
+  if (!verdict.skipped.empty()) json.Set("skipped", verdict.skipped);
+  if (!verdict.allowances.empty()) json.Set("allowances", verdict.allowances);
+  if (IsPlanted(finding)) json.Set("planted", true);
   if (finding.id.empty()) {
-    json.emplace_back(
-        "elements",
-        JsonObject({{"compared", absl::StrCat(verdict.tally.compared)},
-                    {"undecided", absl::StrCat(verdict.tally.undecided)},
-                    {"unspecified", absl::StrCat(verdict.tally.unspecified)}}));
-    return json;
+    json.Set("elements",
+             std::move(JsonValue::Object()
+                           .Set("compared", verdict.tally.compared)
+                           .Set("undecided", verdict.tally.undecided)
+                           .Set("unspecified", verdict.tally.unspecified)));
+  } else {
+    AddReport(finding, json);
   }
-  json.insert(json.end(),
-              {{"id", JsonString(finding.id)},
-               {"hits", absl::StrCat(finding.hits)},
-               {"first_seen_s", absl::StrFormat("%.3f", finding.first_seen_s)},
-               {"seed", absl::StrCat(finding.seed)},
-               {"needs", JsonStrings(finding.conditions.needs)},
-               {"does_not_need", JsonStrings(finding.conditions.does_not_need)},
-               {"pattern", PatternJson(finding.pattern)}});
-  add_if(!presets.empty(), "presets", JsonObject(presets));
-  add_if(!finding.influence.empty(), "influence",
-         JsonStrings(finding.influence));
-  add_if(!finding.stages.empty(), "stages",
-         JsonStrings(Texts(finding.stages,
-                           [](const auto& stage) { return stage.first; })));
-  add_if(!finding.note.empty(), "note", JsonString(finding.note));
   return json;
 }
 
+JsonMembers FindingJson(const Finding& finding) {
+  return FindingValue(finding).MemberLines();
+}
+
 absl::Status UpdateFinding(const Path& folder, const Finding& finding) {
-  return WriteFile(folder / "case.json", JsonDocument(FindingJson(finding)));
+  return WriteFile(folder / "case.json", FindingValue(finding).Document());
 }
 
 absl::Status WriteFinding(const Path& folder, const Finding& finding,
@@ -230,8 +225,8 @@ absl::Status WriteFinding(const Path& folder, const Finding& finding,
   for (size_t i = 0; i < finding.stages.size(); ++i)
     status.Update(
         WriteGraph(draft, StageStem(i), finding.stages[i].second, durable));
-  status.Update(WriteFile(draft / "case.json",
-                          JsonDocument(FindingJson(finding)), durable));
+  status.Update(WriteFile(draft / "case.json", FindingValue(finding).Document(),
+                          durable));
   MISFOLD_RETURN_IF_ERROR(status);
   if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, folder.c_str(),
                 RENAME_EXCHANGE) == 0)

@@ -5,12 +5,15 @@
 
 #include "findings/case_file.h"
 #include "findings/finding.h"
+#include "support/json_value.h"
 
 namespace misfold {
 
 inline constexpr int kFileFormat = 1;
 
 // The fields of case.json.
+JsonValue FindingValue(const Finding& finding);
+// The same, each as text.
 JsonMembers FindingJson(const Finding& finding);
 
 // Reads those that a plain case lacks into a finding that has its graph.

@@ -1,55 +1,124 @@
 #include "findings/tensor_json.h"
 
+#include "absl/strings/charconv.h"
+#include "support/json_tokens.h"
 #include "support/status.h"
+#include "value/bitwise.h"
 #include "value/text.h"
 
 namespace misfold {
 namespace {
 
-std::string JsonElementText(DType type, const Element& x) {
+JsonValue ElementValue(DType type, const Element& x) {
+  if (type == DType::kPred) return x.bits != 0;
+  if (type == DType::kU64) return static_cast<uint64_t>(x.bits);
+  if (!IsFloat(type)) return x.bits;
   const std::string text = ElementText(type, x);
-  if (!IsFloat(type)) return text;
-  if (!std::isfinite(x.real())) return absl::StrCat("\"", text, "\"");
+  if (!std::isfinite(x.real())) return text;
+  // The double of the shortest spelling, so that an f32 0.1 is written as 0.1.
+  double number = 0;
+  absl::from_chars(text.data(), text.data() + text.size(), number);
   // Most readers take -0 for an integer, which has no sign.
-  return text == "-0" ? "-0.0" : text;
+  if (number == std::trunc(number) && std::abs(number) < 0x1p53 && text != "-0")
+    return static_cast<int64_t>(number);
+  return number;
 }
 
-absl::Status ReadNested(const Source& source, const Json& json,
-                        const Shape& shape, int axis,
-                        std::vector<Element>& elements) {
-  const bool is_list = json.type == Json::Type::kArray;
-  if (axis == shape.rank()) {
-    if (is_list || json.type == Json::Type::kObject) {
-      return source.ErrorAt(
-          json.offset, Invalid("expected one value of ", shape.ToString(),
-                               ", found ", is_list ? "a list" : "an object"));
-    }
-    const absl::StatusOr<Element> element = ParseElement(shape.type, json.text);
-    if (element.ok()) elements.push_back(*element);
-    return source.ErrorAt(json.offset, element.status());
-  }
-  if (!is_list || std::ssize(json.items) != shape.dims[axis]) {
-    return source.ErrorAt(
-        json.offset,
-        Invalid("expected a list of ", shape.dims[axis], " for dimension ",
-                axis, " of ", shape.ToString(), ", found ",
-                is_list ? absl::StrCat("a list of ", json.items.size())
-                        : "no list"));
-  }
-  for (const Json& item : json.items)
-    MISFOLD_RETURN_IF_ERROR(
-        ReadNested(source, item, shape, axis + 1, elements));
-  return absl::OkStatus();
+JsonValue NestedValue(const Tensor& tensor, int axis, int64_t& next) {
+  if (axis == tensor.rank()) return ElementValue(tensor.type(), tensor[next++]);
+  JsonValue list = JsonValue::List();
+  for (int64_t i = 0; i < tensor.dims()[axis]; ++i)
+    list.Append(NestedValue(tensor, axis + 1, next));
+  return list;
 }
+
+// Packs the elements of one nested array as they come.
+class NestedReader {
+ public:
+  NestedReader(const Source& source, const Shape& shape)
+      : source_(source), shape_(shape) {}
+
+  absl::StatusOr<Tensor> Read(size_t offset) && {
+    MISFOLD_RETURN_IF_ERROR(
+        VisitJsonValue(source_, offset,
+                       [this](const JsonToken& token) { return Add(token); }));
+    return Tensor::FromBytes(shape_, bytes_);
+  }
+
+ private:
+  struct OpenList {
+    size_t offset;
+    int64_t length = 0;
+  };
+
+  int axis() const { return static_cast<int>(open_.size()); }
+
+  absl::Status Add(const JsonToken& token) {
+    if (token.role == JsonToken::Role::kEnd) {
+      const OpenList list = open_.back();
+      open_.pop_back();
+      return list.length == shape_.dims[axis()]
+                 ? absl::OkStatus()
+                 : WrongList(list.offset,
+                             absl::StrCat("a list of ", list.length));
+    }
+    if (!open_.empty()) ++open_.back().length;
+    if (axis() == shape_.rank())
+      return source_.ErrorAt(token.offset, AddElement(token));
+    if (token.type != Json::Type::kArray)
+      return WrongList(token.offset, "no list");
+    open_.push_back({token.offset});
+    return absl::OkStatus();
+  }
+
+  absl::Status AddElement(const JsonToken& token) {
+    MISFOLD_REQUIRE(
+        token.type != Json::Type::kArray && token.type != Json::Type::kObject,
+        "expected one value of ", shape_.ToString(), ", found ",
+        token.type == Json::Type::kArray ? "a list" : "an object");
+    MISFOLD_ASSIGN_OR_RETURN(const Element element,
+                             ParseElement(shape_.type, token.text));
+    const uint64_t pattern = ToBitPattern(shape_.type, element);
+    bytes_.append(reinterpret_cast<const char*>(&pattern),
+                  ByteWidth(shape_.type));
+    return absl::OkStatus();
+  }
+
+  absl::Status WrongList(size_t offset, absl::string_view found) const {
+    return source_.ErrorAt(
+        offset,
+        Invalid("expected a list of ", shape_.dims[axis()], " for dimension ",
+                axis(), " of ", shape_.ToString(), ", found ", found));
+  }
+
+  const Source& source_;
+  const Shape& shape_;
+  std::vector<OpenList> open_;
+  std::string bytes_;
+};
 
 }  // namespace
 
+JsonValue TensorsValue(const Tensors& tensors) {
+  JsonValue list = JsonValue::List();
+  for (const Tensor& tensor : tensors) {
+    int64_t next = 0;
+    list.Append(NestedValue(tensor, 0, next));
+  }
+  return list;
+}
+
 std::string TensorsJson(const Tensors& tensors) {
-  std::vector<std::string> texts;
-  texts.reserve(tensors.size());
-  for (const Tensor& tensor : tensors)
-    texts.push_back(TensorText(tensor, {.element = JsonElementText}));
-  return JsonList(texts);
+  return TensorsValue(tensors).Line();
+}
+
+absl::StatusOr<Tensor> ReadTensor(const Source& source, const Json& json,
+                                  const Shape& shape) {
+  const bool is_plainly_empty = shape.element_count() == 0 &&
+                                json.type == Json::Type::kArray &&
+                                json.items.empty();
+  if (is_plainly_empty) return Tensor(shape);
+  return NestedReader(source, shape).Read(json.offset);
 }
 
 absl::StatusOr<Tensors> ReadTensors(const Source& source, const Json& list,
@@ -63,27 +132,22 @@ absl::StatusOr<Tensors> ReadTensors(const Source& source, const Json& list,
                     ? absl::StrCat(list.items.size())
                     : "no list"));
   }
-  Tensors tensors;
+  Tensors tensors(shapes.size());
   for (size_t i = 0; i < shapes.size(); ++i) {
-    const Json& json = list.items[i];
-    std::vector<Element> elements;
-    const bool is_plainly_empty = shapes[i].element_count() == 0 &&
-                                  json.type == Json::Type::kArray &&
-                                  json.items.empty();
-    if (!is_plainly_empty)
-      MISFOLD_RETURN_IF_ERROR(ReadNested(source, json, shapes[i], 0, elements));
-    absl::c_copy(elements,
-                 tensors.emplace_back(shapes[i]).mutable_elements().begin());
+    MISFOLD_ASSIGN_OR_RETURN(tensors[i],
+                             ReadTensor(source, list.items[i], shapes[i]));
   }
   return tensors;
 }
 
+JsonValue ShapesValue(const Tensors& tensors) {
+  JsonValue list = JsonValue::List();
+  for (const Tensor& tensor : tensors) list.Append(tensor.shape().ToString());
+  return list;
+}
+
 std::string ShapesJson(const Tensors& tensors) {
-  std::vector<std::string> texts;
-  texts.reserve(tensors.size());
-  for (const Tensor& tensor : tensors)
-    texts.push_back(tensor.shape().ToString());
-  return JsonStrings(texts);
+  return ShapesValue(tensors).Line();
 }
 
 }  // namespace misfold

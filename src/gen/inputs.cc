@@ -2,6 +2,7 @@
 
 #include "ir/boundaries.h"
 #include "ir/op.h"
+#include "ops/defaults.h"
 
 namespace misfold {
 namespace {
@@ -35,20 +36,47 @@ Element InputValue(DType type, InputStyle style, const Numbers& constants,
   return Element::Of(type, whole(Contains(kUnsignedTypes, type) ? 0 : -3, 6));
 }
 
+// Another value of the same sign and size, so that a variance stays positive,
+// an index in range, and a trained model's outputs finite.
+Tensor NearDefault(const Node& input, Random& random) {
+  constexpr std::array kFactors = {0.5, 0.75, 1.25, 1.5};
+  const Tensor usual = DefaultOf(input);
+  const DType type = usual.type();
+  std::vector<double> numbers(usual.size());
+  for (int64_t i = 0; i < usual.size(); ++i) {
+    const double x = usual[i].number(type);
+    const double factor = random.Pick(kFactors);
+    if (IsFloat(type)) {
+      numbers[i] = x == 0 ? factor : x * factor;
+    } else {
+      numbers[i] = x > 0 ? x - 1 : x + 1;
+    }
+  }
+  return Tensor::Of(usual.shape(), numbers);
+}
+
 }  // namespace
 
 Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random) {
   const Numbers constants =
       style == InputStyle::kDistinct ? Numbers() : ConstantsOf(graph);
   Tensors inputs;
-  for (Shape& shape : InputShapes(graph)) {
-    if (style == InputStyle::kDistinct) {
-      inputs.push_back(DistinctValues(shape, random));
+  for (NodeId id : Parameters(graph)) {
+    if (IsOptionalInput(graph[id])) {
+      inputs.push_back(style == InputStyle::kDistinct
+                           ? DefaultOf(graph[id])
+                           : NearDefault(graph[id], random));
       continue;
     }
-    Tensor& input = inputs.emplace_back(std::move(shape));
-    for (Element& x : input.mutable_elements())
-      x = InputValue(input.type(), style, constants, random);
+    for (Shape& shape : graph[id].shape.Leaves()) {
+      if (style == InputStyle::kDistinct) {
+        inputs.push_back(DistinctValues(shape, random));
+        continue;
+      }
+      Tensor& input = inputs.emplace_back(std::move(shape));
+      for (Element& x : input.mutable_elements())
+        x = InputValue(input.type(), style, constants, random);
+    }
   }
   return inputs;
 }

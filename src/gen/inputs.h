@@ -17,6 +17,8 @@ enum class InputStyle {
   kFractions,
 };
 
+// An optional input gets its default with kDistinct, and otherwise values near
+// that.
 Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random);
 
 // `count` sets, going round the styles in order.

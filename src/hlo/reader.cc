@@ -4,6 +4,7 @@
 #include "absl/strings/match.h"
 #include "hlo/attributes.h"
 #include "hlo/bitcast.h"
+#include "hlo/pasted.h"
 #include "hlo/values.h"
 #include "ir/verifier.h"
 #include "ops/ops.h"
@@ -274,8 +275,11 @@ absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name) {
 }
 
 absl::StatusOr<Graph> ReadHloFile(const Path& path) {
-  MISFOLD_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  return ParseHlo(text, path.string());
+  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  const std::string name = NameOf(path);
+  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
+                           WithoutWrapping(Source(name, bytes)));
+  return ParseHlo(text, name);
 }
 
 bool IsStableHlo(absl::string_view text) {

@@ -14,6 +14,7 @@ namespace misfold {
 absl::StatusOr<Graph> ParseHlo(absl::string_view text,
                                absl::string_view name = "graph");
 
+// The module may be pasted from an issue or a log (hlo/pasted.h).
 absl::StatusOr<Graph> ReadHloFile(const Path& path);
 
 bool IsStableHlo(absl::string_view text);

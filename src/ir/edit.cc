@@ -49,8 +49,9 @@ NodeId AddBoundParameter(Builder& builder, const Node& parameter,
   }
   Node leaf{.op = parameter.op,
             .shape = shape,
-            .attributes = {{next}},
+            .attributes = parameter.attributes,
             .literal = inputs[next]};
+  leaf.attributes[0] = {next};
   if (!parameter.shape.is_tuple()) leaf.name = parameter.name;
   ++next;
   return builder.Add(std::move(leaf));

@@ -3,12 +3,10 @@
 #include <onnx/defs/parser.h>
 #include <onnx/onnx_pb.h>
 
-#include <map>
-
-#include "absl/algorithm/container.h"
-#include "absl/container/flat_hash_set.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
+#include "onnx/external_data.h"
+#include "onnx/printed_text.h"
 #include "onnx/tensor_proto.h"
 #include "support/source.h"
 #include "support/status.h"
@@ -37,37 +35,66 @@ int BracketDepth(absl::string_view text) {
   return deepest;
 }
 
-absl::Status LoadExternalData(const Path& folder,
-                              std::map<Path, std::string>& files,
-                              onnx::TensorProto& tensor) {
-  if (tensor.data_location() != onnx::TensorProto::EXTERNAL)
-    return absl::OkStatus();
-  std::map<std::string, std::string> entries = {{"offset", "0"}};
-  for (const auto& entry : tensor.external_data())
-    entries[entry.key()] = entry.value();
-  const Path location = entries["location"];
-  MISFOLD_REQUIRE(
-      location.is_relative() && !absl::c_linear_search(location, Path("..")),
-      "external data must lie in the model's folder, and ", location.string(),
-      " does not");
-  if (!files.contains(location)) {
-    MISFOLD_ASSIGN_OR_RETURN(files[location], ReadFile(folder / location));
+const char* WhyNoModel(absl::string_view bytes) {
+  if (bytes.empty()) return "the file is empty";
+  return absl::StartsWith(bytes, "version https://git-lfs")
+             ? "this is a Git LFS pointer, and not the model"
+             : "this is no ONNX model, or only a part of one";
+}
+
+// The text starts with <ir_version: ...>, after any comments.
+bool StartsAsOnnxText(absl::string_view bytes) {
+  const absl::string_view text = Source("", bytes).text();
+  size_t start = 0;
+  while ((start = text.find_first_not_of(" \t\r\n", start)) < text.size() &&
+         text[start] == '#')
+    start = text.find('\n', start);
+  return start < text.size() && text[start] == '<' &&
+         absl::StrContains(text.substr(start, text.find('>', start) - start),
+                           "opset_import");
+}
+
+absl::StatusOr<OnnxInput> InputOf(const onnx::ValueInfoProto& info,
+                                  const onnx::TensorProto* initializer) {
+  if (!info.type().has_tensor_type())
+    return absl::UnimplementedError(
+        absl::StrCat("input ", info.name(), " is no tensor"));
+  const absl::StatusOr<DType> type =
+      TypeFromOnnx(info.type().tensor_type().elem_type());
+  MISFOLD_RETURN_IF_ERROR(At("input " + info.name(), type.status()));
+  OnnxInput input = {info.name(), Shape(*type)};
+  for (const auto& dim : info.type().tensor_type().shape().dim()) {
+    input.shape.dims.push_back(
+        dim.has_dim_value() ? std::max<int64_t>(dim.dim_value(), -1) : -1);
+    input.symbols.push_back(dim.dim_param());
   }
-  const std::string& bytes = files[location];
-  size_t offset = 0;
-  const bool starts_inside =
-      absl::SimpleAtoi(entries["offset"], &offset) && offset <= bytes.size();
-  size_t length = bytes.size() - offset;
-  MISFOLD_REQUIRE(starts_inside &&
-                      (!entries.contains("length") ||
-                       absl::SimpleAtoi(entries["length"], &length)) &&
-                      length <= bytes.size() - offset,
-                  location.string(), " is too short for tensor ",
-                  tensor.name());
-  tensor.set_raw_data(bytes.substr(offset, length));
-  tensor.clear_data_location();
-  tensor.clear_external_data();
-  return absl::OkStatus();
+  if (initializer == nullptr) return input;
+  input.default_shape =
+      Shape(*type, {initializer->dims().begin(), initializer->dims().end()});
+  MISFOLD_RETURN_IF_ERROR(
+      At("input " + info.name(), CheckShape(*input.default_shape)));
+  if (input.shape.rank() != input.default_shape->rank()) {
+    input.shape = *input.default_shape;
+    input.symbols.assign(input.shape.rank(), "");
+  }
+  return input;
+}
+
+absl::StatusOr<std::vector<OnnxInput>> InputsOfGraph(
+    const onnx::GraphProto& graph, bool with_defaults) {
+  absl::flat_hash_map<absl::string_view, const onnx::TensorProto*> initializers;
+  for (const onnx::TensorProto& tensor : graph.initializer())
+    initializers[tensor.name()] = &tensor;
+  std::vector<OnnxInput> inputs;
+  for (const onnx::ValueInfoProto& info : graph.input()) {
+    const onnx::TensorProto* initializer = initializers[info.name()];
+    if (initializer != nullptr && !with_defaults) continue;
+    absl::StatusOr<OnnxInput> input = InputOf(info, initializer);
+    // A default that misfold cannot hold does no harm until a node uses it.
+    if (!input.ok() && initializer == nullptr) return input.status();
+    if (input.ok()) inputs.push_back(*std::move(input));
+  }
+  return inputs;
 }
 
 }  // namespace
@@ -79,9 +106,7 @@ absl::StatusOr<OnnxModel> OnnxModel::Parse(absl::string_view bytes) {
   MISFOLD_REQUIRE(model.proto_->ParseFromArray(
                       bytes.data(), static_cast<int>(bytes.size())) &&
                       model.proto_->has_graph(),
-                  bytes.substr(0, 23) == "version https://git-lfs"
-                      ? "this is a Git LFS pointer, and not the model"
-                      : "this is no ONNX model, or only a part of one");
+                  WhyNoModel(bytes));
   return model;
 }
 
@@ -91,8 +116,9 @@ absl::StatusOr<OnnxModel> OnnxModel::ParseText(absl::string_view text,
   MISFOLD_RETURN_IF_ERROR(source.CheckIsText());
   MISFOLD_LIMIT(BracketDepth(text) <= kMaxNesting, name,
                 ": brackets nest beyond the limit of ", kMaxNesting);
-  const std::string terminated(source.text());
-  PlacedParser parser(terminated.c_str());
+  const ParsableText parsable = MakeParsable(source.text());
+  PlacedParser parser(parsable.text.c_str());
+  MISFOLD_REQUIRE(!parser.EndOfInput(), name, ": the file is empty");
   OnnxModel model;
   std::string problem;
   try {
@@ -107,54 +133,46 @@ absl::StatusOr<OnnxModel> OnnxModel::ParseText(absl::string_view text,
     problem = "this number is malformed or out of range";
   }
   if (!problem.empty())
-    return source.ErrorAt(std::min(parser.offset(), terminated.size()),
+    return source.ErrorAt(std::min(parser.offset(), parsable.text.size()),
                           Invalid(problem));
+  RestoreNames(parsable, *model.proto_->mutable_graph());
   return model;
 }
 
 absl::StatusOr<OnnxModel> OnnxModel::Read(const Path& path) {
   MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  if (Extension(path) == ".onnxtxt") return ParseText(bytes, path.string());
+  return OfFile(path, bytes);
+}
+
+absl::StatusOr<OnnxModel> OnnxModel::OfFile(const Path& path,
+                                            absl::string_view bytes) {
+  if (Extension(path) == ".onnxtxt" || StartsAsOnnxText(bytes))
+    return ParseText(bytes, NameOf(path));
   absl::StatusOr<OnnxModel> model = Parse(bytes);
-  MISFOLD_RETURN_IF_ERROR(At(path.string(), model.status()));
-  std::map<Path, std::string> files;
-  absl::Status status;
-  onnx::GraphProto& graph = *model->proto_->mutable_graph();
-  for (onnx::TensorProto& tensor : *graph.mutable_initializer())
-    status.Update(LoadExternalData(path.parent_path(), files, tensor));
-  for (onnx::NodeProto& node : *graph.mutable_node()) {
-    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
-      if (attribute.has_t())
-        status.Update(LoadExternalData(path.parent_path(), files,
-                                       *attribute.mutable_t()));
-    }
-  }
-  MISFOLD_RETURN_IF_ERROR(At(path.string(), status));
+  MISFOLD_RETURN_IF_ERROR(
+      At(NameOf(path),
+         model.ok() ? LoadExternalData(path, *model->proto_->mutable_graph())
+                    : model.status()));
   return model;
 }
 
 absl::StatusOr<std::vector<OnnxInput>> OnnxModel::Inputs() const {
-  absl::flat_hash_set<absl::string_view> initialized;
-  for (const onnx::TensorProto& tensor : proto_->graph().initializer())
-    initialized.insert(tensor.name());
-  std::vector<OnnxInput> inputs;
-  for (const onnx::ValueInfoProto& info : proto_->graph().input()) {
-    if (initialized.contains(info.name())) continue;
-    if (!info.type().has_tensor_type())
-      return absl::UnimplementedError(
-          absl::StrCat("input ", info.name(), " is no tensor"));
-    const absl::StatusOr<DType> type =
-        TypeFromOnnx(info.type().tensor_type().elem_type());
-    MISFOLD_RETURN_IF_ERROR(At("input " + info.name(), type.status()));
-    OnnxInput& input =
-        inputs.emplace_back(OnnxInput{info.name(), Shape(*type)});
-    for (const auto& dim : info.type().tensor_type().shape().dim()) {
-      input.shape.dims.push_back(
-          dim.has_dim_value() ? std::max<int64_t>(dim.dim_value(), -1) : -1);
-      input.symbols.push_back(dim.dim_param());
-    }
-  }
-  return inputs;
+  return InputsOfGraph(proto_->graph(), /*with_defaults=*/false);
+}
+
+absl::StatusOr<std::vector<OnnxInput>> OnnxModel::AllInputs() const {
+  return InputsOfGraph(proto_->graph(), AllowsDefaults());
+}
+
+bool OnnxModel::AllowsDefaults() const {
+  return proto_->ir_version() >= onnx::IR_VERSION_2019_1_22;
+}
+
+bool IsOnnxFile(const Path& path, absl::string_view bytes) {
+  // The tag of ir_version, which is a model's first field and is required.
+  constexpr absl::string_view kFirstTag = "\x08";
+  return IsOnnxPath(path) || Extension(path) == ".pb" ||
+         absl::StartsWith(bytes, kFirstTag) || StartsAsOnnxText(bytes);
 }
 
 std::string OnnxModel::Serialize() const { return proto_->SerializeAsString(); }

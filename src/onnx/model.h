@@ -4,6 +4,7 @@
 #define MISFOLD_ONNX_MODEL_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct OnnxInput {
   // An open size is -1, and has its symbol, if any, at the same place.
   Shape shape;
   std::vector<std::string> symbols;
+  // Set for an input that may be left out, since it has an initializer.
+  std::optional<Shape> default_shape;
 };
 
 class OnnxModel {
@@ -28,11 +31,19 @@ class OnnxModel {
   static absl::StatusOr<OnnxModel> Parse(absl::string_view bytes);
   static absl::StatusOr<OnnxModel> ParseText(absl::string_view text,
                                              absl::string_view name);
-  // .onnx with its external data, or .onnxtxt.
+  // A binary model with its external data, or a model's text.
   static absl::StatusOr<OnnxModel> Read(const Path& path);
+  // The same for a file that has been read.
+  static absl::StatusOr<OnnxModel> OfFile(const Path& path,
+                                          absl::string_view bytes);
 
   // Those that have no initializer.
   absl::StatusOr<std::vector<OnnxInput>> Inputs() const;
+  // Those too whose initializer is a default.
+  absl::StatusOr<std::vector<OnnxInput>> AllInputs() const;
+  // Before IR version 4, every initializer had to be listed as an input, and
+  // was a constant all the same.
+  bool AllowsDefaults() const;
   std::string Serialize() const;
   const onnx::ModelProto& proto() const { return *proto_; }
 
@@ -45,6 +56,9 @@ class OnnxModel {
 inline bool IsOnnxPath(const Path& path) {
   return Extension(path) == ".onnx" || Extension(path) == ".onnxtxt";
 }
+
+// By the file's extension, or where that does not tell, by how the file starts.
+bool IsOnnxFile(const Path& path, absl::string_view bytes);
 
 }  // namespace misfold
 

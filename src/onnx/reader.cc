@@ -3,6 +3,7 @@
 #include <onnx/onnx_pb.h>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
@@ -10,6 +11,7 @@
 #include "onnx/attributes.h"
 #include "onnx/tensor_proto.h"
 #include "onnx/writer.h"
+#include "ops/defaults.h"
 #include "ops/onnx/schema.h"
 #include "ops/ops.h"
 #include "value/index.h"
@@ -45,9 +47,16 @@ absl::StatusOr<Tensor> ValueOfConstant(const onnx::NodeProto& node) {
 
 class ModelReader {
  public:
-  ModelReader(const onnx::ModelProto& model,
+  ModelReader(const OnnxModel& model,
               const std::vector<const Graph*>& relatives)
-      : model_(model), relatives_(relatives) {}
+      : model_(model.proto()), relatives_(relatives) {
+    for (const onnx::TensorProto& tensor : model_.graph().initializer())
+      initializers_[tensor.name()] = &tensor;
+    for (const onnx::ValueInfoProto& input : model_.graph().input()) {
+      if (model.AllowsDefaults() || !initializers_.contains(input.name()))
+        inputs_.insert(input.name());
+    }
+  }
 
   absl::StatusOr<Graph> Read(std::vector<Node> parameters) && {
     for (const onnx::OperatorSetIdProto& import : model_.opset_import()) {
@@ -65,15 +74,9 @@ class ModelReader {
     for (const onnx::NodeProto& node : model_.graph().node())
       MISFOLD_RETURN_IF_ERROR(At(Place(node), CheckIsKnown(node)));
     for (Node& parameter : parameters) {
-      MISFOLD_RETURN_IF_ERROR(
-          At("input " + parameter.name, CheckShape(parameter.shape)));
-      given_.push_back(std::exchange(parameter.literal, {}));
-      parameter.op = Ops().Find("parameter");
-      parameter.attributes = {{graph_.size()}};
-      MISFOLD_RETURN_IF_ERROR(Define(std::move(parameter)));
+      const std::string place = "input " + parameter.name;
+      MISFOLD_RETURN_IF_ERROR(At(place, DefineParameter(std::move(parameter))));
     }
-    for (const onnx::TensorProto& tensor : model_.graph().initializer())
-      initializers_[tensor.name()] = &tensor;
     for (const onnx::NodeProto& node : model_.graph().node())
       MISFOLD_RETURN_IF_ERROR(At(Place(node), ReadNode(node)));
     NodeIds outputs;
@@ -123,6 +126,49 @@ class ModelReader {
     return absl::OkStatus();
   }
 
+  absl::Status DefineParameter(Node parameter) {
+    MISFOLD_RETURN_IF_ERROR(CheckShape(parameter.shape));
+    given_.push_back(std::exchange(parameter.literal, {}));
+    const bool was_dropped = !inputs_.contains(parameter.name);
+    if (!was_dropped || parameter.op == nullptr ||
+        !IsOptionalInput(parameter)) {
+      parameter.op = Ops().Find("parameter");
+      parameter.attributes.resize(1);
+    }
+    parameter.attributes[0] = {graph_.size()};
+    const auto initializer = initializers_.find(parameter.name);
+    if (was_dropped &&
+        (initializer != initializers_.end() || IsOptionalInput(parameter))) {
+      // Its name may now be that of a constant.
+      parameter.name += "_dropped";
+      while (initializers_.contains(parameter.name) ||
+             inputs_.contains(parameter.name))
+        parameter.name += "_";
+    } else if (initializer != initializers_.end()) {
+      MISFOLD_ASSIGN_OR_RETURN(const Tensor value,
+                               TensorFromProto(*initializer->second));
+      MISFOLD_REQUIRE(value.type() == parameter.shape.type, "its default is ",
+                      value.shape().ToString(), ", and not of type ",
+                      TypeName(parameter.shape.type));
+      SetDefault(Ops(), value, parameter);
+    }
+    return Define(std::move(parameter));
+  }
+
+  // Other values would give the graph other shapes.
+  absl::Status KeepAtDefault(Node& input) {
+    MISFOLD_ASSIGN_OR_RETURN(input.literal,
+                             TensorFromProto(*initializers_.at(input.name)));
+    for (Node& node : graph_.nodes) {
+      if (node.op->role == Role::kParameter &&
+          node.attribute(0) > input.attribute(0))
+        --node.attributes[0][0];
+    }
+    input.op = Ops().Find(kUnfedDefault);
+    input.attributes.clear();
+    return absl::OkStatus();
+  }
+
   absl::Status DefineConstant(absl::string_view op, const std::string& name,
                               Tensor value) {
     constexpr int64_t kWorthSharing = 1 << 12;
@@ -157,7 +203,8 @@ class ModelReader {
     absl::StatusOr<Tensor> value = TensorFromProto(*initializer->second);
     MISFOLD_RETURN_IF_ERROR(At(name, value.status()));
     MISFOLD_RETURN_IF_ERROR(
-        DefineConstant("constant", name, *std::move(value)));
+        DefineConstant(inputs_.contains(name) ? kUnfedDefault : "constant",
+                       name, *std::move(value)));
     return graph_.size() - 1;
   }
 
@@ -165,6 +212,8 @@ class ModelReader {
   absl::StatusOr<Tensor> Fold(NodeId id, int depth = 0) {
     constexpr int kLongestChain = 500;
     Node& node = graph_[id];
+    if (IsOptionalInput(node) && !given_[id].has_value() && relatives_.empty())
+      MISFOLD_RETURN_IF_ERROR(KeepAtDefault(node));
     if (node.op->role == Role::kParameter) {
       if (!given_[id].has_value())
         return absl::UnimplementedError(
@@ -279,6 +328,8 @@ class ModelReader {
   absl::flat_hash_map<std::string, NodeId> ids_;
   absl::flat_hash_map<absl::string_view, const onnx::TensorProto*>
       initializers_;
+  // What a caller can feed.
+  absl::flat_hash_set<absl::string_view> inputs_;
   absl::flat_hash_map<NodeId, Tensor> folded_;
 };
 
@@ -287,7 +338,7 @@ class ModelReader {
 absl::StatusOr<Graph> GraphOfModel(const OnnxModel& model,
                                    std::vector<Node> parameters,
                                    const std::vector<const Graph*>& relatives) {
-  return ModelReader(model.proto(), relatives).Read(std::move(parameters));
+  return ModelReader(model, relatives).Read(std::move(parameters));
 }
 
 absl::StatusOr<Graph> GraphOfRewrittenModel(
@@ -299,6 +350,12 @@ absl::StatusOr<Graph> GraphOfRewrittenModel(
     parameters.emplace_back(original[id]).name = names[id];
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<OnnxInput> inputs, model.Inputs());
   for (const OnnxInput& input : inputs) {
+    // It had a default and was not fed. Now a caller must feed it.
+    const auto unfed = absl::c_find_if(original.nodes, [&](const Node& node) {
+      return node.op->name == kUnfedDefault && node.name == input.name;
+    });
+    MISFOLD_REQUIRE(unfed == original.nodes.end(), "input ", input.name,
+                    " lost its default");
     const auto same = absl::c_find_if(parameters, [&](const Node& parameter) {
       return parameter.name == input.name;
     });

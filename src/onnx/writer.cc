@@ -6,6 +6,7 @@
 #include "ir/verifier.h"
 #include "onnx/attributes.h"
 #include "onnx/tensor_proto.h"
+#include "ops/defaults.h"
 #include "ops/onnx/schema.h"
 
 namespace misfold {
@@ -59,8 +60,11 @@ class ModelWriter {
                                          : std::max(opset_ - 12, 10));
     Import("", opset_);
     out_.set_name("main");
-    for (NodeId id : Parameters(graph_))
+    for (NodeId id : Parameters(graph_)) {
       Describe(names_[id], graph_[id].shape, *out_.add_input());
+      if (IsOptionalInput(graph_[id]))
+        AddConstant(names_[id], DefaultOf(graph_[id]), /*as_node=*/false);
+    }
     const std::vector<bool> live = LiveNodes(graph_);
     for (NodeId id = 0; id < graph_.size(); ++id) {
       if (live[id]) WriteNode(id);
@@ -130,6 +134,8 @@ class ModelWriter {
       values = {names_[id]};
       if (node.op->role == Role::kConstant)
         AddConstant(names_[id], node.literal, node.op->name == "Constant");
+      if (node.op->name == kUnfedDefault)
+        Describe(names_[id], node.shape, *out_.add_input());
     }
   }
 
@@ -256,6 +262,13 @@ std::vector<std::string> OnnxNames(const Graph& graph) {
   std::vector<std::string> names(graph.size());
   for (NodeId id = 0; id < graph.size(); ++id)
     names[id] = all_named ? graph[id].name : absl::StrCat("v", id);
+  return names;
+}
+
+std::vector<std::string> OnnxInputNames(const Graph& graph) {
+  const std::vector<std::string> all = OnnxNames(graph);
+  std::vector<std::string> names;
+  for (NodeId id : Parameters(graph)) names.push_back(all[id]);
   return names;
 }
 

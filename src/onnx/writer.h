@@ -16,6 +16,8 @@ absl::Status CheckIsOnnx(const Graph& graph);
 
 // What the model calls each node.
 std::vector<std::string> OnnxNames(const Graph& graph);
+// The same for the parameters, by number.
+std::vector<std::string> OnnxInputNames(const Graph& graph);
 
 // A serialized model, of the graph's opset or the first that has all of its
 // nodes. A graph that is as it was read gives the model that it was read from.

@@ -1,5 +1,6 @@
 #include "ops/ops.h"
 
+#include "ops/defaults.h"
 #include "ops/families.h"
 #include "ops/onnx/families.h"
 
@@ -13,7 +14,7 @@ const OpTable& Ops() {
           AddLayoutOps, AddSliceOps, AddPadOp, AddDynamicSliceOps, AddReduceOps,
           AddSelectAndScatterOp, AddDotOp, AddConvolutionOp, AddGatherOp,
           AddScatterOp, AddSortOp, AddControlOps, AddQuantizationOps,
-          AddFusedOps}) {
+          AddFusedOps, AddDefaultOps}) {
       add(ops);
     }
     for (auto family :

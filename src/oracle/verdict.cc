@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "interp/interpreter.h"
+#include "ops/defaults.h"
 #include "oracle/stepwise.h"
 
 namespace misfold {
@@ -64,6 +65,12 @@ class Judgement {
       verdict_.message = absl::StrCat("the parameters changed from ",
                                       ShapeList(InputShapes(graph_)), " to ",
                                       ShapeList(InputShapes(rewritten)));
+      return absl::OkStatus();
+    }
+    if (const absl::Status kept = CheckKeepsDefaults(graph_, rewritten);
+        !kept.ok()) {
+      Blame(Kind::kInvalidOutput, place, index, 0);
+      verdict_.message = std::string(kept.message());
       return absl::OkStatus();
     }
     if (IsTooDeep() && ShareInnerTensors(graph_, rewritten))

@@ -206,6 +206,7 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
          op = Ops().Find(op->plainer)) {
       const auto as_plainer = [&](Graph& edited) {
         edited[id].op = op;
+        edited[id].attributes.resize(op->fields.size());
         return Mend(edited);
       };
       if (OfferEdited(graph, offer, as_plainer)) return true;

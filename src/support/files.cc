@@ -19,6 +19,16 @@ namespace {
 
 constexpr absl::string_view kUnfinishedPrefix = ".misfold-unfinished-";
 
+bool WriteAll(const Descriptor& file, absl::string_view bytes) {
+  bool ok = file.number() >= 0;
+  while (ok && !bytes.empty()) {
+    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
+    ok = count >= 0;
+    if (ok) bytes.remove_prefix(count);
+  }
+  return ok;
+}
+
 }  // namespace
 
 absl::Status FileError(absl::string_view action, const Path& path) {
@@ -26,19 +36,26 @@ absl::Status FileError(absl::string_view action, const Path& path) {
                  std::generic_category().message(errno));
 }
 
+std::string NameOf(const Path& path) {
+  return IsStandardStream(path) ? "<stdin>" : path.string();
+}
+
 absl::StatusOr<std::string> ReadFile(const Path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(IsStandardStream(path)
+                            ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                            : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat facts {};
   if (file.number() < 0 || fstat(file.number(), &facts) != 0)
-    return FileError("read", path);
+    return FileError("read", NameOf(path));
   std::string bytes;
+  if (facts.st_size <= kMaxFileBytes) bytes.reserve(facts.st_size);
   std::array<char, 1 << 16> block;
   while (true) {
     MISFOLD_LIMIT(
         std::max<int64_t>(facts.st_size, std::ssize(bytes)) <= kMaxFileBytes,
-        path.string(), " is beyond the limit of ", kMaxFileBytes, " bytes");
+        NameOf(path), " is beyond the limit of ", kMaxFileBytes, " bytes");
     const ssize_t count = read(file.number(), block.data(), block.size());
-    if (count < 0) return FileError("read", path);
+    if (count < 0) return FileError("read", NameOf(path));
     if (count == 0) return bytes;
     bytes.append(block.data(), count);
   }
@@ -56,18 +73,43 @@ absl::Status WriteFile(const Path& path, absl::string_view bytes,
                                               absl::GetCurrentTimeNanos());
   const Descriptor file(
       open(unfinished.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  bool ok = file.number() >= 0;
-  while (ok && !bytes.empty()) {
-    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
-    ok = count >= 0;
-    if (ok) bytes.remove_prefix(count);
-  }
-  if (ok && (in_place || ((!durable || fsync(file.number()) == 0) &&
-                          rename(unfinished.c_str(), path.c_str()) == 0)))
+  if (WriteAll(file, bytes) &&
+      (in_place || ((!durable || fsync(file.number()) == 0) &&
+                    rename(unfinished.c_str(), path.c_str()) == 0)))
     return absl::OkStatus();
   absl::Status error = FileError("write", path);
   if (!in_place) unlink(unfinished.c_str());
   return error;
+}
+
+absl::Status WriteThroughLinks(const Path& path, absl::string_view bytes) {
+  constexpr int kMostLinks = 40;  // As in Linux.
+  std::error_code ignored;
+  Path file = path;
+  for (int links = 0; std::filesystem::is_symlink(file, ignored); ++links) {
+    MISFOLD_REQUIRE(links < kMostLinks, "cannot write ", path.string(),
+                    ": its symbolic links go round in a circle");
+    const Path folder = std::filesystem::canonical(
+        std::filesystem::absolute(file, ignored).parent_path(), ignored);
+    // As /dev/fd/3 does, it stands for a file that the shell has opened.
+    if (absl::StartsWith(folder.native(), "/proc/")) {
+      const Descriptor opened(
+          open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+      return WriteAll(opened, bytes) ? absl::OkStatus()
+                                     : FileError("write", path);
+    }
+    file = folder / std::filesystem::read_symlink(file, ignored);
+  }
+  return WriteFile(file, bytes);
+}
+
+bool IsStandardOutput(const Path& path) {
+  struct stat named {};
+  struct stat output {};
+  return IsStandardStream(path) ||
+         (stat(path.c_str(), &named) == 0 &&
+          fstat(STDOUT_FILENO, &output) == 0 && named.st_dev == output.st_dev &&
+          named.st_ino == output.st_ino);
 }
 
 absl::Status MakeFolder(const Path& path) {
@@ -84,7 +126,9 @@ std::string Extension(const Path& path) {
 
 bool Exists(const Path& path) { return access(path.c_str(), F_OK) == 0; }
 
-bool IsFolder(const Path& path) { return Exists(path / "."); }
+bool IsFolder(const Path& path) {
+  return !IsStandardStream(path) && Exists(path / ".");
+}
 
 std::vector<Path> ListFolder(const Path& folder) {
   std::vector<Path> entries;

@@ -16,12 +16,24 @@ using Path = std::filesystem::path;
 
 inline constexpr int64_t kMaxFileBytes = int64_t{1} << 30;
 
+// Whether it is "-", which stands for standard input or output.
+inline bool IsStandardStream(const Path& path) { return path.native() == "-"; }
+// What a message calls a file that is read.
+std::string NameOf(const Path& path);
+
 absl::StatusOr<std::string> ReadFile(const Path& path);
 
 // Writes a hidden file beside `path` and renames it. With `durable`, the bytes
 // reach the disk first.
 absl::Status WriteFile(const Path& path, absl::string_view bytes,
                        bool durable = true);
+
+// For a file that the user names as an output: a symbolic link stays, and the
+// file that it leads to is written.
+absl::Status WriteThroughLinks(const Path& path, absl::string_view bytes);
+
+// Whether it is "-", or another name of standard output such as /dev/stdout.
+bool IsStandardOutput(const Path& path);
 
 absl::Status MakeFolder(const Path& path);
 // In lower case, with its dot.

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "retired/json_text.h"
 #include "support/source.h"
 
 namespace misfold {
@@ -26,18 +28,20 @@ struct Json {
   // Set in the members of an object.
   std::string key;
   std::vector<Json> items;
+  // How many items the text has, even where an outline lacks some.
+  int64_t length = 0;
 };
 
 absl::StatusOr<Json> ParseJson(const Source& source);
 
-// Writing builds JSON text from JSON text.
+// The same, but once the tree is large, each list inside a tensor keeps only
+// its first item. Tensors are the items of the members named `tensor_lists`, or
+// of a root that is a list.
+absl::StatusOr<Json> ParseJsonOutline(
+    const Source& source, absl::Span<const absl::string_view> tensor_lists);
+
+// In quotes, and escaped.
 std::string JsonString(absl::string_view text);
-std::string JsonList(const std::vector<std::string>& values);
-std::string JsonStrings(const std::vector<std::string>& texts);
-using JsonMembers = std::vector<std::pair<std::string, std::string>>;
-std::string JsonObject(const JsonMembers& members);
-// An object with a line for each member.
-std::string JsonDocument(const JsonMembers& members);
 
 // With U+FFFD in place of bytes that are not UTF-8.
 std::string ValidUtf8(absl::string_view text);

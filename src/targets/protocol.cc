@@ -83,6 +83,10 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
     }
     for (const auto& [name, value] : request.options)
       wire::Append(bytes, "option", absl::StrCat(name, "=", value));
+    if (!request.inputs.empty() && request.graph->opset > 0) {
+      for (const std::string& name : OnnxInputNames(*request.graph))
+        wire::Append(bytes, "input", name);
+    }
     for (const Tensors& inputs : request.inputs) {
       wire::Append(bytes, "inputs");
       for (const Tensor& input : inputs)

@@ -123,6 +123,8 @@ def main() -> None:
         "list": "|".join(["disable=", *switches]),
         "blame": "disable",
     }
+    if name == "onnxsim":
+        greeting["allow"] = "constant-defaults|optimize|onnxsim --help, on --mutable-initializer"
     trivial = Request(model=onnx.parser.parse_model(TRIVIAL).SerializeToString())
     guarded = skipping_own_errors(handle, trivial)
     # These two fold constants with ONNX Runtime.

@@ -75,7 +75,7 @@ class Runtime:
 
     @staticmethod
     def _run(session: Any, request: Request) -> list[list[bytes]]:
-        names = [declared.name for declared in session.get_inputs()]
+        names = request.input_names
         feeds = [
             {name: decode(*tensor) for name, tensor in zip(names, inputs, strict=True)}
             for inputs in request.inputs
