@@ -38,6 +38,7 @@ std::vector<Path> GrownFiles(const Path& folder) {
 
 // Notes, inputs and weights lie beside graphs.
 bool MayHoldGraph(const Path& path) {
+  if (IsModelNamedPb(path)) return Exists(path);
   return Exists(path) && !IsArrayFile(path) && Extension(path) != ".json" &&
          Extension(path) != ".md" && Extension(path) != ".data";
 }

@@ -172,6 +172,16 @@ class ModelFilesTest(FilesTest):
         error = self.misfold("eval", self.write("other.pb", b"\x0a\x01x"), status=2).stderr
         self.assertIn("no ONNX model", error)
 
+    def test_a_model_named_pb_counts_in_a_folder(self):
+        self.write("cases/model.pb", MODEL.read_bytes())
+        self.write("cases/input_0.pb", b"")
+        run = self.misfold("replay", "cases", status=None)
+        self.assertEqual((run.stdout.split()[4], run.stderr), ("model", ""))
+        self.write("cases/broken.pb", b"")
+        run = self.misfold("fuzz", "--runs=1", "--corpus=cases", status=None)
+        self.assertIn("broken.pb", run.stderr)
+        self.assertNotIn("input_0.pb", run.stderr)
+
     def test_an_omitted_input_may_be_an_empty_string(self):
         self.write("a.json", '{"inputs": [[1, 2, 3]]}')
         self.assertEqual(self.outputs(self.write("a.onnxtxt", CLIP)), [[1, 2, 2]])
@@ -231,13 +241,15 @@ class InputsTest(FilesTest):
         ):
             run = self.misfold("eval", "a.hlo", "--inputs", self.write("in.json", text), status=2)
             self.assertIn(cause, run.stderr)
+        run = self.misfold("eval", "a.hlo", "--inputs", self.write("in.npz", ""), status=2)
+        self.assertIn("is empty", run.stderr)
         for name in ("a.onnx", "a.onnxtxt"):
             self.assertIn("is empty", self.misfold("eval", self.write(name, ""), status=2).stderr)
 
     def test_a_count_may_have_a_point(self):
-        case = json.loads((FINDING / "case.json").read_text())
+        case = json.loads((FINDING / "case.json").read_text(), parse_int=float)
         self.write("f/case.hlo", (FINDING / "case.hlo").read_text())
-        self.write("f/case.json", json.dumps(case | {"format": 1.0, "hits": 412.0}))
+        self.write("f/case.json", json.dumps(case | {"hits": 412.0}))
         self.assertIn("412 hits", self.misfold("triage", "f").stdout)
 
     def test_numbered_arrays_are_taken_in_numeric_order(self):

@@ -51,9 +51,11 @@ label = f"onnxruntime {onnxruntime.__version__}"
 
 constexpr absl::string_view kRunRewrite =
     R"python(model = onnx.load_from_string(MODEL)
-feeds = dict(zip(NAMES, INPUTS))
 optimized = $CALL
 onnx.checker.check_model(optimized, full_check=True)
+# The evaluator would let a feed replace an initializer that is no longer an input.
+kept = {x.name for x in optimized.graph.input}
+feeds = {name: value for name, value in zip(NAMES, INPUTS) if name in kept}
 outputs = onnx.reference.ReferenceEvaluator(optimized).run(None, feeds)
 label = "$TOOL"
 )python";

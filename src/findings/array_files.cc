@@ -65,6 +65,7 @@ absl::StatusOr<DType> NumPyType(absl::string_view descr) {
 }
 
 absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& bytes) {
+  MISFOLD_REQUIRE(!bytes.empty(), "the file is empty");
   zip_source_t* source =
       zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
   const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "hlo/pasted.h"
@@ -151,6 +152,12 @@ absl::Status WriteGraph(const Path& folder, const std::string& stem,
   return WriteFile(folder / (stem + ".onnx"), bytes, durable);
 }
 
+bool IsModelNamedPb(const Path& path) {
+  const std::string name = path.filename();
+  return Extension(path) == ".pb" && !absl::StartsWith(name, "input_") &&
+         !absl::StartsWith(name, "output_");
+}
+
 absl::StatusOr<std::vector<Path>> ListCases(const Path& folder) {
   MISFOLD_REQUIRE(IsFolder(folder), "there is no folder ", folder.string());
   if (Exists(GraphPath(folder))) return std::vector<Path>{folder};
@@ -161,7 +168,8 @@ absl::StatusOr<std::vector<Path>> ListCases(const Path& folder) {
     const bool is_graph =
         Extension(entry) == ".hlo" || Extension(entry) == ".onnx" ||
         (IsOnnxPath(entry) && !Exists(Path(entry).replace_extension(".onnx")));
-    if (is_graph || Exists(GraphPath(entry)) || Exists(entry / "case.json"))
+    if (is_graph || IsModelNamedPb(entry) || Exists(GraphPath(entry)) ||
+        Exists(entry / "case.json"))
       cases.push_back(entry);
   }
   return cases;

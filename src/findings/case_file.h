@@ -51,6 +51,10 @@ Path GraphPath(const Path& folder, const std::string& stem = "case");
 absl::Status WriteGraph(const Path& folder, const std::string& stem,
                         const Graph& graph, bool durable);
 
+// Whether a .pb file in a folder of graphs is taken for a model. Those of a
+// test_data_set, input_N.pb and output_N.pb, are tensors.
+bool IsModelNamedPb(const Path& path);
+
 // The cases in a folder, in its findings/ folder, or the one that it is.
 absl::StatusOr<std::vector<Path>> ListCases(const Path& folder);
 

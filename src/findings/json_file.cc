@@ -1,7 +1,6 @@
 #include "findings/json_file.h"
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/strip.h"
 #include "findings/tensor_json.h"
 #include "support/status.h"
 
@@ -64,9 +63,7 @@ absl::Status JsonFile::Get(const Json& object, absl::string_view key,
 absl::Status JsonFile::Get(const Json& object, absl::string_view key,
                            int64_t& number) const {
   const Json* json = object.Find(key);
-  // Some tools write every number with a point.
-  return json == nullptr ||
-                 absl::SimpleAtoi(absl::StripSuffix(json->text, ".0"), &number)
+  return json == nullptr || ParseWholeNumber(json->text, number)
              ? absl::OkStatus()
              : ErrorAt(*json, Invalid(key, " must be a whole number"));
 }

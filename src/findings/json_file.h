@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "support/files.h"
 #include "support/json.h"
 #include "support/source.h"
@@ -54,6 +56,12 @@ class JsonFile {
   std::shared_ptr<const std::string> text_ = std::make_shared<std::string>();
   Json root_;
 };
+
+// Also reads 3.0, since some tools write every number with a point.
+template <typename Integer>
+bool ParseWholeNumber(absl::string_view text, Integer& number) {
+  return absl::SimpleAtoi(absl::StripSuffix(text, ".0"), &number);
+}
 
 }  // namespace misfold
 

@@ -5,7 +5,6 @@
 #include <cstdio>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "findings/tensor_json.h"
 #include "hlo/values.h"
 #include "onnx/writer.h"
@@ -84,7 +83,7 @@ absl::Status ReadPattern(const JsonFile& file, Pattern& pattern) {
                      json.Find("vanishes")->text == "true";
     for (const std::string& text : operands) {
       size_t operand = 0;
-      if (!absl::SimpleAtoi(text, &operand) || operand >= i)
+      if (!ParseWholeNumber(text, operand) || operand >= i)
         return file.ErrorAt(
             json, Invalid("an operand is no earlier entry of the pattern"));
       entry.operands.push_back(static_cast<int>(operand));
@@ -102,8 +101,8 @@ absl::Status ReadWrongPlaces(const JsonFile& file, Verdict& verdict) {
     const Json& json = list->items[i];
     ElementPlace place = {-1, -1};
     const bool is_pair = json.items.size() == 2 &&
-                         absl::SimpleAtoi(json.items[0].text, &place.output) &&
-                         absl::SimpleAtoi(json.items[1].text, &place.offset);
+                         ParseWholeNumber(json.items[0].text, place.output) &&
+                         ParseWholeNumber(json.items[1].text, place.offset);
     const auto lies_in = [&](const Tensors& tensors) {
       return place.output >= 0 && place.output < std::ssize(tensors) &&
              place.offset >= 0 && place.offset < tensors[place.output].size();

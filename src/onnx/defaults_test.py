@@ -128,6 +128,15 @@ class DefaultsTest(TestCase):
         self.misfold("export", "a.onnxtxt", "--format", "python", "--out", "script.py")
         self.execute(self.require_target(target) / "venv/bin/python", "script.py")
 
+    def test_an_optimizer_that_folds_a_default_unannounced_is_reported(self):
+        target = "onnxslim@0.1.98"
+        python = self.require_target(target) / "venv/bin/python"
+        path = self.write("a.onnxtxt", model(ADD))
+        self.misfold("reduce", path, "--target", target, "--out", "out", status=1)
+        (finding,) = (self.folder / "out/findings").iterdir()
+        self.misfold("export", finding, "--format", "python", "--out", "script.py")
+        self.assertNotIn("Traceback", self.execute(python, "script.py", status=1).stderr)
+
     def test_onnxsim_documents_that_it_folds_defaults(self):
         result = self.check(model(ADD), "onnxsim@0.8.1")
         self.assertEqual((result["kind"], result["allowances"]), ("none", ["constant-defaults"]))
