@@ -163,11 +163,11 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
 
   Verdict verdict = {.skipped = answer.skipped};
   if (!ChangedNothing(answer) || answer.failure.kind != Kind::kNone) {
-    verdict =
-        JudgeThoroughly(graph, answer,
-                        request.inputs.empty()
-                            ? MakeInputSets(graph, kInputSetsPerGraph, random_)
-                            : request.inputs);
+    verdict = JudgeByEnclosures(
+        graph, answer,
+        request.inputs.empty()
+            ? MakeInputSets(graph, kInputSetsPerGraph, random_)
+            : request.inputs);
   }
   if (Fails(verdict.kind, config_.investigator.strict)) {
     MISFOLD_ASSIGN_OR_RETURN(verdict.skipped,

@@ -4,54 +4,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "gen/inputs.h"
-#include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "onnx/writer.h"
-#include "ops/defaults.h"
 #include "ops/ops.h"
 #include "targets/options.h"
 #include "targets/worker_target.h"
 
 namespace misfold {
 namespace {
-
-bool NeedsBetterInputs(const Verdict& verdict) {
-  if (verdict.kind != Kind::kNone) return false;
-  return verdict.skipped.empty() ? verdict.suspicious
-                                 : verdict.skipped == kAllUndecided ||
-                                       verdict.skipped == kAllUnspecified;
-}
-
-int64_t InputElements(const Graph& graph) {
-  return Shape::Tuple(InputShapes(graph)).element_count();
-}
-
-constexpr int64_t kManyInputElements = 1 << 16;
-
-// ONNX lets a runtime stop where HLO gives some value, as on an index out of
-// range.
-bool MayStop(const Graph& graph, absl::Span<const Tensors> inputs) {
-  const auto is_open = [](const Tensor& value) {
-    return absl::c_any_of(value.elements(), [](const Element& x) {
-      return (x.marks & kUnspecified) != 0;
-    });
-  };
-  return graph.opset > 0 && absl::c_any_of(inputs, [&](const Tensors& set) {
-           return absl::c_any_of(
-               EvaluateEveryNode(graph, set).value_or(Tensors()), is_open);
-         });
-}
-
-std::optional<Graph> WithExcusedDefaults(const Graph& graph,
-                                         const Answer& answer) {
-  for (const Stage& stage : answer.stages) {
-    if (stage.graph &&
-        absl::c_linear_search(stage.allowances, kConstantDefaults))
-      return WithUnusedDefaultsFolded(Ops(), graph, *stage.graph);
-  }
-  return std::nullopt;
-}
 
 absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
                                  const Options& options,
@@ -120,36 +80,6 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
 
 }  // namespace
 
-Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
-                        absl::Span<const Tensors> inputs) {
-  if (const std::optional<Graph> folded = WithExcusedDefaults(graph, answer)) {
-    Verdict verdict = JudgeThoroughly(*folded, answer, inputs);
-    verdict.allowances.emplace_back(kConstantDefaults);
-    return verdict;
-  }
-  Verdict verdict = Judge(graph, answer, inputs);
-  if (answer.failure.kind != Kind::kNone &&
-      verdict.stage == std::ssize(answer.stages) && MayStop(graph, inputs))
-    return {.skipped =
-                "it stopped on what ONNX leaves undefined: " + verdict.message,
-            .inputs = inputs[0]};
-  if (!NeedsBetterInputs(verdict) || InputElements(graph) > kManyInputElements)
-    return verdict;
-  // Outputs belong to the inputs that they were computed from.
-  Answer graphs;
-  absl::c_copy_if(answer.stages, std::back_inserter(graphs.stages),
-                  [](const Stage& stage) { return stage.graph.has_value(); });
-  if (graphs.stages.empty()) return verdict;
-  Random random(Fingerprint(graph));
-  Verdict second = Judge(graph, graphs, MakeTellingInputs(graph, random));
-  if (second.kind != Kind::kNone) return second;
-  if (second.skipped.empty() && !verdict.skipped.empty()) {
-    verdict.skipped.clear();
-    verdict.tally = second.tally;
-  }
-  return verdict;
-}
-
 bool NeedsInputs(const TargetInfo& target, const Options& options) {
   return target.executes && (target.executes_with.empty() ||
                              options.contains(target.executes_with));
@@ -191,15 +121,6 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
         BlameBySwitchingOff(target, graph, options, outcome));
   }
   return outcome;
-}
-
-absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
-  MISFOLD_RETURN_IF_ERROR(CheckMemory(graph));
-  Random random(0);
-  if (InputElements(graph) > kManyInputElements)
-    return std::vector<Tensors>{
-        MakeInputs(graph, InputStyle::kFractions, random)};
-  return MakeInputSets(graph, InputElements(graph) > 1000 ? 5 : 25, random);
 }
 
 Symptom Symptom::Of(const Verdict& verdict) {

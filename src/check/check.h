@@ -3,6 +3,7 @@
 #ifndef MISFOLD_CHECK_CHECK_H_
 #define MISFOLD_CHECK_CHECK_H_
 
+#include "check/thorough.h"
 #include "gen/generator.h"
 #include "support/random.h"
 #include "targets/target.h"
@@ -13,10 +14,6 @@ struct Outcome {
   Answer answer;
   Verdict verdict;
 };
-
-// As Judge, but a graph that the inputs leave undecided gets better ones.
-Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
-                        absl::Span<const Tensors> inputs);
 
 // Whether a request under these options has to carry its inputs.
 bool NeedsInputs(const TargetInfo& target, const Options& options);
@@ -33,9 +30,6 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
                               const Options& options,
                               const std::vector<Tensors>& inputs,
                               const std::string& last_stage = "");
-
-// The inputs that a command makes for a graph that came with none.
-absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);
 
 // Whether each run that shows this verdict waits out the timeout, or fills the
 // memory.

@@ -13,7 +13,7 @@ Numbers ConstantsOf(const Graph& graph) {
   Numbers numbers;
   for (const Node& node : graph.nodes) {
     if (node.op->role != Role::kConstant || node.literal.size() == 0) continue;
-    const double number = node.literal[0].number(node.shape.type);
+    const double number = node.literal.At(0).number(node.shape.type);
     if (std::abs(number) < 0x1p20) numbers.push_back(number);
   }
   return numbers;
@@ -73,9 +73,9 @@ Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random) {
         inputs.push_back(DistinctValues(shape, random));
         continue;
       }
-      Tensor& input = inputs.emplace_back(std::move(shape));
-      for (Element& x : input.mutable_elements())
-        x = InputValue(input.type(), style, constants, random);
+      Tensor& input = inputs.emplace_back(Tensor::ForNumbers(std::move(shape)));
+      for (int64_t i = 0; i < input.size(); ++i)
+        input.Set(i, InputValue(input.type(), style, constants, random));
     }
   }
   return inputs;

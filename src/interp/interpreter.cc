@@ -4,6 +4,7 @@
 #include <new>
 
 #include "absl/algorithm/container.h"
+#include "interp/bare_numbers.h"
 #include "ir/builder.h"
 #include "ops/ops.h"
 
@@ -67,15 +68,15 @@ absl::Status OutOfMemory(const Node& node) {
 
 class Interpreter final : public Evaluator {
  public:
-  explicit Interpreter(const Budget& budget,
-                       absl::Span<const std::string> allowances = {})
-      : budget_(budget), allowances_(allowances) {}
+  explicit Interpreter(const EvaluationOptions& options)
+      : options_(options),
+        budget_(options.budget),
+        bare_numbers_(options.numerics, options.run) {}
 
   // With `keep_all`, no value is dropped after its last use.
   absl::StatusOr<std::vector<Tensor>> Run(const Graph& graph,
                                           absl::Span<const Tensor> arguments,
-                                          bool keep_all,
-                                          const Watcher& watch = nullptr) {
+                                          bool keep_all, bool watched = false) {
     const UserList last_user = LastUsers(graph);
     std::vector<Tensor> values(graph.root + 1);
     absl::InlinedVector<const Tensor*, 8> operands;
@@ -83,13 +84,16 @@ class Interpreter final : public Evaluator {
       const Node& node = graph[id];
       if (last_user[id] == kNoNode) continue;
       if (node.op->role == Role::kParameter) {
-        values[id] = arguments[node.attribute(0)];
+        const Tensor& argument = arguments[node.attribute(0)];
+        values[id] = has_enclosures()
+                         ? argument
+                         : bare_numbers_.Settle(argument, Rounding::kNone);
         continue;
       }
       operands.clear();
       for (NodeId operand : node.operands) operands.push_back(&values[operand]);
       MISFOLD_ASSIGN_OR_RETURN(values[id], Apply(node, operands));
-      if (watch) watch(id, values[id]);
+      if (watched) MISFOLD_RETURN_IF_ERROR(options_.watch(id, values[id]));
       for (NodeId operand : node.operands) {
         if (!keep_all && last_user[operand] == id) values[operand] = Tensor();
       }
@@ -108,15 +112,19 @@ class Interpreter final : public Evaluator {
   absl::StatusOr<Tensor> EvaluateOrLower(const Node& node, Operands operands) {
     MISFOLD_RETURN_IF_ERROR(
         Spend(kStepsPerNode + (node.shape.is_tuple() ? 0 : OwnElements(node))));
-    if (node.op->evaluate != nullptr)
-      return node.op->evaluate(node, operands, *this);
+    if (node.op->evaluate != nullptr) {
+      absl::StatusOr<Tensor> value = node.op->evaluate(node, operands, *this);
+      if (value.ok() && !has_enclosures())
+        *value = bare_numbers_.Settle(*value, node.op->rounding);
+      return value;
+    }
     std::vector<Tensor> arguments;
     arguments.reserve(operands.size());
     for (const Tensor* operand : operands) arguments.push_back(*operand);
     Graph& lowered = lowered_[&node];
     if (lowered.root == kNoNode) {
       Builder builder(Ops());
-      builder.Allow(allowances_);
+      builder.Allow(options_.allowances);
       NodeIds parameters;
       for (const Tensor* operand : operands)
         parameters.push_back(builder.Parameter(operand->shape()));
@@ -127,8 +135,7 @@ class Interpreter final : public Evaluator {
   }
 
   // Each set of inputs has the whole budget.
-  absl::StatusOr<Tensors> Outputs(const Graph& graph, const Tensors& inputs,
-                                  const Watcher& watch = nullptr) {
+  absl::StatusOr<Tensors> Outputs(const Graph& graph, const Tensors& inputs) {
     steps_ = loop_trips_ = 0;
     const NodeIds parameters = Parameters(graph);
     const bool is_flat =
@@ -140,7 +147,8 @@ class Interpreter final : public Evaluator {
         is_flat ? Tensors() : BindArguments(graph, inputs));
     MISFOLD_ASSIGN_OR_RETURN(
         const std::vector<Tensor> values,
-        Run(graph, is_flat ? inputs : grouped, /*keep_all=*/false, watch));
+        Run(graph, is_flat ? inputs : grouped, /*keep_all=*/false,
+            options_.watch != nullptr));
     return values[graph.root].Leaves();
   }
 
@@ -167,9 +175,14 @@ class Interpreter final : public Evaluator {
     return absl::OkStatus();
   }
 
+  Numerics numerics() const override { return options_.numerics; }
+
  private:
-  Budget budget_;
-  absl::Span<const std::string> allowances_;
+  bool has_enclosures() const { return numerics() == Numerics::kEnclosures; }
+
+  const EvaluationOptions& options_;
+  const Budget& budget_;
+  BareNumbers bare_numbers_;
   int64_t steps_ = 0;
   int64_t loop_trips_ = 0;
   std::map<const Node*, Graph> lowered_;
@@ -218,14 +231,23 @@ absl::StatusOr<std::vector<Tensor>> BindArguments(const Graph& graph,
 
 absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
                                  Budget budget) {
-  return EvaluateWatched(graph, inputs, budget, nullptr);
+  return EvaluateWith(graph, inputs, {.budget = budget});
+}
+
+absl::StatusOr<Tensors> EvaluateWith(const Graph& graph, const Tensors& inputs,
+                                     const EvaluationOptions& options) {
+  MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, options.budget));
+  return Interpreter(options).Outputs(graph, inputs);
 }
 
 absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
                                         const Tensors& inputs, Budget budget,
                                         const Watcher& watch) {
-  MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));
-  return Interpreter(budget).Outputs(graph, inputs, watch);
+  return EvaluateWith(
+      graph, inputs, {.budget = budget, .watch = [&](NodeId id, Tensor& value) {
+                        if (watch) watch(id, value);
+                        return absl::OkStatus();
+                      }});
 }
 
 absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
@@ -237,7 +259,9 @@ absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
     const Graph& graph, absl::Span<const Tensors> sets, Budget budget,
     const Allowances& allowances) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));
-  Interpreter interpreter(budget, allowances);
+  const EvaluationOptions options = {.budget = budget,
+                                     .allowances = allowances};
+  Interpreter interpreter(options);
   std::vector<Tensors> results(sets.size());
   for (size_t i = 0; i < sets.size(); ++i) {
     MISFOLD_ASSIGN_OR_RETURN(results[i], interpreter.Outputs(graph, sets[i]));
@@ -257,13 +281,13 @@ absl::StatusOr<std::vector<Tensor>> EvaluateEveryNode(const Graph& graph,
                            BindArguments(graph, inputs));
   MISFOLD_ASSIGN_OR_RETURN(
       std::vector<Tensor> values,
-      Interpreter(budget).Run(graph, arguments, /*keep_all=*/true));
+      Interpreter({.budget = budget}).Run(graph, arguments, /*keep_all=*/true));
   values.resize(graph.size());
   return values;
 }
 
 absl::StatusOr<Tensor> EvaluateNode(const Node& node, Operands operands) {
-  return Interpreter({}).Apply(node, operands);
+  return Interpreter(EvaluationOptions()).Apply(node, operands);
 }
 
 }  // namespace misfold

@@ -23,6 +23,21 @@ absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
     const Graph& graph, absl::Span<const Tensors> sets, Budget budget,
     const Allowances& allowances);
 
+// How to evaluate a graph.
+struct EvaluationOptions {
+  Budget budget;
+  Allowances allowances;
+  Numerics numerics = Numerics::kEnclosures;
+  // For kRandomRounding: which of the runs this is.
+  int run = 0;
+  // Sees the value of each node that is no parameter. It may replace the value,
+  // or stop the evaluation with an error.
+  std::function<absl::Status(NodeId, Tensor&)> watch;
+};
+
+absl::StatusOr<Tensors> EvaluateWith(const Graph& graph, const Tensors& inputs,
+                                     const EvaluationOptions& options);
+
 // As Evaluate. `watch` sees the value of each node that is no parameter, and
 // may replace it.
 using Watcher = std::function<void(NodeId, Tensor&)>;

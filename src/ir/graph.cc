@@ -14,7 +14,8 @@ uint64_t HashInts(uint64_t hash, const Ints& values) {
 
 uint64_t HashTensor(uint64_t hash, const Tensor& tensor) {
   for (const Tensor& part : tensor.parts()) hash = HashTensor(hash, part);
-  for (const Element& x : tensor.elements()) hash = Mix(hash, x.bits);
+  for (int64_t i = 0; i < tensor.size(); ++i)
+    hash = Mix(hash, tensor.At(i).bits);
   return hash;
 }
 

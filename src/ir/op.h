@@ -12,6 +12,8 @@
 #include "absl/types/span.h"
 #include "ir/graph.h"
 #include "support/status.h"
+#include "value/planes.h"
+#include "value/random_rounding.h"
 
 namespace misfold {
 
@@ -107,6 +109,7 @@ class Evaluator {
   // To be called before work that exceeds the result's size.
   virtual absl::Status Spend(int64_t steps) = 0;
   virtual absl::Status CountLoopTrip() = 0;
+  virtual Numerics numerics() const { return Numerics::kEnclosures; }
 };
 
 struct Op {
@@ -158,6 +161,10 @@ struct Op {
   // Whether a runtime may stop with an error where the result is unspecified,
   // as ONNX's may on an index out of range.
   bool may_stop = false;
+  // For evaluation without enclosures: the function on whole arrays, if there
+  // is one, and how a packed result is rounded.
+  PlaneFunction on_planes = PlaneFunction::kNone;
+  Rounding rounding = Rounding::kNone;
 
   // Set for the ops of ONNX.
   std::shared_ptr<const OnnxSchema> onnx;

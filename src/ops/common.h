@@ -53,8 +53,16 @@ inline Field FlagField(absl::string_view name) {
 template <typename Function>
 Tensor Tabulate(const Shape& shape, Function element) {
   Tensor result(shape);
-  for (int64_t i = 0; i < result.size(); ++i) result[i] = element(i);
+  Element* elements = result.mutable_elements().data();
+  for (int64_t i = 0; i < result.size(); ++i) elements[i] = element(i);
   return result;
+}
+
+// The op's result by its function on whole arrays, where that applies.
+inline std::optional<Tensor> OnPlanes(const Node& node, Operands in,
+                                      const Evaluator& evaluator) {
+  if (evaluator.numerics() == Numerics::kEnclosures) return std::nullopt;
+  return MapPlanes(node.op->on_planes, node.shape, *in[0], *in.back());
 }
 
 // One array of a generated op's result, which may be a tuple.

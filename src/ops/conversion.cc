@@ -2,6 +2,7 @@
 
 #include "ops/common.h"
 #include "ops/families.h"
+#include "ops/product.h"
 #include "value/bitwise.h"
 #include "value/enclosure.h"
 #include "value/rounding.h"
@@ -15,10 +16,8 @@ absl::StatusOr<Shape> InferConvert(const Node& node, OperandShapes in) {
 }
 
 absl::StatusOr<Tensor> EvaluateConvert(const Node& node, Operands in,
-                                       Evaluator& /*evaluator*/) {
-  return Tabulate(node.shape, [&](int64_t i) {
-    return Convert(in[0]->type(), node.shape.type, (*in[0])[i]);
-  });
+                                       Evaluator& evaluator) {
+  return Converted(*in[0], node.shape.type, evaluator.numerics());
 }
 
 NodeId GenerateConversion(const Op& op, Draft& draft, NodeId x) {
@@ -50,7 +49,7 @@ absl::StatusOr<Shape> InferBitcastConvert(const Node& node, OperandShapes in) {
 
 // A NaN's payload is not kept, and the sign of a zero is no failure.
 uint8_t MarksOfBits(DType type, const Element& x) {
-  uint8_t marks = x.marks_as_choice();
+  uint8_t marks = x.marks_as_choice() | HiddenInfinityMark(x);
   if (IsFloat(type) && std::isnan(x.real())) marks |= kUndecided;
   return marks;
 }
@@ -64,10 +63,11 @@ absl::StatusOr<Tensor> EvaluateBitcastConvert(const Node& node, Operands in,
   MISFOLD_ASSIGN_OR_RETURN(Tensor result,
                            Tensor::FromBytes(node.shape, source.ToBytes()));
   for (int64_t byte = 0; byte < source.size() * ByteWidth(from); ++byte) {
-    const Element& x = source[byte / ByteWidth(from)];
-    const bool is_float_zero = IsFloat(from) && x.real() == 0;
+    const Element x = source.At(byte / ByteWidth(from));
+    const bool is_sign_of_zero =
+        IsFloat(from) && x.real() == 0 && (byte + 1) % ByteWidth(from) == 0;
     result[byte / ByteWidth(to)].marks |=
-        MarksOfBits(from, x) | (is_float_zero ? kSpecial : 0);
+        MarksOfBits(from, x) | (is_sign_of_zero ? kSpecial : 0);
   }
   return result;
 }
@@ -90,7 +90,7 @@ absl::StatusOr<Tensor> EvaluateReducePrecision(const Node& node, Operands in,
       static_cast<int>(std::min<int64_t>(node.attribute(kMantissaBits), 64));
   return Tabulate(node.shape, [&](int64_t i) {
     return ReducePrecision(node.shape.type, exponent_bits, mantissa_bits,
-                           (*in[0])[i]);
+                           in[0]->At(i));
   });
 }
 
@@ -117,7 +117,8 @@ void AddConversionOps(std::vector<Op>& ops) {
                  .evaluate = EvaluateConvert,
                  .generate = GenerateConversion,
                  .weight = 26,
-                 .undo = ConvertBack});
+                 .undo = ConvertBack,
+                 .rounding = Rounding::kUnlessExact});
   ops.push_back({.name = "bitcast-convert",
                  .domain = kNumberTypes,
                  .infer = InferBitcastConvert,

@@ -51,13 +51,13 @@ absl::StatusOr<Shape> InferConvolution(const Node& node, OperandShapes in) {
 // Gathers each window into a row, and contracts the rows with the kernel.
 absl::StatusOr<Tensor> EvaluateConvolution(const Node& node, Operands in,
                                            Evaluator& evaluator) {
-  Tensor result(node.shape);
-  if (result.size() == 0) return result;
+  if (node.shape.element_count() == 0) return Tensor(node.shape);
   const DType type = node.shape.type;
-  const Tensor input = AsFactor(*in[0], type);
+  const Numerics numerics = evaluator.numerics();
+  const Tensor input = Converted(*in[0], type, numerics);
   const Ints& kernel_axes = node.attributes[kKernelAxes];
   const Tensor kernel = Transposed(
-      AsFactor(*in[1], type),
+      Converted(*in[1], type, numerics),
       Concat(Concat({kernel_axes[0]}, Spatial(kernel_axes)), {kernel_axes[1]}));
   const Ints input_dims = Take(input.dims(), node.attributes[kInputAxes]);
   const Ints input_strides =
@@ -72,15 +72,20 @@ absl::StatusOr<Tensor> EvaluateConvolution(const Node& node, Operands in,
   const ContractionSize size = {.rows = Product(places),
                                 .columns = output_dims[1] / groups,
                                 .depth = kernel.size() / kernel.dims()[0]};
-  MISFOLD_RETURN_IF_ERROR(evaluator.Spend(result.size() * size.depth));
+  MISFOLD_RETURN_IF_ERROR(
+      evaluator.Spend(node.shape.element_count() * size.depth));
 
   // The rows are contracted in blocks, which bounds the memory that they take.
-  constexpr int64_t kBlockElements = 1 << 19;
+  constexpr int64_t kBlockElements = 1 << 18;
   const int64_t block = std::clamp<int64_t>(
       kBlockElements / std::max<int64_t>(size.depth, 1), 1, size.rows);
-  std::vector<Element> rows(block * size.depth);
-  Tensor sums(Shape(type, Concat(places, {size.columns})));
-  const Element zero = Element::Of(type, 0);
+  Tensor rows = Tensor::ForCopiesOf(Shape(type, {block, size.depth}), {&input});
+  Tensor zero = Tensor::ForCopiesOf(Shape(type), {&input});
+  zero.Set(0, Element::Of(type, 0));
+  Tensor sums =
+      ForContraction(numerics, Shape(type, Concat(places, {size.columns})),
+                     size.depth, input, kernel);
+  Tensor result = Tensor::ForCopiesOf(node.shape, {&sums});
   for (int64_t batch = 0; batch < output_dims[0]; ++batch) {
     for (int64_t group = 0; group < groups; ++group) {
       const int64_t group_stride = node.attribute(kBatchGroups) > 1
@@ -89,17 +94,20 @@ absl::StatusOr<Tensor> EvaluateConvolution(const Node& node, Operands in,
       const int64_t base = batch * input_strides[0] + group * group_stride;
       const auto visit = [&](int64_t place, absl::Span<const int64_t> offsets) {
         const int64_t row = place % block;
-        Element* cell = rows.data() + row * size.depth;
+        int64_t cell = row * size.depth;
         for (int64_t offset : offsets) {
-          for (int64_t feature = 0; feature < features; ++feature)
-            *cell++ = offset == kOnPadding
-                          ? zero
-                          : input[base + feature * input_strides[1] + offset];
+          if (offset == kOnPadding) {
+            CopyRun(features, zero, 0, 0, rows, cell);
+          } else {
+            CopyRun(features, input, base + offset, input_strides[1], rows,
+                    cell);
+          }
+          cell += features;
         }
         if (row + 1 < block && place + 1 < size.rows) return;
-        Contract(type, {row + 1, size.columns, size.depth}, rows.data(),
-                 kernel.elements().data() + group * size.columns * size.depth,
-                 &sums[(place - row) * size.columns]);
+        Contract(numerics, {row + 1, size.columns, size.depth}, {rows, 0},
+                 {kernel, group * size.columns * size.depth}, sums,
+                 (place - row) * size.columns);
       };
       MISFOLD_RETURN_IF_ERROR(
           ForEachWindow(node.attributes, Spatial(input_dims),
@@ -227,7 +235,8 @@ void AddConvolutionOp(std::vector<Op>& ops) {
        .generate = GenerateConvolution,
        .weight = 100,
        .link_axes = LinkConvolution,
-       .refit = RefitConvolution});
+       .refit = RefitConvolution,
+       .rounding = Rounding::kUnlessExact});
 }
 
 }  // namespace misfold

@@ -49,19 +49,20 @@ absl::StatusOr<Tensor> EvaluateDot(const Node& node, Operands in,
       .depth = Product(Take(in[0]->dims(), lhs.contracting))};
   MISFOLD_RETURN_IF_ERROR(
       evaluator.Spend(node.shape.element_count() * size.depth));
+  const Numerics numerics = evaluator.numerics();
   const auto arrange = [&](const Tensor& operand, const DotAxes& axes) {
-    return Transposed(AsFactor(operand, node.shape.type),
+    return Transposed(Converted(operand, node.shape.type, numerics),
                       Concat(Concat(axes.batch, axes.free), axes.contracting));
   };
   const Tensor rows = arrange(*in[0], lhs);
   const Tensor columns = arrange(*in[1], rhs);
-  Tensor result(node.shape);
+  Tensor result =
+      ForContraction(numerics, node.shape, size.depth, rows, columns);
   for (int64_t batch = 0; batch * size.rows * size.columns < result.size();
        ++batch) {
-    Contract(node.shape.type, size,
-             rows.elements().data() + batch * size.rows * size.depth,
-             columns.elements().data() + batch * size.columns * size.depth,
-             &result[batch * size.rows * size.columns]);
+    Contract(numerics, size, {rows, batch * size.rows * size.depth},
+             {columns, batch * size.columns * size.depth}, result,
+             batch * size.rows * size.columns);
   }
   return result;
 }
@@ -135,7 +136,8 @@ void AddDotOp(std::vector<Op>& ops) {
                         : GenerateDot(op, draft, x);
            },
        .weight = 44,
-       .link_axes = LinkDot});
+       .link_axes = LinkDot,
+       .rounding = Rounding::kUnlessExact});
 }
 
 }  // namespace misfold

@@ -70,7 +70,8 @@ absl::StatusOr<Tensor> EvaluateDynamicUpdateSlice(const Node& /*node*/,
                                                   Operands in,
                                                   Evaluator& /*evaluator*/) {
   const ClampedStart start = ClampStart(in.subspan(2), in[1]->dims(), *in[0]);
-  Tensor result = in[0]->Clone();
+  Tensor result = Tensor::ForCopiesOf(in[0]->shape(), in.first(2));
+  CopyRun(result.size(), *in[0], 0, 1, result, 0);
   WriteStrided(*in[1], start.offset, Strides(result.dims()), result);
   return start.marks == 0 ? result : result.Clone(start.marks);
 }

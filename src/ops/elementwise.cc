@@ -23,18 +23,20 @@ absl::StatusOr<Shape> InferPredicate(const Node& /*node*/, OperandShapes in) {
 }
 
 absl::StatusOr<Tensor> EvaluateUnary(const Node& node, Operands in,
-                                     Evaluator& /*evaluator*/) {
+                                     Evaluator& evaluator) {
+  if (auto result = OnPlanes(node, in, evaluator)) return *std::move(result);
   const Tensor& x = *in[0];
   return Tabulate(node.shape,
-                  [&](int64_t i) { return node.op->unary(x.type(), x[i]); });
+                  [&](int64_t i) { return node.op->unary(x.type(), x.At(i)); });
 }
 
 absl::StatusOr<Tensor> EvaluateBinary(const Node& node, Operands in,
-                                      Evaluator& /*evaluator*/) {
+                                      Evaluator& evaluator) {
+  if (auto result = OnPlanes(node, in, evaluator)) return *std::move(result);
   const Tensor& a = *in[0];
   const Tensor& b = *in[1];
   return Tabulate(node.shape, [&](int64_t i) {
-    return node.op->binary(a.type(), a[i], b[i]);
+    return node.op->binary(a.type(), a.At(i), b.At(i));
   });
 }
 
@@ -83,6 +85,38 @@ Op Monoid(Op op, decltype(Op::identity) identity, bool idempotent) {
 Element Zero(DType type) { return Element::Of(type, 0); }
 Element One(DType type) { return Element::Of(type, 1); }
 Element AllOnes(DType type) { return Element::Integer(WrapTo(type, -1)); }
+
+void AddPlaneFunctions(std::vector<Op>& ops) {
+  struct Entry {
+    absl::string_view op;
+    PlaneFunction function;
+    Rounding rounding;
+  };
+  for (const Entry& entry : std::initializer_list<Entry>{
+           {"add", PlaneFunction::kAdd, Rounding::kUnlessExact},
+           {"subtract", PlaneFunction::kSubtract, Rounding::kUnlessExact},
+           {"multiply", PlaneFunction::kMultiply, Rounding::kUnlessExact},
+           {"maximum", PlaneFunction::kMaximum, Rounding::kNone},
+           {"minimum", PlaneFunction::kMinimum, Rounding::kNone},
+           {"negate", PlaneFunction::kNegate, Rounding::kNone},
+           {"abs", PlaneFunction::kAbs, Rounding::kNone},
+           {"round-nearest-even", PlaneFunction::kRoundHalfEven,
+            Rounding::kNone},
+           {"divide", PlaneFunction::kDivide, Rounding::kAlways},
+           {"power", PlaneFunction::kPower, Rounding::kAlways},
+           {"sqrt", PlaneFunction::kSqrt, Rounding::kAlways},
+           {"rsqrt", PlaneFunction::kRsqrt, Rounding::kAlways},
+           {"exponential", PlaneFunction::kExp, Rounding::kAlways},
+           {"log", PlaneFunction::kLog, Rounding::kAlways},
+           {"logistic", PlaneFunction::kLogistic, Rounding::kAlways},
+           {"tanh", PlaneFunction::kTanh, Rounding::kAlways},
+           {"erf", PlaneFunction::kErf, Rounding::kAlways}}) {
+    Op& op = *absl::c_find_if(
+        ops, [&](const Op& other) { return other.name == entry.op; });
+    op.on_planes = entry.function;
+    op.rounding = entry.rounding;
+  }
+}
 
 }  // namespace
 
@@ -138,6 +172,7 @@ void AddElementwiseOps(std::vector<Op>& ops) {
           Unary("tan", kFloatTypes, 1, Tan),
           is_finite,
       });
+  AddPlaneFunctions(ops);
 }
 
 }  // namespace misfold

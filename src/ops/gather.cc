@@ -27,7 +27,10 @@ absl::StatusOr<Tensor> EvaluateGather(const Node& node, Operands in,
   const Ints read_strides = Take(strides, window_axes);
   const Ints write_strides =
       Take(Strides(node.shape.dims), node.attributes[kWindowAxes]);
-  Tensor result(node.shape);
+  // The marks of an index pass to its window.
+  Tensor result = in[1]->Marks() == 0
+                      ? Tensor::ForCopiesOf(node.shape, {&array})
+                      : Tensor(node.shape);
   const bool kept_promise = ForEachWindowStart(
       node.attributes, array.rank(), *in[1], node.shape.dims,
       [&](const WindowStart& start) {
@@ -35,9 +38,13 @@ absl::StatusOr<Tensor> EvaluateGather(const Node& node, Operands in,
         for (int d = 0; d < array.rank(); ++d)
           base += strides[d] * std::clamp<int64_t>(start.position[d], 0,
                                                    array.dims()[d] - sizes[d]);
-        Tensor window = ReadStrided(array, window_dims, base, read_strides);
-        for (Element& x : window.mutable_elements()) x.marks |= start.marks;
-        WriteStrided(window, start.offset, write_strides, result);
+        CopyStrided(window_dims, array, {base, read_strides}, result,
+                    {start.offset, write_strides});
+        if (start.marks == 0) return;
+        ForEachOffset(window_dims, start.offset, write_strides,
+                      [&](int64_t /*i*/, int64_t offset) {
+                        result[offset].marks |= start.marks;
+                      });
       });
   return kept_promise ? result : result.Clone(kUnspecified);
 }

@@ -105,8 +105,8 @@ bool ForEachWindowStart(const Attributes& fields, int array_rank,
     WindowStart start = {.position = Ints(array_rank, 0),
                          .offset = Dot(count, windows_strides)};
     for (int k = 0; k < std::ssize(fields[kIndexedAxes]); ++k) {
-      const Element& index =
-          indices[Dot(count, counting_strides) + k * vector_stride];
+      const Element index =
+          indices.At(Dot(count, counting_strides) + k * vector_stride);
       start.position[fields[kIndexedAxes][k]] =
           static_cast<int64_t>(std::clamp<WideInt>(
               index.integer(indices.type()), -kMaxAttribute, kMaxAttribute));

@@ -20,12 +20,15 @@ absl::StatusOr<Shape> InferBroadcast(const Node& node, OperandShapes in) {
 
 absl::StatusOr<Tensor> EvaluateBroadcast(const Node& node, Operands in,
                                          Evaluator& /*evaluator*/) {
-  if (in[0]->size() == 1) return Tensor::Filled(node.shape, (*in[0])[0]);
   const Ints source_strides = Strides(in[0]->dims());
   Ints strides(node.shape.rank(), 0);
   for (int d = 0; d < in[0]->rank(); ++d)
     strides[node.attributes[0][d]] = source_strides[d];
-  return ReadStrided(*in[0], node.shape.dims, 0, strides);
+  const bool packs = in[0]->size() == 1 &&
+                     node.shape.element_count() >= kPackedFrom &&
+                     IsPlain(node.shape.type, in[0]->At(0));
+  return ReadStrided(packs ? in[0]->PackedPlain() : *in[0], node.shape.dims, 0,
+                     strides);
 }
 
 NodeId GenerateBroadcast(const Op& op, Draft& draft, NodeId x) {

@@ -28,21 +28,27 @@ absl::StatusOr<Shape> InferPad(const Node& node, OperandShapes in) {
 absl::StatusOr<Tensor> EvaluatePad(const Node& node, Operands in,
                                    Evaluator& /*evaluator*/) {
   const Tensor& source = *in[0];
-  const Ints strides = Strides(node.shape.dims);
-  Tensor result = Tensor::Filled(node.shape, (*in[1])[0]);
-  Ints index(source.rank(), 0);
-  for (int64_t i = 0; i < source.size(); ++i, Advance(index, source.dims())) {
-    int64_t offset = 0;
-    int d = 0;
-    for (; d < source.rank(); ++d) {
-      const int64_t position =
-          node.attributes[kPadLow][d] +
-          index[d] * (node.attributes[kPadInterior][d] + 1);
-      if (position < 0 || position >= node.shape.dims[d]) break;  // Cropped.
-      offset += position * strides[d];
-    }
-    if (d == source.rank()) result[offset] = source[i];
+  Tensor result = Tensor::ForCopiesOf(node.shape, in);
+  CopyRun(result.size(), *in[1], 0, 0, result, 0);
+  // Along each axis, the elements from `first` to `last` are not cropped.
+  const Ints source_strides = Strides(source.dims());
+  Ints strides = Strides(node.shape.dims);
+  Ints kept(source.rank());
+  int64_t from = 0;
+  int64_t to = 0;
+  for (int d = 0; d < source.rank(); ++d) {
+    const int64_t low = node.attributes[kPadLow][d];
+    const int64_t step = node.attributes[kPadInterior][d] + 1;
+    const int64_t room = node.shape.dims[d] - 1 - low;
+    const int64_t first = low < 0 ? (step - 1 - low) / step : 0;
+    const int64_t last = std::min(room / step, source.dims()[d] - 1);
+    if (room < 0 || last < first) return result;
+    kept[d] = last - first + 1;
+    from += first * source_strides[d];
+    to += (low + first * step) * strides[d];
+    strides[d] *= step;
   }
+  CopyStrided(kept, source, {from, source_strides}, result, {to, strides});
   return result;
 }
 

@@ -20,12 +20,21 @@ inline absl::StatusOr<DType> ProductType(const Node& node, OperandShapes in) {
   return type;
 }
 
+inline Tensor Converted(const Tensor& operand, DType type, Numerics numerics) {
+  if (operand.type() == type) return operand;
+  const Shape shape = operand.shape().WithType(type);
+  if (numerics != Numerics::kEnclosures && type != DType::kPred) {
+    if (auto result = MapPlanes(PlaneFunction::kCopy, shape, operand, operand))
+      return *std::move(result);
+  }
+  return Tabulate(shape, [&](int64_t i) {
+    return Convert(operand.type(), type, operand.At(i));
+  });
+}
+
 // An operand in the type that products are summed in.
 inline Tensor AsFactor(const Tensor& operand, DType type) {
-  if (operand.type() == type) return operand;
-  return Tabulate(operand.shape().WithType(type), [&](int64_t i) {
-    return Convert(operand.type(), type, operand[i]);
-  });
+  return Converted(operand, type, Numerics::kEnclosures);
 }
 
 // Mostly the operands' type; sometimes a wider one of the same kind.

@@ -48,7 +48,15 @@ class Reduction {
   Reduction(const Node& node, Operands in, Evaluator& evaluator)
       : body_(*node.bodies[0], evaluator),
         arrays_(FirstHalf(in)),
-        init_(RowAt(SecondHalf(in), 0)) {
+        init_(RowAt(SecondHalf(in), 0)),
+        numerics_(evaluator.numerics()) {
+    if (numerics_ != Numerics::kEnclosures && IsKnownIdentity() &&
+        IsFloat(arrays_[0]->type()) && arrays_[0]->is_packed()) {
+      numbers_.resize(arrays_[0]->size());
+      LoadDoubles(*arrays_[0], 0, arrays_[0]->size(), numbers_.data());
+      results_.push_back(ForDoubles(node.shape));
+      return;
+    }
     for (const Tensor* array : arrays_)
       results_.emplace_back(Shape(array->type(), LeadingDims(node.shape)));
   }
@@ -56,6 +64,7 @@ class Reduction {
   // With `needs_identity`, marks what would differ had the init been left out.
   void Fold(int64_t place, absl::Span<const int64_t> offsets,
             bool needs_identity) {
+    if (results_[0].is_packed()) return FoldNumbers(place, offsets);
     const Row row = body_.Fold(init_, arrays_, offsets);
     const bool must_look = needs_identity && !offsets.empty() &&
                            offsets[0] != kOnPadding && !IsKnownIdentity();
@@ -76,6 +85,19 @@ class Reduction {
   }
 
  private:
+  void FoldNumbers(int64_t place, absl::Span<const int64_t> offsets) {
+    const bool rounds = numerics_ == Numerics::kRandomRounding &&
+                        results_[0].type() != DType::kF64;
+    double result = init_[0].real();
+    for (int64_t offset : offsets) {
+      if (offset == kOnPadding) continue;
+      result =
+          CombineNumbers(body_.monoid()->on_planes, result, numbers_[offset]);
+      if (rounds) result = static_cast<float>(result);
+    }
+    StoreDoubles(&result, place, 1, results_[0]);
+  }
+
   bool IsKnownIdentity() const {
     return body_.monoid() != nullptr && init_[0].exact() &&
            init_[0].bits == body_.monoid()->identity(body_.type(0)).bits;
@@ -84,6 +106,9 @@ class Reduction {
   ScalarBody body_;
   Operands arrays_;
   Row init_;
+  Numerics numerics_;
+  // The array, where it is reduced without enclosures.
+  std::vector<double> numbers_;
   std::vector<Tensor> results_;
 };
 
@@ -205,7 +230,8 @@ void AddReduceOps(std::vector<Op>& ops) {
                  .evaluate = EvaluateReduce,
                  .generate = GenerateReduce,
                  .weight = 50,
-                 .link_axes = LinkReduce});
+                 .link_axes = LinkReduce,
+                 .rounding = Rounding::kUnlessExact});
   ops.push_back({.name = "reduce-window",
                  .min_operands = 2,
                  .max_operands = kAnyNumber,
@@ -215,7 +241,8 @@ void AddReduceOps(std::vector<Op>& ops) {
                  .infer = InferReduceWindow,
                  .evaluate = EvaluateReduceWindow,
                  .generate = GenerateReduceWindow,
-                 .weight = 54});
+                 .weight = 54,
+                 .rounding = Rounding::kUnlessExact});
 }
 
 }  // namespace misfold

@@ -8,7 +8,7 @@ namespace misfold {
 
 Row RowAt(Operands arrays, int64_t offset) {
   Row row;
-  for (const Tensor* array : arrays) row.push_back((*array)[offset]);
+  for (const Tensor* array : arrays) row.push_back(array->At(offset));
   return row;
 }
 
@@ -62,9 +62,9 @@ Row ScalarBody::Call(absl::Span<const Element> arguments) {
     status_ = result.status();
     row.resize(body_.result_shape().element_count(), Element{});
   } else if (result->shape().is_tuple()) {
-    for (const Tensor& part : result->parts()) row.push_back(part[0]);
+    for (const Tensor& part : result->parts()) row.push_back(part.At(0));
   } else {
-    row.push_back((*result)[0]);
+    row.push_back(result->At(0));
   }
   return row;
 }
@@ -105,7 +105,7 @@ Row ScalarBody::Fold(const Row& init, Operands arrays,
     for (int64_t offset : offsets) {
       result[0] = monoid_->binary(
           types_[0], result[0],
-          offset == kOnPadding ? init[0] : (*arrays[0])[offset]);
+          offset == kOnPadding ? init[0] : arrays[0]->At(offset));
     }
   } else {
     // Any other body is tried in three orders.
@@ -126,6 +126,43 @@ Row ScalarBody::Fold(const Row& init, Operands arrays,
   }
   if (!Absorbs(result, init)) {
     for (Element& x : result) x.marks |= kUnspecified;
+  }
+  return result;
+}
+
+Row ScalarBody::Apply(const Row& start, absl::Span<const Update> updates) {
+  Row result = start;
+  for (const Update& update : updates) {
+    const Row applied = Combine(result, update.row);
+    for (size_t i = 0; i < result.size(); ++i)
+      result[i] = update.may_be_dropped
+                      ? Either(types_[i], result[i], applied[i])
+                      : applied[i];
+  }
+  return result;
+}
+
+Row ScalarBody::ApplyInAnyOrder(const Row& start, std::vector<Update> updates) {
+  Row result = Apply(start, updates);
+  if (monoid_ != nullptr || updates.size() < 2) return result;
+  const auto allow = [&](const Row& other) {
+    for (size_t i = 0; i < result.size(); ++i)
+      result[i] = Either(types_[i], result[i], other[i]);
+  };
+  constexpr size_t kMostPermuted = 4;
+  if (OperationCount(body_) == 0) {
+    // It only picks, so what counts is which update comes last.
+    const Row printed = result;
+    for (const Update& update : updates) allow(Apply(printed, {update}));
+  } else if (updates.size() <= kMostPermuted) {
+    Ints order = Sequence(std::ssize(updates));
+    const std::vector<Update> given = updates;
+    while (absl::c_next_permutation(order)) {
+      for (size_t k = 0; k < given.size(); ++k) updates[k] = given[order[k]];
+      allow(Apply(start, updates));
+    }
+  } else {
+    for (Element& x : result) x.marks |= kUndecided;
   }
   return result;
 }

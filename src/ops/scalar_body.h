@@ -32,7 +32,16 @@ class ScalarBody {
   // applied, is unspecified.
   Row Fold(const Row& init, Operands arrays, absl::Span<const int64_t> offsets);
 
+  struct Update {
+    Row row;
+    bool may_be_dropped = false;
+  };
+  // Combines `start` with each update in turn, as a scatter does. The result
+  // prints as in the given order, and encloses every other.
+  Row ApplyInAnyOrder(const Row& start, std::vector<Update> updates);
+
  private:
+  Row Apply(const Row& start, absl::Span<const Update> updates);
   Row CallPlain(absl::Span<const Element> arguments) const;
 
   const Graph& body_;

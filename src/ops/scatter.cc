@@ -1,5 +1,7 @@
 // scatter. Its operands are N arrays, the indices, and N updates.
 
+#include <map>
+
 #include "ops/families.h"
 #include "ops/indexing.h"
 #include "ops/scalar_body.h"
@@ -52,8 +54,7 @@ class Scattering {
         strides_(Strides(dims_)),
         sizes_(UpdateSizes(node.attributes, dims_, updates_[0]->dims())),
         update_strides_(dims_.size(), 0),
-        promises_unique_(node.attribute(kUniqueFlag) != 0),
-        written_(in[0]->size()) {
+        promises_unique_(node.attribute(kUniqueFlag) != 0) {
     for (const Tensor* array : in.first(updates_.size()))
       results_.push_back(array->Clone());
     const Ints axes = WindowAxesOfArray(node.attributes, in[0]->rank());
@@ -74,17 +75,16 @@ class Scattering {
       if (!Inside(start, cell)) continue;
       const int64_t offset =
           Dot(start.position, strides_) + Dot(cell, strides_);
-      if (whole) {
-        Update(offset, start.offset + Dot(cell, update_strides_));
-      } else {
-        // The specification applies the part of a window that is inside; every
-        // XLA back end drops the whole window, and JAX relies on that.
-        for (Tensor& result : results_) result[offset].marks |= kUnspecified;
-      }
+      // The specification applies the part of a window that is inside. Every
+      // XLA back end drops the whole window, and JAX relies on that.
+      pending_[offset].push_back(
+          {.row = RowAt(updates_, start.offset + Dot(cell, update_strides_)),
+           .may_be_dropped = !whole});
     }
   }
 
   absl::StatusOr<Tensor> Finish(uint8_t marks) && {
+    for (auto& [offset, updates] : pending_) Update(offset, std::move(updates));
     MISFOLD_RETURN_IF_ERROR(body_.status());
     const Tensor result = Tensor::Collate(std::move(results_));
     return (marks | marks_) == 0 ? result : result.Clone(marks | marks_);
@@ -100,16 +100,16 @@ class Scattering {
     return true;
   }
 
-  void Update(int64_t offset, int64_t update_offset) {
+  void Update(int64_t offset, std::vector<ScalarBody::Update> updates) {
+    const auto is_applied = [](const ScalarBody::Update& update) {
+      return !update.may_be_dropped;
+    };
+    if (promises_unique_ && absl::c_count_if(updates, is_applied) > 1)
+      marks_ |= kUnspecified;
     Row current;
     for (const Tensor& result : results_) current.push_back(result[offset]);
-    const Row row = body_.Combine(current, RowAt(updates_, update_offset));
-    const bool collides = written_[offset];
-    written_[offset] = true;
-    if (collides && promises_unique_) marks_ |= kUnspecified;
-    for (size_t i = 0; i < row.size(); ++i)
-      results_[i][offset] =
-          row[i].With(collides && body_.monoid() == nullptr ? kUnspecified : 0);
+    const Row row = body_.ApplyInAnyOrder(current, std::move(updates));
+    for (size_t i = 0; i < row.size(); ++i) results_[i][offset] = row[i];
   }
 
   ScalarBody body_;
@@ -119,7 +119,7 @@ class Scattering {
   Ints sizes_;
   Ints update_strides_;
   bool promises_unique_;
-  std::vector<bool> written_;
+  std::map<int64_t, std::vector<ScalarBody::Update>> pending_;
   std::vector<Tensor> results_;
   uint8_t marks_ = 0;  // For every element.
 };

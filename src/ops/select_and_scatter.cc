@@ -1,5 +1,7 @@
 // select-and-scatter(array, source, init), with bodies select and scatter.
 
+#include <map>
+
 #include "ir/verifier.h"
 #include "ops/families.h"
 #include "ops/scalar_body.h"
@@ -34,7 +36,7 @@ absl::StatusOr<Tensor> EvaluateSelectAndScatter(const Node& node, Operands in,
   ScalarBody select(*node.bodies[0], evaluator);
   ScalarBody scatter(*node.bodies[1], evaluator);
   Tensor result = Tensor::Filled(node.shape, (*in[2])[0]);
-  std::vector<bool> written(result.size());
+  std::map<int64_t, std::vector<ScalarBody::Update>> updates;
   const auto visit = [&](int64_t place, absl::Span<const int64_t> offsets) {
     int64_t chosen = kOnPadding;
     uint8_t marks = 0;
@@ -51,11 +53,7 @@ absl::StatusOr<Tensor> EvaluateSelectAndScatter(const Node& node, Operands in,
       if (keep.bits == 0) chosen = offset;
     }
     if (chosen == kOnPadding) return;
-    const bool order_matters = written[chosen] && scatter.monoid() == nullptr;
-    result[chosen] =
-        scatter.Combine({result[chosen]}, {(*in[1])[place]})[0].With(
-            order_matters ? kUnspecified : 0);
-    written[chosen] = true;
+    updates[chosen].push_back({.row = {in[1]->At(place)}});
     for (int64_t offset : offsets) {
       if (offset != kOnPadding) result[offset].marks |= marks;
     }
@@ -63,6 +61,12 @@ absl::StatusOr<Tensor> EvaluateSelectAndScatter(const Node& node, Operands in,
   MISFOLD_RETURN_IF_ERROR(ForEachWindow(node.attributes, array.dims(),
                                         Strides(array.dims()), in[1]->dims(),
                                         evaluator, visit));
+  for (auto& [offset, rows] : updates) {
+    const uint8_t marks = result[offset].inherited();
+    result[offset] =
+        scatter.ApplyInAnyOrder({result[offset]}, std::move(rows))[0].With(
+            marks);
+  }
   MISFOLD_RETURN_IF_ERROR(select.status());
   MISFOLD_RETURN_IF_ERROR(scatter.status());
   return result;

@@ -35,7 +35,7 @@ Element CompareElements(const Node& node, DType type, const Element& a,
 absl::StatusOr<Tensor> EvaluateCompare(const Node& node, Operands in,
                                        Evaluator& /*evaluator*/) {
   return Tabulate(node.shape, [&](int64_t i) {
-    return CompareElements(node, in[0]->type(), (*in[0])[i], (*in[1])[i]);
+    return CompareElements(node, in[0]->type(), in[0]->At(i), in[1]->At(i));
   });
 }
 
@@ -50,8 +50,8 @@ NodeId GenerateCompare(const Op& op, Draft& draft, NodeId x) {
 }
 
 // A scalar stands for an array of its value.
-const Element& ElementOrScalar(const Tensor& tensor, int64_t i) {
-  return tensor[tensor.rank() == 0 ? 0 : i];
+Element ElementOrScalar(const Tensor& tensor, int64_t i) {
+  return tensor.At(tensor.rank() == 0 ? 0 : i);
 }
 
 absl::StatusOr<Shape> InferSelect(const Node& /*node*/, OperandShapes in) {
@@ -63,9 +63,13 @@ absl::StatusOr<Shape> InferSelect(const Node& /*node*/, OperandShapes in) {
 
 absl::StatusOr<Tensor> EvaluateSelect(const Node& node, Operands in,
                                       Evaluator& /*evaluator*/) {
-  return Tabulate(node.shape, [&](int64_t i) {
-    return Select(node.shape.type, (*in[0])[i], (*in[1])[i], (*in[2])[i]);
-  });
+  Tensor result = in[0]->is_packed()
+                      ? Tensor::ForCopiesOf(node.shape, in.subspan(1))
+                      : Tensor(node.shape);
+  for (int64_t i = 0; i < result.size(); ++i)
+    result.Set(
+        i, Select(node.shape.type, in[0]->At(i), in[1]->At(i), in[2]->At(i)));
+  return result;
 }
 
 NodeId GenerateSelect(const Op& op, Draft& draft, NodeId x) {
@@ -104,7 +108,8 @@ absl::StatusOr<Tensor> EvaluateClamp(const Node& node, Operands in,
                                      Evaluator& /*evaluator*/) {
   const DType type = node.shape.type;
   return Tabulate(node.shape, [&](int64_t i) {
-    return Minimum(type, Maximum(type, ElementOrScalar(*in[0], i), (*in[1])[i]),
+    return Minimum(type,
+                   Maximum(type, ElementOrScalar(*in[0], i), in[1]->At(i)),
                    ElementOrScalar(*in[2], i));
   });
 }

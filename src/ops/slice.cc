@@ -85,7 +85,7 @@ absl::StatusOr<Tensor> EvaluateConcatenate(const Node& node, Operands in,
                                            Evaluator& /*evaluator*/) {
   const int64_t axis = node.attribute(0);
   const Ints strides = Strides(node.shape.dims);
-  Tensor result(node.shape);
+  Tensor result = Tensor::ForCopiesOf(node.shape, in);
   int64_t position = 0;
   for (const Tensor* part : in) {
     WriteStrided(*part, position * strides[axis], strides, result);

@@ -42,7 +42,7 @@ class LineSorter {
     MergeSort(absl::MakeSpan(order));
     for (size_t k = 0; k < line.size(); ++k) {
       for (size_t i = 0; i < arrays_.size(); ++i)
-        results_[i][line[k]] = (*arrays_[i])[order[k]];
+        results_[i][line[k]] = arrays_[i]->At(order[k]);
     }
     size_t first_tied = 0;
     for (size_t k = 1; k <= line.size(); ++k) {
@@ -66,7 +66,7 @@ class LineSorter {
   bool Precedes(int64_t a, int64_t b) {
     absl::InlinedVector<Element, 4> pairs;
     for (const Tensor* array : arrays_)
-      pairs.insert(pairs.end(), {(*array)[a], (*array)[b]});
+      pairs.insert(pairs.end(), {array->At(a), array->At(b)});
     const Element answer = comparator_.Call(pairs)[0];
     marks_ |= answer.marks_as_choice();
     return answer.bits != 0;
@@ -101,15 +101,15 @@ class LineSorter {
     return true;
   }
 
+  // Each place of a tie may hold any of the tied elements.
   void AllowAnyOrder(absl::Span<const int64_t> tied) {
+    if (tied.size() < 2) return;
     for (Tensor& result : results_) {
-      const bool differ = absl::c_any_of(tied, [&](int64_t offset) {
-        return tied.size() > 1 &&
-               (result[offset].bits != result[tied[0]].bits ||
-                result[offset].marks != 0);
-      });
+      Element any = result[tied[0]];
       for (int64_t offset : tied)
-        result[offset].marks |= differ ? kUnspecified : 0;
+        any = Either(result.type(), any, result[offset]);
+      for (int64_t offset : tied)
+        result[offset] = Either(result.type(), result[offset], any);
     }
   }
 

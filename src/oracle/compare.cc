@@ -6,6 +6,76 @@
 namespace misfold {
 namespace {
 
+// Whether a NaN, an infinity or an overflow explains that floats differ.
+bool SpecialValuesExplain(DType type, const Element& expected,
+                          const Element& actual) {
+  const uint8_t marks = Inherit(expected, actual);
+  const auto is_finite = [&](const Element& x) {
+    return !IsFloat(type) || std::isfinite(x.real());
+  };
+  // A rewrite that takes ordinary numbers out of a function's domain, as x / 0
+  // or sqrt(-x) does, has no excuse.
+  if ((expected.marks & kSpecial) == 0 && (marks & kNearInfinity) == 0)
+    return false;
+  if ((marks & kSpecial) != 0 || (marks & kNearInfinity) == kNearInfinity)
+    return true;
+  return (marks & kNearInfinity) != 0 &&
+         !(is_finite(expected) && is_finite(actual));
+}
+
+Kind KindOfDifference(DType type, const Element& expected,
+                      const Element& actual) {
+  if ((expected.marks & kWrapped) != 0) return Kind::kOverflow;
+  return SpecialValuesExplain(type, expected, actual) ? Kind::kFloatSpecial
+                                                      : Kind::kWrongValue;
+}
+
+void CompareElements(DType type, const Element& expected, const Element& actual,
+                     ElementPlace place, Comparison& result) {
+  if ((expected.marks & kAnyValue) != 0) {
+    result.suspicious = result.suspicious || expected.bits != actual.bits;
+    return result.Add(place, ElementFate::kUnspecified);
+  }
+  // What the original defines must stay defined.
+  const bool became_unspecified =
+      !expected.open() && (actual.marks & kOpen) == kUnspecified;
+  if (became_unspecified || Disjoint(type, expected, actual))
+    return result.Add(place, ElementFate::kCompared,
+                      KindOfDifference(type, expected, actual));
+  if (TooWideToTell(type, expected) || TooWideToTell(type, actual)) {
+    result.suspicious =
+        result.suspicious || (expected.bits != actual.bits &&
+                              (Inherit(expected, actual) & kSpecial) == 0);
+    return result.Add(place, ElementFate::kUndecided);
+  }
+  const bool zeros_differ = IsFloat(type) && expected.exact() &&
+                            actual.exact() && expected.real() == 0 &&
+                            expected.bits != actual.bits;
+  result.Add(place, ElementFate::kCompared,
+             zeros_differ ? Kind::kFloatSpecial : Kind::kNone);
+}
+
+}  // namespace
+
+void Comparison::Add(ElementPlace place, ElementFate how, Kind difference) {
+  judged.push_back(how);
+  ++(how == ElementFate::kCompared
+         ? tally.compared
+         : (how == ElementFate::kUndecided ? tally.undecided
+                                           : tally.unspecified));
+  if (difference > kind) {
+    kind = difference;
+    wrong.clear();
+  }
+  if (difference == kind && kind != Kind::kNone) wrong.push_back(place);
+}
+
+bool SameShapes(const Tensors& a, const Tensors& b) {
+  return absl::c_equal(a, b, [](const Tensor& x, const Tensor& y) {
+    return x.shape() == y.shape();
+  });
+}
+
 bool TooWideToTell(DType type, const Element& x) {
   if (x.exact()) return false;
   if (x.open() || type == DType::kPred) return true;
@@ -18,55 +88,14 @@ bool TooWideToTell(DType type, const Element& x) {
              0.9 * (x.terms < kManyTerms ? x.magnitude : std::abs(x.real()));
 }
 
-Kind KindOfDifference(DType type, const Element& expected,
-                      const Element& actual) {
-  if (!Disjoint(type, expected, actual)) {
-    const bool zeros_differ = IsFloat(type) && expected.exact() &&
-                              actual.exact() && expected.real() == 0 &&
-                              expected.bits != actual.bits;
-    return zeros_differ ? Kind::kFloatSpecial : Kind::kNone;
-  }
-  if ((expected.marks & kWrapped) != 0) return Kind::kOverflow;
-  return (Inherit(expected, actual) & kSpecial) != 0 ? Kind::kFloatSpecial
-                                                     : Kind::kWrongValue;
-}
-
-void CompareElements(DType type, const Element& expected, const Element& actual,
-                     ElementPlace place, Comparison& result) {
-  if ((expected.marks & kAnyValue) != 0 || (actual.marks & kUnspecified) != 0) {
-    ++result.tally.unspecified;
-    return;
-  }
-  const Kind kind = KindOfDifference(type, expected, actual);
-  if (kind == Kind::kNone &&
-      (TooWideToTell(type, expected) || TooWideToTell(type, actual))) {
-    ++result.tally.undecided;
-    result.suspicious =
-        result.suspicious || (expected.bits != actual.bits &&
-                              (Inherit(expected, actual) & kSpecial) == 0);
-    return;
-  }
-  ++result.tally.compared;
-  if (kind > result.kind) {
-    result.kind = kind;
-    result.wrong.clear();
-  }
-  if (kind == result.kind && kind != Kind::kNone) result.wrong.push_back(place);
-}
-
-}  // namespace
-
 Comparison CompareResults(const Tensors& expected, const Tensors& actual) {
-  if (!absl::c_equal(expected, actual, [](const Tensor& a, const Tensor& b) {
-        return a.shape() == b.shape();
-      })) {
-    return {.kind = Kind::kWrongShape};
-  }
+  if (!SameShapes(expected, actual)) return {.kind = Kind::kWrongShape};
   Comparison result;
   for (int output = 0; output < std::ssize(expected); ++output) {
     const Tensor& a = expected[output];
     for (int64_t i = 0; i < a.size(); ++i)
-      CompareElements(a.type(), a[i], actual[output][i], {output, i}, result);
+      CompareElements(a.type(), a.At(i), actual[output].At(i), {output, i},
+                      result);
   }
   return result;
 }
@@ -77,9 +106,11 @@ Tensors AllowedForExecution(const Tensors& original,
   for (size_t output = 0; output < original.size(); ++output) {
     Tensor& tensor = allowed.emplace_back(last_stage[output].Clone());
     for (int64_t i = 0; i < tensor.size(); ++i) {
-      tensor[i].marks =
-          (tensor[i].marks & ~kWrapped) |
-          (original[output][i].marks & (kWrapped | kSpecial | kAnyValue));
+      const uint8_t marks = (tensor[i].marks & ~kWrapped) |
+                            (original[output].At(i).marks &
+                             (kWrapped | kSpecial | kAnyValue | kNearInfinity));
+      // An executed number does not tell whether an infinity led to it.
+      tensor[i].marks = marks | ((marks & kNearInfinity) != 0 ? kSpecial : 0);
     }
   }
   return allowed;

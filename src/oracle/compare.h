@@ -28,15 +28,28 @@ struct Tally {
   int64_t unspecified = 0;
 };
 
+// What became of one element, from worst to best.
+enum class ElementFate : uint8_t { kUnspecified, kUndecided, kCompared };
+
 struct Comparison {
+  // Counts one element, whose difference is of kind `difference`.
+  void Add(ElementPlace place, ElementFate how, Kind difference = Kind::kNone);
+
   Kind kind = Kind::kNone;
   // The elements that differ in the way of `kind`.
   std::vector<ElementPlace> wrong;
   Tally tally;
-  // Whether an undecided element also prints differently: better inputs may
-  // tell.
+  // Whether an element that was not compared prints differently: better
+  // inputs may tell.
   bool suspicious = false;
+  // For each element of each output in turn.
+  absl::InlinedVector<ElementFate, 64> judged;
 };
+
+bool SameShapes(const Tensors& a, const Tensors& b);
+
+// Whether the enclosure of `x` is so wide that agreement with it says nothing.
+bool TooWideToTell(DType type, const Element& x);
 
 // `expected` is of the original graph, whose signed wraps make an `overflow`.
 Comparison CompareResults(const Tensors& expected, const Tensors& actual);

@@ -1,6 +1,4 @@
-// Compares graphs that are too deep for enclosures to reach their outputs.
-// Where both have a tensor of one name and it agrees, both go on from the same
-// plain values.
+// Kept for programs written against release 0.1. Use oracle/estimate.h.
 
 #ifndef MISFOLD_ORACLE_STEPWISE_H_
 #define MISFOLD_ORACLE_STEPWISE_H_
@@ -15,11 +13,10 @@
 namespace misfold {
 
 struct StepwiseComparison {
-  // Its tally counts the shared tensors and the outputs.
   Comparison comparison;
   Tensors expected;
   Tensors actual;
-  // The shared tensor from which on the graphs differ, and how.
+  // The tensor from which on the graphs differ.
   std::string place;
 };
 

@@ -23,6 +23,9 @@ struct Place {
 };
 
 // A graph, or outputs; with neither, the stage changed nothing.
+// The stage in which a target runs its last graph.
+inline constexpr absl::string_view kExecutionStage = "execute";
+
 struct Stage {
   Place place;
   std::optional<Graph> graph;
@@ -54,6 +57,8 @@ inline constexpr absl::string_view kAllUnspecified =
     "every element is unspecified";
 inline constexpr absl::string_view kMostlyUndecided =
     "an output is mostly undecided";
+inline constexpr absl::string_view kOutputUnspecified =
+    "an output is unspecified";
 
 // What a verdict rests on.
 enum class Basis {

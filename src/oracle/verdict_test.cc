@@ -22,7 +22,7 @@ TEST(Verdict, ASubnormalPartialSumMayBeFlushed) {
                  "f32[3] constant({1, 1, 1}) y = f32[] dot(a, b), "
                  "lhs_contracting_dims={0}, rhs_contracting_dims={0}",
                  "y = f32[] constant(2.4e-35)", "[]"),
-            "float-special");
+            "none");
 }
 
 TEST(Verdict, AnInitThatHidesAnInexactValueIsNoIdentity) {
@@ -93,6 +93,49 @@ TEST(Verdict, WhatIsNotComparedIsNoPass) {
   EXPECT_EQ(Diff(quotient, "x = f32[] parameter(0) y = pred[] constant(false)",
                  "[3]"),
             kAllUndecided);
+}
+
+TEST(Verdict, ADefinedElementMustStayDefined) {
+  const std::string start = "x = s32[] parameter(0) z = s32[] constant(0) ";
+  // The quotient prints as -1 too.
+  EXPECT_EQ(Diff(start + "y = s32[] copy(x)", start + "y = s32[] divide(x, z)",
+                 "[-1]"),
+            "wrong-value");
+  EXPECT_EQ(Diff("x = f32[] parameter(0) y = f32[] sqrt(x)",
+                 "x = f32[] parameter(0) n = f32[] negate(x) y = f32[] sqrt(n)",
+                 "[4]"),
+            "wrong-value");
+}
+
+TEST(Verdict, ASubnormalOrAMaskExcusesNoOrdinaryDifference) {
+  const std::string start =
+      "x = f32[] parameter(0) n = f32[] negate(x) c = f32[] parameter(1) e = "
+      "f32[] exponential(c) ";
+  EXPECT_EQ(Diff(start + "y = f32[] add(x, c)", start + "y = f32[] add(n, c)",
+                 "[1.5, 1e-45]"),
+            "wrong-value");
+  EXPECT_EQ(Diff(start + "y = f32[] add(x, e)", start + "y = f32[] add(n, e)",
+                 R"([1.5, "-inf"])"),
+            "wrong-value");
+}
+
+TEST(Verdict, FoldedDivisorsMayOverflow) {
+  EXPECT_EQ(Diff("x = f32[] parameter(0) c = f32[] constant(1e30) q = f32[] "
+                 "divide(x, c) y = f32[] divide(q, c)",
+                 "x = f32[] parameter(0) c = f32[] constant(inf) y = f32[] "
+                 "divide(x, c)",
+                 "[1e38]"),
+            "none");
+}
+
+TEST(Verdict, CollidingWritesGiveOneOfTheirValues) {
+  const std::string scatter =
+      "x = s32[1] constant({0}) i = s32[2] constant({0, 0}) u = s32[2] "
+      "constant({50, 60}) y = s32[1] scatter(x, i, u), update_window_dims={}, "
+      "inserted_window_dims={0}, scatter_dims_to_operand_dims={0}, "
+      "index_vector_dim=1, to_apply=second";
+  EXPECT_EQ(Diff(scatter, "y = s32[1] constant({50})", "[]"), "none");
+  EXPECT_EQ(Diff(scatter, "y = s32[1] constant({0})", "[]"), "wrong-value");
 }
 
 TEST(Verdict, BlamesTheFirstStageThatDiffers) {

@@ -77,6 +77,9 @@ class Reducer {
   bool Adopt(absl::StatusOr<Specimen> candidate) {
     status_.Update(candidate.status());
     if (!candidate.ok()) return false;
+    // A proof is not given up for an estimate.
+    if (candidate->outcome.verdict.basis > best_.outcome.verdict.basis)
+      return false;
     const Symptom symptom = candidate->symptom();
     if (symptom != symptom_) {
       // The default passes may be none of those that the user asked for.

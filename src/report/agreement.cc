@@ -52,6 +52,10 @@ std::string AgreementText(const Finding& finding) {
       absl::StrAppend(&text, "    ", OutputName(finding.graph, k),
                       " was not judged: ", why, "\n");
   }
+  if (judged && verdict.basis == Basis::kEstimate)
+    absl::StrAppend(&text,
+                    "    This is an estimate: the results agree within the "
+                    "measured rounding noise.\n");
   if (!verdict.allowances.empty())
     absl::StrAppend(&text, "    It agrees only with the target's allowance ",
                     absl::StrJoin(verdict.allowances, " and "), ".\n");

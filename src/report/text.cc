@@ -156,16 +156,22 @@ std::vector<std::string> Differences(const Finding& finding) {
   for (const ElementPlace& place :
        absl::MakeConstSpan(verdict.wrong).subspan(0, kMostElements)) {
     const Tensor& expected = verdict.expected[place.output];
+    const Element actual = verdict.actual[place.output].At(place.offset);
     lines.push_back(absl::StrCat(
         OutputElementName(finding.graph, verdict.expected, place),
-        "  expected ", ElementText(expected.type(), expected[place.offset]),
+        "  expected ", ElementText(expected.type(), expected.At(place.offset)),
         ", got ",
-        ElementText(expected.type(),
-                    verdict.actual[place.output][place.offset])));
+        (actual.marks & kUnspecified) != 0
+            ? "a value that the specification leaves open"
+            : ElementText(expected.type(), actual)));
   }
   if (verdict.wrong.size() > kMostElements)
     lines.push_back(
         absl::StrCat("and ", verdict.wrong.size() - kMostElements, " more"));
+  if (verdict.basis == Basis::kEstimate && !verdict.wrong.empty())
+    lines.emplace_back(
+        "This is an estimate: the difference is far beyond the measured "
+        "rounding noise.");
   lines.insert(lines.end(), finding.influence.begin(), finding.influence.end());
   return lines;
 }

@@ -20,10 +20,8 @@ Element IntegerResult(DType type, const Element& a, const Element& b,
                         marks);
 }
 
-Element ExactReal(DType type, double value, double magnitude, int grain,
-                  uint8_t marks) {
+Element ExactReal(double value, double magnitude, int grain, uint8_t marks) {
   Element result = Element::Real(value).With(marks);
-  result.marks |= SpecialMark(type, result);
   result.magnitude = magnitude;
   result.grain = static_cast<int16_t>(magnitude == 0 ? kCoarsestGrain : grain);
   return result;
@@ -33,14 +31,15 @@ Element ExactReal(DType type, double value, double magnitude, int grain,
 Element RoundedReal(DType type, double value, Interval range, double error,
                     double magnitude, uint8_t marks) {
   Element result = InexactReal(type, value, range.Widened(error), marks);
-  if (magnitude > FormatOf(type).max) result.marks |= kSpecial;
+  if (magnitude > FormatOf(type).max) result.marks |= kMayOverflow;
   if (std::isfinite(result.real()))
     result.magnitude = std::max(result.magnitude, magnitude);
   return result;
 }
 
-uint8_t MarksOfOperands(DType type, const Element& a, const Element& b) {
-  return Inherit(a, b) | SpecialMark(type, a) | SpecialMark(type, b);
+bool IsPowerOfTwo(const Element& x) {
+  int exponent = 0;
+  return x.exact() && std::abs(std::frexp(x.real(), &exponent)) == 0.5;
 }
 
 Element Mirrored(const Element& x) {
@@ -53,7 +52,7 @@ Element Mirrored(const Element& x) {
 
 Element AddReals(DType type, const Element& a, const Element& b) {
   if (auto result = IrregularResult(type, a, b, std::plus<>())) return *result;
-  const uint8_t marks = MarksOfOperands(type, a, b);
+  const uint8_t marks = Inherit(a, b);
   const double value = a.real() + b.real();
   const double magnitude = a.magnitude + b.magnitude;
   const int grain = std::min(a.grain, b.grain);
@@ -61,20 +60,20 @@ Element AddReals(DType type, const Element& a, const Element& b) {
   const int b_terms = b.magnitude == 0 ? 0 : b.terms;
   Element result;
   if (a.exact() && b.exact() && FitsSignificand(type, magnitude, grain)) {
-    result = ExactReal(type, value, magnitude, grain, marks);
+    result = ExactReal(value, magnitude, grain, marks);
   } else {
     // Any order of n terms errs by less than (n - 1) * epsilon * magnitude.
     // This is what the operands' own bounds lack of that.
     const double epsilon = FormatOf(type).epsilon;
-    const double error =
-        epsilon * a.magnitude * b_terms + epsilon * b.magnitude * a_terms;
+    const double error = epsilon * a.magnitude * b_terms +
+                         epsilon * b.magnitude * a_terms +
+                         (a_terms + b_terms > 2 ? FlushError(type, 1) : 0);
     const Interval x = RangeWhenRegrouped(type, a);
     const Interval y = RangeWhenRegrouped(type, b);
     result = RoundedReal(type, value, {x.lo + y.lo, x.hi + y.hi}, error,
                          magnitude, marks);
   }
   result.terms = std::clamp(a_terms + b_terms, 1, kMaxTerms);
-  if (result.terms > 2) result.marks |= TinySumMark(type, magnitude);
   result.growth = std::max({result.growth, a.growth, b.growth});
   result.shrink = std::max({result.shrink, a.shrink, b.shrink});
   return result;
@@ -83,13 +82,13 @@ Element AddReals(DType type, const Element& a, const Element& b) {
 Element MultiplyReals(DType type, const Element& a, const Element& b) {
   if (auto result = IrregularResult(type, a, b, std::multiplies<>()))
     return *result;
-  const uint8_t marks = MarksOfOperands(type, a, b);
+  const uint8_t marks = Inherit(a, b);
   const double value = a.real() * b.real();
   const double magnitude = a.magnitude * b.magnitude;
   const int grain = a.grain + b.grain;
   Element result;
   if (a.exact() && b.exact() && FitsSignificand(type, magnitude, grain)) {
-    result = ExactReal(type, value, magnitude, grain, marks);
+    result = ExactReal(value, magnitude, grain, marks);
     result.terms = std::min(a.terms + b.terms, kMaxTerms);
   } else {
     const Interval range =
@@ -108,7 +107,18 @@ Element DivideReals(DType type, const Element& a, const Element& b) {
     return *result;
   if (b.exact() && b.real() == 0)
     return NonFiniteResult(type, a, b, std::divides<>());
-  const uint8_t marks = MarksOfOperands(type, a, b);
+  // Divisors may be multiplied with each other first.
+  const uint8_t marks =
+      Inherit(a, b) |
+      (b.growth > 0 && a.shrink + b.growth > FormatOf(type).max_exponent
+           ? kMayOverflow
+           : 0);
+  if (IsPowerOfTwo(b) && !IsSubnormal(type, b.real())) {
+    Element reciprocal = Element::Real(1 / b.real()).With(marks);
+    reciprocal.growth = b.shrink;
+    reciprocal.shrink = b.growth;
+    return MultiplyReals(type, a, reciprocal);
+  }
   const double value = a.real() / b.real();
   const Interval divisor = RangeWhenRegrouped(type, b);
   if (divisor.Holds(0)) return UndecidedReal(type, value, marks);
@@ -164,8 +174,10 @@ Element Remainder(DType type, const Element& a, const Element& b) {
   const uint8_t marks = a.marks_as_choice() | b.marks_as_choice();
   if (IsFloat(type)) {
     const Element result = Element::Real(std::fmod(a.real(), b.real()));
-    return result.With(marks | MarksOfOperands(type, a, b) |
-                       SpecialMark(type, result));
+    return MaybeFlushed(type, result)
+        .With(marks | SpecialMark(type, a) | SpecialMark(type, b) |
+              (IsSubnormal(type, b.real()) ? kUndecided : 0) |
+              (std::isnan(result.real()) ? kSpecial : 0));
   }
   const WideInt x = a.integer(type);
   const WideInt y = b.integer(type);
@@ -175,7 +187,8 @@ Element Remainder(DType type, const Element& a, const Element& b) {
 }
 
 Element Negate(DType type, const Element& x) {
-  if (IsFloat(type)) return Mirrored(x).With(SpecialMark(type, x));
+  if (IsFloat(type))
+    return Mirrored(MaybeFlushed(type, x)).With(SpecialMark(type, x));
   return Subtract(type, Element::Integer(0), x);
 }
 
@@ -192,7 +205,7 @@ Element Abs(DType type, const Element& x) {
   result.set_real(std::abs(x.real()));
   result.lo = range.nearest();
   result.hi = range.farthest();
-  return result;
+  return MaybeFlushed(type, result);
 }
 
 }  // namespace misfold

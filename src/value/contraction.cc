@@ -1,38 +1,73 @@
 #include "value/contraction.h"
 
-#include <unsupported/Eigen/CXX11/Tensor>
-#include <vector>
-
+#include "absl/algorithm/container.h"
+#include "absl/container/fixed_array.h"
 #include "value/arithmetic.h"
 #include "value/enclosure.h"
 
 namespace misfold {
 namespace {
 
+// Most contractions of a campaign fit on the stack.
 template <typename T>
-[[gnu::noinline]] std::vector<T> ContractNumbers(ContractionSize size,
-                                                 const std::vector<T>& lhs,
-                                                 const std::vector<T>& rhs) {
-  using Operand = Eigen::TensorMap<const Eigen::Tensor<T, 2, Eigen::RowMajor>>;
-  using Result = Eigen::TensorMap<Eigen::Tensor<T, 2, Eigen::RowMajor>>;
-  std::vector<T> result(size.rows * size.columns);
-  const Eigen::array<Eigen::IndexPair<int>, 1> along_depth = {
-      Eigen::IndexPair<int>(1, 1)};
-  Result(result.data(), size.rows, size.columns) =
-      Operand(lhs.data(), size.rows, size.depth)
-          .contract(Operand(rhs.data(), size.columns, size.depth), along_depth);
-  return result;
-}
+using Buffer = absl::FixedArray<T, 128>;
+
+// An operand in either form of a tensor.
+class Factor {
+ public:
+  Factor(const Element* elements, int64_t count)
+      : elements_(elements), count_(count) {}
+  Factor(MatrixIn matrix, int64_t count) : count_(count) {
+    if (matrix.tensor.is_packed()) {
+      packed_ = &matrix.tensor;
+      start_ = matrix.start;
+    } else {
+      elements_ = matrix.tensor.elements().data() + matrix.start;
+    }
+  }
+
+  int64_t count() const { return count_; }
+  Element At(int64_t i) const {
+    return packed_ != nullptr ? packed_->At(start_ + i) : elements_[i];
+  }
+
+  // Calls visit(i, element) for each element.
+  template <typename Visitor>
+  void ForEach(Visitor visit) const {
+    if (packed_ == nullptr || !IsFloat(packed_->type())) {
+      for (int64_t i = 0; i < count_; ++i) visit(i, At(i));
+      return;
+    }
+    constexpr int64_t kBlock = 512;
+    std::array<double, kBlock> numbers;
+    for (int64_t first = 0; first < count_; first += kBlock) {
+      const int64_t count = std::min(kBlock, count_ - first);
+      LoadDoubles(*packed_, start_ + first, count, numbers.data());
+      for (int64_t i = 0; i < count; ++i)
+        visit(first + i, Element::Real(numbers[i]));
+    }
+  }
+
+ private:
+  const Element* elements_ = nullptr;
+  const Tensor* packed_ = nullptr;
+  int64_t start_ = 0;
+  int64_t count_;
+};
 
 // Contracts one number taken from each element.
-template <typename Left, typename Right>
-auto ContractPlanes(ContractionSize size, const Element* lhs, Left left,
-                    const Element* rhs, Right right) {
-  std::vector<decltype(left(*lhs))> lhs_plane(size.rows * size.depth);
-  std::vector<decltype(left(*lhs))> rhs_plane(size.columns * size.depth);
-  std::transform(lhs, lhs + lhs_plane.size(), lhs_plane.begin(), left);
-  std::transform(rhs, rhs + rhs_plane.size(), rhs_plane.begin(), right);
-  return ContractNumbers(size, lhs_plane, rhs_plane);
+template <typename T, typename Left, typename Right>
+void ContractPlanes(ContractionSize size, const Factor& lhs, Left left,
+                    const Factor& rhs, Right right, T* result) {
+  Buffer<T> lhs_plane(lhs.count());
+  Buffer<T> rhs_plane(rhs.count());
+  lhs.ForEach([&](int64_t i, const Element& x) {
+    lhs_plane[i] = static_cast<T>(left(x));
+  });
+  rhs.ForEach([&](int64_t i, const Element& x) {
+    rhs_plane[i] = static_cast<T>(right(x));
+  });
+  MultiplyMatrices(size, lhs_plane.data(), rhs_plane.data(), result);
 }
 
 // What every sum over one row of an operand inherits from it.
@@ -45,96 +80,84 @@ struct RowSummary {
   int shrink = 0;
 };
 
-std::vector<RowSummary> SummarizeRows(DType type, const Element* elements,
-                                      int64_t rows, int64_t depth) {
-  std::vector<RowSummary> summaries(rows);
-  for (RowSummary& row : summaries) {
-    for (int64_t k = 0; k < depth; ++k) {
-      const Element& x = *elements++;
-      row.marks |= x.marks;
-      if (!IsFloat(type)) continue;
-      row.marks |= SpecialMark(type, x);
-      row.finite = row.finite && std::isfinite(x.real());
-      row.grain = std::min<int>(row.grain, x.grain);
-      row.terms = std::max<int>(row.terms, x.terms);
-      row.growth = std::max<int>(row.growth, x.growth);
-      row.shrink = std::max<int>(row.shrink, x.shrink);
+using RowSummaries = absl::InlinedVector<RowSummary, 16>;
+
+RowSummaries SummarizeRows(DType type, const Factor& factor, int64_t depth) {
+  RowSummaries summaries(factor.count() / depth);
+  RowSummary* row = summaries.data();
+  int64_t row_end = depth;
+  factor.ForEach([&](int64_t i, const Element& x) {
+    if (i == row_end) {
+      ++row;
+      row_end += depth;
     }
-  }
+    row->marks |= x.marks;
+    if (!IsFloat(type)) return;
+    row->finite = row->finite && std::isfinite(x.real());
+    row->grain = std::min<int>(row->grain, x.grain);
+    row->terms = std::max<int>(row->terms, x.terms);
+    row->growth = std::max<int>(row->growth, x.growth);
+    row->shrink = std::max<int>(row->shrink, x.shrink);
+  });
   return summaries;
 }
 
-Element SumTermByTerm(DType type, const Element* lhs, const Element* rhs,
-                      int64_t depth) {
-  Element sum = Element::Of(type, 0);
-  for (int64_t k = 0; k < depth; ++k)
-    sum = Add(type, sum, Multiply(type, lhs[k], rhs[k]));
-  return sum;
-}
-
-double RadiusOf(const Element& x) {
-  return std::max(x.hi - x.real(), x.real() - x.lo);
-}
+constexpr auto kValueOf = [](const Element& x) { return x.real(); };
 
 class Contraction {
  public:
-  Contraction(DType type, ContractionSize size, const Element* lhs,
-              const Element* rhs)
+  Contraction(DType type, ContractionSize size, const Factor& lhs,
+              const Factor& rhs)
       : type_(type),
         size_(size),
+        count_(size.rows * size.columns),
         lhs_(lhs),
         rhs_(rhs),
-        rows_(SummarizeRows(type, lhs, size.rows, size.depth)),
-        columns_(SummarizeRows(type, rhs, size.columns, size.depth)) {}
+        rows_(SummarizeRows(type, lhs, size.depth)),
+        columns_(SummarizeRows(type, rhs, size.depth)) {}
 
   void WriteIntegers(Element* result) const {
-    const auto pattern = [](const Element& x) {
-      return static_cast<uint64_t>(x.bits);
+    const auto number = [this](const Element& x) { return x.number(type_); };
+    const auto magnitude = [&](const Element& x) {
+      return std::abs(number(x));
     };
-    const auto magnitude = [this](const Element& x) {
-      return std::abs(x.number(type_));
-    };
-    const std::vector<uint64_t> sums =
-        ContractPlanes(size_, lhs_, pattern, rhs_, pattern);
-    const std::vector<double> magnitudes =
-        ContractPlanes(size_, lhs_, magnitude, rhs_, magnitude);
-    for (int64_t i = 0; i < std::ssize(sums); ++i) {
+    Buffer<double> sums(count_);
+    Buffer<double> magnitudes(count_);
+    ContractPlanes(size_, lhs_, number, rhs_, number, sums.data());
+    ContractPlanes(size_, lhs_, magnitude, rhs_, magnitude, magnitudes.data());
+    // Up to here a double is exact, and no signed sum wraps.
+    const double limit =
+        IsSigned(type_)
+            ? std::min(static_cast<double>(MaxInteger(type_)), 0x1p53)
+            : 0x1p53;
+    for (int64_t i = 0; i < count_; ++i) {
       const uint8_t marks = row(i).marks | column(i).marks;
-      const bool may_wrap =
-          IsSigned(type_) &&
-          magnitudes[i] >= static_cast<double>(MaxInteger(type_));
-      result[i] = may_wrap || (marks & kInexact) != 0
-                      ? TermByTerm(i)
-                      : Element::Integer(WrapTo(type_, sums[i])).With(marks);
+      result[i] =
+          magnitudes[i] >= limit || (marks & kInexact) != 0
+              ? TermByTerm(i)
+              : Element::Integer(WrapTo(type_, static_cast<int64_t>(sums[i])))
+                    .With(marks);
     }
   }
 
   void WriteReals(Element* result) const {
-    const auto value = [](const Element& x) { return x.real(); };
     const auto magnitude = [](const Element& x) { return x.magnitude; };
-    const std::vector<double> sums =
-        ContractPlanes(size_, lhs_, value, rhs_, value);
-    const std::vector<double> magnitudes =
-        ContractPlanes(size_, lhs_, magnitude, rhs_, magnitude);
-    const std::vector<double> radii = InheritedRadii();
-    // What is printed rounds as an f32 sum does; what is enclosed is the real
-    // sum.
-    const auto single = [](const Element& x) {
-      return static_cast<float>(x.real());
-    };
-    std::vector<float> rounded;
-    for (int64_t i = 0; i < std::ssize(sums); ++i) {
+    Buffer<double> sums(count_);
+    Buffer<double> magnitudes(count_);
+    Buffer<double> radii(count_, 0);
+    ContractPlanes(size_, lhs_, kValueOf, rhs_, kValueOf, sums.data());
+    ContractPlanes(size_, lhs_, magnitude, rhs_, magnitude, magnitudes.data());
+    AddInheritedRadii(radii);
+    bool any_rounds = false;
+    for (int64_t i = 0; i < count_; ++i) {
       const bool regular = row(i).finite && column(i).finite &&
                            magnitudes[i] <= FormatOf(type_).max;
       result[i] =
           regular ? RealSum(row(i), column(i), sums[i], magnitudes[i], radii[i])
                   : TermByTerm(i);
-      if (type_ != DType::kF32 || !regular || result[i].exact()) continue;
-      if (rounded.empty())
-        rounded = ContractPlanes(size_, lhs_, single, rhs_, single);
-      if (Range(type_, result[i]).Holds(rounded[i]))
-        result[i].set_real(rounded[i]);
+      any_rounds = any_rounds || !result[i].exact();
     }
+    if (type_ == DType::kF32 && any_rounds) PrintSingleSums(result);
   }
 
  private:
@@ -144,71 +167,190 @@ class Contraction {
   }
 
   Element TermByTerm(int64_t i) const {
-    return SumTermByTerm(type_, lhs_ + i / size_.columns * size_.depth,
-                         rhs_ + i % size_.columns * size_.depth, size_.depth);
+    const int64_t row_start = i / size_.columns * size_.depth;
+    const int64_t column_start = i % size_.columns * size_.depth;
+    Element sum = Element::Of(type_, 0);
+    for (int64_t k = 0; k < size_.depth; ++k)
+      sum = Add(
+          type_, sum,
+          Multiply(type_, lhs_.At(row_start + k), rhs_.At(column_start + k)));
+    return sum;
   }
 
-  // How far the operands' own enclosures can move each sum.
-  std::vector<double> InheritedRadii() const {
-    const auto inexact = [](const RowSummary& summary) {
-      return (summary.marks & kInexact) != 0;
+  // What is printed rounds as an f32 sum does; what is enclosed is the real
+  // sum.
+  void PrintSingleSums(Element* result) const {
+    Buffer<float> rounded(count_);
+    ContractPlanes(size_, lhs_, kValueOf, rhs_, kValueOf, rounded.data());
+    for (int64_t i = 0; i < count_; ++i) {
+      if (!result[i].exact() && Range(type_, result[i]).Holds(rounded[i]))
+        result[i].set_real(rounded[i]);
+    }
+  }
+
+  // How far the operands' own enclosures, and flushing their subnormals, can
+  // move each sum.
+  void AddInheritedRadii(Buffer<double>& radii) const {
+    const auto radius = [this](const Element& operand) {
+      const Element x = MaybeFlushed(type_, operand);
+      return std::max(x.hi - x.real(), x.real() - x.lo);
     };
-    std::vector<double> radii(size_.rows * size_.columns);
-    if (std::any_of(rows_.begin(), rows_.end(), inexact)) {
-      radii = ContractPlanes(size_, lhs_, RadiusOf, rhs_, [](const Element& x) {
-        return std::max(-x.lo, x.hi);
-      });
-    }
-    if (std::any_of(columns_.begin(), columns_.end(), inexact)) {
-      const std::vector<double> more = ContractPlanes(
-          size_, lhs_, [](const Element& x) { return std::abs(x.real()); },
-          rhs_, RadiusOf);
-      for (size_t i = 0; i < radii.size(); ++i) radii[i] += more[i];
-    }
-    return radii;
+    const auto reach = [](const Element& x) { return std::max(-x.lo, x.hi); };
+    const auto has_radius = [this](const RowSummary& summary) {
+      return (summary.marks & kInexact) != 0 ||
+             summary.shrink >= FormatOf(type_).max_exponent;
+    };
+    if (absl::c_any_of(rows_, has_radius))
+      ContractPlanes(size_, lhs_, radius, rhs_, reach, radii.data());
+    if (absl::c_none_of(columns_, has_radius)) return;
+    Buffer<double> more(count_);
+    ContractPlanes(size_, lhs_, reach, rhs_, radius, more.data());
+    for (int64_t i = 0; i < count_; ++i) radii[i] += more[i];
   }
 
   Element RealSum(const RowSummary& a, const RowSummary& b, double sum,
                   double magnitude, double radius) const {
-    const uint8_t marks = a.marks | b.marks | TinySumMark(type_, magnitude);
-    const int grain = magnitude == 0 ? kCoarsestGrain : a.grain + b.grain;
+    const FloatFormat& format = FormatOf(type_);
+    const uint8_t marks = a.marks | b.marks;
+    const int shrink = a.shrink + b.shrink;
+    // Products of doubles can underflow to a magnitude of zero.
+    const bool is_zero = magnitude == 0 && shrink < 1022;
+    const int grain = is_zero ? kCoarsestGrain : a.grain + b.grain;
     const int64_t roundings = size_.depth + a.terms + b.terms - 1;
     sum += 0.0;  // The sum starts from +0.
     Element result;
-    if ((marks & kInexact) == 0 && FitsSignificand(type_, magnitude, grain)) {
+    if ((marks & kInexact) == 0 && radius == 0 &&
+        FitsSignificand(type_, magnitude, grain)) {
       result = Element::Real(sum).With(marks);
       result.grain = static_cast<int16_t>(grain);
     } else {
+      // Each product may underflow, also after the factors were regrouped.
+      const double underflow =
+          shrink < format.max_exponent
+              ? 0
+              : std::min(magnitude,
+                         std::ldexp(format.min_normal, a.growth + b.growth) *
+                             static_cast<double>(size_.depth));
       const double error =
-          FormatOf(type_).epsilon * magnitude * static_cast<double>(roundings);
+          format.epsilon * magnitude * static_cast<double>(roundings) +
+          underflow + (is_zero ? 0 : FlushError(type_, size_.depth));
       result =
           InexactReal(type_, sum, Interval{sum, sum}.Widened(radius + error),
                       marks & kInherited);
     }
     result.magnitude = std::max(result.magnitude, magnitude);
     result.terms = std::min<int64_t>(roundings, kMaxTerms);
-    SetScale(type_, a.growth + b.growth, a.shrink + b.shrink, result);
+    SetScale(type_, a.growth + b.growth, shrink, result);
     return result;
   }
 
   DType type_;
   ContractionSize size_;
-  const Element* lhs_;
-  const Element* rhs_;
-  std::vector<RowSummary> rows_;
-  std::vector<RowSummary> columns_;
+  int64_t count_;
+  const Factor& lhs_;
+  const Factor& rhs_;
+  RowSummaries rows_;
+  RowSummaries columns_;
 };
 
-}  // namespace
-
-void Contract(DType type, ContractionSize size, const Element* lhs,
-              const Element* rhs, Element* result) {
+void ContractFactors(DType type, ContractionSize size, const Factor& lhs,
+                     const Factor& rhs, Element* result) {
   if (size.rows * size.columns * size.depth == 0) {
     std::fill_n(result, size.rows * size.columns, Element::Of(type, 0));
   } else if (IsFloat(type)) {
     Contraction(type, size, lhs, rhs).WriteReals(result);
   } else {
     Contraction(type, size, lhs, rhs).WriteIntegers(result);
+  }
+}
+
+// The numbers of a packed matrix as T, copied only if they are stored
+// otherwise.
+template <typename T>
+class NumbersAs {
+ public:
+  NumbersAs(MatrixIn matrix, int64_t count) {
+    const PackedNumbers& packed = *matrix.tensor.packed();
+    if (packed.type() == (sizeof(T) == 8 ? DType::kF64 : DType::kF32)) {
+      data_ = reinterpret_cast<const T*>(packed.data()) + matrix.start;
+      return;
+    }
+    copy_ = std::make_unique_for_overwrite<T[]>(count);
+    data_ = copy_.get();
+    constexpr int64_t kBlock = 512;
+    std::array<double, kBlock> numbers;
+    for (int64_t first = 0; first < count; first += kBlock) {
+      const int64_t part = std::min(kBlock, count - first);
+      LoadDoubles(matrix.tensor, matrix.start + first, part, numbers.data());
+      std::copy_n(numbers.data(), part, copy_.get() + first);
+    }
+  }
+
+  const T* data() const { return data_; }
+
+ private:
+  std::unique_ptr<T[]> copy_;
+  const T* data_;
+};
+
+template <typename T>
+void ContractNumbers(ContractionSize size, MatrixIn lhs, MatrixIn rhs,
+                     Tensor& result, int64_t start) {
+  Buffer<T> sums(size.rows * size.columns);
+  MultiplyMatrices(size, NumbersAs<T>(lhs, size.rows * size.depth).data(),
+                   NumbersAs<T>(rhs, size.columns * size.depth).data(),
+                   sums.data());
+  if constexpr (std::is_same_v<T, double>) {
+    StoreDoubles(sums.data(), start, std::ssize(sums), result);
+  } else {
+    const Buffer<double> wide(sums.begin(), sums.end());
+    StoreDoubles(wide.data(), start, std::ssize(wide), result);
+  }
+}
+
+double LargestNumber(const Tensor& tensor) {
+  constexpr int64_t kBlock = 512;
+  std::array<double, kBlock> numbers;
+  double largest = 0;
+  for (int64_t first = 0; first < tensor.size(); first += kBlock) {
+    const int64_t count = std::min(kBlock, tensor.size() - first);
+    LoadDoubles(tensor, first, count, numbers.data());
+    for (int64_t i = 0; i < count; ++i)
+      largest = std::max(largest, std::abs(numbers[i]));
+  }
+  return largest;
+}
+
+}  // namespace
+
+void Contract(DType type, ContractionSize size, const Element* lhs,
+              const Element* rhs, Element* result) {
+  ContractFactors(type, size, Factor(lhs, size.rows * size.depth),
+                  Factor(rhs, size.columns * size.depth), result);
+}
+
+Tensor ForContraction(Numerics numerics, const Shape& shape, int64_t depth,
+                      const Tensor& lhs, const Tensor& rhs) {
+  const bool needs_elements =
+      numerics == Numerics::kEnclosures || !FitsDoubles(lhs) ||
+      !FitsDoubles(rhs) ||
+      (!IsFloat(shape.type) &&
+       LargestNumber(lhs) * LargestNumber(rhs) * static_cast<double>(depth) >
+           static_cast<double>(MaxInteger(shape.type)));
+  return needs_elements ? Tensor(shape) : ForDoubles(shape);
+}
+
+void Contract(Numerics numerics, ContractionSize size, MatrixIn lhs,
+              MatrixIn rhs, Tensor& result, int64_t start) {
+  if (!result.is_packed()) {
+    ContractFactors(result.type(), size, Factor(lhs, size.rows * size.depth),
+                    Factor(rhs, size.columns * size.depth),
+                    result.mutable_elements().data() + start);
+  } else if (numerics == Numerics::kRandomRounding && IsFloat(result.type()) &&
+             result.type() != DType::kF64) {
+    ContractNumbers<float>(size, lhs, rhs, result, start);
+  } else {
+    ContractNumbers<double>(size, lhs, rhs, result, start);
   }
 }
 

@@ -1,22 +1,32 @@
-// The sums of products behind dot and convolution, on Eigen's contractions.
+// The sums of products behind dot and convolution.
 
 #ifndef MISFOLD_VALUE_CONTRACTION_H_
 #define MISFOLD_VALUE_CONTRACTION_H_
 
-#include "value/element.h"
+#include "value/matrix_product.h"
+#include "value/planes.h"
 
 namespace misfold {
-
-struct ContractionSize {
-  int64_t rows;
-  int64_t columns;
-  int64_t depth;
-};
 
 // result[i * columns + j] = sum over k of lhs[i * depth + k] * rhs[j * depth +
 // k], enclosing every order of summation.
 void Contract(DType type, ContractionSize size, const Element* lhs,
               const Element* rhs, Element* result);
+
+// The matrix whose rows lie in `tensor` from offset `start` on.
+struct MatrixIn {
+  const Tensor& tensor;
+  int64_t start;
+};
+
+// A tensor for the contraction of these operands. It is packed, and so has no
+// enclosures, if `numerics` needs none and doubles can hold every sum.
+Tensor ForContraction(Numerics numerics, const Shape& shape, int64_t depth,
+                      const Tensor& lhs, const Tensor& rhs);
+
+// As above, into a tensor from ForContraction, from offset `start` on.
+void Contract(Numerics numerics, ContractionSize size, MatrixIn lhs,
+              MatrixIn rhs, Tensor& result, int64_t start);
 
 }  // namespace misfold
 

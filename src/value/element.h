@@ -15,8 +15,8 @@ namespace misfold {
 
 // Marks. All but kInexact pass to whatever depends on the element.
 inline constexpr uint8_t kWrapped = 1;  // A signed integer wrapped.
-// Arithmetic met a NaN or overflowed, or the sign of a zero mattered. That can
-// explain any difference.
+// Arithmetic met or made a NaN, divided by zero or overflowed, or the sign of a
+// zero mattered. That can explain any difference.
 inline constexpr uint8_t kSpecial = 2;
 inline constexpr uint8_t kUnspecified =
     4;  // The specification allows any value.
@@ -27,12 +27,17 @@ inline constexpr uint8_t kInexact = 16;  // Any value in [lo, hi] is legal.
 // graph that does this has no one right value; a rewrite that brings it in is
 // wrong.
 inline constexpr uint8_t kNoIdentity = 32;
-// An infinite operand took part, as in exp(-inf). The value is the limit, so
-// this explains only a difference in which one side is NaN or infinite.
+// An operand was infinite or NaN from the start. exp(-inf) is simply 0, so
+// alone this explains only a difference in which one side is not finite.
 inline constexpr uint8_t kMetInfinity = 64;
+// This or another grouping of the operands overflows, as 1e30 * 1e30 does in
+// x / 1e30 / 1e30. It explains a difference in which an infinity took part.
+inline constexpr uint8_t kMayOverflow = 128;
+inline constexpr uint8_t kNearInfinity = kMetInfinity | kMayOverflow;
+inline constexpr uint8_t kOverflowed = kSpecial | kMayOverflow;
 inline constexpr uint8_t kOpen = kUnspecified | kUndecided;
 inline constexpr uint8_t kInherited =
-    kWrapped | kSpecial | kOpen | kNoIdentity | kMetInfinity;
+    kWrapped | kSpecial | kOpen | kNoIdentity | kNearInfinity;
 // In an original graph, these leave nothing to compare.
 inline constexpr uint8_t kAnyValue = kUnspecified | kNoIdentity;
 
@@ -121,6 +126,14 @@ inline Element Element::Of(DType type, double number) {
           ? WideInt{static_cast<int64_t>(number)}
           : static_cast<WideInt>(std::clamp(number, -0x1p64, 0x1p64));
   return Integer(std::clamp(whole, MinInteger(type), MaxInteger(type)));
+}
+
+// Whether `x` is a bare number, as an input is: exact, with no mark or history.
+inline bool IsPlain(DType type, const Element& x) {
+  if (x.marks != 0 || !IsFloat(type)) return x.marks == 0;
+  const Element plain = Element::Real(x.real());
+  return x.magnitude == plain.magnitude && x.grain == plain.grain &&
+         x.terms == 1 && x.growth == plain.growth && x.shrink == plain.shrink;
 }
 
 // The marks that a result of both operands inherits.

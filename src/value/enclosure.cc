@@ -8,10 +8,12 @@ bool SameReal(double a, double b) {
          (a == b && std::signbit(a) == std::signbit(b));
 }
 
-bool MayUnderflow(const FloatFormat& format, Interval range) {
-  // A range around zero comes from cancellation, which is no underflow.
-  const double size = range.Holds(0) ? range.farthest() : range.nearest();
-  return size > 0 && size < format.min_normal;
+// A result below the smallest normal number may be flushed to zero, or be that
+// number, as a library's exp(-100) is.
+Interval WithUnderflow(const FloatFormat& format, Interval range) {
+  if (range.nearest() >= format.min_normal) return range;
+  return range.Joined({range.lo < 0 ? -format.min_normal : 0,
+                       range.hi > 0 ? format.min_normal : 0});
 }
 
 }  // namespace
@@ -24,12 +26,6 @@ Interval Range(DType type, const Element& x) {
                                    : point.Widened(std::abs(number) * 0x1p-52);
 }
 
-Interval RangeWhenRegrouped(DType type, const Element& x) {
-  const Interval range{x.lo, x.hi};
-  if (!x.exact()) return range;
-  return range.Widened((x.terms - 1) * FormatOf(type).epsilon * x.magnitude);
-}
-
 Element InexactReal(DType type, double value, Interval range, uint8_t marks) {
   const FloatFormat& format = FormatOf(type);
   value = RoundTo(type, value);
@@ -37,15 +33,10 @@ Element InexactReal(DType type, double value, Interval range, uint8_t marks) {
       std::isnan(range.hi)) {
     const bool surely_overflows =
         std::isinf(value) && std::isinf(RoundTo(type, range.nearest()));
-    return Element::Real(value).With(marks | kSpecial |
+    return Element::Real(value).With(marks | kOverflowed |
                                      (surely_overflows ? 0 : kUndecided));
   }
-  if (MayUnderflow(format, range)) {
-    marks |= kSpecial;
-    range = range.Widened(format.min_subnormal);
-  } else if (range.lo < range.hi && range.Holds(0)) {
-    range = range.Joined({-format.min_subnormal, format.min_subnormal});
-  }
+  range = WithUnderflow(format, range);
   Element result = Element::Real(value).With(marks | kInexact);
   result.lo = std::min(range.lo, value);
   result.hi = std::max(range.hi, value);
@@ -60,11 +51,16 @@ Element NonFiniteResult(DType type, const Element& a, const Element& b,
   for (double x : {a.lo, a.hi}) {
     for (double y : {b.lo, b.hi}) single = single && SameReal(f(x, y), value);
   }
-  // An inexact operand that may be zero has no known sign.
+  // An operand that may or may not be zero has no known sign.
   for (const Element* x : {&a, &b}) {
-    if (!x->exact() && Range(type, *x).Holds(0)) single = false;
+    if (IsSubnormal(type, x->real()) ||
+        (!x->exact() && Range(type, *x).Holds(0)))
+      single = false;
   }
-  const uint8_t marks = Inherit(a, b) | kSpecial;
+  const bool is_limit =
+      (std::isinf(a.real()) || std::isinf(b.real())) && !std::isnan(value);
+  const uint8_t marks = Inherit(a, b) | SpecialMark(type, a) |
+                        SpecialMark(type, b) | (is_limit ? 0 : kSpecial);
   if (!single) return UndecidedReal(type, value, marks);
   if (value == 0 || !std::isfinite(value))
     return Element::Real(value).With(marks);
@@ -72,23 +68,24 @@ Element NonFiniteResult(DType type, const Element& a, const Element& b,
   return InexactReal(type, value, Interval{value, value}.Widened(error), marks);
 }
 
-bool FitsSignificand(DType type, double magnitude, int grain) {
-  const FloatFormat& format = FormatOf(type);
-  if (grain >= kCoarsestGrain / 2) return magnitude == 0;
-  if (magnitude > format.max ||
-      grain < 2 - format.max_exponent - format.precision)
-    return false;
-  const int exponent =
-      static_cast<int>(std::bit_cast<uint64_t>(magnitude) >> 52) - 1023;
-  return exponent < grain + format.precision;
-}
-
 void SetScale(DType type, int growth, int shrink, Element& product) {
   product.growth = std::min(growth, kMaxScale);
   product.shrink = std::min(shrink, kMaxScale);
-  const int max_exponent = FormatOf(type).max_exponent;
-  if (growth > max_exponent || shrink >= max_exponent)
-    product.marks |= kSpecial;
+  const FloatFormat& format = FormatOf(type);
+  if (growth > format.max_exponent) product.marks |= kMayOverflow;
+  const bool is_true_zero = product.exact() && product.magnitude == 0;
+  if (shrink < format.max_exponent || is_true_zero || product.open() ||
+      !std::isfinite(product.real()))
+    return;
+  // A partial product loses at most itself or the smallest normal number, and
+  // the other factors scale that loss.
+  const double loss =
+      std::min(product.magnitude, std::ldexp(format.min_normal, growth)) +
+      format.min_normal;
+  product.marks |= kInexact;
+  product.lo -= loss;
+  product.hi += loss;
+  product.magnitude = std::max({product.magnitude, -product.lo, product.hi});
 }
 
 Element InexactInteger(DType type, WideInt value, Interval range,

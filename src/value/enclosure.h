@@ -38,30 +38,59 @@ Interval Corners(Interval a, Interval b, Function f) {
   return {lo, hi};
 }
 
-// The range of a float that is about to enter an inexact product or sum. An
-// exact sum may be regrouped with that operation, and then it rounds after all.
-Interval RangeWhenRegrouped(DType type, const Element& x);
-
-// kSpecial if arithmetic on float `x` takes in NaN, inf or a subnormal.
-inline uint8_t SpecialMark(DType type, const Element& x) {
-  const double size = std::abs(x.real());
-  return size == 0 || (size >= FormatOf(type).min_normal && size < HUGE_VAL)
-             ? 0
-             : kSpecial;
+inline bool IsSubnormal(DType type, double value) {
+  return std::abs(value) < FormatOf(type).min_normal && value != 0;
 }
 
-// kSpecial for a sum of terms so small that flushing a subnormal partial sum
-// outweighs rounding. Sums of f16 are made in a wider type.
+// The range of a float that is about to enter an inexact product or sum. An
+// exact sum may be regrouped with that operation, and then it rounds after all.
+inline Interval RangeWhenRegrouped(DType type, const Element& x) {
+  Interval range{x.lo, x.hi};
+  if (IsSubnormal(type, x.real())) range = range.Joined({0, 0});
+  if (!x.exact()) return range;
+  return range.Widened((x.terms - 1) * FormatOf(type).epsilon * x.magnitude);
+}
+
+// What arithmetic on float `x` inherits if `x` is NaN or infinite.
+inline uint8_t SpecialMark(DType /*type*/, const Element& x) {
+  if (std::isfinite(x.real()) || (x.marks & kSpecial) != 0) return 0;
+  return std::isnan(x.real()) ? kSpecial | kMetInfinity : kMetInfinity;
+}
+
+// kSpecial if an infinity may have led to `x`. A comparison or a conversion to
+// an integer leaves no other trace of it.
+inline uint8_t HiddenInfinityMark(const Element& x) {
+  return (x.marks & kMetInfinity) != 0 ? kSpecial : 0;
+}
+
+// Float `x` as an operand. Hardware may read a subnormal as zero.
+inline Element MaybeFlushed(DType type, const Element& x) {
+  if (!IsSubnormal(type, x.real()) || x.open()) return x;
+  Element flushed = x.With(kInexact);
+  flushed.lo = std::min(x.lo, 0.0);
+  flushed.hi = std::max(x.hi, 0.0);
+  return flushed;
+}
+
+// How far flushing subnormals moves a sum of `terms` terms. Sums of f16 are
+// made in a wider type, so only their operands and result can be flushed.
+inline double FlushError(DType type, int64_t terms) {
+  return type == DType::kF16
+             ? 0
+             : 2 * FormatOf(type).min_normal * static_cast<double>(terms);
+}
+
+// kSpecial for a sum so small that FlushError outweighs its rounding. Only
+// programs written against release 0.1 use it.
 inline uint8_t TinySumMark(DType type, double magnitude) {
-  const FloatFormat& format = FormatOf(type);
-  return type != DType::kF16 && magnitude > 0 &&
-                 magnitude * format.epsilon < format.min_normal
+  return magnitude > 0 &&
+                 2 * magnitude * FormatOf(type).epsilon < FlushError(type, 1)
              ? kSpecial
              : 0;
 }
 
-// A float that is known to lie in `range`, with overflow and underflow marked.
-// `value` is rounded to the type here.
+// A float that is known to lie in `range`. Overflow is marked, and underflow
+// widens the range. `value` is rounded to the type here.
 Element InexactReal(DType type, double value, Interval range, uint8_t marks);
 
 // A float that is all history and no enclosure.
@@ -85,12 +114,20 @@ inline std::optional<Element> IrregularResult(DType type, const Element& a,
   return NonFiniteResult(type, a, b, f);
 }
 
-// Whether every order of summing terms of this grain and summed magnitude is
-// exact.
-bool FitsSignificand(DType type, double magnitude, int grain);
+// Whether every order of summing is exact, for terms that are multiples of
+// 2^grain and whose absolute values add up to `magnitude`.
+inline bool FitsSignificand(DType type, double magnitude, int grain) {
+  const FloatFormat& format = FormatOf(type);
+  if (grain >= kCoarsestGrain / 2) return magnitude == 0;
+  // With a finer grain, a partial sum could be subnormal.
+  if (magnitude > format.max || grain < 1 - format.max_exponent) return false;
+  const int exponent =
+      static_cast<int>(std::bit_cast<uint64_t>(magnitude) >> 52) - 1023;
+  return exponent < grain + format.precision;
+}
 
-// Records the factors of a product, and marks it if regrouping them can
-// overflow or underflow: a folded constant would keep no trace of that.
+// Records the factors of a product. Another grouping of them may overflow,
+// which is marked, or underflow, which widens the enclosure.
 void SetScale(DType type, int growth, int shrink, Element& product);
 
 // An integer that is known to lie in `range`.

@@ -1,6 +1,67 @@
 #include "value/index.h"
 
+#include <cstring>
+
 namespace misfold {
+namespace {
+
+struct Run {
+  int64_t count;
+  int64_t from;
+  int64_t from_step;
+  int64_t to;
+  int64_t to_step;
+};
+
+template <size_t kWidth>
+void CopyWords(const char* source, char* target, Run run) {
+  source += run.from * int64_t{kWidth};
+  target += run.to * int64_t{kWidth};
+  if (run.from_step == 1 && run.to_step == 1) {
+    std::memcpy(target, source, run.count * kWidth);
+    return;
+  }
+  for (int64_t i = 0; i < run.count; ++i)
+    std::memcpy(target + i * run.to_step * int64_t{kWidth},
+                source + i * run.from_step * int64_t{kWidth}, kWidth);
+}
+
+void CopyElements(const Tensor& source, Tensor& target, Run run) {
+  if (!source.is_packed() || !target.is_packed() ||
+      source.packed()->type() != target.packed()->type()) {
+    for (int64_t i = 0; i < run.count; ++i)
+      target.Set(run.to + i * run.to_step,
+                 source.At(run.from + i * run.from_step));
+    return;
+  }
+  const char* from = source.packed()->data();
+  char* to = target.packed()->data();
+  switch (ByteWidth(source.packed()->type())) {
+    case 1:
+      return CopyWords<1>(from, to, run);
+    case 2:
+      return CopyWords<2>(from, to, run);
+    case 4:
+      return CopyWords<4>(from, to, run);
+    default:
+      return CopyWords<8>(from, to, run);
+  }
+}
+
+// Copies along the axes from `axis` on.
+void CopyFromAxis(size_t axis, const Ints& dims, const Tensor& source,
+                  Walk from, Tensor& target, Walk to) {
+  if (axis + 1 == dims.size())
+    return CopyElements(
+        source, target,
+        {dims[axis], from.base, from.strides[axis], to.base, to.strides[axis]});
+  for (int64_t i = 0; i < dims[axis]; ++i)
+    CopyFromAxis(axis + 1, dims, source,
+                 {from.base + i * from.strides[axis], from.strides}, target,
+                 {to.base + i * to.strides[axis], to.strides});
+}
+
+}  // namespace
 
 Ints Strides(const Ints& dims) {
   Ints strides(dims.size(), 1);
@@ -53,18 +114,48 @@ int64_t Dot(const Ints& index, const Ints& strides) {
   return offset;
 }
 
+void CopyStrided(const Ints& dims, const Tensor& source, Walk from,
+                 Tensor& target, Walk to) {
+  if (Has(dims, 0)) return;
+  // Axes that both walks cross in one stride are merged, for longer runs.
+  Ints sizes = {1};
+  Ints from_strides = {0};
+  Ints to_strides = {0};
+  for (size_t d = 0; d < dims.size(); ++d) {
+    if (dims[d] == 1) continue;
+    if (sizes.back() == 1 ||
+        (from_strides.back() == dims[d] * from.strides[d] &&
+         to_strides.back() == dims[d] * to.strides[d])) {
+      sizes.back() *= dims[d];
+      from_strides.back() = from.strides[d];
+      to_strides.back() = to.strides[d];
+    } else {
+      sizes.push_back(dims[d]);
+      from_strides.push_back(from.strides[d]);
+      to_strides.push_back(to.strides[d]);
+    }
+  }
+  CopyFromAxis(0, sizes, source, {from.base, from_strides}, target,
+               {to.base, to_strides});
+}
+
+void CopyRun(int64_t count, const Tensor& source, int64_t from, int64_t stride,
+             Tensor& target, int64_t to) {
+  CopyElements(source, target, {count, from, stride, to, 1});
+}
+
 Tensor ReadStrided(const Tensor& source, const Ints& dims, int64_t base,
                    const Ints& strides) {
-  Tensor result(Shape(source.type(), dims));
-  ForEachOffset(dims, base, strides,
-                [&](int64_t i, int64_t offset) { result[i] = source[offset]; });
+  Tensor result = Tensor::ForCopiesOf(Shape(source.type(), dims), {&source});
+  CopyStrided(dims, source, {base, strides}, result, {0, Strides(dims)});
   return result;
 }
 
 void WriteStrided(const Tensor& source, int64_t base, const Ints& strides,
                   Tensor& target) {
-  ForEachOffset(source.dims(), base, strides,
-                [&](int64_t i, int64_t offset) { target[offset] = source[i]; });
+  if (target.is_packed() && !source.is_packed()) target = target.Clone();
+  CopyStrided(source.dims(), source, {0, Strides(source.dims())}, target,
+              {base, strides});
 }
 
 Tensor Transposed(const Tensor& source, const Ints& order) {

@@ -52,6 +52,21 @@ void ForEachOffset(const Ints& dims, int64_t base, const Ints& strides,
 
 int64_t Dot(const Ints& index, const Ints& strides);
 
+// A walk through an array: `index` stands for the offset base + index .
+// strides.
+struct Walk {
+  int64_t base;
+  const Ints& strides;
+};
+
+// For each index in `dims`, copies the element of `source` at `from` to
+// `target` at `to`. See Tensor::ForCopiesOf for the form that `target` needs.
+void CopyStrided(const Ints& dims, const Tensor& source, Walk from,
+                 Tensor& target, Walk to);
+// Copies `count` elements from every `stride`-th offset to adjacent ones.
+void CopyRun(int64_t count, const Tensor& source, int64_t from, int64_t stride,
+             Tensor& target, int64_t to);
+
 // The array of `dims` whose element at `index` is source[base + index .
 // strides].
 Tensor ReadStrided(const Tensor& source, const Ints& dims, int64_t base,

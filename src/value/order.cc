@@ -39,7 +39,13 @@ uint8_t MarksOfOrdering(DType type, const Element& a, const Element& b) {
   return marks;
 }
 
+bool MayBeFlushed(DType type, const Element& x) {
+  return IsFloat(type) && x.exact() && IsSubnormal(type, x.real());
+}
+
 Element Extreme(DType type, bool larger, const Element& a, const Element& b) {
+  if (MayBeFlushed(type, a) || MayBeFlushed(type, b))
+    return Extreme(type, larger, MaybeFlushed(type, a), MaybeFlushed(type, b));
   const uint8_t marks = MarksOfOrdering(type, a, b);
   if (IsFloat(type) && std::isnan(a.real())) return a.With(marks);
   if (IsFloat(type) && std::isnan(b.real())) return b.With(marks);
@@ -67,7 +73,11 @@ Element Extreme(DType type, bool larger, const Element& a, const Element& b) {
 
 Element Compare(DType type, Direction direction, bool total_order,
                 const Element& a, const Element& b) {
-  uint8_t marks = MarksOfOrdering(type, a, b);
+  if (MayBeFlushed(type, a) || MayBeFlushed(type, b))
+    return Compare(type, direction, total_order, MaybeFlushed(type, a),
+                   MaybeFlushed(type, b));
+  uint8_t marks = MarksOfOrdering(type, a, b) | HiddenInfinityMark(a) |
+                  HiddenInfinityMark(b);
   bool value = false;
   if (!IsFloat(type)) {
     value = Holds(direction, a.integer(type), b.integer(type));

@@ -7,7 +7,8 @@ namespace misfold {
 namespace {
 
 // Applies a function that never decreases and gives whole numbers.
-Element Step(DType type, const Element& x, double (*f)(double)) {
+Element Step(DType type, const Element& operand, double (*f)(double)) {
+  const Element x = MaybeFlushed(type, operand);
   const uint8_t marks = x.inherited() | SpecialMark(type, x);
   const double value = f(x.real());
   const Interval range{f(x.lo), f(x.hi)};
@@ -28,14 +29,12 @@ Element Narrowed(DType type, const Element& x, uint8_t marks,
   const double value = round(x.real());
   if (x.open() || !std::isfinite(x.real()))
     return Element::Real(value).With(marks);
-  if (x.exact() && value == x.real())
-    return x.With(marks | SpecialMark(type, x));
+  if (x.exact() && value == x.real()) return MaybeFlushed(type, x).With(marks);
   const Interval rounded{round(x.lo), round(x.hi)};
   if (std::isinf(rounded.farthest())) {
     return Element::Real(value).With(
-        marks | kSpecial | (rounded.lo == rounded.hi ? 0 : kUndecided));
+        marks | kOverflowed | (rounded.lo == rounded.hi ? 0 : kUndecided));
   }
-  if (value == 0 && x.real() != 0) marks |= kSpecial;
   Element result =
       InexactReal(type, value, rounded.Joined({x.lo, x.hi}), marks);
   result.magnitude = std::max(result.magnitude, x.magnitude);
@@ -53,17 +52,22 @@ Element IntegerToReal(DType from, DType to, const Element& x) {
     return Element::Real(value).With(x.inherited());
   const Interval rounded{RoundTo(to, range.lo), RoundTo(to, range.hi)};
   if (std::isinf(rounded.lo) && rounded.lo == rounded.hi)
-    return Element::Real(value).With(x.inherited() | kSpecial);
+    return Element::Real(value).With(x.inherited() | kOverflowed);
   return InexactReal(to, value, range.Joined(rounded), x.inherited());
 }
 
-Element RealToInteger(DType from, DType to, const Element& x) {
+Element RealToInteger(DType to, const Element& x) {
   const Element value = Element::Of(to, x.real());
-  const uint8_t marks = x.inherited() | SpecialMark(from, x);
+  const uint8_t marks = x.inherited() | HiddenInfinityMark(x);
   const Interval range{std::trunc(x.lo), std::trunc(x.hi)};
-  const bool fits = range.lo >= static_cast<double>(MinInteger(to)) &&
-                    range.hi < static_cast<double>(MaxInteger(to) + 1);
-  if (!fits) return value.With(marks | (x.open() ? 0 : kUnspecified));
+  const auto first = static_cast<double>(MinInteger(to));
+  const auto end = static_cast<double>(MaxInteger(to) + 1);
+  if (x.open()) return value.With(marks);
+  if (!(range.hi >= first && range.lo < end))
+    return value.With(marks | kUnspecified);
+  // Rounding decides whether it is in range.
+  if (range.lo < first || range.hi >= end)
+    return value.With(marks | kUndecided);
   if (range.lo == range.hi) return value.With(marks);
   return InexactInteger(to, value.integer(to), range, marks);
 }
@@ -78,9 +82,10 @@ Element Convert(DType from, DType to, const Element& x) {
     // An infinity keeps its value in every type: it is only moved.
     const uint8_t marks =
         x.inherited() | (std::isinf(x.real()) ? 0 : SpecialMark(from, x));
-    return Narrowed(to, x, marks, [to](double y) { return RoundTo(to, y); });
+    return Narrowed(to, MaybeFlushed(from, x), marks,
+                    [to](double y) { return RoundTo(to, y); });
   }
-  if (IsFloat(from)) return RealToInteger(from, to, x);
+  if (IsFloat(from)) return RealToInteger(to, x);
   if (IsFloat(to)) return IntegerToReal(from, to, x);
   const WideInt value = WrapTo(to, x.integer(from));
   if ((x.marks & kInexact) != 0)
@@ -131,7 +136,7 @@ Element Sign(DType type, const Element& x) {
 Element IsFinite(DType /*type*/, const Element& x) {
   const bool finite = std::isfinite(x.real());
   return Element::Integer(finite ? 1 : 0)
-      .With(x.inherited() | (finite ? 0 : kSpecial));
+      .With(x.inherited() | HiddenInfinityMark(x) | (finite ? 0 : kSpecial));
 }
 
 }  // namespace misfold

@@ -1,6 +1,5 @@
 #include "value/tensor.h"
 
-#include <bit>
 #include <cstring>
 
 #include "absl/algorithm/container.h"
@@ -9,13 +8,35 @@
 
 namespace misfold {
 
-static_assert(std::endian::native == std::endian::little);
-
 Tensor::Tensor(Shape shape)
     : shape_(std::move(shape)),
       size_(shape_.element_count()),
       elements_(std::make_shared_for_overwrite<Element[]>(
           std::max<int64_t>(size_, 1))) {}
+
+Tensor Tensor::Packed(Shape shape, DType storage) {
+  Tensor tensor;
+  tensor.size_ = shape.element_count();
+  tensor.shape_ = std::move(shape);
+  tensor.packed_ = std::make_shared<PackedNumbers>(storage, tensor.size_);
+  return tensor;
+}
+
+Tensor Tensor::ForNumbers(Shape shape) {
+  const DType type = shape.type;
+  return shape.element_count() < kPackedFrom ? Tensor(std::move(shape))
+                                             : Packed(std::move(shape), type);
+}
+
+Tensor Tensor::ForCopiesOf(Shape shape,
+                           absl::Span<const Tensor* const> sources) {
+  DType storage = shape.type;
+  for (const Tensor* source : sources) {
+    if (!source->is_packed()) return Tensor(std::move(shape));
+    if (source->packed_->type() != shape.type) storage = DType::kF64;
+  }
+  return Packed(std::move(shape), storage);
+}
 
 Tensor Tensor::Filled(Shape shape, const Element& value) {
   Tensor tensor(std::move(shape));
@@ -24,9 +45,9 @@ Tensor Tensor::Filled(Shape shape, const Element& value) {
 }
 
 Tensor Tensor::Of(Shape shape, absl::Span<const double> numbers) {
-  Tensor tensor(std::move(shape));
+  Tensor tensor = ForNumbers(std::move(shape));
   for (int64_t i = 0; i < tensor.size_; ++i)
-    tensor[i] = Element::Of(tensor.type(), numbers.at(i));
+    tensor.Set(i, Element::Of(tensor.type(), numbers.at(i)));
   return tensor;
 }
 
@@ -48,20 +69,26 @@ absl::StatusOr<Tensor> Tensor::FromBytes(Shape shape, absl::string_view bytes) {
   MISFOLD_REQUIRE(
       !shape.is_tuple() && std::ssize(bytes) == shape.element_count() * width,
       bytes.size(), " bytes do not make a ", shape.ToString());
-  Tensor tensor(std::move(shape));
+  Tensor tensor = ForNumbers(std::move(shape));
+  if (tensor.is_packed() && tensor.type() != DType::kPred) {
+    absl::c_copy(bytes, tensor.packed_->data());
+    return tensor;
+  }
   for (int64_t i = 0; i < tensor.size_; ++i) {
     uint64_t pattern = 0;
     std::memcpy(&pattern, bytes.data() + i * width, width);
-    tensor[i] = FromBitPattern(tensor.type(), pattern);
+    tensor.Set(i, FromBitPattern(tensor.type(), pattern));
   }
   return tensor;
 }
 
 std::string Tensor::ToBytes() const {
+  if (is_packed() && packed_->type() == type())
+    return std::string(packed_->bytes());
   const int width = ByteWidth(type());
   std::string bytes(size_ * width, '\0');
   for (int64_t i = 0; i < size_; ++i) {
-    const uint64_t pattern = ToBitPattern(type(), elements_[i]);
+    const uint64_t pattern = ToBitPattern(type(), At(i));
     std::memcpy(bytes.data() + i * width, &pattern, width);
   }
   return bytes;
@@ -74,16 +101,37 @@ Tensor Tensor::Clone(uint8_t marks) const {
     return clone;
   }
   Tensor clone(shape_);
-  for (int64_t i = 0; i < size_; ++i) clone[i] = elements_[i].With(marks);
+  for (int64_t i = 0; i < size_; ++i) clone.elements_[i] = At(i).With(marks);
   return clone;
 }
 
 Tensor Tensor::Plain() const {
-  Tensor plain = Clone();
-  for (Tensor& part : plain.parts_) part = part.Plain();
-  for (Element& x : plain.mutable_elements())
-    x = IsFloat(type()) ? Element::Real(x.real()) : Element::Integer(x.bits);
+  if (shape_.is_tuple()) {
+    Tensor plain = *this;
+    for (Tensor& part : plain.parts_) part = part.Plain();
+    return plain;
+  }
+  if (is_packed() && packed_->type() == type()) return *this;
+  Tensor plain = ForNumbers(shape_);
+  for (int64_t i = 0; i < size_; ++i)
+    plain.Set(i, IsFloat(type()) ? Element::Of(type(), At(i).real())
+                                 : Element::Integer(At(i).bits));
   return plain;
+}
+
+Tensor Tensor::PackedPlain() const {
+  if (is_packed()) return *this;
+  Tensor plain = Packed(shape_, type());
+  for (int64_t i = 0; i < size_; ++i) plain.Set(i, elements_[i]);
+  return plain;
+}
+
+uint8_t Tensor::Marks() const {
+  uint8_t marks = 0;
+  for (const Tensor& part : parts_) marks |= part.Marks();
+  for (int64_t i = 0; i < size_ && !is_packed(); ++i)
+    marks |= elements_[i].marks;
+  return marks;
 }
 
 Tensor Tensor::Reshaped(Ints dims) const {
@@ -103,9 +151,10 @@ std::vector<Tensor> Tensor::Leaves() const {
 }
 
 bool IsAllZeros(const Tensor& tensor) {
-  return absl::c_all_of(tensor.elements(), [&](const Element& x) {
-    return x.number(tensor.type()) == 0;
-  });
+  for (int64_t i = 0; i < tensor.size(); ++i) {
+    if (tensor.At(i).number(tensor.type()) != 0) return false;
+  }
+  return true;
 }
 
 }  // namespace misfold

@@ -16,9 +16,9 @@ struct Curve {
   double (*f)(double);
   // Where the domain begins.
   double start = -HUGE_VAL;
-  // 1 for functions that libraries compute as a difference of numbers near 1,
-  // which makes their error absolute.
-  double error_floor = 0;
+  // For a function that libraries compute as a difference of numbers near 1,
+  // which makes the error absolute.
+  double absolute_roundings = 0;
   double more_roundings = 0;
 };
 
@@ -31,19 +31,28 @@ Element Approximated(DType type, double value, Interval range, double error,
                      marks);
 }
 
-Element Monotonic(DType type, const Element& x, Curve curve) {
+// For a result that is not zero, and too small even for a double.
+Interval Underflowed(DType type, Interval range, double value) {
+  const double tiny = std::copysign(FormatOf(type).min_normal, value);
+  return range.Joined({tiny, tiny});
+}
+
+Element Monotonic(DType type, const Element& operand, Curve curve) {
+  const Element x = MaybeFlushed(type, operand);
   const auto f = [&](double y, double /*unused*/) { return curve.f(y); };
   if (auto result = IrregularResult(type, x, x, f)) return *result;
   const double value = curve.f(x.real());
-  if (!std::isfinite(value)) return NonFiniteResult(type, x, x, f);
-  uint8_t marks = x.inherited() | SpecialMark(type, x);
+  if (!std::isfinite(value))
+    return NonFiniteResult(type, x, x, f)
+        .With(value > 0 && x.real() > 1 ? kOverflowed : 0);
+  const uint8_t marks = x.inherited();
   if (x.lo < curve.start) return UndecidedReal(type, value, marks);
-  if (value == 0 && x.real() < -1)
-    marks |= kSpecial;  // Underflow, even as a double.
+  const double epsilon = FormatOf(type).epsilon;
   const double error =
-      ApproximationError(type) + curve.more_roundings * FormatOf(type).epsilon;
-  const Interval range =
-      Corners({x.lo, x.hi}, {0, 0}, f).Widened(error * curve.error_floor);
+      ApproximationError(type) + curve.more_roundings * epsilon;
+  Interval range = Corners({x.lo, x.hi}, {0, 0}, f)
+                       .Widened(epsilon * curve.absolute_roundings);
+  if (value == 0 && x.real() < -1) range = Underflowed(type, range, value);
   return Approximated(type, value, range, error, marks);
 }
 
@@ -57,8 +66,12 @@ Element Wave(DType type, const Element& x, double (*wave)(double)) {
       std::min(std::max(x.hi - x.real(), x.real() - x.lo), 2.0);
   const Interval range{std::max(value - reach, -1.0),
                        std::min(value + reach, 1.0)};
-  return InexactReal(type, value, range.Widened(ApproximationError(type)),
-                     x.inherited() | SpecialMark(type, x));
+  // The error is absolute, except that the sine of a small number is small.
+  const double size =
+      std::min(1.0, std::abs(value) + Range(type, x).farthest());
+  return InexactReal(type, value,
+                     range.Widened(ApproximationError(type) * size),
+                     x.inherited());
 }
 
 Element IntegerPower(DType type, const Element& base, const Element& exponent) {
@@ -110,10 +123,9 @@ Element Log1p(DType type, const Element& x) {
   return Monotonic(type, x, {.f = std::log1p, .start = -1});
 }
 Element Logistic(DType type, const Element& x) {
-  const Element result = Monotonic(
-      type, x,
-      {.f = [](double y) { return 1 / (1 + std::exp(-y)); }, .error_floor = 1});
-  return result.With(Exp(type, Negate(type, x)).marks & kSpecial);
+  return Monotonic(type, x,
+                   {.f = [](double y) { return 1 / (1 + std::exp(-y)); },
+                    .absolute_roundings = 1});
 }
 Element Tanh(DType type, const Element& x) {
   return Monotonic(type, x, {.f = std::tanh});
@@ -131,29 +143,32 @@ Element Tan(DType type, const Element& x) {
   return spans_pole ? result.With(kUndecided) : result;
 }
 
-Element Atan2(DType type, const Element& y, const Element& x) {
+Element Atan2(DType type, const Element& first, const Element& second) {
+  const Element y = MaybeFlushed(type, first);
+  const Element x = MaybeFlushed(type, second);
   const auto f = [](double a, double b) { return std::atan2(a, b); };
   if (auto result = IrregularResult(type, y, x, f)) return *result;
   const double value = f(y.real(), x.real());
-  uint8_t marks = Inherit(y, x) | SpecialMark(type, y) | SpecialMark(type, x);
+  uint8_t marks = Inherit(y, x);
   if (Range(type, y).Holds(0) && x.lo <= 0) {
     // On the branch cut, the sign of zero decides.
     if (!y.exact() || (!x.exact() && x.hi >= 0))
       return UndecidedReal(type, value, marks);
     marks |= kSpecial;
   }
-  if (value == 0 && y.real() != 0) marks |= kSpecial;
-  return Approximated(type, value, Corners({y.lo, y.hi}, {x.lo, x.hi}, f),
-                      ApproximationError(type), marks);
+  Interval range = Corners({y.lo, y.hi}, {x.lo, x.hi}, f);
+  if (value == 0 && y.real() != 0) range = Underflowed(type, range, value);
+  return Approximated(type, value, range, ApproximationError(type), marks);
 }
 
-Element Power(DType type, const Element& base, const Element& exponent) {
-  if (!IsFloat(type)) return IntegerPower(type, base, exponent);
+Element Power(DType type, const Element& first, const Element& second) {
+  if (!IsFloat(type)) return IntegerPower(type, first, second);
+  const Element base = MaybeFlushed(type, first);
+  const Element exponent = MaybeFlushed(type, second);
   const auto f = [](double a, double b) { return std::pow(a, b); };
   if (auto result = IrregularResult(type, base, exponent, f)) return *result;
   const double value = f(base.real(), exponent.real());
-  uint8_t marks = Inherit(base, exponent) | SpecialMark(type, base) |
-                  SpecialMark(type, exponent);
+  const uint8_t marks = Inherit(base, exponent);
   const Interval bases = Range(type, base);
   const bool whole_exponent = exponent.exact() && exponent.grain >= 0;
   const bool crosses_domain =
@@ -161,9 +176,11 @@ Element Power(DType type, const Element& base, const Element& exponent) {
   const bool crosses_pole =
       bases.Holds(0) && exponent.lo <= 0 && !(base.exact() && exponent.exact());
   if (crosses_domain || crosses_pole) return UndecidedReal(type, value, marks);
-  if (!std::isfinite(value)) return NonFiniteResult(type, base, exponent, f);
-  if (value == 0 && base.real() != 0) marks |= kSpecial;
+  if (!std::isfinite(value))
+    return NonFiniteResult(type, base, exponent, f)
+        .With(std::isinf(value) && base.real() != 0 ? kOverflowed : 0);
   Interval range = Corners(bases, Range(type, exponent), f);
+  if (value == 0 && base.real() != 0) range = Underflowed(type, range, value);
   if (bases.Holds(0) && exponent.lo > 0) range = range.Joined({0, 0});
   // As exp(y * log(x)), the rounding of the product is magnified.
   const double logarithm = value == 0 ? 0 : std::abs(std::log(std::abs(value)));

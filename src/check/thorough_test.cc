@@ -1,0 +1,111 @@
+#include "check/thorough.h"
+
+#include "check/check.h"
+#include "report/agreement.h"
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+Verdict DiffThoroughly(const std::string& before, const std::string& after,
+                       const std::string& inputs) {
+  const Graph graph = Parse(before);
+  return JudgeThoroughly(graph, {.stages = {{.graph = Parse(after)}}},
+                         {ParseInputs(graph, inputs)});
+}
+
+// Twelve layers of tanh(w . h). `middle` stands in layer 6, and gives s from d.
+std::string DeepNetwork(const std::string& middle) {
+  std::string lines =
+      "h0 = f32[4] parameter(0) k = f32[4] constant({0.1, 0.2, 0.3, 0.4}) w = "
+      "f32[4,4] constant({{0.9, -0.8, 0.3, 0.1}, {0.7, 0.9, -0.2, 0.4}, {-0.3, "
+      "0.2, 0.9, -0.8}, {0.1, -0.4, 0.8, 0.9}}) ";
+  for (int i = 1; i <= 12; ++i) {
+    const std::string sum = i == 6 ? "d" : absl::StrCat("d", i);
+    absl::StrAppend(&lines, sum, " = f32[4] dot(w, h", i - 1,
+                    "), lhs_contracting_dims={1}, rhs_contracting_dims={0} ",
+                    i == 6 ? middle : "", " h", i, " = f32[4] tanh(",
+                    i == 6 ? "s" : sum, ") ");
+  }
+  return lines;
+}
+
+constexpr const char* kDeepInput = "[[0.3, -0.7, 0.2, 0.9]]";
+
+TEST(Thorough, AnEstimateSeesASmallSlipInADeepGraphAndNamesItsPlace) {
+  const Verdict verdict = DiffThoroughly(
+      DeepNetwork("s = f32[4] add(d, k)"),
+      DeepNetwork(
+          "j = f32[4] constant({0.101, 0.2, 0.3, 0.4}) s = f32[4] add(d, j)"),
+      kDeepInput);
+  EXPECT_EQ(verdict.kind, Kind::kWrongValue);
+  EXPECT_EQ(verdict.basis, Basis::kEstimate);
+  EXPECT_THAT(verdict.message, HasSubstr("from tensor s (add) on"));
+}
+
+TEST(Thorough, AnEstimateAllowsAnotherRoundingInADeepGraph) {
+  const Verdict verdict =
+      DiffThoroughly(DeepNetwork("s = f32[4] divide(d, k)"),
+                     DeepNetwork("j = f32[4] constant({10, 5, 3.3333333, 2.5}) "
+                                 "s = f32[4] multiply(d, j)"),
+                     kDeepInput);
+  EXPECT_EQ(verdict.kind, Kind::kNone);
+  EXPECT_EQ(verdict.skipped, "");
+}
+
+TEST(Thorough, OrdinaryInputsShowWhatANanHid) {
+  const std::string start = "x = f32[2] parameter(0) y = f32[2] parameter(1) ";
+  EXPECT_EQ(DiffThoroughly(start + "z = f32[2] subtract(x, y)",
+                           start + "z = f32[2] subtract(y, x)",
+                           R"([["inf", "inf"], [1, 1]])")
+                .kind,
+            Kind::kWrongValue);
+}
+
+TEST(Thorough, AnAgreeingCounterDoesNotPassAnUndecidedOutput) {
+  const std::string start =
+      "x = f32[] parameter(0) n = s32[] constant(5) t = f32[] constant(3) p = "
+      "f32[] multiply(x, t) q = f32[] divide(p, t) ";
+  const std::string end = " y = (s32[], pred[]) tuple(n, c)";
+  Finding finding = {
+      .graph = Parse(start + "c = pred[] compare(q, x), direction=EQ" + end)};
+  finding.verdict = JudgeThoroughly(
+      finding.graph,
+      {.stages = {{.graph =
+                       Parse(start + "c = pred[] constant(false)" + end)}}},
+      {ParseInputs(finding.graph, "[7]")});
+  EXPECT_EQ(finding.verdict.skipped, kMostlyUndecided);
+  EXPECT_THAT(AgreementText(finding), HasSubstr("c was not judged: rounding"));
+}
+
+TEST(Thorough, AnUnchangedGraphWithNoValueIsNotJudged) {
+  const Graph graph = Parse(
+      "x = s32[] parameter(0) z = s32[] constant(0) y = s32[] divide(x, z)");
+  EXPECT_EQ(JudgeThoroughly(graph, {}, {ParseInputs(graph, "[1]")}).skipped,
+            kAllUnspecified);
+}
+
+TEST(Thorough, AnUnspecifiedValueExcusesNoCrashOfTheOptimizer) {
+  Graph graph = Parse(
+      "x = s32[] parameter(0) z = s32[] constant(0) y = s32[] divide(x, z)");
+  Op stopping = *graph[graph.root].op;
+  stopping.may_stop = true;
+  graph[graph.root].op = &stopping;
+  const auto kind_after = [&](const Failure& failure) {
+    return JudgeThoroughly(graph, {.failure = failure},
+                           {ParseInputs(graph, "[1]")})
+        .kind;
+  };
+  EXPECT_EQ(kind_after({Kind::kCrash, {"optimize"}}), Kind::kCrash);
+  EXPECT_EQ(kind_after({Kind::kHang, {"optimize"}}), Kind::kHang);
+  EXPECT_EQ(kind_after({Kind::kCrash, {std::string(kExecutionStage)}}),
+            Kind::kNone);
+}
+
+TEST(Check, AGistKeepsSourceLinesAndDropsWhatIsAboutOneGraph) {
+  EXPECT_EQ(Gist("xla/shape.cc:12 bad size 7 in s32[2] %x"),
+            "shape.cc:12 bad size in");
+}
+
+}  // namespace
+}  // namespace misfold

@@ -1,0 +1,36 @@
+// Evaluation without enclosures, and on packed inputs, gives what the scalar
+// rules give.
+
+#include "gen/generator.h"
+#include "gen/inputs.h"
+#include "hlo/printer.h"
+#include "interp/interpreter.h"
+#include "oracle/compare.h"
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+TEST(Numerics, PackedInputsAndDoublesStayWithinTheEnclosures) {
+  Generator generator({});
+  Random random(3);
+  int64_t compared = 0;
+  for (int i = 0; i < 3000; ++i) {
+    const Graph graph = generator.Generate(random);
+    const Tensors inputs = MakeInputs(graph, InputStyle::kFractions, random);
+    Tensors packed;
+    for (const Tensor& input : inputs) packed.push_back(input.PackedPlain());
+    const Tensors enclosed = Evaluate(graph, inputs).value();
+    const Tensors allowed = AllowedForExecution(enclosed, enclosed);
+    for (Numerics numerics : {Numerics::kEnclosures, Numerics::kDoubles}) {
+      const Comparison comparison = CompareResults(
+          allowed, EvaluateWith(graph, packed, {.numerics = numerics}).value());
+      ASSERT_LE(comparison.kind, Kind::kFloatSpecial) << PrintHlo(graph);
+      compared += comparison.tally.compared;
+    }
+  }
+  EXPECT_GT(compared, 30000);
+}
+
+}  // namespace
+}  // namespace misfold

@@ -1,0 +1,43 @@
+// Bare numbers side by side, each in the bytes of its type, as in a file.
+
+#ifndef MISFOLD_VALUE_PACKED_NUMBERS_H_
+#define MISFOLD_VALUE_PACKED_NUMBERS_H_
+
+#include <memory>
+#include <mutex>
+
+#include "absl/strings/string_view.h"
+#include "value/element.h"
+
+namespace misfold {
+
+class PackedNumbers {
+ public:
+  // The caller sets every number.
+  PackedNumbers(DType type, int64_t count);
+
+  DType type() const { return type_; }
+  char* data() const { return data_.get(); }
+  absl::string_view bytes() const {
+    return {data(), static_cast<size_t>(count_ * ByteWidth(type_))};
+  }
+
+  Element At(int64_t i) const;
+  // Keeps the printed value of `x`, and no enclosure or mark.
+  void Set(int64_t i, const Element& x);
+
+  // All numbers as elements. They are made on the first call and then kept, at
+  // ten times the size of an f32.
+  const Element* View() const;
+
+ private:
+  DType type_;
+  int64_t count_;
+  std::unique_ptr<char[]> data_;
+  mutable std::once_flag view_made_;
+  mutable std::unique_ptr<Element[]> view_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_VALUE_PACKED_NUMBERS_H_

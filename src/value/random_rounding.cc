@@ -1,0 +1,67 @@
+#include "value/random_rounding.h"
+
+#include "support/random.h"
+#include "value/planes.h"
+
+namespace misfold {
+namespace {
+
+// In units of epsilon. One rounding errs by at most a half; kernels that
+// approximate a function err by a few.
+double Amplitude(DType type) { return ByteWidth(type) == 2 ? 1 : 4; }
+
+// Whether `number` is so round that it hardly came from rounding: it is a small
+// whole number, or needs half of the type's digits.
+bool IsRoundNumber(const FloatFormat& format, double number) {
+  const int digits =
+      53 - std::countr_zero(std::bit_cast<uint64_t>(number) | 1ULL << 52);
+  return digits <= format.precision / 2 ||
+         (digits < format.precision - 2 && number == std::trunc(number));
+}
+
+}  // namespace
+
+RandomRounding::RandomRounding(int run)
+    : state_(Mix(1, run / 2)), sign_(run % 2 == 0 ? 1 : -1) {}
+
+double RandomRounding::Draw() {
+  state_ = state_ * 6364136223846793005ULL + kGoldenRatio;
+  const double uniform = static_cast<int32_t>(state_ >> 32) * 0x1p-32;
+  return sign_ * (uniform + std::copysign(0.5, uniform));
+}
+
+Tensor RandomRounding::Round(const Tensor& value, Rounding rounding) {
+  const DType type = value.type();
+  if (rounding == Rounding::kNone || !IsFloat(type)) return value;
+  const FloatFormat& format = FormatOf(type);
+  const double amplitude = Amplitude(type) * format.epsilon;
+  Tensor rounded = ForDoubles(value.shape());
+  constexpr int64_t kBlock = 512;
+  std::array<double, kBlock> numbers;
+  for (int64_t first = 0; first < value.size(); first += kBlock) {
+    const int64_t count = std::min(kBlock, value.size() - first);
+    LoadDoubles(value, first, count, numbers.data());
+    for (double& number : absl::MakeSpan(numbers.data(), count)) {
+      const double moved = number * (1 + amplitude * Draw());
+      // A mask's lowest number must not become an infinity.
+      const bool stays =
+          std::abs(moved) > format.max ||
+          (rounding == Rounding::kUnlessExact && IsRoundNumber(format, number));
+      number = stays ? number : moved;
+      number = type == DType::kF32 ? static_cast<float>(number)
+                                   : RoundTo(type, number);
+    }
+    StoreDoubles(numbers.data(), first, count, rounded);
+  }
+  return rounded;
+}
+
+Element RandomRounding::Sample(DType type, const Element& x) {
+  const double draw = Draw();
+  if ((x.marks & kInexact) == 0 || x.open()) return x;
+  const double number = x.lo + (x.hi - x.lo) * (draw + 1) / 2;
+  return Element::Of(type, IsFloat(type) ? number : std::round(number))
+      .With(x.inherited());
+}
+
+}  // namespace misfold

@@ -1,0 +1,39 @@
+// Rounds at random, and by more than hardware does. How far the results of such
+// runs lie apart shows how much rounding matters to each element.
+
+#ifndef MISFOLD_VALUE_RANDOM_ROUNDING_H_
+#define MISFOLD_VALUE_RANDOM_ROUNDING_H_
+
+#include "value/tensor.h"
+
+namespace misfold {
+
+// Whether an op's result can be the same under every legal rewrite.
+enum class Rounding {
+  kNone,         // It only moves or picks numbers.
+  kUnlessExact,  // Sums and products, which are exact on round numbers.
+  kAlways,       // Quotients and library functions.
+};
+
+class RandomRounding {
+ public:
+  // Runs 2n and 2n + 1 round each number in opposite directions, so that one of
+  // them crosses any step that lies close by.
+  explicit RandomRounding(int run);
+
+  // `value` is packed, with floats as doubles.
+  Tensor Round(const Tensor& value, Rounding rounding);
+  // A number near one end of the enclosure of `x`.
+  Element Sample(DType type, const Element& x);
+
+ private:
+  // In [-1, -0.5] or [0.5, 1].
+  double Draw();
+
+  uint64_t state_;
+  double sign_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_VALUE_RANDOM_ROUNDING_H_
