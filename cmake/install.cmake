@@ -14,8 +14,10 @@ install(TARGETS misfold)
 install(TARGETS misfold_package ${libraries} EXPORT misfold ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/misfold)
 install(EXPORT misfold NAMESPACE misfold:: FILE targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/misfold-config.cmake DESTINATION ${package_folder})
-install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/misfold FILES_MATCHING PATTERN "*.h"
-        REGEX "/(cli|testing|python|xla|__pycache__)$" EXCLUDE)
+install(CODE "set(PROJECT_SOURCE_DIR \"${PROJECT_SOURCE_DIR}\")
+              include(\"${PROJECT_SOURCE_DIR}/cmake/headers.cmake\")
+              misfold_stage_headers(\"${PROJECT_BINARY_DIR}/public_headers\")")
+install(DIRECTORY ${PROJECT_BINARY_DIR}/public_headers/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/misfold)
 install(CODE "execute_process(COMMAND \"$<TARGET_FILE:misfold>\" completion
               OUTPUT_FILE \"${PROJECT_BINARY_DIR}/misfold.bash\" COMMAND_ERROR_IS_FATAL ANY)")
 install(FILES ${PROJECT_BINARY_DIR}/misfold.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME misfold)

@@ -3,10 +3,10 @@
 
 #include <cstdlib>
 
+#include "dialects/hlo/printer.h"
+#include "dialects/hlo/reader.h"
 #include "embed/libfuzzer.h"
 #include "gen/inputs.h"
-#include "hlo/printer.h"
-#include "hlo/reader.h"
 #include "interp/interpreter.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

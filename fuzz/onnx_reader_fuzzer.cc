@@ -4,13 +4,13 @@
 
 #include <cstdlib>
 
+#include "dialects/onnx/reader.h"
+#include "dialects/onnx/writer.h"
 #include "embed/libfuzzer.h"
 #include "findings/array_files.h"
 #include "findings/given_inputs.h"
 #include "gen/inputs.h"
 #include "interp/interpreter.h"
-#include "onnx/reader.h"
-#include "onnx/writer.h"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Reads the input as what a worker sends. No answer may bring misfold down.
 
+#include "dialects/hlo/reader.h"
 #include "embed/libfuzzer.h"
-#include "hlo/reader.h"
 #include "targets/protocol.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

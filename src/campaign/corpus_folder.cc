@@ -12,9 +12,9 @@
 #include "absl/strings/str_join.h"
 #include "campaign/replay.h"
 #include "check/check.h"
+#include "dialects/list.h"
 #include "findings/case_file.h"
 #include "gen/feedback.h"
-#include "hlo/printer.h"
 #include "reduce/cost.h"
 #include "reduce/pieces.h"
 #include "support/memory.h"
@@ -52,10 +52,9 @@ std::vector<Path> GraphFiles(const Path& folder) {
     } else if (Exists(GraphPath(entry))) {
       files.push_back(GraphPath(entry));
     } else {
-      absl::c_copy_if(ListFolder(entry), std::back_inserter(files),
-                      [](const Path& path) {
-                        return Extension(path) == ".hlo" || IsOnnxPath(path);
-                      });
+      absl::c_copy_if(
+          ListFolder(entry), std::back_inserter(files),
+          [](const Path& path) { return DialectOfPath(path) != nullptr; });
     }
   }
   return files;
@@ -157,12 +156,13 @@ absl::Status AddToCorpus(const Path& folder,
   for (const auto& [rewrite, seed] : seeds) {
     const Path path =
         folder / absl::StrCat(kGrownPrefix,
-                              absl::Hex(rewrite, absl::kZeroPad16), ".hlo");
+                              absl::Hex(rewrite, absl::kZeroPad16),
+                              kOwnTextExtension);
     if (Exists(path)) continue;
     Options options = seed->options;
     options.erase(std::string(kFaultsOption));
     MISFOLD_RETURN_IF_ERROR(
-        WriteFile(path, OptionsComment(options) + PrintHlo(seed->graph),
+        WriteFile(path, OptionsComment(options) + OwnText(seed->graph),
                   /*durable=*/false));
   }
   return RemoveOldestSeeds(folder);
@@ -184,7 +184,7 @@ absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
   absl::flat_hash_set<uint64_t> rewrites;
   absl::flat_hash_set<std::string> kept;
   for (const auto& [path, seed] : seeds) {
-    if ((seed.graph.opset > 0) != target.info().reads_onnx) {
+    if (&DialectOf(seed.graph) != &DialectOf(target.info())) {
       kept.insert(path);
       continue;
     }

@@ -1,7 +1,7 @@
 #include "campaign/investigator.h"
 
+#include "dialects/list.h"
 #include "ir/edit.h"
-#include "ops/ops.h"
 #include "reduce/cost.h"
 #include "reduce/cut.h"
 #include "targets/options.h"

@@ -1,5 +1,6 @@
 #include "campaign/replay.h"
 
+#include "dialects/list.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -13,11 +14,15 @@ Options OptionsFor(const TargetInfo& target, Options stored,
 
 absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
                                 const Options& overrides, bool strict) {
-  if (target.info().reads_onnx && finding.graph.opset == 0)
-    return Replayed{Standing::kNotJudged, {.skipped = "no ONNX model"}};
-  // Its lowering would pass, and that says nothing about the tool at fault.
-  if (!target.info().reads_onnx && finding.graph.opset > 0)
-    return Replayed{Standing::kNotJudged, {.skipped = "an ONNX model"}};
+  // A lowered graph would pass, and that says nothing about the tool at fault.
+  if (const Dialect& own = DialectOf(finding.graph);
+      &own != &DialectOf(target.info()))
+    return Replayed{
+        Standing::kNotJudged,
+        {.skipped =
+             own.has_core_ops
+                 ? absl::StrCat("no ", DialectOf(target.info()).title, " model")
+                 : std::string(own.one_graph)}};
   MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
                            GraphFor(target.info(), finding.graph));
   std::vector<Tensors> inputs = {finding.verdict.inputs};

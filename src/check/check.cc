@@ -4,9 +4,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "dialects/list.h"
 #include "ir/builder.h"
-#include "onnx/writer.h"
-#include "ops/ops.h"
 #include "targets/options.h"
 #include "targets/worker_target.h"
 
@@ -87,23 +86,25 @@ bool NeedsInputs(const TargetInfo& target, const Options& options) {
 
 GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
   config.favoured_ops = target.favoured_ops;
-  config.favoured_types =
-      target.reads_onnx ? Only(DType::kF32) : target.favoured_types;
-  config.onnx = target.reads_onnx;
-  // NumPy, which ONNX's tools work in, has no such type.
-  if (config.onnx && config.types == kArrayTypes)
-    config.types &= ~Only(DType::kBF16);
+  const Dialect& dialect = DialectOf(target);
+  config.favoured_types = dialect.search.usual_types != 0
+                              ? dialect.search.usual_types
+                              : target.favoured_types;
+  SetDialect(dialect, config);
+  if (config.types == kArrayTypes) config.types = dialect.search.types;
   return config;
 }
 
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
-  if (target.reads_onnx) {
-    MISFOLD_RETURN_IF_ERROR(
-        At(target.label + " takes ONNX models", CheckIsOnnx(graph)));
+  const Dialect& wanted = DialectOf(target);
+  const Dialect& given = DialectOf(graph);
+  if (&given == &wanted &&
+      (!wanted.has_core_ops || target.takes_composite_ops ||
+       HasOnlyCoreOps(graph)))
     return graph;
-  }
-  if ((target.takes_composite_ops && graph.opset == 0) || HasOnlyCoreOps(graph))
-    return graph;
+  MISFOLD_REQUIRE(wanted.has_core_ops, target.label, " takes ", wanted.title,
+                  " models: the graph is ", given.one_graph, ", and no ",
+                  wanted.title, " model");
   return LowerToCoreOps(Ops(), graph);
 }
 

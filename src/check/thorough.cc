@@ -1,9 +1,9 @@
 #include "check/thorough.h"
 
+#include "dialects/list.h"
 #include "gen/inputs.h"
 #include "interp/interpreter.h"
 #include "ops/defaults.h"
-#include "ops/ops.h"
 #include "oracle/estimate.h"
 #include "oracle/judgement.h"
 

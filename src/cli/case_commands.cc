@@ -4,11 +4,10 @@
 #include "campaign/investigator.h"
 #include "campaign/replay.h"
 #include "cli/common.h"
+#include "dialects/list.h"
 #include "findings/tensor_json.h"
-#include "hlo/reader.h"
 #include "interp/interpreter.h"
 #include "ops/defaults.h"
-#include "ops/ops.h"
 #include "reduce/cost.h"
 #include "report/agreement.h"
 #include "report/text.h"
@@ -90,7 +89,7 @@ absl::StatusOr<Graph> ReadStableHlo(const Flags& flags,
   MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
   MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
   if (!opened.target->info().reads_stablehlo)
-    return ParseHlo(text, flags.paths[0]);
+    return absl::UnimplementedError("the target reads no other text");
   MISFOLD_ASSIGN_OR_RETURN(
       std::vector<Answer> answers,
       opened.target->Run(
@@ -207,7 +206,7 @@ absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
       " takes ", Shape::Tuple(InputShapes(before.graph)).ToString(), ", but ",
       flags.paths[1], " takes ", Shape::Tuple(InputShapes(after)).ToString());
   if (std::optional<Graph> fed =
-          before.inputs || after.opset == 0
+          before.inputs || &DialectOf(after) != &DialectOf(before.graph)
               ? std::nullopt
               : WithUnusedDefaultFed(Ops(), before.graph, after)) {
     before.graph = *std::move(fed);

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "cli/common.h"
+#include "dialects/list.h"
 #include "report/text.h"
 #include "targets/options.h"
 #include "targets/sample/faults.h"
@@ -48,6 +49,8 @@ std::string SettingsListing(const std::string& name) {
             name == "cmd"
                 ? "required; reads {in}, and writes {out} or standard output"
                 : "required; starts a program that speaks the worker protocol"},
+           {"", absl::StrCat("format=", CoreDialect().name),
+            "the format of the graphs that it takes and gives"},
            {"", "timeout=" + absl::FormatDuration(limits.time),
             "the time for one graph"},
            {"", absl::StrCat("memory_mb=", limits.memory_bytes >> 20),

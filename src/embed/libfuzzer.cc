@@ -4,12 +4,11 @@
 #include <iostream>
 
 #include "campaign/replay.h"
+#include "dialects/list.h"
 #include "findings/case_file.h"
 #include "gen/feedback.h"
 #include "gen/inputs.h"
 #include "gen/mutator.h"
-#include "hlo/printer.h"
-#include "hlo/reader.h"
 #include "report/text.h"
 #include "targets/options.h"
 
@@ -21,7 +20,7 @@ GraphFuzzer::GraphFuzzer(OpenedTarget opened, absl::Span<uint8_t> counters)
       generator_(ConfigFor(opened_.target->info())) {}
 
 std::optional<Graph> GraphFuzzer::Read(absl::string_view input) const {
-  absl::StatusOr<Graph> graph = ParseHlo(input);
+  absl::StatusOr<Graph> graph = ParseOwnText(input);
   if (!graph.ok() || !generator_.Admits(*graph)) return std::nullopt;
   return *std::move(graph);
 }
@@ -31,7 +30,7 @@ size_t GraphFuzzer::Write(const Graph& graph, const Options& options,
   const std::string text =
       OptionsComment(
           OptionsFor(opened_.target->info(), options, opened_.options)) +
-      PrintHlo(graph);
+      OwnText(graph);
   if (text.size() > out.size()) return 0;
   absl::c_copy(text, out.begin());
   return text.size();

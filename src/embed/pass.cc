@@ -1,7 +1,7 @@
 #include "embed/pass.h"
 
 #include "campaign/campaign.h"
-#include "hlo/reader.h"
+#include "dialects/list.h"
 #include "ir/verifier.h"
 #include "report/agreement.h"
 #include "report/campaign_report.h"
@@ -12,7 +12,9 @@ namespace {
 
 class PassTarget final : public Target {
  public:
-  explicit PassTarget(Pass pass) : pass_(std::move(pass)) {}
+  PassTarget(Pass pass, const Dialect& dialect) : pass_(std::move(pass)) {
+    SetDialect(dialect, info_);
+  }
 
   const TargetInfo& info() const override { return info_; }
 
@@ -35,6 +37,7 @@ class PassTarget final : public Target {
     if (!valid.ok())
       return {.failure = {Kind::kInvalidOutput, place,
                           std::string(valid.message())}};
+    result->dialect = &DialectOf(info_);
     if (Fingerprint(*result) == Fingerprint(graph))
       return {.stages = {{.place = place}}};
     return {.stages = {{.place = place, .graph = *std::move(result)}}};
@@ -45,8 +48,10 @@ class PassTarget final : public Target {
 };
 
 absl::StatusOr<std::optional<std::string>> CheckOneGraph(
-    Target& target, absl::string_view hlo_text) {
-  MISFOLD_ASSIGN_OR_RETURN(const Graph graph, ParseHlo(hlo_text));
+    const Pass& pass, const absl::StatusOr<Graph>& read) {
+  MISFOLD_ASSIGN_OR_RETURN(const Graph graph, read);
+  const std::unique_ptr<Target> owned = MakePassTarget(pass, DialectOf(graph));
+  Target& target = *owned;
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> inputs, OwnInputs(graph));
   MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome,
                            Check(target, graph, {}, inputs));
@@ -61,13 +66,17 @@ absl::StatusOr<std::optional<std::string>> CheckOneGraph(
 }  // namespace
 
 std::unique_ptr<Target> MakePassTarget(Pass pass) {
-  return std::make_unique<PassTarget>(std::move(pass));
+  return MakePassTarget(std::move(pass), CoreDialect());
+}
+
+std::unique_ptr<Target> MakePassTarget(Pass pass, const Dialect& dialect) {
+  return std::make_unique<PassTarget>(std::move(pass), dialect);
 }
 
 std::optional<std::string> CheckPass(const Pass& pass,
                                      absl::string_view hlo_text) {
   const absl::StatusOr<std::optional<std::string>> report =
-      CheckOneGraph(*MakePassTarget(pass), hlo_text);
+      CheckOneGraph(pass, ParseOwnText(hlo_text));
   return report.ok() ? *report : std::string(report.status().message());
 }
 
@@ -76,14 +85,18 @@ std::optional<std::string> FuzzPass(const Pass& pass,
   const absl::StatusOr<TemporaryFolder> folder = TemporaryFolder::Create();
   if (!folder.ok()) return std::string(folder.status().message());
   CampaignObserver silent;
-  const absl::StatusOr<CampaignResult> result = RunCampaign(
-      {.open_target = [&] { return OpenedTarget{MakePassTarget(pass)}; },
-       .runs = fuzzing.runs,
-       .max_findings = 1,
-       .seed = fuzzing.seed,
-       .out = folder->path(),
-       .generator = fuzzing.generator},
-      silent);
+  const absl::StatusOr<CampaignResult> result =
+      RunCampaign({.open_target =
+                       [&] {
+                         return OpenedTarget{MakePassTarget(
+                             pass, DialectOf(fuzzing.generator))};
+                       },
+                   .runs = fuzzing.runs,
+                   .max_findings = 1,
+                   .seed = fuzzing.seed,
+                   .out = folder->path(),
+                   .generator = fuzzing.generator},
+                  silent);
   if (!result.ok()) return std::string(result.status().message());
   if (!result->findings.empty()) return FindingText(result->findings[0]);
   if (CheckedTooLittle(result->summary))

@@ -17,6 +17,8 @@ namespace misfold {
 using Pass = std::function<absl::StatusOr<Graph>(Graph)>;
 
 std::unique_ptr<Target> MakePassTarget(Pass pass);
+// For a pass on graphs of another dialect than the core one.
+std::unique_ptr<Target> MakePassTarget(Pass pass, const Dialect& dialect);
 
 // Each gives a report if the pass fails, or if nothing could be judged.
 
@@ -27,6 +29,7 @@ std::optional<std::string> CheckPass(const Pass& pass,
 struct PassFuzzing {
   int64_t runs = 10'000;
   int64_t seed = 1;
+  // Its `dialect` is that of the graphs that the pass takes.
   GeneratorConfig generator;
 };
 

@@ -1,9 +1,8 @@
 // Markdown for a bug tracker.
 
 #include "absl/strings/str_join.h"
+#include "dialects/list.h"
 #include "export/reproducer.h"
-#include "hlo/printer.h"
-#include "onnx/writer.h"
 #include "report/markup.h"
 #include "report/text.h"
 #include "value/text.h"
@@ -19,10 +18,6 @@ std::string ValueLines(const Tensors& tensors, const Graph& graph,
                     tensors[i].shape().ToString(), " ", TensorText(tensors[i]),
                     "\n");
   return lines;
-}
-
-std::string GraphText(const Graph& graph) {
-  return WriteOnnxText(graph).value_or(PrintHlo(graph));
 }
 
 std::string Section(absl::string_view title, absl::string_view code) {
@@ -50,7 +45,7 @@ absl::StatusOr<Exported> ExportIssue(const Reproducer& reproducer) {
     text += "- This fault was planted with --set faults.\n";
   absl::StrAppend(
       &text, "- Found by misfold ", MISFOLD_VERSION, "\n",
-      Section("Reproducer", GraphText(finding.graph)),
+      Section("Reproducer", DialectText(finding.graph)),
       Section("Inputs",
               ValueLines(reproducer.inputs, finding.graph, InputName)),
       Section("Expected",
@@ -60,9 +55,9 @@ absl::StatusOr<Exported> ExportIssue(const Reproducer& reproducer) {
                   ? verdict.message
                   : ValueLines(verdict.actual, finding.graph, OutputName)),
       Section("What the pass was given",
-              finding.before ? GraphText(*finding.before) : ""),
+              finding.before ? DialectText(*finding.before) : ""),
       Section("What it became",
-              finding.optimized ? GraphText(*finding.optimized) : ""));
+              finding.optimized ? DialectText(*finding.optimized) : ""));
   return Exported{std::move(text)};
 }
 

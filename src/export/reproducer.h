@@ -24,15 +24,14 @@ struct Reproducer {
   Tensors expected;
 };
 
-// Why XLA's pipeline, as JAX and run_hlo_module run it, may not show the bug.
-std::string PipelineCaveat(const Finding& finding);
+struct ExportFormat {
+  absl::string_view name;
+  absl::StatusOr<Exported> (*write)(const Reproducer&);
+};
 
-absl::StatusOr<Exported> ExportHlo(const Reproducer& reproducer);
-absl::StatusOr<Exported> ExportJax(const Reproducer& reproducer);
-absl::StatusOr<Exported> ExportGtest(const Reproducer& reproducer);
-absl::StatusOr<Exported> ExportOnnx(const Reproducer& reproducer);
-absl::StatusOr<Exported> ExportOnnxText(const Reproducer& reproducer);
-absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer);
+// Those of every dialect that is built in (dialects/exports/list.cc).
+std::vector<ExportFormat> DialectExports();
+
 absl::StatusOr<Exported> ExportIssue(const Reproducer& reproducer);
 
 }  // namespace misfold

@@ -8,7 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "onnx/tensor_proto.h"
+#include "dialects/list.h"
 #include "support/status.h"
 #include "value/index.h"
 
@@ -103,10 +103,15 @@ absl::StatusOr<std::vector<NamedArray>> ParseArrays(const Path& path,
   if (Extension(path) == ".npz" || absl::StartsWith(bytes, kZipMagic))
     return ReadNpz(bytes);
   NamedArray array;
-  MISFOLD_ASSIGN_OR_RETURN(array.value,
-                           Extension(path) == ".pb"
-                               ? ParseTensorProto(bytes, array.name)
-                               : ParseNpy(bytes));
+  const Dialect* owner = nullptr;
+  for (const Dialect* dialect : Dialects()) {
+    if (dialect->read_array != nullptr &&
+        dialect->array_extension == Extension(path))
+      owner = dialect;
+  }
+  MISFOLD_ASSIGN_OR_RETURN(
+      array.value, owner != nullptr ? owner->read_array(bytes, array.name)
+                                    : ParseNpy(bytes));
   return std::vector<NamedArray>{array};
 }
 

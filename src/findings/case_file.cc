@@ -6,11 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "hlo/pasted.h"
-#include "hlo/printer.h"
-#include "hlo/reader.h"
-#include "onnx/reader.h"
-#include "onnx/writer.h"
+#include "dialects/list.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -27,10 +23,11 @@ absl::StatusOr<GivenInputs> GivenFor(const CaseFile& read,
 
 // Some exporters list every weight as an input. Feeding only the smallest keeps
 // such a model as cheap to check as any other.
-std::vector<OnnxInput> WithSmallDefaults(std::vector<OnnxInput> inputs) {
+std::vector<DeclaredInput> WithSmallDefaults(
+    std::vector<DeclaredInput> inputs) {
   int64_t elements_left = 1 << 14;
   std::multimap<int64_t, std::string> by_size;
-  for (const OnnxInput& input : inputs) {
+  for (const DeclaredInput& input : inputs) {
     if (input.default_shape)
       by_size.emplace(input.default_shape->element_count(), input.name);
   }
@@ -38,23 +35,19 @@ std::vector<OnnxInput> WithSmallDefaults(std::vector<OnnxInput> inputs) {
   for (const auto& [size, name] : by_size) {
     if ((elements_left -= size) >= 0) fed.insert(name);
   }
-  std::erase_if(inputs, [&](const OnnxInput& input) {
+  std::erase_if(inputs, [&](const DeclaredInput& input) {
     return input.default_shape && !fed.contains(input.name);
   });
   return inputs;
 }
 
-absl::Status ReadModelCase(const Path& path, std::string bytes,
-                           const CaseReading& reading, CaseFile& read) {
-  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model,
-                           OnnxModel::OfFile(path, std::exchange(bytes, {})));
-  const absl::StatusOr<std::vector<OnnxInput>> inputs = model.AllInputs();
-  MISFOLD_RETURN_IF_ERROR(At(NameOf(path), inputs.status()));
+absl::Status BindModel(const Model& model, const CaseReading& reading,
+                       CaseFile& read) {
   MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given, GivenFor(read, reading));
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<OnnxInput> fed,
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<DeclaredInput> fed,
                            given.empty() && reading.feeds_defaults
-                               ? WithSmallDefaults(*inputs)
-                               : given.Fed(*inputs));
+                               ? WithSmallDefaults(model.inputs)
+                               : given.Fed(model.inputs));
   MISFOLD_ASSIGN_OR_RETURN(
       std::vector<Node> parameters,
       given.ParametersOf(fed, reading.sizes, reading.open_size));
@@ -63,11 +56,7 @@ absl::Status ReadModelCase(const Path& path, std::string bytes,
     for (const Node& parameter : parameters)
       read.inputs->push_back(parameter.literal);
   }
-  absl::StatusOr<Graph> graph = GraphOfModel(model, std::move(parameters));
-  MISFOLD_RETURN_IF_ERROR(At(NameOf(path), graph.status()));
-  read.graph = *std::move(graph);
-  read.graph.original = std::make_shared<const Graph::Original>(
-      Graph::Original{Fingerprint(read.graph), model.Serialize()});
+  MISFOLD_ASSIGN_OR_RETURN(read.graph, model.bind(std::move(parameters)));
   return absl::OkStatus();
 }
 
@@ -81,20 +70,15 @@ std::vector<std::string> InputNames(const Graph& graph) {
   return names;
 }
 
-absl::StatusOr<Graph> GraphOfText(const Path& path, absl::string_view bytes,
-                                  const CaseReading& reading = {}) {
-  const std::string name = NameOf(path);
-  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
-                           WithoutWrapping(Source(name, bytes)));
-  return reading.read_stablehlo && IsStableHlo(text)
-             ? reading.read_stablehlo(text)
-             : ParseHlo(text, name);
+absl::StatusOr<GraphBytes> ReadGraphBytes(const Path& path) {
+  GraphBytes file = {.path = path, .name = NameOf(path)};
+  MISFOLD_ASSIGN_OR_RETURN(file.bytes, ReadFile(path));
+  return file;
 }
 
-absl::Status ReadTextCase(const Path& path, absl::string_view bytes,
-                          const CaseReading& reading, CaseFile& read) {
-  MISFOLD_ASSIGN_OR_RETURN(read.graph, GraphOfText(path, bytes, reading));
-  read.options = OptionsInComment(Source("", bytes).text());
+absl::Status TakeGraph(Graph graph, const CaseReading& reading,
+                       CaseFile& read) {
+  read.graph = std::move(graph);
   MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given, GivenFor(read, reading));
   MISFOLD_ASSIGN_OR_RETURN(
       read.inputs, given.For(InputShapes(read.graph), InputNames(read.graph)));
@@ -114,11 +98,16 @@ absl::StatusOr<CaseFile> ReadCase(const Path& path,
         read.json,
         JsonFile::Read(beside, /*must_be_object=*/reading.inputs.empty()));
   }
-  MISFOLD_ASSIGN_OR_RETURN(std::string bytes, ReadFile(graph_path));
+  MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes(graph_path));
+  file.translate = reading.read_stablehlo;
+  constexpr size_t kLongestComment = 1 << 16;
+  read.options = OptionsInComment(
+      Source("", file.bytes.substr(0, kLongestComment)).text());
+  const Dialect& dialect = DialectOfFile(file);
+  MISFOLD_ASSIGN_OR_RETURN(Model model, dialect.read(std::move(file)));
   MISFOLD_RETURN_IF_ERROR(
-      IsOnnxFile(graph_path, bytes)
-          ? ReadModelCase(graph_path, std::move(bytes), reading, read)
-          : ReadTextCase(graph_path, bytes, reading, read));
+      model.graph ? TakeGraph(*std::move(model.graph), reading, read)
+                  : BindModel(model, reading, read));
   MISFOLD_RETURN_IF_ERROR(
       read.json.Get(read.json.root(), "target", read.target));
   MISFOLD_RETURN_IF_ERROR(
@@ -128,28 +117,27 @@ absl::StatusOr<CaseFile> ReadCase(const Path& path,
 
 absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
                                          const Graph& original) {
-  MISFOLD_ASSIGN_OR_RETURN(std::string bytes, ReadFile(path));
-  if (!IsOnnxFile(path, bytes)) return GraphOfText(path, bytes);
-  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model,
-                           OnnxModel::OfFile(path, std::exchange(bytes, {})));
-  absl::StatusOr<Graph> graph = GraphOfRewrittenModel(model, {&original});
-  MISFOLD_RETURN_IF_ERROR(At(NameOf(path), graph.status()));
-  return graph;
+  MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes(path));
+  const Dialect& dialect = DialectOfFile(file);
+  return ReadRewritten(dialect, std::move(file), {&original});
 }
 
 Path GraphPath(const Path& folder, const std::string& stem) {
-  for (const char* extension : {".onnx", ".onnxtxt"}) {
-    if (Exists(folder / (stem + extension))) return folder / (stem + extension);
+  for (const Dialect* dialect : Dialects()) {
+    for (absl::string_view extension : dialect->extensions) {
+      Path path = folder / absl::StrCat(stem, extension);
+      if (Exists(path)) return path;
+    }
   }
-  return folder / (stem + ".hlo");
+  return folder / absl::StrCat(stem, CoreDialect().extensions[0]);
 }
 
 absl::Status WriteGraph(const Path& folder, const std::string& stem,
                         const Graph& graph, bool durable) {
-  if (graph.opset == 0)
-    return WriteFile(folder / (stem + ".hlo"), PrintHlo(graph), durable);
-  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, WriteOnnx(graph));
-  return WriteFile(folder / (stem + ".onnx"), bytes, durable);
+  const Dialect& dialect = DialectOf(graph);
+  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, dialect.write(graph));
+  return WriteFile(folder / absl::StrCat(stem, dialect.extensions[0]), bytes,
+                   durable);
 }
 
 bool IsModelNamedPb(const Path& path) {
@@ -165,9 +153,11 @@ absl::StatusOr<std::vector<Path>> ListCases(const Path& folder) {
   for (const Path& entry : ListFolder(
            IsFolder(folder / "findings") ? folder / "findings" : folder)) {
     // A model that is there in both forms counts once.
+    const Dialect* dialect = DialectOfPath(entry);
     const bool is_graph =
-        Extension(entry) == ".hlo" || Extension(entry) == ".onnx" ||
-        (IsOnnxPath(entry) && !Exists(Path(entry).replace_extension(".onnx")));
+        dialect != nullptr && (Extension(entry) == dialect->extensions[0] ||
+                               !Exists(Path(entry).replace_extension(
+                                   std::string(dialect->extensions[0]))));
     if (is_graph || IsModelNamedPb(entry) || Exists(GraphPath(entry)) ||
         Exists(entry / "case.json"))
       cases.push_back(entry);

@@ -44,10 +44,11 @@ absl::StatusOr<CaseFile> ReadCase(const Path& path,
 absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
                                          const Graph& original);
 
-// STEM.onnx or STEM.onnxtxt if there is one in `folder`, or else STEM.hlo.
+// The file in `folder` with this stem and the extension of a dialect. If there
+// is none, its path with the extension of the core dialect.
 Path GraphPath(const Path& folder, const std::string& stem = "case");
 
-// Writes STEM.hlo or STEM.onnx.
+// Writes STEM with the extension of the graph's dialect.
 absl::Status WriteGraph(const Path& folder, const std::string& stem,
                         const Graph& graph, bool durable);
 

@@ -54,18 +54,18 @@ absl::StatusOr<std::vector<std::string>> GivenInputs::ArrayNames() const {
   return names;
 }
 
-absl::StatusOr<std::vector<OnnxInput>> GivenInputs::Fed(
-    std::vector<OnnxInput> inputs) const {
+absl::StatusOr<std::vector<DeclaredInput>> GivenInputs::Fed(
+    std::vector<DeclaredInput> inputs) const {
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<std::string> names, ArrayNames());
-  const auto is_named = [&](const OnnxInput& input) {
+  const auto is_named = [&](const DeclaredInput& input) {
     return absl::c_linear_search(names, input.name);
   };
   int64_t left_over = absl::c_count(names, "") -
-                      absl::c_count_if(inputs, [&](const OnnxInput& input) {
+                      absl::c_count_if(inputs, [&](const DeclaredInput& input) {
                         return !input.default_shape && !is_named(input);
                       });
-  std::vector<OnnxInput> fed;
-  for (OnnxInput& input : inputs) {
+  std::vector<DeclaredInput> fed;
+  for (DeclaredInput& input : inputs) {
     if (!input.default_shape || is_named(input) || left_over-- > 0)
       fed.push_back(std::move(input));
   }
@@ -138,11 +138,11 @@ std::optional<int64_t> GivenInputs::GivenSize(size_t position, int axis) const {
 }
 
 absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
-    const std::vector<OnnxInput>& inputs, DimensionSizes sizes,
+    const std::vector<DeclaredInput>& inputs, DimensionSizes sizes,
     std::optional<int64_t> open_size) const {
   for (const auto& entry : sizes) {
     MISFOLD_REQUIRE(absl::c_any_of(inputs,
-                                   [&](const OnnxInput& input) {
+                                   [&](const DeclaredInput& input) {
                                      return absl::c_linear_search(
                                                 input.symbols, entry.first) ||
                                             absl::c_linear_search(
@@ -153,7 +153,7 @@ absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
   std::vector<Shape> shapes;
   std::vector<std::string> names;
   names.reserve(inputs.size());
-  for (const OnnxInput& input : inputs) names.push_back(input.name);
+  for (const DeclaredInput& input : inputs) names.push_back(input.name);
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<size_t> positions,
                            Match(inputs.size(), names));
   for (size_t i = 0; i < inputs.size(); ++i) {

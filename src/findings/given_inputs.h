@@ -9,7 +9,7 @@
 
 #include "findings/array_files.h"
 #include "findings/json_file.h"
-#include "onnx/model.h"
+#include "ir/dialect.h"
 
 namespace misfold {
 
@@ -30,8 +30,8 @@ class GivenInputs {
   // Of a model's inputs, those that have no default, and those that are given.
   // Arrays without a name go to the first kind, and any left over to the
   // second, each in the model's order.
-  absl::StatusOr<std::vector<OnnxInput>> Fed(
-      std::vector<OnnxInput> inputs) const;
+  absl::StatusOr<std::vector<DeclaredInput>> Fed(
+      std::vector<DeclaredInput> inputs) const;
 
   // One array for each of `shapes`. `names` has as many entries, or none.
   absl::StatusOr<std::optional<Tensors>> For(
@@ -41,7 +41,7 @@ class GivenInputs {
   // The parameters of a model, with their values if there are any. An open size
   // is taken from those, or else from `sizes`, or else is `open_size`.
   absl::StatusOr<std::vector<Node>> ParametersOf(
-      const std::vector<OnnxInput>& inputs, DimensionSizes sizes,
+      const std::vector<DeclaredInput>& inputs, DimensionSizes sizes,
       std::optional<int64_t> open_size) const;
 
  private:

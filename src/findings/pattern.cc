@@ -3,9 +3,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "dialects/list.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
-#include "ops/ops.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -122,8 +122,11 @@ Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
   if (IsToldByPass(symptom)) return {{.op = "hang"}};
   if (!IsToldByLastOp(symptom) || pattern.empty()) return pattern;
   const Op* last = Ops().Find(pattern.back().op);
-  const bool is_told_by_pass =
-      last != nullptr && last->onnx != nullptr && !symptom.pass.empty();
+  const Dialect* dialect =
+      last != nullptr ? FindDialect(last->dialect) : nullptr;
+  const bool is_told_by_pass = dialect != nullptr &&
+                               dialect->search.pass_names_rule &&
+                               !symptom.pass.empty();
   return {{.op = is_told_by_pass ? "error" : pattern.back().op}};
 }
 

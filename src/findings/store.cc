@@ -5,9 +5,8 @@
 #include <cstdio>
 
 #include "absl/strings/ascii.h"
+#include "dialects/list.h"
 #include "findings/tensor_json.h"
-#include "hlo/values.h"
-#include "onnx/writer.h"
 #include "ops/defaults.h"
 #include "reduce/naming.h"
 #include "support/memory.h"
@@ -43,7 +42,8 @@ JsonValue PlacesValue(absl::Span<const ElementPlace> places) {
 
 void AddValues(const Graph& graph, const Verdict& verdict, JsonValue& json) {
   json.Set("inputs", TensorsValue(verdict.inputs));
-  if (HasOptionalInputs(graph)) json.Set("input_names", OnnxInputNames(graph));
+  if (HasOptionalInputs(graph) && DialectOf(graph).input_names != nullptr)
+    json.Set("input_names", DialectOf(graph).input_names(graph));
   if (verdict.expected.size() == graph.result_shape().Leaves().size())
     json.Set("expected", TensorsValue(verdict.expected));
   if (!verdict.actual.empty()) json.Set("actual", TensorsValue(verdict.actual));
@@ -141,7 +141,7 @@ absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
       file.GetTensors("expected", shapes, verdict.expected));
   if (root.Find("actual_shapes") != nullptr) shapes.clear();
   for (const std::string& text : shape_texts) {
-    const absl::StatusOr<Shape> shape = ParseShape(text);
+    const absl::StatusOr<Shape> shape = ParseOwnShape(text);
     if (!shape.ok() || shape->is_tuple())
       return file.ErrorAt(*root.Find("actual_shapes"),
                           Invalid("'", text, "' is no array shape"));

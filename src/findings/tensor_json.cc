@@ -25,7 +25,8 @@ JsonValue ElementValue(DType type, const Element& x) {
 }
 
 JsonValue NestedValue(const Tensor& tensor, int axis, int64_t& next) {
-  if (axis == tensor.rank()) return ElementValue(tensor.type(), tensor[next++]);
+  if (axis == tensor.rank())
+    return ElementValue(tensor.type(), tensor.At(next++));
   JsonValue list = JsonValue::List();
   for (int64_t i = 0; i < tensor.dims()[axis]; ++i)
     list.Append(NestedValue(tensor, axis + 1, next));

@@ -5,7 +5,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "ir/op.h"
+#include "dialects/list.h"
 #include "ir/traits.h"
 #include "support/random.h"
 
@@ -31,7 +31,8 @@ bool MayDoNothing(const Graph& graph, const Node& node) {
   const auto is_input_array = [&](NodeId id) {
     return ConstantBehind(graph, id) == nullptr && !graph[id].shape.is_scalar();
   };
-  return graph.opset == 0 && !node.operands.empty() && TraitMask(node) == 0 &&
+  return node.op->dialect.empty() && !node.operands.empty() &&
+         TraitMask(node) == 0 &&
          node.shape.element_count() ==
              graph[node.operands[0]].shape.element_count() &&
          absl::c_count_if(node.operands, is_input_array) < 2;
@@ -62,13 +63,13 @@ std::string OpNames(const Graph& graph, const NodeIds& nodes) {
 
 std::optional<Feature> RewriteFeature(const Graph& before, const Graph& after) {
   constexpr int kMostNodes = 64;
-  // Mutations of a larger graph would mostly miss its rewrite. In ONNX,
-  // quantization takes ops of its own.
-  const bool is_onnx = before.opset > 0;
-  if (OperationCount(before) > (is_onnx ? 6 : 3) || after.size() > kMostNodes)
+  // Mutations of a larger graph would mostly miss its rewrite.
+  const bool has_fusions = DialectOf(before).search.has_fusions;
+  if (OperationCount(before) > (has_fusions ? 6 : 3) ||
+      after.size() > kMostNodes)
     return std::nullopt;
   const NodeIds gone = OnlyIn(before, after);
-  if (gone.empty() || (gone.size() > 2 && !is_onnx)) return std::nullopt;
+  if (gone.empty() || (gone.size() > 2 && !has_fusions)) return std::nullopt;
   const NodeIds came = OnlyIn(after, before);
   uint64_t came_ops = 0;
   for (NodeId id : came) came_ops |= uint64_t{1} << (after[id].op->hash % 64);
@@ -76,11 +77,11 @@ std::optional<Feature> RewriteFeature(const Graph& before, const Graph& after) {
     return Feature{before[gone[0]].op->hash,
                    Mix(before[gone[0]].op->hash, came_ops), false};
 
-  // An op that comes back with other operands has absorbed them. ONNX's fusions
+  // An op that comes back with other operands has absorbed them. A fusion
   // may have a new name.
   const Node& last = before[gone.back()];
   if (std::popcount(came_ops) != 1 ||
-      (!is_onnx && after[came[0]].op != last.op))
+      (!has_fusions && after[came[0]].op != last.op))
     return std::nullopt;
   Feature feature = {.merges = true};
   for (NodeId id : gone) {

@@ -1,9 +1,8 @@
 #include "gen/generator.h"
 
+#include "dialects/list.h"
 #include "gen/idle_attributes.h"
 #include "ir/edit.h"
-#include "ops/onnx/schema.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {
@@ -40,17 +39,16 @@ NodeId TryOp(const Op& op, Draft& draft, NodeId x) {
 }  // namespace
 
 absl::Status CheckGeneratorConfig(const GeneratorConfig& config) {
+  const Dialect& dialect = DialectOf(config);
   bool any = config.ops.empty();
   for (const std::string& name : config.ops) {
-    const Op* op = Ops().Find(name);
+    const Op* op = dialect.ops().Find(name);
     MISFOLD_REQUIRE(op != nullptr, "--ops: there is no op '", name, "'");
     MISFOLD_REQUIRE(op->generate != nullptr || op->role != Role::kOperation,
                     "--ops: ", name, " is read, but not generated");
-    MISFOLD_REQUIRE(
-        op->role != Role::kOperation || (op->onnx != nullptr) == config.onnx,
-        "--ops: this target takes the ops of ",
-        config.onnx ? "ONNX, such as Pad" : "HLO, such as pad", ", and not ",
-        name);
+    MISFOLD_REQUIRE(op->role != Role::kOperation || dialect.Has(*op),
+                    "--ops: this target takes the ops of ", dialect.title,
+                    ", such as ", dialect.search.example, ", and not ", name);
     any = any || (op->generate != nullptr && (op->domain & config.types) != 0);
   }
   MISFOLD_REQUIRE(any, "none of --ops can be generated with these --dtypes");
@@ -58,8 +56,10 @@ absl::Status CheckGeneratorConfig(const GeneratorConfig& config) {
 }
 
 Generator::Generator(GeneratorConfig config)
-    : config_(std::move(config)), bodies_(Ops()) {
-  for (const Op& op : Ops().ops()) {
+    : config_(std::move(config)),
+      dialect_(&DialectOf(config_)),
+      bodies_(dialect_->ops()) {
+  for (const Op& op : dialect_->ops().ops()) {
     if (op.generate != nullptr && Allows(op)) ops_.push_back(&op);
     if (op.undo != nullptr && Allows(op) && !config_.uniform)
       reversible_ops_.push_back(&op);
@@ -69,7 +69,7 @@ Generator::Generator(GeneratorConfig config)
 }
 
 bool Generator::Allows(const Op& op) const {
-  return (op.onnx != nullptr) == config_.onnx &&
+  return dialect_->Has(op) &&
          (config_.ops.empty() || absl::c_linear_search(config_.ops, op.name));
 }
 
@@ -114,22 +114,25 @@ NodeId Generator::Extend(Draft& draft, NodeId x) const {
 }
 
 Draft Generator::Start(Random& random) {
-  return Continue({.opset = config_.onnx ? static_cast<int>(random.Between(
-                                               kFirstOpset, kLastOpset))
-                                         : 0},
-                  random);
+  const SearchProfile& profile = dialect_->search;
+  const int64_t version =
+      profile.last_version == 0
+          ? 0
+          : random.Between(profile.first_version, profile.last_version);
+  return Continue({.opset = static_cast<int>(version)}, random);
 }
 
 NodeId Generator::AddSource(Draft& draft, TypeSet types) const {
-  // Convolutions and pools of ONNX start at rank 3.
-  const int rank = config_.onnx && draft.Percent(25)
-                       ? 4
-                       : draft.random().Pick({0, 1, 1, 1, 1, 1, 2, 2, 2, 2,
-                                              2, 2, 3, 3, 3, 3, 3, 3, 4, 4});
+  const SearchProfile& profile = dialect_->search;
+  const int rank =
+      profile.image_percent > 0 && draft.Percent(profile.image_percent)
+          ? 4
+          : draft.random().Pick(
+                {0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4});
   const TypeSet favoured = config_.favoured_types & config_.types & types;
   const std::optional<DType> type = draft.Type(
-      favoured != 0 && draft.Percent(config_.onnx ? 70 : 25) ? favoured
-                                                             : types);
+      favoured != 0 && draft.Percent(profile.usual_type_percent) ? favoured
+                                                                 : types);
   const Shape shape(type.value_or(DType::kS32), draft.Dims(rank));
   if (!type || shape.element_count() > kLargestTensor) return kNoNode;
   return draft.Percent(85) ? draft.Parameter(shape) : draft.Leaf(shape);
@@ -224,18 +227,18 @@ std::optional<Graph> Generator::GenerateChain(absl::Span<const Op* const> ops,
 bool Generator::Admits(const Graph& graph) const {
   return graph.size() <= kMostNodes &&
          (config_.min_ops == 0 || OperationCount(graph) >= config_.min_ops) &&
-         (graph.opset > 0) == config_.onnx &&
+         &DialectOf(graph) == dialect_ &&
          absl::c_all_of(graph.nodes, [&](const Node& node) {
            // Indices and conditions have their types whatever was asked for.
            const bool type_allowed =
                Contains(config_.types | Only(DType::kS32) |
-                            Only(config_.onnx ? DType::kS64 : DType::kS32) |
+                            Only(dialect_->search.index_type) |
                             Only(DType::kPred) | Only(DType::kTuple),
                         node.shape.type);
-           const bool op_allowed =
-               node.op->role == Role::kOperation
-                   ? Allows(*node.op)
-                   : node.op->role != Role::kBroadcast || !config_.onnx;
+           const bool op_allowed = node.op->role == Role::kOperation
+                                       ? Allows(*node.op)
+                                       : node.op->role != Role::kBroadcast ||
+                                             dialect_->search.has_broadcast;
            return type_allowed && op_allowed &&
                   (node.shape.is_tuple() ||
                    node.shape.element_count() <= 4 * kLargestTensor);

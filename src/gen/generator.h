@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/dialect.h"
 #include "ir/draft.h"
 
 namespace misfold {
@@ -18,12 +19,17 @@ struct GeneratorConfig {
   TypeSet types = kArrayTypes;
   std::vector<std::string> favoured_ops;
   TypeSet favoured_types = 0;
-  // ONNX models in place of HLO.
+  // Retired: the same as setting `dialect` to ONNX.
   bool onnx = false;
   int min_ops = 0;
   // The benchmark's baseline: every op has one weight, and there is no survey.
   bool uniform = false;
+  // Null for the core dialect.
+  const Dialect* dialect = nullptr;
 };
+
+const Dialect& DialectOf(const GeneratorConfig& config);
+void SetDialect(const Dialect& dialect, GeneratorConfig& config);
 
 // Refuses ops that do not exist or cannot be generated.
 absl::Status CheckGeneratorConfig(const GeneratorConfig& config);
@@ -42,6 +48,7 @@ class Generator {
 
   // For mutation.
   Draft Continue(Graph graph, Random& random) {
+    graph.dialect = dialect_;
     return {bodies_, random, config_.types, std::move(graph)};
   }
   // Adds one op that uses `x`, with what else it needs; kNoNode if none was
@@ -49,6 +56,7 @@ class Generator {
   NodeId Extend(Draft& draft, NodeId x) const;
   // Whether the graph is small, and has only the ops and types asked for.
   bool Admits(const Graph& graph) const;
+  const Dialect& dialect() const { return *dialect_; }
   TypeSet types() const { return config_.types; }
   const std::vector<const Op*>& ops() const { return ops_; }
 
@@ -61,6 +69,7 @@ class Generator {
   std::optional<Graph> Finish(Draft draft, const NodeIds& outputs) const;
 
   GeneratorConfig config_;
+  const Dialect* dialect_;
   BodyCache bodies_;
   std::vector<const Op*> ops_;
   std::vector<const Op*> reversible_ops_;

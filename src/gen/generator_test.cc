@@ -2,14 +2,14 @@
 
 #include <set>
 
+#include "dialects/hlo/printer.h"
+#include "dialects/hlo/reader.h"
+#include "dialects/list.h"
 #include "gen/inputs.h"
 #include "gen/mutator.h"
 #include "gen/survey.h"
-#include "hlo/printer.h"
-#include "hlo/reader.h"
 #include "interp/interpreter.h"
 #include "ir/verifier.h"
-#include "ops/ops.h"
 #include "testing/testing.h"
 
 namespace misfold {

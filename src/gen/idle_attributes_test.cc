@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "dialects/hlo/printer.h"
 #include "gen/generator.h"
-#include "hlo/printer.h"
 #include "testing/testing.h"
 
 namespace misfold {

@@ -1,10 +1,10 @@
 #include "gen/mutator.h"
 
+#include "dialects/list.h"
 #include "ir/boundaries.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {

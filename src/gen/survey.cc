@@ -1,8 +1,8 @@
 #include "gen/survey.h"
 
 #include "absl/strings/str_cat.h"
+#include "dialects/list.h"
 #include "ir/traits.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {
@@ -34,10 +34,11 @@ Survey::Survey(Generator& generator, Random& random)
     : generator_(generator),
       pairs_{random.Below(1 << 30)},
       triples_{random.Below(1 << 30)},
-      tried_(Ops().ops().size() * Ops().ops().size()) {
+      tried_(generator.dialect().ops().ops().size() *
+             generator.dialect().ops().ops().size()) {
   for (const Op* op : generator.ops()) {
     if (op->weight >= 10 && op->unary == nullptr && op->binary == nullptr &&
-        (op->lower == nullptr || op->onnx != nullptr))
+        (op->lower == nullptr || !op->dialect.empty()))
       structural_.push_back(op);
   }
 }
@@ -66,7 +67,7 @@ std::optional<Graph> Survey::Next(Random& random) {
 }
 
 size_t Survey::PairIndex(const Op* producer, const Op* consumer) const {
-  const absl::Span<const Op> all = Ops().ops();
+  const absl::Span<const Op> all = generator_.dialect().ops().ops();
   return (producer - all.data()) * all.size() + (consumer - all.data());
 }
 

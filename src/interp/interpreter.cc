@@ -6,7 +6,6 @@
 #include "absl/algorithm/container.h"
 #include "interp/bare_numbers.h"
 #include "ir/builder.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {
@@ -123,7 +122,7 @@ class Interpreter final : public Evaluator {
     for (const Tensor* operand : operands) arguments.push_back(*operand);
     Graph& lowered = lowered_[&node];
     if (lowered.root == kNoNode) {
-      Builder builder(Ops());
+      Builder builder(*node.op->table);
       builder.Allow(options_.allowances);
       NodeIds parameters;
       for (const Tensor* operand : operands)

@@ -1,9 +1,9 @@
 // Evaluation without enclosures, and on packed inputs, gives what the scalar
 // rules give.
 
+#include "dialects/hlo/printer.h"
 #include "gen/generator.h"
 #include "gen/inputs.h"
-#include "hlo/printer.h"
 #include "interp/interpreter.h"
 #include "oracle/compare.h"
 #include "testing/testing.h"

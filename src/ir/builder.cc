@@ -102,12 +102,12 @@ Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
 }
 
 bool HasOnlyCoreOps(const Graph& graph) {
-  return graph.opset == 0 && absl::c_all_of(graph.nodes, [](const Node& node) {
-           return node.op->lower == nullptr &&
-                  absl::c_all_of(node.bodies, [](const Body& body) {
-                    return HasOnlyCoreOps(*body);
-                  });
-         });
+  return absl::c_all_of(graph.nodes, [](const Node& node) {
+    return node.op->lower == nullptr && node.op->dialect.empty() &&
+           absl::c_all_of(node.bodies, [](const Body& body) {
+             return HasOnlyCoreOps(*body);
+           });
+  });
 }
 
 absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph) {

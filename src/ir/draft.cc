@@ -1,6 +1,7 @@
 #include "ir/draft.h"
 
 #include "ir/boundaries.h"
+#include "ir/dialect.h"
 #include "value/index.h"
 
 namespace misfold {
@@ -99,15 +100,20 @@ NodeId Draft::Operand(const Shape& shape) {
   return existing != kNoNode ? existing : Leaf(shape);
 }
 
+const SearchProfile& Draft::profile() const {
+  return graph().dialect != nullptr ? graph().dialect->search : kCoreProfile;
+}
+
 NodeId Draft::Iota(const Shape& shape) {
   return Add("iota", {},
              {.attributes = {{random_.Below(shape.rank())}}, .shape = shape});
 }
 
 NodeId Draft::Literal(Tensor value) {
-  const bool is_node = graph().opset > 0 && Percent(15);
-  Node node = {.op = ops().Find(is_node ? "Constant" : "constant"),
-               .shape = value.shape()};
+  const absl::string_view other = profile().other_constant;
+  Node node = {
+      .op = ops().Find(!other.empty() && Percent(15) ? other : "constant"),
+      .shape = value.shape()};
   node.literal = std::move(value);
   return Add(std::move(node));
 }
@@ -116,10 +122,10 @@ NodeId Draft::Leaf(const Shape& shape) {
   constexpr int64_t kLargestLeaf = 1024;
   if (shape.element_count() > kLargestLeaf) return kNoNode;
   const int64_t roll = random_.Below(100);
-  const bool is_onnx = graph().opset > 0;
+  const bool in_full = !profile().has_broadcast;
   if (roll < 32) {
     const Element value = ConstantValue(shape.type, random_);
-    return is_onnx
+    return in_full
                ? Literal(Tensor::Filled(shape, value))
                : Broadcast(Constant(Tensor::Filled(Shape(shape.type), value)),
                            shape.dims);
@@ -131,7 +137,7 @@ NodeId Draft::Leaf(const Shape& shape) {
       x = ConstantValue(shape.type, random_);
     return Literal(std::move(values));
   }
-  if (is_onnx)
+  if (in_full)
     return roll < 58 ? Literal(DistinctValues(shape, random_))
                      : Parameter(shape);
   if (roll < 49 && shape.rank() > 0 && shape.type != DType::kPred)

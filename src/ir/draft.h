@@ -14,6 +14,8 @@
 
 namespace misfold {
 
+struct SearchProfile;
+
 // Small computations, made once and shared between graphs.
 class BodyCache {
  public:
@@ -60,8 +62,7 @@ class Draft : public Builder {
   NodeId Operand(const Shape& shape);
   // Makes `id` the next Operand of its shape.
   void Offer(NodeId id) { offered_ = id; }
-  // A constant. In ONNX that is an initializer or a Constant node, which
-  // optimizers treat differently.
+  // A constant, in any of the ways in which the dialect can hold one.
   NodeId Literal(Tensor value);
   // Like Operand, but never one of the graph's.
   NodeId Leaf(const Shape& shape);
@@ -72,6 +73,7 @@ class Draft : public Builder {
   DType IndexType();
 
  private:
+  const SearchProfile& profile() const;
   NodeId ConstantIndices(const Shape& shape, int64_t bound);
   NodeId Iota(const Shape& shape);
 

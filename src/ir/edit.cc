@@ -130,9 +130,10 @@ void SortCanonically(Graph& graph) {
 
 Graph BindInputs(const OpTable& ops, const Graph& graph,
                  const Tensors& inputs) {
-  Builder builder(
-      ops,
-      {.name = graph.name, .opset = graph.opset, .original = graph.original});
+  Builder builder(ops, {.name = graph.name,
+                        .opset = graph.opset,
+                        .original = graph.original,
+                        .dialect = graph.dialect});
   std::vector<NodeId> position(graph.size(), kNoNode);
   int64_t next = 0;
   for (NodeId id : Parameters(graph))

@@ -14,6 +14,7 @@
 
 namespace misfold {
 
+struct Dialect;
 struct Graph;
 struct Op;
 
@@ -65,8 +66,7 @@ struct Graph {
   std::vector<Node> nodes;
   NodeId root = kNoNode;
   std::string name;
-  // 0 for HLO. Otherwise the graph is an ONNX model of this opset, and has only
-  // ONNX's ops.
+  // The version of the dialect, or 0 if it has none.
   int opset = 0;
   // The model as its file had it. A target is given that while the graph still
   // has this fingerprint, since reading folds what decides shapes.
@@ -75,7 +75,14 @@ struct Graph {
     std::string bytes;
   };
   std::shared_ptr<const Original> original;
+  // Ask DialectOf (dialects/list.h), which also knows what null stands for.
+  const Dialect* dialect = nullptr;
 };
+
+// A graph with no nodes, of the same dialect and version.
+inline Graph EmptyLike(const Graph& graph) {
+  return {.opset = graph.opset, .dialect = graph.dialect};
+}
 
 // The parameters of a verified graph, by number.
 NodeIds Parameters(const Graph& graph);

@@ -1,10 +1,10 @@
 #include "ir/graph.h"
 
+#include "dialects/list.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/verifier.h"
-#include "ops/ops.h"
 #include "testing/testing.h"
 
 namespace misfold {

@@ -7,6 +7,7 @@ namespace misfold {
 OpTable::OpTable(std::vector<Op> ops) : ops_(std::move(ops)) {
   for (Op& op : ops_) {
     op.hash = StableHash(op.name);
+    op.table = this;
     by_name_[op.name] = &op;
   }
 }

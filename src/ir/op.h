@@ -20,7 +20,8 @@ namespace misfold {
 class AxisLinks;
 class Builder;
 class Draft;
-struct OnnxSchema;
+class OpTable;
+struct Schema;
 
 // The few ops that give a graph its structure.
 enum class Role {
@@ -166,11 +167,17 @@ struct Op {
   PlaneFunction on_planes = PlaneFunction::kNone;
   Rounding rounding = Rounding::kNone;
 
-  // Set for the ops of ONNX.
-  std::shared_ptr<const OnnxSchema> onnx;
+  // Retired: the same as `schema`, for the ops of ONNX.
+  std::shared_ptr<const Schema> onnx;
 
   // Of the name; set by the table.
   uint64_t hash = 0;
+  // The table that has it, and the core ops that it lowers to.
+  const OpTable* table = nullptr;
+  // The name of the dialect that it belongs to. Empty for a core op.
+  absl::string_view dialect;
+  // Set for an op that was made of a schema (ops/kit/schema.h).
+  std::shared_ptr<const Schema> schema;
 };
 
 class OpTable {

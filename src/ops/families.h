@@ -9,6 +9,9 @@
 
 namespace misfold {
 
+// All of them. Every table of ops starts with these.
+std::vector<Op> CoreOps();
+
 void AddSourceOps(std::vector<Op>& ops);
 void AddElementwiseOps(std::vector<Op>& ops);
 void AddSelectionOps(std::vector<Op>& ops);

@@ -1,7 +1,7 @@
 // The value of each family of ops, worked out from the specification. In
 // results, ? is an unspecified element and ~ follows an inexact one.
 
-#include "hlo/reader.h"
+#include "dialects/hlo/reader.h"
 #include "testing/testing.h"
 
 namespace misfold {

@@ -71,10 +71,6 @@ void AddSourceOps(std::vector<Op>& ops) {
                  .declares_dims = true,
                  .infer = InferConstant,
                  .evaluate = EvaluateConstant});
-  // To ONNX, `constant` is an initializer.
-  ops.push_back(ops.back());
-  ops.back().name = "Constant";
-  ops.back().plainer = "constant";
   ops.push_back({.name = "iota",
                  .min_operands = 0,
                  .max_operands = 0,

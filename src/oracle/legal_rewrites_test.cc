@@ -1,14 +1,14 @@
 // Seeded properties of the oracle: it allows every legal float rewrite, and
 // sees small illegal ones.
 
+#include "dialects/hlo/printer.h"
+#include "dialects/list.h"
 #include "gen/generator.h"
 #include "gen/inputs.h"
-#include "hlo/printer.h"
 #include "interp/interpreter.h"
 #include "ir/boundaries.h"
 #include "ir/builder.h"
 #include "ir/resize.h"
-#include "ops/ops.h"
 #include "oracle/verdict.h"
 #include "testing/testing.h"
 

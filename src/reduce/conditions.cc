@@ -1,10 +1,10 @@
 #include "reduce/conditions.h"
 
 #include "absl/strings/str_join.h"
+#include "dialects/list.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
-#include "ops/ops.h"
 #include "targets/options.h"
 
 namespace misfold {

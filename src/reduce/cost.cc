@@ -1,7 +1,7 @@
 #include "reduce/cost.h"
 
+#include "dialects/list.h"
 #include "ir/traits.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {
@@ -20,15 +20,13 @@ enum CostPart {
   kConstants
 };
 
-int64_t OpRank(const Op& op) {
-  if (!op.plainer.empty()) return 1 + OpRank(*Ops().Find(op.plainer));
-  if (op.onnx != nullptr && op.name != "Identity")
-    return op.name == "Abs" ? 1 : 2;
-  const bool does_nothing = op.name == "copy" || op.name == "Identity";
-  return (op.role == Role::kOperation || op.role == Role::kBroadcast) &&
-                 !does_nothing
-             ? 1
-             : 0;
+int64_t OpRank(const Op& op, const SearchProfile& profile) {
+  if (!op.plainer.empty())
+    return 1 + OpRank(*op.table->Find(op.plainer), profile);
+  if (op.name == profile.identity ||
+      (op.role != Role::kOperation && op.role != Role::kBroadcast))
+    return 0;
+  return op.dialect.empty() || op.name == profile.placeholder ? 1 : 2;
 }
 
 void AddAttributeCost(const Node& node, Cost& cost) {
@@ -55,7 +53,7 @@ void AddCost(const Graph& graph, bool is_entry, Cost& cost) {
     const Node& node = graph[id];
     cost[kOperations] += IsOperation(graph, id) ? 1 : 0;
     cost[kComposites] += node.op->lower != nullptr ? 1 : 0;
-    cost[kOpRank] += OpRank(*node.op);
+    cost[kOpRank] += OpRank(*node.op, DialectOf(graph).search);
     ++cost[kNodes];
     AddAttributeCost(node, cost);
     for (const Body& body : node.bodies) {
@@ -72,9 +70,10 @@ void AddCost(const Graph& graph, bool is_entry, Cost& cost) {
     if (node.op->role == Role::kParameter && node.shape.is_scalar())
       cost[kConstants] += ValueCost(1) + 1;
     if (node.op->role != Role::kConstant) continue;
-    for (const Element& x : node.literal.elements())
-      cost[kConstants] += ValueCost(x.number(node.shape.type)) +
-                          (node.shape.is_scalar() ? 0 : 1);
+    for (int64_t i = 0; i < node.literal.size(); ++i)
+      cost[kConstants] +=
+          ValueCost(node.literal.At(i).number(node.shape.type)) +
+          (node.shape.is_scalar() ? 0 : 1);
   }
 }
 

@@ -1,9 +1,9 @@
 #include "reduce/cut.h"
 
+#include "dialects/list.h"
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {
@@ -62,7 +62,7 @@ std::optional<Graph> Cutter::Keep(absl::Span<const NodeId> kept) const {
     for (NodeId operand : graph_[id].operands) needed[operand] = true;
   }
 
-  Builder builder(Ops(), {.opset = graph_.opset});
+  Builder builder(DialectOf(graph_).ops(), EmptyLike(graph_));
   std::vector<NodeId> position(graph_.size(), kNoNode);
   NodeIds outputs;
   for (NodeId id = 0; id < graph_.size(); ++id) {

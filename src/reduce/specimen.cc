@@ -1,8 +1,8 @@
 #include "reduce/specimen.h"
 
+#include "dialects/list.h"
 #include "gen/inputs.h"
 #include "ir/edit.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {

@@ -1,11 +1,11 @@
 // Moves that change which nodes a graph has.
 
+#include "dialects/list.h"
 #include "ir/boundaries.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/verifier.h"
-#include "ops/ops.h"
 #include "reduce/cut.h"
 #include "reduce/moves.h"
 
@@ -54,11 +54,15 @@ bool KeepOneArray(Graph& graph, NodeId element_id) {
   return MendLiveNodes(graph);
 }
 
-// ONNX's optimizers often need some node before or after the one that they get
-// wrong, and any but Identity will do.
+// An optimizer often needs some node before or after the one that it gets
+// wrong, and any but the identity will do.
 bool UsePlaceholder(const Graph& graph, NodeId id, Offer offer) {
   const Node& node = graph[id];
-  if (node.shape.is_tuple() || node.op->name == "Abs") return false;
+  const Dialect& dialect = DialectOf(graph);
+  const Op* placeholder = dialect.ops().Find(dialect.search.placeholder);
+  if (placeholder == nullptr || node.op == placeholder ||
+      !dialect.Has(*node.op) || node.shape.is_tuple())
+    return false;
   const auto on = [&](NodeId operand, bool is_new_input) {
     return OfferEdited(graph, offer, [&](Graph& edited) {
       if (is_new_input) {
@@ -66,7 +70,7 @@ bool UsePlaceholder(const Graph& graph, NodeId id, Offer offer) {
         MakeParameter(Ops(), edited, operand);
       }
       edited[id] = {
-          .op = Ops().Find("Abs"), .shape = node.shape, .operands = {operand}};
+          .op = placeholder, .shape = node.shape, .operands = {operand}};
       return MendLiveNodes(edited);
     });
   };
@@ -135,7 +139,7 @@ bool InlineBodies(const Graph& graph, Offer offer) {
       }
     }
   }
-  if (graph.opset > 0 || HasOnlyCoreOps(graph)) return false;
+  if (!DialectOf(graph).has_core_ops || HasOnlyCoreOps(graph)) return false;
   absl::StatusOr<Graph> lowered = LowerToCoreOps(Ops(), graph);
   return lowered.ok() && offer(*std::move(lowered));
 }
@@ -202,8 +206,8 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
     };
     if (!node.operands.empty() && OfferEdited(graph, offer, as_copy))
       return true;
-    for (const Op* op = Ops().Find(node.op->plainer); op != nullptr;
-         op = Ops().Find(op->plainer)) {
+    for (const Op* op = node.op->table->Find(node.op->plainer); op != nullptr;
+         op = op->table->Find(op->plainer)) {
       const auto as_plainer = [&](Graph& edited) {
         edited[id].op = op;
         edited[id].attributes.resize(op->fields.size());
@@ -211,8 +215,7 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
       };
       if (OfferEdited(graph, offer, as_plainer)) return true;
     }
-    if (node.op->onnx != nullptr && UsePlaceholder(graph, id, offer))
-      return true;
+    if (UsePlaceholder(graph, id, offer)) return true;
     for (const char* name : {"add", "maximum"}) {
       if (!node.bodies.empty() && OfferEdited(graph, offer, [&](Graph& edited) {
             return UseBody(edited, id, *Ops().Find(name));

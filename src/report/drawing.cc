@@ -3,7 +3,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "hlo/printer.h"
+#include "dialects/list.h"
 #include "report/markup.h"
 #include "report/text.h"
 #include "value/index.h"
@@ -99,7 +99,7 @@ std::string DrawGraph(const Graph& graph, const Graph* other) {
   if (graph.size() > kMostDrawnNodes)
     return absl::StrCat("<p>", Plural(OperationCount(graph), "op"),
                         ": too many to draw.</p>");
-  const std::vector<std::string> texts = InstructionTexts(graph);
+  const std::vector<std::string> texts = OwnTextOfNodes(graph);
   const std::vector<uint64_t> fingerprints = NodeFingerprints(graph);
   const std::vector<uint64_t> kept =
       other != nullptr ? NodeFingerprints(*other) : fingerprints;

@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "hlo/printer.h"
+#include "dialects/list.h"
 #include "ir/op.h"
 #include "targets/options.h"
 #include "value/text.h"
@@ -32,7 +32,7 @@ size_t NameWidth(const Graph& graph) {
 
 std::string Listing(const Finding& finding) {
   const Graph& graph = finding.graph;
-  const std::vector<std::string> texts = InstructionTexts(graph);
+  const std::vector<std::string> texts = OwnTextOfNodes(graph);
   const bool has_plain_inputs =
       finding.verdict.inputs.size() == Parameters(graph).size();
   std::string listing;
@@ -53,7 +53,7 @@ std::string Listing(const Finding& finding) {
 std::string ChangedLines(const Graph& original, const Graph& rewritten) {
   const std::vector<uint64_t> known = NodeFingerprints(original);
   const std::vector<uint64_t> fingerprints = NodeFingerprints(rewritten);
-  const std::vector<std::string> texts = InstructionTexts(rewritten);
+  const std::vector<std::string> texts = OwnTextOfNodes(rewritten);
   const size_t width = std::max(NameWidth(original), NameWidth(rewritten));
   if (fingerprints[rewritten.root] == known[original.root])
     return "    (unchanged)\n";

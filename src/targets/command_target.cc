@@ -4,13 +4,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
-#include "hlo/printer.h"
+#include "dialects/list.h"
+#include "ir/builder.h"
 #include "support/memory.h"
 #include "support/status.h"
 #include "targets/protocol.h"
@@ -23,11 +22,22 @@ namespace {
 constexpr int kSkipExitStatus = 77;
 
 // A command that takes none of these is taken to fail on every graph.
-constexpr std::array<absl::string_view, 3> kSimplestEntries = {
-    "  ROOT x = f32[2] parameter(0)\n",
-    "  x = f32[2] parameter(0)\n  ROOT y = f32[2] negate(x)\n",
-    "  x = s32[2] parameter(0)\n  y = s32[2] parameter(1)\n"
-    "  ROOT z = s32[2] add(x, y)\n"};
+std::vector<Graph> SimplestGraphs(const Dialect& dialect) {
+  std::vector<Graph> graphs;
+  for (DType type : {DType::kF32, DType::kS32}) {
+    for (absl::string_view op :
+         {dialect.search.identity, dialect.search.placeholder,
+          absl::string_view()}) {
+      Builder builder(dialect.ops(), {.opset = dialect.search.first_version,
+                                      .dialect = &dialect});
+      const NodeId x = builder.Parameter(Shape(type, {2}));
+      const NodeId root = op.empty() ? x : builder.Add(op, {x});
+      absl::StatusOr<Graph> graph = std::move(builder).Finish(root);
+      if (graph.ok()) graphs.push_back(*std::move(graph));
+    }
+  }
+  return graphs;
+}
 
 bool IsRefusal(const Answer& answer) {
   return answer.failure.kind == Kind::kCrash ||
@@ -42,13 +52,15 @@ bool Mentions(const Arguments& command, absl::string_view placeholder) {
 
 class CommandTarget final : public Target {
  public:
-  CommandTarget(Arguments command, ProcessLimits limits, TemporaryFolder folder)
+  CommandTarget(Arguments command, ProcessLimits limits, TemporaryFolder folder,
+                const Dialect& dialect)
       : limits_(std::move(limits)),
         folder_(std::move(folder)),
-        in_(folder_.path() / "in.hlo"),
-        out_(folder_.path() / "out.hlo"),
+        in_(folder_.path() / absl::StrCat("in", dialect.extensions[0])),
+        out_(folder_.path() / absl::StrCat("out", dialect.extensions[0])),
         prints_graph_(!Mentions(command, "{out}")),
         command_(std::move(command)) {
+    SetDialect(dialect, info_);
     for (std::string& word : command_)
       absl::StrReplaceAll({{"{in}", in_.string()}, {"{out}", out_.string()}},
                           &word);
@@ -62,7 +74,7 @@ class CommandTarget final : public Target {
       absl::Span<const Request> requests) override {
     std::vector<Answer> answers;
     for (const Request& request : requests) {
-      absl::StatusOr<Answer> answer = AnswerTo(PrintHlo(*request.graph));
+      absl::StatusOr<Answer> answer = AnswerTo(*request.graph);
       const absl::Status status =
           answer.ok() && IsRefusal(*answer) ? CheckItWorks() : answer.status();
       if (absl::IsCancelled(status))
@@ -77,12 +89,9 @@ class CommandTarget final : public Target {
   // A mistyped flag is no finding.
   absl::Status CheckItWorks() {
     std::string cause;
-    for (absl::string_view entry : kSimplestEntries) {
+    for (const Graph& graph : SimplestGraphs(DialectOf(info_))) {
       if (has_worked_) break;
-      MISFOLD_ASSIGN_OR_RETURN(
-          const Answer answer,
-          AnswerTo(
-              absl::StrCat("HloModule m\n\nENTRY main {\n", entry, "}\n")));
+      MISFOLD_ASSIGN_OR_RETURN(const Answer answer, AnswerTo(graph));
       cause = answer.failure.message;
     }
     if (has_worked_) return absl::OkStatus();
@@ -94,13 +103,14 @@ class CommandTarget final : public Target {
         says_more ? absl::StrCat("\nIt printed:\n", printed) : ""));
   }
 
-  absl::StatusOr<Answer> AnswerTo(const std::string& hlo_text) {
+  absl::StatusOr<Answer> AnswerTo(const Graph& graph) {
     if (limits_.stop() == Stop::kNow) return absl::CancelledError(kNotRun);
-    AnswerDecoder decoder(/*verified=*/false);
+    MISFOLD_ASSIGN_OR_RETURN(const std::string bytes,
+                             DialectOf(graph).write(graph));
+    AnswerDecoder decoder(/*verified=*/false, &graph);
     decoder.Add({"stage", "optimize"});
-    const absl::Status status =
-        WithinMemory("reading the command's graph",
-                     [&] { return RunOne(hlo_text, decoder); });
+    const absl::Status status = WithinMemory(
+        "reading the command's graph", [&] { return RunOne(bytes, decoder); });
     if (absl::IsResourceExhausted(status))
       return Answer{.skipped = std::string(status.message())};
     MISFOLD_RETURN_IF_ERROR(status);
@@ -109,8 +119,8 @@ class CommandTarget final : public Target {
     return answer;
   }
 
-  absl::Status RunOne(const std::string& hlo_text, AnswerDecoder& decoder) {
-    MISFOLD_RETURN_IF_ERROR(WriteFile(in_, hlo_text, /*durable=*/false));
+  absl::Status RunOne(const std::string& bytes, AnswerDecoder& decoder) {
+    MISFOLD_RETURN_IF_ERROR(WriteFile(in_, bytes, /*durable=*/false));
     unlink(out_.c_str());
     const Descriptor printed(
         prints_graph_ ? open(out_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
@@ -174,12 +184,18 @@ class CommandTarget final : public Target {
 
 absl::StatusOr<std::unique_ptr<Target>> StartCommandTarget(
     Arguments command, ProcessLimits limits) {
+  return StartCommandTarget(std::move(command), std::move(limits),
+                            CoreDialect());
+}
+
+absl::StatusOr<std::unique_ptr<Target>> StartCommandTarget(
+    Arguments command, ProcessLimits limits, const Dialect& dialect) {
   MISFOLD_REQUIRE(Mentions(command, "{in}"),
                   "the command must name its input as {in}, as in --set "
                   "run='my-opt {in} -o {out}'");
   MISFOLD_ASSIGN_OR_RETURN(TemporaryFolder folder, TemporaryFolder::Create());
   return std::make_unique<CommandTarget>(std::move(command), std::move(limits),
-                                         std::move(folder));
+                                         std::move(folder), dialect);
 }
 
 }  // namespace misfold

@@ -1,8 +1,8 @@
 #include "targets/merging_target.h"
 
+#include "dialects/list.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
-#include "ops/ops.h"
 
 namespace misfold {
 namespace {

@@ -4,11 +4,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "hlo/printer.h"
-#include "hlo/reader.h"
-#include "hlo/values.h"
-#include "onnx/reader.h"
-#include "onnx/writer.h"
+#include "dialects/list.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -18,6 +14,23 @@ namespace {
 // Debian's Abseil has a string_view of its own.
 absl::string_view View(std::string_view text) {
   return {text.data(), text.size()};
+}
+
+absl::string_view FieldOf(const Dialect& dialect) {
+  return dialect.field.empty() ? dialect.name : dialect.field;
+}
+
+void AppendGraph(const Request& request, std::string& bytes) {
+  const Dialect& dialect = DialectOf(*request.graph);
+  wire::Append(bytes, std::string(FieldOf(dialect)),
+               dialect.write(*request.graph).value_or(""));
+}
+
+void AppendInputNames(const Request& request, std::string& bytes) {
+  const Dialect& dialect = DialectOf(*request.graph);
+  if (dialect.input_names == nullptr) return;
+  for (const std::string& name : dialect.input_names(*request.graph))
+    wire::Append(bytes, "input", name);
 }
 
 std::pair<std::string, std::string> SplitOnce(absl::string_view text,
@@ -61,7 +74,7 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     info.executes_with = std::string(value);
   } else if (field.key == "reads") {
     info.reads_stablehlo = info.reads_stablehlo || value == "stablehlo";
-    info.reads_onnx = info.reads_onnx || value == "onnx";
+    if (const Dialect* dialect = FindDialect(value)) SetDialect(*dialect, info);
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);
   } else if (field.key == "merge") {
@@ -76,17 +89,12 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
   for (const Request& request : requests) {
     if (request.graph == nullptr) {
       wire::Append(bytes, "stablehlo", request.stablehlo);
-    } else if (request.graph->opset > 0) {
-      wire::Append(bytes, "onnx", WriteOnnx(*request.graph).value_or(""));
     } else {
-      wire::Append(bytes, "graph", PrintHlo(*request.graph));
+      AppendGraph(request, bytes);
     }
     for (const auto& [name, value] : request.options)
       wire::Append(bytes, "option", absl::StrCat(name, "=", value));
-    if (!request.inputs.empty() && request.graph->opset > 0) {
-      for (const std::string& name : OnnxInputNames(*request.graph))
-        wire::Append(bytes, "input", name);
-    }
+    if (!request.inputs.empty()) AppendInputNames(request, bytes);
     for (const Tensors& inputs : request.inputs) {
       wire::Append(bytes, "inputs");
       for (const Tensor& input : inputs)
@@ -114,10 +122,8 @@ void AnswerDecoder::Add(const wire::Field& field) {
   } else if (key == "sweep") {
     if (!absl::SimpleAtoi(value, &place_.sweep))
       Skip("the worker answered garbage: a sweep that is no number");
-  } else if (key == "graph") {
-    AddGraph(value);
-  } else if (key == "onnx") {
-    AddModel(value);
+  } else if (const Dialect* dialect = DialectOfField(View(key))) {
+    AddGraphOf(*dialect, value);
   } else if (key == "unchanged") {
     answer_.stages.push_back({.place = place_});
   } else if (key == "outputs") {
@@ -142,20 +148,31 @@ void AnswerDecoder::Skip(std::string reason) {
   if (!ended()) answer_.skipped = std::move(reason);
 }
 
-void AnswerDecoder::AddGraph(absl::string_view text) {
-  AddStage(ParseHlo(text, "optimized"));
+const Dialect* AnswerDecoder::DialectOfField(absl::string_view key) const {
+  if (original_ != nullptr && key == FieldOf(DialectOf(*original_)))
+    return &DialectOf(*original_);
+  for (const Dialect* dialect : Dialects()) {
+    if (key == FieldOf(*dialect)) return dialect;
+  }
+  return nullptr;
 }
 
-void AnswerDecoder::AddModel(absl::string_view bytes) {
-  if (original_ == nullptr)
+void AnswerDecoder::AddGraph(absl::string_view text) {
+  AddGraphOf(original_ != nullptr ? DialectOf(*original_) : CoreDialect(),
+             text);
+}
+
+void AnswerDecoder::AddGraphOf(const Dialect& dialect,
+                               absl::string_view bytes) {
+  if (original_ == nullptr && dialect.read_rewritten != nullptr)
     return Skip("the worker answered garbage: a model, but none was sent");
   std::vector<const Graph*> relatives = {original_};
   for (const Stage& stage : answer_.stages) {
     if (stage.graph) relatives.push_back(&*stage.graph);
   }
-  const absl::StatusOr<OnnxModel> model = OnnxModel::Parse(bytes);
-  absl::StatusOr<Graph> graph =
-      model.ok() ? GraphOfRewrittenModel(*model, relatives) : model.status();
+  absl::StatusOr<Graph> graph = ReadRewritten(
+      dialect, {.name = "optimized", .bytes = std::string(bytes)}, relatives);
+  if (!dialect.answers_with_whole_models) return AddStage(std::move(graph));
   if (graph.ok() && Fingerprint(*graph) == Fingerprint(*relatives.back())) {
     answer_.stages.push_back({.place = place_});
   } else if (absl::IsUnimplemented(graph.status()) ||
@@ -187,7 +204,7 @@ Answer AnswerDecoder::Finish() && {
 
 void AnswerDecoder::AddOutput(absl::string_view encoded) {
   const auto [shape_text, bytes] = SplitOnce(encoded, '\n');
-  const absl::StatusOr<Shape> shape = ParseShape(shape_text);
+  const absl::StatusOr<Shape> shape = ParseOwnShape(shape_text);
   absl::StatusOr<Tensor> tensor =
       shape.ok() ? Tensor::FromBytes(*shape, bytes) : shape.status();
   if (answer_.stages.empty() || answer_.stages.back().outputs.empty())

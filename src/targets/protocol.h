@@ -24,7 +24,7 @@ std::string EncodeBatch(absl::Span<const Request> requests);
 // Collects the fields of one answer.
 class AnswerDecoder {
  public:
-  // An ONNX model in the answer takes the inputs of `original`.
+  // A graph in the answer takes the inputs of `original`.
   explicit AnswerDecoder(bool verified, const Graph* original = nullptr)
       : verified_(verified), original_(original) {}
 
@@ -32,7 +32,8 @@ class AnswerDecoder {
   // Ends the answer at the place that the worker last named.
   void Fail(Kind kind, std::string message);
   void Skip(std::string reason);
-  // Takes HLO text as the result of the current place.
+  // Takes a graph in the dialect of the original as the result of the current
+  // place.
   void AddGraph(absl::string_view text);
 
   Answer Finish() &&;
@@ -41,7 +42,8 @@ class AnswerDecoder {
   bool ended() const {
     return answer_.failure.kind != Kind::kNone || !answer_.skipped.empty();
   }
-  void AddModel(absl::string_view bytes);
+  const Dialect* DialectOfField(absl::string_view key) const;
+  void AddGraphOf(const Dialect& dialect, absl::string_view bytes);
   void AddStage(absl::StatusOr<Graph> graph);
   void AddOutput(absl::string_view encoded);
 

@@ -2,9 +2,9 @@
 
 #include "campaign/replay.h"
 #include "check/check.h"
+#include "dialects/hlo/printer.h"
 #include "findings/store.h"
 #include "gen/generator.h"
-#include "hlo/printer.h"
 #include "testing/testing.h"
 
 namespace misfold {

@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "dialects/list.h"
 #include "support/status.h"
 #include "targets/command_target.h"
 #include "targets/options.h"
@@ -74,10 +75,15 @@ absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
     const std::optional<std::string> line = TakeSetting(settings, "run");
     MISFOLD_REQUIRE(line, "the target ", spec.name, " needs --set run=COMMAND");
     MISFOLD_ASSIGN_OR_RETURN(Arguments command, SplitCommand(*line));
+    const Dialect* dialect = nullptr;
+    if (const auto format = TakeSetting(settings, "format")) {
+      MISFOLD_ASSIGN_OR_RETURN(dialect, DialectNamed(*format));
+    }
     if (spec.name == "cmd")
-      return StartCommandTarget(std::move(command), limits);
+      return StartCommandTarget(std::move(command), limits,
+                                dialect != nullptr ? *dialect : CoreDialect());
     MISFOLD_ASSIGN_OR_RETURN(command, WithPythonModule(std::move(command)));
-    return StartWorkerTarget(spec.label(), std::move(command), limits);
+    return StartWorkerTarget(spec.label(), std::move(command), limits, dialect);
   }
   const Installable* installable = FindInstallable(spec.name);
   MISFOLD_REQUIRE(installable != nullptr, "there is no target '", spec.name,

@@ -48,7 +48,7 @@ struct TargetInfo {
   // If not empty, it does so only when this option is set.
   std::string executes_with;
   bool reads_stablehlo = false;
-  // Whether it takes ONNX models, and no HLO.
+  // Retired: the same as setting `dialect` to ONNX.
   bool reads_onnx = false;
   // The list option whose members switch its passes off, if it names no pass
   // itself.
@@ -59,7 +59,12 @@ struct TargetInfo {
   std::vector<std::string> favoured_ops;
   TypeSet favoured_types = 0;
   std::vector<Allowance> allowances;
+  // What it takes. Null for the core dialect.
+  const Dialect* dialect = nullptr;
 };
+
+const Dialect& DialectOf(const TargetInfo& target);
+void SetDialect(const Dialect& dialect, TargetInfo& target);
 
 struct Request {
   const Graph* graph = nullptr;

@@ -14,8 +14,10 @@ using Event = WorkerProcess::Event;
 
 class WorkerTarget final : public Target {
  public:
-  WorkerTarget(std::string name, Arguments command, ProcessLimits limits)
-      : name_(std::move(name)),
+  WorkerTarget(std::string name, Arguments command, ProcessLimits limits,
+               const Dialect* dialect)
+      : dialect_(dialect),
+        name_(std::move(name)),
         command_(std::move(command)),
         limits_(std::move(limits)) {}
 
@@ -58,6 +60,7 @@ class WorkerTarget final : public Target {
         absl::StrContains(name_, '@') || greeting.version.empty()
             ? name_
             : absl::StrCat(name_, "@", greeting.version);
+    if (dialect_ != nullptr) SetDialect(*dialect_, greeting.info);
     if (greeting_.info.label.empty()) greeting_ = std::move(greeting);
     return absl::OkStatus();
   }
@@ -167,6 +170,8 @@ class WorkerTarget final : public Target {
     worker_.reset();
   }
 
+  // If not null, it overrides what the worker says that it reads.
+  const Dialect* dialect_;
   std::string name_;
   Arguments command_;
   ProcessLimits limits_;
@@ -179,8 +184,15 @@ class WorkerTarget final : public Target {
 
 absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
     const std::string& name, Arguments command, ProcessLimits limits) {
+  return StartWorkerTarget(name, std::move(command), std::move(limits),
+                           nullptr);
+}
+
+absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
+    const std::string& name, Arguments command, ProcessLimits limits,
+    const Dialect* dialect) {
   auto target = std::make_unique<WorkerTarget>(name, std::move(command),
-                                               std::move(limits));
+                                               std::move(limits), dialect);
   MISFOLD_RETURN_IF_ERROR(target->Start());
   if (target->merges()) return MergeBatches(std::move(target));
   return target;

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_join.h"
 #include "cli/commands.h"
+#include "dialects/hlo/reader.h"
 #include "findings/tensor_json.h"
-#include "hlo/reader.h"
 #include "interp/interpreter.h"
 #include "targets/registry.h"
 #include "value/text.h"

@@ -12,7 +12,7 @@ namespace {
 void AppendNested(const Tensor& tensor, const ArrayStyle& style, int axis,
                   int64_t& next, std::string& text) {
   if (axis == tensor.rank()) {
-    text += style.element(tensor.type(), tensor[next++]);
+    text += style.element(tensor.type(), tensor.At(next++));
     return;
   }
   text += style.open;

@@ -1,6 +1,6 @@
 #include "absl/strings/str_join.h"
 #include "check/check.h"
-#include "hlo/printer.h"
+#include "dialects/hlo/printer.h"
 #include "testing/testing.h"
 #include "value/text.h"
 

@@ -1,7 +1,7 @@
 // Stage `import`: arithmetic with a one-element constant becomes a scalar op.
 
+#include "dialects/list.h"
 #include "ir/edit.h"
-#include "ops/ops.h"
 #include "targets/sample/kernel.h"
 #include "targets/sample/passes.h"
 

@@ -1,8 +1,8 @@
 // Stage `lower`, for ops that move data.
 
+#include "dialects/list.h"
 #include "ir/edit.h"
 #include "ops/convolution.h"
-#include "ops/ops.h"
 #include "ops/pad.h"
 #include "targets/sample/passes.h"
 

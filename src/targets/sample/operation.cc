@@ -1,6 +1,6 @@
 #include "targets/sample/operation.h"
 
-#include "ops/ops.h"
+#include "dialects/list.h"
 #include "targets/sample/passes.h"
 
 namespace misfold::sample {

@@ -1,0 +1,36 @@
+#include "dialects/hlo/exports/exports.h"
+
+#include "absl/strings/match.h"
+#include "dialects/hlo/exports/stablehlo.h"
+#include "targets/options.h"
+
+namespace misfold {
+
+std::string PipelineCaveat(const Finding& finding) {
+  const absl::string_view target = finding.target;
+  if (!target.empty() && !absl::StartsWith(target, "xla") &&
+      !absl::StartsWith(target, "jax"))
+    return absl::StrCat("This was found in ", target,
+                        ", so XLA may not show it.");
+  const auto cpu = finding.conditions.presets.find("cpu");
+  const bool shows_on_cpu = cpu == finding.conditions.presets.end()
+                                ? finding.options.empty()
+                                : cpu->second;
+  const bool picks_passes =
+      finding.options.contains(std::string(kPassesOption));
+  if (shows_on_cpu && !picks_passes) return "";
+  if (finding.options.empty())
+    return "The bug does not show under the options of XLA's CPU pipeline, and "
+           "JAX cannot set others; use --format gtest.";
+  return absl::StrCat(
+      "The bug needs ", OptionsText(finding.options),
+      ", which JAX cannot set and XLA's pipeline may not; use --format gtest.");
+}
+
+absl::StatusOr<Exported> ExportStableHlo(const Reproducer& reproducer) {
+  const std::string module = PrintStableHlo(reproducer.graph);
+  const std::string caveat = PipelineCaveat(reproducer.finding);
+  return Exported{reproducer.Comment("//", {caveat}) + module, caveat};
+}
+
+}  // namespace misfold

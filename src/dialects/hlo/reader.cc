@@ -1,0 +1,293 @@
+#include "dialects/hlo/reader.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "dialects/hlo/attributes.h"
+#include "dialects/hlo/bitcast.h"
+#include "dialects/hlo/pasted.h"
+#include "dialects/hlo/values.h"
+#include "dialects/list.h"
+#include "ir/verifier.h"
+#include "value/limits.h"
+
+namespace misfold {
+namespace {
+
+struct Computation {
+  Body body;
+  int depth = 0;
+  int64_t inlined_ops = 0;
+};
+
+class ModuleReader {
+ public:
+  explicit ModuleReader(const Source& source) : scanner_(source) {}
+
+  absl::StatusOr<Graph> Read() && {
+    ReadHeader();
+    std::optional<Graph> entry;
+    do {
+      const size_t start = scanner_.Position();
+      const bool is_entry = scanner_.AcceptWord("ENTRY");
+      if (is_entry && entry)
+        scanner_.FailAt(start, Invalid("the module has a second ENTRY"));
+      ReadComputation();
+      if (is_entry || (!entry && scanner_.AtEnd())) {
+        entry = std::move(graph_);
+        continue;
+      }
+      const std::string name = graph_.name;
+      current_.body = std::make_shared<const Graph>(std::move(graph_));
+      if (!computations_.emplace(name, current_).second)
+        scanner_.FailAt(start,
+                        Invalid("computation ", name, " is defined twice"));
+    } while (!scanner_.AtEnd());
+    MISFOLD_RETURN_IF_ERROR(scanner_.error());
+    entry->opset = opset_;
+    return *std::move(entry);
+  }
+
+ private:
+  void SkipAttributes() {
+    while (scanner_.Accept(',')) {
+      const bool is_opset = scanner_.Name("an attribute") == "opset";
+      scanner_.Expect('=');
+      if (is_opset) {
+        opset_ =
+            static_cast<int>(std::clamp<int64_t>(scanner_.Integer(), 0, 99));
+      } else {
+        scanner_.SkipValue();
+      }
+    }
+  }
+
+  // The tables of stack frames have lines such as 1 "name" and 2 {key=value}.
+  void SkipTables() {
+    for (absl::string_view table :
+         {"FileNames", "FunctionNames", "FileLocations", "StackFrames"}) {
+      if (!scanner_.AcceptWord(table)) continue;
+      while (absl::ascii_isdigit(scanner_.Peek())) {
+        scanner_.Integer();
+        scanner_.SkipValue();
+      }
+    }
+  }
+
+  void ReadHeader() {
+    if (scanner_.AcceptWord("HloModule")) {
+      scanner_.Name("the module's name");
+      SkipAttributes();
+    }
+    SkipTables();
+  }
+
+  void ReadComputation() {
+    const size_t start = scanner_.Position();
+    graph_ = {.name = std::string(scanner_.Name("a computation"))};
+    graph_.nodes.reserve(16);
+    current_ = {};
+    ids_.clear();
+    layouts_.clear();
+    if (scanner_.Peek() == '(') {
+      scanner_.SkipValue();
+      if (!scanner_.Accept("->")) scanner_.FailExpecting("'->'");
+      ReadShape(scanner_);
+    }
+    scanner_.Expect('{');
+    do {
+      ReadInstruction();
+    } while (scanner_.ok() && !scanner_.Accept('}'));
+    SkipAttributes();
+    SkipTables();
+    if (graph_.root == kNoNode) graph_.root = graph_.size() - 1;
+    current_.inlined_ops += graph_.size();
+    scanner_.FailAt(start, CheckComputation());
+  }
+
+  absl::Status CheckComputation() const {
+    MISFOLD_LIMIT(current_.depth <= kMaxNesting,
+                  "computations nest beyond the limit of ", kMaxNesting);
+    MISFOLD_LIMIT(current_.inlined_ops <= kMaxInlinedOps,
+                  "with its calls, this computation is beyond the limit of ",
+                  kMaxInlinedOps, " ops");
+    return At(graph_.name, VerifyParameters(graph_));
+  }
+
+  void ReadInstruction() {
+    const size_t start = scanner_.Position();
+    const bool is_root = scanner_.AcceptWord("ROOT");
+    if (is_root && graph_.root != kNoNode)
+      scanner_.FailAt(start, Invalid("the computation has a second ROOT"));
+    const absl::string_view name = scanner_.Name(
+        graph_.size() == 0 ? "an instruction" : "an instruction or '}'");
+    scanner_.Expect('=');
+    Layout layout;
+    Node node{.shape = ReadShape(scanner_, &layout)};
+    const size_t op_start = scanner_.Position();
+    const absl::string_view op_name = scanner_.Name("an op");
+    const bool is_bitcast = op_name == "bitcast";
+    node.op = ops_.Find(is_bitcast ? "copy" : op_name);
+    if (node.op == nullptr)
+      return scanner_.FailAt(
+          op_start, absl::UnimplementedError(
+                        absl::StrCat("misfold has no op '", op_name, "'")));
+    node.attributes = DefaultAttributes(*node.op);
+    ReadArguments(node);
+    ReadAttributes(node, op_start);
+    if (!scanner_.ok()) return;
+    scanner_.FailAt(
+        op_start, is_bitcast ? AddBitcast(node, layout) : Add(std::move(node)));
+    if (!scanner_.ok()) return;
+    const NodeId id = graph_.size() - 1;
+    graph_[id].name = std::string(name);
+    if (layout.minor_to_major) layouts_[id] = std::move(layout);
+    if (!ids_.emplace(name, id).second)
+      scanner_.FailAt(start, Invalid(name, " is defined twice"));
+    if (is_root) graph_.root = id;
+  }
+
+  absl::Status Add(Node node) {
+    MISFOLD_RETURN_IF_ERROR(VerifyNode(graph_, node));
+    graph_.Append(std::move(node));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddBitcast(const Node& node, const Layout& layout) {
+    MISFOLD_REQUIRE(node.operands.size() == 1, "bitcast takes one operand");
+    return AppendBitcast(ops_, graph_, node.operands[0],
+                         layouts_[node.operands[0]], node.shape, layout)
+        .status();
+  }
+
+  void ReadArguments(Node& node) {
+    scanner_.Expect('(');
+    if (node.op->role == Role::kParameter) {
+      node.attributes[0] = {scanner_.Integer()};
+    } else if (node.op->role == Role::kConstant) {
+      node.literal = ReadLiteral(scanner_, node.shape);
+    } else {
+      return scanner_.ItemsUntil(
+          ')', [&] { node.operands.push_back(ReadOperand()); });
+    }
+    scanner_.Expect(')');
+  }
+
+  NodeId ReadOperand() {
+    const std::optional<Shape> stated =
+        AtShape(scanner_) ? std::optional(ReadShape(scanner_)) : std::nullopt;
+    const size_t start = scanner_.Position();
+    const absl::string_view name = scanner_.Name("an operand");
+    const auto found = ids_.find(name);
+    if (found == ids_.end()) {
+      scanner_.FailAt(start, Invalid(name, " is not defined before this use"));
+      return kNoNode;
+    }
+    const Shape& shape = graph_[found->second].shape;
+    if (stated && *stated != shape)
+      scanner_.FailAt(start, Invalid(name, " is ", shape.ToString(), ", not ",
+                                     stated->ToString()));
+    return found->second;
+  }
+
+  void ReadAttributes(Node& node, size_t op_start) {
+    const std::vector<Spelling>& spellings = node.op->spelling;
+    uint32_t seen = 0;
+    while (scanner_.Accept(',')) {
+      const size_t start = scanner_.Position();
+      const absl::string_view key = scanner_.Name("an attribute");
+      scanner_.Expect('=');
+      const auto spelling = absl::c_find_if(
+          spellings, [&](const Spelling& known) { return known.key == key; });
+      if (spelling == spellings.end()) {
+        if (!IsAnnotation(key))
+          scanner_.FailAt(start, absl::UnimplementedError(absl::StrCat(
+                                     "misfold has no attribute '", key, "' of ",
+                                     node.op->name)));
+        scanner_.SkipValue();
+        continue;
+      }
+      const uint32_t bit = 1U << (spelling - spellings.begin());
+      if ((seen & bit) != 0)
+        scanner_.FailAt(start, Invalid(key, " is given twice"));
+      seen |= bit;
+      ReadSpelled(*spelling, node);
+    }
+    for (size_t i = 0; i < spellings.size(); ++i) {
+      if (!spellings[i].optional && (seen & (1U << i)) == 0)
+        scanner_.FailAt(
+            op_start,
+            Invalid(node.op->name, " needs the attribute ", spellings[i].key));
+    }
+  }
+
+  void ReadSpelled(const Spelling& spelling, Node& node) {
+    if (spelling.syntax == Syntax::kBodies) {
+      scanner_.Expect('{');
+      scanner_.ItemsUntil('}', [&] { node.bodies.push_back(ReadBody()); });
+    } else if (spelling.syntax == Syntax::kBody) {
+      node.bodies.resize(
+          std::max<size_t>(node.bodies.size(), spelling.field + 1));
+      node.bodies[spelling.field] = ReadBody();
+    } else {
+      ReadAttribute(scanner_, spelling, node);
+    }
+  }
+
+  Body ReadBody() {
+    const size_t start = scanner_.Position();
+    const absl::string_view name = scanner_.Name("a computation's name");
+    const auto found = computations_.find(name);
+    if (found == computations_.end()) {
+      scanner_.FailAt(start, Invalid("computation ", name,
+                                     " is not defined before this use"));
+      return nullptr;
+    }
+    current_.depth = std::max(current_.depth, found->second.depth + 1);
+    current_.inlined_ops += found->second.inlined_ops;
+    return found->second.body;
+  }
+
+  const OpTable& ops_ = Ops();
+  Scanner scanner_;
+  // Stated by a graph of ONNX ops that misfold wrote as text.
+  int opset_ = 0;
+  absl::flat_hash_map<std::string, Computation> computations_;
+  // Of the computation being read.
+  Graph graph_;
+  Computation current_;
+  absl::flat_hash_map<absl::string_view, NodeId> ids_;
+  absl::flat_hash_map<NodeId, Layout> layouts_;
+};
+
+}  // namespace
+
+absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name) {
+  const Source source(name, text);
+  MISFOLD_RETURN_IF_ERROR(source.CheckIsText());
+  if (IsStableHlo(text)) {
+    return source.ErrorAt(
+        Scanner(source).Position(),
+        Invalid("this is StableHLO, which only check and reduce read, with "
+                "--target jax; in JAX, lower(x).as_text(dialect=\"hlo\") "
+                "prints HLO"));
+  }
+  return ModuleReader(source).Read();
+}
+
+absl::StatusOr<Graph> ReadHloFile(const Path& path) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  const std::string name = NameOf(path);
+  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
+                           WithoutWrapping(Source(name, bytes)));
+  return ParseHlo(text, name);
+}
+
+bool IsStableHlo(absl::string_view text) {
+  const Source source("", text);
+  Scanner scanner(source);
+  return scanner.Accept('#') || scanner.AcceptWord("func.func") ||
+         scanner.Accept("\"builtin.module\"") ||
+         (scanner.AcceptWord("module") && absl::StrContains(text, "func.func"));
+}
+
+}  // namespace misfold

@@ -1,0 +1,103 @@
+#include "dialects/onnx/dialect.h"
+
+#include "dialects/list.h"
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/reader.h"
+#include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/writer.h"
+
+namespace misfold {
+namespace {
+
+constexpr absl::string_view kOnnxName = "onnx";
+
+// Takes the bytes, so that they are freed before any weight is copied.
+absl::StatusOr<OnnxModel> ModelOf(GraphBytes& file) {
+  const std::string bytes = std::move(file.bytes);
+  return file.path.empty() ? OnnxModel::Parse(bytes)
+                           : OnnxModel::OfFile(file.path, bytes);
+}
+
+absl::StatusOr<Model> ReadModel(GraphBytes file) {
+  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, ModelOf(file));
+  absl::StatusOr<std::vector<DeclaredInput>> inputs = model.AllInputs();
+  MISFOLD_RETURN_IF_ERROR(At(file.name, inputs.status()));
+  const auto bind = [model, name = file.name](
+                        std::vector<Node> parameters) -> absl::StatusOr<Graph> {
+    absl::StatusOr<Graph> graph = GraphOfModel(model, std::move(parameters));
+    MISFOLD_RETURN_IF_ERROR(At(name, graph.status()));
+    graph->original = std::make_shared<const Graph::Original>(
+        Graph::Original{Fingerprint(*graph), model.Serialize()});
+    return graph;
+  };
+  return Model{.inputs = *std::move(inputs), .bind = bind};
+}
+
+absl::StatusOr<Graph> ReadRewrittenModel(
+    GraphBytes file, const std::vector<const Graph*>& relatives) {
+  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, ModelOf(file));
+  absl::StatusOr<Graph> graph = GraphOfRewrittenModel(model, relatives);
+  if (!file.path.empty())
+    MISFOLD_RETURN_IF_ERROR(At(file.name, graph.status()));
+  return graph;
+}
+
+}  // namespace
+
+void AddOnnxOps(std::vector<Op>& ops) {
+  // The core op `constant` is an initializer, and this one is a node.
+  Op constant = *absl::c_find_if(
+      ops, [](const Op& op) { return op.role == Role::kConstant; });
+  constant.plainer = std::exchange(constant.name, "Constant");
+  constant.dialect = kOnnxName;
+  ops.push_back(std::move(constant));
+  for (auto family :
+       {onnx_ops::ArithmeticOps, onnx_ops::ActivationOps, onnx_ops::ShapeOps,
+        onnx_ops::PartOps, onnx_ops::ResizeOps, onnx_ops::WindowOps,
+        onnx_ops::MatrixOps, onnx_ops::ReductionOps, onnx_ops::QuantizedOps,
+        onnx_ops::RuntimeFusions}) {
+    for (Schema& schema : family()) {
+      Op& op = ops.emplace_back(kit::MakeOp(std::move(schema)));
+      op.dialect = kOnnxName;
+      op.onnx = op.schema;
+    }
+  }
+}
+
+const Dialect& OnnxDialect() {
+  static const Dialect* const dialect =
+      new Dialect{.name = kOnnxName,
+                  .title = "ONNX",
+                  .one_graph = "an ONNX model",
+                  .extensions = {".onnx", ".onnxtxt"},
+                  .ops = Ops,
+                  // NumPy, which ONNX's tools work in, has no bf16.
+                  .search = {.types = kArrayTypes & ~Only(DType::kBF16),
+                             .usual_types = Only(DType::kF32),
+                             .usual_type_percent = 70,
+                             .index_type = DType::kS64,
+                             .first_version = kFirstOpset,
+                             .last_version = kLastOpset,
+                             .image_percent = 25,
+                             .other_constant = "Constant",
+                             .has_fusions = true,
+                             .pass_names_rule = true,
+                             .identity = "Identity",
+                             .placeholder = "Abs",
+                             .example = "Pad"},
+                  .read = ReadModel,
+                  .write = WriteOnnx,
+                  .recognizes =
+                      [](const GraphBytes& file) {
+                        return IsOnnxFile(file.path, file.bytes);
+                      },
+                  .read_rewritten = ReadRewrittenModel,
+                  .write_text = WriteOnnxText,
+                  .input_names = OnnxInputNames,
+                  .array_extension = ".pb",
+                  .read_array = ParseTensorProto,
+                  .answers_with_whole_models = true};
+  return *dialect;
+}
+
+}  // namespace misfold

@@ -1,0 +1,154 @@
+// An ONNX model, and a Python script that needs only the tool under test.
+
+#include "dialects/onnx/exports/exports.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "dialects/onnx/model.h"
+#include "dialects/onnx/ops/allowances.h"
+#include "dialects/onnx/writer.h"
+#include "export/python.h"
+#include "interp/interpreter.h"
+#include "support/json_value.h"
+#include "support/status.h"
+#include "targets/install.h"
+#include "targets/options.h"
+
+namespace misfold {
+namespace {
+
+constexpr absl::string_view kOnnxScript = R"python(#!/usr/bin/env python3
+$COMMENT
+"""Exits with a status other than 0 while $TOOL gets this model wrong."""
+
+import base64
+import sys
+from math import inf, nan
+
+import numpy as np
+$IMPORTS
+
+MODEL = base64.b64decode(
+$MODEL)
+NAMES = $NAMES
+
+$DATA
+
+$RUN
+$CHECK)python";
+
+constexpr absl::string_view kRunSession =
+    R"python(options = onnxruntime.SessionOptions()
+options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_$LEVEL
+# As in misfold: nothing that is documented to lose precision.
+options.add_session_config_entry("session.x64quantprecision", "1")
+options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
+lossy = {"WeightBiasQuantization"}
+session = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"], disabled_optimizers=lossy)
+outputs = session.run(None, dict(zip(NAMES, INPUTS)))
+label = f"onnxruntime {onnxruntime.__version__}"
+)python";
+
+constexpr absl::string_view kRunRewrite =
+    R"python(model = onnx.load_from_string(MODEL)
+optimized = $CALL
+onnx.checker.check_model(optimized, full_check=True)
+# The evaluator would let a feed replace an initializer that is no longer an input.
+kept = {x.name for x in optimized.graph.input}
+feeds = {name: value for name, value in zip(NAMES, INPUTS) if name in kept}
+outputs = onnx.reference.ReferenceEvaluator(optimized).run(None, feeds)
+label = "$TOOL"
+)python";
+
+struct Rewriter {
+  absl::string_view name;
+  absl::string_view module;
+  absl::string_view call;
+  bool folds_with_onnxruntime = false;
+};
+
+constexpr std::array<Rewriter, 4> kRewriters = {
+    {{"onnxsim", "onnxsim", "onnxsim.simplify(model)[0]", true},
+     {"onnxoptimizer", "onnxoptimizer", "onnxoptimizer.optimize(model)"},
+     {"onnxslim", "onnxslim", "onnxslim.slim(model)", true},
+     {"onnxscript", "onnxscript.optimizer",
+      "onnxscript.optimizer.optimize(model)"}}};
+
+// A script must pass once the bug is fixed, and so has to accept what the
+// target's kernels are allowed.
+absl::StatusOr<Tensors> ExpectedOfKernels(const Reproducer& reproducer) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const std::vector<Tensors> results,
+      EvaluateOnEach(reproducer.finding.graph, {reproducer.inputs}, {},
+                     {onnx_ops::kApproximateSigmoid, onnx_ops::kOnePassVariance,
+                      onnx_ops::kSoftmaxTable}));
+  return results[0];
+}
+
+}  // namespace
+
+absl::StatusOr<Exported> ExportOnnx(const Reproducer& reproducer) {
+  MISFOLD_ASSIGN_OR_RETURN(std::string bytes,
+                           WriteOnnx(reproducer.finding.graph));
+  return Exported{std::move(bytes)};
+}
+
+absl::StatusOr<Exported> ExportOnnxText(const Reproducer& reproducer) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
+                           WriteOnnxText(reproducer.finding.graph));
+  const bool reads_back = OnnxModel::ParseText(text, "").ok();
+  return Exported{reproducer.Comment("#") + text,
+                  reads_back
+                      ? ""
+                      : "Older parsers of ONNX's text, misfold's among them, "
+                        "cannot read this model; use --format onnx."};
+}
+
+absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
+  const Finding& finding = reproducer.finding;
+  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, WriteOnnx(finding.graph));
+  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
+                           WriteOnnxText(finding.graph));
+  std::string model;
+  const std::string encoded = absl::Base64Escape(bytes);
+  for (absl::string_view line : absl::StrSplit(encoded, absl::ByLength(80)))
+    absl::StrAppend(&model, "    \"", line, "\"\n");
+  const std::string tool = TargetSpec::Parse(finding.target).name;
+  const auto* rewriter = absl::c_find_if(
+      kRewriters, [&](const Rewriter& known) { return known.name == tool; });
+  const bool rewrites = rewriter != kRewriters.end();
+  const std::vector<std::string> level = ListedIn(finding.options, "level");
+  const std::string run =
+      rewrites
+          ? absl::StrReplaceAll(kRunRewrite, {{"$CALL", rewriter->call},
+                                              {"$TOOL", rewriter->name}})
+          : absl::StrReplaceAll(
+                kRunSession, {{"$LEVEL", level.empty()         ? "ALL"
+                                         : level[0] == "basic" ? "BASIC"
+                                                               : "EXTENDED"}});
+  const std::string script = absl::StrReplaceAll(
+      kOnnxScript,
+      {{"$TOOL", rewrites ? rewriter->name : "ONNX Runtime"},
+       {"$IMPORTS",
+        rewrites ? absl::StrCat("import onnx\nimport onnx.reference\nimport ",
+                                rewriter->module)
+                 : "import onnxruntime"},
+       {"$MODEL", model},
+       {"$NAMES", JsonValue(OnnxInputNames(finding.graph)).Line()},
+       {"$RUN", run}});
+  const std::string caveat =
+      rewrites || tool == "onnxruntime"
+          ? ""
+          : "The case names no ONNX tool, so the script tries ONNX Runtime.";
+  std::vector<std::string> comments = absl::StrSplit(text, '\n');
+  comments.push_back(caveat);
+  Reproducer lenient = reproducer;
+  if (!rewrites || rewriter->folds_with_onnxruntime) {
+    MISFOLD_ASSIGN_OR_RETURN(lenient.expected, ExpectedOfKernels(reproducer));
+  }
+  return Exported{PythonScript(script, lenient, comments), caveat};
+}
+
+}  // namespace misfold

@@ -1,0 +1,21 @@
+// The weights that an ONNX model keeps in files beside it.
+
+#ifndef MISFOLD_DIALECTS_ONNX_EXTERNAL_DATA_H_
+#define MISFOLD_DIALECTS_ONNX_EXTERNAL_DATA_H_
+
+#include "support/files.h"
+
+namespace onnx {
+class GraphProto;
+}
+
+namespace misfold {
+
+// Moves them into the graph of the model that was read from `model_path`. A
+// model from a stranger must not be able to read the user's other files, so
+// data outside the model's folder is refused.
+absl::Status LoadExternalData(const Path& model_path, onnx::GraphProto& graph);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_DIALECTS_ONNX_EXTERNAL_DATA_H_

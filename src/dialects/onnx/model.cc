@@ -1,0 +1,180 @@
+#include "dialects/onnx/model.h"
+
+#include <onnx/defs/parser.h>
+#include <onnx/onnx_pb.h>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
+#include "dialects/onnx/external_data.h"
+#include "dialects/onnx/printed_text.h"
+#include "dialects/onnx/tensor_proto.h"
+#include "support/source.h"
+#include "support/status.h"
+#include "value/limits.h"
+
+namespace misfold {
+namespace {
+
+// libonnx's parser keeps its place to itself.
+class PlacedParser : public onnx::OnnxParser {
+ public:
+  using OnnxParser::OnnxParser;
+  size_t offset() const { return next_ - start_; }
+};
+
+// Its parser recurses on brackets.
+int BracketDepth(absl::string_view text) {
+  int depth = 0;
+  int deepest = 0;
+  for (char c : text) {
+    depth += c == '(' || c == '{'                  ? 1
+             : (c == ')' || c == '}') && depth > 0 ? -1
+                                                   : 0;
+    deepest = std::max(deepest, depth);
+  }
+  return deepest;
+}
+
+const char* WhyNoModel(absl::string_view bytes) {
+  if (bytes.empty()) return "the file is empty";
+  return absl::StartsWith(bytes, "version https://git-lfs")
+             ? "this is a Git LFS pointer, and not the model"
+             : "this is no ONNX model, or only a part of one";
+}
+
+// The text starts with <ir_version: ...>, after any comments.
+bool StartsAsOnnxText(absl::string_view bytes) {
+  const absl::string_view text = Source("", bytes).text();
+  size_t start = 0;
+  while ((start = text.find_first_not_of(" \t\r\n", start)) < text.size() &&
+         text[start] == '#')
+    start = text.find('\n', start);
+  return start < text.size() && text[start] == '<' &&
+         absl::StrContains(text.substr(start, text.find('>', start) - start),
+                           "opset_import");
+}
+
+absl::StatusOr<DeclaredInput> InputOf(const onnx::ValueInfoProto& info,
+                                      const onnx::TensorProto* initializer) {
+  if (!info.type().has_tensor_type())
+    return absl::UnimplementedError(
+        absl::StrCat("input ", info.name(), " is no tensor"));
+  const absl::StatusOr<DType> type =
+      TypeFromOnnx(info.type().tensor_type().elem_type());
+  MISFOLD_RETURN_IF_ERROR(At("input " + info.name(), type.status()));
+  DeclaredInput input = {info.name(), Shape(*type)};
+  for (const auto& dim : info.type().tensor_type().shape().dim()) {
+    input.shape.dims.push_back(
+        dim.has_dim_value() ? std::max<int64_t>(dim.dim_value(), -1) : -1);
+    input.symbols.push_back(dim.dim_param());
+  }
+  if (initializer == nullptr) return input;
+  input.default_shape =
+      Shape(*type, {initializer->dims().begin(), initializer->dims().end()});
+  MISFOLD_RETURN_IF_ERROR(
+      At("input " + info.name(), CheckShape(*input.default_shape)));
+  if (input.shape.rank() != input.default_shape->rank()) {
+    input.shape = *input.default_shape;
+    input.symbols.assign(input.shape.rank(), "");
+  }
+  return input;
+}
+
+absl::StatusOr<std::vector<DeclaredInput>> InputsOfGraph(
+    const onnx::GraphProto& graph, bool with_defaults) {
+  absl::flat_hash_map<absl::string_view, const onnx::TensorProto*> initializers;
+  for (const onnx::TensorProto& tensor : graph.initializer())
+    initializers[tensor.name()] = &tensor;
+  std::vector<DeclaredInput> inputs;
+  for (const onnx::ValueInfoProto& info : graph.input()) {
+    const onnx::TensorProto* initializer = initializers[info.name()];
+    if (initializer != nullptr && !with_defaults) continue;
+    absl::StatusOr<DeclaredInput> input = InputOf(info, initializer);
+    // A default that misfold cannot hold does no harm until a node uses it.
+    if (!input.ok() && initializer == nullptr) return input.status();
+    if (input.ok()) inputs.push_back(*std::move(input));
+  }
+  return inputs;
+}
+
+}  // namespace
+
+OnnxModel::OnnxModel() : proto_(std::make_shared<onnx::ModelProto>()) {}
+
+absl::StatusOr<OnnxModel> OnnxModel::Parse(absl::string_view bytes) {
+  OnnxModel model;
+  MISFOLD_REQUIRE(model.proto_->ParseFromArray(
+                      bytes.data(), static_cast<int>(bytes.size())) &&
+                      model.proto_->has_graph(),
+                  WhyNoModel(bytes));
+  return model;
+}
+
+absl::StatusOr<OnnxModel> OnnxModel::ParseText(absl::string_view text,
+                                               absl::string_view name) {
+  const Source source(name, text);
+  MISFOLD_RETURN_IF_ERROR(source.CheckIsText());
+  MISFOLD_LIMIT(BracketDepth(text) <= kMaxNesting, name,
+                ": brackets nest beyond the limit of ", kMaxNesting);
+  const ParsableText parsable = MakeParsable(source.text());
+  PlacedParser parser(parsable.text.c_str());
+  MISFOLD_REQUIRE(!parser.EndOfInput(), name, ": the file is empty");
+  OnnxModel model;
+  std::string problem;
+  try {
+    const onnx::Common::Status status = parser.Parse(*model.proto_);
+    // The cause follows two lines that give the place.
+    if (!status.IsOK())
+      problem =
+          status.ErrorMessage().substr(status.ErrorMessage().rfind('\n') + 1);
+    if (status.IsOK() && !parser.EndOfInput())
+      problem = "misfold reads one graph, and no functions";
+  } catch (const std::exception&) {
+    problem = "this number is malformed or out of range";
+  }
+  if (!problem.empty())
+    return source.ErrorAt(std::min(parser.offset(), parsable.text.size()),
+                          Invalid(problem));
+  RestoreNames(parsable, *model.proto_->mutable_graph());
+  return model;
+}
+
+absl::StatusOr<OnnxModel> OnnxModel::Read(const Path& path) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  return OfFile(path, bytes);
+}
+
+absl::StatusOr<OnnxModel> OnnxModel::OfFile(const Path& path,
+                                            absl::string_view bytes) {
+  if (Extension(path) == ".onnxtxt" || StartsAsOnnxText(bytes))
+    return ParseText(bytes, NameOf(path));
+  absl::StatusOr<OnnxModel> model = Parse(bytes);
+  MISFOLD_RETURN_IF_ERROR(
+      At(NameOf(path),
+         model.ok() ? LoadExternalData(path, *model->proto_->mutable_graph())
+                    : model.status()));
+  return model;
+}
+
+absl::StatusOr<std::vector<DeclaredInput>> OnnxModel::Inputs() const {
+  return InputsOfGraph(proto_->graph(), /*with_defaults=*/false);
+}
+
+absl::StatusOr<std::vector<DeclaredInput>> OnnxModel::AllInputs() const {
+  return InputsOfGraph(proto_->graph(), AllowsDefaults());
+}
+
+bool OnnxModel::AllowsDefaults() const {
+  return proto_->ir_version() >= onnx::IR_VERSION_2019_1_22;
+}
+
+bool IsOnnxFile(const Path& path, absl::string_view bytes) {
+  // The tag of ir_version, which is a model's first field and is required.
+  constexpr absl::string_view kFirstTag = "\x08";
+  return IsOnnxPath(path) || Extension(path) == ".pb" ||
+         absl::StartsWith(bytes, kFirstTag) || StartsAsOnnxText(bytes);
+}
+
+std::string OnnxModel::Serialize() const { return proto_->SerializeAsString(); }
+
+}  // namespace misfold

@@ -1,0 +1,276 @@
+// Activations, Clip, Softmax, and the ops that do nothing.
+
+#include <numbers>
+
+#include "dialects/onnx/ops/allowances.h"
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/ops/recipe.h"
+#include "value/index.h"
+
+namespace misfold::onnx_ops {
+namespace {
+
+Value Clipped(Value x, double low, double high) {
+  return Min(Max(x, x.Scalar(low)), x.Scalar(high));
+}
+
+Value UnlessNegative(Value x, Value otherwise) {
+  return x.Is(Direction::kLt, x.Scalar(0)).Choose(otherwise, x);
+}
+
+// ONNX's formulas for these two cancel, and kernels follow them.
+Value ExpMinusOne(Value x) {
+  return x.Core("exponential-minus-one").Or(x.Core("exponential") + -1);
+}
+Value LogPlusOne(Value x) {
+  return x.Core("log-plus-one").Or((x + 1).Core("log"));
+}
+
+Value SigmoidOf(Value x) {
+  const Value y = x.Core("logistic");
+  return x.Allows(kApproximateSigmoid) ? y.Approximated() : y;
+}
+
+// As a quotient of polynomials, a step may underflow where the result does not.
+Value TanhOf(Value x) {
+  const Value y = x.Core("tanh");
+  return x.type() == DType::kF32
+             ? y.Or(y + y.Around(0, FormatOf(x.type()).min_normal))
+             : y;
+}
+
+Lowered LowerClip(const Site& site) {
+  Value y = site[0];
+  for (int bound : {1, 2}) {
+    if (!site[bound]) continue;
+    MISFOLD_REQUIRE(site[bound].rank() == 0, "its bounds must be scalars");
+    y = (bound == 1 ? Max : Min)(y, site[bound]);
+  }
+  if (!IsFloat(y.type()) || (site[1] && site[2])) return y;
+  // The default bounds are finite, though ONNX's reference leaves them out.
+  const double largest = FormatOf(y.type()).max;
+  const auto exactly = [&](double bound) {
+    return y.Literal(Tensor::Of(Shape(y.type()), {bound}));
+  };
+  return Min(Max(site[0], site[1] ? site[1] : exactly(-largest)),
+             site[2] ? site[2] : exactly(largest))
+      .SpecialWith(y);
+}
+
+// Kernels compute both sides, and multiply one of them by zero.
+Lowered LowerPRelu(const Site& site) {
+  const Value sloped = site[0] * site[1].BroadcastTo(site[0].dims());
+  const Value y = UnlessNegative(site[0], sloped);
+  return IsFloat(y.type()) ? y.SpecialWith(sloped) : y;
+}
+
+Lowered LowerSoftmax(const Site& site, bool logarithm) {
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
+  return SoftmaxOf(site[0], axis, logarithm);
+}
+
+// In training, any element may be dropped, and the others are scaled up.
+Lowered LowerDropout(const Site& site) {
+  const Value x = site[0];
+  const Value all = x.Scalar(1).As(DType::kPred).BroadcastTo(x.dims());
+  if (!site[2]) return site.Results({x, all});
+  MISFOLD_REQUIRE(site[2].count() == 1 && (!site[1] || site[1].count() == 1),
+                  "ratio and training_mode must be scalars");
+  const Value ratio = site[1] ? site[1].Reshaped({}) : x.Scalar(0.5);
+  const Value drops = site[2].Reshaped({}).Apply(
+      "and", ratio.Is(Direction::kNe, ratio.Scalar(0)));
+  const Value scaled = x / (ratio.Scalar(1) - ratio).As(x.type());
+  return site.Results({drops.Choose(scaled.Or(x * 0), x),
+                       drops.Choose(all.Or(all.Core("not")), all)});
+}
+
+NodeId GenerateClip(const Op& op, Draft& draft, NodeId x) {
+  const Shape scalar(draft.shape(x).type);
+  const auto bound = [&](double usual) {
+    if (draft.Percent(20)) return kLeftOut;
+    return draft.Percent(40) ? draft.Literal(Tensor::Of(scalar, {usual}))
+                             : draft.Leaf(scalar);
+  };
+  const NodeId low = bound(0);
+  return Recipe(op, draft).Add({x, low, bound(6)});
+}
+
+NodeId GeneratePRelu(const Op& op, Draft& draft, NodeId x) {
+  return Recipe(op, draft).Add(
+      {x, Weight(draft, x,
+                 BroadcastableDims(draft, draft.shape(x).dims,
+                                   /*may_add_axes=*/false))});
+}
+
+NodeId GenerateSoftmax(const Op& op, Draft& draft, NodeId x) {
+  const int rank = draft.shape(x).rank();
+  return rank == 0
+             ? kNoNode
+             : Recipe(op, draft).Set("axis", {draft.FocusAxis(rank)}).Add({x});
+}
+
+Schema Activation(absl::string_view name, int weight,
+                  std::vector<AttributeSchema> attributes,
+                  decltype(Schema::lower) lower, int since = 1) {
+  return {.name = name,
+          .attributes = std::move(attributes),
+          .since = since,
+          .lower = lower,
+          .generate = GenerateAlone,
+          .weight = weight,
+          .widened = kHalfTypes};
+}
+
+Schema SoftmaxSchema(absl::string_view name, int weight,
+                     decltype(Schema::lower) lower) {
+  return {.name = name,
+          .attributes = {OneAxis(-1)},
+          .since = 13,
+          .lower = lower,
+          .generate = GenerateSoftmax,
+          .weight = weight,
+          .widened = kHalfTypes};
+}
+
+}  // namespace
+
+Value LogOfSummedPowers(Value x, const Ints& axes) {
+  const Value powers = x.Core("exponential");
+  const Value total = powers.Reduced("add", axes);
+  // The largest power is 1, and would round the small ones away.
+  const Value is_one = x.Is(Direction::kEq, x.Scalar(0));
+  const Value rest = is_one.Choose(x.Scalar(0), powers).Reduced("add", axes) +
+                     (is_one.As(x.type()).Reduced("add", axes) + -1);
+  // Where it is in doubt which power that is, the total still bounds the rest.
+  const double error = 4 * FormatOf(x.type()).epsilon;
+  return Min(Max(rest, total + -1 + -error), total + -1 + error)
+      .Core("log-plus-one")
+      .Or(total.Core("log"));
+}
+
+Value SoftmaxOf(Value x, const Ints& axes, bool logarithm) {
+  const Value shifted = x - x.Reduced("maximum", axes);
+  if (logarithm) return shifted - LogOfSummedPowers(shifted, axes);
+  const Value powers = shifted.Core("exponential");
+  return powers / powers.Reduced("add", axes);
+}
+
+Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
+  if (name.empty()) return x;
+  if (name == "Relu") return Max(x, x.Scalar(0));
+  if (name == "Clip") return Clipped(x, alpha, beta);
+  if (name == "LeakyRelu") return UnlessNegative(x, x * alpha);
+  if (name == "Sigmoid") return SigmoidOf(x);
+  if (name == "Tanh") return TanhOf(x);
+  if (name == "HardSigmoid") return Clipped(x * alpha + beta, 0, 1);
+  if (name == "Elu") return UnlessNegative(x, ExpMinusOne(x) * alpha);
+  if (name == "Softplus")
+    return Max(x, x.Scalar(0)) +
+           LogPlusOne(x.Core("abs").Core("negate").Core("exponential"));
+  if (name == "Softsign") return x / (x.Core("abs") + 1);
+  if (name == "Gelu")
+    return x * 0.5 * ((x * (1 / std::numbers::sqrt2)).Core("erf") + 1);
+  return absl::UnimplementedError(
+      absl::StrCat("misfold has no activation ", name));
+}
+
+std::vector<Schema> ActivationOps() {
+  return {
+      {.name = "Identity",
+       .domain = kArrayTypes,
+       .lower = [](const Site& s) -> Lowered { return s[0]; },
+       .generate = GenerateAlone,
+       .weight = 8},
+      {.name = "Dropout",
+       .max_operands = 3,
+       .attributes = {Omissions(), OutputCount()},
+       .ignored = {"seed", "ratio"},
+       .lower = LowerDropout,
+       .generate = GenerateAlone,
+       .weight = 4},
+      {.name = "Relu",
+       .domain = kFloatTypes | kSignedTypes,
+       .lower = [](const Site& s) { return Activated("Relu", s[0]); },
+       .generate = GenerateAlone,
+       .weight = 40,
+       .least_opset =
+           [](const Node& /*node*/, OperandShapes in) {
+             return IsFloat(in[0]->type) ? 0 : 14;
+           }},
+      {.name = "Clip",
+       .max_operands = 3,
+       .domain = kNumberTypes,
+       .attributes = {Omissions()},
+       .lower = LowerClip,
+       .generate = GenerateClip,
+       .weight = 35},
+      {.name = "PRelu",
+       .min_operands = 2,
+       .max_operands = 2,
+       .domain = kFloatTypes | kWideIntegerTypes,
+       .since = 7,
+       .lower = LowerPRelu,
+       .generate = GeneratePRelu,
+       .weight = 3},
+      Activation("LeakyRelu", 6, {Real("alpha", 0.01)},
+                 [](const Site& s) {
+                   return Activated("LeakyRelu", s[0], s.Real("alpha"));
+                 }),
+      Activation("Sigmoid", 6, {},
+                 [](const Site& s) { return Activated("Sigmoid", s[0]); }),
+      Activation("Tanh", 3, {},
+                 [](const Site& s) { return Activated("Tanh", s[0]); }),
+      Activation("HardSigmoid", 4, {Real("alpha", 0.2), Real("beta", 0.5)},
+                 [](const Site& s) {
+                   return Activated("HardSigmoid", s[0], s.Real("alpha"),
+                                    s.Real("beta"));
+                 }),
+      Activation(
+          "HardSwish", 2, {},
+          [](const Site& s) -> Lowered {
+            return s[0] * *Activated("HardSigmoid", s[0], 1.0 / 6, 0.5);
+          },
+          14),
+      Activation("Elu", 2, {Real("alpha", 1)},
+                 [](const Site& s) {
+                   return Activated("Elu", s[0], s.Real("alpha"));
+                 }),
+      Activation(
+          "Selu", 1,
+          {Real("alpha", 1.67326319217681884765625),
+           Real("gamma", 1.05070102214813232421875)},
+          [](const Site& s) -> Lowered {
+            return *Activated("Elu", s[0], s.Real("alpha")) * s.Real("gamma");
+          },
+          6),
+      Activation("Softplus", 1, {},
+                 [](const Site& s) { return Activated("Softplus", s[0]); }),
+      Activation("Softsign", 1, {},
+                 [](const Site& s) { return Activated("Softsign", s[0]); }),
+      Activation("ThresholdedRelu", 1, {Real("alpha", 1)},
+                 [](const Site& s) -> Lowered {
+                   return s[0]
+                       .Is(Direction::kGt, s[0].Scalar(s.Real("alpha")))
+                       .Choose(s[0], s[0].Scalar(0));
+                 }),
+      Activation(
+          "Gelu", 1, {Choice("approximate", {"none", "tanh"})},
+          [](const Site& s) -> Lowered {
+            const Value x = s[0];
+            if (s.Choice("approximate") == "none") return Activated("Gelu", x);
+            return x * 0.5 *
+                   (TanhOf((x + x * x * x * 0.044715) *
+                           std::sqrt(2 / std::numbers::pi)) +
+                    1);
+          },
+          20),
+      SoftmaxSchema(
+          "Softmax", 6,
+          [](const Site& s) { return LowerSoftmax(s, /*logarithm=*/false); }),
+      SoftmaxSchema(
+          "LogSoftmax", 1,
+          [](const Site& s) { return LowerSoftmax(s, /*logarithm=*/true); }),
+  };
+}
+
+}  // namespace misfold::onnx_ops

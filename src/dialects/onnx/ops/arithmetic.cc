@@ -1,0 +1,266 @@
+// Broadcasting arithmetic, comparison and logic, math, Where and Cast.
+
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/ops/recipe.h"
+
+namespace misfold::onnx_ops {
+namespace {
+
+// The operands are combined from left to right.
+template <Value (*Combine)(Value, Value)>
+Lowered LowerFold(const Site& site) {
+  Value result = site[0];
+  for (int i = 1; site[i]; ++i) result = Combine(result, site[i]);
+  return result;
+}
+
+Lowered LowerMean(const Site& site) {
+  return *LowerFold<(operator+)>(site) /
+         site[0].Scalar(static_cast<double>(site.operands().size()));
+}
+
+template <Direction kDirection>
+Lowered LowerComparison(const Site& site) {
+  return site[0].Is(kDirection, site[1]);
+}
+
+// From the 64th on, an integer's powers wrap or depend on the parity alone. So
+// an exponent of any type has a stand-in that fits the base's type.
+Value SmallExponent(Value exponent) {
+  const Value limited =
+      Max(Min(exponent, exponent.Scalar(64)), exponent.Scalar(-64));
+  return limited.Is(Direction::kEq, exponent)
+      .Choose(exponent,
+              limited + exponent.Apply("remainder", exponent.Scalar(2)));
+}
+
+// The exponent keeps its own precision.
+Lowered LowerPow(const Site& site) {
+  const Value base = site[0];
+  const Value exponent = site[1];
+  const DType type = base.type();
+  MISFOLD_REQUIRE(exponent.type() != DType::kPred,
+                  "its exponent must be a number");
+  if (exponent.type() == type || type == DType::kF64)
+    return base.Apply("power", exponent.As(type));
+  if (!IsFloat(type) && !IsFloat(exponent.type()))
+    return base.Apply("power", SmallExponent(exponent).As(type));
+  const Value power =
+      base.As(DType::kF64).Apply("power", exponent.As(DType::kF64)).As(type);
+  // A library's pow is not rounded correctly.
+  return IsFloat(type) ? power * power.Around(1, 2 * FormatOf(type).epsilon)
+                       : power;
+}
+
+// Without fmod, the result has the sign of the divisor.
+Lowered LowerMod(const Site& site) {
+  const Value remainder = site[0].Apply("remainder", site[1]);
+  if (site.Int("fmod") != 0) return remainder;
+  MISFOLD_REQUIRE(!IsFloat(site[0].type()), "floats need fmod=1");
+  const Value zero = remainder.Scalar(0);
+  const Value signs_differ =
+      remainder.Is(Direction::kLt, zero)
+          .Apply("xor", site[1].Is(Direction::kLt, zero));
+  return signs_differ.Apply("and", remainder.Is(Direction::kNe, zero))
+      .Choose(remainder + site[1], remainder);
+}
+
+NodeId GenerateBroadcasting(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  NodeIds operands = {x};
+  for (int more = op.max_operands == 2 ? 1
+                                       : draft.random().Pick({0, 1, 1, 1, 2});
+       more > 0; --more) {
+    const Ints dims =
+        BroadcastableDims(draft, shape.dims, /*may_add_axes=*/true);
+    operands.push_back(draft.Percent(65)
+                           ? Weight(draft, x, dims)
+                           : draft.Operand(Shape(shape.type, dims)));
+  }
+  if (draft.Percent(35)) std::swap(operands.front(), operands.back());
+  return Recipe(op, draft)
+      .Vary("fmod", IsFloat(shape.type) ? 100 : 0)
+      .Add(operands);
+}
+
+NodeId GenerateWhere(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  const auto operand = [&](DType type) {
+    return draft.Operand(Shape(
+        type, BroadcastableDims(draft, shape.dims, /*may_add_axes=*/true)));
+  };
+  if (shape.type == DType::kPred) {
+    const DType type = draft.Type(kNumberTypes).value_or(DType::kS32);
+    const NodeId first = operand(type);
+    return Recipe(op, draft).Add({x, first, operand(type)});
+  }
+  NodeIds operands = {
+      operand(DType::kPred), x,
+      Weight(draft, x,
+             BroadcastableDims(draft, shape.dims, /*may_add_axes=*/true))};
+  if (draft.Percent(50)) std::swap(operands[1], operands[2]);
+  return Recipe(op, draft).Add(operands);
+}
+
+NodeId GenerateCast(const Op& op, Draft& draft, NodeId x) {
+  return Recipe(op, draft)
+      .Gives(draft.Type(draft.Percent(20) ? Only(DType::kPred) : kArrayTypes)
+                 .value_or(DType::kS32))
+      .Add({x});
+}
+
+int NarrowIntegersFromOpset14(const Node& /*node*/, OperandShapes in) {
+  return IsInteger(in[0]->type) && ByteWidth(in[0]->type) < 4 ? 14 : 0;
+}
+
+using Lowering = decltype(Schema::lower);
+
+Schema Broadcasting(absl::string_view name, TypeSet domain, int weight,
+                    Lowering lower, absl::string_view plainer = "") {
+  return {.name = name,
+          .min_operands = 2,
+          .max_operands = 2,
+          .domain = domain,
+          .since = 7,
+          .lower = lower,
+          .generate = GenerateBroadcasting,
+          .weight = weight,
+          .least_opset = NarrowIntegersFromOpset14,
+          .plainer = plainer};
+}
+
+// An integer divided by zero, or zero to a negative power, may stop a runtime.
+Schema Dividing(Schema schema) {
+  schema.may_stop = true;
+  return schema;
+}
+
+Schema Variadic(absl::string_view name, TypeSet domain, int weight,
+                Lowering lower) {
+  return {.name = name,
+          .max_operands = kAnyNumber,
+          .domain = domain,
+          .lower = lower,
+          .generate = GenerateBroadcasting,
+          .weight = weight,
+          .plainer = "Add"};
+}
+
+Schema Math(absl::string_view name, TypeSet domain, int weight,
+            Lowering lower) {
+  return {.name = name,
+          .domain = domain,
+          .lower = lower,
+          .generate = GenerateAlone,
+          .weight = weight,
+          .plainer = name == "Abs" ? "" : "Abs"};
+}
+
+}  // namespace
+
+std::vector<Schema> ArithmeticOps() {
+  constexpr TypeSet kPred = Only(DType::kPred);
+  Schema mod = Dividing(Broadcasting("Mod", kNumberTypes, 2, LowerMod));
+  mod.attributes = {Flag("fmod")};
+  Schema sum = Variadic("Sum", kFloatTypes, 10, LowerFold<(operator+)>);
+  sum.widened = kHalfTypes;
+  Schema mean = Variadic("Mean", kFloatTypes, 2, LowerMean);
+  mean.widened = kHalfTypes | Only(DType::kF32);
+  return {
+      Broadcasting("Add", kNumberTypes, 60, LowerFold<(operator+)>),
+      Broadcasting("Sub", kNumberTypes, 25, LowerFold<(operator-)>, "Add"),
+      Broadcasting("Mul", kNumberTypes, 55, LowerFold<(operator*)>, "Sub"),
+      Dividing(
+          Broadcasting("Div", kNumberTypes, 35, LowerFold<(operator/)>, "Mul")),
+      Dividing(Broadcasting("Pow",
+                            kFloatTypes | Only(DType::kS32) | Only(DType::kS64),
+                            6, LowerPow, "Div")),
+      mod,
+      Broadcasting(
+          "And", kPred, 8,
+          [](const Site& s) -> Lowered { return s[0].Apply("and", s[1]); }),
+      Broadcasting(
+          "Or", kPred, 8,
+          [](const Site& s) -> Lowered { return s[0].Apply("or", s[1]); },
+          "And"),
+      Broadcasting(
+          "Xor", kPred, 4,
+          [](const Site& s) -> Lowered { return s[0].Apply("xor", s[1]); },
+          "Or"),
+      Broadcasting("Equal", kArrayTypes, 4, LowerComparison<Direction::kEq>),
+      Broadcasting("Less", kNumberTypes, 3, LowerComparison<Direction::kLt>,
+                   "Equal"),
+      Broadcasting("Greater", kNumberTypes, 3, LowerComparison<Direction::kGt>,
+                   "Less"),
+      Broadcasting("LessOrEqual", kNumberTypes, 2,
+                   LowerComparison<Direction::kLe>, "Less"),
+      Broadcasting("GreaterOrEqual", kNumberTypes, 2,
+                   LowerComparison<Direction::kGe>, "Less"),
+      sum,
+      Variadic("Max", kNumberTypes, 8, LowerFold<Max>),
+      Variadic("Min", kNumberTypes, 8, LowerFold<Min>),
+      mean,
+      Math("Neg", kSignedTypes | kFloatTypes, 5,
+           [](const Site& s) -> Lowered { return s[0].Core("negate"); }),
+      Math("Abs", kNumberTypes, 3,
+           [](const Site& s) -> Lowered { return Magnitude(s[0]); }),
+      Math("Sign", kNumberTypes, 2,
+           [](const Site& s) -> Lowered {
+             return Contains(kUnsignedTypes, s[0].type())
+                        ? Min(s[0], s[0].Scalar(1))
+                        : s[0].Core("sign");
+           }),
+      Math("Not", kPred, 25,
+           [](const Site& s) -> Lowered { return s[0].Core("not"); }),
+      Math("Floor", kFloatTypes, 2,
+           [](const Site& s) -> Lowered { return s[0].Core("floor"); }),
+      Math("Ceil", kFloatTypes, 2,
+           [](const Site& s) -> Lowered { return s[0].Core("ceil"); }),
+      Math("Round", kFloatTypes, 2,
+           [](const Site& s) -> Lowered {
+             return s[0].Core("round-nearest-even");
+           }),
+      Math("Sqrt", kFloatTypes, 3,
+           [](const Site& s) -> Lowered { return s[0].Core("sqrt"); }),
+      Math("Reciprocal", kFloatTypes, 3,
+           [](const Site& s) -> Lowered { return s[0].Scalar(1) / s[0]; }),
+      Math("Exp", kFloatTypes, 2,
+           [](const Site& s) -> Lowered { return s[0].Core("exponential"); }),
+      Math("Log", kFloatTypes, 3,
+           [](const Site& s) -> Lowered { return s[0].Core("log"); }),
+      Math("Erf", kFloatTypes, 2,
+           [](const Site& s) -> Lowered { return s[0].Core("erf"); }),
+      Math("Sin", kFloatTypes, 1,
+           [](const Site& s) -> Lowered { return s[0].Core("sine"); }),
+      Math("Cos", kFloatTypes, 1,
+           [](const Site& s) -> Lowered { return s[0].Core("cosine"); }),
+      {.name = "Where",
+       .min_operands = 3,
+       .max_operands = 3,
+       .domain = kArrayTypes,
+       .lower = [](const Site& s) -> Lowered {
+         return s[0].Choose(s[1], s[2]);
+       },
+       .generate = GenerateWhere,
+       .weight = 12},
+      {.name = "Cast",
+       .domain = kArrayTypes,
+       .ignored = {"saturate", "round_mode"},
+       .type_attribute = "to",
+       .since = 6,
+       .lower = [](const Site& s) -> Lowered {
+         return s[0].As(s.declared_type());
+       },
+       .generate = GenerateCast,
+       .weight = 35},
+      {.name = "CastLike",
+       .min_operands = 2,
+       .max_operands = 2,
+       .domain = kArrayTypes,
+       .ignored = {"saturate", "round_mode"},
+       .since = 15,
+       .lower = [](const Site& s) -> Lowered { return s[0].As(s[1].type()); }},
+  };
+}
+
+}  // namespace misfold::onnx_ops

@@ -1,0 +1,49 @@
+// The families of ONNX ops, and the lowerings that fused ops build on.
+
+#ifndef MISFOLD_DIALECTS_ONNX_OPS_FAMILIES_H_
+#define MISFOLD_DIALECTS_ONNX_OPS_FAMILIES_H_
+
+#include "dialects/onnx/ops/schema.h"
+
+namespace misfold::onnx_ops {
+
+std::vector<Schema> ArithmeticOps();
+std::vector<Schema> ActivationOps();
+std::vector<Schema> ShapeOps();
+std::vector<Schema> PartOps();
+std::vector<Schema> ResizeOps();
+std::vector<Schema> WindowOps();
+std::vector<Schema> MatrixOps();
+std::vector<Schema> ReductionOps();
+std::vector<Schema> QuantizedOps();
+std::vector<Schema> RuntimeFusions();
+
+// `alpha` and `beta` are the op's own attributes, or Clip's bounds.
+Lowered Activated(absl::string_view name, Value x, double alpha = 0,
+                  double beta = 0);
+
+// log(sum(exp(x))), with the axes kept, for an `x` whose largest value is 0.
+Value LogOfSummedPowers(Value x, const Ints& axes);
+Value SoftmaxOf(Value x, const Ints& axes, bool logarithm = false);
+// Each reads the attributes of its ONNX op from `site`.
+std::vector<AttributeSchema> ConvAttributes();
+Lowered Convolved(const Site& site, Value x, Value kernel, Value bias);
+
+std::vector<AttributeSchema> GemmAttributes();
+Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta);
+Lowered MatMulOf(Value a, Value b);
+
+// The scale and zero point are for the whole tensor, or for each index along
+// `axis`. The zero point may be absent.
+Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis = 0);
+// A bias in the steps of a product.
+Value RealBias(Value bias, Value scale);
+// A real sum that a kernel counts in steps of `scale`. ONNX lets that count
+// wrap at 32 bits.
+Value Accumulated(Value sum, Value scale);
+Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
+                int64_t axis = 0);
+
+}  // namespace misfold::onnx_ops
+
+#endif  // MISFOLD_DIALECTS_ONNX_OPS_FAMILIES_H_

@@ -1,0 +1,147 @@
+// MatMul and Gemm.
+
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/ops/recipe.h"
+#include "ops/common.h"
+
+namespace misfold::onnx_ops {
+namespace {
+
+// Whether the integer type of `x` holds `factor`.
+bool IsFactorOf(Value x, double factor) {
+  return Element::Of(x.type(), factor).number(x.type()) == factor;
+}
+
+Value ScaledSum(Value product, double alpha, Value addend, double beta) {
+  const Value scaled = product * alpha;
+  if (!addend) return scaled;
+  // Runtimes do not read C then, though zero times NaN is NaN.
+  return beta == 0 ? scaled.SpecialWith(addend) : scaled + addend * beta;
+}
+
+NodeId GenerateMatMul(const Op& op, Draft& draft, NodeId x) {
+  const Ints dims = draft.shape(x).dims;
+  if (dims.empty()) return kNoNode;
+  const bool x_is_left = draft.Percent(75);
+  const int64_t depth =
+      dims[x_is_left || dims.size() == 1 ? dims.size() - 1 : dims.size() - 2];
+  Ints other =
+      x_is_left ? Ints{depth, draft.Extent()} : Ints{draft.Extent(), depth};
+  if (draft.Percent(12)) {
+    other = {depth};
+  } else if (draft.Percent(25)) {
+    other = Concat(
+        BroadcastableDims(
+            draft,
+            {dims.begin(), dims.end() - std::min<size_t>(dims.size(), 2)},
+            /*may_add_axes=*/true),
+        other);
+  }
+  const NodeId weights = Weight(draft, x, other);
+  return Recipe(op, draft).Add(x_is_left ? NodeIds{x, weights}
+                                         : NodeIds{weights, x});
+}
+
+NodeId GenerateGemm(const Op& op, Draft& draft, NodeId x) {
+  const Ints dims = draft.shape(x).dims;
+  if (dims.size() != 2) return kNoNode;
+  const int x_side = draft.Percent(80) ? 0 : 1;
+  const std::array<int64_t, 2> transposed = {draft.Percent(25) ? 1 : 0,
+                                             draft.Percent(40) ? 1 : 0};
+  const int64_t depth = dims[x_side == transposed[x_side] ? 1 : 0];
+  Ints result = {draft.Extent(), draft.Extent()};
+  result[x_side] = dims[x_side == transposed[x_side] ? 0 : 1];
+  const int side = 1 - x_side;
+  NodeIds operands = {x, x, kLeftOut};
+  operands[side] = Weight(draft, x,
+                          side == transposed[side] ? Ints{result[side], depth}
+                                                   : Ints{depth, result[side]});
+  if (draft.Percent(60))
+    operands[2] =
+        Weight(draft, x,
+               draft.Percent(50)
+                   ? Ints{result[1]}
+                   : BroadcastableDims(draft, result, /*may_add_axes=*/false));
+  Recipe recipe(op, draft);
+  for (const char* factor : {"alpha", "beta"})
+    recipe.SetReal(
+        factor, draft.random().Pick({1.0, 1.0, 1.0, 1.0, 2.0, 0.5, -1.0, 0.0}));
+  return recipe.Set("transA", {transposed[0]})
+      .Set("transB", {transposed[1]})
+      .Add(operands);
+}
+
+}  // namespace
+
+Lowered MatMulOf(Value a, Value b) {
+  MISFOLD_REQUIRE(a.rank() > 0 && b.rank() > 0 && a.type() == b.type(),
+                  "its operands must be arrays of one type");
+  // A vector has no axis of rows or columns.
+  const auto split = [](Value x) {
+    const Ints dims = x.dims();
+    const auto* matrix = dims.end() - std::min(x.rank(), 2);
+    return std::pair(Ints(dims.begin(), matrix), Ints(matrix, dims.end()));
+  };
+  const auto [a_batch, a_matrix] = split(a);
+  const auto [b_batch, b_matrix] = split(b);
+  if (b_batch.empty())
+    return a.Core("dot", {b},
+                  {.attributes = {{}, {}, {a.rank() - 1}, {0}},
+                   .shape = Shape(a.type())});
+  const Ints batch = a.Scalar(0).BroadcastTo(a_batch).CommonDims(b_batch);
+  const int64_t count = std::ssize(batch);
+  return a.BroadcastTo(Concat(batch, a_matrix))
+      .Core("dot", {b.BroadcastTo(Concat(batch, b_matrix))},
+            {.attributes = {Sequence(count),
+                            Sequence(count),
+                            {count + std::ssize(a_matrix) - 1},
+                            {count}},
+             .shape = Shape(a.type())});
+}
+
+std::vector<AttributeSchema> GemmAttributes() {
+  return {Flag("transA"), Flag("transB"), Real("alpha", 1), Real("beta", 1)};
+}
+
+Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta) {
+  MISFOLD_REQUIRE(a.rank() == 2 && b.rank() == 2,
+                  "its operands must be matrices");
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value product,
+      MatMulOf(site.Int("transA") != 0 ? a.Transposed({1, 0}) : a,
+               site.Int("transB") != 0 ? b.Transposed({1, 0}) : b));
+  const double alpha = site.Real("alpha");
+  MISFOLD_REQUIRE(!c || c.type() == a.type(), "C must have the type of A");
+  const Value addend = c ? c.BroadcastTo(product.dims()) : c;
+  if (IsFloat(a.type()) || (IsFactorOf(a, alpha) && IsFactorOf(a, beta)))
+    return ScaledSum(product, alpha, addend, beta);
+  return ScaledSum(product.As(DType::kF64), alpha,
+                   c ? addend.As(DType::kF64) : c, beta)
+      .As(a.type());
+}
+
+std::vector<Schema> MatrixOps() {
+  return {
+      {.name = "MatMul",
+       .min_operands = 2,
+       .max_operands = 2,
+       .domain = kFloatTypes | kWideIntegerTypes,
+       .lower = [](const Site& s) { return MatMulOf(s[0], s[1]); },
+       .generate = GenerateMatMul,
+       .weight = 65},
+      {.name = "Gemm",
+       .min_operands = 2,
+       .max_operands = 3,
+       .domain = kFloatTypes | kWideIntegerTypes,
+       .attributes = GemmAttributes(),
+       .lower =
+           [](const Site& s) {
+             return GemmOf(s, s[0], s[1], s[2], s.Real("beta"));
+           },
+       .generate = GenerateGemm,
+       .weight = 90,
+       .widened = kHalfTypes},
+  };
+}
+
+}  // namespace misfold::onnx_ops

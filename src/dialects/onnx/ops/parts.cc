@@ -1,0 +1,327 @@
+// Ops that take parts of arrays, or put parts together: Pad, Slice, Split,
+// Concat and Gather.
+
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/ops/recipe.h"
+#include "ops/common.h"
+
+namespace misfold::onnx_ops {
+namespace {
+
+// Which of `size` elements a position outside them shows.
+int64_t PaddedFrom(absl::string_view mode, int64_t position, int64_t size) {
+  if (mode == "edge" || size == 1)
+    return std::clamp<int64_t>(position, 0, size - 1);
+  const int64_t period = mode == "wrap" ? size : 2 * (size - 1);
+  const int64_t phase = (position % period + period) % period;
+  return phase < size ? phase : period - phase;
+}
+
+// Cropping comes first, and the rest is as in numpy.pad.
+Lowered PadByCopying(Value x, absl::string_view mode, int64_t axis, int64_t low,
+                     int64_t high) {
+  const Value cropped = x.Sliced(axis, std::max<int64_t>(-low, 0),
+                                 x.size(axis) + std::min<int64_t>(high, 0));
+  if (low <= 0 && high <= 0) return cropped;
+  const int64_t size = cropped.size(axis);
+  MISFOLD_REQUIRE(size > 0, "an empty dimension has nothing to pad with");
+  const Shape positions(DType::kS64, {x.size(axis) + low + high});
+  MISFOLD_RETURN_IF_ERROR(CheckShape(positions));
+  return cropped.Taken(axis, x.Literal(Tabulate(positions, [&](int64_t i) {
+    return Element::Integer(
+        PaddedFrom(mode, i - std::max<int64_t>(low, 0), size));
+  })));
+}
+
+Lowered LowerPad(const Site& site) {
+  Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axes, site.Axes("axes", x.rank()));
+  const Ints& pads = site.List("pads");
+  MISFOLD_RETURN_IF_ERROR(
+      RequireEntries("pads", pads, 2 * static_cast<int>(axes.size())));
+  MISFOLD_REQUIRE(
+      !site[1] || (site[1].count() == 1 && site[1].type() == x.type()),
+      "constant_value must be a scalar of the data's type");
+  Attributes padding(3, Ints(x.rank(), 0));
+  for (size_t k = 0; k < axes.size(); ++k) {
+    const int64_t low = padding[0][axes[k]] = pads[k];
+    const int64_t high = padding[1][axes[k]] = pads[axes.size() + k];
+    const bool copies = site.Choice("mode") != "constant";
+    const int64_t growth =
+        copies ? std::min<int64_t>(low, 0) + std::min<int64_t>(high, 0)
+               : low + high;
+    MISFOLD_REQUIRE(x.size(axes[k]) + growth >= 0,
+                    "it crops more than all of dimension ", axes[k]);
+    if (!copies) continue;
+    MISFOLD_ASSIGN_OR_RETURN(
+        x, PadByCopying(x, site.Choice("mode"), axes[k], low, high));
+  }
+  if (site.Choice("mode") != "constant") return x;
+  return x.Core("pad", {site[1] ? site[1].Reshaped({}) : x.Scalar(0)},
+                {.attributes = std::move(padding)});
+}
+
+Value SliceAxis(Value x, int64_t axis, int64_t start, int64_t end,
+                int64_t step) {
+  const int64_t size = x.size(axis);
+  if (size == 0) return x;
+  start += start < 0 ? size : 0;
+  end += end < 0 ? size : 0;
+  if (step > 0) {
+    start = std::clamp<int64_t>(start, 0, size);
+    return x.Sliced(axis, start, std::clamp(end, start, size), step);
+  }
+  const int64_t first = size - 1 - std::clamp<int64_t>(start, 0, size - 1);
+  return x.Core("reverse", {}, {.attributes = {{axis}}})
+      .Sliced(axis, first, std::clamp(size - 1 - end, first, size), -step);
+}
+
+Lowered LowerSlice(const Site& site) {
+  Value x = site[0];
+  const Ints& starts = site.List("starts");
+  const Ints axes = site.List("axes").empty() ? Sequence(std::ssize(starts))
+                                              : site.List("axes");
+  MISFOLD_RETURN_IF_ERROR(RequireAxes("axes", axes, x.rank()));
+  for (const char* name : {"starts", "ends"})
+    MISFOLD_RETURN_IF_ERROR(
+        RequireEntries(name, site.List(name), static_cast<int>(axes.size())));
+  MISFOLD_ASSIGN_OR_RETURN(const Ints steps,
+                           site.ListOr("steps", std::ssize(axes), 1));
+  for (size_t k = 0; k < axes.size(); ++k) {
+    MISFOLD_REQUIRE(steps[k] != 0, "a step is zero");
+    x = SliceAxis(x, axes[k], starts[k], site.List("ends")[k], steps[k]);
+  }
+  return x;
+}
+
+Lowered LowerSplit(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
+  const int64_t size = x.size(axis[0]);
+  const int64_t count = site.Int(kOutputCount);
+  constexpr int64_t kMostParts = 1 << 16;
+  MISFOLD_REQUIRE(count >= 1 && count <= kMostParts, "it cannot have ", count,
+                  " outputs");
+  MISFOLD_ASSIGN_OR_RETURN(
+      Ints sizes, site.ListOr("split", count, (size + count - 1) / count));
+  if (site.List("split").empty()) {
+    sizes.back() = size - (count - 1) * sizes[0];
+    MISFOLD_REQUIRE(sizes.back() >= 0, size, " elements do not make ", count,
+                    " parts");
+  }
+  std::vector<Value> parts;
+  int64_t start = 0;
+  for (int64_t length : sizes) {
+    parts.push_back(x.Sliced(axis[0], start, start + length));
+    start += length;
+  }
+  MISFOLD_REQUIRE(start == size, "its parts add up to ", start, ", not ", size);
+  return site.Results(parts);
+}
+
+Lowered LowerConcat(const Site& site) {
+  const std::vector<Value> parts = site.operands();
+  return parts[0].Core("concatenate", {parts.begin() + 1, parts.end()},
+                       {.attributes = {site.List("axis")}});
+}
+
+Lowered LowerGather(const Site& site) {
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
+  MISFOLD_REQUIRE(
+      site[1].type() == DType::kS32 || site[1].type() == DType::kS64,
+      "indices must be s32 or s64");
+  const Value given = site[1].As(DType::kS64);
+  const Value zero = given.Scalar(0);
+  const Value size = given.Scalar(static_cast<double>(site[0].size(axis[0])));
+  const Value index =
+      given.Is(Direction::kLt, zero).Choose(given + size, given);
+  return site[0].Taken(
+      axis[0],
+      index.OnlyWhere(index.Is(Direction::kGe, zero)
+                          .Apply("and", index.Is(Direction::kLt, size))));
+}
+
+NodeId GenerateOnnxPad(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  const int rank = shape.rank();
+  Ints axes = Sequence(rank);
+  const bool lists_axes = draft.Percent(12);
+  if (lists_axes) axes = draft.SomeAxes(rank);
+  // Images are padded along their spatial axes.
+  const int first_axis = rank > 2 && draft.Percent(80) ? 2 : 0;
+  Ints pads(2 * axes.size(), 0);
+  for (size_t k = 0; k < pads.size(); ++k) {
+    const auto axis = static_cast<int>(axes[k % axes.size()]);
+    if (axis >= first_axis && (first_axis > 0 || draft.IsBusy(axis, rank)))
+      pads[k] = draft.Percent(60) ? std::abs(draft.Amount()) : draft.Amount();
+  }
+  const Shape scalar(shape.type);
+  const NodeId value = draft.Percent(55) ? kLeftOut : draft.Leaf(scalar);
+  return Recipe(op, draft)
+      .Set("pads", pads)
+      .Set("axes", lists_axes ? axes : Ints())
+      .Vary("mode", 18)
+      .Add({x, value});
+}
+
+NodeId GenerateOnnxSlice(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  const bool lists_axes = draft.Percent(80);
+  Ints axes =
+      lists_axes ? draft.SomeAxes(shape.rank()) : Sequence(shape.rank());
+  if (axes.empty()) return kNoNode;
+  if (lists_axes) draft.random().Shuffle(axes);
+  Ints starts;
+  Ints ends;
+  Ints steps;
+  for (int64_t axis : axes) {
+    const int64_t size = shape.dims[axis];
+    const bool backwards = draft.Percent(12);
+    starts.push_back(backwards ? -1 - std::abs(draft.Amount())
+                               : draft.Amount());
+    ends.push_back(backwards ? draft.random().Pick<int64_t>({-kMaxAttribute, 0})
+                             : draft.random().Pick<int64_t>(
+                                   {kMaxAttribute, size, size, size - 1, -1,
+                                    starts.back() + 1}));
+    steps.push_back(backwards ? -draft.Step() : draft.Step());
+  }
+  if (absl::c_count(steps, 1) == std::ssize(steps) && draft.Percent(50))
+    steps.clear();
+  return Recipe(op, draft)
+      .Set("starts", starts)
+      .Set("ends", ends)
+      .Set("axes", lists_axes ? axes : Ints())
+      .Set("steps", steps)
+      .Add({x});
+}
+
+NodeId GenerateSplit(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() == 0) return kNoNode;
+  const int axis = draft.FocusAxis(shape.rank());
+  const int64_t first =
+      draft.random().Between(1, std::max<int64_t>(shape.dims[axis] - 1, 1));
+  const Ints sizes = first >= shape.dims[axis]
+                         ? Ints{first}
+                         : Ints{first, shape.dims[axis] - first};
+  return Recipe(op, draft)
+      .Set("axis", {axis})
+      .Set("split", draft.Percent(65) ? sizes : Ints())
+      .Set(kOutputCount, {std::ssize(sizes)})
+      .Add({x});
+}
+
+NodeId GenerateConcat(const Op& op, Draft& draft, NodeId x) {
+  Shape shape = draft.shape(x);
+  if (shape.rank() == 0) return kNoNode;
+  const int axis = draft.Percent(70)
+                       ? draft.FocusAxis(shape.rank())
+                       : static_cast<int>(draft.random().Below(shape.rank()));
+  NodeIds operands = {x};
+  for (int more = draft.random().Pick({0, 1, 1, 1, 2}); more > 0; --more) {
+    if (draft.Percent(50)) shape.dims[axis] = draft.Extent();
+    operands.push_back(draft.Percent(30) ? Weight(draft, x, shape.dims)
+                                         : draft.Operand(shape));
+  }
+  if (draft.Percent(40)) draft.random().Shuffle(operands);
+  return Recipe(op, draft).Set("axis", {axis}).Add(operands);
+}
+
+NodeId GenerateOnnxGather(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() == 0) return kNoNode;
+  const int axis = draft.FocusAxis(shape.rank());
+  const int64_t size = shape.dims[axis];
+  const Shape indices(draft.Percent(75) ? DType::kS64 : DType::kS32,
+                      draft.Dims(draft.random().Pick({0, 0, 1, 1, 2})));
+  const NodeId chosen = draft.Literal(Tabulate(indices, [&](int64_t /*i*/) {
+    return Element::Integer(draft.random().Between(-size, size - 1));
+  }));
+  return Recipe(op, draft).Set("axis", {axis}).Add({x, chosen});
+}
+
+AttributeSchema ListInput(absl::string_view name, int input, FieldKind kind,
+                          int64_t neutral = 0) {
+  return {.name = name,
+          .type = Type::kInts,
+          .kind = kind,
+          .neutral = neutral,
+          .entries = Entries::kListedAxes,
+          .input = input};
+}
+
+}  // namespace
+
+std::vector<Schema> PartOps() {
+  AttributeSchema pads = ListInput("pads", 1, FieldKind::kAmount);
+  pads.is_pairs = true;
+  AttributeSchema pad_axes = AxesInput(3);
+  pad_axes.since = 18;
+  AttributeSchema starts = ListInput("starts", 1, FieldKind::kAmount);
+  AttributeSchema ends = ListInput("ends", 2, FieldKind::kSize);
+  starts.required = ends.required = true;
+  AttributeSchema concat_axis = OneAxis(0);
+  concat_axis.required = true;
+  return {
+      {.name = "Pad",
+       .max_operands = 2,
+       .domain = kArrayTypes,
+       .attributes = {Choice("mode", {"constant", "edge", "reflect", "wrap"}),
+                      pads, pad_axes},
+       .lower = LowerPad,
+       .generate = GenerateOnnxPad,
+       .weight = 55,
+       .least_opset =
+           [](const Node& node, OperandShapes /*in*/) {
+             return node.op->fields[0].choices[node.attribute(0)] == "wrap" ? 19
+                                                                            : 0;
+           }},
+      {.name = "Slice",
+       .domain = kArrayTypes,
+       .attributes = {starts, ends, AxesInput(3),
+                      ListInput("steps", 4, FieldKind::kAmount, 1)},
+       .lower = LowerSlice,
+       .generate = GenerateOnnxSlice,
+       .weight = 35},
+      {.name = "Split",
+       .domain = kArrayTypes,
+       .attributes = {OneAxis(0),
+                      {.name = "split",
+                       .type = Type::kInts,
+                       .kind = FieldKind::kSize,
+                       .input = 1,
+                       .input_since = 13},
+                      OutputCount()},
+       .ignored = {"num_outputs"},
+       .lower = LowerSplit,
+       .generate = GenerateSplit,
+       .weight = 8,
+       .least_opset =
+           [](const Node& node, OperandShapes in) {
+             return node.attributes[1].empty() &&
+                            in[0]->dims[node.attribute(0)] %
+                                    node.attribute(2) !=
+                                0
+                        ? 18
+                        : 0;
+           }},
+      {.name = "Concat",
+       .max_operands = kAnyNumber,
+       .domain = kArrayTypes,
+       .attributes = {concat_axis},
+       .lower = LowerConcat,
+       .generate = GenerateConcat,
+       .weight = 22},
+      {.name = "Gather",
+       .min_operands = 2,
+       .max_operands = 2,
+       .domain = kArrayTypes,
+       .attributes = {OneAxis(0)},
+       .lower = LowerGather,
+       .generate = GenerateOnnxGather,
+       .weight = 16,
+       .may_stop = true},
+  };
+}
+
+}  // namespace misfold::onnx_ops

@@ -1,0 +1,259 @@
+// QuantizeLinear, DequantizeLinear, and ONNX's ops on quantized values.
+
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/ops/recipe.h"
+#include "ops/common.h"
+#include "ops/quantization.h"
+
+namespace misfold::onnx_ops {
+namespace {
+
+constexpr TypeSet kByteTypes = Only(DType::kS8) | Only(DType::kU8);
+
+// A scale or zero point, ready to broadcast with `x`.
+Lowered Spread(Value parameter, Value x, int64_t axis) {
+  if (parameter.count() == 1 && parameter.rank() <= 1)
+    return parameter.Reshaped({});
+  if (parameter.rank() > 1) return parameter.BroadcastTo(x.dims());
+  MISFOLD_REQUIRE(
+      axis >= 0 && axis < x.rank() && parameter.count() == x.size(axis),
+      "scales and zero points need one entry for each index of axis ", axis);
+  return parameter.Along(axis, x.rank());
+}
+
+Lowered SpreadScale(Value scale, Value zero_point, Value x, int64_t axis) {
+  MISFOLD_REQUIRE(IsFloat(scale.type()), "a scale must be a float");
+  MISFOLD_REQUIRE(!zero_point || zero_point.count() == scale.count(),
+                  "a scale and its zero point must have one size");
+  return Spread(scale, x, axis);
+}
+
+Lowered Centred(Value q, Value zero_point, int64_t axis) {
+  MISFOLD_REQUIRE(Contains(kQuantizedTypes | Only(DType::kS32), q.type()),
+                  TypeName(q.type()), " is no quantized type");
+  if (!zero_point) return q.As(DType::kS32);
+  MISFOLD_REQUIRE(zero_point.type() == q.type(),
+                  "a zero point must have the type of its values");
+  MISFOLD_ASSIGN_OR_RETURN(const Value offset,
+                           Spread(zero_point.As(DType::kS32), q, axis));
+  const Value steps = q.As(DType::kS32) - offset;
+  // For s32 the zero point is "supposed to be 0", so a kernel may not read it.
+  return q.type() == DType::kS32 ? steps.Or(q) : steps;
+}
+
+// With block_size, a parameter holds for that many indices along the axis.
+Lowered ForEachBlock(const Site& site, Value parameter) {
+  const int64_t block = site.Int("block_size");
+  MISFOLD_REQUIRE(block > 0 || parameter.rank() <= 1,
+                  "without block_size, a scale is a scalar or a vector");
+  if (block == 0 || !parameter) return parameter;
+  const int64_t axis = site.Int("axis");
+  const int64_t size = site[0].size(axis);
+  MISFOLD_REQUIRE(block > 0 && axis >= 0 &&
+                      parameter.rank() == site[0].rank() &&
+                      parameter.size(axis) == (size + block - 1) / block &&
+                      axis < parameter.rank(),
+                  "it needs a scale for each block");
+  return parameter.Taken(axis, parameter.Literal(Tabulate(
+                                   Shape(DType::kS64, {size}), [&](int64_t i) {
+                                     return Element::Integer(i / block);
+                                   })));
+}
+
+Lowered LowerQuantization(const Site& site, bool quantizes) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value scale, ForEachBlock(site, site[1]));
+  MISFOLD_ASSIGN_OR_RETURN(const Value zero_point, ForEachBlock(site, site[2]));
+  if (!quantizes) return RealOf(site[0], scale, zero_point, site.Int("axis"));
+  // The scale's type is the precision of the division.
+  const DType type = IsFloat(scale.type()) ? scale.type() : DType::kF64;
+  return StepsOf(site[0].As(type), scale.As(type), zero_point,
+                 site.declared_type(), site.Int("axis"));
+}
+
+int LeastOpsetOfQuantization(const Node& node, OperandShapes in) {
+  if (!IsFloat(node.shape.type) && in[0]->type != in[1]->type) return 23;
+  const DType stored = IsFloat(node.shape.type) ? in[0]->type : node.shape.type;
+  if (ByteWidth(stored) == 2 ||
+      (in.size() == 2 && node.shape.type == DType::kS8))
+    return 21;
+  return in[1]->type == DType::kF32 ? 0 : 19;
+}
+
+Lowered LowerQLinearConv(const Site& site) {
+  MISFOLD_REQUIRE(site[1].count() == 1 && site[6].count() == 1,
+                  "only its weights may have several scales");
+  MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
+  MISFOLD_ASSIGN_OR_RETURN(const Value kernel,
+                           RealOf(site[3], site[4], site[5]));
+  MISFOLD_REQUIRE(!site[8] || site[8].type() == DType::kS32,
+                  "its bias must be s32");
+  const Value step = site[1] * site[4];
+  MISFOLD_ASSIGN_OR_RETURN(const Value y,
+                           Convolved(site, x, kernel, RealBias(site[8], step)));
+  return StepsOf(site[8] ? Accumulated(y, step.Along(1, y.rank())) : y, site[6],
+                 site[7], site[0].type());
+}
+
+Lowered LowerQLinearMatMul(const Site& site) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value a,
+      RealOf(site[0], site[1].As(DType::kF32), site[2], site[0].rank() - 2));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value b,
+      RealOf(site[3], site[4].As(DType::kF32), site[5], site[3].rank() - 1));
+  MISFOLD_ASSIGN_OR_RETURN(const Value y, MatMulOf(a, b));
+  return StepsOf(y, site[6].As(DType::kF32), site[7], site[0].type(),
+                 y.rank() - 2);
+}
+
+Lowered LowerIntegerProduct(const Site& site, bool convolves) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value a,
+      Centred(site[0], site[2], convolves ? -1 : site[0].rank() - 2));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value b,
+      Centred(site[1], site[3], convolves ? 0 : site[1].rank() - 1));
+  return convolves ? Convolved(site, a, b, site[4]) : MatMulOf(a, b);
+}
+
+// A float is quantized first, as in a model that was trained with quantization.
+NodeId GenerateDequantize(const Op& /*op*/, Draft& draft, NodeId x) {
+  return Dequantized(draft,
+                     IsFloat(draft.shape(x).type) ? Requantized(draft, x) : x);
+}
+
+// Takes operands and attributes from the op that is the same on floats.
+NodeId GenerateQLinear(const Op& op, Draft& draft, NodeId x) {
+  const Op& plain_op =
+      *draft.ops().Find(op.name.substr(absl::string_view("QLinear").size()));
+  const Shape shape = draft.shape(x);
+  const NodeId stand_in = draft.Parameter(shape.WithType(DType::kF32));
+  const NodeId made = plain_op.generate(plain_op, draft, stand_in);
+  if (made == kNoNode || draft.graph()[made].operands[0] != stand_in)
+    return kNoNode;
+  const Node plain = draft.graph()[made];
+  const DType weights = draft.Percent(75) ? shape.type : DType::kS8;
+  NodeIds operands = {x};
+  const auto add_parameters = [&](DType type) {
+    absl::c_copy(QuantizationOperands(draft, type),
+                 std::back_inserter(operands));
+  };
+  add_parameters(shape.type);
+  operands.push_back(
+      draft.Leaf(draft.shape(plain.operands[1]).WithType(weights)));
+  add_parameters(weights);
+  add_parameters(shape.type);
+  if (plain.operands.size() > 2)
+    operands.push_back(
+        draft.Leaf(draft.shape(plain.operands[2]).WithType(DType::kS32)));
+  return draft.Add(op, operands, {.attributes = plain.attributes});
+}
+
+}  // namespace
+
+Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value factor,
+                           SpreadScale(scale, zero_point, q, axis));
+  MISFOLD_ASSIGN_OR_RETURN(const Value steps, Centred(q, zero_point, axis));
+  return (steps.As(DType::kF32) * factor.As(DType::kF32)).As(scale.type());
+}
+
+Value RealBias(Value bias, Value scale) {
+  return bias ? bias.As(scale.type()) * scale : bias;
+}
+
+Value Accumulated(Value sum, Value scale) {
+  const Value limit = Magnitude(scale) * 0x1p31;
+  const Value wrapped = sum - sum.Core("sign") * limit * 2;
+  return Magnitude(sum).Is(Direction::kLt, limit).Choose(sum, sum.Or(wrapped));
+}
+
+Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
+                int64_t axis) {
+  if (zero_point) type = zero_point.type();
+  MISFOLD_REQUIRE(Contains(kQuantizedTypes, type), TypeName(type),
+                  " is no quantized type");
+  MISFOLD_ASSIGN_OR_RETURN(const Value divisor,
+                           SpreadScale(scale, zero_point, real, axis));
+  Value steps = (real / divisor).As(DType::kF32).Core("round-nearest-even");
+  if (zero_point) {
+    MISFOLD_ASSIGN_OR_RETURN(const Value offset,
+                             Spread(zero_point.As(DType::kF32), real, axis));
+    steps = steps + offset;
+  }
+  return steps.Scalar(static_cast<double>(MinInteger(type)))
+      .Core("clamp",
+            {steps, steps.Scalar(static_cast<double>(MaxInteger(type)))})
+      .As(type);
+}
+
+std::vector<Schema> QuantizedOps() {
+  const AttributeSchema block_size = {
+      .name = "block_size", .kind = FieldKind::kLabel, .since = 21};
+  std::vector<AttributeSchema> integer_conv = ConvAttributes();
+  integer_conv.push_back(Omissions());
+  return {
+      {.name = "QuantizeLinear",
+       .min_operands = 2,
+       .max_operands = 3,
+       .domain = kFloatTypes | Only(DType::kS32),
+       .attributes = {OneAxis(1), block_size},
+       .ignored = {"saturate"},
+       .type_attribute = "output_dtype",
+       .lower =
+           [](const Site& s) {
+             return LowerQuantization(s, /*quantizes=*/true);
+           },
+       .generate = [](const Op& /*op*/, Draft& draft,
+                      NodeId x) { return Requantized(draft, x); },
+       .weight = 25,
+       .least_opset = LeastOpsetOfQuantization},
+      {.name = "DequantizeLinear",
+       .min_operands = 2,
+       .max_operands = 3,
+       .domain = kQuantizedTypes | Only(DType::kS32) | Only(DType::kF32),
+       .attributes = {OneAxis(1), block_size},
+       .lower =
+           [](const Site& s) {
+             return LowerQuantization(s, /*quantizes=*/false);
+           },
+       .generate = GenerateDequantize,
+       .weight = 90,
+       .least_opset = LeastOpsetOfQuantization},
+      {.name = "QLinearConv",
+       .min_operands = 8,
+       .max_operands = 9,
+       .domain = kByteTypes,
+       .attributes = ConvAttributes(),
+       .lower = LowerQLinearConv,
+       .generate = GenerateQLinear,
+       .weight = 15},
+      {.name = "QLinearMatMul",
+       .min_operands = 8,
+       .max_operands = 8,
+       .domain = kByteTypes,
+       .lower = LowerQLinearMatMul,
+       .generate = GenerateQLinear,
+       .weight = 8},
+      {.name = "ConvInteger",
+       .min_operands = 2,
+       .max_operands = 4,
+       .domain = kByteTypes,
+       .attributes = integer_conv,
+       .lower =
+           [](const Site& s) {
+             return LowerIntegerProduct(s, /*convolves=*/true);
+           }},
+      {.name = "MatMulInteger",
+       .min_operands = 2,
+       .max_operands = 4,
+       .domain = kByteTypes,
+       .attributes = {Omissions()},
+       .lower =
+           [](const Site& s) {
+             return LowerIntegerProduct(s, /*convolves=*/false);
+           }},
+  };
+}
+
+}  // namespace misfold::onnx_ops

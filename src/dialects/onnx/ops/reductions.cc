@@ -1,0 +1,226 @@
+// The Reduce ops and the normalizations.
+
+#include "dialects/onnx/ops/allowances.h"
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/ops/recipe.h"
+#include "ops/common.h"
+
+namespace misfold::onnx_ops {
+namespace {
+
+// `Reduce` keeps the axes.
+template <Value (*Reduce)(Value, const Ints&)>
+Lowered LowerReduction(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(Ints axes, site.Axes("axes", x.rank()));
+  // The rest of the op, such as a square, still happens.
+  if (site.List("axes").empty() && site.Int("noop_with_empty_axes") != 0)
+    axes.clear();
+  const Value reduced = Reduce(x, axes);
+  return site.Int("keepdims") != 0
+             ? reduced
+             : reduced.Reshaped(Take(x.dims(), OtherAxes(x.rank(), axes)));
+}
+
+Value Sum(Value x, const Ints& axes) { return x.Reduced("add", axes); }
+Value Prod(Value x, const Ints& axes) { return x.Reduced("multiply", axes); }
+Value Mean(Value x, const Ints& axes) { return x.Mean(axes); }
+// Kernels may start from the largest finite number, and not from infinity.
+Value Largest(Value x, const Ints& axes) {
+  return x.Reduced("maximum", axes).WithSpecialsMarked();
+}
+Value Smallest(Value x, const Ints& axes) {
+  return x.Reduced("minimum", axes).WithSpecialsMarked();
+}
+Value L1(Value x, const Ints& axes) { return Sum(Magnitude(x), axes); }
+Value SumSquare(Value x, const Ints& axes) { return Sum(x * x, axes); }
+Value L2(Value x, const Ints& axes) {
+  const auto plain = [&](Value y) { return SumSquare(y, axes).Core("sqrt"); };
+  if (!IsFloat(x.type()))
+    return plain(x.As(DType::kF64))
+        .As(x.type())
+        .SpecialWith(SumSquare(x, axes));
+  if (x.type() != DType::kF64) return plain(x);
+  // No wider type holds these squares, so the values are scaled first.
+  const Value largest = Magnitude(x).Reduced("maximum", axes);
+  const Value scale =
+      Min(Max(largest, x.Scalar(0x1p-1000)), x.Scalar(0x1p1000));
+  return (plain(x / scale) * scale).OrUnlessOverflowed(plain(x));
+}
+Value LogSum(Value x, const Ints& axes) { return Sum(x, axes).Core("log"); }
+Value LogSumExp(Value x, const Ints& axes) {
+  const Value largest = x.Reduced("maximum", axes);
+  const Value shift = largest.Core("is-finite").Choose(largest, x.Scalar(0));
+  return LogOfSummedPowers(x - shift, axes) + shift;
+}
+
+DType AtLeastF32(DType type) {
+  return type == DType::kF64 ? type : DType::kF32;
+}
+
+Lowered LowerBatchNormalization(const Site& site) {
+  const int rank = site[0].rank();
+  MISFOLD_REQUIRE(rank >= 1, "its input needs a batch dimension");
+  DType type = site[0].type();
+  for (int i = 1; i <= 4; ++i) {
+    MISFOLD_REQUIRE(
+        site[i].dims() == Ints{site[0].size(1)} && IsFloat(site[i].type()),
+        "operand ", i, " needs one float for each channel");
+    if (site[i].type() != type)
+      type = site[i].type() == DType::kF64 ? DType::kF64 : AtLeastF32(type);
+  }
+  const auto given = [&](int i) { return site[i].As(type).Along(1, rank); };
+  const Value factor =
+      given(1) / (given(4) + site.Real("epsilon")).Core("sqrt");
+  return ((site[0].As(type) - given(3)) * factor + given(2)).As(site[0].type());
+}
+
+// The first stage of LayerNormalization: the normalized values, the mean, and
+// the inverse of the standard deviation.
+std::array<Value, 3> Standardized(Value x, const Ints& axes, double epsilon) {
+  const Value mean = x.Mean(axes);
+  const Value deviation = x - mean;
+  // As a product, the square could be multiplied out, and would cancel.
+  Value variance = deviation.Apply("power", x.Scalar(2)).Mean(axes);
+  if (x.Allows(kOnePassVariance))
+    variance = variance.OrUnlessOverflowed((x * x).Mean(axes) - mean * mean);
+  const Value inverse =
+      x.Scalar(1) / (Max(variance, x.Scalar(0)) + epsilon).Core("sqrt");
+  return {deviation * inverse, mean, inverse};
+}
+
+Lowered LowerLayerNormalization(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
+  const Ints axes = OtherAxes(x.rank(), Sequence(first[0]));
+  const double epsilon = site.Real("epsilon");
+  std::array stage = Standardized(x.As(AtLeastF32(x.type())), axes, epsilon);
+  // ONNX asks for f32 even here, and kernels keep f64.
+  if (x.type() == DType::kF64) {
+    const std::array narrow = Standardized(x.As(DType::kF32), axes, epsilon);
+    for (size_t i = 0; i < stage.size(); ++i)
+      stage[i] = stage[i].OrUnlessOverflowed(narrow[i].As(x.type()));
+  }
+  const auto [normalized, mean, inverse] = stage;
+  Value y = normalized.As(x.type()) * site[1].BroadcastTo(x.dims());
+  if (site[2]) y = y + site[2].BroadcastTo(x.dims());
+  return site.Results({y, mean.As(DType::kF32), inverse.As(DType::kF32)});
+}
+
+NodeId GenerateReduction(const Op& op, Draft& draft, NodeId x) {
+  Ints axes = draft.SomeAxes(draft.shape(x).rank());
+  if (draft.Percent(25)) draft.random().Shuffle(axes);
+  return Recipe(op, draft)
+      .Set("axes", axes)
+      .Vary("keepdims", 50)
+      .Vary("noop_with_empty_axes", axes.empty() ? 30 : 4)
+      .Add({x});
+}
+
+NodeId GenerateBatchNormalization(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() < 2) return kNoNode;
+  const Shape channels(shape.type, {shape.dims[1]});
+  NodeIds operands = {x};
+  while (operands.size() < 4)
+    operands.push_back(Weight(draft, x, channels.dims));
+  operands.push_back(draft.Literal(Tabulate(channels, [&](int64_t /*i*/) {
+    return Element::Real(draft.random().Pick({1.0, 4.0, 0.25}));
+  })));
+  return Recipe(op, draft)
+      .SetReal("epsilon", draft.random().Pick({1e-5, 1e-5, 0.0, 3.0}))
+      .Add(operands);
+}
+
+NodeId GenerateLayerNormalization(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() == 0) return kNoNode;
+  const int axis =
+      draft.Percent(60) ? shape.rank() - 1 : draft.FocusAxis(shape.rank());
+  const Ints dims(shape.dims.begin() + axis, shape.dims.end());
+  const NodeId scale = Weight(draft, x, dims);
+  return Recipe(op, draft)
+      .Set("axis", {axis})
+      .SetReal("epsilon", draft.random().Pick({1e-5, 0.5}))
+      .Add({x, scale, draft.Percent(60) ? Weight(draft, x, dims) : kLeftOut});
+}
+
+Schema Reduction(absl::string_view name, TypeSet domain, int weight,
+                 decltype(Schema::lower) lower, TypeSet widened = kHalfTypes) {
+  const bool is_sum = name == "ReduceSum";
+  return {.name = name,
+          .domain = domain,
+          .attributes = {AxesInput(1, is_sum ? 13 : 18),
+                         {.name = "keepdims",
+                          .kind = FieldKind::kChoice,
+                          .choices = {"1", "0"}},
+                         Flag("noop_with_empty_axes", is_sum ? 13 : 18)},
+          .lower = lower,
+          .generate = GenerateReduction,
+          .weight = weight,
+          .least_opset =
+              [](const Node& /*node*/, OperandShapes in) {
+                return in[0]->type == DType::kPred ||
+                               in[0]->element_count() == 0
+                           ? 20
+                           : 0;
+              },
+          .plainer = is_sum ? "" : "ReduceSum",
+          .widened = widened,
+          // The mean of no integers divides by zero.
+          .may_stop = name == "ReduceMean"};
+}
+
+}  // namespace
+
+std::vector<Schema> ReductionOps() {
+  constexpr TypeSet kSummed = kFloatTypes | kWideIntegerTypes;
+  // A sum of these may overflow where the result does not.
+  constexpr TypeSet kNarrow = kHalfTypes | Only(DType::kF32);
+  constexpr TypeSet kOrdered =
+      kSummed | Only(DType::kS8) | Only(DType::kU8) | Only(DType::kPred);
+  return {
+      Reduction("ReduceSum", kSummed, 12, LowerReduction<Sum>),
+      Reduction("ReduceMean", kSummed, 10, LowerReduction<Mean>, kNarrow),
+      Reduction("ReduceMax", kOrdered, 5, LowerReduction<Largest>,
+                /*widened=*/0),
+      Reduction("ReduceMin", kOrdered, 3, LowerReduction<Smallest>,
+                /*widened=*/0),
+      Reduction("ReduceProd", kSummed, 2, LowerReduction<Prod>),
+      Reduction("ReduceL1", kSummed, 1, LowerReduction<L1>),
+      Reduction("ReduceL2", kSummed, 1, LowerReduction<L2>, kNarrow),
+      Reduction("ReduceSumSquare", kSummed, 1, LowerReduction<SumSquare>),
+      Reduction("ReduceLogSum", kFloatTypes, 1, LowerReduction<LogSum>,
+                kNarrow),
+      Reduction("ReduceLogSumExp", kFloatTypes, 1, LowerReduction<LogSumExp>),
+      {.name = "BatchNormalization",
+       .min_operands = 5,
+       .max_operands = 5,
+       .attributes = {Real("epsilon", 1e-5),
+                      {.name = "training_mode",
+                       .kind = FieldKind::kChoice,
+                       .choices = {"0"}}},
+       .ignored = {"momentum"},
+       .since = 9,
+       .lower = LowerBatchNormalization,
+       .generate = GenerateBatchNormalization,
+       .weight = 45,
+       .widened = kHalfTypes},
+      {.name = "LayerNormalization",
+       .min_operands = 2,
+       .max_operands = 3,
+       .attributes = {OneAxis(-1),
+                      Real("epsilon", 1e-5),
+                      {.name = "stash_type",
+                       .kind = FieldKind::kChoice,
+                       .choices = {"1"}},
+                      OutputCount()},
+       .lower = LowerLayerNormalization,
+       .generate = GenerateLayerNormalization,
+       .weight = 5,
+       .least_opset = [](const Node& /*node*/,
+                         OperandShapes /*in*/) { return 17; }},
+  };
+}
+
+}  // namespace misfold::onnx_ops

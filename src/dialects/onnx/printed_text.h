@@ -1,0 +1,32 @@
+// What onnx.printer writes, and the parser of libonnx 1.12 does not read: ""
+// for an omitted input, names in quotes, and a node's [name].
+
+#ifndef MISFOLD_DIALECTS_ONNX_PRINTED_TEXT_H_
+#define MISFOLD_DIALECTS_ONNX_PRINTED_TEXT_H_
+
+#include <map>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace onnx {
+class GraphProto;
+}
+
+namespace misfold {
+
+struct ParsableText {
+  // As long as the text was, so that every place in it stays right.
+  std::string text;
+  // The name that each stand-in has replaced.
+  std::map<std::string, std::string> names;
+};
+
+ParsableText MakeParsable(absl::string_view text);
+
+// For the graph that was parsed from `parsable`.
+void RestoreNames(const ParsableText& parsable, onnx::GraphProto& graph);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_DIALECTS_ONNX_PRINTED_TEXT_H_

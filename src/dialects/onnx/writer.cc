@@ -1,0 +1,283 @@
+#include "dialects/onnx/writer.h"
+
+#include <onnx/onnx_pb.h>
+
+#include "absl/container/flat_hash_set.h"
+#include "dialects/onnx/attributes.h"
+#include "dialects/onnx/ops/schema.h"
+#include "dialects/onnx/tensor_proto.h"
+#include "ir/verifier.h"
+#include "ops/defaults.h"
+
+namespace misfold {
+namespace {
+
+int OperandRank(const Graph& graph, const Node& node) {
+  return graph[node.operands[0]].shape.rank();
+}
+
+int NeededOpset(const Graph& graph) {
+  int opset = std::max(graph.opset, kFirstOpset);
+  for (const Node& node : graph.nodes) {
+    const Schema* schema = node.op->onnx.get();
+    if (schema == nullptr) continue;
+    opset =
+        std::max({opset, schema->since,
+                  schema->least_opset != nullptr
+                      ? schema->least_opset(node, ShapesOfOperands(graph, node))
+                      : 0});
+    for (int f = 0; f < std::ssize(node.attributes); ++f) {
+      if (schema->attributes[f].since > opset &&
+          StatedValues(node, f, OperandRank(graph, node)))
+        opset = schema->attributes[f].since;
+    }
+  }
+  return opset;
+}
+
+void Describe(const std::string& name, const Shape& shape,
+              onnx::ValueInfoProto& info) {
+  info.set_name(name);
+  onnx::TypeProto::Tensor& type = *info.mutable_type()->mutable_tensor_type();
+  type.set_elem_type(TypeToOnnx(shape.type));
+  onnx::TensorShapeProto& dims = *type.mutable_shape();
+  for (int64_t size : shape.dims) dims.add_dim()->set_dim_value(size);
+}
+
+class ModelWriter {
+ public:
+  explicit ModelWriter(const Graph& graph)
+      : graph_(graph),
+        opset_(NeededOpset(graph)),
+        names_(OnnxNames(graph)),
+        taken_(names_.begin(), names_.end()),
+        values_(graph.size()),
+        out_(*model_.mutable_graph()) {}
+
+  std::string Write() && {
+    model_.set_ir_version(opset_ <= 18   ? 8
+                          : opset_ <= 20 ? 9
+                                         : std::max(opset_ - 12, 10));
+    Import("", opset_);
+    out_.set_name("main");
+    for (NodeId id : Parameters(graph_)) {
+      Describe(names_[id], graph_[id].shape, *out_.add_input());
+      if (IsOptionalInput(graph_[id]))
+        AddConstant(names_[id], DefaultOf(graph_[id]), /*as_node=*/false);
+    }
+    const std::vector<bool> live = LiveNodes(graph_);
+    for (NodeId id = 0; id < graph_.size(); ++id) {
+      if (live[id]) WriteNode(id);
+    }
+    WriteOutputs();
+    return model_.SerializeAsString();
+  }
+
+ private:
+  void Import(const std::string& domain, int version) {
+    if (absl::c_any_of(model_.opset_import(), [&](const auto& known) {
+          return known.domain() == domain;
+        }))
+      return;
+    onnx::OperatorSetIdProto& import = *model_.add_opset_import();
+    import.set_domain(domain);
+    import.set_version(version);
+  }
+
+  std::string NewName(std::string name) {
+    while (!taken_.insert(name).second) name += "_";
+    return name;
+  }
+
+  onnx::NodeProto& AddNode(absl::string_view op, const std::string& output) {
+    onnx::NodeProto& node = *out_.add_node();
+    const size_t dot = op.rfind('.');
+    node.set_op_type(std::string(op.substr(dot + 1)));
+    node.set_name("node_" + output);
+    node.add_output(output);
+    if (dot == absl::string_view::npos) return node;
+    node.set_domain(std::string(op.substr(0, dot)));
+    Import(node.domain(), 1);
+    return node;
+  }
+
+  void AddConstant(const std::string& name, const Tensor& value, bool as_node) {
+    if (!as_node) {
+      onnx::TensorProto& initializer = *out_.add_initializer();
+      initializer.set_name(name);
+      return TensorToProto(value, initializer);
+    }
+    onnx::AttributeProto& attribute =
+        *AddNode("Constant", name).add_attribute();
+    attribute.set_name("value");
+    attribute.set_type(onnx::AttributeProto::TENSOR);
+    TensorToProto(value, *attribute.mutable_t());
+  }
+
+  void WriteNode(NodeId id) {
+    const Node& node = graph_[id];
+    std::vector<std::string>& values = values_[id];
+    if (node.op->role == Role::kTuple) {
+      for (NodeId operand : node.operands)
+        absl::c_copy(values_[operand], std::back_inserter(values));
+    } else if (node.op->role == Role::kTupleElement) {
+      const std::vector<Shape>& parts = graph_[node.operands[0]].shape.parts;
+      const auto first =
+          values_[node.operands[0]].begin() +
+          std::ssize(
+              Shape::Tuple({parts.begin(), parts.begin() + node.attribute(0)})
+                  .Leaves());
+      values.assign(first, first + std::ssize(node.shape.Leaves()));
+    } else if (node.op->schema != nullptr) {
+      WriteOperation(id);
+    } else {
+      values = {names_[id]};
+      if (node.op->role == Role::kConstant)
+        AddConstant(names_[id], node.literal, node.op->name == "Constant");
+      if (node.op->name == kUnfedDefault)
+        Describe(names_[id], node.shape, *out_.add_input());
+    }
+  }
+
+  // The inputs that are fields have fixed positions, and the operands fill the
+  // others.
+  std::vector<std::string> Inputs(NodeId id) {
+    const Node& node = graph_[id];
+    const int omitted = FieldNamed(*node.op, kOmittedOperands);
+    std::vector<std::string> inputs;
+    size_t next = 0;
+    int64_t operand_position = 0;
+    constexpr int kMostFieldInputs = 5;
+    for (int position = 0;
+         position < kMostFieldInputs || next < node.operands.size();
+         ++position) {
+      std::string& input = inputs.emplace_back();
+      if (const int field = FieldOfInput(*node.op, position); field >= 0) {
+        const AttributeSchema& attribute = node.op->schema->attributes[field];
+        const std::optional<Ints> stated =
+            StatedValues(node, field, OperandRank(graph_, node));
+        if (!stated || opset_ < attribute.input_since) continue;
+        input = NewName(absl::StrCat(names_[id], "_", attribute.name));
+        AddConstant(input, InputFieldValue(node, field, *stated),
+                    HasOwnFlag(kConstantNodes, node));
+      } else if (const bool is_gap =
+                     omitted >= 0 &&
+                     absl::c_linear_search(node.attributes[omitted],
+                                           operand_position++);
+                 !is_gap && next < node.operands.size()) {
+        input = values_[node.operands[next++]][0];
+      }
+    }
+    while (inputs.back().empty()) inputs.pop_back();
+    return inputs;
+  }
+
+  static void AddInteger(absl::string_view name, int64_t value,
+                         onnx::NodeProto& proto) {
+    onnx::AttributeProto& attribute = *proto.add_attribute();
+    attribute.set_name(std::string(name));
+    attribute.set_type(onnx::AttributeProto::INT);
+    attribute.set_i(value);
+  }
+
+  void WriteOperation(NodeId id) {
+    const Node& node = graph_[id];
+    const Schema& schema = *node.op->schema;
+    const std::vector<std::string> inputs = Inputs(id);
+    const std::vector<Shape> shapes = node.shape.Leaves();
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      values_[id].push_back(shapes.size() == 1
+                                ? names_[id]
+                                : NewName(absl::StrCat(names_[id], "_", i)));
+      computed_.emplace_back(values_[id][i], shapes[i]);
+    }
+    onnx::NodeProto& proto = AddNode(node.op->name, values_[id][0]);
+    for (size_t i = 1; i < shapes.size(); ++i) proto.add_output(values_[id][i]);
+    for (const std::string& input : inputs) proto.add_input(input);
+    for (int f = 0; f < std::ssize(node.attributes); ++f) {
+      if (schema.attributes[f].input >= 0 &&
+          opset_ >= schema.attributes[f].input_since)
+        continue;
+      if (const std::optional<Ints> stated =
+              StatedValues(node, f, OperandRank(graph_, node)))
+        WriteAttribute(node, f, *stated, proto);
+    }
+    const bool type_is_implied =
+        schema.name == "QuantizeLinear" &&
+        (inputs.size() > 2 || node.shape.type == DType::kU8);
+    if (!schema.type_attribute.empty() && !type_is_implied)
+      AddInteger(schema.type_attribute, TypeToOnnx(node.shape.type), proto);
+    if (schema.name == "Split" && inputs.size() == 1 && opset_ >= 18)
+      AddInteger("num_outputs", std::ssize(shapes), proto);
+  }
+
+  // Each output needs a node of its own. Other values get their shapes stated,
+  // as exporters do.
+  void WriteOutputs() {
+    const std::vector<Shape> shapes = graph_.result_shape().Leaves();
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      std::string name = values_[graph_.root][i];
+      if (std::erase_if(computed_, [&](const auto& value) {
+            return value.first == name;
+          }) == 0) {
+        const std::string source = std::exchange(name, NewName("output"));
+        AddNode("Identity", name).add_input(source);
+      }
+      Describe(name, shapes[i], *out_.add_output());
+    }
+    for (const auto& [name, shape] : computed_)
+      Describe(name, shape, *out_.add_value_info());
+  }
+
+  const Graph& graph_;
+  const int opset_;
+  const std::vector<std::string> names_;
+  absl::flat_hash_set<std::string> taken_;
+  // The names of each node's arrays.
+  std::vector<std::vector<std::string>> values_;
+  std::vector<std::pair<std::string, Shape>> computed_;
+  onnx::ModelProto model_;
+  onnx::GraphProto& out_;
+};
+
+}  // namespace
+
+absl::Status CheckIsOnnx(const Graph& graph) {
+  for (const Node& node : graph.nodes) {
+    const bool holds_value =
+        node.op->role == Role::kParameter || node.op->role == Role::kConstant;
+    const bool is_plumbing =
+        node.op->role == Role::kTuple || node.op->role == Role::kTupleElement;
+    MISFOLD_REQUIRE(
+        graph.opset > 0 && (node.op->schema != nullptr || is_plumbing ||
+                            (holds_value && !node.shape.is_tuple())),
+        "the graph is HLO, and no ONNX model");
+  }
+  return absl::OkStatus();
+}
+
+std::vector<std::string> OnnxNames(const Graph& graph) {
+  const bool all_named = absl::c_none_of(
+      graph.nodes, [](const Node& node) { return node.name.empty(); });
+  std::vector<std::string> names(graph.size());
+  for (NodeId id = 0; id < graph.size(); ++id)
+    names[id] = all_named ? graph[id].name : absl::StrCat("v", id);
+  return names;
+}
+
+std::vector<std::string> OnnxInputNames(const Graph& graph) {
+  const std::vector<std::string> all = OnnxNames(graph);
+  std::vector<std::string> names;
+  for (NodeId id : Parameters(graph)) names.push_back(all[id]);
+  return names;
+}
+
+absl::StatusOr<std::string> WriteOnnx(const Graph& graph) {
+  MISFOLD_RETURN_IF_ERROR(CheckIsOnnx(graph));
+  if (graph.original != nullptr &&
+      graph.original->fingerprint == Fingerprint(graph))
+    return graph.original->bytes;
+  return ModelWriter(graph).Write();
+}
+
+}  // namespace misfold

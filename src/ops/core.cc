@@ -1,0 +1,18 @@
+#include "ops/defaults.h"
+#include "ops/families.h"
+
+namespace misfold {
+
+std::vector<Op> CoreOps() {
+  std::vector<Op> ops;
+  for (auto add :
+       {AddSourceOps, AddElementwiseOps, AddSelectionOps, AddConversionOps,
+        AddLayoutOps, AddSliceOps, AddPadOp, AddDynamicSliceOps, AddReduceOps,
+        AddSelectAndScatterOp, AddDotOp, AddConvolutionOp, AddGatherOp,
+        AddScatterOp, AddSortOp, AddControlOps, AddQuantizationOps, AddFusedOps,
+        AddDefaultOps})
+    add(ops);
+  return ops;
+}
+
+}  // namespace misfold

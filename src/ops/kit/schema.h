@@ -1,0 +1,176 @@
+// The schema of an op that lowers to core ops. It says how a dialect spells the
+// op and how it lowers. The shape rule, and which axes shrink together, follow
+// from the lowering.
+
+#ifndef MISFOLD_OPS_KIT_SCHEMA_H_
+#define MISFOLD_OPS_KIT_SCHEMA_H_
+
+#include <vector>
+
+#include "ir/op.h"
+#include "ops/kit/value.h"
+#include "value/limits.h"
+
+namespace misfold {
+
+// A field of the op. Inputs that decide the result's shape are fields too, so
+// that they can be mutated and shrunk.
+struct AttributeSchema {
+  enum class Type { kInt, kInts, kFloat, kFloats, kString, kOwn };
+  // Which axis of the result each entry of a list belongs to.
+  enum class Entries { kNone, kListedAxes, kSpatialAxes, kLastAxes };
+
+  absl::string_view name;
+  // kOwn is no part of the format: it keeps how a node was written.
+  Type type = Type::kInt;
+  FieldKind kind = FieldKind::kAmount;
+  int64_t neutral = 0;
+  // The format's default, where that is not the neutral value.
+  std::optional<double> fallback;
+  // The default comes first.
+  std::vector<absl::string_view> choices;
+  int axes_of = 0;
+  Entries entries = Entries::kNone;
+  // Whether the list has all beginnings, and then all ends.
+  bool is_pairs = false;
+  // Written even where it is empty or the default.
+  bool required = false;
+  int since = 0;
+  // From opset `input_since` on, it is the input at this position.
+  int input = -1;
+  int input_since = 0;
+};
+
+// The fields of type kOwn.
+inline constexpr absl::string_view kAxesFromEnd = "negative_axes";
+inline constexpr absl::string_view kConstantNodes = "constant_nodes";
+inline constexpr absl::string_view kOmittedOperands = "omitted";
+inline constexpr absl::string_view kOutputCount = "outputs";
+
+// The position of a field, or -1.
+int FieldNamed(const Op& op, absl::string_view name);
+
+namespace kit {
+
+// A node, as its lowering sees it.
+class Site {
+ public:
+  Site(const Node& node, const NodeIds& operands, Builder& builder)
+      : node_(node), operands_(operands), builder_(builder) {}
+
+  // Counting those that were left out, which are absent.
+  Value operator[](int position) const;
+  std::vector<Value> operands() const;
+  DType declared_type() const { return node_.shape.type; }
+
+  // A field that the op lacks is an empty list, or zero.
+  const Ints& List(absl::string_view name) const;
+  int64_t Int(absl::string_view name) const;
+  double Real(absl::string_view name) const {
+    return RoundTo(DType::kF32, DecodeReal(List(name)[0]));
+  }
+  absl::string_view Choice(absl::string_view name) const;
+  // The list, which must have `count` entries, or that many of `fill` if it is
+  // empty.
+  absl::StatusOr<Ints> ListOr(absl::string_view name, int64_t count,
+                              int64_t fill) const;
+  // Distinct axes below `rank`; all of them if the list is empty.
+  absl::StatusOr<Ints> Axes(absl::string_view name, int rank) const;
+  // As many of `values` as the node has outputs.
+  Value Results(const std::vector<Value>& values) const;
+
+ private:
+  const Node& node_;
+  const NodeIds& operands_;
+  Builder& builder_;
+  Ints none_;
+};
+
+using Lowered = absl::StatusOr<Value>;
+
+}  // namespace kit
+
+struct Schema {
+  // With its domain in front, unless that is the default one.
+  absl::string_view name;
+  int min_operands = 1;
+  int max_operands = 1;
+  TypeSet domain = kFloatTypes;
+  std::vector<AttributeSchema> attributes;
+  // Attributes with no bearing on the values that misfold has.
+  std::vector<absl::string_view> ignored;
+  // The attribute that names the result's type, if there is one.
+  absl::string_view type_attribute;
+  // Before this opset the op did not exist, or meant something else.
+  int since = 1;
+  kit::Lowered (*lower)(const kit::Site&) = nullptr;
+  decltype(Op::generate) generate = nullptr;
+  int weight = 0;
+  // The first opset that has this node, where types or sizes decide it.
+  int (*least_opset)(const Node&, OperandShapes) = nullptr;
+  decltype(Op::refit) refit = nullptr;
+  absl::string_view plainer;
+  // The float types in which steps of its formula overflow or lose digits.
+  // There the value is worked out in f64, and the enclosure holds both ways.
+  TypeSet widened = 0;
+  bool may_stop = false;
+};
+
+namespace kit {
+
+inline constexpr TypeSet kHalfTypes = Only(DType::kF16) | Only(DType::kBF16);
+inline constexpr TypeSet kWideIntegerTypes =
+    Only(DType::kS32) | Only(DType::kS64) | Only(DType::kU32) |
+    Only(DType::kU64);
+
+Op MakeOp(Schema schema);
+
+using Type = AttributeSchema::Type;
+using Entries = AttributeSchema::Entries;
+
+inline AttributeSchema Flag(absl::string_view name, int since = 0) {
+  return {.name = name,
+          .kind = FieldKind::kChoice,
+          .choices = {"0", "1"},
+          .since = since};
+}
+inline AttributeSchema Choice(absl::string_view name,
+                              std::vector<absl::string_view> choices) {
+  return {.name = name,
+          .type = Type::kString,
+          .kind = FieldKind::kChoice,
+          .choices = std::move(choices)};
+}
+inline AttributeSchema Real(absl::string_view name, double fallback) {
+  return {.name = name,
+          .type = Type::kFloat,
+          .kind = FieldKind::kReal,
+          .neutral = fallback == 1 ? 1 : 0,
+          .fallback = fallback};
+}
+inline AttributeSchema OneAxis(int fallback) {
+  return {.name = "axis", .kind = FieldKind::kAxes, .fallback = fallback};
+}
+inline AttributeSchema AxesInput(int input, int input_since = 0) {
+  return {.name = "axes",
+          .type = Type::kInts,
+          .kind = FieldKind::kAxes,
+          .input = input,
+          .input_since = input_since};
+}
+inline AttributeSchema Omissions() {
+  return {
+      .name = kOmittedOperands, .type = Type::kOwn, .kind = FieldKind::kLabel};
+}
+inline AttributeSchema OutputCount() {
+  return {.name = kOutputCount,
+          .type = Type::kOwn,
+          .kind = FieldKind::kLabel,
+          .neutral = 1};
+}
+
+}  // namespace kit
+
+}  // namespace misfold
+
+#endif  // MISFOLD_OPS_KIT_SCHEMA_H_

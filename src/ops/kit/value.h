@@ -1,0 +1,114 @@
+// Arrays of a graph being built, with NumPy's broadcasting, so that the
+// lowering of an op reads like its specification. After a failure every
+// result is absent, and the builder says why.
+
+#ifndef MISFOLD_OPS_KIT_VALUE_H_
+#define MISFOLD_OPS_KIT_VALUE_H_
+
+#include "ir/builder.h"
+#include "value/order.h"
+
+namespace misfold::kit {
+
+class Value {
+ public:
+  Value(Builder& builder, NodeId id) : builder_(&builder), id_(id) {}
+
+  // False for an optional input that was left out.
+  explicit operator bool() const { return id_ != kNoNode; }
+  NodeId id() const { return id_; }
+  Shape shape() const { return builder_->shape(id_); }
+  Ints dims() const { return shape().dims; }
+  int rank() const { return shape().rank(); }
+  DType type() const { return shape().type; }
+  int64_t count() const { return shape().element_count(); }
+  // 1 for an axis that it lacks.
+  int64_t size(int64_t axis) const {
+    return axis >= 0 && axis < rank() ? dims()[axis] : 1;
+  }
+
+  Value Literal(Tensor value) const {
+    return {*builder_, builder_->Constant(std::move(value))};
+  }
+  // A scalar of this type. A kernel may keep a float attribute in more
+  // precision than that.
+  Value Scalar(double number) const;
+  // A scalar of this type that may be anything within `error` of `number`.
+  Value Around(double number, double error) const;
+
+  // A core op on this and `others`, as they are.
+  Value Core(absl::string_view op, const std::vector<Value>& others = {},
+             NodeDetails details = {}) const;
+  // An elementwise core op, after broadcasting.
+  Value Apply(absl::string_view op, Value other,
+              Attributes attributes = {}) const;
+  Value Is(Direction direction, Value other) const;
+  Value Choose(Value if_true, Value if_false) const;
+
+  Value As(DType other) const {
+    return {*builder_, builder_->Convert(id_, other)};
+  }
+  Value Reshaped(const Ints& sizes) const {
+    return {*builder_, builder_->Reshape(id_, sizes)};
+  }
+  Value BroadcastTo(const Ints& sizes) const;
+  // A vector, made ready to broadcast along `axis` of an array of `rank`.
+  Value Along(int64_t axis, int rank) const;
+  Value Transposed(const Ints& order) const {
+    return Core("transpose", {}, {.attributes = {order}});
+  }
+  Value Sliced(int64_t axis, int64_t start, int64_t limit,
+               int64_t stride = 1) const;
+  // The shape of `indices` takes the place of `axis`.
+  Value Taken(int64_t axis, Value indices) const;
+  // The axes stay, with size 1.
+  Value Reduced(absl::string_view op, const Ints& axes) const;
+  Value Mean(const Ints& axes) const;
+  Value Windowed(absl::string_view op, Attributes window) const;
+
+  // For a second reading of the specification: prints as this, and may legally
+  // be `other`, or anything between the two.
+  Value Or(Value other) const;
+  // As Or, for a formula whose steps may overflow. Where they do, the result is
+  // this, and float-special.
+  Value OrUnlessOverflowed(Value other) const;
+  // Unspecified wherever `condition` is false, or everywhere.
+  Value OnlyWhere(Value condition) const;
+  Value OnlyIf(bool is_specified) const;
+  // Float-special wherever it is NaN or infinite.
+  Value WithSpecialsMarked() const { return SpecialWith(*this); }
+  // For kernels that compute `other` on the way: a difference is excused
+  // wherever that is NaN or infinite, or has wrapped.
+  Value SpecialWith(Value other) const;
+
+  bool Allows(absl::string_view name) const { return builder_->Allows(name); }
+  // For a function of the order of 1 that a kernel approximates with an
+  // absolute error. It needs an allowance.
+  Value Approximated() const;
+
+  // The sizes that both broadcast to.
+  Ints CommonDims(const Ints& other) const;
+
+ private:
+  Value Folded(absl::string_view core_op, absl::string_view op,
+               Attributes attributes) const;
+
+  Builder* builder_;
+  NodeId id_;
+};
+
+inline Value operator+(Value a, Value b) { return a.Apply("add", b); }
+inline Value operator-(Value a, Value b) { return a.Apply("subtract", b); }
+inline Value operator*(Value a, Value b) { return a.Apply("multiply", b); }
+inline Value operator/(Value a, Value b) { return a.Apply("divide", b); }
+inline Value operator+(Value a, double b) { return a + a.Scalar(b); }
+inline Value operator*(Value a, double b) { return a * a.Scalar(b); }
+inline Value Max(Value a, Value b) { return a.Apply("maximum", b); }
+inline Value Min(Value a, Value b) { return a.Apply("minimum", b); }
+inline Value Magnitude(Value x) {
+  return Contains(kUnsignedTypes, x.type()) ? x : x.Core("abs");
+}
+
+}  // namespace misfold::kit
+
+#endif  // MISFOLD_OPS_KIT_VALUE_H_
