@@ -14,18 +14,18 @@ Verdict DiffThoroughly(const std::string& before, const std::string& after,
                          {ParseInputs(graph, inputs)});
 }
 
-// Twelve layers of tanh(w . h). `middle` stands in layer 6, and gives s from d.
+// Many layers of tanh(w . h). `middle` stands in layer 20, and gives s from d.
 std::string DeepNetwork(const std::string& middle) {
   std::string lines =
       "h0 = f32[4] parameter(0) k = f32[4] constant({0.1, 0.2, 0.3, 0.4}) w = "
       "f32[4,4] constant({{0.9, -0.8, 0.3, 0.1}, {0.7, 0.9, -0.2, 0.4}, {-0.3, "
       "0.2, 0.9, -0.8}, {0.1, -0.4, 0.8, 0.9}}) ";
-  for (int i = 1; i <= 12; ++i) {
-    const std::string sum = i == 6 ? "d" : absl::StrCat("d", i);
+  for (int i = 1; i <= 24; ++i) {
+    const std::string sum = i == 20 ? "d" : absl::StrCat("d", i);
     absl::StrAppend(&lines, sum, " = f32[4] dot(w, h", i - 1,
                     "), lhs_contracting_dims={1}, rhs_contracting_dims={0} ",
-                    i == 6 ? middle : "", " h", i, " = f32[4] tanh(",
-                    i == 6 ? "s" : sum, ") ");
+                    i == 20 ? middle : "", " h", i, " = f32[4] tanh(",
+                    i == 20 ? "s" : sum, ") ");
   }
   return lines;
 }

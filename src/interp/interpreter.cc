@@ -5,6 +5,7 @@
 
 #include "absl/algorithm/container.h"
 #include "interp/bare_numbers.h"
+#include "interp/evaluator.h"
 #include "ir/builder.h"
 
 namespace misfold {
@@ -101,18 +102,8 @@ class Interpreter final : public Evaluator {
   }
 
   absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
-    try {
-      return EvaluateOrLower(node, operands);
-    } catch (const std::bad_alloc&) {
-      return OutOfMemory(node);
-    }
-  }
-
-  absl::StatusOr<Tensor> EvaluateOrLower(const Node& node, Operands operands) {
-    MISFOLD_RETURN_IF_ERROR(
-        Spend(kStepsPerNode + (node.shape.is_tuple() ? 0 : OwnElements(node))));
     if (node.op->evaluate != nullptr) {
-      absl::StatusOr<Tensor> value = node.op->evaluate(node, operands, *this);
+      absl::StatusOr<Tensor> value = ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
         *value = bare_numbers_.Settle(*value, node.op->rounding);
       return value;
@@ -122,13 +113,8 @@ class Interpreter final : public Evaluator {
     for (const Tensor* operand : operands) arguments.push_back(*operand);
     Graph& lowered = lowered_[&node];
     if (lowered.root == kNoNode) {
-      Builder builder(*node.op->table);
-      builder.Allow(options_.allowances);
-      NodeIds parameters;
-      for (const Tensor* operand : operands)
-        parameters.push_back(builder.Parameter(operand->shape()));
-      const NodeId root = node.op->lower(node, parameters, builder);
-      MISFOLD_ASSIGN_OR_RETURN(lowered, std::move(builder).Finish(root));
+      MISFOLD_ASSIGN_OR_RETURN(lowered,
+                               LowerNode(node, operands, options_.allowances));
     }
     return Call(lowered, arguments);
   }
@@ -205,6 +191,32 @@ absl::StatusOr<Tensor> TakeArgument(const Shape& shape, const Tensors& inputs,
 }
 
 }  // namespace
+
+std::unique_ptr<Evaluator> MakeEvaluator(const EvaluationOptions& options) {
+  return std::make_unique<Interpreter>(options);
+}
+
+absl::StatusOr<Tensor> ApplyCoreOp(const Node& node, Operands operands,
+                                   Evaluator& evaluator) {
+  MISFOLD_RETURN_IF_ERROR(evaluator.Spend(
+      kStepsPerNode + (node.shape.is_tuple() ? 0 : OwnElements(node))));
+  try {
+    return node.op->evaluate(node, operands, evaluator);
+  } catch (const std::bad_alloc&) {
+    return OutOfMemory(node);
+  }
+}
+
+absl::StatusOr<Graph> LowerNode(const Node& node, Operands operands,
+                                const Allowances& allowances) {
+  Builder builder(*node.op->table);
+  builder.Allow(allowances);
+  NodeIds parameters;
+  for (const Tensor* operand : operands)
+    parameters.push_back(builder.Parameter(operand->shape()));
+  const NodeId root = node.op->lower(node, parameters, builder);
+  return std::move(builder).Finish(root);
+}
 
 absl::Status CheckMemory(const Graph& graph, const Budget& budget) {
   const int64_t peak = PeakElements(graph);

@@ -35,9 +35,15 @@ absl::StatusOr<Tensor> EvaluateBinary(const Node& node, Operands in,
   if (auto result = OnPlanes(node, in, evaluator)) return *std::move(result);
   const Tensor& a = *in[0];
   const Tensor& b = *in[1];
-  return Tabulate(node.shape, [&](int64_t i) {
-    return node.op->binary(a.type(), a.At(i), b.At(i));
-  });
+  const auto binary = node.op->binary;
+  const DType type = a.type();
+  if (a.is_packed() || b.is_packed())
+    return Tabulate(node.shape,
+                    [&](int64_t i) { return binary(type, a.At(i), b.At(i)); });
+  const Element* first = a.elements().data();
+  const Element* second = b.elements().data();
+  return Tabulate(node.shape,
+                  [=](int64_t i) { return binary(type, first[i], second[i]); });
 }
 
 NodeId GenerateUnary(const Op& op, Draft& draft, NodeId x) {

@@ -20,6 +20,9 @@ absl::StatusOr<Shape> InferBroadcast(const Node& node, OperandShapes in) {
 
 absl::StatusOr<Tensor> EvaluateBroadcast(const Node& node, Operands in,
                                          Evaluator& /*evaluator*/) {
+  if (in[0]->size() == 1 && !in[0]->is_packed() &&
+      node.shape.element_count() < kPackedFrom)
+    return Tensor::Filled(node.shape, in[0]->At(0));
   const Ints source_strides = Strides(in[0]->dims());
   Ints strides(node.shape.rank(), 0);
   for (int d = 0; d < in[0]->rank(); ++d)

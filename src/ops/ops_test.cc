@@ -72,11 +72,11 @@ constexpr OpCase kOpCases[] = {
      "x), update_window_dims={}, inserted_window_dims={0}, "
      "scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=add",
      "[[1,10,100], [0,0,3]]", "[12, 10, 100]"},
-    {"CollidingWritesAreUnspecified",
+    {"CollidingWritesGiveEitherValue",
      "x = s32[3] parameter(0) i = s32[3] parameter(1) y = s32[3] scatter(x, i, "
      "x), update_window_dims={}, inserted_window_dims={0}, "
      "scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=second",
-     "[[1,10,100], [0,0,1]]", "[?, 100, 100]"},
+     "[[1,10,100], [0,0,1]]", "[10~, 100, 100]"},
     {"SelectAndScatter",
      "x = s32[4] parameter(0) s = s32[2] parameter(1) z = s32[] constant(0) y "
      "= s32[4] select-and-scatter(x, s, z), window={size=2 stride=2}, "
@@ -145,10 +145,10 @@ constexpr OpCase kOpCases[] = {
     {"BitcastFollowsLayouts",
      "x = s32[2,2]{0,1} parameter(0) y = s32[4]{0} bitcast(x)",
      "[[[1,2],[3,4]]]", "[1, 3, 2, 4]"},
-    {"QuantizeSaturatesAndSpansTies",
+    {"QuantizeSaturatesAndRoundsAnExactTieToEven",
      "x = f32[4] parameter(0) y = s8[4] quantize(x), scale={0.5}, "
      "zero_point={3}",
-     "[[1, -100, 100, 0.25]]", "[5, -128, 127, 3~]"},
+     "[[1, -100, 100, 0.25]]", "[5, -128, 127, 3]"},
     {"DequantizePerAxis",
      "x = u8[2] parameter(0) y = f32[2] dequantize(x), scale={0.5,2}, "
      "zero_point={128,1}, dimensions={0}",

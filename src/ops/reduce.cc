@@ -49,8 +49,9 @@ class Reduction {
       : body_(*node.bodies[0], evaluator),
         arrays_(FirstHalf(in)),
         init_(RowAt(SecondHalf(in), 0)),
-        numerics_(evaluator.numerics()) {
-    if (numerics_ != Numerics::kEnclosures && IsKnownIdentity() &&
+        numerics_(evaluator.numerics()),
+        has_identity_(IsKnownIdentity()) {
+    if (numerics_ != Numerics::kEnclosures && has_identity_ &&
         IsFloat(arrays_[0]->type()) && arrays_[0]->is_packed()) {
       numbers_.resize(arrays_[0]->size());
       LoadDoubles(*arrays_[0], 0, arrays_[0]->size(), numbers_.data());
@@ -65,9 +66,10 @@ class Reduction {
   void Fold(int64_t place, absl::Span<const int64_t> offsets,
             bool needs_identity) {
     if (results_[0].is_packed()) return FoldNumbers(place, offsets);
+    if (has_identity_) return FoldFromIdentity(place, offsets);
     const Row row = body_.Fold(init_, arrays_, offsets);
-    const bool must_look = needs_identity && !offsets.empty() &&
-                           offsets[0] != kOnPadding && !IsKnownIdentity();
+    const bool must_look =
+        needs_identity && !offsets.empty() && offsets[0] != kOnPadding;
     Row without_init = must_look ? RowAt(arrays_, offsets[0]) : row;
     for (size_t k = 1; must_look && k < offsets.size(); ++k)
       without_init = body_.Combine(without_init, RowAt(arrays_, offsets[k]));
@@ -85,6 +87,18 @@ class Reduction {
   }
 
  private:
+  // The usual case: padding changes nothing, and every order is legal.
+  void FoldFromIdentity(int64_t place, absl::Span<const int64_t> offsets) {
+    const Tensor& array = *arrays_[0];
+    const auto combine = body_.monoid()->binary;
+    Element result = init_[0];
+    for (int64_t offset : offsets) {
+      if (offset != kOnPadding)
+        result = combine(array.type(), result, array.At(offset));
+    }
+    results_[0].Set(place, result);
+  }
+
   void FoldNumbers(int64_t place, absl::Span<const int64_t> offsets) {
     const bool rounds = numerics_ == Numerics::kRandomRounding &&
                         results_[0].type() != DType::kF64;
@@ -107,10 +121,50 @@ class Reduction {
   Operands arrays_;
   Row init_;
   Numerics numerics_;
+  bool has_identity_;
   // The array, where it is reduced without enclosures.
   std::vector<double> numbers_;
   std::vector<Tensor> results_;
 };
+
+// The op that combines the i-th array of a variadic reduction, if that is
+// commutative and associative and reads no other array.
+const Op* MonoidOfPart(const Graph& body, const NodeIds& parameters, size_t i) {
+  const Node& part = body[body[body.root].operands[i]];
+  const NodeIds own = {parameters[i], parameters[parameters.size() / 2 + i]};
+  return part.op->identity != nullptr &&
+                 absl::c_is_permutation(part.operands, own)
+             ? part.op
+             : nullptr;
+}
+
+// A variadic reduction of that kind is several plain ones, which are far
+// quicker.
+std::optional<absl::StatusOr<Tensor>> ReduceEachArray(const Node& node,
+                                                      Operands in,
+                                                      Evaluator& evaluator) {
+  const Graph& body = *node.bodies[0];
+  if (body[body.root].op->role != Role::kTuple || in.size() < 4)
+    return std::nullopt;
+  const NodeIds parameters = Parameters(body);
+  const size_t count = in.size() / 2;
+  for (size_t i = 0; i < count; ++i) {
+    if (MonoidOfPart(body, parameters, i) == nullptr) return std::nullopt;
+  }
+  std::vector<Tensor> parts(count);
+  Node plain = node;
+  for (size_t i = 0; i < count; ++i) {
+    plain.shape = node.shape.parts[i];
+    plain.bodies = {BinaryBody(*node.op->table,
+                               MonoidOfPart(body, parameters, i)->name,
+                               in[i]->type())};
+    absl::StatusOr<Tensor> part =
+        node.op->evaluate(plain, {in[i], in[count + i]}, evaluator);
+    if (!part.ok()) return part;
+    parts[i] = *std::move(part);
+  }
+  return Tensor::Tuple(std::move(parts));
+}
 
 absl::StatusOr<Shape> InferReduce(const Node& node, OperandShapes in) {
   MISFOLD_RETURN_IF_ERROR(
@@ -122,6 +176,8 @@ absl::StatusOr<Shape> InferReduce(const Node& node, OperandShapes in) {
 
 absl::StatusOr<Tensor> EvaluateReduce(const Node& node, Operands in,
                                       Evaluator& evaluator) {
+  if (auto parts = ReduceEachArray(node, in, evaluator))
+    return *std::move(parts);
   MISFOLD_RETURN_IF_ERROR(evaluator.Spend(in[0]->size()));
   const Ints& dims = in[0]->dims();
   const Ints strides = Strides(dims);
@@ -151,6 +207,8 @@ absl::StatusOr<Shape> InferReduceWindow(const Node& node, OperandShapes in) {
 
 absl::StatusOr<Tensor> EvaluateReduceWindow(const Node& node, Operands in,
                                             Evaluator& evaluator) {
+  if (auto parts = ReduceEachArray(node, in, evaluator))
+    return *std::move(parts);
   Reduction reduction(node, in, evaluator);
   MISFOLD_RETURN_IF_ERROR(ForEachWindow(
       node.attributes, in[0]->dims(), Strides(in[0]->dims()),

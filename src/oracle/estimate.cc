@@ -63,7 +63,9 @@ class EstimatedReference final : public Reference {
       Comparison comparison = results.noise.Compare(
           results.expected,
           executed != nullptr ? *executed : results.rewritten);
-      if (comparison.wrong.empty() || results.runs >= most_runs)
+      // Without a run, it is not known whether agreement says anything.
+      if ((comparison.wrong.empty() && results.runs > 0) ||
+          results.runs >= most_runs)
         return comparison;
       const bool of_original = results.runs < kRunsOfOriginal;
       MISFOLD_ASSIGN_OR_RETURN(

@@ -1,6 +1,6 @@
 #include "oracle/verdict.h"
 
-#include "interp/interpreter.h"
+#include "interp/shared_values.h"
 #include "oracle/judgement.h"
 
 namespace misfold {
@@ -16,10 +16,9 @@ class EnclosedReference final : public Reference {
   Basis basis() const override { return Basis::kEnclosure; }
 
   absl::Status Start(const Allowances& allowances) override {
-    allowances_ = allowances;
+    values_.emplace(inputs_, budget_, allowances);
     const std::vector<Tensors> earlier = std::move(expected_);
-    MISFOLD_ASSIGN_OR_RETURN(
-        expected_, EvaluateOnEach(graph_, inputs_, budget_, allowances_));
+    MISFOLD_ASSIGN_OR_RETURN(expected_, values_->Evaluate(graph_));
     for (size_t set = 0; set < earlier.size(); ++set)
       Remember(kAnyValue | kSpecial, earlier[set], expected_[set]);
     return last_graph_ != nullptr ? TakeGraph(*last_graph_) : absl::OkStatus();
@@ -29,8 +28,7 @@ class EnclosedReference final : public Reference {
 
   absl::Status TakeGraph(const Graph& rewritten) override {
     last_graph_ = &rewritten;
-    MISFOLD_ASSIGN_OR_RETURN(
-        rewritten_, EvaluateOnEach(rewritten, inputs_, budget_, allowances_));
+    MISFOLD_ASSIGN_OR_RETURN(rewritten_, values_->Evaluate(rewritten));
     return absl::OkStatus();
   }
 
@@ -70,7 +68,7 @@ class EnclosedReference final : public Reference {
   const Graph& graph_;
   absl::Span<const Tensors> inputs_;
   const Budget& budget_;
-  Allowances allowances_;
+  std::optional<SharedValues> values_;
   std::vector<Tensors> expected_;
   const Graph* last_graph_ = nullptr;
   std::vector<Tensors> rewritten_;

@@ -42,6 +42,11 @@ bool IsPowerOfTwo(const Element& x) {
   return x.exact() && std::abs(std::frexp(x.real(), &exponent)) == 0.5;
 }
 
+bool AreFiniteAndEnclosed(const Element& a, const Element& b) {
+  return ((a.marks | b.marks) & kOpen) == 0 && std::isfinite(a.real()) &&
+         std::isfinite(b.real());
+}
+
 Element Mirrored(const Element& x) {
   Element result = x;
   result.set_real(-x.real());
@@ -51,7 +56,8 @@ Element Mirrored(const Element& x) {
 }
 
 Element AddReals(DType type, const Element& a, const Element& b) {
-  if (auto result = IrregularResult(type, a, b, std::plus<>())) return *result;
+  if (!AreFiniteAndEnclosed(a, b))
+    return IrregularResult(type, a, b, std::plus<>()).value_or(a);
   const uint8_t marks = Inherit(a, b);
   const double value = a.real() + b.real();
   const double magnitude = a.magnitude + b.magnitude;
@@ -80,8 +86,8 @@ Element AddReals(DType type, const Element& a, const Element& b) {
 }
 
 Element MultiplyReals(DType type, const Element& a, const Element& b) {
-  if (auto result = IrregularResult(type, a, b, std::multiplies<>()))
-    return *result;
+  if (!AreFiniteAndEnclosed(a, b))
+    return IrregularResult(type, a, b, std::multiplies<>()).value_or(a);
   const uint8_t marks = Inherit(a, b);
   const double value = a.real() * b.real();
   const double magnitude = a.magnitude * b.magnitude;
@@ -103,8 +109,8 @@ Element MultiplyReals(DType type, const Element& a, const Element& b) {
 }
 
 Element DivideReals(DType type, const Element& a, const Element& b) {
-  if (auto result = IrregularResult(type, a, b, std::divides<>()))
-    return *result;
+  if (!AreFiniteAndEnclosed(a, b))
+    return IrregularResult(type, a, b, std::divides<>()).value_or(a);
   if (b.exact() && b.real() == 0)
     return NonFiniteResult(type, a, b, std::divides<>());
   // Divisors may be multiplied with each other first.

@@ -27,6 +27,13 @@ void CopyWords(const char* source, char* target, Run run) {
 }
 
 void CopyElements(const Tensor& source, Tensor& target, Run run) {
+  if (!source.is_packed() && !target.is_packed()) {
+    const Element* from = source.elements().data() + run.from;
+    Element* to = target.mutable_elements().data() + run.to;
+    for (int64_t i = 0; i < run.count; ++i)
+      to[i * run.to_step] = from[i * run.from_step];
+    return;
+  }
   if (!source.is_packed() || !target.is_packed() ||
       source.packed()->type() != target.packed()->type()) {
     for (int64_t i = 0; i < run.count; ++i)

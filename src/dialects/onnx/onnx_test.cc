@@ -171,7 +171,7 @@ TEST(Onnx, AnEnclosureFarWiderThanItsValueIsNoPass) {
   EXPECT_EQ(CompareResults(outputs, outputs).tally.undecided, 2);
 }
 
-TEST(Onnx, ADeepModelIsComparedAtSharedTensors) {
+TEST(Onnx, ADeepModelIsJudgedByAnEstimate) {
   std::string layers;
   for (int i = 0; i < 30; ++i)
     layers += absl::Substitute(
@@ -193,7 +193,7 @@ TEST(Onnx, ADeepModelIsComparedAtSharedTensors) {
       0);
   const CommandResult wrong = diff("Sub(m12, t12)", "Sub(t12, m12)");
   EXPECT_EQ(wrong.status, 1);
-  EXPECT_THAT(wrong.out, HasSubstr("from tensor s12 on"));
+  EXPECT_THAT(wrong.out, HasSubstr("from tensor s12 (Sub) on"));
 }
 
 }  // namespace

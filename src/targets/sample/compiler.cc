@@ -88,16 +88,15 @@ class Compilation {
 
   void RunKernel() {
     Stage stage = {.place = {"kernel"}};
-    for (const Tensors& inputs : UsesArithmeticUnit(graph_)
-                                     ? absl::MakeConstSpan(request_.inputs)
-                                     : absl::Span<const Tensors>()) {
-      absl::StatusOr<Tensors> outputs = Execute(rules_.kernel, graph_, inputs);
+    if (!request_.inputs.empty() && UsesArithmeticUnit(graph_)) {
+      absl::StatusOr<std::vector<Tensors>> outputs =
+          ExecuteOnEach(rules_.kernel, graph_, request_.inputs);
       if (!outputs.ok()) {
         answer_.skipped =
             absl::StrCat("too large to evaluate: ", outputs.status().message());
         return;
       }
-      stage.outputs.push_back(*std::move(outputs));
+      stage.outputs = *std::move(outputs);
     }
     answer_.stages.push_back(std::move(stage));
   }

@@ -1,6 +1,6 @@
 #include "targets/sample/kernel.h"
 
-#include "interp/interpreter.h"
+#include "interp/shared_values.h"
 
 namespace misfold::sample {
 namespace {
@@ -32,19 +32,20 @@ struct Source {
 };
 
 Tensor RunArithmeticUnit(const KernelRules& rules, const Operation& operation,
-                         const Shape& shape,
-                         const std::vector<Tensor>& values) {
-  const Source first = {operation.first, &values[operation.first.node]};
-  const Source second = {operation.second,
-                         operation.second.node == kNoNode
-                             ? nullptr
-                             : &values[operation.second.node]};
+                         const Node& node, Operands operands) {
+  const auto value_of = [&](NodeId id) {
+    return id == kNoNode ? nullptr
+                         : operands[absl::c_find(node.operands, id) -
+                                    node.operands.begin()];
+  };
+  const Source first = {operation.first, value_of(operation.first.node)};
+  const Source second = {operation.second, value_of(operation.second.node)};
   const bool scalar_is_left =
       second.vector == nullptr &&
       rules.modes(operation.reverse) == SourceModes::kScalarVector;
   const Source& left = scalar_is_left ? second : first;
   const Source& right = scalar_is_left ? first : second;
-  Tensor result(shape);
+  Tensor result(node.shape);
   for (int64_t i = 0; i < result.size(); ++i) {
     result[i] = operation.quantized || IsFloat(operation.type)
                     ? ComputeReal(operation, left.real(operation, i),
@@ -97,24 +98,32 @@ bool UsesArithmeticUnit(const Graph& graph) {
   });
 }
 
+absl::StatusOr<std::vector<Tensors>> ExecuteOnEach(
+    const KernelRules& rules, const Graph& graph,
+    absl::Span<const Tensors> sets) {
+  const auto kernel = [&](const Node& node,
+                          Operands operands) -> std::optional<Tensor> {
+    // The ops that others lower to are no instructions.
+    const bool is_own =
+        &node >= graph.nodes.data() && &node <= &graph.nodes.back();
+    const std::optional<Operation> operation =
+        is_own ? ReadOperation(node) : std::nullopt;
+    if (!operation) return std::nullopt;
+    return RunArithmeticUnit(rules, *operation, node, operands);
+  };
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Tensors> results,
+                           SharedValues(sets, {}, {}, kernel).Evaluate(graph));
+  for (Tensors& outputs : results) {
+    for (Tensor& output : outputs) output = output.Plain();
+  }
+  return results;
+}
+
 absl::StatusOr<Tensors> Execute(const KernelRules& rules, const Graph& graph,
                                 const Tensors& inputs) {
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensor> arguments,
-                           BindArguments(graph, inputs));
-  std::vector<Tensor> values(graph.size());
-  for (NodeId id = 0; id < graph.size(); ++id) {
-    const Node& node = graph[id];
-    if (node.op->role == Role::kParameter) {
-      values[id] = arguments[node.attribute(0)];
-    } else if (const std::optional<Operation> operation = ReadOperation(node)) {
-      values[id] = RunArithmeticUnit(rules, *operation, node.shape, values);
-    } else {
-      absl::InlinedVector<const Tensor*, 4> operands;
-      for (NodeId operand : node.operands) operands.push_back(&values[operand]);
-      MISFOLD_ASSIGN_OR_RETURN(values[id], EvaluateNode(node, operands));
-    }
-  }
-  return values[graph.root].Plain().Leaves();
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Tensors> results,
+                           ExecuteOnEach(rules, graph, {&inputs, 1}));
+  return std::move(results[0]);
 }
 
 }  // namespace misfold::sample

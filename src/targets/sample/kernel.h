@@ -20,6 +20,10 @@ bool UsesArithmeticUnit(const Graph& graph);
 absl::StatusOr<Tensors> Execute(const KernelRules& rules, const Graph& graph,
                                 const Tensors& inputs);
 
+absl::StatusOr<std::vector<Tensors>> ExecuteOnEach(
+    const KernelRules& rules, const Graph& graph,
+    absl::Span<const Tensors> sets);
+
 }  // namespace misfold::sample
 
 #endif  // MISFOLD_TARGETS_SAMPLE_KERNEL_H_
