@@ -95,7 +95,10 @@ class SampleOperands {
 bool SetIdleAttribute(Graph& graph, NodeId id, Random& random) {
   Node& node = graph[id];
   const auto is_tuple = [&](NodeId x) { return graph[x].shape.is_tuple(); };
+  // Each try evaluates the op, and a small one shows the same bugs.
+  constexpr int64_t kMostElements = 48;
   if (node.op->role != Role::kOperation || node.operands.empty() ||
+      node.shape.element_count() > kMostElements ||
       absl::c_any_of(node.operands, is_tuple))
     return false;
   // Most changes show in the shape, so values are made only when needed.

@@ -1,5 +1,6 @@
 #include "ops/window.h"
 
+#include "absl/container/fixed_array.h"
 #include "value/limits.h"
 
 namespace misfold {
@@ -86,25 +87,36 @@ absl::Status ForEachWindow(
   if (count == 0) return absl::OkStatus();
   MISFOLD_RETURN_IF_ERROR(
       evaluator.Spend(count * Product(window[kWindowSize])));
-  std::vector<int64_t> offsets(Product(window[kWindowSize]));
-  Ints place(places.size(), 0);
-  for (int64_t i = 0; i < count; ++i, Advance(place, places)) {
-    // Each axis repeats the offsets of the later ones once for each of its
-    // cells.
-    offsets[0] = 0;
-    int64_t known = 1;
-    for (size_t d = dims.size(); d-- > 0; known *= window[kWindowSize][d]) {
-      for (int64_t cell = window[kWindowSize][d] - 1; cell >= 0; --cell) {
+  // Level d, from starts[d] on, has the window's offsets along the first d
+  // axes. A step along one axis leaves the levels before it as they are.
+  const Ints& sizes = window[kWindowSize];
+  const size_t rank = dims.size();
+  Ints starts = {0, 1};
+  for (size_t d = 0; d < rank; ++d)
+    starts.push_back(starts[d + 1] + (starts[d + 1] - starts[d]) * sizes[d]);
+  absl::FixedArray<int64_t, 128> levels(starts.back());
+  levels[0] = 0;
+  Ints place(rank, 0);
+  size_t first_moved = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    for (size_t d = first_moved; d < rank; ++d) {
+      const int64_t cells = sizes[d];
+      const int64_t earlier = starts[d + 1] - starts[d];
+      const int64_t* from = &levels[starts[d]];
+      int64_t* to = &levels[starts[d + 1]];
+      for (int64_t cell = 0; cell < cells; ++cell) {
         const int64_t index = SourceIndex(window, d, dims[d], place[d], cell);
-        for (int64_t k = 0; k < known; ++k) {
-          offsets[cell * known + k] =
-              index == kOnPadding || offsets[k] == kOnPadding
-                  ? kOnPadding
-                  : offsets[k] + index * strides[d];
-        }
+        const int64_t step = index * strides[d];
+        for (int64_t k = 0; k < earlier; ++k)
+          to[k * cells + cell] = index == kOnPadding || from[k] == kOnPadding
+                                     ? kOnPadding
+                                     : from[k] + step;
       }
     }
-    visit(i, offsets);
+    visit(i, absl::MakeConstSpan(levels).subspan(starts[rank]));
+    for (first_moved = rank;
+         first_moved-- > 0 && ++place[first_moved] == places[first_moved];)
+      place[first_moved] = 0;
   }
   return absl::OkStatus();
 }

@@ -32,6 +32,9 @@ Kind KindOfDifference(DType type, const Element& expected,
 
 void CompareElements(DType type, const Element& expected, const Element& actual,
                      ElementPlace place, Comparison& result) {
+  if (expected.bits == actual.bits && expected.exact() && actual.exact() &&
+      (expected.marks & kAnyValue) == 0)
+    return result.Add(place, ElementFate::kCompared);
   if ((expected.marks & kAnyValue) != 0) {
     result.suspicious = result.suspicious || expected.bits != actual.bits;
     return result.Add(place, ElementFate::kUnspecified);
@@ -104,6 +107,11 @@ Tensors AllowedForExecution(const Tensors& original,
                             const Tensors& last_stage) {
   Tensors allowed;
   for (size_t output = 0; output < original.size(); ++output) {
+    if (((original[output].Marks() | last_stage[output].Marks()) &
+         kInherited) == 0) {
+      allowed.push_back(last_stage[output]);
+      continue;
+    }
     Tensor& tensor = allowed.emplace_back(last_stage[output].Clone());
     for (int64_t i = 0; i < tensor.size(); ++i) {
       const uint8_t marks = (tensor[i].marks & ~kWrapped) |

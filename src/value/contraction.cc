@@ -27,6 +27,8 @@ class Factor {
   }
 
   int64_t count() const { return count_; }
+  // Null if it is packed.
+  const Element* elements() const { return elements_; }
   Element At(int64_t i) const {
     return packed_ != nullptr ? packed_->At(start_ + i) : elements_[i];
   }
@@ -117,6 +119,10 @@ class Contraction {
         columns_(SummarizeRows(type, rhs, size.depth)) {}
 
   void WriteIntegers(Element* result) const {
+    if (IsSmall()) {
+      for (int64_t i = 0; i < count_; ++i) result[i] = SmallIntegerSum(i);
+      return;
+    }
     const auto number = [this](const Element& x) { return x.number(type_); };
     const auto magnitude = [&](const Element& x) {
       return std::abs(number(x));
@@ -141,6 +147,10 @@ class Contraction {
   }
 
   void WriteReals(Element* result) const {
+    if (IsSmall()) {
+      for (int64_t i = 0; i < count_; ++i) result[i] = SmallRealSum(i);
+      return;
+    }
     const auto magnitude = [](const Element& x) { return x.magnitude; };
     Buffer<double> sums(count_);
     Buffer<double> magnitudes(count_);
@@ -166,6 +176,73 @@ class Contraction {
     return columns_[i % size_.columns];
   }
 
+  // For these, one pass over the elements is quicker than making planes.
+  bool IsSmall() const {
+    constexpr int64_t kFewProducts = 4096;
+    return count_ * size_.depth <= kFewProducts && lhs_.elements() != nullptr &&
+           rhs_.elements() != nullptr;
+  }
+  const Element* RowElements(int64_t i) const {
+    return lhs_.elements() + i / size_.columns * size_.depth;
+  }
+  const Element* ColumnElements(int64_t i) const {
+    return rhs_.elements() + i % size_.columns * size_.depth;
+  }
+
+  Element SmallIntegerSum(int64_t i) const {
+    uint8_t marks = row(i).marks | column(i).marks;
+    if ((marks & kInexact) != 0) return TermByTerm(i);
+    const Element* a = RowElements(i);
+    const Element* b = ColumnElements(i);
+    WideInt sum = 0;
+    for (int64_t k = 0; k < size_.depth; ++k) {
+      const WideInt product = WideInt{a[k].bits} * b[k].bits;
+      const WideInt whole = sum + WrapTo(type_, product);
+      sum = WrapTo(type_, whole);
+      if (IsSigned(type_) &&
+          (sum != whole || WrapTo(type_, product) != product))
+        marks |= kWrapped;
+    }
+    return Element::Integer(sum).With(marks);
+  }
+
+  Element SmallRealSum(int64_t i) const {
+    if (!row(i).finite || !column(i).finite) return TermByTerm(i);
+    const Element* a = RowElements(i);
+    const Element* b = ColumnElements(i);
+    double sum = 0;
+    double magnitude = 0;
+    double radius = 0;
+    float single = 0;
+    const bool has_radius = HasRadius(row(i)) || HasRadius(column(i));
+    for (int64_t k = 0; k < size_.depth; ++k) {
+      sum += a[k].real() * b[k].real();
+      magnitude += a[k].magnitude * b[k].magnitude;
+      single +=
+          static_cast<float>(a[k].real()) * static_cast<float>(b[k].real());
+      if (has_radius)
+        radius +=
+            RadiusOf(a[k]) * ReachOf(b[k]) + ReachOf(a[k]) * RadiusOf(b[k]);
+    }
+    if (!(magnitude <= FormatOf(type_).max)) return TermByTerm(i);
+    Element result = RealSum(row(i), column(i), sum, magnitude, radius);
+    if (type_ == DType::kF32) PrintAs(single, result);
+    return result;
+  }
+
+  double RadiusOf(const Element& operand) const {
+    const Element x = MaybeFlushed(type_, operand);
+    return std::max(x.hi - x.real(), x.real() - x.lo);
+  }
+  static double ReachOf(const Element& x) { return std::max(-x.lo, x.hi); }
+  bool HasRadius(const RowSummary& summary) const {
+    return (summary.marks & kInexact) != 0 ||
+           summary.shrink >= FormatOf(type_).max_exponent;
+  }
+  void PrintAs(float rounded, Element& sum) const {
+    if (!sum.exact() && Range(type_, sum).Holds(rounded)) sum.set_real(rounded);
+  }
+
   Element TermByTerm(int64_t i) const {
     const int64_t row_start = i / size_.columns * size_.depth;
     const int64_t column_start = i % size_.columns * size_.depth;
@@ -182,29 +259,21 @@ class Contraction {
   void PrintSingleSums(Element* result) const {
     Buffer<float> rounded(count_);
     ContractPlanes(size_, lhs_, kValueOf, rhs_, kValueOf, rounded.data());
-    for (int64_t i = 0; i < count_; ++i) {
-      if (!result[i].exact() && Range(type_, result[i]).Holds(rounded[i]))
-        result[i].set_real(rounded[i]);
-    }
+    for (int64_t i = 0; i < count_; ++i) PrintAs(rounded[i], result[i]);
   }
 
   // How far the operands' own enclosures, and flushing their subnormals, can
   // move each sum.
   void AddInheritedRadii(Buffer<double>& radii) const {
-    const auto radius = [this](const Element& operand) {
-      const Element x = MaybeFlushed(type_, operand);
-      return std::max(x.hi - x.real(), x.real() - x.lo);
-    };
-    const auto reach = [](const Element& x) { return std::max(-x.lo, x.hi); };
-    const auto has_radius = [this](const RowSummary& summary) {
-      return (summary.marks & kInexact) != 0 ||
-             summary.shrink >= FormatOf(type_).max_exponent;
+    const auto radius = [this](const Element& x) { return RadiusOf(x); };
+    const auto has_radius = [this](const RowSummary& x) {
+      return HasRadius(x);
     };
     if (absl::c_any_of(rows_, has_radius))
-      ContractPlanes(size_, lhs_, radius, rhs_, reach, radii.data());
+      ContractPlanes(size_, lhs_, radius, rhs_, ReachOf, radii.data());
     if (absl::c_none_of(columns_, has_radius)) return;
     Buffer<double> more(count_);
-    ContractPlanes(size_, lhs_, reach, rhs_, radius, more.data());
+    ContractPlanes(size_, lhs_, ReachOf, rhs_, radius, more.data());
     for (int64_t i = 0; i < count_; ++i) radii[i] += more[i];
   }
 

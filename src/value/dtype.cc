@@ -1,6 +1,7 @@
 #include "value/dtype.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace misfold {
@@ -11,10 +12,15 @@ double RoundToPrecision(double x, int precision, int min_grain) {
   return std::ldexp(std::nearbyint(std::ldexp(x, -grain)), grain);
 }
 
-double RoundTo(DType type, double x) {
-  if (type == DType::kF64) return x;
-  if (type == DType::kF32) return static_cast<float>(x);
+double RoundToHalf(DType type, double x) {
   const FloatFormat& format = FormatOf(type);
+  if (std::abs(x) >= format.min_normal && std::abs(x) <= format.max) {
+    // Adding a number this much larger drops the other digits.
+    const double shift = std::bit_cast<double>(std::bit_cast<uint64_t>(x) &
+                                               0xfff0'0000'0000'0000) *
+                         (0x1p52 * format.epsilon);
+    return std::copysign((x + shift) - shift, x);
+  }
   const double rounded = RoundToPrecision(
       x, format.precision, 2 - format.max_exponent - format.precision);
   return std::abs(rounded) > format.max ? std::copysign(HUGE_VAL, x) : rounded;

@@ -95,8 +95,13 @@ constexpr const FloatFormat& FormatOf(DType type) {
 
 // Rounds to `precision` bits, ties to even, and to no finer than 2^min_grain.
 double RoundToPrecision(double x, int precision, int min_grain);
+// RoundTo for the 16-bit types.
+double RoundToHalf(DType type, double x);
 // The nearest value of a float type, ties to even.
-double RoundTo(DType type, double x);
+inline double RoundTo(DType type, double x) {
+  if (type == DType::kF32) return static_cast<float>(x);
+  return type == DType::kF64 ? x : RoundToHalf(type, x);
+}
 
 absl::string_view TypeName(DType type);
 std::optional<DType> TypeNamed(absl::string_view name);

@@ -120,6 +120,8 @@ inline Element Element::Real(double value) {
 inline Element Element::Of(DType type, double number) {
   if (IsFloat(type)) return Real(RoundTo(type, number));
   if (type == DType::kPred) return Integer(number != 0 ? 1 : 0);
+  // Every integer type holds these.
+  if (number >= 0 && number < 128) return Integer(static_cast<int>(number));
   if (std::isnan(number)) return Integer(0);
   const WideInt whole =
       std::abs(number) < 0x1p62

@@ -1,21 +1,11 @@
 #include "value/shape.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "support/status.h"
 #include "value/limits.h"
 
 namespace misfold {
-
-int64_t Product(const Ints& values) {
-  int64_t product = 1;
-  for (int64_t value : values) {
-    if (__builtin_mul_overflow(product, value, &product))
-      product = std::numeric_limits<int64_t>::max();
-  }
-  return product;
-}
 
 Shape Shape::Tuple(std::vector<Shape> parts) {
   Shape tuple(DType::kTuple);
@@ -27,15 +17,14 @@ Shape Shape::Collate(std::vector<Shape> parts) {
   return parts.size() == 1 ? std::move(parts[0]) : Tuple(std::move(parts));
 }
 
-int64_t Shape::element_count() const {
-  if (!is_tuple()) return Product(dims);
+int64_t Shape::CountOfParts() const {
   int64_t count = 0;
   for (const Shape& part : parts) count += part.element_count();
   return count;
 }
 
 std::vector<Shape> Shape::Leaves() const {
-  if (!is_tuple()) return {*this};
+  if (!is_tuple()) return std::vector<Shape>(1, *this);
   std::vector<Shape> leaves;
   for (const Shape& part : parts) {
     for (Shape& leaf : part.Leaves()) leaves.push_back(std::move(leaf));

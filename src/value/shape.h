@@ -4,6 +4,7 @@
 #define MISFOLD_VALUE_SHAPE_H_
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,12 +18,27 @@ namespace misfold {
 using Ints = absl::InlinedVector<int64_t, 4>;
 
 // Saturates instead of overflowing, so that limits can be checked afterwards.
-int64_t Product(const Ints& values);
+inline int64_t Product(const Ints& values) {
+  int64_t product = 1;
+  for (int64_t value : values) {
+    if (__builtin_mul_overflow(product, value, &product))
+      product = std::numeric_limits<int64_t>::max();
+  }
+  return product;
+}
 
 struct Shape {
   Shape() = default;
   explicit Shape(DType element_type, Ints sizes = {})
       : type(element_type), dims(std::move(sizes)) {}
+  // Few shapes have parts, and copying no parts would still cost a call.
+  Shape(const Shape& other) : type(other.type), dims(other.dims) {
+    if (!other.parts.empty()) parts = other.parts;
+  }
+  Shape(Shape&&) noexcept = default;
+  Shape& operator=(const Shape&) = default;
+  Shape& operator=(Shape&&) noexcept = default;
+  ~Shape() = default;
   static Shape Tuple(std::vector<Shape> parts);
   // The one part itself, or a tuple of several: what variadic ops return.
   static Shape Collate(std::vector<Shape> parts);
@@ -31,7 +47,9 @@ struct Shape {
   bool is_scalar() const { return !is_tuple() && dims.empty(); }
   int rank() const { return static_cast<int>(dims.size()); }
   // For a tuple, the sum over its parts.
-  int64_t element_count() const;
+  int64_t element_count() const {
+    return is_tuple() ? CountOfParts() : Product(dims);
+  }
   Shape WithType(DType other) const { return Shape(other, dims); }
 
   // The arrays in this shape, tuples flattened.
@@ -47,6 +65,9 @@ struct Shape {
   DType type = DType::kS32;
   Ints dims;
   std::vector<Shape> parts;
+
+ private:
+  int64_t CountOfParts() const;
 };
 
 // Refuses negative sizes, and shapes beyond the limits.

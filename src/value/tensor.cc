@@ -141,10 +141,14 @@ Tensor Tensor::Reshaped(Ints dims) const {
 }
 
 std::vector<Tensor> Tensor::Leaves() const {
-  if (!shape_.is_tuple()) return {*this};
+  if (!shape_.is_tuple()) return std::vector<Tensor>(1, *this);
   std::vector<Tensor> leaves;
   leaves.reserve(parts_.size());
   for (const Tensor& part : parts_) {
+    if (!part.shape_.is_tuple()) {
+      leaves.push_back(part);
+      continue;
+    }
     for (Tensor& leaf : part.Leaves()) leaves.push_back(std::move(leaf));
   }
   return leaves;
