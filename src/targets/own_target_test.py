@@ -25,6 +25,36 @@ class OwnTargetTest(TestCase):
         run = self.misfold("check", ROOT / "corpus/dense.hlo", *flags, "--json", status=1)
         self.assertEqual(json.loads(run.stdout)["kind"], "invalid-output")
 
+    def assert_finds_onnx_slip(self, *flags):
+        """The program turns Sub into Add. Both names have three letters, so it needs no parser."""
+        flags = [*flags, "--set=format=onnx"]
+        search = ["--ops=Sub,Mul", "--seed=1", "--runs=100", "--max-findings=1"]
+        self.misfold("fuzz", *flags, *search, status=1)
+        (finding,) = self.folder.glob("misfold-out/findings/*")
+        case = json.loads((finding / "case.json").read_text())
+        self.assertEqual([entry["op"] for entry in case["pattern"]], ["Sub"])
+        self.assertEqual(case["kind"], "wrong-value")
+        self.assertTrue((finding / "optimized.onnx").exists())
+        self.assertIn("still failing", self.misfold("replay", finding, *flags, status=1).stdout)
+        self.misfold("fuzz", *flags, "--ops=Mul", "--runs=10", "--out=clean")
+        refusal = self.misfold("check", ROOT / "corpus/dense.hlo", *flags, status=2).stderr
+        self.assertIn("takes ONNX models", refusal)
+
+    def test_a_command_takes_onnx(self):
+        flags = self.script("""LC_ALL=C exec sed 's/"\\x03Sub/"\\x03Add/g' "$1" """)
+        self.assert_finds_onnx_slip(*flags)
+
+    def test_a_worker_takes_onnx(self):
+        (self.folder / "worker.py").write_text(
+            "import misfold_worker\n"
+            """misfold_worker.serve(lambda model: model.replace(b'"\\3Sub', b'"\\3Add'))"""
+        )
+        self.assert_finds_onnx_slip("--target=worker", "--set=run=/usr/bin/python3 worker.py")
+
+    def test_an_unknown_format_is_refused(self):
+        run = self.misfold("fuzz", *self.script("cat $1"), "--set=format=tflite", status=2)
+        self.assertIn("there is no format 'tflite'", run.stderr)
+
     def test_their_settings_are_listed_without_a_program(self):
         for name in ("cmd", "worker"):
             listing = self.misfold("targets", name).stdout

@@ -14,7 +14,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 REQUEST_DESCRIPTOR = 3
 ANSWER_DESCRIPTOR = 4
@@ -148,15 +148,20 @@ def serve_requests(
             reply.add("end")
 
 
-def serve(optimize: Callable[[str], str], version: str = "") -> None:
-    """Serves a function from HLO text to HLO text; NotImplementedError skips a graph."""
+def serve(optimize: Callable[[str], str] | Callable[[bytes], bytes], version: str = "") -> None:
+    """Serves a function from graph to graph; NotImplementedError skips a graph.
+
+    A graph is HLO text, or with `--set format=onnx` the bytes of a serialized model.
+    """
+    rewrite = cast("Callable[[str | bytes], str | bytes]", optimize)
 
     def handle(request: Request, reply: Reply) -> None:
         reply.add("stage", "optimize")
-        optimized = optimize(request.graph)
-        if optimized == request.graph:
+        graph = request.model or request.graph
+        optimized = rewrite(graph)
+        if optimized == graph:
             reply.add("unchanged")
         else:
-            reply.add("graph", optimized)
+            reply.add("onnx" if request.model else "graph", optimized)
 
     serve_requests(lambda: handle, [("version", version), ("batch", "32")])
