@@ -121,6 +121,10 @@ class CommandLine {
   void AddJson(CLI::App* command) {
     command->add_flag("--json", flags_.json, "Print one JSON object");
   }
+  void AddLayers(CLI::App* command) {
+    command->add_flag("--layers", flags_.layers,
+                      "Also list the error of each tensor on the way");
+  }
 
   void AddGraphs(CLI::App* command, const char* name, int count) {
     command
@@ -136,8 +140,10 @@ class CommandLine {
             "the JSON beside the graph, or else made up")
         ->type_name("FILE");
     command
-        ->add_option("--dim", flags_.dims,
-                     "The size of a symbolic dimension of an ONNX model")
+        ->add_option(
+            "--dim", flags_.dims,
+            "The size of an open dimension; by default check, diff and "
+            "reduce try several")
         ->type_name("NAME=N")
         ->allow_extra_args(false);
   }
@@ -211,6 +217,7 @@ class CommandLine {
     AddGraphs(check, "GRAPH", 1);
     AddTarget(check, kCaseTarget);
     AddJson(check);
+    AddLayers(check);
     CLI::App* eval = Add(
         "eval", "Evaluate a graph with the reference interpreter", EvalCommand);
     AddGraphs(eval, "GRAPH", 1);
@@ -220,6 +227,7 @@ class CommandLine {
     AddGraphs(diff, "BEFORE_AFTER", 2);
     AddStrict(diff);
     AddJson(diff);
+    AddLayers(diff);
     CLI::App* reduce = Add(
         "reduce", "Minimize a graph that the target gets wrong", ReduceCommand);
     AddGraphs(reduce, "GRAPH", 1);

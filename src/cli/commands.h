@@ -31,6 +31,7 @@ struct Flags {
   std::string out;
   bool strict = false;
   bool json = false;
+  bool layers = false;
 
   std::string time;
   std::optional<int64_t> runs;

@@ -1,15 +1,9 @@
 #include "cli/common.h"
 
-#include "absl/time/clock.h"
 #include "report/campaign_report.h"
 #include "support/files.h"
 
 namespace misfold {
-namespace {
-
-constexpr absl::Duration kLogInterval = absl::Seconds(10);
-
-}  // namespace
 
 absl::StatusOr<Options> ParseSettings(const Flags& flags) {
   Options settings;
@@ -26,31 +20,21 @@ absl::StatusOr<Options> ParseSettings(const Flags& flags) {
   return settings;
 }
 
-absl::StatusOr<TargetSpec> ChooseTarget(const Flags& flags,
-                                        const std::string& otherwise) {
+absl::StatusOr<TargetChoice> ParseTarget(const Flags& flags) {
   MISFOLD_REQUIRE(flags.targets.size() <= 1, "this command takes one --target");
-  MISFOLD_ASSIGN_OR_RETURN(Options settings, ParseSettings(flags));
-  const std::string fallback = otherwise.empty() ? "sample" : otherwise;
-  return TargetSpec::Parse(flags.targets.empty() ? fallback : flags.targets[0],
-                           std::move(settings));
+  TargetChoice choice = {flags.targets.empty() ? "" : flags.targets[0]};
+  MISFOLD_ASSIGN_OR_RETURN(choice.settings, ParseSettings(flags));
+  return choice;
+}
+
+absl::StatusOr<TargetSpec> ChooseTarget(const Flags& flags) {
+  MISFOLD_ASSIGN_OR_RETURN(const TargetChoice choice, ParseTarget(flags));
+  return choice.Spec();
 }
 
 std::function<void(const std::string&)> Warner(Console& console) {
   return [&console](const std::string& message) {
     console.err << "misfold: " << message << "\n";
-  };
-}
-
-std::function<bool()> CatchInterrupts(Console& console) {
-  const volatile std::sig_atomic_t* flag = console.catch_interrupts != nullptr
-                                               ? console.catch_interrupts()
-                                               : nullptr;
-  return [flag] { return flag != nullptr && *flag != 0; };
-}
-
-StopCheck StopWhen(std::function<bool()> interrupted) {
-  return [interrupted = std::move(interrupted)] {
-    return interrupted() ? Stop::kNow : Stop::kNo;
   };
 }
 
@@ -69,24 +53,6 @@ absl::Status WriteOutput(const std::string& path, absl::string_view bytes,
   if (!IsStandardOutput(path)) return WriteThroughLinks(path, bytes);
   console.out << bytes;
   return absl::OkStatus();
-}
-
-ProgressLine::ProgressLine(Console& console)
-    : console_(console), next_log_line_(absl::Now() + kLogInterval / 5) {}
-
-void ProgressLine::Show(const std::string& text) {
-  if (console_.err_is_terminal) {
-    console_.err << "\r" << text << "\x1b[K" << std::flush;
-    on_screen_ = true;
-  } else if (absl::Now() >= next_log_line_) {
-    console_.err << text << "\n";
-    next_log_line_ = absl::Now() + kLogInterval;
-  }
-}
-
-void ProgressLine::Clear() {
-  if (std::exchange(on_screen_, false))
-    console_.err << "\r\x1b[K" << std::flush;
 }
 
 }  // namespace misfold

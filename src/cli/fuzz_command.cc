@@ -1,9 +1,7 @@
 #include <random>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "campaign/campaign.h"
 #include "campaign/corpus_folder.h"
 #include "cli/common.h"
 #include "report/text.h"
@@ -11,38 +9,6 @@
 
 namespace misfold {
 namespace {
-
-class ConsoleObserver final : public CampaignObserver {
- public:
-  explicit ConsoleObserver(Console& console)
-      : console_(console),
-        progress_(console),
-        interrupted_(CatchInterrupts(console)) {}
-
-  void OnProgress(const Summary& so_far, int64_t new_findings) override {
-    progress_.Show(absl::StrFormat(
-        "%.0fs  %d graphs (%.0f/s)  %d skipped  %s", so_far.seconds,
-        so_far.graphs, static_cast<double>(so_far.graphs) / so_far.seconds,
-        so_far.graphs - so_far.checked, Plural(new_findings, "finding")));
-  }
-
-  void OnFinding(const Finding& finding) override {
-    progress_.Clear();
-    console_.out << FindingText(finding) << "\n" << std::flush;
-  }
-
-  void OnNotice(const std::string& message) override {
-    progress_.Clear();
-    console_.err << "misfold: " << message << "\n";
-  }
-
-  bool interrupted() const override { return interrupted_(); }
-
- private:
-  Console& console_;
-  ProgressLine progress_;
-  std::function<bool()> interrupted_;
-};
 
 absl::StatusOr<absl::Duration> ChosenTime(const Flags& flags) {
   if (flags.time.empty())
@@ -95,7 +61,7 @@ absl::StatusOr<Exit> MinimizeCorpusCommand(const Flags& flags,
 }
 
 absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
+  MISFOLD_ASSIGN_OR_RETURN(const TargetChoice target, ParseTarget(flags));
   CampaignConfig config = {
       .runs = flags.runs,
       .max_findings = flags.max_findings,
@@ -112,16 +78,10 @@ absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(config.time, ChosenTime(flags));
   MISFOLD_RETURN_IF_ERROR(ReadShard(flags.shard, config));
   MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));
-  absl::StatusOr<CampaignResult> result;
-  {
-    ConsoleObserver observer(console);
-    config.open_target = [&] {
-      return OpenTarget(spec, StopWhen([&] { return observer.interrupted(); }));
-    };
-    result = RunCampaign(config, observer);
-  }
-  MISFOLD_RETURN_IF_ERROR(result.status());
-  return ReportCampaign(config.out, *result, console);
+  MISFOLD_ASSIGN_OR_RETURN(
+      const CampaignResult result,
+      RunSession(&Session::Fuzz, FuzzRequest{target, config}, console));
+  return ReportCampaign(config.out, result, console);
 }
 
 }  // namespace misfold

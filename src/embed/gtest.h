@@ -1,6 +1,7 @@
 // GoogleTest assertions that a rewrite keeps values:
 //
 //   EXPECT_TRUE(misfold::KeepsValues(MyPass, "ENTRY main { ... }"));
+//   EXPECT_TRUE(misfold::KeepsValuesOfFile(MyPass, "model.onnx"));
 //   EXPECT_TRUE(misfold::KeepsValues(MyPass, {.runs = 20'000}));
 
 #ifndef MISFOLD_EMBED_GTEST_H_
@@ -19,8 +20,13 @@ inline testing::AssertionResult AssertionFrom(
 }
 
 inline testing::AssertionResult KeepsValues(const Pass& pass,
-                                            absl::string_view hlo_text) {
-  return AssertionFrom(CheckPass(pass, hlo_text));
+                                            absl::string_view text) {
+  return AssertionFrom(CheckPass(pass, text));
+}
+
+inline testing::AssertionResult KeepsValuesOfFile(
+    const Pass& pass, const std::filesystem::path& path) {
+  return AssertionFrom(CheckPassOnFile(pass, path));
 }
 
 inline testing::AssertionResult KeepsValues(const Pass& pass,

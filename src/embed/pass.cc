@@ -1,10 +1,10 @@
 #include "embed/pass.h"
 
-#include "campaign/campaign.h"
+#include "api/session.h"
 #include "dialects/list.h"
 #include "ir/verifier.h"
-#include "report/agreement.h"
 #include "report/campaign_report.h"
+#include "report/check_report.h"
 #include "report/text.h"
 
 namespace misfold {
@@ -12,7 +12,9 @@ namespace {
 
 class PassTarget final : public Target {
  public:
-  PassTarget(Pass pass, const Dialect& dialect) : pass_(std::move(pass)) {
+  PassTarget(Pass pass, const Dialect& dialect, bool takes_composite_ops)
+      : pass_(std::move(pass)) {
+    info_.takes_composite_ops = takes_composite_ops;
     SetDialect(dialect, info_);
   }
 
@@ -47,19 +49,18 @@ class PassTarget final : public Target {
   TargetInfo info_ = {.label = "pass"};
 };
 
-absl::StatusOr<std::optional<std::string>> CheckOneGraph(
-    const Pass& pass, const absl::StatusOr<Graph>& read) {
-  MISFOLD_ASSIGN_OR_RETURN(const Graph graph, read);
-  const std::unique_ptr<Target> owned = MakePassTarget(pass, DialectOf(graph));
-  Target& target = *owned;
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> inputs, OwnInputs(graph));
-  MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome,
-                           Check(target, graph, {}, inputs));
-  if (Fails(outcome.verdict.kind, /*strict=*/false))
-    return FindingText(PlainFinding(target.info(), graph, {}, outcome));
-  if (!outcome.verdict.skipped.empty())
-    return "not judged: " +
-           AgreementText(PlainFinding(target.info(), graph, {}, outcome));
+std::optional<std::string> CheckPassOn(const Pass& pass, GraphSource graph) {
+  // The pass gets the graph as its author wrote it, with no op lowered.
+  const auto make = [&](const Dialect& dialect) {
+    return std::make_unique<PassTarget>(pass, dialect,
+                                        /*takes_composite_ops=*/true);
+  };
+  const absl::StatusOr<CheckResult> result = Session().Check(
+      {.subject = {.graph = std::move(graph)}, .target = {.make = make}});
+  if (!result.ok()) return std::string(result.status().message());
+  const Verdict& verdict = result->finding.verdict;
+  if (Fails(verdict.kind, /*strict=*/false)) return CheckText(*result);
+  if (!verdict.skipped.empty()) return "not judged: " + CheckText(*result);
   return std::nullopt;
 }
 
@@ -70,33 +71,33 @@ std::unique_ptr<Target> MakePassTarget(Pass pass) {
 }
 
 std::unique_ptr<Target> MakePassTarget(Pass pass, const Dialect& dialect) {
-  return std::make_unique<PassTarget>(std::move(pass), dialect);
+  return std::make_unique<PassTarget>(std::move(pass), dialect,
+                                      /*takes_composite_ops=*/false);
 }
 
-std::optional<std::string> CheckPass(const Pass& pass,
-                                     absl::string_view hlo_text) {
-  const absl::StatusOr<std::optional<std::string>> report =
-      CheckOneGraph(pass, ParseOwnText(hlo_text));
-  return report.ok() ? *report : std::string(report.status().message());
+std::optional<std::string> CheckPass(const Pass& pass, absl::string_view text) {
+  return CheckPassOn(pass, {.path = "graph", .bytes = std::string(text)});
+}
+
+std::optional<std::string> CheckPassOnFile(const Pass& pass,
+                                           const std::filesystem::path& path) {
+  return CheckPassOn(pass, {path});
 }
 
 std::optional<std::string> FuzzPass(const Pass& pass,
                                     const PassFuzzing& fuzzing) {
   const absl::StatusOr<TemporaryFolder> folder = TemporaryFolder::Create();
   if (!folder.ok()) return std::string(folder.status().message());
-  CampaignObserver silent;
+  const auto make = [&](const Dialect& dialect) {
+    return MakePassTarget(pass, dialect);
+  };
   const absl::StatusOr<CampaignResult> result =
-      RunCampaign({.open_target =
-                       [&] {
-                         return OpenedTarget{MakePassTarget(
-                             pass, DialectOf(fuzzing.generator))};
-                       },
-                   .runs = fuzzing.runs,
-                   .max_findings = 1,
-                   .seed = fuzzing.seed,
-                   .out = folder->path(),
-                   .generator = fuzzing.generator},
-                  silent);
+      Session().Fuzz({.target = {.make = make},
+                      .campaign = {.runs = fuzzing.runs,
+                                   .max_findings = 1,
+                                   .seed = fuzzing.seed,
+                                   .out = folder->path(),
+                                   .generator = fuzzing.generator}});
   if (!result.ok()) return std::string(result.status().message());
   if (!result->findings.empty()) return FindingText(result->findings[0]);
   if (CheckedTooLittle(result->summary))

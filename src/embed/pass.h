@@ -3,6 +3,7 @@
 #ifndef MISFOLD_EMBED_PASS_H_
 #define MISFOLD_EMBED_PASS_H_
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -22,9 +23,11 @@ std::unique_ptr<Target> MakePassTarget(Pass pass, const Dialect& dialect);
 
 // Each gives a report if the pass fails, or if nothing could be judged.
 
-// On one graph, in HLO text.
-std::optional<std::string> CheckPass(const Pass& pass,
-                                     absl::string_view hlo_text);
+// On one graph of any dialect: HLO text, or an ONNX model's text or bytes.
+std::optional<std::string> CheckPass(const Pass& pass, absl::string_view text);
+// The same for a file, with the inputs in the JSON file beside it, if any.
+std::optional<std::string> CheckPassOnFile(const Pass& pass,
+                                           const std::filesystem::path& path);
 
 struct PassFuzzing {
   int64_t runs = 10'000;

@@ -1,8 +1,5 @@
 #include "findings/case_file.h"
 
-#include <map>
-#include <set>
-
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -15,109 +12,24 @@ namespace {
 
 constexpr absl::string_view kOptionsComment = "// misfold options:";
 
-absl::StatusOr<GivenInputs> GivenFor(const CaseFile& read,
-                                     const CaseReading& reading) {
-  return reading.inputs.empty() ? GivenInputs(read.json)
-                                : GivenInputs::Read(reading.inputs);
-}
+}  // namespace
 
-// Some exporters list every weight as an input. Feeding only the smallest keeps
-// such a model as cheap to check as any other.
-std::vector<DeclaredInput> WithSmallDefaults(
-    std::vector<DeclaredInput> inputs) {
-  int64_t elements_left = 1 << 14;
-  std::multimap<int64_t, std::string> by_size;
-  for (const DeclaredInput& input : inputs) {
-    if (input.default_shape)
-      by_size.emplace(input.default_shape->element_count(), input.name);
+absl::StatusOr<GraphBytes> ReadGraphBytes(const GraphSource& source) {
+  if (source.bytes) {
+    // An empty path would mark it as a target's answer.
+    const Path name = source.path.empty() ? "graph" : source.path;
+    return GraphBytes{.path = name, .name = name, .bytes = *source.bytes};
   }
-  std::set<std::string> fed;
-  for (const auto& [size, name] : by_size) {
-    if ((elements_left -= size) >= 0) fed.insert(name);
-  }
-  std::erase_if(inputs, [&](const DeclaredInput& input) {
-    return input.default_shape && !fed.contains(input.name);
-  });
-  return inputs;
-}
-
-absl::Status BindModel(const Model& model, const CaseReading& reading,
-                       CaseFile& read) {
-  MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given, GivenFor(read, reading));
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<DeclaredInput> fed,
-                           given.empty() && reading.feeds_defaults
-                               ? WithSmallDefaults(model.inputs)
-                               : given.Fed(model.inputs));
-  MISFOLD_ASSIGN_OR_RETURN(
-      std::vector<Node> parameters,
-      given.ParametersOf(fed, reading.sizes, reading.open_size));
-  if (!given.empty()) {
-    read.inputs.emplace();
-    for (const Node& parameter : parameters)
-      read.inputs->push_back(parameter.literal);
-  }
-  MISFOLD_ASSIGN_OR_RETURN(read.graph, model.bind(std::move(parameters)));
-  return absl::OkStatus();
-}
-
-// None where a parameter is a tuple.
-std::vector<std::string> InputNames(const Graph& graph) {
-  std::vector<std::string> names;
-  for (NodeId id : Parameters(graph)) {
-    if (graph[id].shape.is_tuple()) return {};
-    names.push_back(graph[id].name);
-  }
-  return names;
-}
-
-absl::StatusOr<GraphBytes> ReadGraphBytes(const Path& path) {
+  const Path path =
+      IsFolder(source.path) ? GraphPath(source.path) : source.path;
   GraphBytes file = {.path = path, .name = NameOf(path)};
   MISFOLD_ASSIGN_OR_RETURN(file.bytes, ReadFile(path));
   return file;
 }
 
-absl::Status TakeGraph(Graph graph, const CaseReading& reading,
-                       CaseFile& read) {
-  read.graph = std::move(graph);
-  MISFOLD_ASSIGN_OR_RETURN(const GivenInputs given, GivenFor(read, reading));
-  MISFOLD_ASSIGN_OR_RETURN(
-      read.inputs, given.For(InputShapes(read.graph), InputNames(read.graph)));
-  return absl::OkStatus();
-}
-
-}  // namespace
-
-absl::StatusOr<CaseFile> ReadCase(const Path& path,
-                                  const CaseReading& reading) {
-  const Path graph_path = IsFolder(path) ? GraphPath(path) : path;
-  CaseFile read;
-  // Given as --inputs, the file beside the graph may be just a list.
-  if (const Path beside = Path(graph_path).replace_extension(".json");
-      !IsStandardStream(path) && Exists(beside)) {
-    MISFOLD_ASSIGN_OR_RETURN(
-        read.json,
-        JsonFile::Read(beside, /*must_be_object=*/reading.inputs.empty()));
-  }
-  MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes(graph_path));
-  file.translate = reading.read_stablehlo;
-  constexpr size_t kLongestComment = 1 << 16;
-  read.options = OptionsInComment(
-      Source("", file.bytes.substr(0, kLongestComment)).text());
-  const Dialect& dialect = DialectOfFile(file);
-  MISFOLD_ASSIGN_OR_RETURN(Model model, dialect.read(std::move(file)));
-  MISFOLD_RETURN_IF_ERROR(
-      model.graph ? TakeGraph(*std::move(model.graph), reading, read)
-                  : BindModel(model, reading, read));
-  MISFOLD_RETURN_IF_ERROR(
-      read.json.Get(read.json.root(), "target", read.target));
-  MISFOLD_RETURN_IF_ERROR(
-      read.json.Get(read.json.root(), "options", read.options));
-  return read;
-}
-
 absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
                                          const Graph& original) {
-  MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes(path));
+  MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes({path}));
   const Dialect& dialect = DialectOfFile(file);
   return ReadRewritten(dialect, std::move(file), {&original});
 }

@@ -34,6 +34,59 @@ struct CaseReading {
   // Where no inputs are given, makes the smaller defaults of an ONNX model
   // parameters, so that other values are tried for them.
   bool feeds_defaults = false;
+  // In place of `inputs`.
+  std::vector<NamedArray> arrays;
+};
+
+struct GraphSource {
+  // A graph, "-" for standard input, or a finding's folder.
+  Path path;
+  // If set, the graph itself, in any dialect. Then `path` only names it.
+  std::optional<std::string> bytes;
+};
+
+absl::StatusOr<GraphBytes> ReadGraphBytes(const GraphSource& source);
+
+// What a case leaves open, and a graph needs.
+struct Binding {
+  DimensionSizes sizes;
+  // None, or one for each parameter. Only those that decide a shape are used.
+  Tensors values;
+};
+
+// A case whose files have been read, and whose inputs may still lack sizes.
+class UnboundCase {
+ public:
+  static absl::StatusOr<UnboundCase> Read(const GraphSource& source,
+                                          const CaseReading& reading);
+
+  const Path& path() const { return path_; }
+  const Path& inputs_path() const { return reading_.inputs; }
+  const Model& model() const { return model_; }
+  const std::string& target() const { return read_.target; }
+  const Options& options() const { return read_.options; }
+
+  // Whether the case itself gives all that a Binding could.
+  bool is_settled() const { return model_.graph || !given_.empty(); }
+  // Those that neither the inputs nor the reading give a size.
+  std::vector<OpenDimension> OpenDimensions() const;
+  // The names and shapes of the inputs that are fed.
+  absl::StatusOr<std::vector<Node>> ParametersAt(DimensionSizes sizes) const;
+
+  absl::StatusOr<CaseFile> Bind(const Binding& binding) const;
+  // After the last Bind, since the model holds a second copy of every weight.
+  void FreeModel();
+
+ private:
+  absl::Status ReadInputs();
+
+  Path path_;
+  CaseReading reading_;
+  // All but its graph and inputs.
+  CaseFile read_;
+  Model model_;
+  GivenInputs given_;
+  std::vector<DeclaredInput> fed_;
 };
 
 // `path` is a graph, "-" for standard input, or a finding's folder.

@@ -83,6 +83,7 @@ Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
                      .options = std::move(options),
                      .graph = std::move(graph),
                      .verdict = outcome.verdict};
+  finding.dims = DimsOf(finding.graph);
   const auto named = [&](Graph rewritten) {
     NameNodesAfter(finding.graph, rewritten);
     return rewritten;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "findings/given_inputs.h"
 #include "findings/pattern.h"
 #include "reduce/conditions.h"
 
@@ -36,6 +37,8 @@ struct Finding {
   int64_t seed = 0;
   // From whoever accepted it.
   std::string note;
+  // The sizes that `graph` gives to the open dimensions of its file.
+  DimensionSizes dims;
 };
 
 // Whether the fault was switched on by the user, and is no real defect.

@@ -1,10 +1,55 @@
 #include "findings/given_inputs.h"
 
 #include "absl/algorithm/container.h"
+#include "dialects/list.h"
 #include "findings/tensor_json.h"
 #include "support/status.h"
 
 namespace misfold {
+namespace {
+
+std::string DimensionName(const DeclaredInput& input, int axis) {
+  return input.symbols[axis].empty() ? absl::StrCat(input.name, ":", axis)
+                                     : input.symbols[axis];
+}
+
+}  // namespace
+
+std::vector<OpenDimension> OpenDimensionsOf(
+    const std::vector<DeclaredInput>& inputs) {
+  std::vector<OpenDimension> open;
+  for (const DeclaredInput& input : inputs) {
+    for (int d = 0; d < input.shape.rank(); ++d) {
+      const auto is_same = [&](const OpenDimension& known) {
+        return known.name == DimensionName(input, d);
+      };
+      if (input.shape.dims[d] < 0 && absl::c_none_of(open, is_same))
+        open.push_back({DimensionName(input, d), input.shape, d});
+    }
+  }
+  return open;
+}
+
+DimensionSizes DimsOf(const Graph& graph) {
+  if (graph.original == nullptr ||
+      graph.original->fingerprint != Fingerprint(graph))
+    return {};
+  const absl::StatusOr<Model> model =
+      DialectOf(graph).read({.bytes = graph.original->bytes});
+  if (!model.ok()) return {};
+  DimensionSizes sizes;
+  for (NodeId id : Parameters(graph)) {
+    const Node& parameter = graph[id];
+    for (const DeclaredInput& input : model->inputs) {
+      for (int d = 0; input.name == parameter.name && d < input.shape.rank();
+           ++d) {
+        if (input.shape.dims[d] < 0)
+          sizes.emplace(DimensionName(input, d), parameter.shape.dims[d]);
+      }
+    }
+  }
+  return sizes;
+}
 
 GivenInputs::GivenInputs(const JsonFile& file) {
   if (file.root().Find("inputs") != nullptr) json_ = file;
@@ -162,9 +207,7 @@ absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
                 : inputs[i].shape);
     for (int d = 0; d < shape.rank(); ++d) {
       if (shape.dims[d] >= 0) continue;
-      const std::string symbol = inputs[i].symbols[d].empty()
-                                     ? absl::StrCat(names[i], ":", d)
-                                     : inputs[i].symbols[d];
+      const std::string symbol = DimensionName(inputs[i], d);
       if (const std::optional<int64_t> size = GivenSize(positions[i], d))
         sizes.emplace(symbol, *size);
       if (open_size) sizes.emplace(symbol, *open_size);

@@ -16,12 +16,31 @@ namespace misfold {
 // The sizes of an ONNX model's symbolic dimensions.
 using DimensionSizes = std::map<std::string, int64_t>;
 
+// A dimension of a model's inputs that has no fixed size.
+struct OpenDimension {
+  // Its symbol, or else INPUT:AXIS.
+  std::string name;
+  // Of the first input that has it.
+  Shape shape;
+  int axis = 0;
+};
+
+// Each once, in the order of the inputs.
+std::vector<OpenDimension> OpenDimensionsOf(
+    const std::vector<DeclaredInput>& inputs);
+
+// The sizes that a graph gives to the open dimensions of the model that it was
+// read from. None once the graph has been edited.
+DimensionSizes DimsOf(const Graph& graph);
+
 class GivenInputs {
  public:
   // None.
   GivenInputs() = default;
   // The member "inputs", if the file has it.
   explicit GivenInputs(const JsonFile& file);
+  explicit GivenInputs(std::vector<NamedArray> arrays)
+      : path_("the inputs"), arrays_(std::move(arrays)) {}
   // JSON, as a case's object or just its list, or what ReadArrays takes.
   static absl::StatusOr<GivenInputs> Read(const Path& path);
 

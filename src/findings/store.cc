@@ -183,6 +183,7 @@ JsonValue FindingValue(const Finding& finding) {
       .Set("stage", verdict.place.stage)
       .Set("pass", verdict.place.pass)
       .Set("basis", BasisName(verdict.basis));
+  if (!finding.dims.empty()) json.Set("dims", finding.dims);
   AddValues(finding.graph, verdict, json);
   if (verdict.place.sweep > 0) json.Set("sweep", verdict.place.sweep);
   if (!verdict.message.empty()) json.Set("message", verdict.message);
@@ -255,6 +256,7 @@ absl::StatusOr<Finding> ReadFinding(const Path& path) {
                      .target = read.target,
                      .options = read.options,
                      .graph = std::move(read.graph)};
+  finding.dims = DimsOf(finding.graph);
   finding.verdict.inputs = read.inputs.value_or(Tensors());
   if (absl::c_any_of(finding.graph.nodes,
                      [](const Node& node) { return node.name.empty(); }))

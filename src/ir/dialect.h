@@ -67,7 +67,24 @@ struct Model {
   // `parameters` have the names and shapes of the inputs that are fed. Each
   // holds its value, if that is known.
   std::function<absl::StatusOr<Graph>(std::vector<Node> parameters)> bind;
+
+  // The rest helps to choose sizes for open dimensions, and is optional.
+
+  // The shapes that the file declares for any of its values, without types.
+  std::vector<DeclaredInput> declarations;
+  // The sizes and small integers in the file, in rising order.
+  std::vector<int64_t> notable_sizes;
+  int64_t weight_count = 0;
 };
+
+// The error for a rewritten model that does not take inputs of the sizes that
+// the original took. That is a finding even if the target verified the model.
+inline absl::Status RefusedSizesError(absl::string_view message) {
+  return absl::FailedPreconditionError(message);
+}
+inline bool RefusesSizes(const absl::Status& status) {
+  return absl::IsFailedPrecondition(status);
+}
 
 // A file that has been read, or what a target sent.
 struct GraphBytes {

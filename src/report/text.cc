@@ -4,6 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
+#include "findings/check_result.h"
 #include "ir/op.h"
 #include "targets/options.h"
 #include "value/text.h"
@@ -185,6 +186,7 @@ std::vector<std::pair<std::string, std::string>> Circumstances(
        conditions.does_not_need.empty()
            ? ""
            : "does not need " + absl::StrJoin(conditions.does_not_need, "; ")},
+      {"sizes", DimsText(finding.dims)},
       {"options", OptionsText(finding.options)},
       {"presets", absl::StrJoin(conditions.presets, "; ",
                                 [](std::string* out, const auto& preset) {

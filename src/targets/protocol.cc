@@ -187,7 +187,8 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
 void AnswerDecoder::AddStage(absl::StatusOr<Graph> graph) {
   if (graph.ok()) {
     answer_.stages.push_back({.place = place_, .graph = *std::move(graph)});
-  } else if (absl::IsInvalidArgument(graph.status()) && !verified_) {
+  } else if (RefusesSizes(graph.status()) ||
+             (absl::IsInvalidArgument(graph.status()) && !verified_)) {
     Fail(Kind::kInvalidOutput, std::string(graph.status().message()));
   } else {
     Skip(absl::StrCat("misfold cannot read the answer: ",

@@ -3,6 +3,7 @@
 #include "dialects/list.h"
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/reader.h"
+#include "dialects/onnx/sizes.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
 
@@ -30,15 +31,18 @@ absl::StatusOr<Model> ReadModel(GraphBytes file) {
         Graph::Original{Fingerprint(*graph), model.Serialize()});
     return graph;
   };
-  return Model{.inputs = *std::move(inputs), .bind = bind};
+  Model read = {.inputs = *std::move(inputs), .bind = bind};
+  AddSizeHints(model, read);
+  return read;
 }
 
 absl::StatusOr<Graph> ReadRewrittenModel(
     GraphBytes file, const std::vector<const Graph*>& relatives) {
   MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, ModelOf(file));
   absl::StatusOr<Graph> graph = GraphOfRewrittenModel(model, relatives);
-  if (!file.path.empty())
-    MISFOLD_RETURN_IF_ERROR(At(file.name, graph.status()));
+  const absl::Status status =
+      CheckTakesSizes(model, *relatives[0], graph.status());
+  MISFOLD_RETURN_IF_ERROR(file.path.empty() ? status : At(file.name, status));
   return graph;
 }
 

@@ -1,0 +1,185 @@
+#include "api/session.h"
+
+#include "api/trial.h"
+#include "campaign/investigator.h"
+#include "dialects/list.h"
+#include "interp/interpreter.h"
+#include "ir/edit.h"
+#include "ops/defaults.h"
+#include "reduce/cost.h"
+#include "report/text.h"
+#include "support/status.h"
+
+namespace misfold {
+namespace {
+
+StopCheck StopWhenInterrupted(const SessionObserver& observer) {
+  return
+      [&observer] { return observer.interrupted() ? Stop::kNow : Stop::kNo; };
+}
+
+// What `diff` takes for a target's answer.
+absl::StatusOr<Answer> AnswerOfFile(GraphBytes file, const Path& before_path,
+                                    Trial& trial) {
+  const std::string path = file.path;
+  const Dialect& dialect = DialectOfFile(file);
+  absl::StatusOr<Graph> read =
+      ReadRewritten(dialect, std::move(file), {&trial.graph});
+  if (RefusesSizes(read.status()))
+    return Answer{.failure = {.kind = Kind::kInvalidOutput,
+                              .message = std::string(read.status().message())}};
+  MISFOLD_ASSIGN_OR_RETURN(Graph after, std::move(read));
+  MISFOLD_REQUIRE(InputShapes(after) == InputShapes(trial.graph),
+                  before_path.string(), " takes ",
+                  Shape::Tuple(InputShapes(trial.graph)).ToString(), ", but ",
+                  path, " takes ", Shape::Tuple(InputShapes(after)).ToString());
+  if (std::optional<Graph> fed =
+          trial.has_own_inputs && &DialectOf(after) == &DialectOf(trial.graph)
+              ? WithUnusedDefaultFed(Ops(), trial.graph, after)
+              : std::nullopt) {
+    trial.graph = *std::move(fed);
+    after.Append(trial.graph[Parameters(trial.graph).back()]);
+    MISFOLD_RETURN_IF_ERROR(MakeUpInputs(trial));
+  }
+  MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(after)));
+  Answer answer;
+  answer.stages.push_back({.graph = std::move(after)});
+  return answer;
+}
+
+// Sets the result's findings, and how the work ended.
+absl::Status ReduceAndSave(Target& target, Specimen specimen,
+                           const ReduceRequest& request,
+                           SessionObserver& observer, ReduceResult& result) {
+  MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(request.out));
+  Ledger ledger(request.out, [](const Finding& /*finding*/) {});
+  observer.OnInterruptible();
+  target.ObeyStops(StopWhenInterrupted(observer));
+  // Until the defect has its id, the best case so far is kept under this name.
+  const Path unfinished = request.out / "best-so-far";
+  const Symptom symptom = specimen.symptom();
+  Cost saved = CostOf(specimen.graph);
+  const auto save = [&](const Specimen& best) {
+    if (CostOf(best.graph) > saved || best.symptom() != symptom)
+      return absl::OkStatus();
+    saved = CostOf(best.graph);
+    observer.OnActivity(absl::StrCat(
+        "reducing: ", Plural(OperationCount(best.graph), "op"), " left"));
+    return WriteFinding(
+        unfinished,
+        PlainFinding(target.info(), best.graph, best.options, best.outcome),
+        /*durable=*/false);
+  };
+  MISFOLD_RETURN_IF_ERROR(save(specimen));
+  Investigator investigator(
+      target, ledger,
+      {.strict = request.strict || !Fails(symptom.kind, /*strict=*/false),
+       .hooks = {.improved = save,
+                 .should_stop = [&] { return observer.interrupted(); }}});
+  const absl::Status status = investigator.Investigate(std::move(specimen));
+  if (absl::IsCancelled(status)) {
+    result.end = ReduceResult::End::kStopped;
+    result.unfinished = unfinished;
+  } else {
+    MISFOLD_RETURN_IF_ERROR(status);
+    MISFOLD_RETURN_IF_ERROR(RemoveFinding(unfinished));
+  }
+  for (const Ledger::Entry& entry : ledger.Hit())
+    result.findings.push_back(
+        {ledger.findings_folder() / entry.finding.id, entry.finding});
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+TargetSpec TargetChoice::Spec(const std::string& stored_label) const {
+  const std::string& chosen = label.empty() ? stored_label : label;
+  return TargetSpec::Parse(chosen.empty() ? "sample" : chosen, settings);
+}
+
+absl::StatusOr<EvalResult> Session::Eval(const Subject& subject) {
+  MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
+                           ReadSubject(subject, {}, *observer_));
+  MISFOLD_ASSIGN_OR_RETURN(Trial trial, MakeTrial(unbound, {}));
+  unbound.FreeModel();
+  observer_->OnActivity("evaluating");
+  absl::StatusOr<Tensors> outputs = Evaluate(trial.graph, trial.inputs[0]);
+  MISFOLD_RETURN_IF_ERROR(At(subject.graph.path.string(), outputs.status()));
+  return EvalResult{std::move(trial.graph), std::move(trial.inputs[0]),
+                    trial.has_own_inputs, *std::move(outputs)};
+}
+
+absl::StatusOr<CheckResult> Session::Check(const CheckRequest& request) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const CheckedCase checked,
+      CheckSubject(request.subject, request.target, *observer_));
+  return ResultOf(checked.judged, checked.opened.target->info(),
+                  checked.options, request.layers, *observer_);
+}
+
+absl::StatusOr<CheckResult> Session::Diff(const DiffRequest& request) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      UnboundCase before,
+      ReadSubject(request.before, {.feeds_defaults = true}, *observer_));
+  // It is read once, since it may be a pipe.
+  std::optional<GraphBytes> after;
+  const auto judge = [&](Trial& trial, bool is_last) -> absl::Status {
+    if (!after) {
+      MISFOLD_ASSIGN_OR_RETURN(after, ReadGraphBytes(request.after));
+    }
+    MISFOLD_ASSIGN_OR_RETURN(Answer answer,
+                             AnswerOfFile(is_last ? *std::move(after) : *after,
+                                          request.before.graph.path, trial));
+    return JudgeWithinMemory(trial, [&]() -> absl::StatusOr<Outcome> {
+      Verdict verdict = JudgeThoroughly(trial.graph, answer, trial.inputs);
+      return Outcome{std::move(answer), std::move(verdict)};
+    });
+  };
+  MISFOLD_ASSIGN_OR_RETURN(
+      const JudgedCase judged,
+      JudgeAtEachSize(std::move(before), "comparing", judge, *observer_));
+  return ResultOf(judged, {}, {}, request.layers, *observer_);
+}
+
+absl::StatusOr<ReduceResult> Session::Reduce(const ReduceRequest& request) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      CheckedCase checked,
+      CheckSubject(request.subject, request.target, *observer_));
+  Target& target = *checked.opened.target;
+  Trial& trial = checked.judged.trial;
+  ReduceResult result = {.check = ResultOf(checked.judged, target.info(),
+                                           checked.options,
+                                           /*layers=*/false, *observer_)};
+  const Verdict& verdict = result.check.finding.verdict;
+  if (verdict.kind == Kind::kNone) {
+    result.end = ReduceResult::End::kNothingToReduce;
+    return result;
+  }
+  observer_->OnActivity("confirming the failure");
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Specimen again,
+      Examine(target, trial.graph, checked.options, {verdict.inputs}));
+  if (again.symptom() != Symptom::Of(verdict)) {
+    result.end = ReduceResult::End::kNotRepeatable;
+    result.second_kind = again.outcome.verdict.kind;
+    return result;
+  }
+  MISFOLD_RETURN_IF_ERROR(
+      ReduceAndSave(target,
+                    {BindInputs(Ops(), trial.graph, verdict.inputs),
+                     checked.options, std::move(trial.outcome)},
+                    request, *observer_, result));
+  return result;
+}
+
+absl::StatusOr<CampaignResult> Session::Fuzz(const FuzzRequest& request) {
+  CampaignConfig config = request.campaign;
+  config.open_target = [&] {
+    return OpenChoice(request.target, "", DialectOf(config.generator),
+                      StopWhenInterrupted(*observer_));
+  };
+  observer_->OnInterruptible();
+  return RunCampaign(config, *observer_);
+}
+
+}  // namespace misfold

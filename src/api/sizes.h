@@ -1,0 +1,21 @@
+// Chooses the sizes at which a model with open dimensions is judged.
+
+#ifndef MISFOLD_API_SIZES_H_
+#define MISFOLD_API_SIZES_H_
+
+#include <vector>
+
+#include "findings/case_file.h"
+
+namespace misfold {
+
+// At least one binding; an empty one if the case leaves nothing open. The first
+// has ordinary sizes that all differ. A small model also gets equal sizes, 1, 0
+// and sizes around its own constants. A large model gets just one more binding.
+// Sizes at which the model is invalid, or all its outputs are empty, are left
+// out.
+absl::StatusOr<std::vector<Binding>> ChooseBindings(const UnboundCase& unbound);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_API_SIZES_H_

@@ -1,0 +1,260 @@
+#include "api/trial.h"
+
+#include "api/layers.h"
+#include "api/sizes.h"
+#include "campaign/replay.h"
+#include "dialects/list.h"
+#include "interp/interpreter.h"
+#include "ops/defaults.h"
+#include "support/memory.h"
+#include "support/status.h"
+
+namespace misfold {
+namespace {
+
+// As WithinMemory, and the error names the value that is most to blame.
+template <typename Work>
+auto WithinMemoryFor(const Graph& graph, absl::string_view activity,
+                     const Work& work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::bad_alloc& failure) {
+    const Node& largest =
+        *absl::c_max_element(graph.nodes, [](const Node& a, const Node& b) {
+          const auto size = [](const Node& node) {
+            return node.shape.is_tuple() ? 0 : node.shape.element_count();
+          };
+          return size(a) < size(b);
+        });
+    return absl::ResourceExhaustedError(absl::StrCat(
+        OutOfMemoryError(activity, failure).message(),
+        "; the largest value is ", largest.name,
+        largest.name.empty() ? "" : " = ", largest.shape.ToString()));
+  }
+}
+
+std::string ReadingActivity(const Path& graph, const Path& inputs) {
+  return absl::StrCat("reading ", graph.string(), " with ",
+                      inputs.empty() ? "its inputs" : inputs.string());
+}
+
+Stop NeverStop() { return Stop::kNo; }
+
+absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
+                                          const Path& path,
+                                          const std::string& text) {
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
+                           OpenChoice(choice, "", CoreDialect(), NeverStop));
+  if (!opened.target->info().reads_stablehlo)
+    return absl::UnimplementedError("the target reads no other text");
+  MISFOLD_ASSIGN_OR_RETURN(
+      std::vector<Answer> answers,
+      opened.target->Run(
+          {Request{.stablehlo = std::string(Source("", text).text())}}));
+  Answer& answer = answers[0];
+  MISFOLD_REQUIRE(!answer.stages.empty() && answer.stages[0].graph,
+                  path.string(), ": ", answer.skipped, answer.failure.message);
+  return *std::move(answer.stages[0].graph);
+}
+
+// Large defaults are not fed, unless the target turns out to drop one.
+absl::StatusOr<Outcome> CheckTrial(Target& target, const Options& options,
+                                   Trial& trial) {
+  MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
+                           Check(target, trial.graph, options, trial.inputs));
+  const Graph* last = LastGraph(outcome.answer);
+  if (!trial.has_own_inputs || last == nullptr ||
+      outcome.verdict.kind != Kind::kNone ||
+      absl::c_linear_search(outcome.verdict.allowances, kConstantDefaults))
+    return outcome;
+  std::optional<Graph> fed = WithUnusedDefaultFed(Ops(), trial.graph, *last);
+  if (!fed) return outcome;
+  trial.graph = *std::move(fed);
+  MISFOLD_RETURN_IF_ERROR(MakeUpInputs(trial));
+  return Check(target, trial.graph, options, trial.inputs);
+}
+
+// Higher for a verdict that the user has more need to see.
+int Urgency(const Verdict& verdict) {
+  if (Fails(verdict.kind, /*strict=*/false)) return 3;
+  if (verdict.kind != Kind::kNone) return 2;
+  return verdict.skipped.empty() ? 1 : 0;
+}
+
+// While nothing fails, counts and errors are of all sizes together.
+void AddTrial(Trial trial, bool is_first, JudgedCase& judged) {
+  const Verdict& verdict = trial.outcome.verdict;
+  CheckResult& result = judged.result;
+  Verdict& shown = judged.trial.outcome.verdict;
+  if (!trial.dims.empty())
+    result.sizes.push_back({trial.dims, verdict.kind, verdict.skipped});
+  const std::vector<Deviation> errors = OutputErrors(verdict);
+  if (is_first || Urgency(verdict) > Urgency(shown)) {
+    result.errors = errors;
+    judged.trial = std::move(trial);
+  } else if (Urgency(verdict) == 1 && Urgency(shown) == 1) {
+    shown.tally += verdict.tally;
+    shown.basis = std::max(shown.basis, verdict.basis);
+    for (const std::string& name : verdict.allowances) {
+      if (!absl::c_linear_search(shown.allowances, name))
+        shown.allowances.push_back(name);
+    }
+    result.errors.resize(std::max(result.errors.size(), errors.size()));
+    for (size_t k = 0; k < errors.size(); ++k) result.errors[k].Add(errors[k]);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<OpenedTarget> OpenChoice(const TargetChoice& choice,
+                                        const std::string& stored_label,
+                                        const Dialect& dialect,
+                                        const StopCheck& stop) {
+  if (choice.make) return OpenedTarget{choice.make(dialect)};
+  return OpenTarget(choice.Spec(stored_label), stop);
+}
+
+absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,
+                                        CaseReading reading,
+                                        SessionObserver& observer) {
+  observer.OnActivity("reading " + NameOf(subject.graph.path));
+  reading.inputs = subject.inputs;
+  reading.arrays = subject.arrays;
+  reading.sizes = subject.dims;
+  return WithinMemory(ReadingActivity(subject.graph.path, subject.inputs), [&] {
+    return UnboundCase::Read(subject.graph, reading);
+  });
+}
+
+absl::Status MakeUpInputs(Trial& trial) {
+  MISFOLD_ASSIGN_OR_RETURN(trial.inputs, OwnInputs(trial.graph));
+  // An input that decides a shape has the one value that the graph is made for.
+  const NodeIds parameters = Parameters(trial.graph);
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Tensor& value = trial.graph[parameters[i]].literal;
+    if (!value.has_value()) continue;
+    for (Tensors& set : trial.inputs) set[i] = value;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
+                                const Binding& binding) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      CaseFile read,
+      WithinMemory(ReadingActivity(unbound.path(), unbound.inputs_path()),
+                   [&] { return unbound.Bind(binding); }));
+  const std::string path = unbound.path();
+  MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(read.graph)));
+  Trial trial = {.graph = std::move(read.graph),
+                 .has_own_inputs = !read.inputs,
+                 .dims = binding.sizes};
+  if (read.inputs) {
+    trial.inputs = {*std::move(read.inputs)};
+  } else {
+    MISFOLD_RETURN_IF_ERROR(
+        WithinMemoryFor(trial.graph, "making up inputs for " + path,
+                        [&] { return MakeUpInputs(trial); }));
+  }
+  return trial;
+}
+
+absl::Status JudgeWithinMemory(
+    Trial& trial, absl::FunctionRef<absl::StatusOr<Outcome>()> judge) {
+  absl::StatusOr<Outcome> outcome =
+      WithinMemoryFor(trial.graph, "comparing", judge);
+  if (absl::IsResourceExhausted(outcome.status()))
+    outcome = Outcome{
+        .verdict = {.skipped = std::string(outcome.status().message())}};
+  MISFOLD_ASSIGN_OR_RETURN(trial.outcome, std::move(outcome));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<JudgedCase> JudgeAtEachSize(
+    UnboundCase unbound, absl::string_view activity,
+    absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,
+    SessionObserver& observer) {
+  observer.OnActivity("choosing sizes");
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Binding> bindings,
+                           ChooseBindings(unbound));
+  JudgedCase judged;
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    observer.OnActivity(
+        bindings[i].sizes.empty()
+            ? std::string(activity)
+            : absl::StrCat(activity, " at ", DimsText(bindings[i].sizes), " (",
+                           i + 1, " of ", bindings.size(), ")"));
+    MISFOLD_ASSIGN_OR_RETURN(Trial trial, MakeTrial(unbound, bindings[i]));
+    const bool is_last = i + 1 == bindings.size();
+    if (is_last) unbound.FreeModel();
+    MISFOLD_RETURN_IF_ERROR(judge(trial, is_last));
+    const bool is_slow = IsSlowToRepeat(trial.outcome.verdict);
+    AddTrial(std::move(trial), i == 0, judged);
+    if (is_slow) break;
+  }
+  return judged;
+}
+
+CheckResult ResultOf(const JudgedCase& judged, const TargetInfo& target,
+                     const Options& options, bool layers,
+                     SessionObserver& observer) {
+  const Verdict& verdict = judged.trial.outcome.verdict;
+  CheckResult result = judged.result;
+  result.finding =
+      PlainFinding(target, judged.trial.graph, options, judged.trial.outcome);
+  const Graph* rewritten = verdict.kind == Kind::kNone
+                               ? LastGraph(judged.trial.outcome.answer)
+                               : GraphAfterFault(judged.trial.outcome);
+  if (!layers) return result;
+  observer.OnActivity("comparing layer by layer");
+  absl::StatusOr<std::vector<LayerError>> table =
+      rewritten == nullptr ? absl::NotFoundError("there is no rewritten graph")
+                           : WithinMemory("the table by layer", [&] {
+                               return CompareLayers(result.finding.graph,
+                                                    *rewritten, verdict.inputs);
+                             });
+  if (table.ok()) {
+    result.layers = *std::move(table);
+  } else {
+    observer.OnNotice(
+        absl::StrCat("no table by layer: ", table.status().message()));
+  }
+  return result;
+}
+
+absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
+                                         const TargetChoice& choice,
+                                         SessionObserver& observer) {
+  const auto translate = [&](const std::string& text) {
+    return TranslateWithTarget(choice, subject.graph.path, text);
+  };
+  MISFOLD_ASSIGN_OR_RETURN(
+      UnboundCase unbound,
+      ReadSubject(subject,
+                  {.read_stablehlo = translate, .feeds_defaults = true},
+                  observer));
+  const std::string stored_label = unbound.target();
+  CheckedCase checked = {.options = unbound.options()};
+  OpenedTarget& opened = checked.opened;
+  const auto judge = [&](Trial& trial, bool /*is_last*/) -> absl::Status {
+    // Only now, so that a mistake in the case is told without a wait.
+    if (opened.target == nullptr) {
+      MISFOLD_ASSIGN_OR_RETURN(
+          opened,
+          OpenChoice(choice, stored_label, DialectOf(trial.graph), NeverStop));
+      checked.options =
+          OptionsFor(opened.target->info(), checked.options, opened.options);
+    }
+    MISFOLD_ASSIGN_OR_RETURN(
+        trial.graph, GraphFor(opened.target->info(), std::move(trial.graph)));
+    return JudgeWithinMemory(trial, [&] {
+      return CheckTrial(*opened.target, checked.options, trial);
+    });
+  };
+  MISFOLD_ASSIGN_OR_RETURN(
+      checked.judged,
+      JudgeAtEachSize(std::move(unbound), "checking", judge, observer));
+  return checked;
+}
+
+}  // namespace misfold

@@ -1,0 +1,75 @@
+// The steps that a session's commands share: reading a case, opening its
+// target, and judging it at each of its sizes.
+
+#ifndef MISFOLD_API_TRIAL_H_
+#define MISFOLD_API_TRIAL_H_
+
+#include "absl/functional/function_ref.h"
+#include "api/session.h"
+
+namespace misfold {
+
+// A case at one choice of sizes, and what became of it.
+struct Trial {
+  Graph graph;
+  std::vector<Tensors> inputs;
+  bool has_own_inputs = false;
+  // The sizes that misfold chose.
+  DimensionSizes dims;
+  Outcome outcome;
+};
+
+// `stored_label` is the target that a case names, if any.
+absl::StatusOr<OpenedTarget> OpenChoice(const TargetChoice& choice,
+                                        const std::string& stored_label,
+                                        const Dialect& dialect,
+                                        const StopCheck& stop);
+
+// `reading` gets the subject's inputs and sizes.
+absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,
+                                        CaseReading reading,
+                                        SessionObserver& observer);
+
+// With the case's inputs, or else made-up ones.
+absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
+                                const Binding& binding);
+absl::Status MakeUpInputs(Trial& trial);
+
+// Sets the trial's outcome. A graph that there is no memory to judge is
+// skipped.
+absl::Status JudgeWithinMemory(
+    Trial& trial, absl::FunctionRef<absl::StatusOr<Outcome>()> judge);
+
+struct JudgedCase {
+  // The first trial that fails. If none does, the first of a lesser kind, or
+  // else the first that was judged.
+  Trial trial;
+  // It lacks the finding.
+  CheckResult result;
+};
+
+// Has `judge` set the outcome of a trial for each choice of sizes. It is told
+// whether that trial is the last.
+absl::StatusOr<JudgedCase> JudgeAtEachSize(
+    UnboundCase unbound, absl::string_view activity,
+    absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,
+    SessionObserver& observer);
+
+// Adds the finding and, if asked, the table by layer.
+CheckResult ResultOf(const JudgedCase& judged, const TargetInfo& target,
+                     const Options& options, bool layers,
+                     SessionObserver& observer);
+
+struct CheckedCase {
+  OpenedTarget opened;
+  Options options;
+  JudgedCase judged;
+};
+
+absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
+                                         const TargetChoice& choice,
+                                         SessionObserver& observer);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_API_TRIAL_H_

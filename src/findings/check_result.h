@@ -1,0 +1,62 @@
+// What `check` and `diff` tell of one graph.
+
+#ifndef MISFOLD_FINDINGS_CHECK_RESULT_H_
+#define MISFOLD_FINDINGS_CHECK_RESULT_H_
+
+#include <string>
+#include <vector>
+
+#include "findings/finding.h"
+#include "support/json_value.h"
+
+namespace misfold {
+
+// The largest errors among the elements of a tensor.
+struct Deviation {
+  // Both must have as many elements. Unspecified ones are left out, and a NaN
+  // on one side only is an infinite error.
+  static Deviation Between(const Tensor& expected, const Tensor& actual);
+  void Add(const Deviation& other);
+
+  double absolute = 0;
+  // To the expected element, where that is not zero.
+  double relative = 0;
+};
+
+// For each output, on the verdict's inputs. Empty if no values were compared.
+std::vector<Deviation> OutputErrors(const Verdict& verdict);
+
+struct SizeVerdict {
+  DimensionSizes dims;
+  Kind kind = Kind::kNone;
+  std::string skipped;
+};
+
+struct LayerError {
+  std::string tensor;
+  std::string op;
+  Shape shape;
+  // The tensor of the rewritten graph that matches it by value, or empty.
+  std::string partner;
+  Deviation error;
+};
+
+struct CheckResult {
+  // The kind of its verdict is kNone if the graphs agree. That is a pass only
+  // if the verdict's `skipped` is empty.
+  Finding finding;
+  std::vector<Deviation> errors;
+  // One for each choice of sizes that misfold made.
+  std::vector<SizeVerdict> sizes;
+  std::vector<LayerError> layers;
+};
+
+// The fields of case.json, and `errors`, `sizes` and `layers`.
+JsonValue CheckResultValue(const CheckResult& result);
+
+// "batch=2, length=7".
+std::string DimsText(const DimensionSizes& dims);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_FINDINGS_CHECK_RESULT_H_
