@@ -55,16 +55,10 @@ void AddOnnxOps(std::vector<Op>& ops) {
   constant.plainer = std::exchange(constant.name, "Constant");
   constant.dialect = kOnnxName;
   ops.push_back(std::move(constant));
-  for (auto family :
-       {onnx_ops::ArithmeticOps, onnx_ops::ActivationOps, onnx_ops::ShapeOps,
-        onnx_ops::PartOps, onnx_ops::ResizeOps, onnx_ops::WindowOps,
-        onnx_ops::MatrixOps, onnx_ops::ReductionOps, onnx_ops::QuantizedOps,
-        onnx_ops::RuntimeFusions}) {
-    for (Schema& schema : family()) {
-      Op& op = ops.emplace_back(kit::MakeOp(std::move(schema)));
-      op.dialect = kOnnxName;
-      op.onnx = op.schema;
-    }
+  for (Schema& schema : onnx_ops::AllSchemas()) {
+    Op& op = ops.emplace_back(kit::MakeOp(std::move(schema)));
+    op.dialect = kOnnxName;
+    op.onnx = op.schema;
   }
 }
 

@@ -8,6 +8,7 @@
 #include "dialects/onnx/attributes.h"
 #include "dialects/onnx/dialect.h"
 #include "dialects/onnx/ops/schema.h"
+#include "dialects/onnx/opsets.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
 #include "interp/interpreter.h"
@@ -104,7 +105,7 @@ class ModelReader {
     const std::string name = FullName(node);
     if (name == "Constant" || name == "ConstantOfShape")
       return absl::OkStatus();
-    const Op* op = Ops().Find(name);
+    const Op* op = OpInOpset(name, graph_.opset);
     if (op == nullptr || !OnnxDialect().Has(*op))
       return absl::UnimplementedError("misfold has no such op");
     if (graph_.opset < op->schema->since)
@@ -298,7 +299,8 @@ class ModelReader {
       MISFOLD_ASSIGN_OR_RETURN(Tensor value, ValueOfConstant(proto));
       return DefineConstant("Constant", proto.output(0), std::move(value));
     }
-    Node node = {.op = Ops().Find(FullName(proto)), .name = proto.output(0)};
+    Node node = {.op = OpInOpset(FullName(proto), graph_.opset),
+                 .name = proto.output(0)};
     MISFOLD_RETURN_IF_ERROR(ReadAttributes(proto, node));
     MISFOLD_RETURN_IF_ERROR(ReadInputs(proto, node));
     CountAxesFromStart(graph_[node.operands[0]].shape.rank(), node);

@@ -5,6 +5,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "dialects/onnx/attributes.h"
 #include "dialects/onnx/ops/schema.h"
+#include "dialects/onnx/opsets.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "ir/verifier.h"
 #include "ops/defaults.h"
@@ -14,25 +15,6 @@ namespace {
 
 int OperandRank(const Graph& graph, const Node& node) {
   return graph[node.operands[0]].shape.rank();
-}
-
-int NeededOpset(const Graph& graph) {
-  int opset = std::max(graph.opset, kFirstOpset);
-  for (const Node& node : graph.nodes) {
-    const Schema* schema = node.op->onnx.get();
-    if (schema == nullptr) continue;
-    opset =
-        std::max({opset, schema->since,
-                  schema->least_opset != nullptr
-                      ? schema->least_opset(node, ShapesOfOperands(graph, node))
-                      : 0});
-    for (int f = 0; f < std::ssize(node.attributes); ++f) {
-      if (schema->attributes[f].since > opset &&
-          StatedValues(node, f, OperandRank(graph, node)))
-        opset = schema->attributes[f].since;
-    }
-  }
-  return opset;
 }
 
 void Describe(const std::string& name, const Shape& shape,
@@ -191,7 +173,7 @@ class ModelWriter {
                                 : NewName(absl::StrCat(names_[id], "_", i)));
       computed_.emplace_back(values_[id][i], shapes[i]);
     }
-    onnx::NodeProto& proto = AddNode(node.op->name, values_[id][0]);
+    onnx::NodeProto& proto = AddNode(NameInModel(*node.op), values_[id][0]);
     for (size_t i = 1; i < shapes.size(); ++i) proto.add_output(values_[id][i]);
     for (const std::string& input : inputs) proto.add_input(input);
     for (int f = 0; f < std::ssize(node.attributes); ++f) {
@@ -277,6 +259,7 @@ absl::StatusOr<std::string> WriteOnnx(const Graph& graph) {
   if (graph.original != nullptr &&
       graph.original->fingerprint == Fingerprint(graph))
     return graph.original->bytes;
+  MISFOLD_RETURN_IF_ERROR(CheckOneOpsetSuffices(graph));
   return ModelWriter(graph).Write();
 }
 

@@ -114,6 +114,11 @@ struct Schema {
   // There the value is worked out in f64, and the enclosure holds both ways.
   TypeSet widened = 0;
   bool may_stop = false;
+  // The op that stands for this one before opset `since`, such as "Clip-6".
+  absl::string_view older;
+  // For such an older form: the last opset in which this node keeps its
+  // meaning.
+  int (*last_opset)(const Node&, OperandShapes) = nullptr;
 };
 
 namespace kit {
@@ -157,6 +162,17 @@ inline AttributeSchema AxesInput(int input, int input_since = 0) {
           .kind = FieldKind::kAxes,
           .input = input,
           .input_since = input_since};
+}
+// A number with no plainer value, such as a count of heads.
+inline AttributeSchema Label(absl::string_view name, int64_t fallback = 0) {
+  return {.name = name, .kind = FieldKind::kLabel, .neutral = fallback};
+}
+inline AttributeSchema Labels(absl::string_view name) {
+  return {.name = name, .type = Type::kInts, .kind = FieldKind::kLabel};
+}
+inline AttributeSchema Required(AttributeSchema attribute) {
+  attribute.required = true;
+  return attribute;
 }
 inline AttributeSchema Omissions() {
   return {

@@ -34,6 +34,12 @@ Value Value::Scalar(double number) const {
   return Literal(Tensor::Filled(Shape(type()), value));
 }
 
+Value Value::Iota(int64_t count) const {
+  return {*builder_, builder_->Add("iota", {},
+                                   {.attributes = {{0}},
+                                    .shape = Shape(DType::kS32, {count})})};
+}
+
 Value Value::Around(double number, double error) const {
   return Literal(Tensor::Filled(
       Shape(type()),

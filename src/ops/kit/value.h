@@ -27,12 +27,15 @@ class Value {
     return axis >= 0 && axis < rank() ? dims()[axis] : 1;
   }
 
+  Value Absent() const { return {*builder_, kNoNode}; }
   Value Literal(Tensor value) const {
     return {*builder_, builder_->Constant(std::move(value))};
   }
   // A scalar of this type. A kernel may keep a float attribute in more
   // precision than that.
   Value Scalar(double number) const;
+  // 0, 1, ..., count - 1, in s32.
+  Value Iota(int64_t count) const;
   // A scalar of this type that may be anything within `error` of `number`.
   Value Around(double number, double error) const;
 
@@ -59,6 +62,9 @@ class Value {
   }
   Value Sliced(int64_t axis, int64_t start, int64_t limit,
                int64_t stride = 1) const;
+  Value Joined(int64_t axis, const std::vector<Value>& others) const {
+    return Core("concatenate", others, {.attributes = {{axis}}});
+  }
   // The shape of `indices` takes the place of `axis`.
   Value Taken(int64_t axis, Value indices) const;
   // The axes stay, with size 1.

@@ -69,6 +69,13 @@ Lowered LowerSoftmax(const Site& site, bool logarithm) {
   return SoftmaxOf(site[0], axis, logarithm);
 }
 
+// Before opset 13, the axis and all that follow it count as one.
+Lowered LowerFlatSoftmax(const Site& site, bool logarithm) {
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
+  return SoftmaxOf(site[0], OtherAxes(site[0].rank(), Sequence(axis[0])),
+                   logarithm);
+}
+
 // In training, any element may be dropped, and the others are scaled up.
 Lowered LowerDropout(const Site& site) {
   const Value x = site[0];
@@ -121,39 +128,30 @@ Schema Activation(absl::string_view name, int weight,
           .widened = kHalfTypes};
 }
 
-Schema SoftmaxSchema(absl::string_view name, int weight,
-                     decltype(Schema::lower) lower) {
+Schema FlatSoftmaxSchema(absl::string_view name,
+                         decltype(Schema::lower) lower) {
+  return {.name = name,
+          .attributes = {Required(OneAxis(1))},
+          .lower = lower,
+          .widened = kHalfTypes,
+          .last_opset = [](const Node& node, OperandShapes in) {
+            return node.attribute(0) == in[0]->rank() - 1 ? kAnyNumber : 12;
+          }};
+}
+
+Schema SoftmaxSchema(absl::string_view name, absl::string_view older,
+                     int weight, decltype(Schema::lower) lower) {
   return {.name = name,
           .attributes = {OneAxis(-1)},
           .since = 13,
           .lower = lower,
           .generate = GenerateSoftmax,
           .weight = weight,
-          .widened = kHalfTypes};
+          .widened = kHalfTypes,
+          .older = older};
 }
 
 }  // namespace
-
-Value LogOfSummedPowers(Value x, const Ints& axes) {
-  const Value powers = x.Core("exponential");
-  const Value total = powers.Reduced("add", axes);
-  // The largest power is 1, and would round the small ones away.
-  const Value is_one = x.Is(Direction::kEq, x.Scalar(0));
-  const Value rest = is_one.Choose(x.Scalar(0), powers).Reduced("add", axes) +
-                     (is_one.As(x.type()).Reduced("add", axes) + -1);
-  // Where it is in doubt which power that is, the total still bounds the rest.
-  const double error = 4 * FormatOf(x.type()).epsilon;
-  return Min(Max(rest, total + -1 + -error), total + -1 + error)
-      .Core("log-plus-one")
-      .Or(total.Core("log"));
-}
-
-Value SoftmaxOf(Value x, const Ints& axes, bool logarithm) {
-  const Value shifted = x - x.Reduced("maximum", axes);
-  if (logarithm) return shifted - LogOfSummedPowers(shifted, axes);
-  const Value powers = shifted.Core("exponential");
-  return powers / powers.Reduced("add", axes);
-}
 
 Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
   if (name.empty()) return x;
@@ -168,6 +166,11 @@ Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
     return Max(x, x.Scalar(0)) +
            LogPlusOne(x.Core("abs").Core("negate").Core("exponential"));
   if (name == "Softsign") return x / (x.Core("abs") + 1);
+  if (name == "FastGelu")
+    return x * 0.5 *
+           (TanhOf((x + x * x * x * 0.044715) *
+                   std::sqrt(2 / std::numbers::pi)) +
+            1);
   if (name == "Gelu")
     return x * 0.5 * ((x * (1 / std::numbers::sqrt2)).Core("erf") + 1);
   return absl::UnimplementedError(
@@ -185,9 +188,21 @@ std::vector<Schema> ActivationOps() {
        .max_operands = 3,
        .attributes = {Omissions(), OutputCount()},
        .ignored = {"seed", "ratio"},
+       .since = 10,
        .lower = LowerDropout,
        .generate = GenerateAlone,
-       .weight = 4},
+       .weight = 4,
+       .least_opset = [](const Node& /*node*/,
+                         OperandShapes in) { return in.size() > 1 ? 12 : 0; },
+       .older = "Dropout-7"},
+      // Its mask has the type of its input.
+      {.name = "Dropout-7",
+       .attributes = {Real("ratio", 0.5), OutputCount()},
+       .since = 7,
+       .lower = [](const Site& s) -> Lowered {
+         return s.Results({s[0], s[0].Scalar(1).BroadcastTo(s[0].dims())});
+       },
+       .last_opset = UpToOpset<9>},
       {.name = "Relu",
        .domain = kFloatTypes | kSignedTypes,
        .lower = [](const Site& s) { return Activated("Relu", s[0]); },
@@ -201,9 +216,19 @@ std::vector<Schema> ActivationOps() {
        .max_operands = 3,
        .domain = kNumberTypes,
        .attributes = {Omissions()},
+       .since = 11,
        .lower = LowerClip,
        .generate = GenerateClip,
-       .weight = 35},
+       .weight = 35,
+       .older = "Clip-6"},
+      {.name = "Clip-6",
+       .attributes = {Real("min", -FormatOf(DType::kF32).max),
+                      Real("max", FormatOf(DType::kF32).max)},
+       .since = 6,
+       .lower = [](const Site& s) -> Lowered {
+         return Clipped(s[0], s.Real("min"), s.Real("max")).SpecialWith(s[0]);
+       },
+       .last_opset = UpToOpset<10>},
       {.name = "PRelu",
        .min_operands = 2,
        .max_operands = 2,
@@ -256,20 +281,24 @@ std::vector<Schema> ActivationOps() {
       Activation(
           "Gelu", 1, {Choice("approximate", {"none", "tanh"})},
           [](const Site& s) -> Lowered {
-            const Value x = s[0];
-            if (s.Choice("approximate") == "none") return Activated("Gelu", x);
-            return x * 0.5 *
-                   (TanhOf((x + x * x * x * 0.044715) *
-                           std::sqrt(2 / std::numbers::pi)) +
-                    1);
+            return Activated(
+                s.Choice("approximate") == "none" ? "Gelu" : "FastGelu", s[0]);
           },
           20),
       SoftmaxSchema(
-          "Softmax", 6,
+          "Softmax", "Softmax-11", 6,
           [](const Site& s) { return LowerSoftmax(s, /*logarithm=*/false); }),
       SoftmaxSchema(
-          "LogSoftmax", 1,
+          "LogSoftmax", "LogSoftmax-11", 1,
           [](const Site& s) { return LowerSoftmax(s, /*logarithm=*/true); }),
+      FlatSoftmaxSchema("Softmax-11",
+                        [](const Site& s) {
+                          return LowerFlatSoftmax(s, /*logarithm=*/false);
+                        }),
+      FlatSoftmaxSchema("LogSoftmax-11",
+                        [](const Site& s) {
+                          return LowerFlatSoftmax(s, /*logarithm=*/true);
+                        }),
   };
 }
 

@@ -33,15 +33,14 @@ Lowered PadByCopying(Value x, absl::string_view mode, int64_t axis, int64_t low,
   })));
 }
 
-Lowered LowerPad(const Site& site) {
+Lowered PaddedAsStated(const Site& site, Value filler) {
   Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(const Ints axes, site.Axes("axes", x.rank()));
   const Ints& pads = site.List("pads");
   MISFOLD_RETURN_IF_ERROR(
       RequireEntries("pads", pads, 2 * static_cast<int>(axes.size())));
-  MISFOLD_REQUIRE(
-      !site[1] || (site[1].count() == 1 && site[1].type() == x.type()),
-      "constant_value must be a scalar of the data's type");
+  MISFOLD_REQUIRE(!filler || (filler.count() == 1 && filler.type() == x.type()),
+                  "constant_value must be a scalar of the data's type");
   Attributes padding(3, Ints(x.rank(), 0));
   for (size_t k = 0; k < axes.size(); ++k) {
     const int64_t low = padding[0][axes[k]] = pads[k];
@@ -57,7 +56,7 @@ Lowered LowerPad(const Site& site) {
         x, PadByCopying(x, site.Choice("mode"), axes[k], low, high));
   }
   if (site.Choice("mode") != "constant") return x;
-  return x.Core("pad", {site[1] ? site[1].Reshaped({}) : x.Scalar(0)},
+  return x.Core("pad", {filler ? filler.Reshaped({}) : x.Scalar(0)},
                 {.attributes = std::move(padding)});
 }
 
@@ -127,18 +126,9 @@ Lowered LowerConcat(const Site& site) {
 
 Lowered LowerGather(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  MISFOLD_REQUIRE(
-      site[1].type() == DType::kS32 || site[1].type() == DType::kS64,
-      "indices must be s32 or s64");
-  const Value given = site[1].As(DType::kS64);
-  const Value zero = given.Scalar(0);
-  const Value size = given.Scalar(static_cast<double>(site[0].size(axis[0])));
-  const Value index =
-      given.Is(Direction::kLt, zero).Choose(given + size, given);
-  return site[0].Taken(
-      axis[0],
-      index.OnlyWhere(index.Is(Direction::kGe, zero)
-                          .Apply("and", index.Is(Direction::kLt, size))));
+  MISFOLD_ASSIGN_OR_RETURN(const Value indices,
+                           CheckedIndices(site[1], site[0].size(axis[0])));
+  return site[0].Taken(axis[0], indices);
 }
 
 NodeId GenerateOnnxPad(const Op& op, Draft& draft, NodeId x) {
@@ -255,11 +245,15 @@ AttributeSchema ListInput(absl::string_view name, int input, FieldKind kind,
 std::vector<Schema> PartOps() {
   AttributeSchema pads = ListInput("pads", 1, FieldKind::kAmount);
   pads.is_pairs = true;
+  AttributeSchema stated_pads = pads;
+  stated_pads.input = -1;
   AttributeSchema pad_axes = AxesInput(3);
   pad_axes.since = 18;
   AttributeSchema starts = ListInput("starts", 1, FieldKind::kAmount);
   AttributeSchema ends = ListInput("ends", 2, FieldKind::kSize);
+  AttributeSchema steps = ListInput("steps", 4, FieldKind::kAmount, 1);
   starts.required = ends.required = true;
+  starts.input_since = ends.input_since = steps.since = 10;
   AttributeSchema concat_axis = OneAxis(0);
   concat_axis.required = true;
   return {
@@ -268,18 +262,28 @@ std::vector<Schema> PartOps() {
        .domain = kArrayTypes,
        .attributes = {Choice("mode", {"constant", "edge", "reflect", "wrap"}),
                       pads, pad_axes},
-       .lower = LowerPad,
+       .since = 11,
+       .lower = [](const Site& s) { return PaddedAsStated(s, s[1]); },
        .generate = GenerateOnnxPad,
        .weight = 55,
        .least_opset =
            [](const Node& node, OperandShapes /*in*/) {
              return node.op->fields[0].choices[node.attribute(0)] == "wrap" ? 19
                                                                             : 0;
-           }},
+           },
+       .older = "Pad-2"},
+      {.name = "Pad-2",
+       .attributes = {Choice("mode", {"constant", "edge", "reflect"}),
+                      stated_pads, Real("value", 0)},
+       .since = 2,
+       .lower =
+           [](const Site& s) {
+             return PaddedAsStated(s, s[0].Scalar(s.Real("value")));
+           },
+       .last_opset = UpToOpset<10>},
       {.name = "Slice",
        .domain = kArrayTypes,
-       .attributes = {starts, ends, AxesInput(3),
-                      ListInput("steps", 4, FieldKind::kAmount, 1)},
+       .attributes = {starts, ends, AxesInput(3, 10), steps},
        .lower = LowerSlice,
        .generate = GenerateOnnxSlice,
        .weight = 35},

@@ -28,19 +28,6 @@ Lowered SpreadScale(Value scale, Value zero_point, Value x, int64_t axis) {
   return Spread(scale, x, axis);
 }
 
-Lowered Centred(Value q, Value zero_point, int64_t axis) {
-  MISFOLD_REQUIRE(Contains(kQuantizedTypes | Only(DType::kS32), q.type()),
-                  TypeName(q.type()), " is no quantized type");
-  if (!zero_point) return q.As(DType::kS32);
-  MISFOLD_REQUIRE(zero_point.type() == q.type(),
-                  "a zero point must have the type of its values");
-  MISFOLD_ASSIGN_OR_RETURN(const Value offset,
-                           Spread(zero_point.As(DType::kS32), q, axis));
-  const Value steps = q.As(DType::kS32) - offset;
-  // For s32 the zero point is "supposed to be 0", so a kernel may not read it.
-  return q.type() == DType::kS32 ? steps.Or(q) : steps;
-}
-
 // With block_size, a parameter holds for that many indices along the axis.
 Lowered ForEachBlock(const Site& site, Value parameter) {
   const int64_t block = site.Int("block_size");
@@ -76,7 +63,8 @@ int LeastOpsetOfQuantization(const Node& node, OperandShapes in) {
   if (ByteWidth(stored) == 2 ||
       (in.size() == 2 && node.shape.type == DType::kS8))
     return 21;
-  return in[1]->type == DType::kF32 ? 0 : 19;
+  if (in[1]->type != DType::kF32) return 19;
+  return in[1]->rank() > 0 || node.attribute(0) != 1 ? 13 : 10;
 }
 
 Lowered LowerQLinearConv(const Site& site) {
@@ -151,6 +139,19 @@ NodeId GenerateQLinear(const Op& op, Draft& draft, NodeId x) {
 
 }  // namespace
 
+Lowered Centred(Value q, Value zero_point, int64_t axis) {
+  MISFOLD_REQUIRE(Contains(kQuantizedTypes | Only(DType::kS32), q.type()),
+                  TypeName(q.type()), " is no quantized type");
+  if (!zero_point) return q.As(DType::kS32);
+  MISFOLD_REQUIRE(zero_point.type() == q.type(),
+                  "a zero point must have the type of its values");
+  MISFOLD_ASSIGN_OR_RETURN(const Value offset,
+                           Spread(zero_point.As(DType::kS32), q, axis));
+  const Value steps = q.As(DType::kS32) - offset;
+  // For s32 the zero point is "supposed to be 0", so a kernel may not read it.
+  return q.type() == DType::kS32 ? steps.Or(q) : steps;
+}
+
 Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
   MISFOLD_ASSIGN_OR_RETURN(const Value factor,
                            SpreadScale(scale, zero_point, q, axis));
@@ -181,10 +182,27 @@ Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
                              Spread(zero_point.As(DType::kF32), real, axis));
     steps = steps + offset;
   }
-  return steps.Scalar(static_cast<double>(MinInteger(type)))
-      .Core("clamp",
-            {steps, steps.Scalar(static_cast<double>(MaxInteger(type)))})
+  return Min(Max(steps.Scalar(static_cast<double>(MinInteger(type))), steps),
+             steps.Scalar(static_cast<double>(MaxInteger(type))))
       .As(type);
+}
+
+absl::StatusOr<DynamicSteps> DynamicStepsOf(Value x) {
+  const Value zero = x.Scalar(0);
+  const Value low =
+      Min(x.Reduced("minimum", Sequence(x.rank())).Reshaped({}), zero);
+  const Value high =
+      Max(x.Reduced("maximum", Sequence(x.rank())).Reshaped({}), zero);
+  // For zeros alone the formula gives the scale 0, and runtimes take 1 or
+  // 1/255.
+  const Value is_flat = high.Is(Direction::kEq, low);
+  const Value scale = is_flat.Choose(x.Scalar(1), (high - low) / x.Scalar(255));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value zero_point,
+      StepsOf(low.Core("negate"), scale, x.Absent(), DType::kU8));
+  MISFOLD_ASSIGN_OR_RETURN(const Value steps,
+                           StepsOf(x, scale, zero_point, DType::kU8));
+  return DynamicSteps{steps, is_flat.Choose(scale.Or(zero), scale), zero_point};
 }
 
 std::vector<Schema> QuantizedOps() {
@@ -220,6 +238,14 @@ std::vector<Schema> QuantizedOps() {
        .generate = GenerateDequantize,
        .weight = 90,
        .least_opset = LeastOpsetOfQuantization},
+      {.name = "DynamicQuantizeLinear",
+       .domain = Only(DType::kF32),
+       .attributes = {OutputCount()},
+       .since = 11,
+       .lower = [](const Site& s) -> Lowered {
+         MISFOLD_ASSIGN_OR_RETURN(const DynamicSteps q, DynamicStepsOf(s[0]));
+         return s.Results({q.steps, q.scale, q.zero_point});
+       }},
       {.name = "QLinearConv",
        .min_operands = 8,
        .max_operands = 9,

@@ -54,8 +54,55 @@ Value LogSumExp(Value x, const Ints& axes) {
   return LogOfSummedPowers(x - shift, axes) + shift;
 }
 
-DType AtLeastF32(DType type) {
-  return type == DType::kF64 ? type : DType::kF32;
+// `normalize` in at least f32. ONNX asks for f32 even where `x` is f64, and
+// kernels keep f64.
+Standardization Stashed(decltype(Standardized) normalize, Value x,
+                        const Ints& axes, double epsilon) {
+  const Standardization wide =
+      normalize(x.As(AtLeastF32(x.type())), axes, epsilon);
+  if (x.type() != DType::kF64) return wide;
+  const Standardization narrow = normalize(x.As(DType::kF32), axes, epsilon);
+  const auto either = [&](Value Standardization::*part) {
+    return (wide.*part).OrUnlessOverflowed((narrow.*part).As(x.type()));
+  };
+  return {either(&Standardization::normalized), either(&Standardization::mean),
+          either(&Standardization::inverse_deviation)};
+}
+
+Lowered LowerLayerNormalization(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
+  const auto [normalized, mean, inverse] =
+      Stashed(Standardized, x, OtherAxes(x.rank(), Sequence(first[0])),
+              site.Real("epsilon"));
+  return site.Results(
+      {ScaledAndShifted(normalized.As(x.type()), site[1], site[2]),
+       mean.As(DType::kF32), inverse.As(DType::kF32)});
+}
+
+Lowered LowerRmsNormalization(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
+  const auto [normalized, mean, inverse] =
+      Stashed(RmsNormalized, x, OtherAxes(x.rank(), Sequence(first[0])),
+              site.Real("epsilon"));
+  return site.Results(
+      {normalized.As(site[1].type()) * site[1].BroadcastTo(x.dims()),
+       inverse.As(DType::kF32)});
+}
+
+Schema RmsNormalization(absl::string_view name, int since) {
+  return {.name = name,
+          .min_operands = 2,
+          .max_operands = 2,
+          .attributes = {OneAxis(-1),
+                         Real("epsilon", 1e-5),
+                         {.name = "stash_type",
+                          .kind = FieldKind::kChoice,
+                          .choices = {"1"}},
+                         OutputCount()},
+          .since = since,
+          .lower = LowerRmsNormalization};
 }
 
 Lowered LowerBatchNormalization(const Site& site) {
@@ -73,38 +120,6 @@ Lowered LowerBatchNormalization(const Site& site) {
   const Value factor =
       given(1) / (given(4) + site.Real("epsilon")).Core("sqrt");
   return ((site[0].As(type) - given(3)) * factor + given(2)).As(site[0].type());
-}
-
-// The first stage of LayerNormalization: the normalized values, the mean, and
-// the inverse of the standard deviation.
-std::array<Value, 3> Standardized(Value x, const Ints& axes, double epsilon) {
-  const Value mean = x.Mean(axes);
-  const Value deviation = x - mean;
-  // As a product, the square could be multiplied out, and would cancel.
-  Value variance = deviation.Apply("power", x.Scalar(2)).Mean(axes);
-  if (x.Allows(kOnePassVariance))
-    variance = variance.OrUnlessOverflowed((x * x).Mean(axes) - mean * mean);
-  const Value inverse =
-      x.Scalar(1) / (Max(variance, x.Scalar(0)) + epsilon).Core("sqrt");
-  return {deviation * inverse, mean, inverse};
-}
-
-Lowered LowerLayerNormalization(const Site& site) {
-  const Value x = site[0];
-  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
-  const Ints axes = OtherAxes(x.rank(), Sequence(first[0]));
-  const double epsilon = site.Real("epsilon");
-  std::array stage = Standardized(x.As(AtLeastF32(x.type())), axes, epsilon);
-  // ONNX asks for f32 even here, and kernels keep f64.
-  if (x.type() == DType::kF64) {
-    const std::array narrow = Standardized(x.As(DType::kF32), axes, epsilon);
-    for (size_t i = 0; i < stage.size(); ++i)
-      stage[i] = stage[i].OrUnlessOverflowed(narrow[i].As(x.type()));
-  }
-  const auto [normalized, mean, inverse] = stage;
-  Value y = normalized.As(x.type()) * site[1].BroadcastTo(x.dims());
-  if (site[2]) y = y + site[2].BroadcastTo(x.dims());
-  return site.Results({y, mean.As(DType::kF32), inverse.As(DType::kF32)});
 }
 
 NodeId GenerateReduction(const Op& op, Draft& draft, NodeId x) {
@@ -200,12 +215,15 @@ std::vector<Schema> ReductionOps() {
                       {.name = "training_mode",
                        .kind = FieldKind::kChoice,
                        .choices = {"0"}}},
-       .ignored = {"momentum"},
-       .since = 9,
+       .ignored = {"momentum", "spatial"},
+       .since = 7,
        .lower = LowerBatchNormalization,
        .generate = GenerateBatchNormalization,
        .weight = 45,
        .widened = kHalfTypes},
+      RmsNormalization("RMSNormalization", 23),
+      // ONNX Runtime's own, though it stands in ONNX's domain.
+      RmsNormalization("SimplifiedLayerNormalization", 1),
       {.name = "LayerNormalization",
        .min_operands = 2,
        .max_operands = 3,

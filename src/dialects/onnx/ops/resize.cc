@@ -29,7 +29,9 @@ struct ResizedAxis {
 };
 
 absl::string_view Transformation(const Site& site) {
-  return site.Choice("coordinate_transformation_mode");
+  const absl::string_view mode = site.Choice("coordinate_transformation_mode");
+  // Upsample, and Resize before opset 11, have no such attribute.
+  return mode.empty() ? "asymmetric" : mode;
 }
 
 bool AlignsCorners(const Site& site) {
@@ -64,7 +66,9 @@ double PositionError(const ResizedAxis& resized) {
 }
 
 Value Nearest(const Site& site, Value x, const ResizedAxis& resized) {
-  const absl::string_view mode = site.Choice("nearest_mode");
+  absl::string_view mode = site.Choice("nearest_mode");
+  // Before opset 11 ONNX does not say, and this is what ONNX Runtime does.
+  if (mode.empty()) mode = resized.scale < 1 ? "ceil" : "floor";
   const auto taken = [&](double error) {
     const auto index = [&](int64_t i) {
       // Keeps our own rounding from deciding a tie.
@@ -302,6 +306,24 @@ NodeId GenerateResize(const Op& op, Draft& draft, NodeId x) {
       .Add({x});
 }
 
+Schema OlderResize(absl::string_view name, int since,
+                   decltype(Schema::last_opset) last_opset) {
+  return {.name = name,
+          .domain = kArrayTypes,
+          .attributes = {Choice("mode", {"nearest", "linear"}),
+                         {.name = "scales",
+                          .type = Type::kFloats,
+                          .kind = FieldKind::kReal,
+                          .neutral = 1,
+                          .entries = Entries::kListedAxes,
+                          .input = 1,
+                          .input_since = 9}},
+          .since = since,
+          .lower = LowerResize,
+          .widened = kHalfTypes,
+          .last_opset = last_opset};
+}
+
 }  // namespace
 
 std::vector<Schema> ResizeOps() {
@@ -353,7 +375,10 @@ std::vector<Schema> ResizeOps() {
                             ? 19
                             : 0;
                },
-           .widened = kHalfTypes}};
+           .widened = kHalfTypes,
+           .older = "Resize-10"},
+          OlderResize("Resize-10", 10, UpToOpset<10>),
+          OlderResize("Upsample", 7, UpToOpset<9>)};
 }
 
 }  // namespace misfold::onnx_ops

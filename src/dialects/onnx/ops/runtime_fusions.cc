@@ -56,6 +56,33 @@ Lowered LowerQGemm(const Site& site) {
   return site[7] ? StepsOf(y, site[7], site[8], site[0].type()) : y;
 }
 
+// The kernel reads one bias for each column, whatever its rank.
+Lowered RealProduct(const DynamicSteps& a, const DynamicSteps& b, Value bias) {
+  MISFOLD_REQUIRE(!a.zero_point || a.zero_point.count() == 1,
+                  "A must have one zero point");
+  MISFOLD_ASSIGN_OR_RETURN(const Value left, Centred(a.steps, a.zero_point, 0));
+  MISFOLD_ASSIGN_OR_RETURN(const Value right,
+                           Centred(b.steps, b.zero_point, b.steps.rank() - 1));
+  MISFOLD_ASSIGN_OR_RETURN(const Value sums, MatMulOf(left, right));
+  const Value step = a.scale * b.scale;
+  const Value y =
+      sums.As(step.type()) *
+      (step.count() == 1 ? step.Reshaped({}) : step).BroadcastTo(sums.dims());
+  if (!bias) return y;
+  const int64_t columns = right.rank() > 1 ? right.dims().back() : 1;
+  MISFOLD_REQUIRE(bias.count() == columns, "it needs one bias for each of ",
+                  columns, " columns");
+  return y + bias.Reshaped(columns == 1 ? Ints() : Ints{columns});
+}
+
+Lowered LowerBiasedGelu(const Site& site, absl::string_view name) {
+  if (!site[1]) return Activated(name, site[0]);
+  MISFOLD_REQUIRE(
+      site[0].rank() > 0 && site[1].dims() == Ints{site[0].dims().back()},
+      "its bias must be a vector as long as the last axis");
+  return Activated(name, site[0] + site[1]);
+}
+
 template <Value (*Combine)(Value, Value)>
 Lowered LowerQLinearBinary(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value a, RealOf(site[0], site[1], site[2]));
@@ -76,9 +103,9 @@ Lowered LowerQLinearSoftmax(const Site& site) {
                   "it lacks the scale of its result");
   MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
-  if (site.Int("opset") < 13)
-    return absl::UnimplementedError("misfold reads it from opset 13 on");
-  Value y = SoftmaxOf(x, axis);
+  Value y = SoftmaxOf(x, site.Int("opset") < 13
+                             ? OtherAxes(x.rank(), Sequence(axis[0]))
+                             : axis);
   if (y.Allows(kSoftmaxTable)) y = y + y.Around(0, 1) * site[3].Reshaped({});
   return StepsOf(y, site[3], site[4], site[0].type());
 }
@@ -137,7 +164,28 @@ std::vector<Schema> RuntimeFusions() {
       {.name = "com.microsoft.BiasGelu",
        .min_operands = 2,
        .max_operands = 2,
-       .lower = [](const Site& s) { return Activated("Gelu", s[0] + s[1]); }},
+       .lower = [](const Site& s) { return LowerBiasedGelu(s, "Gelu"); }},
+      {.name = "com.microsoft.FastGelu",
+       .max_operands = 2,
+       .lower = [](const Site& s) { return LowerBiasedGelu(s, "FastGelu"); }},
+      {.name = "com.microsoft.MatMulIntegerToFloat",
+       .min_operands = 4,
+       .max_operands = 7,
+       .domain = kQuantizedTypes,
+       .attributes = {Omissions()},
+       .lower =
+           [](const Site& s) {
+             return RealProduct({s[0], s[2], s[4]}, {s[1], s[3], s[5]}, s[6]);
+           }},
+      {.name = "com.microsoft.DynamicQuantizeMatMul",
+       .min_operands = 3,
+       .max_operands = 5,
+       .domain = Only(DType::kF32),
+       .attributes = {Omissions()},
+       .lower = [](const Site& s) -> Lowered {
+         MISFOLD_ASSIGN_OR_RETURN(const DynamicSteps a, DynamicStepsOf(s[0]));
+         return RealProduct(a, {s[1], s[2], s[3]}, s[4]);
+       }},
       {.name = "com.microsoft.QuickGelu",
        .attributes = {Real("alpha", 1.702)},
        .lower = [](const Site& s) -> Lowered {

@@ -264,15 +264,15 @@ std::vector<Schema> WindowOps() {
        .refit = RefitKernelShape},
       {.name = "MaxPool",
        .domain = kFloatTypes | Only(DType::kS8) | Only(DType::kU8),
-       .attributes = WindowAttributes({Flag("ceil_mode")}),
+       .attributes = WindowAttributes({Flag("ceil_mode", 10)}, 10),
        .ignored = {"storage_order"},
        .lower = [](const Site& s) { return LowerPool(s, /*averages=*/false); },
        .generate = GeneratePool,
        .weight = 45,
        .least_opset = LeastOpsetOfPool},
       {.name = "AveragePool",
-       .attributes =
-           WindowAttributes({Flag("ceil_mode"), Flag("count_include_pad")}, 19),
+       .attributes = WindowAttributes(
+           {Flag("ceil_mode", 10), Flag("count_include_pad")}, 19),
        .lower = [](const Site& s) { return LowerPool(s, /*averages=*/true); },
        .generate = GeneratePool,
        .weight = 45,

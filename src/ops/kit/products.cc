@@ -1,0 +1,33 @@
+#include "ops/kit/products.h"
+
+#include "ops/common.h"
+
+namespace misfold::kit {
+
+Lowered MatMulOf(Value a, Value b) {
+  MISFOLD_REQUIRE(a.rank() > 0 && b.rank() > 0 && a.type() == b.type(),
+                  "its operands must be arrays of one type");
+  // A vector has no axis of rows or columns.
+  const auto split = [](Value x) {
+    const Ints dims = x.dims();
+    const auto* matrix = dims.end() - std::min(x.rank(), 2);
+    return std::pair(Ints(dims.begin(), matrix), Ints(matrix, dims.end()));
+  };
+  const auto [a_batch, a_matrix] = split(a);
+  const auto [b_batch, b_matrix] = split(b);
+  if (b_batch.empty())
+    return a.Core("dot", {b},
+                  {.attributes = {{}, {}, {a.rank() - 1}, {0}},
+                   .shape = Shape(a.type())});
+  const Ints batch = a.Scalar(0).BroadcastTo(a_batch).CommonDims(b_batch);
+  const int64_t count = std::ssize(batch);
+  return a.BroadcastTo(Concat(batch, a_matrix))
+      .Core("dot", {b.BroadcastTo(Concat(batch, b_matrix))},
+            {.attributes = {Sequence(count),
+                            Sequence(count),
+                            {count + std::ssize(a_matrix) - 1},
+                            {count}},
+             .shape = Shape(a.type())});
+}
+
+}  // namespace misfold::kit
