@@ -58,6 +58,11 @@ class Reply:
             self._pipe.write(b"outputs 0\n\n")
             self._pipe.writelines(b"tensor %d\n%s\n" % (len(data), data) for data in tensors)
 
+    def end(self, fired_rules: Iterable[str]) -> None:
+        names = [name.encode(errors="replace") for name in fired_rules]
+        self._pipe.writelines(b"fired %d\n%s\n" % (len(name), name) for name in names)
+        self.add("end")
+
 
 Handler = Callable[[Request, Reply], None]
 
@@ -65,6 +70,19 @@ Handler = Callable[[Request, Reply], None]
 def allow(name: str, stages: Iterable[str], source: str) -> tuple[str, str]:
     """A field of the greeting: these stages need this slack, as `source` shows."""
     return "allow", f"{name}|{','.join(stages)}|{source}"
+
+
+def rule_fields(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Fields of the greeting: these rules can fire."""
+    return [("rule", name) for name in names]
+
+
+_fired: set[str] = set()
+
+
+def fired(*names: str) -> None:
+    """Notes that these rules changed the graph at hand. The answer names each of them once."""
+    _fired.update(names)
 
 
 def _read_batch(pipe: BinaryIO) -> list[Request]:
@@ -100,6 +118,7 @@ def _answer_until_done(handle: Handler, reply: Reply) -> None:
     with open(REQUEST_DESCRIPTOR, "rb", closefd=False) as requests:
         while batch := _read_batch(requests):
             for request in batch:
+                _fired.clear()
                 try:
                     handle(request, reply)
                 except NotImplementedError as error:
@@ -107,7 +126,7 @@ def _answer_until_done(handle: Handler, reply: Reply) -> None:
                 except Exception as error:  # Any error on a valid graph is a finding.
                     place = traceback.extract_tb(error.__traceback__)[-1]
                     reply.add("invalid-output", f"{type(error).__name__} in {place.name}: {error}")
-                reply.add("end")
+                reply.end(sorted(_fired))
 
 
 def fill_stray_memory() -> None:
@@ -148,10 +167,15 @@ def serve_requests(
             reply.add("end")
 
 
-def serve(optimize: Callable[[str], str] | Callable[[bytes], bytes], version: str = "") -> None:
+def serve(
+    optimize: Callable[[str], str] | Callable[[bytes], bytes],
+    version: str = "",
+    rules: Iterable[str] = (),
+) -> None:
     """Serves a function from graph to graph; NotImplementedError skips a graph.
 
-    A graph is HLO text, or with `--set format=onnx` the bytes of a serialized model.
+    A graph is HLO text, or with `--set format=onnx` the bytes of a serialized model. `rules` are
+    the names that the function may pass to `fired`.
     """
     rewrite = cast("Callable[[str | bytes], str | bytes]", optimize)
 
@@ -164,4 +188,4 @@ def serve(optimize: Callable[[str], str] | Callable[[bytes], bytes], version: st
         else:
             reply.add("onnx" if request.model else "graph", optimized)
 
-    serve_requests(lambda: handle, [("version", version), ("batch", "32")])
+    serve_requests(lambda: handle, [("version", version), ("batch", "32"), *rule_fields(rules)])

@@ -15,15 +15,16 @@ from unittest import mock
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import onnx.parser
-from misfold_worker import Reply, Request, fill_stray_memory, serve_requests
+from misfold_worker import Reply, Request, fill_stray_memory, fired, rule_fields, serve_requests
+from onnx_tool_rules import passes_that_change, watch_onnxscript, watch_onnxslim
 from onnxruntime_kernels import kernel_allowances
 from own_errors import optimizer_at_work, skipping_own_errors
 
 import onnx
 
-# What can be switched off, in the order in which it runs, and a function of a model and those
-# that are.
-Tool = tuple[list[str], Callable[[Any, list[str]], Any]]
+# What can be switched off, in the order in which it runs; a function of a model and those that
+# are; and the rules that this function reports when they fire.
+Tool = tuple[list[str], Callable[[Any, list[str]], Any], list[str]]
 
 TRIVIAL = '<ir_version: 8, opset_import: ["": 13]> g (float x) => (float y) { y = Neg(x) }'
 
@@ -38,12 +39,20 @@ def onnxsim(module: Any) -> Tool:
 
     # It registers its own passes when it first runs.
     module.simplify(onnx.parser.parse_model(TRIVIAL))
-    return ["constant_folding", *module.onnx_simplifier.C._list_optimizers()], optimize
+    return ["constant_folding", *module.onnx_simplifier.C._list_optimizers()], optimize, []
 
 
 def onnxoptimizer(module: Any) -> Tool:
     passes = module.get_fuse_and_elimination_passes()
-    return passes, lambda model, off: module.optimize(model, [p for p in passes if p not in off])
+
+    def optimize(model: Any, disabled: list[str]) -> Any:
+        enabled = [name for name in passes if name not in disabled]
+        serialized = model.SerializeToString()
+        result = module.C.optimize(serialized, enabled)
+        fired(*passes_that_change(module.C.optimize, serialized, enabled, result))
+        return onnx.load_from_string(result)
+
+    return passes, optimize, [name for name in passes if name != "nop"]
 
 
 def onnxslim(module: Any) -> Tool:
@@ -58,7 +67,8 @@ def onnxslim(module: Any) -> Tool:
             skip_fusion_patterns=[name for name in disabled if name in patterns],
         )
 
-    return [steps[0], *patterns, *(step for step in steps[1:] if step != "graph_fusion")], optimize
+    switches = [steps[0], *patterns, *(step for step in steps[1:] if step != "graph_fusion")]
+    return switches, optimize, watch_onnxslim()
 
 
 def onnxscript(module: Any) -> Tool:
@@ -83,7 +93,7 @@ def onnxscript(module: Any) -> Tool:
             optimizer.optimize_ir(graph, should_fold=lambda _: False)
         return module.ir.serde.serialize_model(graph)
 
-    return ["constant_folding", *dict.fromkeys(names)], optimize
+    return ["constant_folding", *dict.fromkeys(names)], optimize, watch_onnxscript(rules, names)
 
 
 TOOLS = {tool.__name__: tool for tool in (onnxsim, onnxoptimizer, onnxslim, onnxscript)}
@@ -100,7 +110,7 @@ def complaint_about(model: bytes) -> str:
 def main() -> None:
     fill_stray_memory()
     name = sys.argv[1]
-    switches, optimize = TOOLS[name](importlib.import_module(name))
+    switches, optimize, rules = TOOLS[name](importlib.import_module(name))
 
     def handle(request: Request, reply: Reply) -> None:
         reply.add("stage", "optimize")
@@ -129,8 +139,9 @@ def main() -> None:
     guarded = skipping_own_errors(handle, trivial)
     # These two fold constants with ONNX Runtime.
     allowances = kernel_allowances("optimize") if name in ("onnxsim", "onnxslim") else []
+    fields = [*greeting.items(), *allowances, *rule_fields(rules)]
     # onnxsim may have started threads by now.
-    serve_requests(lambda: guarded, [*greeting.items(), *allowances], fork=name != "onnxsim")
+    serve_requests(lambda: guarded, fields, fork=name != "onnxsim")
 
 
 if __name__ == "__main__":

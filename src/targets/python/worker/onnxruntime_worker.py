@@ -2,15 +2,29 @@
 
 import ctypes
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import onnxruntime
+import onnxruntime.datasets
 from arrays import decode, encode
-from misfold_worker import Handler, Reply, Request, fill_stray_memory, serve_requests
+from misfold_worker import (
+    Handler,
+    Reply,
+    Request,
+    fill_stray_memory,
+    fired,
+    rule_fields,
+    serve_requests,
+)
 from onnxruntime_kernels import kernel_allowances
+from onnxruntime_rules import TransformerLog, fired_rules, known_rules
 from own_errors import is_the_optimizers, optimizer_at_work, skipping_own_errors
 
 LEVELS = {
@@ -34,7 +48,8 @@ GemmActivationFusion MatMulIntegerToFloatFusion DynamicQuantizeMatMulFusion Conv
 GeluFusion GeluFusionL2 LayerNormFusion LayerNormFusionL2 SimplifiedLayerNormFusion AttentionFusion
 EmbedLayerNormFusion GatherSliceToSplitFusion GatherToSliceFusion MatmulTransposeFusion
 BiasGeluFusion SkipLayerNormFusion BiasSkipLayerNormFusion FastGeluFusion QuickGeluFusion
-BiasSoftmaxFusion BiasDropoutFusion MatMulScaleFusion MatMulActivationFusion MatMulNBitsFusion
+SwiGluFusion BiasSoftmaxFusion BiasDropoutFusion MatMulScaleFusion MatMulActivationFusion
+Avx2WeightS8ToU8Transformer MatMulNBitsFusion
 QDQFinalCleanupTransformer NchwcTransformer NhwcTransformer ConvAddActivationFusion
 FuseFp16InitializerToFp32NodeTransformer
 """
@@ -43,6 +58,9 @@ FuseFp16InitializerToFp32NodeTransformer
 # onnxruntime/core/optimizer/qdq_transformer/weight_bias_quantization.h.
 LOSSY = ["WeightBiasQuantization"]
 
+QUIET = onnxruntime.RunOptions()
+QUIET.log_severity_level = 4
+
 
 class Runtime:
     """Makes sessions on one thread, and keeps the optimized models in memory."""
@@ -50,11 +68,14 @@ class Runtime:
     def __init__(self) -> None:
         onnxruntime.set_default_logger_severity(4)
         self._saved = ctypes.CDLL(None).memfd_create(b"optimized", 0)  # Not in conda's os.
+        self._log = TransformerLog()
 
-    def _session(self, request: Request, level: str, saves: bool) -> Any:
+    def _session(
+        self, request: Request, level: str, saves: bool, logs: bool = False, off: Iterable[str] = ()
+    ) -> Any:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
+        options.log_severity_level = 1 if logs else 4
         options.enable_cpu_mem_arena = False
         options.graph_optimization_level = LEVELS[level]
         # onnxruntime_session_options_config_keys.h documents both settings.
@@ -64,14 +85,33 @@ class Runtime:
         options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
         if saves:
             options.optimized_model_filepath = f"/proc/self/fd/{self._saved}"
-        with optimizer_at_work():
+        with optimizer_at_work(), self._log.recording() if logs else nullcontext():
             return onnxruntime.InferenceSession(
                 request.model,
                 options,
                 providers=["CPUExecutionProvider"],
-                disabled_optimizers={*LOSSY, *request.listed("disable")},
+                disabled_optimizers={*LOSSY, *request.listed("disable"), *off},
                 enable_fallback=False,
             )
+
+    def _changed_by(self, request: Request, level: str, off: Iterable[str] = ()) -> list[str]:
+        self._session(request, level, saves=False, logs=True, off=off)
+        return self._log.changed()
+
+    def _report_rules(self, request: Request, level: str, optimized: bytes) -> None:
+        def without(rules: set[str]) -> list[str]:
+            try:
+                return self._changed_by(request, level, rules)
+            except Exception:  # These are not the request's options, so it is no finding.
+                return []
+
+        changed = without(set()) if request.trace else self._log.changed()
+        fired(*fired_rules(changed, request.model, optimized, without))
+
+    def rules(self) -> list[str]:
+        model = Path(onnxruntime.datasets.get_example("sigmoid.onnx")).read_bytes()
+        self._session(Request(model=model), "all", saves=False, logs=True)
+        return known_rules(self._log.ran())
 
     @staticmethod
     def _run(session: Any, request: Request) -> list[list[bytes]]:
@@ -81,7 +121,7 @@ class Runtime:
             for inputs in request.inputs
         ]
         with optimizer_at_work():
-            results = [session.run(None, feed) for feed in feeds]
+            results = [session.run(None, feed, QUIET) for feed in feeds]
         return [[encode(output) for output in outputs] for outputs in results]
 
     def _optimize_and_run(self, request: Request, reply: Reply) -> None:
@@ -91,8 +131,11 @@ class Runtime:
             levels = levels[: levels.index(request.until) + 1]
         for level in levels if request.trace else levels[-1:]:
             reply.add("stage", level)
-            session = self._session(request, level, saves=True)
-            reply.add("onnx", os.pread(self._saved, os.fstat(self._saved).st_size, 0))
+            # Catching the log would also catch the last words of a crash, which a trace needs.
+            session = self._session(request, level, saves=True, logs=not request.trace)
+            optimized = os.pread(self._saved, os.fstat(self._saved).st_size, 0)
+            reply.add("onnx", optimized)
+        self._report_rules(request, levels[-1], optimized)
         if request.until in levels:
             return
         reply.add("stage", "execute")
@@ -119,6 +162,11 @@ def start() -> Handler:
     return skipping_own_errors(Runtime().handle)
 
 
+def greet_rules() -> Iterator[tuple[str, str]]:
+    """A generator, so that its session is made after the fork."""
+    yield from rule_fields(Runtime().rules())
+
+
 if __name__ == "__main__":
     fill_stray_memory()
     GREETING = {
@@ -133,4 +181,4 @@ if __name__ == "__main__":
     }
     # Every level but the first folds constants.
     ALLOWANCES = kernel_allowances("basic", "extended", "all", "execute")
-    serve_requests(start, [*GREETING.items(), *ALLOWANCES], fork=True)
+    serve_requests(start, chain(GREETING.items(), ALLOWANCES, greet_rules()), fork=True)

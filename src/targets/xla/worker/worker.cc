@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -57,8 +58,8 @@ class Pipeline {
   bool Run(const std::string& pass_list) {
     reply_.Add("stage", "optimize");
     if (!RunEach(pass_list)) return false;
-    if (!changed_) reply_.Add("unchanged");
-    return !changed_ || request_.trace || AddGraph();
+    if (fired_.empty()) reply_.Add("unchanged");
+    return fired_.empty() || request_.trace || AddGraph();
   }
 
  private:
@@ -146,7 +147,7 @@ class Pipeline {
     if (const absl::Status status = xla::HloDCE().Run(&module_).status();
         !status.ok())
       return Fail("invalid-output", status.message());
-    changed_ = true;
+    if (fired_.insert(pass.name).second) reply_.Add("fired", pass.name);
     state_ = State();
     return !request_.trace || AddGraph();
   }
@@ -157,7 +158,8 @@ class Pipeline {
   Reply& reply_;
   xla::AlgebraicSimplifierOptions options_;
   size_t state_;
-  bool changed_ = false;
+  // The passes that changed the module.
+  std::set<std::string_view> fired_;
 };
 
 std::string OptionOr(const Request& request, const std::string& name,
@@ -208,6 +210,7 @@ void Greet(const Catalogue& catalogue) {
   for (const Pass& pass : catalogue.passes)
     absl::StrAppend(&passes, "|", pass.name);
   greeting.Add("list", passes);
+  for (const Pass& pass : catalogue.passes) greeting.Add("rule", pass.name);
   greeting.Add("option", "evaluate=false");
   greeting.Add("executes", "evaluate");
   for (const SimplifierOption& option : catalogue.options) {
