@@ -80,6 +80,14 @@ TEST(LinkedPass, TakesOnnxAsTextAndAsAFile) {
             std::nullopt);
 }
 
+TEST(LinkedPass, IsFuzzedWithOnnx) {
+  EXPECT_THAT(
+      FuzzPass(AddInsteadOfSub,
+               {.generator = {.ops = {"Sub"}, .dialect = FindDialect("onnx")}})
+          .value_or(""),
+      HasSubstr("Sub("));
+}
+
 TEST(OpenSizes, APinnedSizeIsAFindingAtEveryOtherSize) {
   const std::string rest =
       " x) => (float[3] y) <float[3] k = {1,2,3}> { y = Add(x, k) }";

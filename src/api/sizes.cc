@@ -292,7 +292,6 @@ class SizeChooser {
 
 absl::StatusOr<std::vector<Binding>> ChooseBindings(
     const UnboundCase& unbound) {
-  if (unbound.is_settled()) return std::vector<Binding>(1);
   return SizeChooser(unbound).Choose();
 }
 

@@ -9,7 +9,7 @@
 
 namespace misfold {
 
-// At least one binding; an empty one if the case leaves nothing open. The first
+// At least one binding, for a case that is not settled. The first
 // has ordinary sizes that all differ. A small model also gets equal sizes, 1, 0
 // and sizes around its own constants. A large model gets just one more binding.
 // Sizes at which the model is invalid, or all its outputs are empty, are left

@@ -174,9 +174,16 @@ absl::StatusOr<JudgedCase> JudgeAtEachSize(
     UnboundCase unbound, absl::string_view activity,
     absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,
     SessionObserver& observer) {
-  observer.OnActivity("choosing sizes");
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Binding> bindings,
-                           ChooseBindings(unbound));
+  // Most cases leave nothing open, and their weights are read only once.
+  absl::StatusOr<Trial> next = unbound.OpenDimensions().empty()
+                                   ? MakeTrial(unbound, {})
+                                   : absl::UnimplementedError("");
+  std::vector<Binding> bindings(1);
+  if (absl::IsUnimplemented(next.status()) && !unbound.is_settled()) {
+    observer.OnActivity("choosing sizes");
+    MISFOLD_ASSIGN_OR_RETURN(bindings, ChooseBindings(unbound));
+    next = MakeTrial(unbound, bindings[0]);
+  }
   JudgedCase judged;
   for (size_t i = 0; i < bindings.size(); ++i) {
     observer.OnActivity(
@@ -184,7 +191,9 @@ absl::StatusOr<JudgedCase> JudgeAtEachSize(
             ? std::string(activity)
             : absl::StrCat(activity, " at ", DimsText(bindings[i].sizes), " (",
                            i + 1, " of ", bindings.size(), ")"));
-    MISFOLD_ASSIGN_OR_RETURN(Trial trial, MakeTrial(unbound, bindings[i]));
+    MISFOLD_ASSIGN_OR_RETURN(
+        Trial trial,
+        i == 0 ? std::move(next) : MakeTrial(unbound, bindings[i]));
     const bool is_last = i + 1 == bindings.size();
     if (is_last) unbound.FreeModel();
     MISFOLD_RETURN_IF_ERROR(judge(trial, is_last));

@@ -148,6 +148,13 @@ absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
   Finding finding = PlainFinding(target.info(), reduced.graph, reduced.options,
                                  reduced.outcome);
   MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, reduced));
+  // No edit kept the failure, not even one that changes no op. So that a
+  // variation loses it tells nothing.
+  if (IsAsRead(reduced.graph) && !IsSlowToRepeat(reduced.outcome.verdict)) {
+    finding.conditions.needs = {
+        finding.dims.empty() ? "the model as its file has it"
+                             : "the model as its file has it, with open sizes"};
+  }
   finding.influence = DescribeInfluence(finding, reduced.outcome);
   finding.id = DefectId(reduced.symptom(), pattern, reduced.options);
   finding.pattern = std::move(pattern);

@@ -3,6 +3,7 @@
 #include "absl/algorithm/container.h"
 #include "dialects/list.h"
 #include "findings/tensor_json.h"
+#include "reduce/specimen.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -31,9 +32,7 @@ std::vector<OpenDimension> OpenDimensionsOf(
 }
 
 DimensionSizes DimsOf(const Graph& graph) {
-  if (graph.original == nullptr ||
-      graph.original->fingerprint != Fingerprint(graph))
-    return {};
+  if (!IsAsRead(graph)) return {};
   const absl::StatusOr<Model> model =
       DialectOf(graph).read({.bytes = graph.original->bytes});
   if (!model.ok()) return {};

@@ -17,12 +17,21 @@ const Graph* LastGraphBefore(const Answer& answer, int stage) {
 
 }  // namespace
 
+bool IsAsRead(const Graph& graph) {
+  return graph.original != nullptr &&
+         graph.original->fingerprint == Fingerprint(graph);
+}
+
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::vector<Tensors>& inputs,
                                  const std::string& last_stage) {
-  MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
-                           Check(target, graph, options, inputs, last_stage));
+  std::vector<Tensors> kept;
+  if (std::optional<Tensors> own = BoundInputs(graph); own && IsAsRead(graph))
+    kept = {*std::move(own)};
+  MISFOLD_ASSIGN_OR_RETURN(
+      Outcome outcome,
+      Check(target, graph, options, kept.empty() ? inputs : kept, last_stage));
   Graph bound = BindInputs(Ops(), graph, outcome.verdict.inputs);
   return Specimen{std::move(bound), std::move(options), std::move(outcome)};
 }

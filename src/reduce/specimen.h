@@ -18,7 +18,11 @@ struct Specimen {
   Outcome outcome;
 };
 
-// Checks a graph on `inputs`, and binds those that the verdict is about.
+// Whether a target is given the graph's file, since the graph has no edit.
+bool IsAsRead(const Graph& graph);
+
+// Checks a graph on `inputs`, and binds those that the verdict is about. A
+// graph that is as it was read keeps its bound inputs, which may decide shapes.
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::vector<Tensors>& inputs,
