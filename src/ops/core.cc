@@ -5,12 +5,17 @@ namespace misfold {
 
 std::vector<Op> CoreOps() {
   std::vector<Op> ops;
-  for (auto add :
-       {AddSourceOps, AddElementwiseOps, AddSelectionOps, AddConversionOps,
-        AddLayoutOps, AddSliceOps, AddPadOp, AddDynamicSliceOps, AddReduceOps,
-        AddSelectAndScatterOp, AddDotOp, AddConvolutionOp, AddGatherOp,
-        AddScatterOp, AddSortOp, AddControlOps, AddQuantizationOps, AddFusedOps,
-        AddDefaultOps})
+  for (auto add : {AddSourceOps,       AddElementwiseOps,
+                   AddSelectionOps,    AddConversionOps,
+                   AddLayoutOps,       AddSliceOps,
+                   AddPadOp,           AddDynamicSliceOps,
+                   AddReduceOps,       AddSelectAndScatterOp,
+                   AddDotOp,           AddConvolutionOp,
+                   AddGatherOp,        AddScatterOp,
+                   AddSortOp,          AddControlOps,
+                   AddQuantizationOps, AddFusedOps,
+                   AddDefaultOps,      AddTopKOp,
+                   AddRandomOps})
     add(ops);
   return ops;
 }

@@ -27,6 +27,8 @@ void AddConvolutionOp(std::vector<Op>& ops);
 void AddGatherOp(std::vector<Op>& ops);
 void AddScatterOp(std::vector<Op>& ops);
 void AddSortOp(std::vector<Op>& ops);
+void AddTopKOp(std::vector<Op>& ops);
+void AddRandomOps(std::vector<Op>& ops);
 void AddControlOps(std::vector<Op>& ops);
 void AddQuantizationOps(std::vector<Op>& ops);
 void AddFusedOps(std::vector<Op>& ops);

@@ -1,12 +1,15 @@
 #include "dialects/hlo/reader.h"
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "dialects/hlo/attributes.h"
 #include "dialects/hlo/bitcast.h"
 #include "dialects/hlo/pasted.h"
 #include "dialects/hlo/values.h"
 #include "dialects/list.h"
+#include "ir/axes.h"
 #include "ir/verifier.h"
 #include "value/limits.h"
 
@@ -21,7 +24,8 @@ struct Computation {
 
 class ModuleReader {
  public:
-  explicit ModuleReader(const Source& source) : scanner_(source) {}
+  explicit ModuleReader(const Source& source)
+      : source_(source), scanner_(source) {}
 
   absl::StatusOr<Graph> Read() && {
     ReadHeader();
@@ -42,12 +46,62 @@ class ModuleReader {
         scanner_.FailAt(start,
                         Invalid("computation ", name, " is defined twice"));
     } while (!scanner_.AtEnd());
+    if (!missing_.empty()) {
+      if (absl::IsUnimplemented(scanner_.error()))
+        missing_.emplace_back(scanner_.error().message());
+      return absl::UnimplementedError(absl::StrJoin(missing_, "\n  "));
+    }
     MISFOLD_RETURN_IF_ERROR(scanner_.error());
     entry->opset = opset_;
     return *std::move(entry);
   }
 
  private:
+  // Reading goes on, so that one message lists all that misfold lacks.
+  void NoteMissing(size_t offset, const std::string& what) {
+    if (scanner_.ok() && noted_.insert(what).second)
+      missing_.emplace_back(
+          source_.ErrorAt(offset, Invalid("misfold has no ", what)).message());
+  }
+
+  // Gives the target, if they are those of a custom-call.
+  absl::string_view SkipAttributesOfOp() {
+    absl::string_view target;
+    while (scanner_.Accept(',')) {
+      const absl::string_view key = scanner_.Name("an attribute");
+      scanner_.Expect('=');
+      const size_t start = scanner_.Position();
+      scanner_.SkipValue();
+      // As in dim_labels=b01f_01io->b01f, and in lists of replicas.
+      while (scanner_.Adjacent() != '\0' &&
+             !absl::StrContains(", \t\r\n}", scanner_.Adjacent())) {
+        if (!scanner_.Accept("->") && !scanner_.Accept("<="))
+          scanner_.SkipValue();
+      }
+      if (key == "custom_call_target")
+        target = source_.text().substr(
+            start, source_.text().size() - scanner_.remaining() - start);
+    }
+    return target;
+  }
+
+  // XLA's back ends turn topk into a custom-call. Any other op that is not in
+  // the table leaves a node that only has its shape.
+  absl::Status AddOtherOp(absl::string_view name, size_t start, Node node) {
+    node.op = ops_.Find("topk");
+    ReadArguments(node);
+    const absl::string_view target = SkipAttributesOfOp();
+    if (!scanner_.ok()) return absl::OkStatus();
+    if (target == "\"TopK\"" && !LeadingDims(node.shape).empty()) {
+      node.attributes = {{LeadingDims(node.shape).back()}, {1}};
+      return Add(std::move(node));
+    }
+    NoteMissing(start, target.empty() ? absl::StrCat("op '", name, "'")
+                                      : absl::StrCat(name, " to ", target));
+    graph_.Append(std::move(node));
+    return absl::OkStatus();
+  }
+
   void SkipAttributes() {
     while (scanner_.Accept(',')) {
       const bool is_opset = scanner_.Name("an attribute") == "opset";
@@ -127,16 +181,16 @@ class ModuleReader {
     const absl::string_view op_name = scanner_.Name("an op");
     const bool is_bitcast = op_name == "bitcast";
     node.op = ops_.Find(is_bitcast ? "copy" : op_name);
-    if (node.op == nullptr)
-      return scanner_.FailAt(
-          op_start, absl::UnimplementedError(
-                        absl::StrCat("misfold has no op '", op_name, "'")));
-    node.attributes = DefaultAttributes(*node.op);
-    ReadArguments(node);
-    ReadAttributes(node, op_start);
-    if (!scanner_.ok()) return;
-    scanner_.FailAt(
-        op_start, is_bitcast ? AddBitcast(node, layout) : Add(std::move(node)));
+    if (node.op == nullptr) {
+      scanner_.FailAt(op_start, AddOtherOp(op_name, op_start, std::move(node)));
+    } else {
+      node.attributes = DefaultAttributes(*node.op);
+      ReadArguments(node);
+      ReadAttributes(node, op_start);
+      if (!scanner_.ok()) return;
+      scanner_.FailAt(op_start, is_bitcast ? AddBitcast(node, layout)
+                                           : Add(std::move(node)));
+    }
     if (!scanner_.ok()) return;
     const NodeId id = graph_.size() - 1;
     graph_[id].name = std::string(name);
@@ -200,9 +254,8 @@ class ModuleReader {
           spellings, [&](const Spelling& known) { return known.key == key; });
       if (spelling == spellings.end()) {
         if (!IsAnnotation(key))
-          scanner_.FailAt(start, absl::UnimplementedError(absl::StrCat(
-                                     "misfold has no attribute '", key, "' of ",
-                                     node.op->name)));
+          NoteMissing(start,
+                      absl::StrCat("attribute '", key, "' of ", node.op->name));
         scanner_.SkipValue();
         continue;
       }
@@ -248,7 +301,10 @@ class ModuleReader {
   }
 
   const OpTable& ops_ = Ops();
+  const Source& source_;
   Scanner scanner_;
+  absl::flat_hash_set<std::string> noted_;
+  std::vector<std::string> missing_;
   // Stated by a graph of ONNX ops that misfold wrote as text.
   int opset_ = 0;
   absl::flat_hash_map<std::string, Computation> computations_;

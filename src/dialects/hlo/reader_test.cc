@@ -64,6 +64,40 @@ TEST(Reader, NamesThePlaceAndCause) {
   EXPECT_THAT(ReadError(""), HasSubstr("a.hlo:1:1: "));
 }
 
+TEST(Reader, ListsAllThatIsMissingInOneMessage) {
+  EXPECT_EQ(LineError(R"(a = s32[2] all-reduce(x), replica_groups=[1,2]<=[2]
+  b = s32[2] all-reduce(a)
+  c = s32[2] custom-call(b), custom_call_target="blur", dim_labels=bf_io->bf
+  d = s32[2] negate(c), gently=true
+  e = c64[2] convert(d))"),
+            "a.hlo:3:14: misfold has no op 'all-reduce'\n"
+            "  a.hlo:5:14: misfold has no custom-call to \"blur\"\n"
+            "  a.hlo:6:25: misfold has no attribute 'gently' of negate\n"
+            "  a.hlo:7:7: misfold has no element type 'c64'");
+}
+
+TEST(Reader, ReadsTopKBeforeAndAfterABackEnd) {
+  const auto top = [](const std::string& op) {
+    return Eval("x = f32[5] constant({1, 7, -0, 0, 7}) y = (f32[3], s32[3]) " +
+                op);
+  };
+  EXPECT_EQ(top("topk(x), k=3, largest=true"), "[7, 7, 1] [1, 4, 0]");
+  EXPECT_EQ(top("topk(x), k=3, largest=false"), "[-0, 0, 1] [2, 3, 0]");
+  EXPECT_EQ(top("custom-call(x), custom_call_target=\"TopK\""),
+            "[7, 7, 1] [1, 4, 0]");
+}
+
+// The bits are those of lax.rng_bit_generator on a CPU.
+TEST(Reader, ReadsRandomOps) {
+  EXPECT_EQ(
+      Eval("s = u64[2] constant({1, 2}) y = (u64[2], u32[5]) "
+           "rng-bit-generator(s), algorithm=rng_default"),
+      "[1, 4] [2100602697, 2847456232, 2074354647, 800269529, 1828267006]");
+  EXPECT_EQ(Eval("a = f32[] constant(0) b = f32[] constant(1) y = f32[2] "
+                 "rng(a, b), distribution=rng_uniform"),
+            "[?, ?]");
+}
+
 TEST(Reader, RefusesWhatIsBeyondALimit) {
   EXPECT_THAT(LineError("y = s32[99999,99999] parameter(1)"),
               HasSubstr("limit"));

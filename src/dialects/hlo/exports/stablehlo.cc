@@ -2,7 +2,9 @@
 
 #include "absl/strings/str_join.h"
 #include "dialects/hlo/exports/stablehlo_attributes.h"
+#include "dialects/list.h"
 #include "ir/op.h"
+#include "ops/top_k.h"
 
 namespace misfold {
 namespace {
@@ -77,6 +79,10 @@ class StableHloPrinter {
       } else if (node.op->role == Role::kTupleElement) {
         values.push_back(PartOf(operands[0], graph[node.operands[0]].shape,
                                 node.attribute(0)));
+      } else if (node.op->name == "topk" && node.attribute(kLargestFlag) == 0) {
+        // CHLO's top_k gives only the largest.
+        values.push_back(Emit(
+            TopKAsSort(node, graph[node.operands[0]].shape).value(), operands));
       } else {
         values.push_back(EmitNode(node, operands));
       }
@@ -108,7 +114,8 @@ class StableHloPrinter {
       return Flattened(parts);
     }
     const bool is_branch = op == "conditional";
-    const MlirValues inputs = is_branch ? operands[0] : Flattened(operands);
+    MlirValues inputs = is_branch ? operands[0] : Flattened(operands);
+    if (op == "rng") inputs.push_back(EmitSizes(node.shape.dims));
     MlirValues results = NewValues(node.shape);
     const std::string branch_name =
         is_branch && inputs[0].type == "tensor<i1>" ? "if" : "case";
@@ -125,6 +132,16 @@ class StableHloPrinter {
                     attributes.empty() ? "" : " {" + attributes + "}", " : (",
                     Types(inputs), ") -> (", Types(results), ")\n");
     return results;
+  }
+
+  MlirValues::value_type EmitSizes(const Ints& dims) {
+    const Tensor sizes =
+        Tensor::Of(Shape(DType::kS64, {std::ssize(dims)}),
+                   std::vector<double>(dims.begin(), dims.end()));
+    return EmitNode({.op = Ops().Find("constant"),
+                     .shape = sizes.shape(),
+                     .literal = sizes},
+                    {})[0];
   }
 
   void EmitRegion(const Graph& body, const MlirValues* captured) {

@@ -124,7 +124,7 @@ struct StableHloOp {
   std::string (*attributes)(const Node&) = nullptr;
 };
 
-constexpr std::array<StableHloOp, 21> kStableHloOps = {{
+constexpr std::array<StableHloOp, 24> kStableHloOps = {{
     {"constant", "",
      [](const Node& node) { return "value = " + MlirLiteral(node.literal); }},
     {"iota", "",
@@ -202,6 +202,17 @@ constexpr std::array<StableHloOp, 21> kStableHloOps = {{
                      "scatter_indices_batching_dims"}),
            ", unique_indices = ", Flag(node.attribute(kIndexingFieldCount)));
      }},
+    {"topk", "top_k", [](const Node& node) { return Integers(node, {"k"}); }},
+    {"rng-bit-generator", "",
+     [](const Node& node) {
+       return absl::StrCat("rng_algorithm = #stablehlo<rng_algorithm ",
+                           node.attribute(0) == 0 ? "DEFAULT" : "PHILOX", ">");
+     }},
+    {"rng", "",
+     [](const Node& node) {
+       return absl::StrCat("rng_distribution = #stablehlo<rng_distribution ",
+                           node.attribute(0) == 0 ? "UNIFORM" : "NORMAL", ">");
+     }},
     {"opt-barrier", "optimization_barrier"},
 }};
 
@@ -233,7 +244,8 @@ std::string MlirLiteral(const Tensor& tensor) {
 }
 
 absl::string_view MlirDialect(const Node& node) {
-  return node.op->name == "erf" ? "chlo" : "stablehlo";
+  return node.op->name == "erf" || node.op->name == "topk" ? "chlo"
+                                                           : "stablehlo";
 }
 
 std::string StableHloName(const Node& node) {

@@ -28,6 +28,11 @@ ENTRY main {
   either = s32[] conditional(p, looped, x), true_computation=twice, false_computation=twice
   chosen = s32[] conditional(x, either, x), branch_computations={twice, twice}
   mapped = s32[2] map(v), dimensions={0}, to_apply=twice
+  most = (s32[1], s32[1]) topk(v), k=1, largest=true
+  least = (s32[1], s32[1]) topk(v), k=1, largest=false
+  state = u64[2] rng-get-and-update-state(), delta=1
+  bits = (u64[2], u32[3]) rng-bit-generator(state), algorithm=rng_philox
+  drawn = s32[2] rng(x, called), distribution=rng_uniform
   both = (s32[], s32[2]) tuple(chosen, mapped)
   held = (s32[], s32[2]) opt-barrier(both)
   ROOT y = s32[] get-tuple-element(held), index=0
