@@ -128,13 +128,6 @@ absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,
 
 absl::Status MakeUpInputs(Trial& trial) {
   MISFOLD_ASSIGN_OR_RETURN(trial.inputs, OwnInputs(trial.graph));
-  // An input that decides a shape has the one value that the graph is made for.
-  const NodeIds parameters = Parameters(trial.graph);
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    const Tensor& value = trial.graph[parameters[i]].literal;
-    if (!value.has_value()) continue;
-    for (Tensors& set : trial.inputs) set[i] = value;
-  }
   return absl::OkStatus();
 }
 

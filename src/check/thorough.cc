@@ -1,5 +1,7 @@
 #include "check/thorough.h"
 
+#include "check/chance.h"
+#include "check/own_inputs.h"
 #include "dialects/list.h"
 #include "gen/inputs.h"
 #include "interp/interpreter.h"
@@ -143,7 +145,8 @@ Verdict Enclose(const Graph& graph, const Answer& answer,
   const Answer graphs = GraphStages(answer);
   if (graphs.stages.empty()) return verdict;
   Random random(Fingerprint(graph));
-  Verdict second = Judge(graph, graphs, MakeTellingInputs(graph, random));
+  Verdict second = Judge(
+      graph, graphs, SuitableInputs(graph, MakeTellingInputs(graph, random)));
   if (verdict.kind == Kind::kNone ? second.kind != Kind::kNone
                                   : Fails(second.kind, /*strict=*/false))
     return second;
@@ -181,7 +184,10 @@ Verdict WithDefaultsExcused(decltype(Enclose) judge, const Graph& graph,
       stage == answer.stages.end()
           ? std::nullopt
           : WithUnusedDefaultsFolded(Ops(), graph, *stage->graph);
-  Verdict verdict = judge(folded ? *folded : graph, answer, inputs);
+  Verdict verdict =
+      WithChanceLeftOut(graph, answer, inputs, [&](const Answer& comparable) {
+        return judge(folded ? *folded : graph, comparable, inputs);
+      });
   if (folded) verdict.allowances.emplace_back(kConstantDefaults);
   return verdict;
 }
@@ -202,9 +208,11 @@ absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph));
   Random random(0);
   if (InputElements(graph) > kManyInputElements)
-    return std::vector<Tensors>{
-        MakeInputs(graph, InputStyle::kFractions, random)};
-  return MakeInputSets(graph, InputElements(graph) > 1000 ? 5 : 25, random);
+    return SuitableInputs(graph,
+                          {MakeInputs(graph, InputStyle::kFractions, random)});
+  return SuitableInputs(
+      graph,
+      MakeInputSets(graph, InputElements(graph) > 1000 ? 5 : 25, random));
 }
 
 }  // namespace misfold

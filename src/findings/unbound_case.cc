@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "check/own_inputs.h"
 #include "dialects/list.h"
 #include "findings/case_file.h"
 #include "support/status.h"
@@ -73,6 +74,7 @@ absl::StatusOr<UnboundCase> UnboundCase::Read(const GraphSource& source,
   }
   MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes(source));
   file.translate = std::exchange(unbound.reading_.read_stablehlo, nullptr);
+  file.make_inputs = InputsThatDecideSizes;
   constexpr size_t kLongestComment = 1 << 16;
   read.options = OptionsInComment(
       Source("", file.bytes.substr(0, kLongestComment)).text());

@@ -86,6 +86,9 @@ inline bool RefusesSizes(const absl::Status& status) {
   return absl::IsFailedPrecondition(status);
 }
 
+// Makes up inputs for the start of a model, whose later sizes depend on them.
+using InputMaker = std::function<Tensors(const Graph& start)>;
+
 // A file that has been read, or what a target sent.
 struct GraphBytes {
   // Empty if it came from a target.
@@ -96,6 +99,7 @@ struct GraphBytes {
   // Has a target read a text form that misfold does not. Unimplemented if the
   // target cannot.
   std::function<absl::StatusOr<Graph>(const std::string& text)> translate;
+  InputMaker make_inputs;
 };
 
 struct Dialect {

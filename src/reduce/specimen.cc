@@ -1,5 +1,6 @@
 #include "reduce/specimen.h"
 
+#include "check/own_inputs.h"
 #include "dialects/list.h"
 #include "gen/inputs.h"
 #include "ir/edit.h"
@@ -46,7 +47,8 @@ absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
       MakeInputSets(graph, elements < 2000 ? 8 : 1, random);
   if (std::optional<Tensors> bound = BoundInputs(graph))
     inputs.insert(inputs.begin(), *std::move(bound));
-  return Examine(target, graph, std::move(options), inputs, last_stage);
+  return Examine(target, graph, std::move(options),
+                 SuitableInputs(graph, std::move(inputs)), last_stage);
 }
 
 const Graph* GraphBeforeFault(const Outcome& outcome) {

@@ -56,6 +56,8 @@ std::string AgreementText(const Finding& finding) {
     absl::StrAppend(&text,
                     "    This is an estimate: the results agree within the "
                     "measured rounding noise.\n");
+  if (!verdict.message.empty())
+    absl::StrAppend(&text, "    ", verdict.message, "\n");
   if (!verdict.allowances.empty())
     absl::StrAppend(&text, "    It agrees only with the target's allowance ",
                     absl::StrJoin(verdict.allowances, " and "), ".\n");

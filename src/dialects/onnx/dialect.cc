@@ -1,7 +1,9 @@
 #include "dialects/onnx/dialect.h"
 
 #include "dialects/list.h"
+#include "dialects/onnx/control.h"
 #include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/random.h"
 #include "dialects/onnx/reader.h"
 #include "dialects/onnx/sizes.h"
 #include "dialects/onnx/tensor_proto.h"
@@ -23,9 +25,10 @@ absl::StatusOr<Model> ReadModel(GraphBytes file) {
   MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, ModelOf(file));
   absl::StatusOr<std::vector<DeclaredInput>> inputs = model.AllInputs();
   MISFOLD_RETURN_IF_ERROR(At(file.name, inputs.status()));
-  const auto bind = [model, name = file.name](
+  const auto bind = [model, name = file.name, make_inputs = file.make_inputs](
                         std::vector<Node> parameters) -> absl::StatusOr<Graph> {
-    absl::StatusOr<Graph> graph = GraphOfModel(model, std::move(parameters));
+    absl::StatusOr<Graph> graph =
+        GraphOfUsersModel(model, std::move(parameters), make_inputs);
     MISFOLD_RETURN_IF_ERROR(At(name, graph.status()));
     graph->original = std::make_shared<const Graph::Original>(
         Graph::Original{Fingerprint(*graph), model.Serialize()});
@@ -59,6 +62,13 @@ void AddOnnxOps(std::vector<Op>& ops) {
     Op& op = ops.emplace_back(kit::MakeOp(std::move(schema)));
     op.dialect = kOnnxName;
     op.onnx = op.schema;
+  }
+  for (auto family : {OnnxControlOps, OnnxRandomOps}) {
+    for (Op& op : family()) {
+      op.dialect = kOnnxName;
+      op.onnx = op.schema;
+      ops.push_back(std::move(op));
+    }
   }
 }
 

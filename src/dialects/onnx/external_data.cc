@@ -75,10 +75,9 @@ absl::Status LoadTensor(const Path& model, std::map<Path, std::string>& files,
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::Status LoadExternalData(const Path& model_path, onnx::GraphProto& graph) {
-  std::map<Path, std::string> files;
+absl::Status LoadGraph(const Path& model_path,
+                       std::map<Path, std::string>& files,
+                       onnx::GraphProto& graph) {
   for (onnx::TensorProto& tensor : *graph.mutable_initializer())
     MISFOLD_RETURN_IF_ERROR(LoadTensor(model_path, files, tensor));
   for (onnx::NodeProto& node : *graph.mutable_node()) {
@@ -86,9 +85,19 @@ absl::Status LoadExternalData(const Path& model_path, onnx::GraphProto& graph) {
       if (attribute.has_t())
         MISFOLD_RETURN_IF_ERROR(
             LoadTensor(model_path, files, *attribute.mutable_t()));
+      if (attribute.has_g())
+        MISFOLD_RETURN_IF_ERROR(
+            LoadGraph(model_path, files, *attribute.mutable_g()));
     }
   }
   return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status LoadExternalData(const Path& model_path, onnx::GraphProto& graph) {
+  std::map<Path, std::string> files;
+  return LoadGraph(model_path, files, graph);
 }
 
 }  // namespace misfold

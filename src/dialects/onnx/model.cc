@@ -122,20 +122,20 @@ absl::StatusOr<OnnxModel> OnnxModel::ParseText(absl::string_view text,
   OnnxModel model;
   std::string problem;
   try {
-    const onnx::Common::Status status = parser.Parse(*model.proto_);
+    onnx::Common::Status status = parser.Parse(*model.proto_);
+    while (status.IsOK() && !parser.EndOfInput())
+      status = parser.Parse(*model.proto_->add_functions());
     // The cause follows two lines that give the place.
     if (!status.IsOK())
       problem =
           status.ErrorMessage().substr(status.ErrorMessage().rfind('\n') + 1);
-    if (status.IsOK() && !parser.EndOfInput())
-      problem = "misfold reads one graph, and no functions";
   } catch (const std::exception&) {
     problem = "this number is malformed or out of range";
   }
   if (!problem.empty())
     return source.ErrorAt(std::min(parser.offset(), parsable.text.size()),
                           Invalid(problem));
-  RestoreNames(parsable, *model.proto_->mutable_graph());
+  RestoreNames(parsable, *model.proto_);
   return model;
 }
 

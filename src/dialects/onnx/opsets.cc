@@ -25,6 +25,23 @@ int LeastOpsetOfNode(const Graph& graph, const Node& node) {
   return opset;
 }
 
+// `graph` is `model`, or a body within it. `needed` is worked out on first use.
+absl::Status CheckOlderForms(const Graph& model, const Graph& graph,
+                             int& needed) {
+  for (const Node& node : graph.nodes) {
+    for (const Body& body : node.bodies)
+      MISFOLD_RETURN_IF_ERROR(CheckOlderForms(model, *body, needed));
+    const Schema* schema = node.op->schema.get();
+    if (schema == nullptr || schema->last_opset == nullptr) continue;
+    if (needed == 0) needed = NeededOpset(model);
+    if (needed > schema->last_opset(node, ShapesOfOperands(graph, node)))
+      return absl::UnimplementedError(
+          absl::StrCat("misfold has no form of ", node.op->name, " for opset ",
+                       needed, ", which the other nodes need"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 const Op* OpInOpset(absl::string_view name, int opset) {
@@ -44,22 +61,15 @@ int NeededOpset(const Graph& graph) {
   for (const Node& node : graph.nodes) {
     if (node.op->schema != nullptr)
       opset = std::max(opset, LeastOpsetOfNode(graph, node));
+    for (const Body& body : node.bodies)
+      opset = std::max(opset, NeededOpset(*body));
   }
   return opset;
 }
 
 absl::Status CheckOneOpsetSuffices(const Graph& graph) {
   int needed = 0;
-  for (const Node& node : graph.nodes) {
-    const Schema* schema = node.op->schema.get();
-    if (schema == nullptr || schema->last_opset == nullptr) continue;
-    if (needed == 0) needed = NeededOpset(graph);
-    if (needed > schema->last_opset(node, ShapesOfOperands(graph, node)))
-      return absl::UnimplementedError(
-          absl::StrCat("misfold has no form of ", node.op->name, " for opset ",
-                       needed, ", which the other nodes need"));
-  }
-  return absl::OkStatus();
+  return CheckOlderForms(graph, graph, needed);
 }
 
 }  // namespace misfold

@@ -76,12 +76,15 @@ class TextAdapter {
                              : brackets_.back() != '[';
     if (!is_name || end >= Find('\n', start)) return end;
     const std::string name(original_.substr(start + 1, end - start - 1));
-    Overwrite(start, end,
-              name.empty() || IsIdentifier(name) ? name : StandInFor(name));
+    // The parser takes a list that starts with no name for an empty one.
+    const bool is_parsable =
+        name.empty() ? previous_ != '(' : IsIdentifier(name);
+    Overwrite(start, end, is_parsable ? name : StandInFor(name));
     return end;
   }
 
-  // Three characters, which is what the shortest name takes with its quotes.
+  // Three characters, which is what the shortest name takes with its quotes;
+  // and two for no name.
   std::string StandInFor(const std::string& name) {
     constexpr absl::string_view kLetters =
         "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -93,9 +96,10 @@ class TextAdapter {
           absl::StrSplit(original_, absl::ByAnyChar(" \t\r\n,()[]{}<>=\""));
     std::string& stand_in = stand_ins_[name];
     for (; stand_in.empty() && next_ < kStandIns; ++next_) {
-      const std::string word = {kLetters[next_ / kBase / kBase],
-                                kLetters[next_ / kBase % kBase],
-                                kLetters[next_ % kBase]};
+      std::string word = {kLetters[next_ / kBase / kBase],
+                          kLetters[next_ / kBase % kBase],
+                          kLetters[next_ % kBase]};
+      if (name.empty()) word = {'_', word.back()};
       if (words_.contains(word)) continue;
       stand_in = word;
       result_.names[word] = name;
@@ -114,28 +118,57 @@ class TextAdapter {
   size_t next_ = 0;
 };
 
+class NameRestorer {
+ public:
+  explicit NameRestorer(const ParsableText& parsable) : parsable_(parsable) {}
+
+  void operator()(std::string& name) const {
+    if (const auto found = parsable_.names.find(name);
+        found != parsable_.names.end())
+      name = found->second;
+  }
+
+  // Of a node or a function.
+  template <typename Message>
+  void InputsAndOutputs(Message& message) const {
+    absl::c_for_each(*message.mutable_input(), *this);
+    absl::c_for_each(*message.mutable_output(), *this);
+  }
+
+  void operator()(onnx::NodeProto& node) const {
+    InputsAndOutputs(node);
+    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
+      if (attribute.has_g()) (*this)(*attribute.mutable_g());
+    }
+  }
+
+  void operator()(onnx::GraphProto& graph) const {
+    (*this)(*graph.mutable_name());
+    for (auto* infos : {graph.mutable_input(), graph.mutable_output(),
+                        graph.mutable_value_info()}) {
+      for (onnx::ValueInfoProto& info : *infos) (*this)(*info.mutable_name());
+    }
+    for (onnx::TensorProto& tensor : *graph.mutable_initializer())
+      (*this)(*tensor.mutable_name());
+    absl::c_for_each(*graph.mutable_node(), *this);
+  }
+
+ private:
+  const ParsableText& parsable_;
+};
+
 }  // namespace
 
 ParsableText MakeParsable(absl::string_view text) {
   return TextAdapter(text).Adapt();
 }
 
-void RestoreNames(const ParsableText& parsable, onnx::GraphProto& graph) {
-  const auto restore = [&](std::string& name) {
-    if (const auto found = parsable.names.find(name);
-        found != parsable.names.end())
-      name = found->second;
-  };
-  restore(*graph.mutable_name());
-  for (auto* infos : {graph.mutable_input(), graph.mutable_output(),
-                      graph.mutable_value_info()}) {
-    for (onnx::ValueInfoProto& info : *infos) restore(*info.mutable_name());
-  }
-  for (onnx::TensorProto& tensor : *graph.mutable_initializer())
-    restore(*tensor.mutable_name());
-  for (onnx::NodeProto& node : *graph.mutable_node()) {
-    absl::c_for_each(*node.mutable_input(), restore);
-    absl::c_for_each(*node.mutable_output(), restore);
+void RestoreNames(const ParsableText& parsable, onnx::ModelProto& model) {
+  const NameRestorer restore(parsable);
+  restore(*model.mutable_graph());
+  for (onnx::FunctionProto& function : *model.mutable_functions()) {
+    restore.InputsAndOutputs(function);
+    absl::c_for_each(*function.mutable_node(), restore);
   }
 }
 

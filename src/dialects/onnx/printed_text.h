@@ -10,7 +10,7 @@
 #include "absl/strings/string_view.h"
 
 namespace onnx {
-class GraphProto;
+class ModelProto;
 }
 
 namespace misfold {
@@ -24,8 +24,8 @@ struct ParsableText {
 
 ParsableText MakeParsable(absl::string_view text);
 
-// For the graph that was parsed from `parsable`.
-void RestoreNames(const ParsableText& parsable, onnx::GraphProto& graph);
+// For the model that was parsed from `parsable`.
+void RestoreNames(const ParsableText& parsable, onnx::ModelProto& model);
 
 }  // namespace misfold
 

@@ -2,56 +2,40 @@
 
 #include <onnx/onnx_pb.h>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_join.h"
 #include "dialects/list.h"
-#include "dialects/onnx/attributes.h"
 #include "dialects/onnx/dialect.h"
+#include "dialects/onnx/missing.h"
 #include "dialects/onnx/ops/schema.h"
-#include "dialects/onnx/opsets.h"
+#include "dialects/onnx/scope.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
-#include "interp/interpreter.h"
-#include "ir/builder.h"
 #include "ir/edit.h"
-#include "ir/verifier.h"
 #include "ops/defaults.h"
-#include "value/index.h"
 
 namespace misfold {
 namespace {
 
-std::string FullName(const onnx::NodeProto& node) {
-  return node.domain().empty() || node.domain() == "ai.onnx"
-             ? node.op_type()
-             : node.domain() + "." + node.op_type();
-}
-
-absl::StatusOr<Tensor> ValueOfConstant(const onnx::NodeProto& node) {
-  MISFOLD_REQUIRE(node.attribute_size() == 1, "it needs one value");
-  const onnx::AttributeProto& value = node.attribute(0);
-  if (value.name() == "value") return TensorFromProto(value.t());
-  if (value.name() == "value_float")
-    return Tensor::Of(Shape(DType::kF32), {value.f()});
-  if (value.name() == "value_floats")
-    return Tensor::Of(
-        Shape(DType::kF32, {value.floats_size()}),
-        std::vector<double>(value.floats().begin(), value.floats().end()));
-  if (value.name() == "value_int")
-    return Tensor::Filled(Shape(DType::kS64), Element::Integer(value.i()));
-  if (value.name() != "value_ints")
-    return absl::UnimplementedError("misfold has no " + value.name());
-  Tensor list(Shape(DType::kS64, {value.ints_size()}));
-  for (int i = 0; i < value.ints_size(); ++i)
-    list[i] = Element::Integer(value.ints(i));
-  return list;
-}
-
 class ModelReader {
  public:
   ModelReader(const OnnxModel& model,
-              const std::vector<const Graph*>& relatives)
-      : model_(model.proto()), relatives_(relatives) {
+              const std::vector<const Graph*>& relatives,
+              InputMaker make_inputs)
+      : model_(model.proto()),
+        make_inputs_(std::move(make_inputs)),
+        functions_(model_),
+        reading_{.functions = functions_,
+                 .relatives = relatives,
+                 .value_of_input = [this](NodeId id) { return ValueOf(id); },
+                 .nodes_left = kMostAddedNodes +
+                               int64_t{16} * model_.graph().node_size()},
+        // A model with no standard op may import none.
+        frame_(reading_,
+               {.opset = StandardOpset(
+                    model_.opset_import(),
+                    relatives.empty() ? kFirstOpset : relatives[0]->opset),
+                .dialect = &OnnxDialect()}),
+        graph_(frame_.graph()) {
     for (const onnx::TensorProto& tensor : model_.graph().initializer())
       initializers_[tensor.name()] = &tensor;
     for (const onnx::ValueInfoProto& input : model_.graph().input()) {
@@ -61,74 +45,43 @@ class ModelReader {
   }
 
   absl::StatusOr<Graph> Read(std::vector<Node> parameters) && {
-    for (const onnx::OperatorSetIdProto& import : model_.opset_import()) {
-      if (import.domain().empty() || import.domain() == "ai.onnx")
-        graph_.opset = static_cast<int>(
-            std::clamp<int64_t>(import.version(), 0, kNewestOpset + 1));
-    }
-    // A model with no standard op may import none.
-    if (graph_.opset == 0)
-      graph_.opset = relatives_.empty() ? kFirstOpset : relatives_[0]->opset;
     if (graph_.opset > kNewestOpset)
       return absl::UnimplementedError(
           absl::StrCat("misfold reads opsets up to ", kNewestOpset));
-    // Before any weight is read.
-    for (const onnx::NodeProto& node : model_.graph().node())
-      MISFOLD_RETURN_IF_ERROR(At(Place(node), CheckIsKnown(node)));
+    MISFOLD_RETURN_IF_ERROR(
+        CheckNothingIsMissing(model_.graph(), graph_.opset, functions_));
+    Scope scope(frame_, model_.graph(), inputs_);
     for (Node& parameter : parameters) {
       const std::string place = "input " + parameter.name;
-      MISFOLD_RETURN_IF_ERROR(At(place, DefineParameter(std::move(parameter))));
+      MISFOLD_RETURN_IF_ERROR(
+          At(place, DefineParameter(std::move(parameter), scope)));
     }
-    for (const onnx::NodeProto& node : model_.graph().node())
-      MISFOLD_RETURN_IF_ERROR(At(Place(node), ReadNode(node)));
+    MISFOLD_RETURN_IF_ERROR(
+        WithMadeUpInputsNamed(scope.ReadNodes(model_.graph().node())));
     NodeIds outputs;
     for (const onnx::ValueInfoProto& output : model_.graph().output()) {
-      MISFOLD_ASSIGN_OR_RETURN(outputs.emplace_back(), Find(output.name()));
+      MISFOLD_ASSIGN_OR_RETURN(outputs.emplace_back(),
+                               scope.Find(output.name()));
     }
     MISFOLD_REQUIRE(!outputs.empty(), "the model has no output");
     SetOutputs(Ops(), graph_, outputs);
-    if (outputs.size() > 1) graph_[graph_.root].name = UnusedName("outputs");
+    if (outputs.size() > 1)
+      graph_[graph_.root].name = frame_.UnusedName("outputs");
     RemoveDeadNodes(graph_);
+    if (reading_.chance_decides_sizes) AppendUnusedDraw();
+    for (Node& node : graph_.nodes) {
+      if (node.name.empty()) node.name = frame_.UnusedName("value");
+    }
     return std::move(graph_);
   }
 
  private:
   // Later opsets than those that are generated add only types to our ops.
   static constexpr int kNewestOpset = 27;
+  // By inlining and unrolling.
+  static constexpr int64_t kMostAddedNodes = 200'000;
 
-  static std::string Place(const onnx::NodeProto& node) {
-    return absl::StrCat(FullName(node), " that gives ",
-                        node.output().empty() ? "nothing" : node.output(0));
-  }
-
-  absl::Status CheckIsKnown(const onnx::NodeProto& node) const {
-    const std::string name = FullName(node);
-    if (name == "Constant" || name == "ConstantOfShape")
-      return absl::OkStatus();
-    const Op* op = OpInOpset(name, graph_.opset);
-    if (op == nullptr || !OnnxDialect().Has(*op))
-      return absl::UnimplementedError("misfold has no such op");
-    if (graph_.opset < op->schema->since)
-      return absl::UnimplementedError(
-          absl::StrCat("misfold reads it from opset ", op->schema->since,
-                       " on; onnx.version_converter upgrades a model"));
-    return absl::OkStatus();
-  }
-
-  std::string UnusedName(std::string name) const {
-    while (ids_.contains(name)) name += "_";
-    return name;
-  }
-
-  absl::Status Define(Node node) {
-    MISFOLD_REQUIRE(
-        !node.name.empty() && ids_.emplace(node.name, graph_.size()).second,
-        "'", node.name, "' is defined twice, or is no name");
-    graph_.Append(std::move(node));
-    return absl::OkStatus();
-  }
-
-  absl::Status DefineParameter(Node parameter) {
+  absl::Status DefineParameter(Node parameter, Scope& scope) {
     MISFOLD_RETURN_IF_ERROR(CheckShape(parameter.shape));
     given_.push_back(std::exchange(parameter.literal, {}));
     const bool was_dropped = !inputs_.contains(parameter.name);
@@ -154,7 +107,8 @@ class ModelReader {
                       TypeName(parameter.shape.type));
       SetDefault(Ops(), value, parameter);
     }
-    return Define(std::move(parameter));
+    const std::string name = parameter.name;
+    return scope.Define(name, graph_.Append(std::move(parameter)));
   }
 
   // Other values would give the graph other shapes.
@@ -171,168 +125,79 @@ class ModelReader {
     return absl::OkStatus();
   }
 
-  absl::Status DefineConstant(absl::string_view op, const std::string& name,
-                              Tensor value) {
-    const auto same = [&](const Tensor& other) {
-      return other.is_packed() && other.shape() == value.shape() &&
-             other.packed()->bytes() == value.packed()->bytes();
-    };
-    for (const Graph* relative : relatives_) {
-      for (NodeId id = 0; value.is_packed() && id < relative->size(); ++id) {
-        if (same((*relative)[id].literal)) value = (*relative)[id].literal;
+  // All at once, from what the nodes so far do with them.
+  void MakeUpInputs() {
+    Graph start = graph_;
+    std::vector<bool> is_used(start.size());
+    for (const Node& node : start.nodes) {
+      for (NodeId operand : node.operands) is_used[operand] = true;
+    }
+    NodeIds ends;
+    for (NodeId id = 0; id < start.size(); ++id) {
+      if (!is_used[id]) ends.push_back(id);
+    }
+    SetOutputs(Ops(), start, ends);
+    const Tensors values = make_inputs_(start);
+    const NodeIds parameters = Parameters(start);
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      if (!IsOptionalInput(start[parameters[i]]) &&
+          !given_[parameters[i]].has_value())
+        given_[parameters[i]] = values[i];
+    }
+    has_made_up_inputs_ = true;
+  }
+
+  // The input decides a size, and so keeps this value.
+  absl::StatusOr<Tensor> ValueOf(NodeId id) {
+    Node& input = graph_[id];
+    if (!given_[id].has_value() && reading_.relatives.empty()) {
+      if (IsOptionalInput(input)) {
+        MISFOLD_RETURN_IF_ERROR(KeepAtDefault(input));
+        return input.literal;
       }
+      if (make_inputs_) MakeUpInputs();
     }
-    held_elements_ += value.size();
-    MISFOLD_LIMIT(held_elements_ <= Budget().live_elements,
-                  "its weights are beyond the limit of ",
-                  Budget().live_elements, " elements");
-    Node constant = {
-        .op = Ops().Find(op), .shape = value.shape(), .name = name};
-    constant.literal = std::move(value);
-    return Define(std::move(constant));
+    if (!given_[id].has_value())
+      return absl::UnimplementedError(
+          absl::StrCat("its shape depends on the value of input ", input.name,
+                       "; give that with --inputs"));
+    return input.literal = given_[id];
   }
 
-  absl::StatusOr<NodeId> Find(const std::string& name) {
-    if (const auto known = ids_.find(name); known != ids_.end())
-      return known->second;
-    const auto initializer = initializers_.find(name);
-    MISFOLD_REQUIRE(initializer != initializers_.end(), name,
-                    " is not defined before this use");
-    absl::StatusOr<Tensor> value = TensorFromProto(*initializer->second);
-    MISFOLD_RETURN_IF_ERROR(At(name, value.status()));
-    MISFOLD_RETURN_IF_ERROR(
-        DefineConstant(inputs_.contains(name) ? kUnfedDefault : "constant",
-                       name, *std::move(value)));
-    return graph_.size() - 1;
+  // The model may be right, and only those values wrong for it.
+  absl::Status WithMadeUpInputsNamed(const absl::Status& status) const {
+    if (status.ok() || !has_made_up_inputs_) return status;
+    std::vector<std::string> names;
+    for (NodeId id : Parameters(graph_)) {
+      if (graph_[id].literal.has_value()) names.push_back(graph_[id].name);
+    }
+    return absl::UnimplementedError(
+        absl::StrCat(status.message(), "; sizes depend on the value of input ",
+                     absl::StrJoin(names, " and "),
+                     ", which misfold made up; give that with --inputs"));
   }
 
-  // The value of a node that decides a shape.
-  absl::StatusOr<Tensor> Fold(NodeId id, int depth = 0) {
-    constexpr int kLongestChain = 500;
-    Node& node = graph_[id];
-    if (IsOptionalInput(node) && !given_[id].has_value() && relatives_.empty())
-      MISFOLD_RETURN_IF_ERROR(KeepAtDefault(node));
-    if (node.op->role == Role::kParameter) {
-      if (!given_[id].has_value())
-        return absl::UnimplementedError(
-            absl::StrCat("its shape depends on the value of input ", node.name,
-                         "; give that with --inputs"));
-      node.literal = given_[id];
-    }
-    if (node.literal.has_value()) return node.literal;
-    if (const auto known = folded_.find(id); known != folded_.end())
-      return known->second;
-    MISFOLD_LIMIT(depth < kLongestChain,
-                  "its shape is worked out in more steps than the limit of ",
-                  kLongestChain);
-    Tensors values;
-    for (NodeId operand : node.operands) {
-      const bool reads_elements =
-          node.op->name != "Shape" && node.op->name != "Size";
-      MISFOLD_ASSIGN_OR_RETURN(values.emplace_back(),
-                               reads_elements ? Fold(operand, depth + 1)
-                                              : Tensor(graph_[operand].shape));
-    }
-    std::vector<const Tensor*> operands;
-    for (const Tensor& value : values) operands.push_back(&value);
-    MISFOLD_ASSIGN_OR_RETURN(const Tensor value, EvaluateNode(node, operands));
-    return folded_[id] = value;
-  }
-
-  absl::Status ReadConstantOfShape(const onnx::NodeProto& proto) {
-    MISFOLD_REQUIRE(proto.input_size() == 1, "it takes one input");
-    MISFOLD_ASSIGN_OR_RETURN(const NodeId source, Find(proto.input(0)));
-    MISFOLD_ASSIGN_OR_RETURN(const Tensor sizes, Fold(source));
-    MISFOLD_ASSIGN_OR_RETURN(const Tensor value,
-                             proto.attribute().empty()
-                                 ? Tensor::Of(Shape(DType::kF32), {0})
-                                 : ValueOfConstant(proto));
-    MISFOLD_REQUIRE(value.size() == 1 && sizes.type() == DType::kS64,
-                    "it needs one value, and sizes of type s64");
-    Shape shape(value.type());
-    for (const Element& size : sizes.elements())
-      shape.dims.push_back(size.bits);
-    MISFOLD_RETURN_IF_ERROR(CheckShape(shape));
-    return DefineConstant(
-        "Constant", proto.output(0),
-        ReadStrided(
-            shape.element_count() < kPackedFrom ? value : value.PackedPlain(),
-            shape.dims, 0, Ints(shape.rank(), 0)));
-  }
-
-  // Each input is an operand, or else a field.
-  absl::Status ReadInputs(const onnx::NodeProto& proto, Node& node) {
-    Ints omitted;
-    size_t gaps_before_an_operand = 0;
-    for (int position = 0; position < proto.input_size(); ++position) {
-      const int field = FieldOfInput(*node.op, position);
-      if (proto.input(position).empty()) {
-        if (field < 0)
-          omitted.push_back(std::ssize(node.operands) + std::ssize(omitted));
-        continue;
-      }
-      MISFOLD_ASSIGN_OR_RETURN(const NodeId id, Find(proto.input(position)));
-      if (field < 0) {
-        node.operands.push_back(id);
-        gaps_before_an_operand = omitted.size();
-        continue;
-      }
-      MISFOLD_ASSIGN_OR_RETURN(const Tensor value, Fold(id));
-      MISFOLD_RETURN_IF_ERROR(ReadInputField(value, field, node));
-      if (graph_[id].op->name == "Constant")
-        SetOwnField(kConstantNodes, {1}, node);
-    }
-    omitted.resize(gaps_before_an_operand);
-    MISFOLD_REQUIRE(
-        SetOwnField(kOmittedOperands, omitted, node) || omitted.empty(),
-        "it needs operand ", omitted[0]);
-    MISFOLD_REQUIRE(!node.operands.empty(), "it has no input");
-    return absl::OkStatus();
-  }
-
-  absl::Status ReadNode(const onnx::NodeProto& proto) {
-    int outputs = proto.output_size();
-    while (outputs > 0 && proto.output(outputs - 1).empty()) --outputs;
-    MISFOLD_REQUIRE(outputs > 0, "it has no output");
-    if (proto.op_type() == "ConstantOfShape") return ReadConstantOfShape(proto);
-    if (proto.op_type() == "Constant") {
-      MISFOLD_ASSIGN_OR_RETURN(Tensor value, ValueOfConstant(proto));
-      return DefineConstant("Constant", proto.output(0), std::move(value));
-    }
-    Node node = {.op = OpInOpset(FullName(proto), graph_.opset),
-                 .name = proto.output(0)};
-    MISFOLD_RETURN_IF_ERROR(ReadAttributes(proto, node));
-    MISFOLD_RETURN_IF_ERROR(ReadInputs(proto, node));
-    CountAxesFromStart(graph_[node.operands[0]].shape.rank(), node);
-    if (!SetOwnField(kOutputCount, {outputs}, node) && outputs > 1)
-      return absl::UnimplementedError("misfold has only its first output");
-    MISFOLD_ASSIGN_OR_RETURN(node.shape, InferShape(graph_, node));
-    if (outputs == 1) return Define(std::move(node));
-    node.name = UnusedName(node.name + "_and_others");
-    MISFOLD_RETURN_IF_ERROR(Define(std::move(node)));
-    const NodeId tuple = graph_.size() - 1;
-    for (int i = 0; i < outputs; ++i) {
-      if (proto.output(i).empty()) continue;
-      MISFOLD_RETURN_IF_ERROR(Define({.op = Ops().Find("get-tuple-element"),
-                                      .shape = graph_[tuple].shape.parts[i],
-                                      .operands = {tuple},
-                                      .attributes = {{i}},
-                                      .name = proto.output(i)}));
-    }
-    return absl::OkStatus();
+  // See SizesAreLeftToChance.
+  void AppendUnusedDraw() {
+    const Op* op = Ops().Find("RandomUniform");
+    graph_.Append({.op = op,
+                   .shape = Shape(DType::kF32),
+                   .attributes = DefaultAttributes(*op),
+                   .name = frame_.UnusedName("sizes_are_random")});
   }
 
   const onnx::ModelProto& model_;
-  const std::vector<const Graph*>& relatives_;
-  Graph graph_ = {.dialect = &OnnxDialect()};
+  const InputMaker make_inputs_;
+  const OnnxFunctions functions_;
+  Reading reading_;
+  Frame frame_;
+  Graph& graph_;
   Tensors given_;
-  int64_t held_elements_ = 0;
-  absl::flat_hash_map<std::string, NodeId> ids_;
+  bool has_made_up_inputs_ = false;
   absl::flat_hash_map<absl::string_view, const onnx::TensorProto*>
       initializers_;
   // What a caller can feed.
   absl::flat_hash_set<absl::string_view> inputs_;
-  absl::flat_hash_map<NodeId, Tensor> folded_;
 };
 
 }  // namespace
@@ -340,7 +205,14 @@ class ModelReader {
 absl::StatusOr<Graph> GraphOfModel(const OnnxModel& model,
                                    std::vector<Node> parameters,
                                    const std::vector<const Graph*>& relatives) {
-  return ModelReader(model, relatives).Read(std::move(parameters));
+  return ModelReader(model, relatives, nullptr).Read(std::move(parameters));
+}
+
+absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
+                                        std::vector<Node> parameters,
+                                        InputMaker make_inputs) {
+  return ModelReader(model, {}, std::move(make_inputs))
+      .Read(std::move(parameters));
 }
 
 absl::StatusOr<Graph> GraphOfRewrittenModel(
@@ -367,7 +239,10 @@ absl::StatusOr<Graph> GraphOfRewrittenModel(
         "the model before has no input ", input.name, " of type ",
         TypeName(input.shape.type));
   }
-  return GraphOfModel(model, std::move(parameters), relatives);
+  MISFOLD_ASSIGN_OR_RETURN(
+      Graph graph, GraphOfModel(model, std::move(parameters), relatives));
+  MISFOLD_RETURN_IF_ERROR(MatchDraws(original, graph));
+  return graph;
 }
 
 }  // namespace misfold

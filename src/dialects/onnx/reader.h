@@ -20,6 +20,12 @@ absl::StatusOr<Graph> GraphOfModel(
     const OnnxModel& model, std::vector<Node> parameters,
     const std::vector<const Graph*>& relatives = {});
 
+// The same, and an input that decides a shape and has no value gets one from
+// `make_inputs`, if that is set.
+absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
+                                        std::vector<Node> parameters,
+                                        InputMaker make_inputs);
+
 // A model that was made of the first of `relatives`, and so has its inputs.
 // An input that it dropped is still a parameter, which nothing uses.
 absl::StatusOr<Graph> GraphOfRewrittenModel(

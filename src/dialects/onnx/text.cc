@@ -5,7 +5,9 @@
 #include <onnx/onnx_pb.h>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "dialects/onnx/model.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
@@ -59,15 +61,56 @@ std::string TensorProtoText(const onnx::TensorProto& proto) {
                       " {", values, "}");
 }
 
-std::string AttributeText(const onnx::AttributeProto& attribute) {
+std::string GraphProtoText(const onnx::GraphProto& graph,
+                           const std::string& indent);
+
+std::string AttributeText(const onnx::AttributeProto& attribute,
+                          const std::string& indent) {
   const auto real = [](float value) { return FloatText(DType::kF32, value); };
   const std::string start = attribute.name() + " = ";
+  if (attribute.has_g())
+    return absl::StrCat("\n", indent, start,
+                        GraphProtoText(attribute.g(), indent));
   if (attribute.has_t()) return start + TensorProtoText(attribute.t());
   if (attribute.has_s()) return absl::StrCat(start, "\"", attribute.s(), "\"");
   if (attribute.has_f()) return start + real(attribute.f());
   if (attribute.has_i()) return absl::StrCat(start, attribute.i());
   return absl::StrCat(start, "[", absl::StrJoin(attribute.ints(), ", "),
                       Joined(attribute.floats(), real), "]");
+}
+
+std::string NodeProtoText(const onnx::NodeProto& node,
+                          const std::string& indent) {
+  std::string attributes =
+      Joined(node.attribute(), [&](const onnx::AttributeProto& attribute) {
+        return AttributeText(attribute, indent + "  ");
+      });
+  if (!attributes.empty())
+    attributes = absl::StrCat(
+        "<", absl::StrReplaceAll(attributes, {{", \n", ",\n"}}), ">");
+  const bool omits_first = node.input_size() > 0 && node.input(0).empty();
+  const std::string inputs = absl::StrCat(
+      "(", omits_first ? "\"\"" : "", absl::StrJoin(node.input(), ", "), ")");
+  // Subgraphs read best after the inputs.
+  const bool has_subgraph = absl::StrContains(attributes, '\n');
+  return absl::StrCat(
+      indent, absl::StrJoin(node.output(), ", "), " = ", node.domain(),
+      node.domain().empty() ? "" : ".", node.op_type(),
+      has_subgraph ? inputs + " " + attributes : attributes + inputs, "\n");
+}
+
+std::string GraphProtoText(const onnx::GraphProto& graph,
+                           const std::string& indent) {
+  std::string text =
+      absl::StrCat(graph.name(), " (", Joined(graph.input(), InfoText),
+                   ") => (", Joined(graph.output(), InfoText), ")\n");
+  if (!graph.initializer().empty())
+    absl::StrAppend(&text, indent, "<",
+                    Joined(graph.initializer(), TensorProtoText), ">\n");
+  absl::StrAppend(&text, indent, "{\n");
+  for (const onnx::NodeProto& node : graph.node())
+    text += NodeProtoText(node, indent + "  ");
+  return absl::StrCat(text, indent, "}");
 }
 
 }  // namespace
@@ -77,30 +120,14 @@ absl::StatusOr<std::string> WriteOnnxText(const Graph& graph) {
   rewritten.original = nullptr;
   MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, WriteOnnx(rewritten));
   MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, OnnxModel::Parse(bytes));
-  const onnx::GraphProto& proto = model.proto().graph();
-  std::string text = absl::StrCat(
-      "<ir_version: ", model.proto().ir_version(), ", opset_import: [",
-      Joined(model.proto().opset_import(),
-             [](const auto& import) {
-               return absl::StrCat("\"", import.domain(),
-                                   "\" : ", import.version());
-             }),
-      "]>\nmain (", Joined(proto.input(), InfoText), ") => (",
-      Joined(proto.output(), InfoText), ")\n");
-  if (!proto.initializer().empty())
-    absl::StrAppend(&text, "<", Joined(proto.initializer(), TensorProtoText),
-                    ">\n");
-  text += "{\n";
-  for (const onnx::NodeProto& node : proto.node()) {
-    absl::StrAppend(&text, "  ", absl::StrJoin(node.output(), ", "), " = ",
-                    node.domain(), node.domain().empty() ? "" : ".",
-                    node.op_type(),
-                    node.attribute().empty()
-                        ? ""
-                        : "<" + Joined(node.attribute(), AttributeText) + ">",
-                    "(", absl::StrJoin(node.input(), ", "), ")\n");
-  }
-  return text + "}\n";
+  return absl::StrCat("<ir_version: ", model.proto().ir_version(),
+                      ", opset_import: [",
+                      Joined(model.proto().opset_import(),
+                             [](const auto& import) {
+                               return absl::StrCat("\"", import.domain(),
+                                                   "\" : ", import.version());
+                             }),
+                      "]>\n", GraphProtoText(model.proto().graph(), ""), "\n");
 }
 
 }  // namespace misfold

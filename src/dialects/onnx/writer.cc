@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "dialects/onnx/attributes.h"
+#include "dialects/onnx/control.h"
 #include "dialects/onnx/ops/schema.h"
 #include "dialects/onnx/opsets.h"
 #include "dialects/onnx/tensor_proto.h"
@@ -14,7 +15,7 @@ namespace misfold {
 namespace {
 
 int OperandRank(const Graph& graph, const Node& node) {
-  return graph[node.operands[0]].shape.rank();
+  return node.operands.empty() ? 0 : graph[node.operands[0]].shape.rank();
 }
 
 void Describe(const std::string& name, const Shape& shape,
@@ -26,48 +27,71 @@ void Describe(const std::string& name, const Shape& shape,
   for (int64_t size : shape.dims) dims.add_dim()->set_dim_value(size);
 }
 
-class ModelWriter {
- public:
-  explicit ModelWriter(const Graph& graph)
-      : graph_(graph),
-        opset_(NeededOpset(graph)),
-        names_(OnnxNames(graph)),
-        taken_(names_.begin(), names_.end()),
-        values_(graph.size()),
-        out_(*model_.mutable_graph()) {}
+// What a model's graph and its subgraphs share.
+struct ModelInProgress {
+  void Import(const std::string& domain, int version) {
+    if (absl::c_any_of(proto.opset_import(), [&](const auto& known) {
+          return known.domain() == domain;
+        }))
+      return;
+    onnx::OperatorSetIdProto& import = *proto.add_opset_import();
+    import.set_domain(domain);
+    import.set_version(version);
+  }
 
-  std::string Write() && {
-    model_.set_ir_version(opset_ <= 18   ? 8
-                          : opset_ <= 20 ? 9
-                                         : std::max(opset_ - 12, 10));
-    Import("", opset_);
+  int opset;
+  // A subgraph may not reuse an outer name.
+  absl::flat_hash_set<std::string> taken;
+  onnx::ModelProto proto;
+};
+
+class GraphWriter {
+ public:
+  GraphWriter(const Graph& graph, ModelInProgress& model, onnx::GraphProto& out)
+      : graph_(graph),
+        model_(model),
+        opset_(model.opset),
+        names_(OnnxNames(graph)),
+        values_(graph.size()),
+        out_(out) {}
+
+  void WriteMain() && {
+    model_.taken.insert(names_.begin(), names_.end());
     out_.set_name("main");
     for (NodeId id : Parameters(graph_)) {
       Describe(names_[id], graph_[id].shape, *out_.add_input());
       if (IsOptionalInput(graph_[id]))
         AddConstant(names_[id], DefaultOf(graph_[id]), /*as_node=*/false);
     }
+    WriteNodesAndOutputs();
+  }
+
+ private:
+  // `captures` are the outer names of the body's last parameters.
+  void WriteSubgraph(absl::Span<const std::string> captures) && {
+    const NodeIds parameters = Parameters(graph_);
+    const int64_t declared = std::ssize(parameters) - std::ssize(captures);
+    for (NodeId id = 0; id < graph_.size(); ++id) {
+      const int64_t capture = graph_[id].op->role == Role::kParameter
+                                  ? graph_[id].attribute(0) - declared
+                                  : -1;
+      names_[id] = capture >= 0 ? captures[capture] : NewName(names_[id]);
+    }
+    for (NodeId id : absl::MakeConstSpan(parameters).first(declared))
+      Describe(names_[id], graph_[id].shape, *out_.add_input());
+    WriteNodesAndOutputs();
+  }
+
+  void WriteNodesAndOutputs() {
     const std::vector<bool> live = LiveNodes(graph_);
     for (NodeId id = 0; id < graph_.size(); ++id) {
       if (live[id]) WriteNode(id);
     }
     WriteOutputs();
-    return model_.SerializeAsString();
-  }
-
- private:
-  void Import(const std::string& domain, int version) {
-    if (absl::c_any_of(model_.opset_import(), [&](const auto& known) {
-          return known.domain() == domain;
-        }))
-      return;
-    onnx::OperatorSetIdProto& import = *model_.add_opset_import();
-    import.set_domain(domain);
-    import.set_version(version);
   }
 
   std::string NewName(std::string name) {
-    while (!taken_.insert(name).second) name += "_";
+    while (!model_.taken.insert(name).second) name += "_";
     return name;
   }
 
@@ -79,7 +103,7 @@ class ModelWriter {
     node.add_output(output);
     if (dot == absl::string_view::npos) return node;
     node.set_domain(std::string(op.substr(0, dot)));
-    Import(node.domain(), 1);
+    model_.Import(node.domain(), 1);
     return node;
   }
 
@@ -127,11 +151,11 @@ class ModelWriter {
     const Node& node = graph_[id];
     const int omitted = FieldNamed(*node.op, kOmittedOperands);
     std::vector<std::string> inputs;
+    const size_t operands = node.operands.size() - CaptureCount(node);
     size_t next = 0;
     int64_t operand_position = 0;
     constexpr int kMostFieldInputs = 5;
-    for (int position = 0;
-         position < kMostFieldInputs || next < node.operands.size();
+    for (int position = 0; position < kMostFieldInputs || next < operands;
          ++position) {
       std::string& input = inputs.emplace_back();
       if (const int field = FieldOfInput(*node.op, position); field >= 0) {
@@ -146,12 +170,45 @@ class ModelWriter {
                      omitted >= 0 &&
                      absl::c_linear_search(node.attributes[omitted],
                                            operand_position++);
-                 !is_gap && next < node.operands.size()) {
+                 !is_gap && next < operands) {
         input = values_[node.operands[next++]][0];
       }
     }
-    while (inputs.back().empty()) inputs.pop_back();
+    if (node.op->name == "Loop") AddFixedTrips(id, inputs);
+    // A Loop must list its first two, even as omitted.
+    const size_t fewest = node.op->name == "Loop" ? 2 : 0;
+    while (inputs.size() > fewest && inputs.back().empty()) inputs.pop_back();
     return inputs;
+  }
+
+  void AddFixedTrips(NodeId id, std::vector<std::string>& inputs) {
+    const Node& loop = graph_[id];
+    const auto add = [&](const char* suffix, DType type, int64_t number) {
+      std::string name = NewName(names_[id] + suffix);
+      AddConstant(name, Tensor::Filled(Shape(type), Element::Integer(number)),
+                  /*as_node=*/false);
+      return name;
+    };
+    if (HasScanOutputs(loop))
+      inputs[0] = add("_trips", DType::kS64, loop.attribute(kFixedTrips));
+    if (loop.attribute(kTrueCondition) != 0)
+      inputs[1] = add("_condition", DType::kPred, 1);
+  }
+
+  void AddSubgraphs(const Node& node, onnx::NodeProto& proto) {
+    std::vector<std::string> captures;
+    for (NodeId operand :
+         absl::MakeConstSpan(node.operands).last(CaptureCount(node)))
+      captures.push_back(values_[operand][0]);
+    for (const Spelling& spelling : node.op->spelling) {
+      if (spelling.syntax != Syntax::kBody) continue;
+      onnx::AttributeProto& attribute = *proto.add_attribute();
+      attribute.set_name(std::string(spelling.key));
+      attribute.set_type(onnx::AttributeProto::GRAPH);
+      attribute.mutable_g()->set_name(NewName(attribute.name()));
+      GraphWriter(*node.bodies[spelling.field], model_, *attribute.mutable_g())
+          .WriteSubgraph(captures);
+    }
   }
 
   static void AddInteger(absl::string_view name, int64_t value,
@@ -184,6 +241,7 @@ class ModelWriter {
               StatedValues(node, f, OperandRank(graph_, node)))
         WriteAttribute(node, f, *stated, proto);
     }
+    AddSubgraphs(node, proto);
     const bool type_is_implied =
         schema.name == "QuantizeLinear" &&
         (inputs.size() > 2 || node.shape.type == DType::kU8);
@@ -212,29 +270,45 @@ class ModelWriter {
   }
 
   const Graph& graph_;
+  ModelInProgress& model_;
   const int opset_;
-  const std::vector<std::string> names_;
-  absl::flat_hash_set<std::string> taken_;
+  std::vector<std::string> names_;
   // The names of each node's arrays.
   std::vector<std::vector<std::string>> values_;
   std::vector<std::pair<std::string, Shape>> computed_;
-  onnx::ModelProto model_;
   onnx::GraphProto& out_;
 };
 
-}  // namespace
+std::string SerializedModel(const Graph& graph) {
+  const int opset = NeededOpset(graph);
+  ModelInProgress model = {.opset = opset};
+  model.proto.set_ir_version(opset <= 18   ? 8
+                             : opset <= 20 ? 9
+                                           : std::max(opset - 12, 10));
+  model.Import("", opset);
+  GraphWriter(graph, model, *model.proto.mutable_graph()).WriteMain();
+  return model.proto.SerializeAsString();
+}
 
-absl::Status CheckIsOnnx(const Graph& graph) {
-  for (const Node& node : graph.nodes) {
+bool HasOnlyOnnxOps(const Graph& graph) {
+  return absl::c_all_of(graph.nodes, [](const Node& node) {
     const bool holds_value =
         node.op->role == Role::kParameter || node.op->role == Role::kConstant;
     const bool is_plumbing =
         node.op->role == Role::kTuple || node.op->role == Role::kTupleElement;
-    MISFOLD_REQUIRE(
-        graph.opset > 0 && (node.op->schema != nullptr || is_plumbing ||
-                            (holds_value && !node.shape.is_tuple())),
-        "the graph is HLO, and no ONNX model");
-  }
+    return (node.op->schema != nullptr || is_plumbing ||
+            (holds_value && !node.shape.is_tuple())) &&
+           absl::c_all_of(node.bodies, [](const Body& body) {
+             return HasOnlyOnnxOps(*body);
+           });
+  });
+}
+
+}  // namespace
+
+absl::Status CheckIsOnnx(const Graph& graph) {
+  MISFOLD_REQUIRE(graph.opset > 0 && HasOnlyOnnxOps(graph),
+                  "the graph is HLO, and no ONNX model");
   return absl::OkStatus();
 }
 
@@ -260,7 +334,7 @@ absl::StatusOr<std::string> WriteOnnx(const Graph& graph) {
       graph.original->fingerprint == Fingerprint(graph))
     return graph.original->bytes;
   MISFOLD_RETURN_IF_ERROR(CheckOneOpsetSuffices(graph));
-  return ModelWriter(graph).Write();
+  return SerializedModel(graph);
 }
 
 }  // namespace misfold

@@ -1,0 +1,20 @@
+// Graphs that draw random numbers. Rewritten graphs draw the same numbers as
+// the original, but a target that executes one draws its own.
+
+#ifndef MISFOLD_CHECK_CHANCE_H_
+#define MISFOLD_CHECK_CHANCE_H_
+
+#include "absl/functional/function_ref.h"
+#include "oracle/verdict.h"
+
+namespace misfold {
+
+// Gives `judge` the answer without the executed outputs, if other random
+// numbers could change those. The verdict then says so.
+Verdict WithChanceLeftOut(const Graph& graph, const Answer& answer,
+                          absl::Span<const Tensors> inputs,
+                          absl::FunctionRef<Verdict(const Answer&)> judge);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CHECK_CHANCE_H_

@@ -1,0 +1,20 @@
+// Ops whose values or sizes the reader works out itself, since a graph has
+// static shapes. What is left of one is a constant, or a Gather at constant
+// indices.
+
+#ifndef MISFOLD_DIALECTS_ONNX_FOLDED_OPS_H_
+#define MISFOLD_DIALECTS_ONNX_FOLDED_OPS_H_
+
+#include "dialects/onnx/scope.h"
+
+namespace misfold {
+
+// Gives the node's outputs.
+using FoldedOp = absl::StatusOr<NodeIds> (*)(Scope&, const onnx::NodeProto&);
+
+// Null for any other op.
+FoldedOp FoldedOpNamed(absl::string_view name);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_DIALECTS_ONNX_FOLDED_OPS_H_

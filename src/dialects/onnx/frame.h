@@ -1,0 +1,85 @@
+// A graph that the reader is building: the model's own, or a body. It can work
+// out the value of any of its nodes, for where that decides a size.
+
+#ifndef MISFOLD_DIALECTS_ONNX_FRAME_H_
+#define MISFOLD_DIALECTS_ONNX_FRAME_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "dialects/onnx/functions.h"
+#include "dialects/onnx/random.h"
+
+namespace misfold {
+
+// What all frames of one model share.
+struct Reading {
+  const OnnxFunctions& functions;
+  const std::vector<const Graph*>& relatives;
+  // The value of a parameter of the model's own graph.
+  std::function<absl::StatusOr<Tensor>(NodeId)> value_of_input;
+  int64_t held_elements = 0;
+  // With those of unrolled loops, and of bodies that were given up.
+  int64_t nodes_left = 0;
+  std::map<DrawKind, int64_t> draws;
+  bool chance_decides_sizes = false;
+};
+
+class Frame {
+ public:
+  Frame(Reading& reading, Graph start, Frame* outer = nullptr)
+      : reading_(reading), graph_(std::move(start)), outer_(outer) {}
+
+  Reading& reading() { return reading_; }
+  Graph& graph() { return graph_; }
+  bool is_body() const { return outer_ != nullptr; }
+  // By value, since adding a node moves the others.
+  Shape shape(NodeId id) const { return graph_[id].shape; }
+
+  // Keeps UnusedName from giving this one.
+  void Reserve(const std::string& name) { names_.insert(name); }
+  std::string UnusedName(const std::string& stem);
+
+  // Infers the node's shape.
+  absl::StatusOr<NodeId> Add(Node node);
+  // For the ops that the reader adds itself. The name may be empty.
+  absl::StatusOr<NodeId> Add(absl::string_view op, NodeIds operands,
+                             absl::string_view field = "", Ints values = {});
+  absl::StatusOr<NodeId> AddConstant(absl::string_view op, Tensor value);
+  // Of a body. Those that its subgraph declares come before any capture.
+  NodeId AddParameter(Shape shape);
+  // The parameter that stands for a node of the outer frame.
+  NodeId Capture(NodeId outer_id);
+
+  // The node's value. Each node is evaluated once. The error is
+  // FailedPrecondition if it depends on what a loop gives its body.
+  absl::StatusOr<Tensor> Fold(NodeId id);
+
+  // Ends a body, and adds the outer nodes that it needs to `captures`.
+  void SetResults(const NodeIds& results, NodeIds& captures);
+  // After that: the body, with a parameter for each of `captures`.
+  Body Finish(const NodeIds& captures) &&;
+
+ private:
+  absl::StatusOr<Tensor> ValueOfParameter(NodeId id);
+  absl::StatusOr<Tensor> Compute(NodeId id);
+
+  Reading& reading_;
+  Graph graph_;
+  Frame* outer_;
+  int64_t parameters_ = 0;
+  absl::flat_hash_set<std::string> names_;
+  absl::flat_hash_map<std::string, int> last_suffix_;
+  // From outer nodes to parameters, and back.
+  absl::flat_hash_map<NodeId, NodeId> captures_;
+  std::map<NodeId, NodeId> sources_;
+  absl::flat_hash_map<NodeId, Tensor> folded_;
+  absl::flat_hash_set<NodeId> by_chance_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_DIALECTS_ONNX_FRAME_H_
