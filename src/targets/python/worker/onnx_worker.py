@@ -14,13 +14,12 @@ from unittest import mock
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import onnx
 import onnx.parser
 from misfold_worker import Reply, Request, fill_stray_memory, fired, rule_fields, serve_requests
 from onnx_tool_rules import passes_that_change, watch_onnxscript, watch_onnxslim
 from onnxruntime_kernels import kernel_allowances
 from own_errors import optimizer_at_work, skipping_own_errors
-
-import onnx
 
 # What can be switched off, in the order in which it runs; a function of a model and those that
 # are; and the rules that this function reports when they fire.
