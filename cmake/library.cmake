@@ -10,6 +10,18 @@ function(misfold_library folder)
   target_link_libraries(misfold_${folder} PUBLIC ${ARGN})
 endfunction()
 
+# Compiles `files`, which lie below `root`, into `library` as the result of `function`.
+function(misfold_embed_files library function header root files)
+  set(output ${function}_embedded.cc)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
+  add_custom_command(OUTPUT ${output} DEPENDS ${paths} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} "-DFILES=${files}" -DFUNCTION=${function} -DHEADER=${header}
+            -DOUTPUT=${output} -P ${script})
+  target_sources(${library} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # A test in Python, which drives the built programs from outside.
 function(misfold_script_test script)
   if(MISFOLD_TESTS)

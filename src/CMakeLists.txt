@@ -55,8 +55,7 @@ endif()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      targets/wire.h targets/*/worker/*.h targets/*/worker/*.inc targets/*/worker/*.cc targets/*/worker/*.py targets/*/worker/*.sh)
-add_custom_command(OUTPUT embedded.cc DEPENDS ${embedded} ../cmake/embed.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded.cc
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-target_sources(misfold_targets PRIVATE embedded.cc)
-set_source_files_properties(embedded.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+misfold_embed_files(misfold_targets EmbeddedFiles targets/embedded.h ${CMAKE_CURRENT_SOURCE_DIR} "${embedded}")
+file(GLOB_RECURSE motifs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/corpus/*)
+list(FILTER motifs EXCLUDE REGEX "\\.(md|pyc?)$")
+misfold_embed_files(misfold_campaign EmbeddedMotifs campaign/motifs.h ${PROJECT_SOURCE_DIR} "${motifs}")

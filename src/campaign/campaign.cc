@@ -6,6 +6,7 @@
 
 #include "absl/time/clock.h"
 #include "campaign/job.h"
+#include "campaign/motifs.h"
 #include "campaign/replay.h"
 #include "campaign/time_limit.h"
 #include "campaign/unfinished.h"
@@ -40,6 +41,10 @@ class Campaign {
     summary_.seed = config_.seed;
     summary_.shard = config_.shard;
     summary_.shard_count = config_.shard_count;
+    const TargetInfo& info = targets[0].target->info();
+    summary_.rules.insert(info.rules.begin(), info.rules.end());
+    summary_.expects_rewrite = !config_.like.empty();
+    MISFOLD_RETURN_IF_ERROR(LoadMotifs(info));
     limit_.Start(config_.time);
     MISFOLD_RETURN_IF_ERROR(LoadKnown(targets[0]));
     Resume();
@@ -87,6 +92,42 @@ class Campaign {
                               "; it will be replaced"));
   }
 
+  void AddMotifs(const TargetInfo& target, std::vector<Graph> motifs) {
+    for (Graph& motif : motifs) {
+      absl::StatusOr<Graph> fitting = GraphFor(target, std::move(motif));
+      if (fitting.ok()) motifs_.push_back(*std::move(fitting));
+    }
+  }
+
+  absl::Status LoadMotifs(const TargetInfo& target) {
+    const Dialect& dialect = DialectOf(target);
+    const Generator generator(ConfigFor(target, config_.generator));
+    for (const Path& path : config_.like) {
+      MISFOLD_ASSIGN_OR_RETURN(std::vector<Graph> motifs, MotifsOfFile(path));
+      MISFOLD_RETURN_IF_ERROR(
+          At(path.string(), GraphFor(target, motifs[0]).status()));
+      const auto known = std::ssize(motifs_);
+      AddMotifs(target, std::move(motifs));
+      MISFOLD_REQUIRE(
+          std::any_of(
+              motifs_.begin() + known, motifs_.end(),
+              [&](const Graph& motif) { return generator.Admits(motif); }),
+          path.string(),
+          ": no part of it has only the ops and types of this campaign");
+    }
+    constexpr int kLikePercent = 90;
+    motif_percent_ =
+        config_.like.empty() ? dialect.search.motif_percent : kLikePercent;
+    if (config_.like.empty() &&
+        (config_.generator.uniform || !config_.feedback))
+      motif_percent_ = 0;
+    if (!config_.like.empty() || motif_percent_ == 0) return absl::OkStatus();
+    for (absl::StatusOr<Graph>& motif : BuiltInMotifs(dialect)) {
+      MISFOLD_ASSIGN_OR_RETURN(motifs_.emplace_back(), std::move(motif));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status LoadCorpus(const TargetInfo& target) {
     if (!config_.corpus.empty() && !Exists(corpus_folder_))
       Notice("starting a new corpus in " + corpus_folder_.string());
@@ -94,6 +135,10 @@ class Campaign {
     std::vector<StoredSeed> seeds = ReadCorpus(corpus_folder_, notice_);
     WarnOfUnsuitedFiles(seeds, Generator(ConfigFor(target, config_.generator)),
                         notice_);
+    for (const Path& path : UsersFiles(seeds)) {
+      // ReadCorpus has warned of what cannot be read.
+      AddMotifs(target, MotifsOfFile(path).value_or(std::vector<Graph>()));
+    }
     corpus_.Load(std::move(seeds), config_.shard, config_.shard_count);
     return absl::OkStatus();
   }
@@ -192,7 +237,11 @@ class Campaign {
                                               return limit_.Urgency() ==
                                                      Stop::kNow;
                                             }}},
-             .out = config_.out});
+             .out = config_.out,
+             .motifs = motifs_,
+             .motif_percent = motif_percent_,
+             .share = {config_.shard * config_.jobs + number,
+                       config_.shard_count * config_.jobs}});
     if (number == 0) {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts,
                                job.FinishEarlierCases(notice_));
@@ -289,6 +338,8 @@ class Campaign {
   Corpus corpus_;
   const Path corpus_folder_ =
       config_.corpus.empty() ? config_.out / "corpus" : config_.corpus;
+  std::vector<Graph> motifs_;
+  int motif_percent_ = 0;
   bool corpus_grows_ = true;
   uint64_t stream_offset_ = 0;
   std::atomic<int64_t> claimed_ = 0;
@@ -305,7 +356,8 @@ class Campaign {
 
 bool IsInconclusive(const CampaignResult& result) {
   return CheckedTooLittle(result.summary) || result.summary.unfinished > 0 ||
-         !result.gaps.empty();
+         !result.gaps.empty() ||
+         (result.summary.expects_rewrite && !result.summary.rewrote);
 }
 
 absl::StatusOr<CampaignResult> RunCampaign(const CampaignConfig& config,

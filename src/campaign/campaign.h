@@ -33,6 +33,8 @@ struct CampaignConfig {
   GeneratorConfig generator;
   bool strict = false;
   bool feedback = true;
+  // Models to take motifs from, in place of those that are built in.
+  std::vector<Path> like;
 };
 
 // Calls come from any thread, but one at a time; `interrupted` at any time.

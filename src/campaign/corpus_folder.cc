@@ -126,6 +126,17 @@ std::vector<StoredSeed> ReadCorpus(const Path& folder, const Warn& warn) {
   return seeds;
 }
 
+std::vector<Path> UsersFiles(const std::vector<StoredSeed>& seeds) {
+  constexpr size_t kMostFiles = 256;
+  std::vector<Path> files;
+  for (const auto& [path, seed] : seeds) {
+    if (!IsGrown(path) && files.size() < kMostFiles &&
+        (files.empty() || files.back() != path))
+      files.push_back(path);
+  }
+  return files;
+}
+
 void WarnOfUnsuitedFiles(const std::vector<StoredSeed>& seeds,
                          const Generator& generator, const Warn& warn) {
   constexpr size_t kMostNamed = 8;

@@ -44,6 +44,9 @@ using Warn = std::function<void(const std::string&)>;
 // out, with a warning.
 std::vector<StoredSeed> ReadCorpus(const Path& folder, const Warn& warn);
 
+// The user's own files among them, each once, up to a limit.
+std::vector<Path> UsersFiles(const std::vector<StoredSeed>& seeds);
+
 // Names the user's files of which `generator` admits no piece.
 void WarnOfUnsuitedFiles(const std::vector<StoredSeed>& seeds,
                          const Generator& generator, const Warn& warn);

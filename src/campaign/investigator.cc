@@ -1,5 +1,6 @@
 #include "campaign/investigator.h"
 
+#include "campaign/repair.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
 #include "reduce/cost.h"
@@ -91,6 +92,27 @@ absl::StatusOr<Specimen> Investigator::WithoutFolding(Specimen specimen) {
   return is_kernel_fault ? std::move(executed) : std::move(specimen);
 }
 
+// Shrinking an attribute of a long pattern could lead to another defect of the
+// same fusion, so the reducer must keep the case to its repair.
+absl::StatusOr<std::string> Investigator::HoldToRepair(const Specimen& specimen,
+                                                       ReduceHooks& hooks) {
+  if (!IsLongPattern(specimen.graph) ||
+      IsSlowToRepeat(specimen.outcome.verdict) ||
+      IsToldByLastOp(specimen.symptom()))
+    return "";
+  MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> repair,
+                           FindRepair(target_, specimen));
+  if (!repair) return "";
+  hooks.keeps_defect = [this, key = repair->key](
+                           const Specimen& candidate) -> absl::StatusOr<bool> {
+    if (!IsLongPattern(candidate.graph)) return true;
+    MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> same,
+                             FindRepair(target_, candidate, key));
+    return same.has_value();
+  };
+  return repair->key;
+}
+
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   // Its pass tells a hang, and each step of reducing one waits it out.
   const Symptom symptom = specimen.symptom();
@@ -112,10 +134,23 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   // next.
   std::optional<Specimen> unknown = whole;
   Pattern coarse;
+  std::string repair;
   for (Depth step : {Depth::kCoarse, Depth::kFull}) {
     MISFOLD_ASSIGN_OR_RETURN(Specimen reduced,
                              ReduceWholly(*std::move(unknown), step, hooks));
-    if (step == Depth::kCoarse) coarse = LiteralPattern(reduced.graph);
+    if (step == Depth::kCoarse) {
+      MISFOLD_ASSIGN_OR_RETURN(repair, HoldToRepair(reduced, hooks));
+      coarse = WithRepair(LiteralPattern(reduced.graph), repair);
+      if (const std::string id =
+              DefectId(reduced.symptom(), coarse, reduced.options);
+          !repair.empty() && ledger_.Knows(id)) {
+        CountHit(id);
+        ledger_.AddAlias({id, reduced.symptom(),
+                          WithRepair(PatternOf(reduced.graph, {}), repair),
+                          reduced.options});
+        return absl::OkStatus();
+      }
+    }
     // They go first, since one of them may be the cause of this one.
     for (Specimen& other : std::exchange(others, {}))
       MISFOLD_RETURN_IF_ERROR(Resolve(std::move(other), depth + 1));
@@ -187,12 +222,18 @@ absl::StatusOr<bool> Investigator::Confirms(const Cutter& cutter,
   }
   std::optional<Graph> alone = cutter.Keep(match);
   if (!alone || known.symptom.kind == Kind::kContract) return alone.has_value();
-  if (Graph stripped = *alone; StripOtherTraits(known.pattern, stripped))
+  const std::string repair = RepairOf(known.pattern);
+  if (Graph stripped = *alone;
+      repair.empty() && StripOtherTraits(known.pattern, stripped))
     alone = std::move(stripped);
   MISFOLD_ASSIGN_OR_RETURN(
       const Specimen isolated,
       Examine(target_, *alone, std::move(options), known.symptom.stage));
-  return CanCause(known.symptom, isolated.symptom());
+  if (!CanCause(known.symptom, isolated.symptom())) return false;
+  if (repair.empty()) return true;
+  MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> same,
+                           FindRepair(target_, isolated, repair));
+  return same.has_value();
 }
 
 absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(
@@ -271,8 +312,13 @@ bool Investigator::CountAsErratic(const Ledger::Sketch& sketch) {
 
 absl::Status Investigator::Record(const Specimen& reduced,
                                   const Pattern& coarse) {
-  MISFOLD_ASSIGN_OR_RETURN(const Identity identity,
-                           FindIdentity(target_, reduced));
+  const std::string repair =
+      IsLongPattern(reduced.graph) ? RepairOf(coarse) : "";
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Identity identity,
+      repair.empty()
+          ? FindIdentity(target_, reduced)
+          : Identity{WithRepair(PatternOf(reduced.graph, {}), repair)});
   const Pattern& pattern = identity.pattern;
   const Ledger::Sketch sketch = {
       ledger_.AcceptedFault(reduced.options)
@@ -283,13 +329,21 @@ absl::Status Investigator::Record(const Specimen& reduced,
     return absl::OkStatus();
   if (ledger_.Knows(sketch.id)) {
     CountHit(sketch.id);
-    if (!identity.direct_case)
+    if (!identity.direct_case && repair.empty())
       MISFOLD_RETURN_IF_ERROR(OfferPlainerCase(reduced, sketch.id));
   } else {
     MISFOLD_ASSIGN_OR_RETURN(
         Finding finding,
         DescribeFinding(target_, identity.direct_case.value_or(reduced),
                         pattern));
+    if (!repair.empty()) {
+      MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> found,
+                               FindRepair(target_, reduced, repair));
+      if (found)
+        finding.influence.insert(
+            finding.influence.begin(),
+            absl::StrCat("The same rewrite is right if ", found->text, "."));
+    }
     ids_.push_back(sketch.id);
     finding.first_seen_s = seen_at_;
     finding.seed = config_.seed;
@@ -297,7 +351,8 @@ absl::Status Investigator::Record(const Specimen& reduced,
     MISFOLD_RETURN_IF_ERROR(FoldExplainedFindings(sketch));
   }
   // So that the next hit of this form is not reduced again.
-  for (const Pattern& form : {LiteralPattern(reduced.graph), coarse})
+  for (const Pattern& form :
+       {WithRepair(LiteralPattern(reduced.graph), repair), coarse})
     ledger_.AddAlias({sketch.id, sketch.symptom, form, sketch.options});
   return absl::OkStatus();
 }

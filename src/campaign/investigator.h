@@ -45,6 +45,9 @@ class Investigator {
                                         const ReduceHooks& hooks);
   void CountHit(const std::string& id);
   absl::StatusOr<Specimen> WithoutFolding(Specimen specimen);
+  // Gives the key of the repair of a long pattern, or empty.
+  absl::StatusOr<std::string> HoldToRepair(const Specimen& specimen,
+                                           ReduceHooks& hooks);
   absl::Status Resolve(Specimen specimen, int depth);
   // Counts the known defects in the specimen. Nothing if they explain all of
   // it.

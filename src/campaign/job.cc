@@ -35,7 +35,10 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
       random_(config_.stream),
       generator_(ConfigFor(target.info(), config_.generator)),
       survey_(generator_, random_),
-      investigator_(target, ledger, config_.investigator) {}
+      near_misses_(generator_, random_, config_.share),
+      investigator_(target, ledger, config_.investigator) {
+  near_misses_.AddMotifs(config_.motifs);
+}
 
 std::optional<Seed> Job::Mutant() {
   const std::shared_ptr<const Seed> parent = corpus_.Pick(random_);
@@ -70,16 +73,25 @@ Seed Job::Fresh() {
           VaryOptions(target_.info(), {}, random_)};
 }
 
-Seed Job::NextSeed() {
+NearMissSearch::Candidate Job::NextSeed() {
   while (true) {
     if (made_++ % kGraphsPerWeighting == 0) generator_.ShuffleWeights(random_);
     std::optional<Seed> seed;
+    int origin = NearMissSearch::kElsewhere;
     if (const std::shared_ptr<const Seed> untried = corpus_.TakeUntried()) {
       if (generator_.Admits(untried->graph)) seed = *untried;
+    } else if (motif_work_ * 100 < all_work_ * config_.motif_percent) {
+      std::optional<NearMissSearch::Candidate> next = near_misses_.Next();
+      motif_work_ += next ? next->seed.graph.size() : 1;
+      if (next) {
+        origin = next->origin;
+        seed = std::move(next->seed);
+      }
     } else if (random_.Percent(kMutantPercent)) {
       seed = Mutant();
     }
     if (!seed) seed = Fresh();
+    all_work_ += seed->graph.size();
     survey_.Record(seed->graph);
     // Faults are the user's to switch on, whatever a corpus file says.
     seed->options.erase(std::string(kFaultsOption));
@@ -90,19 +102,23 @@ Seed Job::NextSeed() {
     if (!graph.ok()) continue;
     Seed ready = {*std::move(graph),
                   WithoutDefaults(target_.info(), std::move(seed->options))};
-    if (!avoidance_.Avoids(ready.graph, ready.options, random_)) return ready;
+    // A near miss holds the ops of each known defect of its rewrite.
+    if (origin != NearMissSearch::kElsewhere ||
+        !avoidance_.Avoids(ready.graph, ready.options, random_))
+      return {std::move(ready), origin};
   }
 }
 
 absl::StatusOr<Summary> Job::RunBatch(int count) {
   avoidance_.SetKnownDefects(ledger_.sketches());
-  std::vector<Seed> seeds;
+  std::vector<NearMissSearch::Candidate> seeds;
   std::vector<Request> requests;
   seeds.reserve(count);
   requests.reserve(count);
   Summary counts;
   const auto add_request = [&] {
-    Seed& seed = seeds.emplace_back(NextSeed());
+    seeds.resize(requests.size());
+    Seed& seed = seeds.emplace_back(NextSeed()).seed;
     Request request = {.graph = &seed.graph,
                        .options = std::move(seed.options)};
     if (NeedsInputs(target_.info(), request.options))
@@ -122,7 +138,7 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
     if (answers.ok() && (*answers)[i].skipped == kNotRun) continue;
     const absl::StatusOr<std::string> skipped =
         !answers.ok() ? answers.status() : WithinMemory("judging a graph", [&] {
-          return Evaluate(requests[i], (*answers)[i], counts);
+          return Evaluate(requests[i], (*answers)[i], seeds[i].origin, counts);
         });
     if (!skipped.ok() && !absl::IsResourceExhausted(skipped.status()))
       return skipped.status();
@@ -152,9 +168,12 @@ void Job::LearnFrom(const Request& request, const Graph& rewritten,
 }
 
 absl::StatusOr<std::string> Job::Evaluate(const Request& request,
-                                          const Answer& answer,
+                                          const Answer& answer, int origin,
                                           Summary& counts) {
   const Graph& graph = *request.graph;
+  for (const std::string& rule : answer.fired) ++counts.fired[rule];
+  if (!has_seen_rewrite_)
+    has_seen_rewrite_ = counts.rewrote = Effect(graph, answer, "").exists();
   for (const Stage& stage : answer.stages) {
     if (!stage.outputs.empty() || stage.graph)
       ++counts.changed[stage.place.stage];
@@ -169,6 +188,10 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
             ? MakeInputSets(graph, kInputSetsPerGraph, random_)
             : request.inputs);
   }
+  if (config_.motif_percent > 0)
+    near_misses_.Learn(
+        origin, graph, request.options, answer,
+        !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty());
   if (Fails(verdict.kind, config_.investigator.strict)) {
     MISFOLD_ASSIGN_OR_RETURN(verdict.skipped,
                              FollowUp(request, answer, verdict, counts));

@@ -11,6 +11,7 @@
 #include "campaign/avoidance.h"
 #include "campaign/corpus.h"
 #include "campaign/investigator.h"
+#include "campaign/near_miss_search.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
 #include "gen/survey.h"
@@ -30,6 +31,12 @@ class Job {
     // The campaign's folder, for unfinished cases. If empty, they are only
     // counted.
     Path out;
+    // They must outlive the job.
+    absl::Span<const Graph> motifs;
+    // The share of its work, in percent, that goes to them and their near
+    // misses.
+    int motif_percent = 0;
+    Share share;
   };
 
   Job(Target& target, Ledger& ledger, Corpus& corpus, Config config);
@@ -46,12 +53,13 @@ class Job {
   }
 
  private:
-  Seed NextSeed();
+  NearMissSearch::Candidate NextSeed();
   std::optional<Seed> Mutant();
   Seed Fresh();
   // These two give the reason why the graph is skipped, or none.
   absl::StatusOr<std::string> Evaluate(const Request& request,
-                                       const Answer& answer, Summary& counts);
+                                       const Answer& answer, int origin,
+                                       Summary& counts);
   absl::StatusOr<std::string> FollowUp(const Request& request,
                                        const Answer& answer,
                                        const Verdict& verdict, Summary& counts);
@@ -66,6 +74,11 @@ class Job {
   Random random_;
   Generator generator_;
   Survey survey_;
+  NearMissSearch near_misses_;
+  // Counted in nodes, since a motif costs more than a random graph.
+  int64_t motif_work_ = 0;
+  int64_t all_work_ = 0;
+  bool has_seen_rewrite_ = false;
   Avoidance avoidance_;
   Investigator investigator_;
   int64_t made_ = 0;

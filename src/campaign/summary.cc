@@ -15,12 +15,45 @@ constexpr std::array<std::pair<const char*, Counts Summary::*>, 6>
                      {"findings", &Summary::findings},
                      {"known", &Summary::known}}};
 
+absl::Status ReadCounts(const JsonFile& file, const Json* json,
+                        Counts& counts) {
+  for (size_t i = 0; json != nullptr && i < json->items.size(); ++i) {
+    const std::string& key = json->items[i].key;
+    MISFOLD_RETURN_IF_ERROR(file.Get(*json, key, counts[key]));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadReach(const JsonFile& file, Summary& summary) {
+  const Json& root = file.root();
+  const auto flag = [&](absl::string_view key, bool otherwise) {
+    const Json* json = root.Find(key);
+    return json != nullptr ? json->text == "true" : otherwise;
+  };
+  // Release 0.1 wrote none of these.
+  summary.rewrote = flag("rewrote", !summary.changed.empty());
+  summary.expects_rewrite = flag("expects_rewrite", false);
+  const Json* reach = root.Find("reach");
+  if (reach == nullptr) return absl::OkStatus();
+  std::vector<std::string> never;
+  MISFOLD_RETURN_IF_ERROR(file.Get(*reach, "never", never));
+  MISFOLD_RETURN_IF_ERROR(
+      ReadCounts(file, reach->Find("fired"), summary.fired));
+  summary.rules.insert(never.begin(), never.end());
+  for (const auto& [rule, count] : summary.fired) summary.rules.insert(rule);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 void Summary::Add(const Summary& other) {
   graphs += other.graphs;
   checked += other.checked;
   unfinished += other.unfinished;
+  rewrote = rewrote || other.rewrote;
+  expects_rewrite = expects_rewrite || other.expects_rewrite;
+  rules.insert(other.rules.begin(), other.rules.end());
+  for (const auto& [rule, count] : other.fired) fired[rule] += count;
   skip_examples.insert(other.skip_examples.begin(), other.skip_examples.end());
   for (const auto& [name, field] : kCountFields) {
     for (const auto& [key, count] : other.*field) (this->*field)[key] += count;
@@ -38,6 +71,14 @@ void Summary::Add(const Summary& other) {
   }
   seconds = std::max(seconds, other.seconds);
   cpu_seconds += other.cpu_seconds;
+}
+
+std::vector<std::string> NeverFired(const Summary& summary) {
+  std::vector<std::string> never;
+  absl::c_copy_if(
+      summary.rules, std::back_inserter(never),
+      [&](const std::string& rule) { return !summary.fired.contains(rule); });
+  return never;
 }
 
 bool CheckedTooLittle(const Summary& summary) {
@@ -60,7 +101,12 @@ absl::Status WriteSummary(const Path& out, const Summary& summary) {
       .Set("unfinished", summary.unfinished)
       .Set("seconds", JsonValue::Seconds(summary.seconds))
       .Set("cpu_seconds", JsonValue::Seconds(summary.cpu_seconds))
-      .Set("rewrites", summary.rewrites);
+      .Set("rewrites", summary.rewrites)
+      .Set("rewrote", summary.rewrote)
+      .Set("expects_rewrite", summary.expects_rewrite)
+      .Set("reach", std::move(JsonValue::Object()
+                                  .Set("fired", summary.fired)
+                                  .Set("never", NeverFired(summary))));
   if (summary.untried_pairs) json.Set("untried_pairs", *summary.untried_pairs);
   return WriteFile(out / "summary.json", json.Document());
 }
@@ -92,13 +138,9 @@ absl::StatusOr<Summary> ReadSummary(const Path& out) {
   summary.rewrites = {rewrites.begin(), rewrites.end()};
   if (root.Find("untried_pairs") != nullptr)
     summary.untried_pairs.emplace(untried_pairs.begin(), untried_pairs.end());
-  for (const auto& [name, field] : kCountFields) {
-    const Json* counts = root.Find(name);
-    for (size_t i = 0; counts != nullptr && i < counts->items.size(); ++i) {
-      const std::string& key = counts->items[i].key;
-      MISFOLD_RETURN_IF_ERROR(file.Get(*counts, key, (summary.*field)[key]));
-    }
-  }
+  for (const auto& [name, field] : kCountFields)
+    MISFOLD_RETURN_IF_ERROR(ReadCounts(file, root.Find(name), summary.*field));
+  MISFOLD_RETURN_IF_ERROR(ReadReach(file, summary));
   return summary;
 }
 

@@ -51,7 +51,17 @@ struct Summary {
   int64_t shard_count = 1;
   // Failing cases that a stop left without an id (campaign/unfinished.h).
   int64_t unfinished = 0;
+  // The rules that the target knows, and the graphs on which each fired.
+  std::set<std::string> rules;
+  Counts fired;
+  // Whether the target changed any graph, and whether the user gave models that
+  // it should change (--like).
+  bool rewrote = false;
+  bool expects_rewrite = false;
 };
+
+// The known rules that never fired. "No findings" says nothing of those.
+std::vector<std::string> NeverFired(const Summary& summary);
 
 // Whether nearly all graphs were skipped, so that the run shows nothing.
 bool CheckedTooLittle(const Summary& summary);

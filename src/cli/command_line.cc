@@ -190,6 +190,9 @@ class CommandLine {
             "Graphs to start from; new seeds are added (default: OUT/corpus)")
         ->type_name("DIR")
         ->check(NotAStream());
+    fuzz->add_option("--like", flags_.like,
+                     "Models to cut motifs from, and to search around")
+        ->type_name("FILE...");
     fuzz->add_option("--baseline", flags_.baseline,
                      "Findings that do not fail the run")
         ->type_name("DIR")

@@ -41,6 +41,7 @@ struct Flags {
   std::string ops;
   std::string dtypes;
   std::string corpus;
+  std::vector<std::string> like;
   std::string baseline;
   std::string shard;
   bool no_feedback = false;

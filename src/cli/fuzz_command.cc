@@ -74,7 +74,8 @@ absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
                     .min_ops = flags.min_ops,
                     .uniform = flags.uniform},
       .strict = flags.strict,
-      .feedback = !flags.no_feedback};
+      .feedback = !flags.no_feedback,
+      .like = {flags.like.begin(), flags.like.end()}};
   MISFOLD_ASSIGN_OR_RETURN(config.time, ChosenTime(flags));
   MISFOLD_RETURN_IF_ERROR(ReadShard(flags.shard, config));
   MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));

@@ -11,6 +11,8 @@
 namespace misfold {
 namespace {
 
+constexpr absl::string_view kRepairTrait = "repaired by ";
+
 // The operation that gives an operand, looking through a tuple's element.
 NodeId Producer(const Graph& graph, NodeId operand) {
   return graph[operand].op->role == Role::kTupleElement
@@ -55,7 +57,8 @@ bool HasTraits(const Graph& graph, NodeId id,
       keys.push_back(ConstantTrait(node, i, /*is_zero=*/true));
   }
   return absl::c_all_of(wanted, [&](const std::string& key) {
-    return absl::c_linear_search(keys, key);
+    return absl::c_linear_search(keys, key) ||
+           absl::StartsWith(key, kRepairTrait);
   });
 }
 
@@ -120,6 +123,9 @@ std::vector<std::string> TellingTraits(const Symptom& symptom,
 // line say it all.
 Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
   if (IsToldByPass(symptom)) return {{.op = "hang"}};
+  // The spellings of one fusion share its defects.
+  if (const std::string repair = RepairOf(pattern); !repair.empty())
+    return {{.op = repair.substr(0, repair.find(':')), .traits = {repair}}};
   if (!IsToldByLastOp(symptom) || pattern.empty()) return pattern;
   const Op* last = Ops().Find(pattern.back().op);
   const Dialect* dialect =
@@ -162,6 +168,23 @@ Pattern PatternOf(const Graph& graph,
     pattern.push_back(std::move(entry));
   }
   return pattern;
+}
+
+Pattern WithRepair(Pattern pattern, const std::string& key) {
+  if (!key.empty() && !pattern.empty()) {
+    pattern.back().traits.push_back(absl::StrCat(kRepairTrait, key));
+    absl::c_sort(pattern.back().traits);
+  }
+  return pattern;
+}
+
+std::string RepairOf(const Pattern& pattern) {
+  if (pattern.empty()) return "";
+  for (const std::string& trait : pattern.back().traits) {
+    if (absl::StartsWith(trait, kRepairTrait))
+      return trait.substr(kRepairTrait.size());
+  }
+  return "";
 }
 
 std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {

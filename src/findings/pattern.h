@@ -29,6 +29,12 @@ using Pattern = std::vector<PatternOp>;
 Pattern PatternOf(const Graph& graph,
                   const std::vector<NeededConstant>& constants);
 
+// A long pattern also has the kind of change that repairs it
+// (campaign/repair.h). With an empty `key`, the pattern stays as it is.
+Pattern WithRepair(Pattern pattern, const std::string& key);
+// That key, or empty.
+std::string RepairOf(const Pattern& pattern);
+
 // Where a graph holds the pattern: one node for each entry. Nothing if nowhere.
 std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph);
 

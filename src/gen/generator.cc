@@ -8,7 +8,7 @@ namespace misfold {
 namespace {
 
 constexpr int64_t kLargestTensor = 400;
-constexpr int kMostNodes = 48;
+constexpr int kMostNodes = 128;
 constexpr int kIdleAttributePercent = 20;
 
 // A copy of the latest op, on the same source or a new one, for the next op to

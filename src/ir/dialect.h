@@ -47,6 +47,8 @@ struct SearchProfile {
   absl::string_view placeholder;
   // An op to name in messages.
   absl::string_view example;
+  // The share of a campaign that goes to motifs and their near misses.
+  int motif_percent = 10;
 };
 
 // An input as a file declares it.

@@ -13,12 +13,16 @@ void RefitLiteral(Node& node) {
   if (!old.has_value() || old.shape() == node.shape ||
       old.rank() != node.shape.rank() || !CheckShape(node.shape).ok())
     return;
+  if (absl::c_equal(node.shape.dims, old.dims(), std::less_equal<>())) {
+    node.literal = ReadStrided(old, node.shape.dims, 0, Strides(old.dims()));
+    return;
+  }
   Tensor resized = Tensor::Filled(node.shape, Element::Of(node.shape.type, 0));
   const Ints strides = Strides(old.dims());
   for (int64_t i = 0; old.size() > 0 && i < resized.size(); ++i) {
     Ints index = Unravel(i, resized.dims());
     for (int d = 0; d < old.rank(); ++d) index[d] %= old.dims()[d];
-    resized[i] = old[Dot(index, strides)];
+    resized[i] = old.At(Dot(index, strides));
   }
   node.literal = std::move(resized);
 }
@@ -159,6 +163,19 @@ bool ResizeAxes(Graph& graph, const AxisLinks& links, int group,
                 absl::FunctionRef<int64_t(int64_t)> resize) {
   ResizeDeclared(graph, links, group, kNoNode, resize);
   return MendWith(graph, &links);
+}
+
+bool ResizeAll(Graph& graph, absl::FunctionRef<int64_t(int64_t)> resize) {
+  for (Node& node : graph.nodes) {
+    for (int64_t& size : node.shape.dims)
+      size = node.op->declares_dims ? resize(size) : size;
+    for (size_t f = 0; f < node.attributes.size(); ++f) {
+      if (node.op->fields[f].kind != FieldKind::kSize) continue;
+      for (int64_t& size : node.attributes[f])
+        size = size > 0 ? resize(size) : size;
+    }
+  }
+  return InferAll(graph);
 }
 
 bool DropAxes(Graph& graph, const AxisLinks& links, int group) {

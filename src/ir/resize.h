@@ -17,6 +17,9 @@ bool Mend(Graph& graph);
 bool ResizeAxes(Graph& graph, const AxisLinks& links, int group,
                 absl::FunctionRef<int64_t(int64_t)> resize);
 
+// The same for every size that the graph declares, whatever its axis.
+bool ResizeAll(Graph& graph, absl::FunctionRef<int64_t(int64_t)> resize);
+
 // Removes a group of axes from every tensor that has it.
 bool DropAxes(Graph& graph, const AxisLinks& links, int group);
 

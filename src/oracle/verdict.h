@@ -50,6 +50,8 @@ struct Answer {
   std::string skipped;
   // Whether a stage with ops that we lack was left to the execution after it.
   bool has_unread_stage = false;
+  // The rules that changed the graph, if the target names them.
+  std::vector<std::string> fired;
 };
 
 inline constexpr absl::string_view kAllUndecided = "every element is undecided";

@@ -94,6 +94,11 @@ class Reducer {
       }
       return false;
     }
+    if (hooks_.keeps_defect) {
+      const absl::StatusOr<bool> keeps = hooks_.keeps_defect(*candidate);
+      status_.Update(keeps.status());
+      if (!keeps.value_or(false)) return false;
+    }
     best_ = *std::move(candidate);
     cost_ = CostOf(best_.graph);
     if (hooks_.improved) status_.Update(hooks_.improved(best_));

@@ -16,6 +16,8 @@ struct ReduceHooks {
   std::function<void(const Specimen&)> met_other;
   // When it returns true, reduction ends with the best so far.
   std::function<bool()> should_stop;
+  // If set, a candidate must pass this too, beside keeping the symptom.
+  std::function<absl::StatusOr<bool>(const Specimen&)> keeps_defect;
 };
 
 enum class Depth {

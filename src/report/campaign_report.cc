@@ -18,6 +18,9 @@ std::vector<std::string> Doubts(const CampaignResult& result) {
         summary.graphs == 0
             ? "no graph was run to its end, so this run shows nothing"
             : "nearly all graphs were skipped, so this run shows nothing");
+  if (summary.expects_rewrite && !summary.rewrote)
+    doubts.emplace_back(
+        "the target rewrote no graph, not even the models given with --like");
   if (summary.unfinished > 0)
     doubts.push_back(absl::StrCat(Plural(summary.unfinished, "failing case"),
                                   " in unfinished/ still to be reduced; run "
@@ -45,10 +48,25 @@ std::string CoverageText(const Summary& summary) {
                       " never tried; summary.json lists them");
 }
 
+std::string ReachText(const Summary& summary) {
+  if (!summary.rewrote && summary.graphs > 0)
+    return "the target rewrote no graph, so no rewrite was tested";
+  if (summary.rules.empty()) return "";
+  constexpr size_t kMostNamed = 8;
+  const std::vector<std::string> never = NeverFired(summary);
+  return absl::StrCat(
+      summary.rules.size() - never.size(), " of ",
+      Plural(std::ssize(summary.rules), "rule"), " fired",
+      never.empty() ? "" : "; never: ",
+      absl::StrJoin(absl::MakeConstSpan(never).subspan(0, kMostNamed), ", "),
+      never.size() > kMostNamed ? ", and more in summary.json" : "");
+}
+
 std::vector<std::vector<std::string>> Details(const Summary& summary) {
   std::vector<std::vector<std::string>> rows = {
       {"changed", CountsText(summary.changed)},
       {"skipped", CountsText(summary.skipped)},
+      {"reach", ReachText(summary)},
       {"coverage", CoverageText(summary)},
       {"only with --strict", CountsText(summary.tolerated)},
       {"allowances", CountsText(summary.allowances)},

@@ -64,6 +64,8 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     const auto [name, rest] = SplitOnce(value, '|');
     const auto [stages, source] = SplitOnce(rest, '|');
     info.allowances.push_back({name, absl::StrSplit(stages, ','), source});
+  } else if (field.key == "rule") {
+    info.rules.emplace_back(value);
   } else if (field.key == "batch") {
     constexpr int kLargestBatch = 1024;
     info.batch_size = absl::SimpleAtoi(value, &info.batch_size)
@@ -111,6 +113,7 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
 }
 
 void AnswerDecoder::Add(const wire::Field& field) {
+  if (field.key == "fired") answer_.fired.emplace_back(field.value);
   if (ended()) return;
   const std::string_view key = field.key;
   const absl::string_view value = View(field.value);

@@ -61,6 +61,8 @@ struct TargetInfo {
   std::vector<Allowance> allowances;
   // What it takes. Null for the core dialect.
   const Dialect* dialect = nullptr;
+  // The rules that it knows of, if it reports those that fire.
+  std::vector<std::string> rules;
 };
 
 const Dialect& DialectOf(const TargetInfo& target);

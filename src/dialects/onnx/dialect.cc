@@ -92,7 +92,8 @@ const Dialect& OnnxDialect() {
                              .pass_names_rule = true,
                              .identity = "Identity",
                              .placeholder = "Abs",
-                             .example = "Pad"},
+                             .example = "Pad",
+                             .motif_percent = 70},
                   .read = ReadModel,
                   .write = WriteOnnx,
                   .recognizes =

@@ -1,0 +1,79 @@
+// Searches around each graph that a target rewrites: every single change in
+// turn, and then further changes of those on which the rewrite still fires.
+
+#ifndef MISFOLD_CAMPAIGN_NEAR_MISS_SEARCH_H_
+#define MISFOLD_CAMPAIGN_NEAR_MISS_SEARCH_H_
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "campaign/corpus_folder.h"
+#include "campaign/effect.h"
+#include "gen/near_misses.h"
+
+namespace misfold {
+
+// Which part of the work one of several jobs does.
+struct Share {
+  int number = 0;
+  int count = 1;
+};
+
+class NearMissSearch {
+ public:
+  struct Candidate {
+    Seed seed;
+    // To be given back to Learn.
+    int origin;
+  };
+  // The origin of a graph that was made elsewhere.
+  static constexpr int kElsewhere = -1;
+
+  NearMissSearch(Generator& generator, Random& random, Share share)
+      : generator_(generator), random_(random), share_(share) {}
+
+  // Each is run as it is, before any near miss.
+  void AddMotifs(absl::Span<const Graph> motifs);
+
+  // Nothing while there is no motif to try, and none was rewritten.
+  std::optional<Candidate> Next();
+
+  // `is_right` says that the graph was judged, and showed no difference.
+  void Learn(int origin, const Graph& graph, const Options& options,
+             const Answer& answer, bool is_right);
+
+ private:
+  static constexpr int kMotif = -2;
+  static constexpr int kVariant = -3;
+
+  // The search around one graph.
+  struct Walk {
+    Seed root;
+    Effect effect;
+    // This job's single changes that are still to be tried, once they are
+    // listed.
+    std::optional<std::vector<Change>> singles;
+    // Near misses that are still rewritten, and rightly so.
+    std::vector<Graph> frontier;
+    int64_t arrivals = 0;
+  };
+
+  void StartWalk(const Seed& seed, const Answer& answer);
+  std::string RarestRule(const Answer& answer) const;
+  std::optional<Graph> NextSingle(Walk& walk);
+  std::optional<Graph> NextFurther(const Walk& walk);
+
+  Generator& generator_;
+  Random& random_;
+  Share share_;
+  std::deque<Candidate> untried_;
+  std::vector<Walk> walks_;
+  absl::flat_hash_map<std::string, int64_t> times_fired_;
+  absl::flat_hash_map<std::string, int> walks_of_rule_;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CAMPAIGN_NEAR_MISS_SEARCH_H_

@@ -1,0 +1,28 @@
+// The near misses that change a constant or an input.
+
+#ifndef MISFOLD_GEN_LEAF_CHANGES_H_
+#define MISFOLD_GEN_LEAF_CHANGES_H_
+
+#include "gen/near_misses.h"
+
+namespace misfold {
+
+// Each adds the changes of operand `position` of node `user`.
+
+// Another way to broadcast.
+void AddShapeChanges(const Graph& graph, NodeId user, int position,
+                     std::vector<Change>& changes);
+// A constant becomes an input or is computed, and anything becomes a constant.
+void AddSourceChanges(const Graph& graph, NodeId user, int position,
+                      std::vector<Change>& changes);
+void AddValueChanges(const Graph& graph, NodeId user, int position,
+                     std::vector<Change>& changes);
+
+// Puts `node` before `user`, which so moves on by one. Returns its position.
+NodeId InsertBefore(Graph& graph, NodeId user, Node node);
+// A node of an op that takes one operand and keeps its shape.
+Node PlainUser(const Graph& graph, absl::string_view op, NodeId operand);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_GEN_LEAF_CHANGES_H_

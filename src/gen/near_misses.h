@@ -1,0 +1,39 @@
+// The graphs that differ from one graph in a single thing: an axis, a constant,
+// the order of two operands, a broadcast. A rewrite that lacks a precondition
+// still fires on such a *near miss*, and that is the bug.
+
+#ifndef MISFOLD_GEN_NEAR_MISSES_H_
+#define MISFOLD_GEN_NEAR_MISSES_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/graph.h"
+
+namespace misfold {
+
+struct Change {
+  // The op and the part of it that changes, as "Sub: operand order".
+  std::string key;
+  // The change as a condition, as "the operands of Sub are swapped".
+  std::string text;
+  // False if no valid graph results.
+  std::function<bool(Graph&)> edit;
+};
+
+// Every single change of a graph, with those first that keep most of it. They
+// are the same on every call.
+std::vector<Change> SingleChanges(const Graph& graph);
+
+// The change that gives every axis one size. Then an op on the wrong axis still
+// has valid shapes, so more near misses exist.
+Change EqualSizes();
+
+// Nothing if no valid graph results, or the same one.
+std::optional<Graph> Changed(const Graph& graph, const Change& change);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_GEN_NEAR_MISSES_H_
