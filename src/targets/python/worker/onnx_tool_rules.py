@@ -41,12 +41,30 @@ def _watch(owner: Any, method: str, name: str) -> None:
     setattr(owner, method, watched)
 
 
+def _watch_matcher(matcher: Any, name: str) -> None:
+    """An onnxslim matcher returns new nodes, or rewires those that it matched, or declines."""
+    rewrite = matcher.rewrite
+
+    def wiring() -> list[list[int]]:
+        nodes = [value for value in vars(matcher).values() if hasattr(value, "op")]
+        return [[id(end) for end in (*node.inputs, *node.outputs, *node.users)] for node in nodes]
+
+    def watched(*arguments: Any, **keywords: Any) -> Any:
+        before = wiring()
+        result = rewrite(*arguments, **keywords)
+        if result or wiring() != before:
+            fired(name)
+        return result
+
+    matcher.rewrite = watched
+
+
 def watch_onnxslim() -> list[str]:
     """Returns the names that it may report from now on."""
     patterns = importlib.import_module("onnxslim.core.pattern.registry").get_fusion_patterns()
     for name, matchers in patterns.items():
         for matcher in matchers if isinstance(matchers, list) else [matchers]:
-            _watch(matcher, "rewrite", name)
+            _watch_matcher(matcher, name)
 
     # These steps log each change, and nothing else.
     steps = ["dead_node_elimination", "subexpression_elimination", "weight_tying"]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 # These run, but cannot change a model that misfold sends. docs/reach.md has the reasons.
 IDLE = """
 FreeDimensionOverrideTransformer MemcpyTransformer BiasSoftmaxFusion BiasDropoutFusion
-GroupQueryAttentionFusion GroupQueryAttentionPreNormFusion MatMulActivationFusion
+GroupQueryAttentionFusion GroupQueryAttentionPreNormFusion MatMulActivationFusion SwiGluFusion
 """
 
 # The log names only the transformer that holds these rules. For each rule: the op that it
