@@ -100,7 +100,7 @@ TargetSpec TargetChoice::Spec(const std::string& stored_label) const {
 absl::StatusOr<EvalResult> Session::Eval(const Subject& subject) {
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
                            ReadSubject(subject, {}, *observer_));
-  MISFOLD_ASSIGN_OR_RETURN(Trial trial, MakeTrial(unbound, {}));
+  MISFOLD_ASSIGN_OR_RETURN(Trial trial, MakeTrial(unbound, {}, subject.ranges));
   unbound.FreeModel();
   observer_->OnActivity("evaluating");
   absl::StatusOr<Tensors> outputs = Evaluate(trial.graph, trial.inputs[0]);
@@ -137,7 +137,8 @@ absl::StatusOr<CheckResult> Session::Diff(const DiffRequest& request) {
   };
   MISFOLD_ASSIGN_OR_RETURN(
       const JudgedCase judged,
-      JudgeAtEachSize(std::move(before), "comparing", judge, *observer_));
+      JudgeAtEachSize(std::move(before), request.before.ranges, "comparing",
+                      judge, *observer_));
   return ResultOf(judged, {}, {}, request.layers, *observer_);
 }
 

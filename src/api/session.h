@@ -8,6 +8,7 @@
 #define MISFOLD_API_SESSION_H_
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@
 #include "findings/case_file.h"
 #include "findings/check_result.h"
 #include "findings/store.h"
+#include "gen/input_uses.h"
 
 namespace misfold {
 
@@ -33,6 +35,8 @@ struct TargetChoice {
   std::function<std::unique_ptr<Target>(const Dialect&)> make;
 };
 
+using InputRanges = std::map<std::string, NumberRange>;
+
 // A graph and its inputs. Without inputs, those in the JSON file beside the
 // graph are taken, or else some are made up.
 struct Subject {
@@ -44,6 +48,8 @@ struct Subject {
   // Sizes of open dimensions. Check, Diff and Reduce try several sizes for
   // those that neither this nor the inputs give.
   DimensionSizes dims;
+  // For made-up inputs, by name: where their values lie.
+  InputRanges ranges;
 };
 
 struct CheckRequest {

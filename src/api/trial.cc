@@ -1,5 +1,6 @@
 #include "api/trial.h"
 
+#include "absl/strings/str_join.h"
 #include "api/layers.h"
 #include "api/sizes.h"
 #include "campaign/replay.h"
@@ -74,6 +75,39 @@ absl::StatusOr<Outcome> CheckTrial(Target& target, const Options& options,
   return Check(target, trial.graph, options, trial.inputs);
 }
 
+absl::Status KeepInRange(const std::string& name, NumberRange range,
+                         Trial& trial) {
+  const std::vector<Shape> shapes = InputShapes(trial.graph);
+  std::vector<std::string> names(shapes.size());
+  for (int k = 0; k < std::ssize(names); ++k)
+    names[k] = InputName(trial.graph, k);
+  const size_t k = absl::c_find(names, name) - names.begin();
+  MISFOLD_REQUIRE(k < names.size(), "there is no such input; the graph has ",
+                  absl::StrJoin(names, ", "));
+  MISFOLD_REQUIRE(absl::c_none_of(Parameters(trial.graph),
+                                  [&](NodeId id) {
+                                    return trial.graph[id].name == name &&
+                                           trial.graph[id].literal.has_value();
+                                  }),
+                  "that input decides sizes, so give it with --inputs");
+  const DType type = shapes[k].type;
+  const double highest =
+      IsFloat(type) ? FormatOf(type).max
+                    : std::min(static_cast<double>(MaxInteger(type)), 0x1p53);
+  const double lowest =
+      IsFloat(type) ? -highest
+                    : std::max(static_cast<double>(MinInteger(type)), -0x1p53);
+  MISFOLD_REQUIRE(range.low >= lowest && range.high <= highest,
+                  "it is too wide for ", TypeName(type));
+  MISFOLD_REQUIRE(IsFloat(type) ? range.low <= range.high
+                                : std::ceil(range.low) <= range.high,
+                  "it holds no value of type ", TypeName(type));
+  Random random(StableHash(name));
+  for (Tensors& set : trial.inputs)
+    set[k] = NumbersInRange(shapes[k], range, random);
+  return absl::OkStatus();
+}
+
 // Higher for a verdict that the user has more need to see.
 int Urgency(const Verdict& verdict) {
   if (Fails(verdict.kind, /*strict=*/false)) return 3;
@@ -128,11 +162,15 @@ absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,
 
 absl::Status MakeUpInputs(Trial& trial) {
   MISFOLD_ASSIGN_OR_RETURN(trial.inputs, OwnInputs(trial.graph));
+  for (const auto& [name, range] : trial.ranges)
+    MISFOLD_RETURN_IF_ERROR(
+        At("--range " + name, KeepInRange(name, range, trial)));
   return absl::OkStatus();
 }
 
 absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
-                                const Binding& binding) {
+                                const Binding& binding,
+                                const InputRanges& ranges) {
   MISFOLD_ASSIGN_OR_RETURN(
       CaseFile read,
       WithinMemory(ReadingActivity(unbound.path(), unbound.inputs_path()),
@@ -141,8 +179,11 @@ absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
   MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(read.graph)));
   Trial trial = {.graph = std::move(read.graph),
                  .has_own_inputs = !read.inputs,
-                 .dims = binding.sizes};
+                 .dims = binding.sizes,
+                 .ranges = ranges};
   if (read.inputs) {
+    MISFOLD_REQUIRE(ranges.empty(), "--range is for made-up inputs, and ", path,
+                    " has inputs");
     trial.inputs = {*std::move(read.inputs)};
   } else {
     MISFOLD_RETURN_IF_ERROR(
@@ -164,18 +205,18 @@ absl::Status JudgeWithinMemory(
 }
 
 absl::StatusOr<JudgedCase> JudgeAtEachSize(
-    UnboundCase unbound, absl::string_view activity,
+    UnboundCase unbound, const InputRanges& ranges, absl::string_view activity,
     absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,
     SessionObserver& observer) {
   // Most cases leave nothing open, and their weights are read only once.
   absl::StatusOr<Trial> next = unbound.OpenDimensions().empty()
-                                   ? MakeTrial(unbound, {})
+                                   ? MakeTrial(unbound, {}, ranges)
                                    : absl::UnimplementedError("");
   std::vector<Binding> bindings(1);
   if (absl::IsUnimplemented(next.status()) && !unbound.is_settled()) {
     observer.OnActivity("choosing sizes");
     MISFOLD_ASSIGN_OR_RETURN(bindings, ChooseBindings(unbound));
-    next = MakeTrial(unbound, bindings[0]);
+    next = MakeTrial(unbound, bindings[0], ranges);
   }
   JudgedCase judged;
   for (size_t i = 0; i < bindings.size(); ++i) {
@@ -186,7 +227,7 @@ absl::StatusOr<JudgedCase> JudgeAtEachSize(
                            i + 1, " of ", bindings.size(), ")"));
     MISFOLD_ASSIGN_OR_RETURN(
         Trial trial,
-        i == 0 ? std::move(next) : MakeTrial(unbound, bindings[i]));
+        i == 0 ? std::move(next) : MakeTrial(unbound, bindings[i], ranges));
     const bool is_last = i + 1 == bindings.size();
     if (is_last) unbound.FreeModel();
     MISFOLD_RETURN_IF_ERROR(judge(trial, is_last));
@@ -253,9 +294,9 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
       return CheckTrial(*opened.target, checked.options, trial);
     });
   };
-  MISFOLD_ASSIGN_OR_RETURN(
-      checked.judged,
-      JudgeAtEachSize(std::move(unbound), "checking", judge, observer));
+  MISFOLD_ASSIGN_OR_RETURN(checked.judged,
+                           JudgeAtEachSize(std::move(unbound), subject.ranges,
+                                           "checking", judge, observer));
   return checked;
 }
 

@@ -16,6 +16,7 @@ struct Trial {
   bool has_own_inputs = false;
   // The sizes that misfold chose.
   DimensionSizes dims;
+  InputRanges ranges;
   Outcome outcome;
 };
 
@@ -32,7 +33,8 @@ absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,
 
 // With the case's inputs, or else made-up ones.
 absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
-                                const Binding& binding);
+                                const Binding& binding,
+                                const InputRanges& ranges);
 absl::Status MakeUpInputs(Trial& trial);
 
 // Sets the trial's outcome. A graph that there is no memory to judge is
@@ -51,7 +53,7 @@ struct JudgedCase {
 // Has `judge` set the outcome of a trial for each choice of sizes. It is told
 // whether that trial is the last.
 absl::StatusOr<JudgedCase> JudgeAtEachSize(
-    UnboundCase unbound, absl::string_view activity,
+    UnboundCase unbound, const InputRanges& ranges, absl::string_view activity,
     absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,
     SessionObserver& observer);
 

@@ -1,6 +1,7 @@
 #include "campaign/campaign.h"
 
 #include "absl/strings/str_replace.h"
+#include "campaign/investigator.h"
 #include "findings/store.h"
 #include "targets/sample/faults.h"
 #include "testing/testing.h"
@@ -16,6 +17,18 @@ CampaignResult FuzzSample(const std::string& faults, CampaignConfig config) {
   if (config.out.empty()) config.out = scratch / "out";
   CampaignObserver silent;
   return RunCampaign(config, silent).value();
+}
+
+TEST(Investigator, ACampaignTakesNoEstimateForAFinding) {
+  const std::unique_ptr<Target> target = Open("sample");
+  Ledger ledger("", [](const Finding& /*finding*/) {});
+  const Specimen estimated = {
+      .outcome = {.verdict = {.kind = Kind::kWrongValue,
+                              .wrong = {{0, 0}},
+                              .basis = Basis::kEstimate}}};
+  EXPECT_TRUE(Investigator(*target, ledger, {}).Failing(estimated));
+  EXPECT_FALSE(
+      Investigator(*target, ledger, {.needs_proof = true}).Failing(estimated));
 }
 
 class PlantedFault : public testing::TestWithParam<sample::Fault> {};

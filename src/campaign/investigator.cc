@@ -5,6 +5,7 @@
 #include "ir/edit.h"
 #include "reduce/cost.h"
 #include "reduce/cut.h"
+#include "reduce/narrowing.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -39,6 +40,13 @@ absl::Status Investigator::Investigate(Specimen specimen) {
   ids_.clear();
   seen_at_ = config_.clock ? config_.clock() : 0;
   unfinished_ = specimen;
+  MISFOLD_ASSIGN_OR_RETURN(std::optional<Specimen> narrowed,
+                           NarrowToPlace(target_, specimen));
+  if (narrowed && Failing(*narrowed)) {
+    unfinished_ = specimen = *std::move(narrowed);
+    if (config_.hooks.improved)
+      MISFOLD_RETURN_IF_ERROR(config_.hooks.improved(specimen));
+  }
   absl::Status status = Resolve(specimen, 0);
   if (!absl::IsCancelled(status)) return status;
   // The smallest case may be of a defect that is done with.
@@ -89,7 +97,8 @@ absl::StatusOr<Specimen> Investigator::WithoutFolding(Specimen specimen) {
   const bool is_kernel_fault =
       executed.symptom().kind == specimen.symptom().kind &&
       executed.symptom().pass.empty();
-  return is_kernel_fault ? std::move(executed) : std::move(specimen);
+  return is_kernel_fault && Failing(executed) ? std::move(executed)
+                                              : std::move(specimen);
 }
 
 // Shrinking an attribute of a long pattern could lead to another defect of the

@@ -18,6 +18,8 @@ class Investigator {
     std::function<double()> clock;
     // `met_other` is the investigator's own.
     ReduceHooks hooks;
+    // Whether a difference that is only estimated counts as none.
+    bool needs_proof = false;
   };
 
   Investigator(Target& target, Ledger& ledger, Config config)
@@ -30,7 +32,11 @@ class Investigator {
   const Specimen& unfinished() const { return unfinished_; }
 
   bool Failing(const Specimen& specimen) const {
-    return Fails(specimen.outcome.verdict.kind, config_.strict);
+    const Verdict& verdict = specimen.outcome.verdict;
+    const bool is_estimated =
+        verdict.basis == Basis::kEstimate && !verdict.wrong.empty();
+    return Fails(verdict.kind, config_.strict) &&
+           !(config_.needs_proof && is_estimated);
   }
 
  private:

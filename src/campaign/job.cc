@@ -25,6 +25,12 @@ void CountGraph(const std::string& skipped, Summary& counts) {
   if (reason != skipped) counts.skip_examples[reason] = skipped;
 }
 
+// A campaign reports only what enclosures prove.
+Investigator::Config WithProofs(Investigator::Config config) {
+  config.needs_proof = true;
+  return config;
+}
+
 }  // namespace
 
 Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
@@ -36,7 +42,7 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
       generator_(ConfigFor(target.info(), config_.generator)),
       survey_(generator_, random_),
       near_misses_(generator_, random_, config_.share),
-      investigator_(target, ledger, config_.investigator) {
+      investigator_(target, ledger, WithProofs(config_.investigator)) {
   near_misses_.AddMotifs(config_.motifs);
 }
 

@@ -6,6 +6,8 @@
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
 #include "ir/builder.h"
+#include "ops/defaults.h"
+#include "oracle/estimate.h"
 #include "targets/options.h"
 #include "targets/worker_target.h"
 
@@ -24,8 +26,17 @@ absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
   if (NeedsInputs(target.info(), options)) request.inputs = inputs;
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
                            target.Run({&request, 1}));
-  Verdict verdict = JudgeThoroughly(graph, answers[0], inputs);
+  Verdict verdict = JudgeWithoutPlace(graph, answers[0], inputs);
   return Outcome{std::move(answers[0]), std::move(verdict)};
+}
+
+bool NeedsTrace(const Graph& graph, const Outcome& outcome) {
+  // Only a graph shows that the default of an input was dropped.
+  const bool has_defaults = absl::c_any_of(graph.nodes, [](const Node& node) {
+    return IsOptionalInput(node) || node.op->name == kUnfedDefault;
+  });
+  return outcome.verdict.kind != Kind::kNone ||
+         (has_defaults && outcome.answer.has_unread_stage);
 }
 
 // One slip may malform a graph in several ways, depending on the passes after
@@ -112,9 +123,17 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
                               const Options& options,
                               const std::vector<Tensors>& inputs,
                               const std::string& last_stage) {
+  // A trace holds a whole model for each stage, and only a failure needs it.
+  if (NeedsInputs(target.info(), options) && last_stage.empty() &&
+      IsModelSized(graph)) {
+    absl::StatusOr<Outcome> quick =
+        RunAlone(target, graph, options, inputs, last_stage, /*trace=*/false);
+    if (!quick.ok() || !NeedsTrace(graph, *quick)) return quick;
+  }
   MISFOLD_ASSIGN_OR_RETURN(
       Outcome outcome, RunAlone(target, graph, options, inputs, last_stage));
   Verdict& verdict = outcome.verdict;
+  NamePlace(graph, outcome.answer, verdict);
   if (Fails(verdict.kind, /*strict=*/false) && verdict.place.pass.empty() &&
       !IsSlowToRepeat(verdict)) {
     MISFOLD_ASSIGN_OR_RETURN(

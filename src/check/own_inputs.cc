@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gen/input_uses.h"
 #include "gen/inputs.h"
 #include "interp/loops.h"
 
@@ -13,8 +14,13 @@ Tensors InputsThatDecideSizes(const Graph& start) {
   Random random(0);
   Tensors inputs = MakeInputs(start, InputStyle::kPositive, random);
   const Tensors fractions = MakeInputs(start, InputStyle::kFractions, random);
+  const std::vector<InputUse> uses = InferInputUses(start);
   for (size_t k = 0; k < inputs.size(); ++k) {
     const DType type = inputs[k].type();
+    if (uses[k].kind > InputUse::kPositive) {
+      inputs[k] = NumbersForUse(inputs[k].shape(), uses[k], random);
+      continue;
+    }
     if (!IsFloat(type)) continue;
     inputs[k] = fractions[k];
     if (inputs[k].size() > kFewFloats) continue;

@@ -3,11 +3,13 @@
 #include "check/chance.h"
 #include "check/own_inputs.h"
 #include "dialects/list.h"
+#include "gen/input_uses.h"
 #include "gen/inputs.h"
 #include "interp/interpreter.h"
 #include "ops/defaults.h"
 #include "oracle/estimate.h"
 #include "oracle/judgement.h"
+#include "oracle/partners.h"
 
 namespace misfold {
 namespace {
@@ -16,6 +18,10 @@ constexpr int64_t kManyInputElements = 1 << 16;
 
 int64_t InputElements(const Graph& graph) {
   return Shape::Tuple(InputShapes(graph)).element_count();
+}
+
+bool GetsOneSetOfInputs(const Graph& graph) {
+  return InputElements(graph) > kManyInputElements || IsModelSized(graph);
 }
 
 bool IsUndecided(const Verdict& verdict) {
@@ -140,8 +146,7 @@ Verdict Enclose(const Graph& graph, const Answer& answer,
                 absl::Span<const Tensors> inputs) {
   Verdict verdict =
       WithStopExcused(Judge(graph, answer, inputs), graph, answer, inputs);
-  if (!NeedsBetterInputs(verdict) || InputElements(graph) > kManyInputElements)
-    return verdict;
+  if (!NeedsBetterInputs(verdict) || GetsOneSetOfInputs(graph)) return verdict;
   const Answer graphs = GraphStages(answer);
   if (graphs.stages.empty()) return verdict;
   Random random(Fingerprint(graph));
@@ -192,6 +197,25 @@ Verdict WithDefaultsExcused(decltype(Enclose) judge, const Graph& graph,
   return verdict;
 }
 
+// A small graph keeps its edge values in every other set. But an index out of
+// range would make a runtime that may stop on it refuse all sets.
+std::vector<Tensors> FittedToUses(const Graph& graph, std::vector<Tensors> sets,
+                                  Random& random) {
+  const std::vector<InputUse> uses = InferInputUses(graph);
+  const bool may_stop = absl::c_any_of(
+      graph.nodes, [](const Node& node) { return node.op->may_stop; });
+  for (size_t set = 0; set < sets.size(); ++set) {
+    for (size_t k = 0; k < uses.size(); ++k) {
+      const bool fits = set % 2 == 0
+                            ? uses[k].kind != InputUse::kUnknown
+                            : uses[k].kind == InputUse::kIndex && may_stop;
+      if (fits)
+        sets[set][k] = NumbersForUse(sets[set][k].shape(), uses[k], random);
+    }
+  }
+  return sets;
+}
+
 }  // namespace
 
 Verdict JudgeByEnclosures(const Graph& graph, const Answer& answer,
@@ -199,20 +223,38 @@ Verdict JudgeByEnclosures(const Graph& graph, const Answer& answer,
   return WithDefaultsExcused(Enclose, graph, answer, inputs);
 }
 
+Verdict JudgeWithoutPlace(const Graph& graph, const Answer& answer,
+                          absl::Span<const Tensors> inputs) {
+  return WithDefaultsExcused(EncloseOrEstimate, graph, answer, inputs);
+}
+
+void NamePlace(const Graph& graph, const Answer& answer, Verdict& verdict) {
+  // A report lists a smaller graph in full, and shows what changed.
+  const int few_ops = verdict.basis == Basis::kEstimate ? 3 : 12;
+  if (verdict.kind != Kind::kWrongValue || !verdict.message.empty() ||
+      OperationCount(graph) <= few_ops ||
+      verdict.stage >= std::ssize(answer.stages))
+    return;
+  if (const std::optional<Graph>& blamed = answer.stages[verdict.stage].graph)
+    verdict.message = WhereGraphsPart(graph, *blamed, verdict.inputs);
+}
+
 Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
                         absl::Span<const Tensors> inputs) {
-  return WithDefaultsExcused(EncloseOrEstimate, graph, answer, inputs);
+  Verdict verdict = JudgeWithoutPlace(graph, answer, inputs);
+  NamePlace(graph, answer, verdict);
+  return verdict;
 }
 
 absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph));
   Random random(0);
-  if (InputElements(graph) > kManyInputElements)
-    return SuitableInputs(graph,
-                          {MakeInputs(graph, InputStyle::kFractions, random)});
-  return SuitableInputs(
-      graph,
-      MakeInputSets(graph, InputElements(graph) > 1000 ? 5 : 25, random));
+  std::vector<Tensors> sets =
+      GetsOneSetOfInputs(graph)
+          ? std::vector<Tensors>(
+                1, MakeInputs(graph, InputStyle::kFractions, random))
+          : MakeInputSets(graph, InputElements(graph) > 1000 ? 5 : 25, random);
+  return SuitableInputs(graph, FittedToUses(graph, std::move(sets), random));
 }
 
 }  // namespace misfold

@@ -1,6 +1,7 @@
 // The commands that take one case: eval, check, diff and reduce.
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "cli/common.h"
 #include "findings/tensor_json.h"
 #include "report/check_report.h"
@@ -23,6 +24,16 @@ absl::StatusOr<Subject> ParseSubject(const Flags& flags) {
                         size >= 0,
                     "--dim takes NAME=N, not '", dim, "'");
   }
+  for (const std::string& text : flags.ranges) {
+    const size_t equals = text.rfind('=');
+    const std::pair<std::string, std::string> ends =
+        absl::StrSplit(text.substr(equals + 1), absl::MaxSplits(':', 1));
+    NumberRange& range = subject.ranges[text.substr(0, equals)];
+    MISFOLD_REQUIRE(equals != std::string::npos &&
+                        absl::SimpleAtod(ends.first, &range.low) &&
+                        absl::SimpleAtod(ends.second, &range.high),
+                    "--range takes NAME=LOW:HIGH, not '", text, "'");
+  }
   return subject;
 }
 
@@ -36,13 +47,24 @@ absl::StatusOr<Exit> Announce(const absl::StatusOr<CheckResult>& result,
   return verdict.skipped.empty() ? Exit::kNothingNew : Exit::kNotJudged;
 }
 
+std::string FirstElementsText(const Tensor& tensor) {
+  constexpr int kShown = 8;
+  std::string text = "starts with ";
+  for (int i = 0; i < kShown; ++i)
+    absl::StrAppend(&text, ElementText(tensor.type(), tensor.At(i)), ", ");
+  return text + "...; --json prints all";
+}
+
 void PrintTensor(const std::string& name, const Tensor& tensor,
                  Console& console) {
-  const int64_t open = absl::c_count_if(
-      tensor.elements(),
-      [](const Element& x) { return (x.marks & kAnyValue) != 0; });
+  // Nobody reads more than this. --json prints them all.
+  constexpr int64_t kMostPrinted = 1 << 14;
+  int64_t open = 0;
+  for (int64_t i = 0; i < tensor.size(); ++i)
+    open += (tensor.At(i).marks & kAnyValue) != 0 ? 1 : 0;
   console.out << name << " = " << tensor.shape().ToString() << " "
-              << TensorText(tensor)
+              << (tensor.size() <= kMostPrinted ? TensorText(tensor)
+                                                : FirstElementsText(tensor))
               << (open > 0 ? absl::StrCat("  (", Plural(open, "element"),
                                           " unspecified)")
                            : "")

@@ -146,6 +146,12 @@ class CommandLine {
             "reduce try several")
         ->type_name("NAME=N")
         ->allow_extra_args(false);
+    command
+        ->add_option("--range", flags_.ranges,
+                     "Where the made-up values of an input lie, both ends "
+                     "included; by default that follows from its use")
+        ->type_name("NAME=LOW:HIGH")
+        ->allow_extra_args(false);
   }
 
   static void AddCount(CLI::App* command, const char* name,

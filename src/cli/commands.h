@@ -28,6 +28,7 @@ struct Flags {
   std::vector<std::string> settings;
   std::string inputs;
   std::vector<std::string> dims;
+  std::vector<std::string> ranges;
   std::string out;
   bool strict = false;
   bool json = false;

@@ -1,3 +1,4 @@
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -6,6 +7,7 @@
 #include <cstdlib>
 #include <exception>
 #include <iostream>
+#include <memory>
 #include <new>
 #include <string_view>
 #include <tuple>
@@ -26,8 +28,14 @@
 // and cannot throw. Its operator delete frees what its malloc gave.
 #ifndef MISFOLD_SANITIZER_ALLOCATES
 void* operator new(size_t bytes) {
-  if (void* memory = std::malloc(bytes > 0 ? bytes : 1)) return memory;
-  throw misfold::AllocationFailure(bytes);
+  void* memory = std::malloc(bytes > 0 ? bytes : 1);
+  if (memory == nullptr) throw misfold::AllocationFailure(bytes);
+  // In small pages, a third of the time on a model goes into page faults.
+  constexpr size_t kHugePage = size_t{2} << 20;
+  void* start = memory;
+  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, start, bytes))
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  return memory;
 }
 
 void* operator new(size_t bytes, std::align_val_t alignment) {

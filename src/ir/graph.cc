@@ -1,5 +1,8 @@
 #include "ir/graph.h"
 
+#include <array>
+#include <cstring>
+
 #include "absl/container/flat_hash_map.h"
 #include "ir/op.h"
 #include "support/random.h"
@@ -12,7 +15,26 @@ uint64_t HashInts(uint64_t hash, const Ints& values) {
   return Mix(hash, values.size());
 }
 
+// Four chains of words, which a processor works on side by side.
+uint64_t HashBytes(uint64_t hash, absl::string_view bytes) {
+  std::array<uint64_t, 4> lanes = {};
+  std::array<uint64_t, 4> words = {};
+  for (; bytes.size() >= sizeof(words); bytes.remove_prefix(sizeof(words))) {
+    std::memcpy(words.data(), bytes.data(), sizeof(words));
+    for (size_t k = 0; k < lanes.size(); ++k) {
+      const uint64_t product = (lanes[k] ^ words[k]) * kGoldenRatio;
+      lanes[k] = product ^ (product >> 29);
+    }
+  }
+  for (uint64_t lane : lanes) hash = Mix(hash, lane);
+  return Mix(hash, StableHash(bytes));
+}
+
 uint64_t HashTensor(uint64_t hash, const Tensor& tensor) {
+  if (tensor.size() >= kPackedFrom)
+    return tensor.is_packed() && tensor.packed()->type() == tensor.type()
+               ? HashBytes(hash, tensor.packed()->bytes())
+               : HashBytes(hash, tensor.ToBytes());
   for (const Tensor& part : tensor.parts()) hash = HashTensor(hash, part);
   for (int64_t i = 0; i < tensor.size(); ++i)
     hash = Mix(hash, tensor.At(i).bits);

@@ -3,10 +3,12 @@
 #include "interp/interpreter.h"
 #include "oracle/judgement.h"
 #include "oracle/noise.h"
-#include "oracle/partners.h"
 
 namespace misfold {
 namespace {
+
+// Over so few ops, enclosures may still decide.
+constexpr int kOpsToGo = 16;
 
 Tensors InOwnTypes(Tensors outputs) {
   for (Tensor& output : outputs) {
@@ -76,19 +78,6 @@ class EstimatedReference final : public Reference {
     }
   }
 
-  std::string PlaceOfDifference(size_t set) override {
-    constexpr int kFewOps = 3;
-    if (OperationCount(graph_) <= kFewOps) return "";
-    Signatures expected(graph_.size());
-    Signatures noisy(graph_.size());
-    Signatures actual(last_graph_->size());
-    if (!Run(graph_, set, kPrecise, &expected).ok() ||
-        !Run(graph_, set, 0, &noisy).ok() ||
-        !Run(*last_graph_, set, kPrecise, &actual).ok())
-      return "";
-    return WhereGraphsPart(graph_, expected, noisy, *last_graph_, actual);
-  }
-
  private:
   static constexpr int kPrecise = -1;
   static constexpr int kRunsOfOriginal = 4;
@@ -102,22 +91,14 @@ class EstimatedReference final : public Reference {
   };
 
   // `run` is kPrecise, or the number of a randomly rounded run.
-  absl::StatusOr<Tensors> Run(const Graph& graph, size_t set, int run,
-                              Signatures* signatures = nullptr) const {
-    EvaluationOptions options = {
-        .budget = budget_,
-        .allowances = run == kPrecise ? Allowances() : allowances_,
-        .numerics =
-            run == kPrecise ? Numerics::kDoubles : Numerics::kRandomRounding,
-        .run = std::max(run, 0)};
-    if (signatures != nullptr) {
-      options.watch = [&](NodeId id, const Tensor& value) {
-        if (graph[id].op->role != Role::kConstant)
-          (*signatures)[id] = Signature::Of(value);
-        return absl::OkStatus();
-      };
-    }
-    return EvaluateWith(graph, inputs_[set], options);
+  absl::StatusOr<Tensors> Run(const Graph& graph, size_t set, int run) const {
+    return EvaluateWith(
+        graph, inputs_[set],
+        {.budget = budget_,
+         .allowances = run == kPrecise ? Allowances() : allowances_,
+         .numerics =
+             run == kPrecise ? Numerics::kDoubles : Numerics::kRandomRounding,
+         .run = std::max(run, 0)});
   }
 
   const Graph& graph_;
@@ -134,7 +115,7 @@ bool IsWide(const Tensor& value) {
   double widths = 0;
   double sizes = 0;
   for (const Element& x : value.elements()) {
-    if ((x.marks & kUndecided) != 0) return true;
+    if ((x.marks & (kUndecided | kUnspecified)) != 0) return true;
     if (!std::isfinite(x.real())) continue;
     widths += x.hi - x.lo;
     sizes += std::abs(x.real());
@@ -153,12 +134,15 @@ Verdict Estimate(const Graph& graph, const Answer& answer,
       graph, answer, inputs);
 }
 
-bool EnclosuresGrowTooWide(const Graph& graph, const Tensors& inputs) {
-  constexpr int kOpsToGo = 16;
+bool IsModelSized(const Graph& graph) {
   constexpr int64_t kManyElements = 1 << 17;
   int64_t elements = 0;
   for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  if (elements < kManyElements) return false;
+  return elements >= kManyElements && OperationCount(graph) > kOpsToGo;
+}
+
+bool EnclosuresGrowTooWide(const Graph& graph, const Tensors& inputs) {
+  if (!IsModelSized(graph)) return false;
   int to_go = OperationCount(graph);
   bool too_wide = false;
   const auto watch = [&](NodeId id, const Tensor& value) {

@@ -12,7 +12,11 @@ namespace misfold {
 Verdict Estimate(const Graph& graph, const Answer& answer,
                  absl::Span<const Tensors> inputs, const Budget& budget = {});
 
-// Whether the graph is large, and its enclosures grow wide long before its
+// Whether the graph has many ops and large tensors, so that each evaluation of
+// it takes a while.
+bool IsModelSized(const Graph& graph);
+
+// Whether the graph is a model, and its enclosures grow wide long before its
 // outputs. That is found out by evaluating its first few layers.
 bool EnclosuresGrowTooWide(const Graph& graph, const Tensors& inputs);
 

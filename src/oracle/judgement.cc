@@ -129,7 +129,6 @@ class Judgement {
                             ? inputs_.size()
                             : std::min(inputs_.size(), stage.outputs.size());
     Comparison all;
-    size_t blamed_set = 0;
     for (size_t set = 0; set < sets; ++set) {
       MISFOLD_ASSIGN_OR_RETURN(
           Comparison one,
@@ -143,10 +142,7 @@ class Judgement {
       Blame(one.kind, stage.place, index, set);
       verdict_.actual = actual(set);
       verdict_.wrong = std::move(one.wrong);
-      blamed_set = set;
     }
-    if (stage.graph && verdict_.kind == Kind::kWrongValue)
-      verdict_.message = reference_.PlaceOfDifference(blamed_set);
     KeepIfLeastJudged(all);
     return absl::OkStatus();
   }

@@ -28,8 +28,6 @@ class Reference {
   // Compares those results, or else `executed`, which came from running it.
   virtual absl::StatusOr<Comparison> Compare(size_t set,
                                              const Tensors* executed) = 0;
-  // Where the last graph taken begins to differ, or empty.
-  virtual std::string PlaceOfDifference(size_t /*set*/) { return ""; }
 };
 
 // First without allowances. If values differ, then with those of the target.

@@ -24,14 +24,21 @@ struct Signature {
   std::array<double, 4> sums{};
 };
 
-// One for each node of a graph.
-using Signatures = std::vector<Signature>;
+// The op of each graph at which they begin to differ, or kNoNode.
+struct Parting {
+  NodeId original = kNoNode;
+  NodeId rewritten = kNoNode;
+};
 
-// Names the first node of each graph from which on no tensor has a partner in
-// the other graph. `noisy` is of a randomly rounded run of the original.
-std::string WhereGraphsPart(const Graph& original, const Signatures& expected,
-                            const Signatures& noisy, const Graph& rewritten,
-                            const Signatures& actual);
+// A tensor's partner is one with the same values in the other graph. This goes
+// back from the outputs through tensors that have none, to an op whose operands
+// all have one.
+Parting FindParting(const Graph& original, const Graph& rewritten,
+                    const Tensors& inputs);
+
+// The same as a sentence; empty if no place was found.
+std::string WhereGraphsPart(const Graph& original, const Graph& rewritten,
+                            const Tensors& inputs);
 
 }  // namespace misfold
 

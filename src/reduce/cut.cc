@@ -4,6 +4,7 @@
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
+#include "oracle/estimate.h"
 
 namespace misfold {
 namespace {
@@ -24,6 +25,19 @@ NodeId AddParameterFor(Builder& builder, const Shape& shape,
   return builder.Add("tuple", parts);
 }
 
+// Enclosures of all of a model would fill the memory, and say nothing.
+Tensors NumbersOfEveryNode(const Graph& graph, const Tensors& inputs) {
+  Tensors values(graph.size());
+  for (NodeId id : Parameters(graph)) values[id] = graph[id].literal;
+  const auto keep = [&](NodeId id, const Tensor& value) {
+    values[id] = graph[id].operands.empty() ? value : value.Plain();
+    return absl::OkStatus();
+  };
+  const EvaluationOptions options = {.numerics = Numerics::kDoubles,
+                                     .watch = keep};
+  return EvaluateWith(graph, inputs, options).ok() ? values : Tensors();
+}
+
 }  // namespace
 
 Cutter::Cutter(const Graph& graph) : graph_(graph) {
@@ -32,7 +46,9 @@ Cutter::Cutter(const Graph& graph) : graph_(graph) {
     if (live[id] && IsOperation(graph, id)) operations_.push_back(id);
   }
   if (const std::optional<Tensors> inputs = BoundInputs(graph))
-    values_ = EvaluateEveryNode(graph, *inputs).value_or(Tensors());
+    values_ = IsModelSized(graph)
+                  ? NumbersOfEveryNode(graph, *inputs)
+                  : EvaluateEveryNode(graph, *inputs).value_or(Tensors());
 }
 
 std::optional<Graph> Cutter::Keep(absl::Span<const NodeId> kept) const {

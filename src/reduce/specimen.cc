@@ -4,6 +4,7 @@
 #include "dialects/list.h"
 #include "gen/inputs.h"
 #include "ir/edit.h"
+#include "oracle/estimate.h"
 
 namespace misfold {
 namespace {
@@ -43,10 +44,11 @@ absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
   int64_t elements = 0;
   for (const Node& node : graph.nodes) elements += node.shape.element_count();
   Random random(0);
-  std::vector<Tensors> inputs =
-      MakeInputSets(graph, elements < 2000 ? 8 : 1, random);
-  if (std::optional<Tensors> bound = BoundInputs(graph))
-    inputs.insert(inputs.begin(), *std::move(bound));
+  std::optional<Tensors> bound = BoundInputs(graph);
+  // A model takes long, and may stop on inputs that do not suit it.
+  const int more = elements < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
+  std::vector<Tensors> inputs = MakeInputSets(graph, more, random);
+  if (bound) inputs.insert(inputs.begin(), *std::move(bound));
   return Examine(target, graph, std::move(options),
                  SuitableInputs(graph, std::move(inputs)), last_stage);
 }

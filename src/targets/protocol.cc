@@ -22,8 +22,10 @@ absl::string_view FieldOf(const Dialect& dialect) {
 
 void AppendGraph(const Request& request, std::string& bytes) {
   const Dialect& dialect = DialectOf(*request.graph);
-  wire::Append(bytes, std::string(FieldOf(dialect)),
-               dialect.write(*request.graph).value_or(""));
+  const std::string written = dialect.write(*request.graph).value_or("");
+  // What follows a large model must not make the string move.
+  if (written.size() > bytes.capacity()) bytes.reserve(2 * written.size());
+  wire::Append(bytes, std::string(FieldOf(dialect)), written);
 }
 
 void AppendInputNames(const Request& request, std::string& bytes) {

@@ -16,6 +16,17 @@ namespace {
 constexpr int kPollMilliseconds = 100;
 constexpr int kPipeBytes = 1 << 20;
 
+// The length in the header that `bytes` start with, or 0. With room for all of
+// a model from the start, it is not copied as it grows.
+size_t AnnouncedSize(std::string_view bytes) {
+  constexpr size_t kMostReserved = size_t{1} << 30;
+  bytes = bytes.substr(0, 64);
+  bytes.remove_prefix(std::min(bytes.find(' ') + 1, bytes.size()));
+  size_t length = 0;
+  std::from_chars(bytes.data(), bytes.data() + bytes.size(), length);
+  return length < kMostReserved ? length : 0;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<WorkerProcess>> WorkerProcess::Start(
@@ -53,16 +64,25 @@ bool WorkerProcess::Transfer() {
     return waitid(P_PID, process_, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            ended.si_pid == 0;
   }
-  if (pipes[1].revents != 0)
-    outgoing_.erase(
-        0,
-        std::max<ssize_t>(
-            write(requests_.number(), outgoing_.data(), outgoing_.size()), 0));
+  if (pipes[1].revents != 0) {
+    sent_ += std::max<ssize_t>(
+        write(requests_.number(), &outgoing_[sent_], outgoing_.size() - sent_),
+        0);
+    if (sent_ == outgoing_.size()) {
+      sent_ = 0;
+      std::string().swap(outgoing_);
+    }
+  }
   if (pipes[0].revents == 0) return true;
   std::array<char, 1 << 16> block;
   const ssize_t count = read(answers_.number(), block.data(), block.size());
   incoming_.erase(0, std::exchange(consumed_, 0));
+  // The room that a large model took is given back.
+  if (incoming_.empty() && incoming_.capacity() > kPipeBytes)
+    incoming_.shrink_to_fit();
   incoming_.append(block.data(), std::max<ssize_t>(count, 0));
+  if (const size_t size = AnnouncedSize(incoming_); size > incoming_.size())
+    incoming_.reserve(size + 2 * block.size());
   return count != 0;
 }
 

@@ -36,6 +36,9 @@ class WorkerProcess {
 
   // The bytes go out during Receive, so that neither side can block the other.
   void Send(const std::string& bytes) { outgoing_ += bytes; }
+  void Send(std::string&& bytes) {
+    outgoing_.empty() ? outgoing_ = std::move(bytes) : outgoing_ += bytes;
+  }
   // `field` is valid until the next call. With nothing to read, it first sleeps
   // for `patience`: being woken for each answer costs more than a small graph
   // does.
@@ -67,6 +70,7 @@ class WorkerProcess {
   // Held open, so that writing to a dead worker raises no SIGPIPE.
   Descriptor workers_end_of_requests_;
   std::string outgoing_;
+  size_t sent_ = 0;
   std::string incoming_;
   size_t consumed_ = 0;
 };

@@ -103,7 +103,9 @@ void LoadDoubles(const Tensor& tensor, int64_t start, int64_t count,
   const char* data = tensor.packed()->data();
   switch (tensor.packed()->type()) {
     case DType::kF64:
-      return LoadAs<double>(data, start, count, numbers);
+      std::memcpy(numbers, data + start * sizeof(double),
+                  count * sizeof(double));
+      return;
     case DType::kF32:
       return LoadAs<float>(data, start, count, numbers);
     case DType::kS32:
@@ -132,7 +134,7 @@ bool StoreDoubles(const double* numbers, int64_t start, int64_t count,
   }
   char* data = tensor.packed()->data();
   if (type == DType::kF64) {
-    StoreAs<double>(numbers, start, count, data);
+    std::memcpy(data + start * sizeof(double), numbers, count * sizeof(double));
   } else if (type == DType::kS32) {
     StoreAs<int32_t>(numbers, start, count, data);
   } else {

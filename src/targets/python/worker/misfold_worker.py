@@ -49,7 +49,7 @@ class Reply:
 
     def add(self, key: str, value: str | bytes = b"") -> None:
         data = value.encode(errors="replace") if isinstance(value, str) else value
-        self._pipe.write(b"%s %d\n%s\n" % (key.encode(), len(data), data))
+        self._pipe.writelines((b"%s %d\n" % (key.encode(), len(data)), data, b"\n"))
         self._pipe.flush()
 
     def add_outputs(self, results: Iterable[list[bytes]]) -> None:
@@ -90,7 +90,8 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
     batch: list[Request] = []
     while header := pipe.readline():
         key, length = header.decode().split()
-        value = pipe.read(int(length) + 1)[:-1]
+        value = pipe.read(int(length))
+        pipe.read(1)
         if key == "end":
             return batch
         if key in ("graph", "stablehlo"):

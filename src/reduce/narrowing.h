@@ -1,0 +1,19 @@
+// The first step in reducing a model, where each run of the whole takes
+// seconds.
+
+#ifndef MISFOLD_REDUCE_NARROWING_H_
+#define MISFOLD_REDUCE_NARROWING_H_
+
+#include "reduce/specimen.h"
+
+namespace misfold {
+
+// The fewest ops around the place of the difference (oracle/partners.h) that
+// show the same symptom, fed with the values that flowed there. Nothing if the
+// graph is no model, or no such ops were found.
+absl::StatusOr<std::optional<Specimen>> NarrowToPlace(Target& target,
+                                                      const Specimen& specimen);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_REDUCE_NARROWING_H_
