@@ -1,0 +1,1 @@
+"""The benchmark of published models. docs/benchmarks.md has the method."""
