@@ -2,6 +2,7 @@
 
 #include "dialects/list.h"
 #include "gen/idle_attributes.h"
+#include "gen/open_inputs.h"
 #include "ir/edit.h"
 
 namespace misfold {
@@ -152,6 +153,7 @@ std::optional<Graph> Generator::Finish(Draft draft,
     if (random.Percent(kIdleAttributePercent))
       SetIdleAttribute(*graph, id, random);
   }
+  MaybeOpenInputs(*graph, random);
   return *std::move(graph);
 }
 

@@ -3,6 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "dialects/list.h"
 #include "gen/leaf_changes.h"
+#include "gen/open_inputs.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/verifier.h"
@@ -104,6 +105,7 @@ class ChangeList {
     ForEachOperation(&ChangeList::AddOtherOperands);
     AddTypes();
     AddSizes();
+    AddOpenInputChanges(graph_, changes_);
     AddVersions();
     return std::move(changes_);
   }

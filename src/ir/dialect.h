@@ -49,6 +49,8 @@ struct SearchProfile {
   absl::string_view example;
   // The share of a campaign that goes to motifs and their near misses.
   int motif_percent = 10;
+  // Whether an input can have open sizes, or a default.
+  bool has_open_inputs = false;
 };
 
 // An input as a file declares it.

@@ -1,5 +1,6 @@
 #include "ops/defaults.h"
 #include "ops/families.h"
+#include "ops/open_sizes.h"
 
 namespace misfold {
 
@@ -14,8 +15,8 @@ std::vector<Op> CoreOps() {
                    AddGatherOp,        AddScatterOp,
                    AddSortOp,          AddControlOps,
                    AddQuantizationOps, AddFusedOps,
-                   AddDefaultOps,      AddTopKOp,
-                   AddRandomOps})
+                   AddDefaultOps,      AddOpenInputOp,
+                   AddTopKOp,          AddRandomOps})
     add(ops);
   return ops;
 }

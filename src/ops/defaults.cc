@@ -120,7 +120,8 @@ std::optional<Graph> WithUnusedDefaultFed(const OpTable& ops,
 
 absl::Status CheckKeepsDefaults(const Graph& original, const Graph& rewritten) {
   for (const Node& input : original.nodes) {
-    if (!IsOptionalInput(input) || rewritten.opset == 0) continue;
+    if (!IsOptionalInput(input) || rewritten.dialect != original.dialect)
+      continue;
     const Node& now = rewritten[Parameters(rewritten)[input.attribute(0)]];
     MISFOLD_REQUIRE(IsOptionalInput(now), "input ", input.name,
                     " lost its default");

@@ -93,7 +93,8 @@ const Dialect& OnnxDialect() {
                              .identity = "Identity",
                              .placeholder = "Abs",
                              .example = "Pad",
-                             .motif_percent = 70},
+                             .motif_percent = 70,
+                             .has_open_inputs = true},
                   .read = ReadModel,
                   .write = WriteOnnx,
                   .recognizes =

@@ -12,6 +12,7 @@
 #include "dialects/onnx/writer.h"
 #include "ir/edit.h"
 #include "ops/defaults.h"
+#include "ops/open_sizes.h"
 
 namespace misfold {
 namespace {
@@ -85,8 +86,9 @@ class ModelReader {
     MISFOLD_RETURN_IF_ERROR(CheckShape(parameter.shape));
     given_.push_back(std::exchange(parameter.literal, {}));
     const bool was_dropped = !inputs_.contains(parameter.name);
-    if (!was_dropped || parameter.op == nullptr ||
-        !IsOptionalInput(parameter)) {
+    if (parameter.op == nullptr ||
+        !(IsOpenInput(parameter) ||
+          (was_dropped && IsOptionalInput(parameter)))) {
       parameter.op = Ops().Find("parameter");
       parameter.attributes.resize(1);
     }

@@ -10,6 +10,7 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "ir/verifier.h"
 #include "ops/defaults.h"
+#include "ops/open_sizes.h"
 
 namespace misfold {
 namespace {
@@ -25,6 +26,23 @@ void Describe(const std::string& name, const Shape& shape,
   type.set_elem_type(TypeToOnnx(shape.type));
   onnx::TensorShapeProto& dims = *type.mutable_shape();
   for (int64_t size : shape.dims) dims.add_dim()->set_dim_value(size);
+}
+
+onnx::TensorShapeProto& ShapeOf(onnx::ValueInfoProto& info) {
+  return *info.mutable_type()->mutable_tensor_type()->mutable_shape();
+}
+
+void NameOpenSizes(const Node& input, onnx::ValueInfoProto& info) {
+  const auto naming = static_cast<Naming>(input.attribute(kNaming));
+  for (int d = 0; d < input.shape.rank(); ++d) {
+    if (!absl::c_linear_search(input.attributes[kOpenAxes], d)) continue;
+    onnx::TensorShapeProto::Dimension& dim = *ShapeOf(info).mutable_dim(d);
+    dim.clear_dim_value();
+    if (naming == Naming::kBySize)
+      dim.set_dim_param(absl::StrCat("N", input.shape.dims[d]));
+    if (naming == Naming::kDistinct)
+      dim.set_dim_param(absl::StrCat("N", input.attribute(0), "_", d));
+  }
 }
 
 // What a model's graph and its subgraphs share.
@@ -59,11 +77,19 @@ class GraphWriter {
     model_.taken.insert(names_.begin(), names_.end());
     out_.set_name("main");
     for (NodeId id : Parameters(graph_)) {
-      Describe(names_[id], graph_[id].shape, *out_.add_input());
+      onnx::ValueInfoProto& input = *out_.add_input();
+      Describe(names_[id], graph_[id].shape, input);
+      if (IsOpenInput(graph_[id])) NameOpenSizes(graph_[id], input);
       if (IsOptionalInput(graph_[id]))
         AddConstant(names_[id], DefaultOf(graph_[id]), /*as_node=*/false);
     }
     WriteNodesAndOutputs();
+    if (absl::c_none_of(graph_.nodes, IsOpenInput)) return;
+    // The sizes that follow from open ones are left to the target to infer.
+    out_.clear_value_info();
+    for (onnx::ValueInfoProto& output : *out_.mutable_output()) {
+      for (auto& dim : *ShapeOf(output).mutable_dim()) dim.clear_dim_value();
+    }
   }
 
  private:
@@ -145,6 +171,53 @@ class GraphWriter {
     }
   }
 
+  // An open axis of this size from which shapes are computed: its input, or
+  // kNoNode, and its number.
+  std::pair<NodeId, int64_t> OpenAxisOfSize(int64_t size) const {
+    for (NodeId id : Parameters(graph_)) {
+      const Node& input = graph_[id];
+      if (!IsOpenInput(input) || input.attribute(kComputesShapes) == 0)
+        continue;
+      for (int64_t d : input.attributes[kOpenAxes]) {
+        if (d < input.shape.rank() && input.shape.dims[d] == size)
+          return {id, d};
+      }
+    }
+    return {kNoNode, 0};
+  }
+
+  // Writes a list of sizes as exporters do, with Shape, Gather and Concat.
+  // False, with nothing written, if none of them is open.
+  bool AddComputedSizes(const std::string& name, const Tensor& sizes) {
+    if (sizes.type() != DType::kS64 ||
+        absl::c_none_of(sizes.elements(), [&](const Element& size) {
+          return OpenAxisOfSize(size.bits).first != kNoNode;
+        }))
+      return false;
+    std::vector<std::string> parts;
+    for (const Element& size : sizes.elements()) {
+      const auto [input, axis] = OpenAxisOfSize(size.bits);
+      parts.push_back(NewName(name + "_part"));
+      AddConstant(
+          parts.back(),
+          Tensor::Filled(Shape(DType::kS64, {1}),
+                         input == kNoNode ? size : Element::Integer(axis)),
+          /*as_node=*/false);
+      if (input == kNoNode) continue;
+      const std::string shape = NewName(names_[input] + "_shape");
+      AddNode("Shape", shape).add_input(names_[input]);
+      const std::string index =
+          std::exchange(parts.back(), NewName(name + "_size"));
+      onnx::NodeProto& gather = AddNode("Gather", parts.back());
+      gather.add_input(shape);
+      gather.add_input(index);
+    }
+    onnx::NodeProto& concat = AddNode("Concat", name);
+    for (const std::string& part : parts) concat.add_input(part);
+    AddInteger("axis", 0, concat);
+    return true;
+  }
+
   // The inputs that are fields have fixed positions, and the operands fill the
   // others.
   std::vector<std::string> Inputs(NodeId id) {
@@ -164,8 +237,10 @@ class GraphWriter {
             StatedValues(node, field, OperandRank(graph_, node));
         if (!stated || opset_ < attribute.input_since) continue;
         input = NewName(absl::StrCat(names_[id], "_", attribute.name));
-        AddConstant(input, InputFieldValue(node, field, *stated),
-                    HasOwnFlag(kConstantNodes, node));
+        const Tensor value = InputFieldValue(node, field, *stated);
+        if (attribute.kind != FieldKind::kSize ||
+            !AddComputedSizes(input, value))
+          AddConstant(input, value, HasOwnFlag(kConstantNodes, node));
       } else if (const bool is_gap =
                      omitted >= 0 &&
                      absl::c_linear_search(node.attributes[omitted],

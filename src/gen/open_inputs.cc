@@ -1,0 +1,96 @@
+#include "gen/open_inputs.h"
+
+#include "dialects/list.h"
+#include "ir/edit.h"
+#include "ir/resize.h"
+#include "ops/defaults.h"
+#include "ops/open_sizes.h"
+#include "value/index.h"
+
+namespace misfold {
+namespace {
+
+bool CanBeOpened(const Node& node) {
+  return node.op->role == Role::kParameter && !IsOptionalInput(node) &&
+         node.shape.rank() > 0;
+}
+
+bool CanBeDefault(const Node& node) {
+  // A default is kept as doubles.
+  return node.op->role == Role::kConstant && IsFloat(node.shape.type) &&
+         node.literal.size() > 0;
+}
+
+void MakeDefault(Graph& graph, NodeId id) {
+  const OpTable& ops = DialectOf(graph).ops();
+  const Tensor value = graph[id].literal;
+  MakeParameter(ops, graph, id);
+  SetDefault(ops, value, graph[id]);
+}
+
+void AddChangesOfInput(const Graph& graph, NodeId id,
+                       std::vector<Change>& changes) {
+  for (int d = 0; d < graph[id].shape.rank(); ++d) {
+    const std::string text = absl::StrCat(
+        "axis ", d, " of input ", graph[id].attribute(0), " has a named size");
+    changes.push_back({"named size", text, [=](Graph& edited) {
+                         LeaveOpen({d}, Naming::kDistinct, false, edited[id]);
+                         return true;
+                       }});
+    // Whether it is broadcast is then not known until it runs.
+    changes.push_back({"named size", text + " that is 1", [=](Graph& edited) {
+                         LeaveOpen({d}, Naming::kDistinct, false, edited[id]);
+                         edited[id].shape.dims[d] = 1;
+                         return Mend(edited);
+                       }});
+  }
+}
+
+}  // namespace
+
+void MaybeOpenInputs(Graph& graph, Random& random) {
+  if (!DialectOf(graph).search.has_open_inputs) return;
+  const bool opens = random.Percent(20);
+  const bool makes_defaults = random.Percent(3);
+  const Naming naming =
+      random.Pick({Naming::kDistinct, Naming::kBySize, Naming::kNone});
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    Node& node = graph[id];
+    if (makes_defaults && CanBeDefault(node) && random.Percent(60)) {
+      MakeDefault(graph, id);
+    } else if (opens && CanBeOpened(node)) {
+      Ints axes;
+      absl::c_copy_if(Sequence(node.shape.rank()), std::back_inserter(axes),
+                      [&](int64_t /*axis*/) { return random.Percent(60); });
+      if (!axes.empty()) LeaveOpen(axes, naming, random.Percent(50), node);
+    }
+  }
+}
+
+void AddOpenInputChanges(const Graph& graph, std::vector<Change>& changes) {
+  if (!DialectOf(graph).search.has_open_inputs) return;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (CanBeOpened(graph[id])) AddChangesOfInput(graph, id, changes);
+    if (!CanBeDefault(graph[id])) continue;
+    changes.push_back({"default", "a constant is the default of an input",
+                       [=](Graph& edited) {
+                         MakeDefault(edited, id);
+                         return true;
+                       }});
+  }
+  for (bool computes_shapes : {false, true}) {
+    for (int spared : {0, 1}) {
+      changes.push_back(
+          {"named size", "its inputs have named sizes", [=](Graph& edited) {
+             for (Node& node : edited.nodes) {
+               if (CanBeOpened(node) && node.shape.rank() > spared)
+                 LeaveOpen(Sequence(node.shape.rank() - spared),
+                           Naming::kBySize, computes_shapes, node);
+             }
+             return true;
+           }});
+    }
+  }
+}
+
+}  // namespace misfold

@@ -1,0 +1,41 @@
+#include "ops/open_sizes.h"
+
+#include "ir/builder.h"
+#include "ops/common.h"
+
+namespace misfold {
+
+void AddOpenInputOp(std::vector<Op>& ops) {
+  Op input = *absl::c_find_if(
+      ops, [](const Op& known) { return known.name == "parameter"; });
+  input.plainer = std::exchange(input.name, kOpenInput);
+  input.fields.insert(input.fields.end(),
+                      {AxesField("open axes", kResult),
+                       {.name = "names",
+                        .kind = FieldKind::kChoice,
+                        .choices = {"distinct", "by_size", "none"}},
+                       FlagField("computed shapes")});
+  input.spelling = {
+      {"open_axes", Syntax::kInts, kOpenAxes},
+      {"names", Syntax::kChoice, kNaming, true},
+      {"computed_shapes", Syntax::kChoice, kComputesShapes, true}};
+  input.lower = [](const Node& node, const NodeIds& /*operands*/,
+                   Builder& builder) {
+    Node plain = node;
+    plain.op = builder.ops().Find("parameter");
+    plain.attributes.resize(kOpenAxes);
+    return builder.Add(std::move(plain));
+  };
+  ops.push_back(std::move(input));
+}
+
+void LeaveOpen(Ints axes, Naming naming, bool computes_shapes,
+               Node& parameter) {
+  parameter.op = parameter.op->table->Find(kOpenInput);
+  parameter.attributes = {parameter.attributes[0],
+                          std::move(axes),
+                          {static_cast<int64_t>(naming)},
+                          {computes_shapes ? 1 : 0}};
+}
+
+}  // namespace misfold

@@ -1,0 +1,42 @@
+// An input whose model leaves some sizes open, as `x[N,3]` does. The graph has
+// one choice of those sizes. The target sees only the names, and so must be
+// right for that choice too.
+
+#ifndef MISFOLD_OPS_OPEN_SIZES_H_
+#define MISFOLD_OPS_OPEN_SIZES_H_
+
+#include <vector>
+
+#include "ir/op.h"
+
+namespace misfold {
+
+inline constexpr absl::string_view kOpenInput = "OpenInput";
+
+// The fields after the parameter's number.
+enum OpenInputField {
+  kOpenAxes = 1,
+  kNaming,
+  // Whether a shape that holds one of these sizes is computed from the input.
+  kComputesShapes,
+};
+
+enum class Naming {
+  kDistinct,  // Each open axis has a name of its own.
+  kBySize,    // Axes of one size share a name.
+  kNone,
+};
+
+// `ops` must have parameter.
+void AddOpenInputOp(std::vector<Op>& ops);
+
+inline bool IsOpenInput(const Node& node) {
+  return node.op->name == kOpenInput;
+}
+
+// Makes a parameter an open input.
+void LeaveOpen(Ints axes, Naming naming, bool computes_shapes, Node& parameter);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_OPS_OPEN_SIZES_H_
