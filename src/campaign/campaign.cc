@@ -123,7 +123,12 @@ class Campaign {
       motif_percent_ = 0;
     if (!config_.like.empty() || motif_percent_ == 0) return absl::OkStatus();
     for (absl::StatusOr<Graph>& motif : BuiltInMotifs(dialect)) {
-      MISFOLD_ASSIGN_OR_RETURN(motifs_.emplace_back(), std::move(motif));
+      if (motif.ok()) {
+        motifs_.push_back(*std::move(motif));
+      } else {
+        Notice(
+            absl::StrCat(motif.status().message(), "; this motif is left out"));
+      }
     }
     return absl::OkStatus();
   }
