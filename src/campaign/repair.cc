@@ -3,24 +3,37 @@
 #include "campaign/effect.h"
 #include "gen/inputs.h"
 #include "gen/near_misses.h"
+#include "interp/interpreter.h"
 #include "ir/edit.h"
 
 namespace misfold {
 namespace {
 
-// Any rewrite is right where all results are one number.
-bool SaysSomething(const Tensors& outputs) {
-  return absl::c_any_of(outputs, [](const Tensor& output) {
-    for (int64_t i = 1; i < output.size(); ++i) {
-      if (output.At(i).bits != output.At(0).bits) return true;
-    }
-    return output.size() == 1 && !IsAllZeros(output);
-  });
+// A change that multiplies by zero hides a wrong value, and repairs nothing.
+bool EveryFloatInputMatters(const Graph& graph) {
+  Random random(0);
+  const Tensors inputs = MakeInputs(graph, InputStyle::kPositive, random);
+  const Tensors others = MakeInputs(graph, InputStyle::kDistinct, random);
+  const auto result_of = [&](const Tensors& given) {
+    std::string bytes;
+    for (const Tensor& output : Evaluate(graph, given).value_or(Tensors()))
+      bytes += output.ToBytes();
+    return bytes;
+  };
+  const std::string usual = result_of(inputs);
+  for (size_t k = 0; k < inputs.size(); ++k) {
+    if (!IsFloat(inputs[k].type()) || inputs[k].size() < 2) continue;
+    Tensors varied = inputs;
+    varied[k] = others[k];
+    if (result_of(varied) == usual) return false;
+  }
+  return true;
 }
 
 absl::StatusOr<bool> IsRewrittenRightly(Target& target, const Graph& graph,
                                         const Options& options,
-                                        const Effect& effect) {
+                                        const Effect& effect,
+                                        bool needs_every_input) {
   Random random(0);
   std::vector<Tensors> inputs = MakeInputSets(graph, 2, random);
   if (std::optional<Tensors> bound = BoundInputs(graph))
@@ -32,7 +45,7 @@ absl::StatusOr<bool> IsRewrittenRightly(Target& target, const Graph& graph,
   if (!effect.Repeats(graph, answers[0])) return false;
   const Verdict verdict = JudgeByEnclosures(graph, answers[0], inputs);
   return !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty() &&
-         SaysSomething(verdict.expected);
+         (!needs_every_input || EveryFloatInputMatters(graph));
 }
 
 }  // namespace
@@ -52,13 +65,14 @@ absl::StatusOr<std::optional<Repair>> FindRepair(Target& target,
   const Effect effect(
       specimen.graph, answer,
       absl::c_linear_search(target.info().rules, pass) ? pass : "");
+  const bool needs_every_input = EveryFloatInputMatters(specimen.graph);
   for (Change& change : SingleChanges(specimen.graph)) {
     if (!key.empty() && change.key != key) continue;
     const std::optional<Graph> graph = Changed(specimen.graph, change);
     if (!graph) continue;
     MISFOLD_ASSIGN_OR_RETURN(
-        const bool repairs,
-        IsRewrittenRightly(target, *graph, specimen.options, effect));
+        const bool repairs, IsRewrittenRightly(target, *graph, specimen.options,
+                                               effect, needs_every_input));
     if (repairs) return Repair{std::move(change.key), std::move(change.text)};
   }
   return std::nullopt;

@@ -135,7 +135,7 @@ void AddSourceChanges(const Graph& graph, NodeId user, int position,
   const Dialect& dialect = DialectOf(graph);
   const auto add = [&](absl::string_view what,
                        std::function<bool(Graph&)> edit) {
-    changes.push_back({OperandKey(node, position, "source"),
+    changes.push_back({OperandKey(node, position, "value"),
                        absl::StrCat(OperandText(node, position), " is ", what),
                        std::move(edit)});
   };

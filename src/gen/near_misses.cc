@@ -99,8 +99,11 @@ class ChangeList {
     ForEachOperation(&ChangeList::AddAttributes);
     ForEachOperand(AddShapeChanges);
     ForEachOperation(&ChangeList::AddUsers);
-    ForEachOperand(AddValueChanges);
-    ForEachOperand(AddSourceChanges);
+    ForEachOperand([](const Graph& graph, NodeId user, int position,
+                      std::vector<Change>& changes) {
+      AddValueChanges(graph, user, position, changes);
+      AddSourceChanges(graph, user, position, changes);
+    });
     ForEachOperation(&ChangeList::AddOtherOps);
     ForEachOperation(&ChangeList::AddOtherOperands);
     AddTypes();
