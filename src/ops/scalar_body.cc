@@ -108,7 +108,8 @@ Row ScalarBody::Fold(const Row& init, Operands arrays,
           offset == kOnPadding ? init[0] : arrays[0]->At(offset));
     }
   } else {
-    // Any other body is tried in three orders.
+    // Any other body is tried in three orders. A compiler that brings one in
+    // may rely on its own order, so then only a wrong value counts.
     Row backward = init;
     Row swapped = init;
     for (size_t k = 0; k < offsets.size() && status_.ok(); ++k) {
@@ -119,13 +120,14 @@ Row ScalarBody::Fold(const Row& init, Operands arrays,
     for (size_t i = 0; i < result.size(); ++i) {
       for (const Element& other : {backward[i], swapped[i]}) {
         result[i] = Disjoint(types_[i], result[i], other)
-                        ? result[i].With(kUnspecified)
+                        ? result[i].With(kNoIdentity)
                         : Either(types_[i], result[i], other);
       }
     }
   }
   if (!Absorbs(result, init)) {
-    for (Element& x : result) x.marks |= kUnspecified;
+    for (Element& x : result)
+      x.marks |= monoid_ != nullptr ? kUnspecified : kNoIdentity;
   }
   return result;
 }

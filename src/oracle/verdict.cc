@@ -43,6 +43,8 @@ class EnclosedReference final : public Reference {
               expected, last_graph_ != nullptr ? rewritten_[set] : expected),
           *executed);
     Comparison comparison = CompareResults(expected, rewritten_[set]);
+    if (comparison.kind == Kind::kWrongValue && ExcuseInheritedMarks(set))
+      comparison = CompareResults(expected, rewritten_[set]);
     if (Fails(comparison.kind, /*strict=*/false)) return comparison;
     if (comparison.kind == Kind::kFloatSpecial) {
       // A later stage may fold away the overflow that made these differ.
@@ -56,6 +58,31 @@ class EnclosedReference final : public Reference {
   }
 
  private:
+  // The original may compute a NaN or an unspecified value that it does not
+  // use. A rewrite may touch that one harmlessly, say by multiplying it by
+  // padding. It has then not brought it in, so only a wrong number counts.
+  // Gives whether that changed anything.
+  bool ExcuseInheritedMarks(size_t set) {
+    uint8_t in_rewritten = 0;
+    for (const Tensor& output : rewritten_[set]) in_rewritten |= output.Marks();
+    if ((in_rewritten & (kUnspecified | kSpecial)) == 0) return false;
+    uint8_t in_original = 0;
+    EvaluateWatched(graph_, inputs_[set], budget_,
+                    [&](NodeId /*id*/, const Tensor& value) {
+                      in_original |= value.Marks();
+                    })
+        .IgnoreError();
+    for (Tensor& output : rewritten_[set]) {
+      output = output.Clone();
+      for (Element& x : output.mutable_elements()) {
+        if ((x.marks & in_original & kSpecial) != 0) x.marks |= kMetInfinity;
+        if ((x.marks & in_original & kUnspecified) != 0)
+          x.marks = (x.marks & ~kUnspecified) | kNoIdentity;
+      }
+    }
+    return (in_original & in_rewritten & (kUnspecified | kSpecial)) != 0;
+  }
+
   static void Remember(uint8_t marks, const Tensors& from, Tensors& expected) {
     for (size_t k = 0; k < from.size(); ++k) {
       if ((from[k].Marks() & marks) == 0) continue;

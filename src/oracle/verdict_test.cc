@@ -1,5 +1,6 @@
 #include "oracle/verdict.h"
 
+#include "absl/strings/str_replace.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -117,6 +118,23 @@ TEST(Verdict, ASubnormalOrAMaskExcusesNoOrdinaryDifference) {
   EXPECT_EQ(Diff(start + "y = f32[] add(x, e)", start + "y = f32[] add(n, e)",
                  R"([1.5, "-inf"])"),
             "wrong-value");
+}
+
+TEST(Verdict, ARewriteMayMultiplyAnUnusedValueByZero) {
+  const auto diff = [](const std::string& type, const std::string& inputs) {
+    const std::string start = absl::StrReplaceAll(
+        "x = T[2] parameter(0) q = T[2] divide(x, x) u = T[1] slice(q), "
+        "slice={[0:1]} "
+        "y = T[1] slice(q), slice={[1:2]} ",
+        {{"T", type}});
+    return Diff(start,
+                start + absl::StrReplaceAll("z = T[1] constant({0}) p = T[1] "
+                                            "multiply(u, z) s = T[1] add(y, p)",
+                                            {{"T", type}}),
+                inputs);
+  };
+  EXPECT_EQ(diff("s32", "[[0, 3]]"), "none");
+  EXPECT_EQ(diff("f32", "[[0, 3]]"), "float-special");
 }
 
 TEST(Verdict, FoldedDivisorsMayOverflow) {
