@@ -112,10 +112,8 @@ def wrong_axis(site: Site) -> bool:
 def wrong_permutation(site: Site) -> bool:
     if not site.is_op("Transpose"):
         return False
-    order = site.attribute("perm")
-    a, b = site.chance.sample(range(len(order)), 2)
-    order[a], order[b] = order[b], order[a]
-    return site.set(perm=order)
+    *rest, a, b = site.attribute("perm")
+    return site.set(perm=[*rest, b, a])
 
 
 def shifted_padding(site: Site) -> bool:

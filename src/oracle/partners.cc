@@ -115,8 +115,14 @@ class Matcher {
     const Parting exact = FindWithin(/*allows_noise=*/false);
     const Parting rough = FindWithin(/*allows_noise=*/true);
     if (rough.original == kNoNode) return exact;
-    return exact.original != kNoNode && IsSlightlyOff(exact.original) ? exact
-                                                                      : rough;
+    if (exact.original == kNoNode || !HasNearTwin(exact.original)) return rough;
+    // A slip makes the difference jump. One that only creeps past the noise
+    // began earlier.
+    const bool jumps = LeastDistance(rough.original) >
+                       4 * Bound(rough.original, /*allows_noise=*/true);
+    const bool is_rounding =
+        LeastDistance(exact.original) <= OneRounding(exact.original);
+    return jumps && is_rounding ? rough : exact;
   }
 
  private:
@@ -136,14 +142,18 @@ class Matcher {
            expected_[a].DistanceTo(actual_[b]) <= Bound(a, allows_noise);
   }
 
-  // Whether the other graph has nearly this tensor, but not to one rounding.
-  bool IsSlightlyOff(NodeId id) const {
+  double LeastDistance(NodeId id) const {
     double least = HUGE_VAL;
     for (const Signature& other : actual_)
       least = std::min(least, expected_[id].DistanceTo(other));
-    return least > OneRounding(id) &&
-           least <= std::max(0.01 * expected_[id].norm,
-                             Bound(id, /*allows_noise=*/true));
+    return least;
+  }
+
+  // An op that was fused away has none.
+  bool HasNearTwin(NodeId id) const {
+    return expected_[id].size > 0 &&
+           LeastDistance(id) <= std::max(0.01 * expected_[id].norm,
+                                         Bound(id, /*allows_noise=*/true));
   }
 
   bool ShareAnOperand(NodeId a, NodeId b, bool allows_noise) const {

@@ -130,7 +130,8 @@ class CommandTarget final : public Target {
         group_.Spawn(command_,
                      {prints_graph_ ? printed.number() : log_.descriptor(),
                       log_.descriptor()}));
-    const absl::Time deadline = absl::Now() + limits_.time;
+    const ProcessLimits limits = LimitsForSize(limits_, bytes.size());
+    const absl::Time deadline = absl::Now() + limits.time;
     std::optional<int> status;
     while (!(status = WaitFor(process, absl::Milliseconds(100)))) {
       if (limits_.stop() == Stop::kNow) {
@@ -142,7 +143,7 @@ class CommandTarget final : public Target {
           ResidentBytes(process) + log_.size() > limits_.memory_bytes;
       if (!out_of_memory && absl::Now() < deadline) continue;
       decoder.Fail(Kind::kHang, out_of_memory ? OutOfMemoryMessage(limits_)
-                                              : OutOfTimeMessage(limits_));
+                                              : OutOfTimeMessage(limits));
       group_.Kill();
       log_.Take();
       return absl::OkStatus();

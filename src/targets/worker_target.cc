@@ -101,7 +101,9 @@ class WorkerTarget final : public Target {
     if (!std::exchange(is_sent, true)) {
       if (NeedsRestart()) MISFOLD_RETURN_IF_ERROR(Start());
       worker_->TakeOutput();
-      worker_->Send(EncodeBatch(requests));
+      std::string batch = EncodeBatch(requests);
+      bytes_per_case_ = batch.size() / requests.size();
+      worker_->Send(std::move(batch));
     }
     return ReceiveAnswer(requests[0], requests.size() - 1, is_sent);
   }
@@ -120,7 +122,7 @@ class WorkerTarget final : public Target {
     const absl::Duration patience =
         absl::Microseconds(answers_after < 4 ? 0 : 50 * answers_after);
     AnswerDecoder decoder(greeting_.verifies, request.graph);
-    const absl::Time deadline = absl::Now() + limits_.time;
+    const absl::Time deadline = absl::Now() + CaseLimits().time;
     wire::Field field;
     Event event = Event::kField;
     while ((event = worker_->Receive(deadline, field, patience)) ==
@@ -159,10 +161,14 @@ class WorkerTarget final : public Target {
       decoder.Skip("the worker answered garbage");
     } else {
       decoder.Fail(Kind::kHang, event == Event::kOutOfTime
-                                    ? OutOfTimeMessage(limits_)
+                                    ? OutOfTimeMessage(CaseLimits())
                                     : OutOfMemoryMessage(limits_));
     }
     DropWorker();
+  }
+
+  ProcessLimits CaseLimits() const {
+    return LimitsForSize(limits_, bytes_per_case_);
   }
 
   void DropWorker() {
@@ -175,6 +181,7 @@ class WorkerTarget final : public Target {
   std::string name_;
   Arguments command_;
   ProcessLimits limits_;
+  size_t bytes_per_case_ = 0;
   Greeting greeting_;
   std::unique_ptr<WorkerProcess> worker_;
   absl::Time next_leak_check_;
@@ -203,6 +210,12 @@ absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,
   if (answers.empty()) return absl::CancelledError(kNotRun);
   answers.resize(count, Answer{.skipped = std::string(kNotRun)});
   return answers;
+}
+
+ProcessLimits LimitsForSize(ProcessLimits limits, size_t graph_bytes) {
+  constexpr size_t kBytesPerLimit = 10'000'000;
+  limits.time *= static_cast<int64_t>(1 + graph_bytes / kBytesPerLimit);
+  return limits;
 }
 
 std::string OutOfTimeMessage(const ProcessLimits& limits) {

@@ -21,6 +21,10 @@ absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
 absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,
                                              size_t count);
 
+// The time limit holds for each 10 MB of a graph, since an optimizer may need
+// minutes for a large model and be right.
+ProcessLimits LimitsForSize(ProcessLimits limits, size_t graph_bytes);
+
 // The messages of a `hang`.
 inline constexpr absl::string_view kOutOfTime = "no answer in ";
 inline constexpr absl::string_view kOutOfMemory = "it used more than ";
