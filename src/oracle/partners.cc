@@ -164,6 +164,18 @@ class Matcher {
     });
   }
 
+  // An op that changes next to nothing, as adding an epsilon does, finds a
+  // partner in its own operand. Then `source` is only its user.
+  NodeId Counterpart(NodeId source, NodeId b, bool allows_noise) const {
+    if (original_[source].op == rewritten_[b].op) return source;
+    for (NodeId a : original_[source].operands) {
+      if (original_[a].op == rewritten_[b].op &&
+          ShareAnOperand(a, b, allows_noise))
+        return a;
+    }
+    return source;
+  }
+
   Parting FindWithin(bool allows_noise) const {
     Side before(original_, rewritten_);
     Side after(rewritten_, original_);
@@ -199,7 +211,8 @@ class Matcher {
       if (score <= best_score) continue;
       best_score = score;
       best = {a, others.size() == 1 ? others[0] : kNoNode};
-      if (other != others.end()) best.rewritten = *other;
+      if (other != others.end())
+        best = {Counterpart(a, *other, allows_noise), *other};
     }
     return best;
   }

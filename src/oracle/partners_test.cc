@@ -33,6 +33,16 @@ TEST(Partners, ALegalRewriteBeforeTheSlipIsPassedOver) {
       "from t2 (sine)");
 }
 
+TEST(Partners, AWrongEpsilonIsNamedAndNotItsUser) {
+  const auto with = [](const std::string& epsilon) {
+    return "e = f32[3] constant({0, 0, " + epsilon +
+           "}) q = f32[3] multiply(x, x) v = f32[3] add(q, e) "
+           "y = f32[3] sqrt(v)";
+  };
+  EXPECT_THAT(PlaceBetween(with("1e-20"), with("1e-3")),
+              HasSubstr("from tensor v (add) on"));
+}
+
 TEST(Partners, EqualGraphsDoNotPart) {
   EXPECT_EQ(PlaceBetween("y = f32[3] add(x, k)", "z = f32[3] add(k, x)"), "");
 }
