@@ -1,6 +1,7 @@
 #include "gen/generator.h"
 
 #include "dialects/list.h"
+#include "gen/control_flow.h"
 #include "gen/idle_attributes.h"
 #include "gen/open_inputs.h"
 #include "ir/edit.h"
@@ -148,6 +149,7 @@ std::optional<Graph> Generator::Finish(Draft draft,
   absl::StatusOr<Graph> graph = std::move(draft).Finish(root);
   if (!graph.ok()) return std::nullopt;
   RemoveDeadNodes(*graph, /*drop_parameters=*/true);
+  FillHoles(*this, *graph, random);
   if (!Admits(*graph)) return std::nullopt;
   for (NodeId id = 0; id < graph->size(); ++id) {
     if (random.Percent(kIdleAttributePercent))
@@ -230,21 +232,26 @@ bool Generator::Admits(const Graph& graph) const {
   return graph.size() <= kMostNodes &&
          (config_.min_ops == 0 || OperationCount(graph) >= config_.min_ops) &&
          &DialectOf(graph) == dialect_ &&
-         absl::c_all_of(graph.nodes, [&](const Node& node) {
-           // Indices and conditions have their types whatever was asked for.
-           const bool type_allowed =
-               Contains(config_.types | Only(DType::kS32) |
-                            Only(dialect_->search.index_type) |
-                            Only(DType::kPred) | Only(DType::kTuple),
-                        node.shape.type);
-           const bool op_allowed = node.op->role == Role::kOperation
-                                       ? Allows(*node.op)
-                                       : node.op->role != Role::kBroadcast ||
-                                             dialect_->search.has_broadcast;
-           return type_allowed && op_allowed &&
-                  (node.shape.is_tuple() ||
-                   node.shape.element_count() <= 4 * kLargestTensor);
-         });
+         absl::c_all_of(
+             graph.nodes,
+             [&](const Node& node) {
+               // Indices and conditions have their types whatever was asked
+               // for.
+               const bool type_allowed =
+                   Contains(config_.types | Only(DType::kS32) |
+                                Only(dialect_->search.index_type) |
+                                Only(DType::kPred) | Only(DType::kTuple),
+                            node.shape.type);
+               const bool op_allowed =
+                   node.op->role == Role::kOperation
+                       ? Allows(*node.op)
+                       : node.op->role != Role::kBroadcast ||
+                             dialect_->search.has_broadcast;
+               return type_allowed && op_allowed &&
+                      (node.shape.is_tuple() ||
+                       node.shape.element_count() <= 4 * kLargestTensor);
+             }) &&
+         HasModestControlFlow(graph);
 }
 
 }  // namespace misfold

@@ -1,10 +1,12 @@
 #include "gen/mutator.h"
 
 #include "dialects/list.h"
+#include "gen/control_flow.h"
 #include "ir/boundaries.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
+#include "ops/bodies.h"
 
 namespace misfold {
 namespace {
@@ -212,6 +214,12 @@ constexpr std::array<WeightedMutation, 11> kMutations = {
      {&Mutation::AddUser, 2}}};
 
 bool MutateOnce(Generator& generator, Graph& graph, Random& random) {
+  if (HasControlFlow(graph) && random.Percent(50))
+    return MutateABody(graph, random,
+                       [&](Graph& body) {
+                         return MutateOnce(generator, body, random);
+                       }) &&
+           generator.Admits(graph);
   int64_t roll = random.Below(100);
   const auto* chosen =
       absl::c_find_if(kMutations, [&](const WeightedMutation& mutation) {
@@ -220,6 +228,7 @@ bool MutateOnce(Generator& generator, Graph& graph, Random& random) {
   Mutation mutation(generator, graph, random);
   if (!(mutation.*chosen->apply)()) return false;
   RemoveDeadNodes(graph, /*drop_parameters=*/true);
+  FillHoles(generator, graph, random);
   return generator.Admits(graph) && OperationCount(graph) > 0;
 }
 

@@ -7,11 +7,9 @@
 
 namespace misfold {
 
-bool EndsSoonOn(const Graph& graph, const Tensors& inputs) {
-  // Enough for a counter of 8 bits to go round.
-  constexpr int64_t kFewTrips = 300;
+bool EndsSoonOn(const Graph& graph, const Tensors& inputs, int64_t most_trips) {
   return !HasControlFlow(graph) ||
-         !absl::StrContains(Evaluate(graph, inputs, {.loop_trips = kFewTrips})
+         !absl::StrContains(Evaluate(graph, inputs, {.loop_trips = most_trips})
                                 .status()
                                 .message(),
                             "loop trips");

@@ -8,8 +8,12 @@
 
 namespace misfold {
 
+// Enough for a counter of 8 bits to go round.
+inline constexpr int64_t kFewTrips = 300;
+
 // True at once for a graph without control flow.
-bool EndsSoonOn(const Graph& graph, const Tensors& inputs);
+bool EndsSoonOn(const Graph& graph, const Tensors& inputs,
+                int64_t most_trips = kFewTrips);
 
 // The same for any inputs, as far as a few extreme ones tell.
 bool EndsSoon(const Graph& graph);

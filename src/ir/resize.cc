@@ -217,6 +217,10 @@ bool ChangeType(Graph& graph, DType from, DType to) {
       if (!ChangeType(changed, from, to)) return false;
       body = std::make_shared<const Graph>(std::move(changed));
     }
+    for (Shape& part : node.shape.parts) {
+      if (node.op->role == Role::kParameter && part.type == from)
+        part.type = to;
+    }
     if (node.shape.type != from) continue;
     node.shape.type = to;
     if (!node.literal.has_value()) continue;

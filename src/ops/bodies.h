@@ -5,6 +5,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "ir/builder.h"
+#include "support/random.h"
 
 namespace misfold {
 
@@ -20,6 +21,24 @@ NodeIds Unpacked(Builder& builder, NodeId id);
 // the result. Null if that failed, and then `outer` says why.
 Body BodyOnTuple(Builder& outer, const Shape& tuple,
                  absl::FunctionRef<NodeId(Builder&, const NodeIds&)> make);
+
+// Null if the body is not valid, and then `outer` says why.
+Body FinishBody(Builder body, NodeId root, Builder& outer);
+
+// A hole is the dialect's `identity` op, in a body that an op has generated.
+// The generator later puts other ops in its place.
+NodeId AddHole(Builder& body, absl::string_view identity, NodeId x);
+// `count` holes on some of `arrays`, in a tuple if there are several.
+NodeId AddHoles(Builder& body, absl::string_view identity,
+                const NodeIds& arrays, int count, Random& random);
+bool IsHole(const Node& node);
+
+// A body of `outer` as a graph of its own, for edits that may drop, add and
+// renumber parameters. Only the parameters have names.
+Graph OpenedBody(const Graph& body, const Graph& outer);
+// After those edits: a body with the parameters of `body` again. A new one
+// becomes zeros.
+Body ClosedBody(Graph edited, const Graph& body);
 
 // Gives the body's parameters these shapes, and lets its nodes follow. Leaves
 // it as it is if they cannot.

@@ -1,6 +1,8 @@
 // Tuples, and the ops that call a whole computation.
 
 #include "ir/verifier.h"
+#include "ops/bodies.h"
+#include "ops/control_generation.h"
 #include "ops/families.h"
 #include "ops/scalar_body.h"
 
@@ -117,22 +119,34 @@ absl::StatusOr<Tensor> EvaluateConditional(const Node& node, Operands in,
   return choice.marks == 0 ? result : result.Clone(choice.marks_as_choice());
 }
 
+void RefitCalled(Node& node, OperandShapes in) {
+  for (Body& body : node.bodies) RefitBody(body, Copies(in));
+}
+
+void RefitBranches(Node& node, OperandShapes in) {
+  for (size_t b = 0; b < node.bodies.size() && b + 1 < in.size(); ++b)
+    RefitBody(node.bodies[b], {*in[b + 1]});
+}
+
 void LinkNothing(const Node& /*node*/, OperandShapes /*in*/,
                  AxisLinks& /*links*/) {}
 
 }  // namespace
 
 void AddControlOps(std::vector<Op>& ops) {
-  const Op call = {.name = "call",
-                   .min_operands = 0,
-                   .max_operands = kAnyNumber,
-                   .domain = kArrayOrTupleTypes,
-                   .spelling = {{"to_apply", Syntax::kBody}},
-                   .bodies = 1,
-                   .infer = InferCall,
-                   .evaluate = EvaluateCall,
-                   .link_axes = LinkNothing};
+  Op call = {.name = "call",
+             .min_operands = 0,
+             .max_operands = kAnyNumber,
+             .domain = kArrayOrTupleTypes,
+             .spelling = {{"to_apply", Syntax::kBody}},
+             .bodies = 1,
+             .infer = InferCall,
+             .evaluate = EvaluateCall,
+             .link_axes = LinkNothing,
+             .refit = RefitCalled};
   Op fusion = call;
+  call.generate = GenerateCall;
+  call.weight = 2;
   fusion.name = "fusion";
   fusion.fields = {{.name = "kind",
                     .kind = FieldKind::kChoice,
@@ -168,7 +182,10 @@ void AddControlOps(std::vector<Op>& ops) {
                  .bodies = 2,
                  .infer = InferWhile,
                  .evaluate = EvaluateWhile,
-                 .link_axes = LinkNothing});
+                 .generate = GenerateWhile,
+                 .weight = 6,
+                 .link_axes = LinkNothing,
+                 .refit = RefitCalled});
   ops.push_back(
       {.name = "conditional",
        .min_operands = 2,
@@ -180,7 +197,10 @@ void AddControlOps(std::vector<Op>& ops) {
        .bodies = kAnyNumber,
        .infer = InferConditional,
        .evaluate = EvaluateConditional,
-       .link_axes = LinkNothing});
+       .generate = GenerateConditional,
+       .weight = 3,
+       .link_axes = LinkNothing,
+       .refit = RefitBranches});
 }
 
 }  // namespace misfold

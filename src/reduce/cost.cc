@@ -2,6 +2,7 @@
 
 #include "dialects/list.h"
 #include "ir/traits.h"
+#include "ops/bodies.h"
 
 namespace misfold {
 namespace {
@@ -48,7 +49,8 @@ void AddAttributeCost(const Node& node, Cost& cost) {
   }
 }
 
-void AddCost(const Graph& graph, bool is_entry, Cost& cost) {
+// The scalars of a reduction's or a sort's body follow the node's types.
+void AddCost(const Graph& graph, bool counts_arrays, Cost& cost) {
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     cost[kOperations] += IsOperation(graph, id) ? 1 : 0;
@@ -57,9 +59,9 @@ void AddCost(const Graph& graph, bool is_entry, Cost& cost) {
     ++cost[kNodes];
     AddAttributeCost(node, cost);
     for (const Body& body : node.bodies) {
-      AddCost(*body, /*is_entry=*/false, cost);
+      AddCost(*body, IsControlFlow(node), cost);
     }
-    if (node.shape.is_tuple() || !is_entry) continue;
+    if (node.shape.is_tuple() || !counts_arrays) continue;
     cost[kAxesCount] += node.shape.rank();
     // An empty array is a boundary of its own, and no smaller than a small one.
     for (int64_t size : node.shape.dims) cost[kElements] += size == 0 ? 100 : 0;
@@ -95,7 +97,7 @@ int64_t ValueCost(double value) {
 
 Cost CostOf(const Graph& graph) {
   Cost cost = {};
-  AddCost(graph, /*is_entry=*/true, cost);
+  AddCost(graph, /*counts_arrays=*/true, cost);
   cost[kOutputs] = std::ssize(graph.result_shape().Leaves());
   return cost;
 }

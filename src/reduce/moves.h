@@ -21,6 +21,10 @@ bool BypassNodes(const Graph& graph, Offer offer);
 bool ReplaceByLeaves(const Graph& graph, Offer offer);
 bool UsePlainerOps(const Graph& graph, Offer offer);
 
+// bodies.cc
+bool KeepOnlyABody(const Graph& graph, Offer offer);
+bool ShrinkBodies(const Graph& graph, Offer offer);
+
 // numbers.cc
 bool DropRanks(const Graph& graph, Offer offer);
 bool ShrinkDimensions(const Graph& graph, Offer offer);

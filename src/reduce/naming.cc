@@ -5,6 +5,7 @@
 #include "absl/strings/str_replace.h"
 #include "ir/edit.h"
 #include "ir/op.h"
+#include "ops/bodies.h"
 
 namespace misfold {
 namespace {
@@ -41,7 +42,7 @@ void NameTheRest(Graph& graph, Names taken) {
     for (Body& body : graph[id].bodies) {
       Graph named = *body;
       NameNodes(named);
-      if (OperationCount(named) == 1)
+      if (OperationCount(named) == 1 && !IsControlFlow(graph[id]))
         named.name =
             absl::StrReplaceAll(named[named.root].op->name, {{"-", "_"}});
       body = std::make_shared<const Graph>(std::move(named));

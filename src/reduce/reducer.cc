@@ -13,12 +13,12 @@ namespace misfold {
 namespace {
 
 // From coarse to fine.
-constexpr std::array<Move, 13> kMoves = {
-    KeepFewerOperations, KeepFewerOutputs, InlineBodies,     BypassNodes,
-    DropRanks,           NeutralizeFields, ShrinkDimensions, ReplaceByLeaves,
-    ShrinkAttributes,    UsePlainerOps,    UsePlainerTypes,  ShrinkConstants,
-    ShrinkTwoNumbers};
-constexpr size_t kCoarseMoves = 4;
+constexpr std::array<Move, 15> kMoves = {
+    KeepFewerOperations, KeepFewerOutputs, InlineBodies,     KeepOnlyABody,
+    BypassNodes,         ShrinkBodies,     DropRanks,        NeutralizeFields,
+    ShrinkDimensions,    ReplaceByLeaves,  ShrinkAttributes, UsePlainerOps,
+    UsePlainerTypes,     ShrinkConstants,  ShrinkTwoNumbers};
+constexpr size_t kCoarseMoves = 5;
 
 Graph Canonical(Graph graph) {
   SortCanonically(graph);

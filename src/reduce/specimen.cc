@@ -3,6 +3,7 @@
 #include "check/own_inputs.h"
 #include "dialects/list.h"
 #include "gen/inputs.h"
+#include "interp/loops.h"
 #include "ir/edit.h"
 #include "oracle/estimate.h"
 
@@ -28,6 +29,13 @@ absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::vector<Tensors>& inputs,
                                  const std::string& last_stage) {
+  // Shrinking easily makes a loop endless, and a target would then hang.
+  constexpr int64_t kMostTrips = 10'000;
+  if (!EndsSoonOn(graph, inputs[0], kMostTrips))
+    return Specimen{BindInputs(Ops(), graph, inputs[0]),
+                    std::move(options),
+                    {.verdict = {.skipped = "a loop makes too many trips",
+                                 .inputs = inputs[0]}}};
   std::vector<Tensors> kept;
   if (std::optional<Tensors> own = BoundInputs(graph); own && IsAsRead(graph))
     kept = {*std::move(own)};

@@ -6,6 +6,7 @@
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/verifier.h"
+#include "ops/bodies.h"
 #include "reduce/cut.h"
 #include "reduce/moves.h"
 
@@ -127,11 +128,13 @@ bool InlineBodies(const Graph& graph, Offer offer) {
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     for (size_t b = 0; b < node.bodies.size(); ++b) {
-      // All operands, as in a call or a loop; or one, as in a branch.
+      // The last operands, as in a call or a loop; or one, as in a branch.
+      const size_t count =
+          std::min(Parameters(*node.bodies[b]).size(), node.operands.size());
       for (const NodeIds& arguments :
-           {node.operands, b + 1 < node.operands.size()
-                               ? NodeIds{node.operands[b + 1]}
-                               : NodeIds{}}) {
+           {NodeIds(node.operands.end() - count, node.operands.end()),
+            b + 1 < node.operands.size() ? NodeIds{node.operands[b + 1]}
+                                         : NodeIds{}}) {
         if (OfferEdited(graph, offer, [&](Graph& edited) {
               return Inline(edited, id, *node.bodies[b], arguments);
             }))
@@ -217,7 +220,8 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
     }
     if (UsePlaceholder(graph, id, offer)) return true;
     for (const char* name : {"add", "maximum"}) {
-      if (!node.bodies.empty() && OfferEdited(graph, offer, [&](Graph& edited) {
+      if (!node.bodies.empty() && !IsControlFlow(node) &&
+          OfferEdited(graph, offer, [&](Graph& edited) {
             return UseBody(edited, id, *Ops().Find(name));
           }))
         return true;

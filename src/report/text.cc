@@ -6,6 +6,8 @@
 #include "dialects/list.h"
 #include "findings/check_result.h"
 #include "ir/op.h"
+#include "ops/bodies.h"
+#include "reduce/naming.h"
 #include "targets/options.h"
 #include "value/text.h"
 
@@ -31,6 +33,40 @@ size_t NameWidth(const Graph& graph) {
   return width;
 }
 
+// The lines of a loop's, a branch's or a call's bodies.
+std::string BodyLines(const Node& node, const std::string& indent) {
+  std::string lines;
+  for (int b = 0; b < std::ssize(node.bodies) && IsControlFlow(node); ++b) {
+    Graph body = *node.bodies[b];
+    const auto spelling =
+        absl::c_find_if(node.op->spelling, [&](const Spelling& one) {
+          return one.syntax == Syntax::kBody && one.field == b && !one.alias;
+        });
+    absl::StrAppend(&lines, indent,
+                    spelling == node.op->spelling.end()
+                        ? absl::StrCat("branch ", b)
+                        : std::string(spelling->key),
+                    ":");
+    if (body.size() > kMostListedNodes) {
+      absl::StrAppend(&lines, " ", Plural(OperationCount(body), "op"), "\n");
+      continue;
+    }
+    if (absl::c_any_of(body.nodes,
+                       [](const Node& inner) { return inner.name.empty(); }))
+      NameNodes(body);
+    lines += '\n';
+    const std::vector<std::string> texts = OwnTextOfNodes(body);
+    for (NodeId id = 0; id < body.size(); ++id) {
+      absl::StrAppend(&lines, indent, "  ",
+                      id == body.root && id + 1 < body.size() ? "ROOT " : "",
+                      Padded(body[id].name, NameWidth(body)), " = ",
+                      Abridged(texts[id]), "\n",
+                      BodyLines(body[id], indent + "    "));
+    }
+  }
+  return lines;
+}
+
 std::string Listing(const Finding& finding) {
   const Graph& graph = finding.graph;
   const std::vector<std::string> texts = OwnTextOfNodes(graph);
@@ -45,7 +81,8 @@ std::string Listing(const Finding& finding) {
           Padded(line, 44), "  ",
           Abridged(TensorText(finding.verdict.inputs[graph[id].attribute(0)])));
     }
-    absl::StrAppend(&listing, "    ", line, "\n");
+    absl::StrAppend(&listing, "    ", line, "\n",
+                    BodyLines(graph[id], "      "));
   }
   return listing;
 }
@@ -65,7 +102,8 @@ std::string ChangedLines(const Graph& original, const Graph& rewritten) {
   for (NodeId id = 0; id < rewritten.size(); ++id) {
     if (!absl::c_linear_search(known, fingerprints[id])) {
       absl::StrAppend(&lines, "    ", Padded(rewritten[id].name, width), " = ",
-                      Abridged(texts[id]), "\n");
+                      Abridged(texts[id]), "\n",
+                      BodyLines(rewritten[id], "      "));
     } else if (id == rewritten.root) {
       absl::StrAppend(&lines, "    ",
                       Padded(original[original.root].name, width), " = ",

@@ -12,7 +12,12 @@ bool AllNamed(const Graph& graph) {
                          [](const Node& node) { return node.name.empty(); });
 }
 
-bool IsLeftOut(const Spelling& spelling, const Node& node) {
+bool IsLeftOut(const Graph& graph, const Spelling& spelling, const Node& node) {
+  // XLA takes a list of branches only after an index, and names the two that a
+  // predicate chooses between.
+  if (node.op->name == "conditional")
+    return spelling.alias !=
+           (graph[node.operands[0]].shape.type == DType::kPred);
   if (spelling.alias) return true;
   if (!spelling.optional || spelling.syntax == Syntax::kBodies) return false;
   const Ints& values = node.attributes[spelling.field];
@@ -96,7 +101,7 @@ class ModulePrinter {
     }
     text_ += ')';
     for (const Spelling& spelling : node.op->spelling) {
-      if (!IsLeftOut(spelling, node)) AppendSpelled(spelling, node);
+      if (!IsLeftOut(graph, spelling, node)) AppendSpelled(spelling, node);
     }
   }
 

@@ -76,6 +76,20 @@ TEST(Reader, ListsAllThatIsMissingInOneMessage) {
             "  a.hlo:7:7: misfold has no element type 'c64'");
 }
 
+TEST(Reader, BranchesArePrintedAsXlaTakesThem) {
+  const auto printed = [](const std::string& chooser) {
+    return PrintHlo(
+        ParseHlo(
+            "f { ROOT a = f32[] parameter(0) } ENTRY main { c = " + chooser +
+            "[] parameter(0) x = f32[] parameter(1) y = f32[] "
+            "conditional(c, x, x), branch_computations={f, f} }")
+            .value());
+  };
+  EXPECT_THAT(printed("pred"),
+              HasSubstr("x), true_computation=f, false_computation=f\n"));
+  EXPECT_THAT(printed("s32"), HasSubstr("x), branch_computations={f, f}\n"));
+}
+
 TEST(Reader, ReadsTopKBeforeAndAfterABackEnd) {
   const auto top = [](const std::string& op) {
     return Eval("x = f32[5] constant({1, 7, -0, 0, 7}) y = (f32[3], s32[3]) " +

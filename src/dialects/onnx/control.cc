@@ -1,5 +1,6 @@
 #include "dialects/onnx/control.h"
 
+#include "dialects/onnx/control_generation.h"
 #include "dialects/onnx/ops/schema.h"
 #include "ops/bodies.h"
 #include "ops/common.h"
@@ -364,6 +365,8 @@ std::vector<Op> OnnxControlOps() {
   };
   return {WithBodies({.name = "If",
                       .ignored = {"then_branch", "else_branch"},
+                      .generate = GenerateIf,
+                      .weight = 10,
                       .refit = RefitSubgraphs},
                      LowerWithBodies<LowerIf>),
           WithBodies({.name = "Loop",
@@ -373,6 +376,8 @@ std::vector<Op> OnnxControlOps() {
                                      {.name = "trips", .type = kit::Type::kOwn},
                                      true_condition},
                       .ignored = {"body"},
+                      .generate = GenerateLoop,
+                      .weight = 14,
                       .refit = RefitSubgraphs},
                      LowerWithBodies<LowerLoop>),
           WithBodies({.name = "Scan",

@@ -43,6 +43,12 @@ absl::StatusOr<Graph> ReadRewrittenModel(
     GraphBytes file, const std::vector<const Graph*>& relatives) {
   MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, ModelOf(file));
   absl::StatusOr<Graph> graph = GraphOfRewrittenModel(model, relatives);
+  // A checker passes a model whose input was renamed, but callers cannot feed
+  // it.
+  if (const auto inputs = model.Inputs();
+      file.path.empty() && !graph.ok() && inputs.ok() &&
+      !CheckNeedsNoOtherInput(*inputs, *relatives[0]).ok())
+    return RefusedSizesError(graph.status().message());
   const absl::Status status =
       CheckTakesSizes(model, *relatives[0], graph.status());
   MISFOLD_RETURN_IF_ERROR(file.path.empty() ? status : At(file.name, status));

@@ -217,6 +217,21 @@ absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
       .Read(std::move(parameters));
 }
 
+absl::Status CheckNeedsNoOtherInput(const std::vector<DeclaredInput>& inputs,
+                                    const Graph& original) {
+  const std::vector<std::string> names = OnnxInputNames(original);
+  const NodeIds parameters = Parameters(original);
+  for (const DeclaredInput& input : inputs) {
+    const auto same = absl::c_find(names, input.name);
+    MISFOLD_REQUIRE(same != names.end() &&
+                        original[parameters[same - names.begin()]].shape.type ==
+                            input.shape.type,
+                    "the model before has no input ", input.name, " of type ",
+                    TypeName(input.shape.type));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Graph> GraphOfRewrittenModel(
     const OnnxModel& model, const std::vector<const Graph*>& relatives) {
   const Graph& original = *relatives[0];
@@ -233,14 +248,8 @@ absl::StatusOr<Graph> GraphOfRewrittenModel(
     });
     MISFOLD_REQUIRE(unfed == original.nodes.end(), "input ", input.name,
                     " lost its default");
-    const auto same = absl::c_find_if(parameters, [&](const Node& parameter) {
-      return parameter.name == input.name;
-    });
-    MISFOLD_REQUIRE(
-        same != parameters.end() && same->shape.type == input.shape.type,
-        "the model before has no input ", input.name, " of type ",
-        TypeName(input.shape.type));
   }
+  MISFOLD_RETURN_IF_ERROR(CheckNeedsNoOtherInput(inputs, original));
   MISFOLD_ASSIGN_OR_RETURN(
       Graph graph, GraphOfModel(model, std::move(parameters), relatives));
   MISFOLD_RETURN_IF_ERROR(MatchDraws(original, graph));

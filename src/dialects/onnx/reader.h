@@ -26,6 +26,10 @@ absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
                                         std::vector<Node> parameters,
                                         InputMaker make_inputs);
 
+// `inputs` are those that a rewritten model must be fed.
+absl::Status CheckNeedsNoOtherInput(const std::vector<DeclaredInput>& inputs,
+                                    const Graph& original);
+
 // A model that was made of the first of `relatives`, and so has its inputs.
 // An input that it dropped is still a parameter, which nothing uses.
 absl::StatusOr<Graph> GraphOfRewrittenModel(

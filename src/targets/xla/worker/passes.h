@@ -69,6 +69,9 @@
 #ifndef MISFOLD_LACKS_ScatterSimplifier
 #include "xla/service/scatter_simplifier.h"
 #endif
+#ifndef MISFOLD_LACKS_WhileLoopTripCountAnnotator
+#include "xla/hlo/transforms/while_loop_trip_count_annotator.h"
+#endif
 
 namespace misfold::worker {
 

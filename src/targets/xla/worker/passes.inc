@@ -75,6 +75,8 @@ MISFOLD_PASS("simplify-sorts", "xla/hlo/transforms/simplifiers/sort_simplifier.h
              SortSimplifier())
 MISFOLD_PASS("simplify-while-loops", "xla/service/while_loop_simplifier.h", "flatten-call-graph",
              WhileLoopSimplifier())
+MISFOLD_PASS("simplify-while-loops-compares", "xla/service/while_loop_simplifier.h", "flatten-call-graph",
+             WhileLoopSimplifier(true))
 MISFOLD_PASS("slice-sinker", "xla/hlo/transforms/simplifiers/slice_sinker.h", "zero_sized_hlo_elimination",
              SliceSinker())
 MISFOLD_PASS("transpose-folding", "xla/service/transpose_folding.h", "zero_sized_hlo_elimination",
@@ -85,6 +87,10 @@ MISFOLD_PASS("tuple-simplifier", "xla/hlo/transforms/simplifiers/tuple_simplifie
              TupleSimplifier())
 MISFOLD_PASS("while-loop-constant-sinking", "xla/service/while_loop_constant_sinking.h", "flatten-call-graph",
              WhileLoopConstantSinking())
+MISFOLD_PASS("while-loop-constant-sinking-broadcasts", "xla/service/while_loop_constant_sinking.h", "flatten-call-graph",
+             WhileLoopConstantSinking(true))
+MISFOLD_PASS("while-loop-invariant-code-motion-all", "xla/service/while_loop_invariant_code_motion.h", "flatten-call-graph",
+             WhileLoopInvariantCodeMotion(true, true))
 MISFOLD_PASS("while-loop-invariant-code-motion", "xla/service/while_loop_invariant_code_motion.h", "flatten-call-graph",
              WhileLoopInvariantCodeMotion())
 MISFOLD_PASS("zero_sized_hlo_elimination", "xla/hlo/transforms/simplifiers/zero_sized_hlo_elimination.h", "",
@@ -112,4 +118,8 @@ MISFOLD_PASS("reduce-window-resizer", "xla/hlo/transforms/simplifiers/reduce_win
 #ifndef MISFOLD_LACKS_ScatterSimplifier
 MISFOLD_PASS("scatter_simplifier", "xla/service/scatter_simplifier.h", "zero_sized_hlo_elimination,gather_scatter_normalizer",
              ScatterSimplifier())
+#endif
+#ifndef MISFOLD_LACKS_WhileLoopTripCountAnnotator
+MISFOLD_PASS("while-loop-trip-count-annotator", "xla/hlo/transforms/while_loop_trip_count_annotator.h", "flatten-call-graph",
+             WhileLoopTripCountAnnotator())
 #endif

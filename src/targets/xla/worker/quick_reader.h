@@ -307,6 +307,11 @@ class QuickReader {
                    : Instruction::CreateCompare(
                          shape, in[0], in[1],
                          *xla::StringToComparisonDirection(Text("direction")));
+      case Opcode::kWhile:
+        return Instruction::CreateWhile(shape, Body("condition"), Body("body"),
+                                        in[0]);
+      case Opcode::kCall:
+        return Instruction::CreateCall(shape, in, Body());
       case Opcode::kSort:
         return Instruction::CreateSort(shape, Number("dimensions"), in, Body(),
                                        Flag("is_stable"));

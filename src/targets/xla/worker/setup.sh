@@ -75,7 +75,7 @@ flags=(-std=c++17 -DNDEBUG "-DMISFOLD_XLA_VERSION=\"${version:-custom}\"" "-I$so
 # Some releases ship a pass's header without its code.
 symbols=$(nm --dynamic --defined-only "$libraries/libtensorflow_cc.so.2" | grep -o '_ZTVN3xla[0-9A-Za-z]*')
 for class in ConvOperandSwapper GatherSimplifier PermutationSortExpander \
-  RecognizeReduceWindow ReduceWindowResizer ScatterSimplifier; do
+  RecognizeReduceWindow ReduceWindowResizer ScatterSimplifier WhileLoopTripCountAnnotator; do
   [[ $symbols == *"${#class}${class}E"* ]] || flags+=("-DMISFOLD_LACKS_$class")
 done
 link_flags=("-Wl,--as-needed" "$libraries/libtensorflow_cc.so.2" "$libraries/libtensorflow_framework.so.2"

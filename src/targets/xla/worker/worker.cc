@@ -15,6 +15,7 @@
 #include "targets/xla/worker/quick_reader.h"
 #include "targets/xla/worker/server.h"
 #include "targets/xla/worker/simplifier.h"
+#include "targets/xla/worker/trip_counts.h"
 #include "xla/hlo/parser/hlo_parser.h"
 #include "xla/service/hlo_verifier.h"
 
@@ -143,6 +144,10 @@ class Pipeline {
     if (!changed)
       return State() == state_ ||
              Fail("contract", "it changed the graph, and said that it had not");
+    if (pass.name == "while-loop-trip-count-annotator") {
+      if (const absl::Status status = FollowTripCounts(module_); !status.ok())
+        return Fail("skip", status.message());
+    }
     // As in XLA's pipelines; a dead user would keep rewrites from firing.
     if (const absl::Status status = xla::HloDCE().Run(&module_).status();
         !status.ok())

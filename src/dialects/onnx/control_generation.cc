@@ -1,0 +1,110 @@
+#include "dialects/onnx/control_generation.h"
+
+#include "dialects/onnx/control.h"
+#include "ops/bodies.h"
+#include "ops/common.h"
+
+namespace misfold {
+namespace {
+
+Tensor WholeScalar(DType type, int64_t number) {
+  return Tensor::Filled(Shape(type), Element::Integer(number));
+}
+
+// Mostly a constant, since that is what optimizers look for.
+NodeId SomeCondition(Draft& draft, int true_percent) {
+  return draft.Percent(65)
+             ? draft.Literal(WholeScalar(DType::kPred,
+                                         draft.Percent(true_percent) ? 1 : 0))
+             : draft.Operand(Shape(DType::kPred));
+}
+
+// What ends a loop from within: nothing, a constant, or the trip's number.
+NodeId NextCondition(Builder& body, Random& random, bool must_end) {
+  constexpr NodeId kTrip = 0;
+  constexpr NodeId kCondition = 1;
+  if (must_end || random.Percent(25))
+    return body.Add(
+        "Less",
+        {kTrip, body.Constant(WholeScalar(DType::kS64, random.Below(4)))});
+  return random.Percent(75)
+             ? kCondition
+             : body.Constant(WholeScalar(DType::kPred, random.Below(2)));
+}
+
+}  // namespace
+
+NodeId GenerateIf(const Op& op, Draft& draft, NodeId x) {
+  NodeIds operands = {SomeCondition(draft, 50), x};
+  if (draft.Percent(40)) operands.push_back(draft.Operand(draft.shape(x)));
+  if (operands.back() == kNoNode) return kNoNode;
+  const int results = draft.random().Pick({1, 1, 1, 2});
+  std::vector<Body> branches(2);
+  for (Body& branch : branches) {
+    Builder body(draft.ops());
+    NodeIds captures;
+    while (captures.size() + 1 < operands.size())
+      captures.push_back(body.Parameter(draft.shape(x)));
+    const NodeId root =
+        AddHoles(body, "Identity", captures, results, draft.random());
+    branch = FinishBody(std::move(body), root, draft);
+  }
+  if (!draft.ok()) return kNoNode;
+  return SomePart(draft, draft.Add(op, operands, {.bodies = branches}));
+}
+
+NodeId GenerateLoop(const Op& op, Draft& draft, NodeId x) {
+  Random& random = draft.random();
+  const Shape shape = draft.shape(x);
+  const bool scans = draft.Percent(25);
+  const int carried = random.Pick({1, 1, 1, 2});
+  const int64_t trips = random.Pick({0, 1, 1, 2, 2, 3, 3, 4, -1});
+  // Exporters write a while loop with the largest count, or with none.
+  const bool is_endless = !scans && draft.Percent(20);
+  const bool has_count = !scans && (!is_endless || draft.Percent(50));
+  const bool has_condition = is_endless || draft.Percent(80);
+
+  Attributes fields = DefaultAttributes(op);
+  fields[kLoopCarried] = {carried};
+  NodeIds operands;
+  if (has_count) {
+    operands.push_back(draft.Literal(
+        WholeScalar(DType::kS64,
+                    is_endless ? std::numeric_limits<int64_t>::max() : trips)));
+  } else {
+    fields[kLoopOmissions].push_back(0);
+  }
+  if (has_condition && !scans) {
+    operands.push_back(SomeCondition(draft, 70));
+  } else {
+    fields[kLoopOmissions].push_back(1);
+  }
+  if (scans) {
+    fields[kFixedTrips] = {trips};
+    fields[kTrueCondition] = {has_condition ? 1 : 0};
+  }
+
+  Builder body(draft.ops());
+  body.Parameter(Shape(DType::kS64));
+  const NodeId condition = body.Parameter(Shape(DType::kPred));
+  NodeIds arrays;
+  for (int count = carried + (draft.Percent(40) ? 1 : 0); count > 0; --count) {
+    operands.push_back(arrays.empty() ? x : draft.Operand(shape));
+    arrays.push_back(body.Parameter(shape));
+  }
+  NodeIds results = {scans || !has_condition
+                         ? condition
+                         : NextCondition(body, random, is_endless)};
+  for (int k = 0; k < carried + (scans ? 1 : 0); ++k)
+    results.push_back(AddHole(
+        body, "Identity",
+        k < carried && draft.Percent(80) ? arrays[k] : random.Pick(arrays)));
+  const NodeId root = body.Add("tuple", results);
+  const Body finished = FinishBody(std::move(body), root, draft);
+  if (!draft.ok()) return kNoNode;
+  return SomePart(draft, draft.Add(op, operands,
+                                   {.attributes = std::move(fields),
+                                    .bodies = {finished}}));
+}
+
+}  // namespace misfold
