@@ -44,8 +44,8 @@ std::string LayerOp(const Graph& graph, NodeId id) {
   return std::string(graph[id].op->name);
 }
 
-// Null if the rewritten graph does not compute this tensor, as it does not the
-// inner ones of a fusion.
+// Null if the rewritten graph does not compute this tensor, as happens to the
+// intermediates of a fusion.
 const Layer* PartnerOf(const Layer& layer, const Graph& original,
                        const std::vector<Layer>& own, const Graph& rewritten,
                        const std::vector<Layer>& others) {

@@ -8,8 +8,8 @@
 namespace misfold {
 
 // Evaluates both graphs in f64, and gives a row for each op of `original` that
-// depends on an input. Two tensors are partners if each is the other's nearest
-// by value, so names play no part.
+// depends on an input. Its partner in `rewritten` is found by value, not by
+// name: two tensors are partners if each is the other's nearest.
 absl::StatusOr<std::vector<LayerError>> CompareLayers(const Graph& original,
                                                       const Graph& rewritten,
                                                       const Tensors& inputs);

@@ -1,5 +1,5 @@
-// What misfold can do, with plain options in and plain results out. The command
-// line and linked passes both go through this.
+// misfold's commands as functions that take options, return results and print
+// nothing. The command line and linked passes both call them.
 //
 //   absl::StatusOr<CheckResult> result = Session().Check(
 //       {.subject = {.graph = {"model.onnx"}}, .target = {"onnxruntime"}});
@@ -30,25 +30,25 @@ struct TargetChoice {
   std::string label;
   // As in --set KEY=VALUE.
   Options settings;
-  // In place of those two: makes a target that runs in this process, for graphs
-  // of the given dialect.
+  // If set, it replaces `label` and `settings`: it makes a target that runs in
+  // this process, for graphs of the given dialect.
   std::function<std::unique_ptr<Target>(const Dialect&)> make;
 };
 
 using InputRanges = std::map<std::string, NumberRange>;
 
 // A graph and its inputs. Without inputs, those in the JSON file beside the
-// graph are taken, or else some are made up.
+// graph are taken, or else misfold generates some.
 struct Subject {
   GraphSource graph;
   // JSON, .npy, .npz, a test_data_set folder, or "-".
   Path inputs;
-  // In place of `inputs`.
+  // Inputs in memory, used instead of `inputs`.
   std::vector<NamedArray> arrays;
   // Sizes of open dimensions. Check, Diff and Reduce try several sizes for
   // those that neither this nor the inputs give.
   DimensionSizes dims;
-  // For made-up inputs, by name: where their values lie.
+  // The range of values to generate for an input, by its name.
   InputRanges ranges;
 };
 
@@ -76,7 +76,7 @@ struct ReduceRequest {
 
 struct FuzzRequest {
   TargetChoice target;
-  // Its `open_target` is not used.
+  // Its `open_target` is ignored, since `target` says what to open.
   CampaignConfig campaign;
 };
 
@@ -105,12 +105,13 @@ class SessionObserver : public CampaignObserver {
  public:
   // What is being done now, such as "reading model.onnx".
   virtual void OnActivity(const std::string& /*activity*/) {}
-  // From now on `interrupted` is asked, and the work can stop cleanly.
+  // Called once the work can stop cleanly. After that, `interrupted` is polled.
   virtual void OnInterruptible() {}
 };
 
 // Errors are InvalidArgument for bad input, Unimplemented for what misfold
-// lacks, and Unavailable if the target cannot start. A finding is no error.
+// lacks, and Unavailable if the target cannot start. A finding is a result, not
+// an error.
 class Session {
  public:
   Session() = default;
@@ -125,7 +126,7 @@ class Session {
   absl::StatusOr<CheckResult> Check(const CheckRequest& request);
   // Judges whether two graphs compute the same.
   absl::StatusOr<CheckResult> Diff(const DiffRequest& request);
-  // Minimizes a graph that the target gets wrong, and saves its findings.
+  // Reduces a graph that the target gets wrong, and saves its findings.
   absl::StatusOr<ReduceResult> Reduce(const ReduceRequest& request);
   // Runs a campaign.
   absl::StatusOr<CampaignResult> Fuzz(const FuzzRequest& request);

@@ -9,11 +9,11 @@
 
 namespace misfold {
 
-// At least one binding, for a case that is not settled. The first
-// has ordinary sizes that all differ. A small model also gets equal sizes, 1, 0
-// and sizes around its own constants. A large model gets just one more binding.
-// Sizes at which the model is invalid, or all its outputs are empty, are left
-// out.
+// Returns at least one choice of sizes, for a case whose files leave some open.
+// The first has ordinary sizes that all differ. A small model also gets equal
+// sizes, 1, 0 and sizes around its own constants. A large model gets just one
+// more choice. Sizes at which the model is invalid, or all its outputs are
+// empty, are left out.
 absl::StatusOr<std::vector<Binding>> ChooseBindings(const UnboundCase& unbound);
 
 }  // namespace misfold

@@ -108,7 +108,7 @@ absl::Status KeepInRange(const std::string& name, NumberRange range,
   return absl::OkStatus();
 }
 
-// Higher for a verdict that the user has more need to see.
+// Higher for a verdict that is more important to show.
 int Urgency(const Verdict& verdict) {
   if (Fails(verdict.kind, /*strict=*/false)) return 3;
   if (verdict.kind != Kind::kNone) return 2;
@@ -280,7 +280,8 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
   CheckedCase checked = {.options = unbound.options()};
   OpenedTarget& opened = checked.opened;
   const auto judge = [&](Trial& trial, bool /*is_last*/) -> absl::Status {
-    // Only now, so that a mistake in the case is told without a wait.
+    // Open the target last, so that an error in the case is reported without
+    // waiting for it to start.
     if (opened.target == nullptr) {
       MISFOLD_ASSIGN_OR_RETURN(
           opened,

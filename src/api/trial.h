@@ -9,7 +9,7 @@
 
 namespace misfold {
 
-// A case at one choice of sizes, and what became of it.
+// A case at one choice of sizes for its open dimensions, and its outcome.
 struct Trial {
   Graph graph;
   std::vector<Tensors> inputs;
@@ -26,32 +26,33 @@ absl::StatusOr<OpenedTarget> OpenChoice(const TargetChoice& choice,
                                         const Dialect& dialect,
                                         const StopCheck& stop);
 
-// `reading` gets the subject's inputs and sizes.
+// Reads the subject's files. Its inputs and sizes replace those in `reading`.
 absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,
                                         CaseReading reading,
                                         SessionObserver& observer);
 
-// With the case's inputs, or else made-up ones.
+// Makes a trial at these sizes. It has the case's inputs, or generated ones if
+// the case has none.
 absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
                                 const Binding& binding,
                                 const InputRanges& ranges);
 absl::Status MakeUpInputs(Trial& trial);
 
-// Sets the trial's outcome. A graph that there is no memory to judge is
-// skipped.
+// Sets the trial's outcome. If memory runs out while judging, the verdict is
+// `skipped`.
 absl::Status JudgeWithinMemory(
     Trial& trial, absl::FunctionRef<absl::StatusOr<Outcome>()> judge);
 
 struct JudgedCase {
-  // The first trial that fails. If none does, the first of a lesser kind, or
-  // else the first that was judged.
+  // The first trial that fails. If none does, the first `overflow` or
+  // `float-special`, or else the first that was judged.
   Trial trial;
-  // It lacks the finding.
+  // Its `finding` is not filled in yet; ResultOf does that.
   CheckResult result;
 };
 
-// Has `judge` set the outcome of a trial for each choice of sizes. It is told
-// whether that trial is the last.
+// Calls `judge` once for each choice of sizes, to set the outcome of that
+// trial. `is_last` is true for the last choice.
 absl::StatusOr<JudgedCase> JudgeAtEachSize(
     UnboundCase unbound, const InputRanges& ranges, absl::string_view activity,
     absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,

@@ -1,6 +1,6 @@
-// Learns which graphs are not worth running: those that repeat a known crash or
-// hang, which costs as much as hundreds of graphs, and those that the target
-// declines.
+// Learns which graphs are not worth running. One sort would repeat a known
+// crash or hang, which takes as long as hundreds of graphs. The other has an op
+// that the target always skips, such as one without a kernel.
 
 #ifndef MISFOLD_CAMPAIGN_AVOIDANCE_H_
 #define MISFOLD_CAMPAIGN_AVOIDANCE_H_
@@ -17,7 +17,8 @@ class Avoidance {
  public:
   void SetKnownDefects(const Ledger::Sketches& sketches);
   void Learn(const Graph& graph, const Options& options, const Answer& answer);
-  // A few such graphs still run, in case the lesson was wrong.
+  // Whether to leave this graph out. A few such graphs still run, in case the
+  // prediction is wrong.
   bool Avoids(const Graph& graph, const Options& options, Random& random) const;
 
  private:
@@ -30,12 +31,14 @@ class Avoidance {
                                   const Options& options) const;
 
   Ledger::Sketches sketches_;
-  // With a bit for each op of the pattern, which rules most graphs out quickly.
+  // The known crashes and hangs. Each has a bit mask of the ops in its pattern,
+  // which rules most graphs out quickly.
   std::vector<std::pair<uint64_t, const Ledger::Sketch*>> costly_;
-  // For graphs that hold a costly defect's pattern, by their kinds of
-  // attribute.
+  // How often graphs failed that contain the pattern of a crash or hang, by
+  // their kinds of attribute.
   absl::flat_hash_map<uint64_t, Record> risks_;
-  // For each kind of node that was ever in a declined graph.
+  // How often graphs were skipped, for each kind of node that was ever in a
+  // skipped graph.
   absl::flat_hash_map<uint64_t, Record> declines_;
 };
 

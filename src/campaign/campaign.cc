@@ -189,7 +189,8 @@ class Campaign {
 
   absl::Status ReplayAccepted(const OpenedTarget& opened,
                               const Finding& finding) {
-    // One baseline may serve several tools, and only its own can fix a defect.
+    // One baseline may hold findings of several targets. A finding counts as
+    // fixed only on the target that it came from.
     if (TargetSpec::Parse(finding.target).name !=
         TargetSpec::Parse(opened.target->info().label).name)
       return absl::OkStatus();
@@ -292,7 +293,7 @@ class Campaign {
       try {
         Report(/*saves=*/tick % kTicksPerFlush == 0);
       } catch (const std::bad_alloc&) {
-        // A job holds the memory for one case, and the next tick makes up.
+        // A job is using the memory for one case. The next tick tries again.
         continue;
       }
     }

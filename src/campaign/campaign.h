@@ -17,7 +17,7 @@ namespace misfold {
 struct CampaignConfig {
   // Called once for each job.
   std::function<absl::StatusOr<OpenedTarget>()> open_target;
-  // It ends at whichever of these comes first.
+  // The campaign ends at whichever of these comes first.
   absl::Duration time = absl::InfiniteDuration();
   std::optional<int64_t> runs;
   std::optional<int64_t> max_findings;
@@ -37,7 +37,8 @@ struct CampaignConfig {
   std::vector<Path> like;
 };
 
-// Calls come from any thread, but one at a time; `interrupted` at any time.
+// The On... methods are called from any thread, but one at a time.
+// `interrupted` may be called concurrently.
 class CampaignObserver {
  public:
   virtual ~CampaignObserver() = default;
@@ -52,13 +53,13 @@ struct CampaignResult {
   Summary summary;
   // The defects that the run hit and that are not in the baseline, worst first.
   std::vector<Finding> findings;
-  // Of a merge: the shards and findings that tell nothing, so that the result
-  // is no pass, and what else is amiss.
+  // Set by a merge. A gap is a shard or finding that could not be used, so the
+  // result is not a pass. Warnings are lesser problems.
   std::vector<std::string> gaps;
   std::vector<std::string> warnings;
 };
 
-// Whether finding nothing new would not be a pass.
+// Whether the run showed too little to pass, even if it found nothing new.
 bool IsInconclusive(const CampaignResult& result);
 
 // Writes findings as they come, and the corpus and summary.json every few

@@ -28,15 +28,16 @@ class Corpus {
   std::shared_ptr<const Seed> TakeUntried();
   // Null while there are none.
   std::shared_ptr<const Seed> Pick(Random& random) const;
-  // Keeps the graph if its feature is new.
+  // Keeps the graph if no earlier seed showed the same kind of rewrite.
   void Offer(const Graph& graph, const Options& options,
              const Feature& feature);
-  // Those that were kept since the last call.
+  // The seeds that were kept since the last call.
   std::vector<GrownSeed> TakeUnsaved();
 
  private:
   using Seeds = std::vector<std::shared_ptr<const Seed>>;
-  // Each site gets an even share of the mutations, however many seeds it has.
+  // Seeds are grouped by the ops that were rewritten (Feature::site). Each
+  // group gets an equal share of the mutations, however many seeds it has.
   struct Pool {
     absl::flat_hash_map<uint64_t, size_t> index_of_site;
     std::vector<Seeds> sites;

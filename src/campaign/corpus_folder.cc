@@ -36,14 +36,14 @@ std::vector<Path> GrownFiles(const Path& folder) {
   return files;
 }
 
-// Notes, inputs and weights lie beside graphs.
+// Files beside a graph may be its notes, inputs or weights.
 bool MayHoldGraph(const Path& path) {
   if (IsModelNamedPb(path)) return Exists(path);
   return Exists(path) && !IsArrayFile(path) && Extension(path) != ".json" &&
          Extension(path) != ".md" && Extension(path) != ".data";
 }
 
-// A folder in a corpus stands for its case, or else for the graphs in it.
+// A subfolder of a corpus is either one case, or a folder of graphs.
 std::vector<Path> GraphFiles(const Path& folder) {
   std::vector<Path> files;
   for (const Path& entry : ListFolder(folder)) {

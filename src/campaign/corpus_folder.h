@@ -1,5 +1,5 @@
 // A corpus on disk: the user's graphs, which are only read, and beside them the
-// seeds that campaigns grew.
+// seeds that campaigns added ("grown" seeds).
 
 #ifndef MISFOLD_CAMPAIGN_CORPUS_FOLDER_H_
 #define MISFOLD_CAMPAIGN_CORPUS_FOLDER_H_
@@ -19,7 +19,7 @@ namespace misfold {
 
 struct Seed {
   Graph graph;
-  // Those under which it showed its rewrite.
+  // The target's options under which the graph was rewritten.
   Options options;
 };
 
@@ -29,8 +29,8 @@ struct StoredSeed {
 };
 
 struct GrownSeed {
-  // Names its file, so that campaigns which share a folder store a rewrite
-  // once.
+  // A hash of the kind of rewrite. It names the seed's file, so campaigns that
+  // share a folder store each kind once.
   uint64_t rewrite;
   std::shared_ptr<const Seed> seed;
 };
@@ -44,14 +44,16 @@ using Warn = std::function<void(const std::string&)>;
 // out, with a warning.
 std::vector<StoredSeed> ReadCorpus(const Path& folder, const Warn& warn);
 
-// The user's own files among them, each once, up to a limit.
+// The paths of the user's own files among `seeds`, without repeats and up to a
+// limit.
 std::vector<Path> UsersFiles(const std::vector<StoredSeed>& seeds);
 
-// Names the user's files of which `generator` admits no piece.
+// Warns of each of the user's files that is not used, because `generator`
+// admits none of its pieces.
 void WarnOfUnsuitedFiles(const std::vector<StoredSeed>& seeds,
                          const Generator& generator, const Warn& warn);
 
-// Beyond kMostGrownSeeds, the oldest go.
+// Saves the seeds. Beyond kMostGrownSeeds, the oldest are removed.
 absl::Status AddToCorpus(const Path& folder,
                          const std::vector<GrownSeed>& seeds);
 
@@ -61,7 +63,7 @@ struct Minimized {
 };
 
 // Of the grown seeds that `target` takes, keeps the smallest for each rewrite
-// that it still makes. Damaged ones go too.
+// that it still makes. Damaged seeds are removed too.
 absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
                                          const Options& overrides,
                                          const Warn& warn);

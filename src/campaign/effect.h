@@ -1,4 +1,5 @@
-// What a target did to one graph, to tell whether it does the same to another.
+// A summary of how a target rewrote one graph. It is used to tell whether the
+// same rewrite fires on a similar graph.
 
 #ifndef MISFOLD_CAMPAIGN_EFFECT_H_
 #define MISFOLD_CAMPAIGN_EFFECT_H_
@@ -12,10 +13,11 @@ namespace misfold {
 
 class Effect {
  public:
-  // `rule`, if not empty, is the one among those that fired that matters.
+  // If several rules fired, a non-empty `rule` says which one to follow.
   Effect(const Graph& graph, const Answer& answer, std::string rule);
 
-  // Whether the target rewrote the graph at all. Writing it anew is no rewrite.
+  // Whether the target rewrote the graph at all. Returning an equal graph does
+  // not count.
   bool exists() const { return exists_; }
   // Whether the same rewrite fired on `other`.
   bool Repeats(const Graph& other, const Answer& answer) const;
@@ -23,7 +25,8 @@ class Effect {
  private:
   bool exists_;
   std::string rule_;
-  // The ops that only the rewritten graph has, and how many fewer it has.
+  // The ops that only the rewritten graph has, and how many ops the rewrite
+  // saved.
   std::set<absl::string_view> new_ops_;
   int saved_ops_ = 0;
 };

@@ -49,7 +49,8 @@ absl::Status Investigator::Investigate(Specimen specimen) {
   }
   absl::Status status = Resolve(specimen, 0);
   if (!absl::IsCancelled(status)) return status;
-  // The smallest case may be of a defect that is done with.
+  // The smallest case so far may belong to a defect that is already recorded,
+  // so resume from the whole graph.
   if (!ids_.empty()) unfinished_ = std::move(specimen);
   // This id is the same however far the case is reduced.
   if (IsToldByPass(unfinished_.symptom()) &&
@@ -102,7 +103,8 @@ absl::StatusOr<Specimen> Investigator::WithoutFolding(Specimen specimen) {
 }
 
 // Shrinking an attribute of a long pattern could lead to another defect of the
-// same fusion, so the reducer must keep the case to its repair.
+// same fusion. So the reducer accepts only candidates that have the same
+// repair.
 absl::StatusOr<std::string> Investigator::HoldToRepair(const Specimen& specimen,
                                                        ReduceHooks& hooks) {
   if (!IsLongPattern(specimen.graph) ||
@@ -123,7 +125,8 @@ absl::StatusOr<std::string> Investigator::HoldToRepair(const Specimen& specimen,
 }
 
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
-  // Its pass tells a hang, and each step of reducing one waits it out.
+  // A hang's id depends only on its pass, and each step of reducing it waits
+  // for the timeout. So a known one is not reduced.
   const Symptom symptom = specimen.symptom();
   if (const std::string id = DefectId(symptom, {}, specimen.options);
       IsToldByPass(symptom) && ledger_.Knows(id)) {
@@ -139,8 +142,8 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
                            PeelKnown(std::move(specimen)));
   if (!whole) return absl::OkStatus();
 
-  // Each step may bring a known defect to light, and is far cheaper than the
-  // next.
+  // Each depth of reduction may reveal a known defect, and is far cheaper than
+  // the next.
   std::optional<Specimen> unknown = whole;
   Pattern coarse;
   std::string repair;
@@ -276,7 +279,8 @@ absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(
                          ? Examine(target_, *cut, specimen.options, {*inputs})
                          : Examine(target_, *cut, specimen.options));
   if (!Failing(rest)) return Explanation{known.id};
-  // From a rewritten graph, peeling might never end.
+  // Cutting a defect out of the rewritten graph may not shrink the original,
+  // and then this would never end.
   if (OperationCount(rest.graph) >= OperationCount(specimen.graph))
     return std::nullopt;
   return Explanation{known.id, std::move(rest)};
@@ -300,8 +304,9 @@ absl::Status Investigator::OfferPlainerCase(const Specimen& specimen,
   return ledger_.ReplaceCase(std::move(finding));
 }
 
-// Where blame is inferred by switching passes off, one pattern under two passes
-// is one defect that does not always show.
+// If the pass is found by switching passes off, an intermittent failure is
+// blamed on a random pass. So the same pattern under two passes counts as one
+// defect.
 bool Investigator::CountAsErratic(const Ledger::Sketch& sketch) {
   if (target_.info().blame_option.empty()) return false;
   const Ledger::Sketches sketches = ledger_.sketches();

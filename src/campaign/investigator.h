@@ -1,4 +1,5 @@
-// Turns a failing graph into hits on known defects, and findings of new ones.
+// Deduplicates failures. For each defect in a failing graph, it either counts a
+// hit on a known finding, or reduces the graph and records a new one.
 
 #ifndef MISFOLD_CAMPAIGN_INVESTIGATOR_H_
 #define MISFOLD_CAMPAIGN_INVESTIGATOR_H_
@@ -16,19 +17,19 @@ class Investigator {
     int64_t seed = 0;
     // Seconds since the campaign began.
     std::function<double()> clock;
-    // `met_other` is the investigator's own.
+    // Its `met_other` is ignored, since the investigator sets that itself.
     ReduceHooks hooks;
-    // Whether a difference that is only estimated counts as none.
+    // Whether to ignore a difference that is only an estimate, and not proved.
     bool needs_proof = false;
   };
 
   Investigator(Target& target, Ledger& ledger, Config config)
       : target_(target), ledger_(ledger), config_(std::move(config)) {}
 
-  // `specimen` must fail. Cancelled if the hooks or the target stopped the work
-  // before each of its defects had an id.
+  // `specimen` must fail. Returns Cancelled if the hooks or the target stopped
+  // the work before each of its defects had an id.
   absl::Status Investigate(Specimen specimen);
-  // After Cancelled: the case to go on from.
+  // After Investigate returned Cancelled: the case to resume from.
   const Specimen& unfinished() const { return unfinished_; }
 
   bool Failing(const Specimen& specimen) const {
@@ -40,23 +41,26 @@ class Investigator {
   }
 
  private:
-  // What is left of a specimen without one defect.
+  // A known defect in a specimen. `rest` is set if the graph still fails with
+  // that defect's ops cut out.
   struct Explanation {
     std::string id;
     std::optional<Specimen> rest;
   };
 
-  // As Reduce, but a reduction that was stopped is Cancelled.
+  // Like Reduce, but returns Cancelled if it was stopped, and not the best case
+  // so far.
   absl::StatusOr<Specimen> ReduceWholly(Specimen specimen, Depth depth,
                                         const ReduceHooks& hooks);
   void CountHit(const std::string& id);
   absl::StatusOr<Specimen> WithoutFolding(Specimen specimen);
-  // Gives the key of the repair of a long pattern, or empty.
+  // For a large graph, finds its repair (campaign/repair.h), and sets `hooks`
+  // so that reduction keeps it. Returns the repair's key, or an empty string.
   absl::StatusOr<std::string> HoldToRepair(const Specimen& specimen,
                                            ReduceHooks& hooks);
   absl::Status Resolve(Specimen specimen, int depth);
-  // Counts the known defects in the specimen. Nothing if they explain all of
-  // it.
+  // Counts a hit for each known defect in the specimen, and cuts it out.
+  // Returns what still fails after that, if anything does.
   absl::StatusOr<std::optional<Specimen>> PeelKnown(Specimen specimen);
   absl::StatusOr<std::optional<Explanation>> Explain(
       const Specimen& specimen, const Ledger::Sketch& known);

@@ -13,11 +13,12 @@ namespace {
 
 constexpr int kInputSetsPerGraph = 3;
 constexpr int kGraphsPerWeighting = 50;
-// More mutants find the defects of fresh graphs later, and few others.
+// With a higher share of mutants, the defects that new graphs show are found
+// later, and few others are gained.
 constexpr int kMutantPercent = 20;
 
-// As checked if `skipped` is empty. Summaries count only the start of a reason,
-// since its details differ from graph to graph.
+// Counts the graph as checked if `skipped` is empty. Summaries count only the
+// start of a reason, since its details differ from graph to graph.
 void CountGraph(const std::string& skipped, Summary& counts) {
   const std::string reason = skipped.substr(0, skipped.find(": "));
   ++counts.graphs;
@@ -55,8 +56,7 @@ std::optional<Seed> Job::Mutant() {
       other != nullptr ? Cross(generator_, parent->graph, other->graph, random_)
                        : Mutate(generator_, parent->graph, random_);
   if (!graph) return std::nullopt;
-  // The passes that made the rewrite stay; the options around it are walked
-  // too.
+  // Keep the passes that made the rewrite, and vary the other options.
   Options options = parent->options;
   if (random_.Percent(60)) {
     const Options kept = {
@@ -108,7 +108,8 @@ NearMissSearch::Candidate Job::NextSeed() {
     if (!graph.ok()) continue;
     Seed ready = {*std::move(graph),
                   WithoutDefaults(target_.info(), std::move(seed->options))};
-    // A near miss holds the ops of each known defect of its rewrite.
+    // A near miss contains the pattern of every known defect of its rewrite, so
+    // avoiding those patterns would drop them all.
     if (origin != NearMissSearch::kElsewhere ||
         !avoidance_.Avoids(ready.graph, ready.options, random_))
       return {std::move(ready), origin};
@@ -215,7 +216,8 @@ absl::StatusOr<std::string> Job::FollowUp(const Request& request,
                                           const Answer& answer,
                                           const Verdict& verdict,
                                           Summary& counts) {
-  // Alone and with a trace: that confirms it, and names the pass.
+  // Run it again by itself with a trace, to confirm the failure and find the
+  // pass.
   absl::StatusOr<Specimen> specimen =
       Examine(target_, *request.graph, request.options, {verdict.inputs});
   if (absl::IsCancelled(specimen.status())) {

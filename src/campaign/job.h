@@ -41,11 +41,11 @@ class Job {
 
   Job(Target& target, Ledger& ledger, Corpus& corpus, Config config);
 
-  // Makes, runs and judges this many graphs, and gives their counts. Those that
-  // a stop kept from running are not counted.
+  // Makes, runs and judges this many graphs, and gives their counts. If the
+  // campaign is stopped, graphs that did not run are not counted.
   absl::StatusOr<Summary> RunBatch(int count);
 
-  // Goes on with the cases that an earlier run left unfinished.
+  // Reduces the failing cases that an earlier run left unfinished.
   absl::StatusOr<Summary> FinishEarlierCases(const Warn& warn);
 
   std::vector<std::string> UntriedPairs() const {
@@ -56,7 +56,7 @@ class Job {
   NearMissSearch::Candidate NextSeed();
   std::optional<Seed> Mutant();
   Seed Fresh();
-  // These two give the reason why the graph is skipped, or none.
+  // These two return the reason why the graph was skipped, or an empty string.
   absl::StatusOr<std::string> Evaluate(const Request& request,
                                        const Answer& answer, int origin,
                                        Summary& counts);

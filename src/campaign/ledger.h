@@ -21,8 +21,9 @@ class Ledger {
     Symptom symptom;
     Pattern pattern;
     Options options;
-    // It comes and goes with the state of memory, so no run confirms it or
-    // names its pass.
+    // The defect depends on the state of memory, as when a kernel reads
+    // uninitialized bytes. Running it again neither confirms it nor finds its
+    // pass.
     bool is_erratic = false;
   };
   using Sketches = std::shared_ptr<const std::vector<Sketch>>;
@@ -42,24 +43,25 @@ class Ledger {
   // Takes in findings that are already on disk.
   void Load(std::vector<StoredFinding> findings, Origin origin);
 
-  // A snapshot, which later changes leave alone.
+  // A snapshot of the known defects. Later changes do not affect it.
   Sketches sketches() const;
   bool Knows(const std::string& id) const;
-  // The baseline's finding of the faults that `options` plant. Accepting a
-  // fault accepts every form of it.
+  // The id of the baseline's finding that has the same planted faults as
+  // `options`, if there is one. Once one finding of a planted fault is
+  // accepted, all others count as hits on it.
   std::optional<std::string> AcceptedFault(const Options& options) const;
   void CountHit(const std::string& id);
-  // Another pattern by which a known defect shows.
+  // Adds another pattern by which to recognize a known defect.
   void AddAlias(Sketch sketch);
 
   // Stores a finding, or counts a hit if its id is known.
   absl::Status Add(Finding finding);
-  // Moves the hits of one of this run's findings to the defect that explains
-  // it.
+  // Merges finding `id` of this run into `into`, which turned out to be the
+  // same defect.
   absl::Status Fold(const std::string& id, const std::string& into);
 
-  // True a few times for a finding that needs options: a hit that needed none
-  // may then replace its case.
+  // Whether to try to replace this finding's case, which needs non-default
+  // options, by one that needs none. True only a few times for each finding.
   bool ClaimPlainerCase(const std::string& id);
   absl::Status ReplaceCase(Finding finding);
 

@@ -40,7 +40,8 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
     MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> findings,
                              ReadFindings(folder, add_gap));
     for (StoredFinding& stored : findings) {
-      // A planted fault is one defect, in whichever form each shard met it.
+      // Shards may have found one planted fault under different ids. Keep one
+      // finding for them all.
       const auto [entry, is_new] = merged.try_emplace(
           IsPlanted(stored.finding) ? OptionsText(stored.finding.options)
                                     : stored.finding.id,

@@ -1,5 +1,6 @@
-// A *motif* is a subgraph that real models hold, with small sizes: a
-// spelled-out normalization, an attention block. Chance never assembles these.
+// A *motif* is a subgraph that real models contain, with small sizes: a
+// normalization written out in elementary ops, or an attention block. Random
+// generation never builds one.
 
 #ifndef MISFOLD_CAMPAIGN_MOTIFS_H_
 #define MISFOLD_CAMPAIGN_MOTIFS_H_
@@ -16,11 +17,12 @@ namespace misfold {
 // The files of corpus/, which are compiled into the program.
 absl::Span<const EmbeddedFile> EmbeddedMotifs();
 
-// Those of them that are in this dialect. Each is read or gives its error.
+// The embedded motifs of this dialect, each as a graph or as the error from
+// reading it.
 std::vector<absl::StatusOr<Graph>> BuiltInMotifs(const Dialect& dialect);
 
-// The graph itself if it is small. Otherwise pieces of up to 40 ops, each
-// structure once, with their sizes shrunk.
+// Returns the graph itself if it is small. Otherwise cuts it into pieces of up
+// to 40 ops with smaller sizes, and keeps one piece of each structure.
 std::vector<Graph> MotifsOf(const Graph& model);
 absl::StatusOr<std::vector<Graph>> MotifsOfFile(const Path& path);
 

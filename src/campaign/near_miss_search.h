@@ -1,5 +1,6 @@
-// Searches around each graph that a target rewrites: every single change in
-// turn, and then further changes of those on which the rewrite still fires.
+// Tries the near misses (gen/near_misses.h) of each graph that a target
+// rewrites. It first makes every single change in turn. If the rewrite still
+// fires on a changed graph, it changes that graph further.
 
 #ifndef MISFOLD_CAMPAIGN_NEAR_MISS_SEARCH_H_
 #define MISFOLD_CAMPAIGN_NEAR_MISS_SEARCH_H_
@@ -37,7 +38,7 @@ class NearMissSearch {
   // Each is run as it is, before any near miss.
   void AddMotifs(absl::Span<const Graph> motifs);
 
-  // Nothing while there is no motif to try, and none was rewritten.
+  // Returns nothing if no motif is left to try and no graph has been rewritten.
   std::optional<Candidate> Next();
 
   // `is_right` says that the graph was judged, and showed no difference.
@@ -55,7 +56,7 @@ class NearMissSearch {
     // This job's single changes that are still to be tried, once they are
     // listed.
     std::optional<std::vector<Change>> singles;
-    // Near misses that are still rewritten, and rightly so.
+    // Near misses on which the rewrite still fires, and is correct.
     std::vector<Graph> frontier;
     int64_t arrivals = 0;
   };

@@ -1,6 +1,7 @@
 // One fusion of many ops can have several defects, and their reduced graphs
-// look alike. What tells them apart is the *repair*: the single change after
-// which the fusion still fires, and is right.
+// look alike. They are told apart by their *repair*: a single change to the
+// graph after which the fusion still fires, and is correct. If a fusion ignores
+// the order of a Sub's operands, the repair is to swap them.
 
 #ifndef MISFOLD_CAMPAIGN_REPAIR_H_
 #define MISFOLD_CAMPAIGN_REPAIR_H_
@@ -18,10 +19,12 @@ struct Repair {
   std::string text;
 };
 
-// Whether the graph has so many ops that its pattern does not tell its defect.
+// Whether the graph has so many ops that its pattern does not identify its
+// defect.
 bool IsLongPattern(const Graph& graph);
 
-// The first repair of a failing specimen, or with `key` the first of that kind.
+// Finds the first repair of a failing specimen. With `key`, it tries only
+// changes that have that key.
 absl::StatusOr<std::optional<Repair>> FindRepair(Target& target,
                                                  const Specimen& specimen,
                                                  const std::string& key = "");

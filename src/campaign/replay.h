@@ -14,13 +14,13 @@ struct Replayed {
   Verdict verdict;
 };
 
-// `overrides` are the user's options, which take the place of the finding's
-// own. With `strict`, every kind of difference is a failure; a finding that is
-// of a lesser kind always counts that kind as one.
+// `overrides` are the user's options, which replace the finding's own. With
+// `strict`, every kind of difference is a failure; without it, `overflow` or
+// `float-special` is a failure only for a finding of that kind.
 absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
                                 const Options& overrides, bool strict);
 
-// A case's options that this target has, and then the user's.
+// The stored options that this target supports, overridden by the user's.
 Options OptionsFor(const TargetInfo& target, Options stored,
                    const Options& overrides);
 

@@ -27,29 +27,30 @@ struct Summary {
   Counts skipped;
   // For each reason, one whole message.
   std::map<std::string, std::string> skip_examples;
-  // The graphs that each stage changed.
+  // How many graphs each stage changed.
   Counts changed;
   // Differences of the kinds that fail only a strict run.
   Counts tolerated;
   // Hits of the defects that fail this run, and of those in the baseline.
   Counts findings;
   Counts known;
-  // Baseline findings that no longer show.
+  // The baseline's findings that passed when they were replayed.
   std::vector<std::string> fixed;
   // The kinds of rewrite that were seen, and the pairs of ops that no graph
   // had. The pairs are known once a job has ended.
   std::set<std::string> rewrites;
   std::optional<std::set<std::string>> untried_pairs;
-  // The graphs of earlier runs in the same folder.
+  // How many graphs earlier runs in the same folder ran.
   int64_t resumed_after = 0;
   double seconds = 0;
   double cpu_seconds = 0;
-  // For each allowance, the graphs that passed only thanks to it.
+  // For each allowance, how many graphs passed only because of it.
   Counts allowances;
   // As in --shard I/N.
   int64_t shard = 0;
   int64_t shard_count = 1;
-  // Failing cases that a stop left without an id (campaign/unfinished.h).
+  // How many failing cases were not yet reduced when the run stopped
+  // (campaign/unfinished.h).
   int64_t unfinished = 0;
   // The rules that the target knows, and the graphs on which each fired.
   std::set<std::string> rules;

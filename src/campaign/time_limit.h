@@ -1,4 +1,5 @@
-// When a campaign stops making graphs, and when it gives up what is under way.
+// A campaign's two deadlines: when it stops making graphs, and when it abandons
+// the work in progress.
 
 #ifndef MISFOLD_CAMPAIGN_TIME_LIMIT_H_
 #define MISFOLD_CAMPAIGN_TIME_LIMIT_H_
@@ -19,7 +20,8 @@ class TimeLimit {
 
   // Everything ends within `time` and one minute from now.
   void Start(absl::Duration time);
-  // The search gets its whole time from now on, as far as that bound allows.
+  // Starts the search's own `time` now, so that setup does not use it up. The
+  // deadline from Start still holds.
   void StartSearch();
 
   // These two may be called from any thread.

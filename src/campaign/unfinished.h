@@ -1,6 +1,6 @@
-// Failing cases whose reduction was cut short. Half a reduction would give an
-// id that no other run finds again, so they wait in OUT/unfinished, apart from
-// the findings, for the next campaign in that folder.
+// Failing cases whose reduction was interrupted. A half-reduced graph would get
+// an id that no other run finds again. So these cases wait in OUT/unfinished,
+// apart from the findings, for the next campaign in that folder.
 
 #ifndef MISFOLD_CAMPAIGN_UNFINISHED_H_
 #define MISFOLD_CAMPAIGN_UNFINISHED_H_

@@ -9,8 +9,8 @@
 
 namespace misfold {
 
-// Gives `judge` the answer without the executed outputs, if other random
-// numbers could change those. The verdict then says so.
+// Calls `judge` with the answer. If the outputs depend on random numbers, the
+// executed outputs are left out, and the verdict says so.
 Verdict WithChanceLeftOut(const Graph& graph, const Answer& answer,
                           absl::Span<const Tensors> inputs,
                           absl::FunctionRef<Verdict(const Answer&)> judge);

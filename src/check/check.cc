@@ -39,8 +39,7 @@ bool NeedsTrace(const Graph& graph, const Outcome& outcome) {
          (has_defaults && outcome.answer.has_unread_stage);
 }
 
-// One slip may malform a graph in several ways, depending on the passes after
-// it.
+// One bug may break a graph in several ways, depending on the passes after it.
 bool StillShows(const Verdict& verdict, Kind kind) {
   return verdict.kind == kind ||
          (IsMalformation(kind) &&
@@ -62,8 +61,8 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
   if (option == nullptr) return "";
   const std::vector<std::string>& passes = option->members;
   const std::vector<std::string> already_off = ListedIn(options, option->name);
-  // With the passes from `hidden_from` on switched off it is gone, and from
-  // `shown_from` on it is not.
+  // Bisect. The failure disappears if the passes from `hidden_from` on are
+  // switched off, and remains if only those from `shown_from` on are.
   int64_t hidden_from = -1;
   int64_t shown_from = std::ssize(passes);
   while (shown_from - hidden_from > 1) {
@@ -74,7 +73,8 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
     MISFOLD_ASSIGN_OR_RETURN(const Outcome outcome,
                              RunAlone(target, graph, options, {verdict.inputs},
                                       verdict.place.stage, /*trace=*/false));
-    // A kernel that reads stray memory comes and goes by itself.
+    // A kernel that reads uninitialized memory fails intermittently. If the
+    // same graph was executed, the passes made no difference.
     const Graph* now = LastGraph(outcome.answer);
     const bool runs_the_same =
         is_execution &&

@@ -22,20 +22,23 @@ bool NeedsInputs(const TargetInfo& target, const Options& options);
 GeneratorConfig ConfigFor(const TargetInfo& target,
                           GeneratorConfig config = {});
 
-// The graph as `target` can read it.
+// The graph in a form that `target` reads: lowered to core ops, if that is
+// needed.
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph);
 
-// Runs the graph alone, with a trace, so that the verdict names a pass.
+// Runs the graph by itself, not in a batch. It asks for the graph after every
+// pass (Request::trace), so that the verdict can name the pass at fault.
 absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
                               const Options& options,
                               const std::vector<Tensors>& inputs,
                               const std::string& last_stage = "");
 
-// Whether each run that shows this verdict waits out the timeout, or fills the
-// memory.
+// Whether reproducing this verdict is slow, because the target runs until its
+// time or memory limit.
 bool IsSlowToRepeat(const Verdict& verdict);
 
-// What reduction keeps.
+// How a case fails. Reduction accepts a smaller case only if its symptom is the
+// same. `gist` is the Gist of the error message.
 struct Symptom {
   static Symptom Of(const Verdict& verdict);
   bool operator==(const Symptom&) const = default;

@@ -1,4 +1,4 @@
-// Inputs that misfold makes up, where not every value will do.
+// Generated inputs for graphs that cannot take arbitrary values.
 
 #ifndef MISFOLD_CHECK_OWN_INPUTS_H_
 #define MISFOLD_CHECK_OWN_INPUTS_H_
@@ -9,13 +9,13 @@
 
 namespace misfold {
 
-// For a model whose sizes depend on its inputs. `start` is the part that has
-// been read.
+// Inputs for a model whose shapes depend on its input values. `start` is the
+// part of the model that has been read so far.
 Tensors InputsThatDecideSizes(const Graph& start);
 
-// The sets that the graph can take. An input that decided the sizes of a model
-// keeps the value that it had then. Sets on which a loop goes on for long are
-// dropped, but one set always stays.
+// Filters `sets` to those that the graph can take. An input that decided the
+// sizes of a model keeps the value that it had then. Sets on which a loop goes
+// on for long are dropped, but one set always stays.
 std::vector<Tensors> SuitableInputs(const Graph& graph,
                                     std::vector<Tensors> sets);
 

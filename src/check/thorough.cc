@@ -86,7 +86,7 @@ Answer GraphStages(const Answer& answer) {
   return graphs;
 }
 
-// Whether the results print further apart than a few roundings.
+// Whether the printed results differ by more than a few roundings.
 bool PrintApart(const Verdict& verdict) {
   if (!SameShapes(verdict.expected, verdict.actual)) return false;
   for (size_t k = 0; k < verdict.expected.size(); ++k) {
@@ -102,7 +102,8 @@ bool PrintApart(const Verdict& verdict) {
   return false;
 }
 
-// Through many ops, even enclosures that decide are too wide for a small slip.
+// After many ops, even enclosures that count as decided are too wide to show a
+// small error.
 bool NeedsEstimate(const Graph& graph, const Verdict& verdict) {
   constexpr int kShallow = 8;
   if (Fails(verdict.kind, /*strict=*/false)) return false;
@@ -177,7 +178,8 @@ Verdict EncloseOrEstimate(const Graph& graph, const Answer& answer,
   return tells_more ? estimate : verdict;
 }
 
-// A target that documents it may take the default of an input for a constant.
+// If a target's manual says so, it may treat the default of an input as a
+// constant.
 Verdict WithDefaultsExcused(decltype(Enclose) judge, const Graph& graph,
                             const Answer& answer,
                             absl::Span<const Tensors> inputs) {

@@ -1,4 +1,5 @@
-// Gets a verdict where the first inputs, or enclosures, give none.
+// Tries harder to reach a verdict: with other inputs, and then with an
+// estimate.
 
 #ifndef MISFOLD_CHECK_THOROUGH_H_
 #define MISFOLD_CHECK_THOROUGH_H_
@@ -7,19 +8,20 @@
 
 namespace misfold {
 
-// As Judge, but tries ordinary inputs too where these leave the graph
-// undecided, or show a difference only through a NaN, an infinity or a wrap.
+// Like Judge. If `inputs` leave the graph undecided, or show only an `overflow`
+// or a `float-special`, it tries ordinary inputs too.
 Verdict JudgeByEnclosures(const Graph& graph, const Answer& answer,
                           absl::Span<const Tensors> inputs);
 
-// The same, and an estimate where the enclosures are too wide.
+// The same, but falls back to an estimate if the enclosures are too wide.
 Verdict JudgeWithoutPlace(const Graph& graph, const Answer& answer,
                           absl::Span<const Tensors> inputs);
 
-// For a wrong value in a large graph, the message gets the op where it begins.
+// For a wrong value in a large graph, adds the op at which the difference
+// starts to the verdict's message.
 void NamePlace(const Graph& graph, const Answer& answer, Verdict& verdict);
 
-// Both of these.
+// JudgeWithoutPlace, and then NamePlace.
 Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
                         absl::Span<const Tensors> inputs);
 

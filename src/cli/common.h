@@ -1,4 +1,4 @@
-// What several commands do alike.
+// Code that several commands share.
 
 #ifndef MISFOLD_CLI_COMMON_H_
 #define MISFOLD_CLI_COMMON_H_
@@ -17,7 +17,7 @@ absl::StatusOr<Options> ParseSettings(const Flags& flags);
 
 // The one target that the flags name, if any.
 absl::StatusOr<TargetChoice> ParseTarget(const Flags& flags);
-// The same, or else sample.
+// The same, but `sample` if the flags name none.
 absl::StatusOr<TargetSpec> ChooseTarget(const Flags& flags);
 
 // Runs one command of a session, with its progress on the console.

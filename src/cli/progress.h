@@ -32,7 +32,7 @@ class ConsoleObserver final : public SessionObserver {
   bool interrupted() const override;
 
  private:
-  // One step may take minutes, so a thread of its own keeps the line moving.
+  // One step may take minutes, so a thread of its own updates the line.
   void Tick();
   void Show(const std::string& text);
   void Clear();

@@ -1,4 +1,4 @@
-// Testing a pass that is linked with misfold (docs/own-optimizer.md).
+// Testing a pass that is linked with misfold (docs/own-pass.md).
 
 #ifndef MISFOLD_EMBED_PASS_H_
 #define MISFOLD_EMBED_PASS_H_
@@ -32,11 +32,11 @@ std::optional<std::string> CheckPassOnFile(const Pass& pass,
 struct PassFuzzing {
   int64_t runs = 10'000;
   int64_t seed = 1;
-  // Its `dialect` is that of the graphs that the pass takes.
+  // Set its `dialect` to the format of the graphs that the pass takes.
   GeneratorConfig generator;
 };
 
-// On generated graphs; the report is of a minimized one.
+// Runs the pass on generated graphs. The report shows a reduced one.
 std::optional<std::string> FuzzPass(const Pass& pass,
                                     const PassFuzzing& fuzzing = {});
 

@@ -10,17 +10,17 @@ namespace misfold {
 struct Reproducer {
   static absl::StatusOr<Reproducer> Of(const Finding& finding);
 
-  // Whether an export can hold an optimizer to this output element.
+  // Whether an exported test should check this output element.
   bool IsChecked(const Element& x) const;
   // The finding in a few lines, each behind `marker`, as a comment.
   std::string Comment(absl::string_view marker,
                       const std::vector<std::string>& more_lines = {}) const;
 
   const Finding& finding;
-  // In core ops, with no tuple among its parameters.
+  // The finding's graph, lowered to core ops. No parameter is a tuple.
   Graph graph;
   Tensors inputs;
-  // With their enclosures.
+  // The reference outputs, with their enclosures.
   Tensors expected;
 };
 
@@ -29,7 +29,8 @@ struct ExportFormat {
   absl::StatusOr<Exported> (*write)(const Reproducer&);
 };
 
-// Those of every dialect that is built in (dialects/exports/list.cc).
+// The export formats of every dialect that is built in
+// (dialects/exports/list.cc).
 std::vector<ExportFormat> DialectExports();
 
 absl::StatusOr<Exported> ExportIssue(const Reproducer& reproducer);

@@ -18,7 +18,7 @@ namespace misfold {
 struct CaseFile {
   Graph graph;
   std::optional<Tensors> inputs;
-  // Those that the case was found with, if it says.
+  // The target and options that the case was found with, if its JSON has them.
   std::string target;
   Options options;
   JsonFile json;
@@ -28,13 +28,14 @@ struct CaseReading {
   // A file or folder to take the inputs from instead.
   Path inputs;
   DimensionSizes sizes;
-  // For a dimension that nothing else gives a size.
+  // The size of any open dimension that gets none from the inputs or from
+  // `sizes`.
   std::optional<int64_t> open_size;
   std::function<absl::StatusOr<Graph>(const std::string& text)> read_stablehlo;
-  // Where no inputs are given, makes the smaller defaults of an ONNX model
-  // parameters, so that other values are tried for them.
+  // If no inputs are given, turns the smaller inputs with defaults into
+  // parameters, so that values other than the defaults are tried.
   bool feeds_defaults = false;
-  // In place of `inputs`.
+  // Inputs in memory, used instead of `inputs`.
   std::vector<NamedArray> arrays;
 };
 
@@ -47,7 +48,8 @@ struct GraphSource {
 
 absl::StatusOr<GraphBytes> ReadGraphBytes(const GraphSource& source);
 
-// What a case leaves open, and a graph needs.
+// What it takes to turn a model into a graph with static shapes: the sizes of
+// its open dimensions, and the values of inputs that decide a shape.
 struct Binding {
   DimensionSizes sizes;
   // None, or one for each parameter. Only those that decide a shape are used.
@@ -66,15 +68,18 @@ class UnboundCase {
   const std::string& target() const { return read_.target; }
   const Options& options() const { return read_.options; }
 
-  // Whether the case itself gives all that a Binding could.
+  // Whether the case's own files fix every size, so that no Binding has to be
+  // chosen.
   bool is_settled() const { return model_.graph || !given_.empty(); }
-  // Those that neither the inputs nor the reading give a size.
+  // The open dimensions that get no size from the inputs or from the
+  // CaseReading.
   std::vector<OpenDimension> OpenDimensions() const;
   // The names and shapes of the inputs that are fed.
   absl::StatusOr<std::vector<Node>> ParametersAt(DimensionSizes sizes) const;
 
   absl::StatusOr<CaseFile> Bind(const Binding& binding) const;
-  // After the last Bind, since the model holds a second copy of every weight.
+  // Call this after the last Bind, since the model holds a second copy of every
+  // weight.
   void FreeModel();
 
  private:
@@ -82,7 +87,7 @@ class UnboundCase {
 
   Path path_;
   CaseReading reading_;
-  // All but its graph and inputs.
+  // The case, without its graph and inputs.
   CaseFile read_;
   Model model_;
   GivenInputs given_;
@@ -93,7 +98,7 @@ class UnboundCase {
 absl::StatusOr<CaseFile> ReadCase(const Path& path,
                                   const CaseReading& reading = {});
 
-// A graph that was made of `original`, and takes its inputs.
+// Reads a graph that is a rewrite of `original`, and has the same inputs.
 absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
                                          const Graph& original);
 
@@ -109,7 +114,8 @@ absl::Status WriteGraph(const Path& folder, const std::string& stem,
 // test_data_set, input_N.pb and output_N.pb, are tensors.
 bool IsModelNamedPb(const Path& path);
 
-// The cases in a folder, in its findings/ folder, or the one that it is.
+// The cases in `folder` or in its findings/ folder. If `folder` is itself a
+// case, just that one.
 absl::StatusOr<std::vector<Path>> ListCases(const Path& folder);
 
 // A libFuzzer input is HLO text, with its options in a comment on the first

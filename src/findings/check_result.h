@@ -1,4 +1,4 @@
-// What `check` and `diff` tell of one graph.
+// The result of `check` or `diff` on one graph.
 
 #ifndef MISFOLD_FINDINGS_CHECK_RESULT_H_
 #define MISFOLD_FINDINGS_CHECK_RESULT_H_
@@ -19,7 +19,7 @@ struct Deviation {
   void Add(const Deviation& other);
 
   double absolute = 0;
-  // To the expected element, where that is not zero.
+  // Relative to the expected element. Elements where that is zero are left out.
   double relative = 0;
 };
 

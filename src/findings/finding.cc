@@ -108,8 +108,8 @@ Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
 }
 
 absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
-  // A pass forgets to report a change in its handler of one op, whatever led
-  // there.
+  // A pass that fails to report a change does so in its handler for one op, so
+  // the other ops do not matter.
   if (const Pattern all = PatternOf(reduced.graph, {});
       reduced.outcome.verdict.kind == Kind::kContract && !all.empty()) {
     return Identity{{{.op = all.back().op}}};
@@ -148,8 +148,8 @@ absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
   Finding finding = PlainFinding(target.info(), reduced.graph, reduced.options,
                                  reduced.outcome);
   MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, reduced));
-  // No edit kept the failure, not even one that changes no op. So that a
-  // variation loses it tells nothing.
+  // The failure disappeared on every edit, even on one that changes no op. So
+  // the variations say nothing about what it needs.
   if (IsAsRead(reduced.graph) && !IsSlowToRepeat(reduced.outcome.verdict)) {
     finding.conditions.needs = {
         finding.dims.empty() ? "the model as its file has it"

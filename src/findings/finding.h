@@ -35,27 +35,28 @@ struct Finding {
   int64_t hits = 1;
   double first_seen_s = 0;
   int64_t seed = 0;
-  // From whoever accepted it.
+  // The text given to `accept --note`.
   std::string note;
   // The sizes that `graph` gives to the open dimensions of its file.
   DimensionSizes dims;
 };
 
-// Whether the fault was switched on by the user, and is no real defect.
+// Whether the fault was switched on by the user, and so is not a real defect.
 bool IsPlanted(const Finding& finding);
 
-// The verdict on a graph as it stands, with nothing reduced or varied.
+// A finding for the graph as it is, without reducing it or looking for its
+// conditions.
 Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
                      const Outcome& outcome);
 
 struct Identity {
   Pattern pattern;
-  // Set if the specimen's ops only lead to the pattern's: a case that has
-  // those.
+  // Set if the specimen does not contain the pattern itself, because the target
+  // first rewrites it into the pattern's ops. This case has those ops directly.
   std::optional<Specimen> direct_case;
 };
 
-// Of a fully reduced specimen.
+// Finds the pattern that identifies the defect of a fully reduced specimen.
 absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced);
 
 // A whole report of a fully reduced specimen.

@@ -25,7 +25,7 @@ struct OpenDimension {
   int axis = 0;
 };
 
-// Each once, in the order of the inputs.
+// The open dimensions of the inputs, in order and without repeats.
 std::vector<OpenDimension> OpenDimensionsOf(
     const std::vector<DeclaredInput>& inputs);
 
@@ -35,20 +35,21 @@ DimensionSizes DimsOf(const Graph& graph);
 
 class GivenInputs {
  public:
-  // None.
+  // No inputs.
   GivenInputs() = default;
   // The member "inputs", if the file has it.
   explicit GivenInputs(const JsonFile& file);
   explicit GivenInputs(std::vector<NamedArray> arrays)
       : path_("the inputs"), arrays_(std::move(arrays)) {}
-  // JSON, as a case's object or just its list, or what ReadArrays takes.
+  // Reads any file that ReadArrays takes, or JSON: either a case's object, or
+  // just its list of inputs.
   static absl::StatusOr<GivenInputs> Read(const Path& path);
 
   bool empty() const { return !json_ && !arrays_; }
 
-  // Of a model's inputs, those that have no default, and those that are given.
-  // Arrays without a name go to the first kind, and any left over to the
-  // second, each in the model's order.
+  // The inputs of a model that get a value: all that have no default, and those
+  // with a default for which an array is given. Unnamed arrays go first to the
+  // inputs without a default and then to the others, in the model's order.
   absl::StatusOr<std::vector<DeclaredInput>> Fed(
       std::vector<DeclaredInput> inputs) const;
 

@@ -1,4 +1,4 @@
-// JSON files, with errors that name their place.
+// JSON files, with errors that give the line and column.
 
 #ifndef MISFOLD_FINDINGS_JSON_FILE_H_
 #define MISFOLD_FINDINGS_JSON_FILE_H_
@@ -16,7 +16,8 @@
 
 namespace misfold {
 
-// A JSON object from a file, whose readers name the place of what is wrong.
+// A JSON object from a file. Its getters report where in the file a bad value
+// is.
 class JsonFile {
  public:
   // An empty object.
@@ -26,8 +27,8 @@ class JsonFile {
   static absl::StatusOr<JsonFile> Read(const Path& path,
                                        bool must_be_object = true);
 
-  // In a large file, this outlines the tensors of a case (ParseJsonOutline).
-  // GetTensors reads them whole.
+  // In a large file, the tensors in this tree are truncated (see
+  // ParseJsonOutline). GetTensors reads them in full.
   const Json& root() const { return root_; }
   Source source() const { return {name_, *text_}; }
   absl::Status ErrorAt(const Json& json, const absl::Status& error) const {

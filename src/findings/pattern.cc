@@ -20,8 +20,8 @@ NodeId Producer(const Graph& graph, NodeId operand) {
              : operand;
 }
 
-// Positions say nothing where operands commute or mirror each other, or are
-// many of a kind.
+// The operand's position is left out if the operands commute or are symmetric,
+// or if the op is variadic.
 std::string ConstantTrait(const Node& user, int operand, bool is_zero) {
   const bool are_alike = user.op->binary != nullptr
                              ? user.op->identity != nullptr
@@ -97,10 +97,10 @@ class PatternSearch {
   int attempts_left_ = 100'000;
 };
 
-// A defect often needs some trait or other just to get past a simpler rewrite,
-// so identity rests on the most telling ones. Negative amounts come first. A
-// merge of several ops into other ops, or into a malformed graph, is told by
-// its ops alone.
+// The traits that go into the id. A case often needs some arbitrary trait just
+// to get past a simpler rewrite, so only the most specific ones are used. If
+// any amount is negative, only the negative ones count. If several ops merge
+// into other ops, or into a malformed graph, no other trait counts either.
 std::vector<std::string> TellingTraits(const Symptom& symptom,
                                        const Pattern& pattern,
                                        const PatternOp& entry) {
@@ -119,11 +119,12 @@ std::vector<std::string> TellingTraits(const Symptom& symptom,
   return traits;
 }
 
-// Where one pass has one rewrite, as in ONNX's tools, the pass and a source
-// line say it all.
+// The part of the pattern that goes into the id (docs/triage.md). In ONNX's
+// tools each pass is one rewrite, so there the pass and a source line identify
+// an error without any op.
 Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
   if (IsToldByPass(symptom)) return {{.op = "hang"}};
-  // The spellings of one fusion share its defects.
+  // One fusion matches several graphs, and has the same defects on all of them.
   if (const std::string repair = RepairOf(pattern); !repair.empty())
     return {{.op = repair.substr(0, repair.find(':')), .traits = {repair}}};
   if (!IsToldByLastOp(symptom) || pattern.empty()) return pattern;

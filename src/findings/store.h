@@ -16,10 +16,11 @@ JsonValue FindingValue(const Finding& finding);
 // The same, each as text.
 JsonMembers FindingJson(const Finding& finding);
 
-// Reads those that a plain case lacks into a finding that has its graph.
+// Reads the fields that only findings have, such as the id. `finding` must
+// already have its graph.
 absl::Status ReadFindingJson(const JsonFile& file, Finding& finding);
 
-// Puts the finding at `folder` in one step, in place of what was there.
+// Writes the finding to `folder` atomically, replacing what was there.
 absl::Status WriteFinding(const Path& folder, const Finding& finding,
                           bool durable = true);
 
@@ -36,7 +37,7 @@ struct StoredFinding {
   Finding finding;
 };
 
-// Those of ListCases, worst first.
+// Reads the cases that ListCases finds, and sorts them worst first.
 absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder);
 
 // The same, but one that cannot be read is left out, and `warn` is told why.

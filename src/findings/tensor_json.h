@@ -14,7 +14,7 @@ JsonValue TensorsValue(const Tensors& tensors);
 std::string TensorsJson(const Tensors& tensors);
 
 // Reads one nested array for each of `shapes`. The elements come from `source`,
-// so `list` may be an outline.
+// so `list` may be truncated (see ParseJsonOutline).
 absl::StatusOr<Tensors> ReadTensors(const Source& source, const Json& list,
                                     const std::vector<Shape>& shapes);
 

@@ -1,4 +1,4 @@
-// What generation and mutation do for the bodies of loops, branches and calls.
+// Generates and mutates the bodies of loops, branches and calls.
 
 #ifndef MISFOLD_GEN_CONTROL_FLOW_H_
 #define MISFOLD_GEN_CONTROL_FLOW_H_

@@ -12,8 +12,8 @@
 namespace misfold {
 namespace {
 
-// A node by itself and the kinds of its operands, so that a change further up
-// does not make it look new.
+// Hashes only the node and the kinds of its operands, so that a change further
+// up does not make it look new.
 uint64_t LocalHash(const Graph& graph, const Node& node) {
   uint64_t hash = node.op->hash + static_cast<int>(node.shape.type);
   for (int64_t size : node.shape.dims) hash = hash * kGoldenRatio + size;

@@ -1,5 +1,5 @@
-// What an optimizer did, seen from its result alone: no instrumentation is
-// needed.
+// Feedback for the fuzzer: which kind of rewrite an optimizer made. It is found
+// by comparing the graphs before and after, so it needs no instrumentation.
 
 #ifndef MISFOLD_GEN_FEEDBACK_H_
 #define MISFOLD_GEN_FEEDBACK_H_
@@ -12,21 +12,22 @@
 namespace misfold {
 
 struct Feature {
-  // The ops that were rewritten.
+  // A hash of the ops that were rewritten.
   uint64_t site;
-  // And how.
+  // A hash of those ops and of what they became.
   uint64_t rewrite;
   // Whether two ops merged. Those rewrites have the most conditions to get
   // wrong.
   bool merges;
 };
 
-// The kind of rewrite that leads from `before` to `after`: which op went,
-// together with which producers, and which ops came. Nothing where so much
-// changed that this cannot be told.
+// The kind of rewrite that leads from `before` to `after`: which op was
+// removed, together with which of its producers, and which ops were added.
+// Nothing if too much changed to tell.
 std::optional<Feature> RewriteFeature(const Graph& before, const Graph& after);
 
-// The ops that went and came, as "pad, reduce-window => reduce-window".
+// The ops that were removed and added, as "pad, reduce-window =>
+// reduce-window".
 std::string DescribeRewrite(const Graph& before, const Graph& after);
 
 }  // namespace misfold

@@ -39,14 +39,16 @@ class Generator {
   explicit Generator(GeneratorConfig config);
 
   Graph Generate(Random& random);
-  // These ops, each using the one before. Nothing if that failed.
+  // A graph of these ops, each using the result of the one before. Nothing if
+  // none could be made.
   std::optional<Graph> GenerateChain(absl::Span<const Op* const> ops,
                                      Random& random);
 
-  // Gives each op a new weight, some none: a few ops at a time meet more often.
+  // Gives each op a new random weight, and some a weight of zero, as in swarm
+  // testing. The remaining ops then occur together more often.
   void ShuffleWeights(Random& random);
 
-  // For mutation.
+  // Starts a draft from an existing graph, in order to mutate it.
   Draft Continue(Graph graph, Random& random) {
     graph.dialect = dialect_;
     return {bodies_, random, config_.types, std::move(graph)};

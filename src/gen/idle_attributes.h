@@ -1,6 +1,6 @@
-// Attributes that are not neutral and still change nothing, such as a stride on
-// an axis of size 1. Rewrites that test for the neutral value take another
-// path on them.
+// An *idle* attribute has a non-default value that still has no effect, such as
+// a stride of 2 on an axis of size 1. A rewrite that tests for the default
+// value takes another path on it.
 
 #ifndef MISFOLD_GEN_IDLE_ATTRIBUTES_H_
 #define MISFOLD_GEN_IDLE_ATTRIBUTES_H_

@@ -1,4 +1,5 @@
-// What a graph takes its inputs for, and values that suit that.
+// Infers how a graph uses each input, such as for indices or as a mask, and
+// generates values that are valid for that use.
 
 #ifndef MISFOLD_GEN_INPUT_USES_H_
 #define MISFOLD_GEN_INPUT_USES_H_
@@ -17,7 +18,7 @@ struct NumberRange {
 };
 
 struct InputUse {
-  // Of two uses of one input, the later in this list counts.
+  // If an input has two uses, the later one in this list wins.
   enum Kind {
     kUnknown,
     kPositive,  // A scale, a divisor, or the operand of a root or logarithm.

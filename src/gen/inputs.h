@@ -21,11 +21,12 @@ enum class InputStyle {
 // that.
 Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random);
 
-// `count` sets, going round the styles in order.
+// `count` sets, cycling through the styles.
 std::vector<Tensors> MakeInputSets(const Graph& graph, int count,
                                    Random& random);
 
-// Sets that keep enclosures tight, for a graph that others left undecided.
+// Inputs that keep enclosures narrow, for a graph that was undecided on other
+// inputs.
 std::vector<Tensors> MakeTellingInputs(const Graph& graph, Random& random);
 
 }  // namespace misfold

@@ -9,7 +9,7 @@ namespace misfold {
 
 // Each adds the changes of operand `position` of node `user`.
 
-// Another way to broadcast.
+// Gives the operand another shape that still broadcasts.
 void AddShapeChanges(const Graph& graph, NodeId user, int position,
                      std::vector<Change>& changes);
 // A constant becomes an input or is computed, and anything becomes a constant.
@@ -18,7 +18,8 @@ void AddSourceChanges(const Graph& graph, NodeId user, int position,
 void AddValueChanges(const Graph& graph, NodeId user, int position,
                      std::vector<Change>& changes);
 
-// Puts `node` before `user`, which so moves on by one. Returns its position.
+// Inserts `node` before `user`, whose id grows by one. Returns the new node's
+// id.
 NodeId InsertBefore(Graph& graph, NodeId user, Node node);
 // A node of an op that takes one operand and keeps its shape.
 Node PlainUser(const Graph& graph, absl::string_view op, NodeId operand);

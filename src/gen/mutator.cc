@@ -41,7 +41,7 @@ class Mutation {
     return Mend(graph_);
   }
 
-  // Takes an amount that does something across its boundary.
+  // Flips the sign of a non-neutral amount, so that padding becomes a crop.
   bool NegateAmount() {
     std::vector<int64_t*> amounts;
     for (Node& node : graph_.nodes) {

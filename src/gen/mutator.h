@@ -1,4 +1,5 @@
-// Small changes that walk a graph's boundaries and keep it valid.
+// Mutations: small changes that move a graph across boundary cases and keep it
+// valid.
 
 #ifndef MISFOLD_GEN_MUTATOR_H_
 #define MISFOLD_GEN_MUTATOR_H_

@@ -23,15 +23,15 @@ struct Change {
   std::function<bool(Graph&)> edit;
 };
 
-// Every single change of a graph, with those first that keep most of it. They
-// are the same on every call.
+// Every single change of a graph, the smallest changes first. The list is
+// deterministic.
 std::vector<Change> SingleChanges(const Graph& graph);
 
 // The change that gives every axis one size. Then an op on the wrong axis still
 // has valid shapes, so more near misses exist.
 Change EqualSizes();
 
-// Nothing if no valid graph results, or the same one.
+// Applies the change. Nothing if the result is invalid, or equal to `graph`.
 std::optional<Graph> Changed(const Graph& graph, const Change& change);
 
 }  // namespace misfold

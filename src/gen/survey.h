@@ -1,5 +1,5 @@
-// Goes through the pairs and triples of ops in turn, so that none waits on
-// luck, and keeps track of the pairs that were tried.
+// Enumerates the pairs and triples of ops, so that each is tried without
+// relying on chance. It also records which pairs were tried.
 
 #ifndef MISFOLD_GEN_SURVEY_H_
 #define MISFOLD_GEN_SURVEY_H_
@@ -17,13 +17,15 @@ class Survey {
  public:
   Survey(Generator& generator, Random& random);
 
-  // A chain of the next pair or triple, if possible with kinds of attribute and
-  // of sharing that it has not had. Nothing if those ops would not go together.
+  // A graph that chains the next pair or triple. It prefers kinds of attribute
+  // and of shared operands that those ops have not had yet. Nothing if the ops
+  // cannot be chained.
   std::optional<Graph> Next(Random& random);
 
   // Notes the producers and consumers in any graph that is run.
   void Record(const Graph& graph);
-  // As "producer -> consumer". Some cannot exist, for their types.
+  // As "producer -> consumer". Some cannot occur, because their types do not
+  // match.
   std::vector<std::string> UntriedPairs() const;
 
  private:

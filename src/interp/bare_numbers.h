@@ -1,4 +1,5 @@
-// Keeps the values of an evaluation without enclosures in their packed form.
+// For evaluation without enclosures: keeps each intermediate value packed
+// (value/tensor.h).
 
 #ifndef MISFOLD_INTERP_BARE_NUMBERS_H_
 #define MISFOLD_INTERP_BARE_NUMBERS_H_
@@ -12,8 +13,9 @@ class BareNumbers {
   BareNumbers(Numerics numerics, int run)
       : is_random_(numerics == Numerics::kRandomRounding), random_(run) {}
 
-  // What an op gave, as the next op takes it. Only an array with an unspecified
-  // or wrapped element is left unpacked, since those marks must pass on.
+  // Converts an op's result to the form that the next op takes, and rounds it
+  // at random if that was asked for. An array with an unspecified or wrapped
+  // element stays unpacked, since packing would lose those marks.
   Tensor Settle(const Tensor& value, Rounding rounding);
 
  private:

@@ -7,7 +7,7 @@
 
 namespace misfold {
 
-// It has the budget of `options`, which must outlive it.
+// The evaluator uses the budget of `options`, which must outlive it.
 std::unique_ptr<Evaluator> MakeEvaluator(const EvaluationOptions& options);
 
 // Evaluates an op that has `evaluate`, within the budget and the memory.

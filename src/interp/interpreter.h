@@ -14,7 +14,8 @@ namespace misfold {
 absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
                                  Budget budget = {});
 
-// For each set of inputs. Composite ops are lowered once for all.
+// The outputs for each set of inputs. Ops that need lowering are lowered only
+// once.
 absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
     const Graph& graph, absl::Span<const Tensors> sets, Budget budget = {});
 

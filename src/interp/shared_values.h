@@ -15,8 +15,8 @@ namespace misfold {
 
 class SharedValues {
  public:
-  // Gives the value of a node in place of its op, or nothing to leave it to
-  // that.
+  // Overrides how a node is evaluated. If it returns nothing, the node's op
+  // evaluates it as usual.
   using Kernel = std::function<std::optional<Tensor>(const Node&, Operands)>;
 
   // `sets` must outlive this object.

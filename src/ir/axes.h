@@ -1,5 +1,6 @@
-// Which axes of a graph belong together, so that they can be resized or dropped
-// as one. Ops describe their own axes through Op::link_axes.
+// Groups the axes of a graph that must change size together, such as the two
+// contracting axes of a dot. The reducer resizes or drops a whole group at
+// once. Each op declares its links through Op::link_axes.
 
 #ifndef MISFOLD_IR_AXES_H_
 #define MISFOLD_IR_AXES_H_
@@ -18,7 +19,8 @@ struct Axis {
 
 class AxisLinks {
  public:
-  // An entry of a field, or an operand, that exists for the sake of an axis.
+  // An attribute entry or an operand that belongs to one axis, and is removed
+  // with it. An example is the stride for that axis.
   struct Dependent {
     NodeId node;
     int axis;
@@ -35,7 +37,8 @@ class AxisLinks {
   void LinkOperand(Axis axis, int operand) {
     LinkEntry(axis, kOperandField, operand);
   }
-  // What happens for an op that has no link_axes.
+  // The default for an op without link_axes: links axis d of the result to axis
+  // d of each operand that has the same rank.
   void LinkAligned();
 
   // A number that linked axes share. The parts of a tuple share their axes.

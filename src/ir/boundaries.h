@@ -1,4 +1,4 @@
-// Element values at kinds of boundary, for constants and inputs.
+// Boundary values for generated constants and inputs.
 
 #ifndef MISFOLD_IR_BOUNDARIES_H_
 #define MISFOLD_IR_BOUNDARIES_H_

@@ -16,16 +16,17 @@ struct NodeDetails {
   std::vector<Body> bodies;
 };
 
-// The names of the allowances in force. An allowance is slack beyond the
-// specification, such as a kernel's approximate Sigmoid (docs/oracle.md).
+// The names of the allowances in force. An allowance is an extra tolerance for
+// a target that is inexact on purpose, such as for a kernel's approximate
+// Sigmoid (docs/oracle.md).
 using Allowances = std::vector<std::string>;
 
 class Builder {
  public:
   explicit Builder(const OpTable& ops, Graph start = {});
 
-  // A lowering adds slack only under an allowance. `allowances` must outlive
-  // the builder.
+  // Sets the allowances under which a lowering may widen its enclosures.
+  // `allowances` must outlive the builder.
   void Allow(absl::Span<const std::string> allowances) {
     allowances_ = allowances;
   }
@@ -41,13 +42,13 @@ class Builder {
   NodeId Constant(Tensor value);
   // A constant scalar, broadcast to `shape`.
   NodeId Splat(const Shape& shape, double value);
-  // These three add nothing where they would change nothing.
+  // These three return `x` itself if it already has that type or shape.
   NodeId Convert(NodeId x, DType type);
   NodeId Reshape(NodeId x, const Ints& dims);
   NodeId Broadcast(NodeId x, const Ints& dims, Ints axes = {});
   NodeId TupleElement(NodeId tuple, int64_t index);
 
-  // By value, since adding a node moves the others.
+  // Returns a copy, since adding a node may move the others in memory.
   Shape shape(NodeId id) const {
     return id == kNoNode ? Shape() : graph_[id].shape;
   }
@@ -77,7 +78,7 @@ class Builder {
 Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
                 Attributes attributes = {});
 
-// The same graph in core ops alone.
+// An equivalent graph that has only core ops.
 absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph);
 bool HasOnlyCoreOps(const Graph& graph);
 

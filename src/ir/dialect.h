@@ -19,14 +19,14 @@ namespace misfold {
 struct SearchProfile {
   // The types that are generated unless the user lists some.
   TypeSet types = kArrayTypes;
-  // If not 0, the types that its optimizers mostly rewrite.
+  // The types that optimizers of this format rewrite most, or 0.
   TypeSet usual_types = 0;
-  // How often a graph starts from one of those, or from one that the target
-  // favours.
+  // The percentage of graphs that start from one of `usual_types`, or from a
+  // type that the target favours.
   int usual_type_percent = 25;
   // Indices have this type whatever the user listed.
   DType index_type = DType::kS32;
-  // The versions that are generated.
+  // The range of versions (for ONNX, opsets) that is generated.
   int first_version = 0;
   int last_version = 0;
   // How often a graph starts from an array of rank 4, for ops on images.
@@ -34,18 +34,21 @@ struct SearchProfile {
   // Whether graphs have the core ops broadcast and iota. Otherwise ops
   // broadcast by themselves, and a constant is written in full.
   bool has_broadcast = false;
-  // A second op for constants, which optimizers treat differently.
+  // The name of a second op for constants that optimizers treat differently,
+  // such as ONNX's Constant node beside initializers.
   absl::string_view other_constant;
   // Whether its optimizers fuse several ops into one of a new name. Otherwise a
   // rewrite merges two ops into one of them.
   bool has_fusions = false;
-  // Whether each pass is one rule, so that its name tells which defect failed.
+  // Whether each pass is a single rewrite rule. Then the pass's name identifies
+  // the defect behind an error.
   bool pass_names_rule = false;
-  // The op that gives its operand.
+  // The name of the identity op, such as "copy".
   absl::string_view identity;
-  // A plain op that optimizers keep, for where a bug needs just any neighbour.
+  // A simple op that optimizers do not remove. If a bug needs some producer or
+  // consumer, and any will do, the reducer uses this one.
   absl::string_view placeholder;
-  // An op to name in messages.
+  // An op for messages to give as an example.
   absl::string_view example;
   // The share of a campaign that goes to motifs and their near misses.
   int motif_percent = 10;
@@ -56,7 +59,8 @@ struct SearchProfile {
 // An input as a file declares it.
 struct DeclaredInput {
   std::string name;
-  // An open size is -1, and has its symbol, if any, at the same place.
+  // An open (dynamic) dimension has size -1. If it has a name, that is in
+  // `symbols` at the same index.
   Shape shape;
   std::vector<std::string> symbols;
   // Set for an input that may be left out, since it has a default.
@@ -68,15 +72,15 @@ struct DeclaredInput {
 struct Model {
   std::optional<Graph> graph;
   std::vector<DeclaredInput> inputs;
-  // `parameters` have the names and shapes of the inputs that are fed. Each
-  // holds its value, if that is known.
+  // Makes the graph, if `graph` is not set. `parameters` have the names and
+  // shapes of the inputs that are fed. Each holds its value, if that is known.
   std::function<absl::StatusOr<Graph>(std::vector<Node> parameters)> bind;
 
   // The rest helps to choose sizes for open dimensions, and is optional.
 
   // The shapes that the file declares for any of its values, without types.
   std::vector<DeclaredInput> declarations;
-  // The sizes and small integers in the file, in rising order.
+  // The sizes and small integer constants in the file, in rising order.
   std::vector<int64_t> notable_sizes;
   int64_t weight_count = 0;
 };
@@ -90,7 +94,8 @@ inline bool RefusesSizes(const absl::Status& status) {
   return absl::IsFailedPrecondition(status);
 }
 
-// Makes up inputs for the start of a model, whose later sizes depend on them.
+// Generates inputs for the part of a model that has been read, when later
+// shapes depend on their values.
 using InputMaker = std::function<Tensors(const Graph& start)>;
 
 // A file that has been read, or what a target sent.
@@ -100,8 +105,8 @@ struct GraphBytes {
   // For errors.
   std::string name;
   std::string bytes;
-  // Has a target read a text form that misfold does not. Unimplemented if the
-  // target cannot.
+  // Asks the target to parse a text form that misfold cannot, such as
+  // StableHLO. Returns Unimplemented if the target cannot either.
   std::function<absl::StatusOr<Graph>(const std::string& text)> translate;
   InputMaker make_inputs;
 };
@@ -122,13 +127,14 @@ struct Dialect {
   // The field of the worker protocol that holds a graph, if not `name`.
   absl::string_view field;
 
-  // A table with its own ops and the core ops.
+  // Returns a table that has this dialect's ops and the core ops.
   const OpTable& (*ops)() = nullptr;
   // Whether its ops are the core ops. Then any graph can be lowered to it.
   bool has_core_ops = false;
   SearchProfile search;
 
-  // Errors are Unimplemented for what is valid, and misfold lacks.
+  // Parses a file. Returns Unimplemented for valid input that misfold does not
+  // support.
   absl::StatusOr<Model> (*read)(GraphBytes file) = nullptr;
   absl::StatusOr<std::string> (*write)(const Graph&) = nullptr;
 
@@ -136,20 +142,22 @@ struct Dialect {
 
   // Whether a file is in this format, whatever its extension.
   bool (*recognizes)(const GraphBytes& file) = nullptr;
-  // Reads a graph that was made of relatives[0], and takes its inputs. Needed
-  // if `read` gives no graph.
+  // Reads a graph that is a rewrite of relatives[0], and has the same inputs.
+  // Needed if `read` gives no graph.
   absl::StatusOr<Graph> (*read_rewritten)(
       GraphBytes file, const std::vector<const Graph*>& relatives) = nullptr;
-  // Needed if `write` gives no text.
+  // Writes a graph as text. Needed if `write` gives a binary format.
   absl::StatusOr<std::string> (*write_text)(const Graph&) = nullptr;
   // What a written graph calls its inputs, if it is fed by name.
   std::vector<std::string> (*input_names)(const Graph&) = nullptr;
-  // The extension of its files of one array, and their reader.
+  // If the format has files that hold a single array: their extension, and
+  // their reader.
   absl::string_view array_extension;
   absl::StatusOr<Tensor> (*read_array)(absl::string_view bytes,
                                        std::string& name) = nullptr;
-  // Whether a target answers with the whole model after each stage, changed or
-  // not, and may put private ops in it. Such a stage is left to the execution.
+  // Whether a target returns the whole model after each stage, even if it is
+  // unchanged, and may put ops of its own in it. A stage that misfold cannot
+  // read is then checked only through the executed outputs.
   bool answers_with_whole_models = false;
 };
 

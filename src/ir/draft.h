@@ -1,6 +1,6 @@
 // A graph being generated, with the random choices that ops share. The choices
-// lean to kinds of boundary: size 1, zero, negative and cancelling amounts,
-// neutral constants, and values used twice.
+// favour boundary cases: size 1, zero, negative and cancelling amounts, neutral
+// constants, and values used twice.
 
 #ifndef MISFOLD_IR_DRAFT_H_
 #define MISFOLD_IR_DRAFT_H_
@@ -46,12 +46,13 @@ class Draft : public Builder {
   // Often the identity.
   Ints Permutation(int rank);
 
-  // Whether an op should do anything along `axis`. Most ops of a graph agree on
-  // one axis, so that their attributes meet.
+  // Whether an op should pad, slice, stride or otherwise act along `axis`. Most
+  // ops of a graph pick the same axis, so that their attributes interact.
   bool IsBusy(int axis, int rank);
   int FocusAxis(int rank) const { return rank - 1 - focus_ % rank; }
-  // A small amount of either sign, often one that the graph has used already or
-  // its opposite.
+  // A small positive or negative number for an attribute such as padding. It is
+  // often one that the graph already uses, or its negation, so that the two
+  // cancel.
   int64_t Amount();
   // A stride or dilation.
   int64_t Step();
@@ -60,13 +61,13 @@ class Draft : public Builder {
   NodeId Existing(absl::FunctionRef<bool(const Shape&)> suits);
   // A value of this shape: one of the graph's, a parameter or a constant.
   NodeId Operand(const Shape& shape);
-  // Makes `id` the next Operand of its shape.
+  // Makes the next call of Operand with this node's shape return `id`.
   void Offer(NodeId id) { offered_ = id; }
   // A constant, in any of the ways in which the dialect can hold one.
   NodeId Literal(Tensor value);
-  // Like Operand, but never one of the graph's.
+  // Like Operand, but always a new parameter or constant.
   NodeId Leaf(const Shape& shape);
-  // A scalar to pad or start with: mostly zero.
+  // A scalar for a padding value or an init value; usually zero.
   NodeId Filler(DType type);
   // Indices into an axis of size `bound`, in range or out of it.
   NodeId Indices(const Shape& shape, int64_t bound);

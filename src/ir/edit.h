@@ -11,7 +11,8 @@ namespace misfold {
 // then the rest are numbered in order of position.
 void RemoveDeadNodes(Graph& graph, bool drop_parameters = false);
 
-// Makes the users of `from`, and the root, use `to`, which stands before them.
+// Makes the users of `from`, and the root, use `to`, which must come before
+// them in the graph.
 void ReplaceUses(Graph& graph, NodeId from, NodeId to);
 
 // Turns a node into a new parameter that holds `input`, if that has a value.
@@ -26,16 +27,18 @@ void SetOutputs(const OpTable& ops, Graph& graph, const NodeIds& outputs);
 // the parameters so. Drops all that is dead.
 void SortCanonically(Graph& graph);
 
-// Keeps each input in its parameter, so that it follows the graph through
-// edits. Parameters that are tuples become tuples of parameters.
+// Stores each input value in its parameter node, so that it stays with the
+// parameter when the graph is edited. Parameters that are tuples become tuples
+// of parameters.
 Graph BindInputs(const OpTable& ops, const Graph& graph, const Tensors& inputs);
 // The inputs that BindInputs stored, or nothing if a parameter has none.
 std::optional<Tensors> BoundInputs(const Graph& graph);
 
 void ForgetNames(Graph& graph);
 
-// Gives the users of `id` the result of `body` on `arguments`, which stand
-// before it. False, with nothing changed, if the shapes do not fit.
+// Replaces the uses of `id` by an inlined copy of `body`, applied to
+// `arguments`. Those must come before `id`. Returns false and changes nothing
+// if the shapes do not fit.
 bool Inline(Graph& graph, NodeId id, const Graph& body,
             const NodeIds& arguments);
 

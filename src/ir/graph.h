@@ -1,4 +1,4 @@
-// The one graph type. Nodes stand after their operands.
+// The graph type of every dialect. Nodes are in topological order.
 
 #ifndef MISFOLD_IR_GRAPH_H_
 #define MISFOLD_IR_GRAPH_H_
@@ -68,14 +68,16 @@ struct Graph {
   std::string name;
   // The version of the dialect, or 0 if it has none.
   int opset = 0;
-  // The model as its file had it. A target is given that while the graph still
-  // has this fingerprint, since reading folds what decides shapes.
+  // The bytes of the file that the graph was read from. Reading folds shape
+  // computations, which would hide them from the optimizer. So a target gets
+  // these bytes as long as the graph has this fingerprint, that is, until it is
+  // edited.
   struct Original {
     uint64_t fingerprint;
     std::string bytes;
   };
   std::shared_ptr<const Original> original;
-  // Ask DialectOf (dialects/list.h), which also knows what null stands for.
+  // May be null, so read it through DialectOf (dialects/list.h).
   const Dialect* dialect = nullptr;
 };
 
@@ -95,8 +97,8 @@ std::vector<bool> LiveNodes(const Graph& graph);
 
 // The constant that `id` is or broadcasts, or null.
 const Tensor* ConstantBehind(const Graph& graph, NodeId id);
-// Whether `id` does work: it is no parameter, constant, tuple plumbing, or
-// broadcast of a scalar.
+// Whether `id` does work: it is not a parameter, a constant, a tuple or
+// get-tuple-element, or a broadcast of a scalar.
 bool IsOperation(const Graph& graph, NodeId id);
 int OperationCount(const Graph& graph);
 

@@ -1,6 +1,7 @@
-// What an op is: its fields and their spelling, shape rule, evaluation,
-// generation and shrinking. docs/architecture.md has the checklist for a new
-// one.
+// The definition of an op: its attributes (called *fields*) and their spelling
+// in text, its shape inference, its evaluation, and how it is generated and
+// shrunk. The *neutral* value of a field is the one that has no effect, such as
+// padding 0 or stride 1. docs/architecture.md has the checklist for a new op.
 
 #ifndef MISFOLD_IR_OP_H_
 #define MISFOLD_IR_OP_H_
@@ -39,7 +40,7 @@ enum class FieldKind {
   kAxes,    // Axis numbers.
   kChoice,  // An index into `choices`; the first is the neutral one.
   kReal,    // Encoded doubles that do nothing at `neutral`.
-  kLabel,   // A number with no plainer value.
+  kLabel,   // A number that shrinking leaves alone.
 };
 
 inline constexpr int kResult = -1;
@@ -54,10 +55,11 @@ struct Field {
   // Whether entry d belongs to axis d of the result.
   bool per_axis = false;
   std::vector<absl::string_view> choices;
-  // Fields that mirror each other, as low and high padding do, share a family,
-  // and a defect's identity does not tell them apart. Empty for `name`.
+  // Symmetric fields, such as low and high padding, share a family. A finding's
+  // id does not distinguish the fields of a family. If empty, the family is
+  // `name`.
   absl::string_view family;
-  // Other words for choices, which are only read.
+  // Other spellings of choices, which are parsed but never printed.
   std::vector<std::pair<absl::string_view, int64_t>> synonyms;
 };
 
@@ -107,7 +109,8 @@ class Evaluator {
   virtual ~Evaluator() = default;
   virtual absl::StatusOr<Tensor> Call(const Graph& body,
                                       absl::Span<const Tensor> arguments) = 0;
-  // To be called before work that exceeds the result's size.
+  // Charges `steps` to the budget. An op calls it before doing more work than
+  // one step for each element of its result.
   virtual absl::Status Spend(int64_t steps) = 0;
   virtual absl::Status CountLoopTrip() = 0;
   virtual Numerics numerics() const { return Numerics::kEnclosures; }
@@ -135,18 +138,19 @@ struct Op {
 
   // Adds a node of this op that uses `x`; kNoNode if `x` does not suit.
   NodeId (*generate)(const Op&, Draft&, NodeId x) = nullptr;
-  // How often it is generated, against the other ops.
+  // How often it is generated, relative to the other ops.
   int weight = 0;
-  // Adds a node that takes `x`, of the sizes that `done` gave, back to where
-  // `done` started.
+  // Adds the inverse of `done` on `x`, such as a slice that removes what a pad
+  // added. `x` has the dimensions of the result of `done`.
   NodeId (*undo)(const Node& done, Draft&, NodeId x) = nullptr;
 
   // Says which axes of operands and result shrink together. Without it,
   // operands of the result's rank line up with the result.
   void (*link_axes)(const Node&, OperandShapes, AxisLinks&) = nullptr;
-  // Mends the node after its operands changed size.
+  // Adjusts the node's fields after its operands changed size.
   void (*refit)(Node&, OperandShapes) = nullptr;
-  // An op with the same operands and fields that shrinking may try instead.
+  // A simpler op with the same operands and fields, which the reducer tries in
+  // its place.
   absl::string_view plainer;
 
   // The scalar function of an elementwise op.
@@ -170,9 +174,9 @@ struct Op {
   // Retired: the same as `schema`, for the ops of ONNX.
   std::shared_ptr<const Schema> onnx;
 
-  // Of the name; set by the table.
+  // A hash of the name; set by the table.
   uint64_t hash = 0;
-  // The table that has it, and the core ops that it lowers to.
+  // The table that has this op, and also the core ops that it lowers to.
   const OpTable* table = nullptr;
   // The name of the dialect that it belongs to. Empty for a core op.
   absl::string_view dialect;

@@ -1,4 +1,4 @@
-// Changes to a graph's sizes, ranks and types that carry through all of it.
+// Changes to sizes, ranks and types that are propagated through a whole graph.
 // Each returns false, and leaves the graph unusable, if no valid graph results.
 
 #ifndef MISFOLD_IR_RESIZE_H_
@@ -12,8 +12,8 @@ namespace misfold {
 // resizes parameters and constants where that restores agreement.
 bool Mend(Graph& graph);
 
-// Gives each size that the graph declares along a group of axes its image under
-// `resize`. `links` must be of a graph of the same structure.
+// Replaces each declared size n along the axes of `group` by resize(n). `links`
+// must come from a graph of the same structure.
 bool ResizeAxes(Graph& graph, const AxisLinks& links, int group,
                 absl::FunctionRef<int64_t(int64_t)> resize);
 

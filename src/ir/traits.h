@@ -1,4 +1,5 @@
-// The kinds of attribute that a node has, such as "negative low padding".
+// A *trait* is a kind of attribute value that a node has, such as "negative low
+// padding". A finding's id uses traits, and not the exact numbers.
 
 #ifndef MISFOLD_IR_TRAITS_H_
 #define MISFOLD_IR_TRAITS_H_
@@ -12,9 +13,10 @@ namespace misfold {
 
 struct Trait {
   int field;
-  // The same for traits that mirror each other; part of a defect's identity.
+  // Part of a finding's id. Symmetric traits, such as low and high padding,
+  // have the same key.
   std::string key;
-  // For people.
+  // The wording for reports.
   std::string text;
 };
 
@@ -23,7 +25,7 @@ std::vector<Trait> TraitsOf(const Graph& graph, NodeId id);
 // The key of an amount or real that is not neutral.
 std::string TraitKey(const Field& field, int64_t entry);
 
-// A node's traits in bits, more coarsely, for where speed counts.
+// A coarser form of a node's traits as a bit mask, for hot paths.
 uint64_t TraitMask(const Node& node);
 
 // Whether shrinking or mutation may change single entries of this field.

@@ -25,8 +25,8 @@ Body BodyOnTuple(Builder& outer, const Shape& tuple,
 // Null if the body is not valid, and then `outer` says why.
 Body FinishBody(Builder body, NodeId root, Builder& outer);
 
-// A hole is the dialect's `identity` op, in a body that an op has generated.
-// The generator later puts other ops in its place.
+// A *hole* is a placeholder in a generated body: a node of the dialect's
+// identity op, which the generator later replaces by other ops.
 NodeId AddHole(Builder& body, absl::string_view identity, NodeId x);
 // `count` holes on some of `arrays`, in a tuple if there are several.
 NodeId AddHoles(Builder& body, absl::string_view identity,
@@ -40,8 +40,8 @@ Graph OpenedBody(const Graph& body, const Graph& outer);
 // becomes zeros.
 Body ClosedBody(Graph edited, const Graph& body);
 
-// Gives the body's parameters these shapes, and lets its nodes follow. Leaves
-// it as it is if they cannot.
+// Gives the body's parameters these shapes, and infers its other shapes again.
+// If that fails, the body is unchanged.
 void RefitBody(Body& body, absl::Span<const Shape> parameters);
 
 }  // namespace misfold

@@ -1,4 +1,4 @@
-// What many ops need.
+// Checks and small functions that many ops share.
 
 #ifndef MISFOLD_OPS_COMMON_H_
 #define MISFOLD_OPS_COMMON_H_
@@ -58,7 +58,8 @@ Tensor Tabulate(const Shape& shape, Function element) {
   return result;
 }
 
-// The op's result by its function on whole arrays, where that applies.
+// Evaluates an elementwise op on whole packed arrays. Nothing if enclosures are
+// needed, or if the op or its operands do not allow it.
 inline std::optional<Tensor> OnPlanes(const Node& node, Operands in,
                                       const Evaluator& evaluator) {
   if (evaluator.numerics() == Numerics::kEnclosures) return std::nullopt;

@@ -194,7 +194,8 @@ void LinkConvolution(const Node& node, OperandShapes /*in*/, AxisLinks& links) {
   }
 }
 
-// The window follows the kernel, and the groups the features.
+// Resize the window to fit the kernel, and the group counts to fit the
+// features.
 void RefitConvolution(Node& node, OperandShapes in) {
   const Ints& input_axes = node.attributes[kInputAxes];
   const Ints& kernel_axes = node.attributes[kKernelAxes];

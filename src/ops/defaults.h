@@ -15,7 +15,8 @@ namespace misfold {
 inline constexpr absl::string_view kOptionalInput = "OptionalInput";
 inline constexpr absl::string_view kUnfedDefault = "Default";
 
-// For a target that documents that it takes defaults for constants.
+// The allowance for a target whose manual says that it treats defaults as
+// constants.
 inline constexpr absl::string_view kConstantDefaults = "constant-defaults";
 
 // `ops` must have parameter and constant.
@@ -28,7 +29,7 @@ bool HasOptionalInputs(const Graph& graph);
 
 // Makes a parameter an optional input.
 void SetDefault(const OpTable& ops, const Tensor& value, Node& parameter);
-// Of an optional input, in the shape that the input has now.
+// The default of an optional input, resized to the input's current shape.
 Tensor DefaultOf(const Node& input);
 
 // `original` with a constant in place of each optional input that `rewritten`

@@ -1,5 +1,6 @@
-// Ops that draw random numbers. Such a node is an input that a graph shares
-// with its rewrites: its values follow from its number alone.
+// Random ops. A node of one is a *draw*, and has a serial number that
+// determines its values. A graph and its rewrite thus see the same random
+// values, and can be compared.
 
 #ifndef MISFOLD_OPS_DRAWS_H_
 #define MISFOLD_OPS_DRAWS_H_
@@ -9,7 +10,7 @@
 
 namespace misfold {
 
-// The field that holds the number. An op that has it draws.
+// The field that holds the serial number. Every random op has it, and no other.
 inline constexpr absl::string_view kDrawField = "draw";
 
 bool IsDraw(const Node& node);
@@ -20,15 +21,16 @@ enum class Distribution { kUniform, kNormal };
 Tensor DrawnValues(const Shape& shape, Distribution distribution,
                    int64_t number);
 
-// Whether other random numbers could give the node another value, given which
-// of its operands they could change. Only a product with zeros is known to
-// remove their effect.
+// Whether the node's value depends on random numbers, given which of its
+// operands do. Multiplying by zeros is the only way known here to remove that
+// dependence.
 bool IsLeftToChance(const Graph& graph, NodeId id,
                     absl::FunctionRef<bool(NodeId)> by_chance,
                     absl::FunctionRef<bool(NodeId)> is_all_zeros);
 
-// A reader works sizes out beforehand, so no edge shows that they depend on
-// random numbers. It says so by leaving a draw that nothing uses.
+// Whether a shape in the graph depends on random numbers. The reader folds
+// shape computations, so no edge shows this. It leaves an unused draw in the
+// graph as a marker.
 bool SizesAreLeftToChance(const Graph& graph);
 
 }  // namespace misfold

@@ -190,7 +190,7 @@ void LinkTrailingAxes(const Node& node, OperandShapes in, AxisLinks& links) {
   }
 }
 
-// Scales and zero points go when the quantization goes.
+// An op that is not quantized has no scales or zero points.
 void RefitFused(Node& node, OperandShapes /*in*/) {
   for (int f = kFirstScale; !IsQuantized(node) && f <= kOutputZeroPoint; ++f)
     node.attributes[f] = {NeutralEntry(node.op->fields[f])};

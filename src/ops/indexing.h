@@ -35,13 +35,14 @@ absl::StatusOr<Ints> WindowsDims(const Attributes& fields, const Shape& array,
 struct WindowStart {
   // Along each axis of the array; it may lie outside.
   Ints position;
-  // What the index vector passes on.
+  // The marks (value/element.h) that the result inherits from the index vector.
   uint8_t marks = 0;
-  // Of the window's first element in the windows' tensor.
+  // The offset of the window's first element in the windows' tensor.
   int64_t offset = 0;
 };
 
-// Visits every window. Returns false if the op promises sorted indices in vain.
+// Visits every window. Returns false if the op declares its indices sorted and
+// they are not.
 bool ForEachWindowStart(const Attributes& fields, int array_rank,
                         const Tensor& indices, const Ints& windows_dims,
                         absl::FunctionRef<void(const WindowStart&)> visit);

@@ -214,8 +214,8 @@ absl::StatusOr<Tensor> EvaluateReduceWindow(const Node& node, Operands in,
       node.attributes, in[0]->dims(), Strides(in[0]->dims()),
       LeadingDims(node.shape), evaluator,
       [&](int64_t place, absl::Span<const int64_t> offsets) {
-        // A window pads with its init, so only one of a single cell can do
-        // without.
+        // reduce-window pads with its init value, so the init can be left out
+        // only if the window has a single cell.
         reduction.Fold(place, offsets, /*needs_identity=*/offsets.size() == 1);
       }));
   return std::move(reduction).Finish();

@@ -153,7 +153,8 @@ Row ScalarBody::ApplyInAnyOrder(const Row& start, std::vector<Update> updates) {
   };
   constexpr size_t kMostPermuted = 4;
   if (OperationCount(body_) == 0) {
-    // It only picks, so what counts is which update comes last.
+    // The body returns one of its operands, so the result depends only on which
+    // update comes last.
     const Row printed = result;
     for (const Update& update : updates) allow(Apply(printed, {update}));
   } else if (updates.size() <= kMostPermuted) {

@@ -25,7 +25,8 @@ class ScalarBody {
   DType type(size_t parameter) const { return types_[parameter]; }
   const absl::Status& status() const { return status_; }
 
-  // Whether starting from `init` once or several times gives the same `result`.
+  // Whether `init` acts as an identity here, so that applying it once or
+  // several times gives the same `result`.
   bool Absorbs(const Row& result, const Row& init);
 
   // Folds rows into `init`. What depends on the order, or on how often init is
@@ -36,8 +37,9 @@ class ScalarBody {
     Row row;
     bool may_be_dropped = false;
   };
-  // Combines `start` with each update in turn, as a scatter does. The result
-  // prints as in the given order, and encloses every other.
+  // Combines `start` with each update in turn, as a scatter does. The printed
+  // value is that of the given order, and the enclosure covers every other
+  // order.
   Row ApplyInAnyOrder(const Row& start, std::vector<Update> updates);
 
  private:

@@ -72,8 +72,8 @@ class LineSorter {
     return answer.bits != 0;
   }
 
-  // Our own, since the standard sorts need a comparator that is a strict weak
-  // order, and this one comes from the graph.
+  // The standard library's sorts need a strict weak order. This comparator
+  // comes from the graph and may not be one, so the sort is written out here.
   void MergeSort(absl::Span<int64_t> order) {
     if (order.size() < 2) return;
     const size_t middle = order.size() / 2;

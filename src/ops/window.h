@@ -17,7 +17,7 @@ std::vector<Field> WindowFields(bool per_axis);
 // A window over `rank` axes that changes nothing.
 Attributes NeutralWindow(int rank);
 
-// How many places the window has along each of `dims`.
+// How many positions the window takes along each of `dims`.
 absl::StatusOr<Ints> WindowPlaces(const Attributes& window, const Ints& dims);
 
 // For each of `places` in row-major order, calls visit(place, offsets), with
@@ -27,7 +27,8 @@ absl::Status ForEachWindow(
     const Ints& places, Evaluator& evaluator,
     absl::FunctionRef<void(int64_t, absl::Span<const int64_t>)> visit);
 
-// Makes the window do something along `axis`, whose size is `size`.
+// Gives the window a random size, stride, padding or dilation along `axis`,
+// whose size is `size`.
 void GenerateWindowAxis(Draft& draft, int axis, int64_t size, bool dilate,
                         Attributes& window);
 

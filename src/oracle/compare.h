@@ -13,7 +13,7 @@ struct ElementPlace {
   int64_t offset;
 };
 
-// What became of the elements that were to be compared.
+// How many elements were compared, and how many could not be.
 struct Tally {
   Tally& operator+=(const Tally& other) {
     compared += other.compared;
@@ -23,12 +23,12 @@ struct Tally {
   }
 
   int64_t compared = 0;
-  // Rounding allows so much that agreement says nothing.
+  // Their enclosures are so wide that agreement proves nothing.
   int64_t undecided = 0;
   int64_t unspecified = 0;
 };
 
-// What became of one element, from worst to best.
+// Whether one element could be compared, from worst to best.
 enum class ElementFate : uint8_t { kUnspecified, kUndecided, kCompared };
 
 struct Comparison {
@@ -36,11 +36,11 @@ struct Comparison {
   void Add(ElementPlace place, ElementFate how, Kind difference = Kind::kNone);
 
   Kind kind = Kind::kNone;
-  // The elements that differ in the way of `kind`.
+  // The elements whose difference is of kind `kind`.
   std::vector<ElementPlace> wrong;
   Tally tally;
-  // Whether an element that was not compared prints differently: better
-  // inputs may tell.
+  // Whether an element that could not be compared has different printed values
+  // in the two results. Other inputs may then show a real difference.
   bool suspicious = false;
   // For each element of each output in turn.
   absl::InlinedVector<ElementFate, 64> judged;
@@ -51,11 +51,12 @@ bool SameShapes(const Tensors& a, const Tensors& b);
 // Whether the enclosure of `x` is so wide that agreement with it says nothing.
 bool TooWideToTell(DType type, const Element& x);
 
-// `expected` is of the original graph, whose signed wraps make an `overflow`.
+// `expected` must come from the original graph. A difference is an `overflow`
+// only if a signed integer wrapped there.
 Comparison CompareResults(const Tensors& expected, const Tensors& actual);
 
-// What an execution of the last graph stage may give: that graph's enclosures,
-// with the marks of the original's.
+// What a target may output when it executes its last graph: the enclosures of
+// that graph, with the marks (value/element.h) of the original's outputs.
 Tensors AllowedForExecution(const Tensors& original, const Tensors& last_stage);
 
 }  // namespace misfold

@@ -65,7 +65,8 @@ class EstimatedReference final : public Reference {
       Comparison comparison = results.noise.Compare(
           results.expected,
           executed != nullptr ? *executed : results.rewritten);
-      // Without a run, it is not known whether agreement says anything.
+      // At least one run is needed, to know whether the noise is small enough
+      // for agreement to mean something.
       if ((comparison.wrong.empty() && results.runs > 0) ||
           results.runs >= most_runs)
         return comparison;

@@ -8,7 +8,7 @@
 
 namespace misfold {
 
-// As Judge, with Basis::kEstimate.
+// Like Judge, but the verdict has Basis::kEstimate.
 Verdict Estimate(const Graph& graph, const Answer& answer,
                  absl::Span<const Tensors> inputs, const Budget& budget = {});
 
@@ -16,8 +16,8 @@ Verdict Estimate(const Graph& graph, const Answer& answer,
 // it takes a while.
 bool IsModelSized(const Graph& graph);
 
-// Whether the graph is a model, and its enclosures grow wide long before its
-// outputs. That is found out by evaluating its first few layers.
+// Whether the graph is model-sized, and its enclosures grow wide long before
+// its outputs. That is found out by evaluating its first few layers.
 bool EnclosuresGrowTooWide(const Graph& graph, const Tensors& inputs);
 
 }  // namespace misfold

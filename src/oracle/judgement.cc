@@ -94,7 +94,7 @@ class Judgement {
     return absl::OkStatus();
   }
 
-  // A graph that was left alone is right, if it has a value at all.
+  // An unchanged graph passes, unless all of its outputs are unspecified.
   void CountUnspecified() {
     std::vector<Tally> tallies;
     for (const Tensor& output : verdict_.expected) {
@@ -212,12 +212,12 @@ Verdict JudgeAgainst(
     for (const std::string& name : answer.stages[index].allowances) {
       if (!absl::c_linear_search(offered, name)) offered.push_back(name);
     }
-    // Those of later stages cannot explain it.
+    // Allowances of later stages cannot excuse a difference in this one.
     if (index == verdict.stage && offered.empty()) return verdict;
   }
   Verdict lenient = judge_with(offered);
   if (lenient.kind >= verdict.kind) return lenient;
-  // Only those that the milder verdict needs are counted.
+  // Count only the allowances that the milder verdict needs.
   for (const std::string& name : Allowances(offered)) {
     Allowances fewer = offered;
     std::erase(fewer, name);

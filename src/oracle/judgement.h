@@ -25,17 +25,21 @@ class Reference {
   virtual absl::Status TakeGraph(const Graph& rewritten) = 0;
   // The results of the last graph taken.
   virtual Tensors Rewritten(size_t set) const = 0;
-  // Compares those results, or else `executed`, which came from running it.
+  // Compares the original's results with those of the last graph taken. If
+  // `executed` is not null, it compares those outputs instead, which came from
+  // the target running that graph.
   virtual absl::StatusOr<Comparison> Compare(size_t set,
                                              const Tensors* executed) = 0;
 };
 
-// First without allowances. If values differ, then with those of the target.
+// Judges first without allowances. If values differ, judges again with those
+// that the target declares.
 Verdict JudgeAgainst(
     absl::FunctionRef<std::unique_ptr<Reference>()> make_reference,
     const Graph& graph, const Answer& answer, absl::Span<const Tensors> inputs);
 
-// Why results with these counts are not judged, or empty if they are.
+// The reason to skip a graph whose outputs have these counts. Empty if enough
+// was compared.
 absl::string_view WhyNotJudged(absl::Span<const Tally> output_tallies);
 
 }  // namespace misfold

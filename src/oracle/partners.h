@@ -1,4 +1,5 @@
-// Matches the tensors of two graphs by value, so that names play no part.
+// Pairs the tensors of two graphs by value, never by name. Two tensors with the
+// same value are *partners*.
 
 #ifndef MISFOLD_ORACLE_PARTNERS_H_
 #define MISFOLD_ORACLE_PARTNERS_H_
@@ -11,15 +12,16 @@
 
 namespace misfold {
 
-// A few sums of a tensor's elements under fixed random signs. Two tensors are
-// about as far apart as their signatures.
+// A random projection of a tensor: a few sums of its elements, with fixed
+// random signs. The distance between two signatures approximates that between
+// their tensors.
 struct Signature {
   static Signature Of(const Tensor& value);
   double DistanceTo(const Signature& other) const;
 
   // Zero for a value that was not evaluated, or is a tuple.
   int64_t size = 0;
-  // The root of the summed squares.
+  // The Euclidean norm.
   double norm = 0;
   std::array<double, 4> sums{};
 };

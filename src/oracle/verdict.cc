@@ -52,7 +52,8 @@ class EnclosedReference final : public Reference {
       for (const ElementPlace& place : comparison.wrong)
         expected[place.output][place.offset].marks |= kSpecial;
     }
-    // What this stage may leave open, the next may settle as it likes.
+    // If this stage leaves an element unspecified, later stages may give it any
+    // value.
     Remember(kAnyValue, rewritten_[set], expected);
     return comparison;
   }

@@ -18,12 +18,15 @@ namespace misfold {
 struct Place {
   std::string stage;
   std::string pass;
-  // Which run of the pass, from 1; 0 where a pass runs once.
+  // For a pass that is repeated to a fixed point, which run this is, from 1. It
+  // is 0 for a pass that runs once.
   int sweep = 0;
 };
 
-// A graph, or outputs; with neither, the stage changed nothing.
-// The stage in which a target runs its last graph.
+// A Stage holds a graph or executed outputs. If it has neither, it changed
+// nothing.
+//
+// This is the name of the stage in which a target runs its last graph.
 inline constexpr absl::string_view kExecutionStage = "execute";
 
 struct Stage {
@@ -35,7 +38,7 @@ struct Stage {
   std::vector<std::string> allowances;
 };
 
-// A crash, hang, error or broken contract.
+// A crash, a hang, an error, or a pass that wrongly reported "unchanged".
 struct Failure {
   Kind kind = Kind::kNone;
   Place place;
@@ -48,7 +51,8 @@ struct Answer {
   Failure failure;
   // A short reason, and then optionally ": " and details.
   std::string skipped;
-  // Whether a stage with ops that we lack was left to the execution after it.
+  // Whether a stage had ops that misfold does not support, so that only the
+  // executed outputs check it.
   bool has_unread_stage = false;
   // The rules that changed the graph, if the target names them.
   std::vector<std::string> fired;
@@ -74,7 +78,8 @@ absl::string_view BasisName(Basis basis);
 
 struct Verdict {
   Kind kind = Kind::kNone;
-  // Why the graph could not be judged. Then `kind` is no pass.
+  // Why the graph could not be judged. If this is set, a `kind` of kNone is not
+  // a pass.
   std::string skipped;
   // The first stage that shows `kind`, and its index; the number of stages for
   // a Failure.
@@ -86,11 +91,12 @@ struct Verdict {
   Tensors expected;
   Tensors actual;
   std::vector<ElementPlace> wrong;
-  // Of the stage that was compared least, over all inputs.
+  // The counts for the stage with the fewest compared elements, summed over all
+  // sets of inputs.
   Tally tally;
   bool suspicious = false;
-  // For each output. An element counts once here, and as compared if any set of
-  // inputs decided it.
+  // The counts for each output. Each element counts once, and as compared if it
+  // was compared on any set of inputs.
   std::vector<Tally> output_tallies;
   Basis basis = Basis::kEnclosure;
   // The allowances without which there would have been a difference.

@@ -58,8 +58,8 @@ bool GrowUntilNotEmpty(Graph& graph) {
   return graph.result_shape().element_count() > 0;
 }
 
-// Sorts the fields that do nothing in the specimen by whether they may do
-// something.
+// Finds out, for each field that is neutral in the specimen, whether the
+// failure survives a non-neutral value.
 void VaryNeutralFields(const Graph& graph, NodeId id, Experiments& experiments,
                        Conditions& conditions) {
   const Node& node = graph[id];

@@ -1,4 +1,5 @@
-// What a minimized bug needs and what it does not, found by varying it.
+// The conditions that a reduced case needs in order to fail, found by changing
+// one thing at a time.
 
 #ifndef MISFOLD_REDUCE_CONDITIONS_H_
 #define MISFOLD_REDUCE_CONDITIONS_H_

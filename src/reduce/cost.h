@@ -1,5 +1,5 @@
-// How far a graph is from canonical. Reduction takes only steps that lower the
-// cost, so it ends, and tends to end at the same graph from different starts.
+// How complex a graph is. Reduction takes only steps that lower the cost, so it
+// terminates, and tends to reach the same graph from different starts.
 
 #ifndef MISFOLD_REDUCE_COST_H_
 #define MISFOLD_REDUCE_COST_H_
@@ -11,11 +11,11 @@
 namespace misfold {
 
 // Compared in order: operations, composite ops, outputs, attributes that do
-// something, nodes, axes, elements, and then the plainness of ops, types,
+// something, nodes, axes, elements, and then the complexity of ops, types,
 // attributes and constants.
 using Cost = std::array<int64_t, 11>;
 
-// How many of the first parts bear on a defect's identity.
+// How many leading entries of a Cost can affect a finding's id.
 inline constexpr int kIdentityCostParts = 4;
 
 Cost CostOf(const Graph& graph);

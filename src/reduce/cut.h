@@ -16,14 +16,15 @@ class Cutter {
 
   // The nodes that IsOperation holds for.
   const std::vector<NodeId>& operations() const { return operations_; }
-  // What flowed through a node; no value if the graph could not be evaluated.
+  // The node's value on the bound inputs; no value if the graph could not be
+  // evaluated.
   Tensor ValueOf(NodeId id) const {
     return values_.empty() ? Tensor() : values_[id].Plain();
   }
 
   // The graph of just these operations. What they read from the others becomes
-  // parameters with the values that flowed there, and what the others read from
-  // them becomes outputs. Nothing if no operation is kept.
+  // parameters with the values that it had, and what the others read from them
+  // becomes outputs. Nothing if no operation is kept.
   std::optional<Graph> Keep(absl::Span<const NodeId> kept) const;
   std::optional<Graph> Drop(absl::Span<const NodeId> dropped) const;
 

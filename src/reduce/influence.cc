@@ -5,7 +5,8 @@
 namespace misfold {
 namespace {
 
-// Marks pass to whatever depends on an element, so one shows what reads it.
+// Marks are inherited by whatever depends on an element, so marking one input
+// shows which outputs read it.
 bool Reads(const Graph& graph, const Tensors& marked_inputs,
            ElementPlace element) {
   const absl::StatusOr<Tensors> outputs = Evaluate(graph, marked_inputs);

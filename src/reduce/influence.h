@@ -1,4 +1,5 @@
-// Which input elements a wrong element reads that it should not, or misses.
+// Finds the input elements that affect a wrong output element in only one of
+// the two graphs.
 
 #ifndef MISFOLD_REDUCE_INFLUENCE_H_
 #define MISFOLD_REDUCE_INFLUENCE_H_

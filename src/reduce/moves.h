@@ -1,5 +1,5 @@
-// The ways to make a graph smaller. Each offers candidates until one is taken,
-// and returns whether one was. Candidates are valid, and have their inputs
+// The reducer's steps. Each passes smaller graphs to `offer` until that returns
+// true, and returns whether it did. Candidates are valid, and have their inputs
 // bound where those still fit.
 
 #ifndef MISFOLD_REDUCE_MOVES_H_

@@ -9,8 +9,8 @@
 namespace misfold {
 
 // The fewest ops around the place of the difference (oracle/partners.h) that
-// show the same symptom, fed with the values that flowed there. Nothing if the
-// graph is no model, or no such ops were found.
+// show the same symptom, fed with the values that they had in the whole graph.
+// Nothing if the graph is not model-sized, or no such ops were found.
 absl::StatusOr<std::optional<Specimen>> NarrowToPlace(Target& target,
                                                       const Specimen& specimen);
 

@@ -9,8 +9,8 @@
 
 namespace misfold {
 
-// A small graph as it is; of any other, runs of a few ops from it and from its
-// computations, with their dimensions shrunk.
+// Returns a small graph as it is. A larger one, and its called computations,
+// are cut into runs of a few ops with smaller dimensions.
 std::vector<Graph> SmallPieces(const Graph& graph);
 
 }  // namespace misfold

@@ -77,7 +77,8 @@ class Reducer {
   bool Adopt(absl::StatusOr<Specimen> candidate) {
     status_.Update(candidate.status());
     if (!candidate.ok()) return false;
-    // A proof is not given up for an estimate.
+    // Do not replace a case that enclosures prove by one that is only an
+    // estimate.
     if (candidate->outcome.verdict.basis > best_.outcome.verdict.basis)
       return false;
     const Symptom symptom = candidate->symptom();
@@ -128,7 +129,7 @@ class Reducer {
   }
 
   // Earlier sweeps only make the ops that the faulty rewrite matches, and many
-  // graphs lead there. Those ops are worth a larger graph.
+  // graphs lead there. So start from those ops, even if that graph is larger.
   bool StartAtLastSweep() {
     const std::optional<Graph> before = BoundGraphBeforeFault();
     tried_.clear();
@@ -142,7 +143,8 @@ class Reducer {
   }
 
   // Where several members of a list are needed, most only prepare the graph for
-  // the one at fault. One member alone is worth a larger graph.
+  // the one at fault. So prefer a case that needs just one member, even if its
+  // graph is larger.
   bool Isolate() {
     for (const auto& [name, value] : Options(best_.options)) {
       const OptionInfo* option = FindOption(target_.info(), name);
@@ -273,7 +275,7 @@ class Reducer {
   bool ShrinkWithOtherOptions() {
     const auto offer = [&](Graph graph) {
       SortCanonically(graph);
-      // Only for the sake of what identity looks at.
+      // Add options only if that shrinks something that the id depends on.
       const Cost cost = CostOf(graph);
       if (!std::lexicographical_compare(
               cost.begin(), cost.begin() + kIdentityCostParts, cost_.begin(),
@@ -292,7 +294,8 @@ class Reducer {
                          std::vector<Tensors>{inputs}, symptom_.stage));
   }
 
-  // 1, 2, 3, ... if that tells; else each element as small as it can be.
+  // Uses the inputs 1, 2, 3, ... if they show the failure. Otherwise makes each
+  // element as small as it can be.
   void ShrinkInputs() {
     constexpr int64_t kMostElements = 64;
     Tensors counting;

@@ -1,4 +1,4 @@
-// Shrinks a specimen while it keeps its symptom.
+// Test-case reduction: shrinks a failing case while it keeps its symptom.
 
 #ifndef MISFOLD_REDUCE_REDUCER_H_
 #define MISFOLD_REDUCE_REDUCER_H_
@@ -12,21 +12,24 @@ namespace misfold {
 struct ReduceHooks {
   // Called with each smaller specimen.
   std::function<absl::Status(const Specimen&)> improved;
-  // Called with the first candidate of each other symptom that fails a run.
+  // Called when a candidate fails with a different symptom, once for each such
+  // symptom.
   std::function<void(const Specimen&)> met_other;
   // When it returns true, reduction ends with the best so far.
   std::function<bool()> should_stop;
-  // If set, a candidate must pass this too, beside keeping the symptom.
+  // If set, a candidate must pass this test as well as keep the symptom.
   std::function<absl::StatusOr<bool>(const Specimen&)> keeps_defect;
 };
 
 enum class Depth {
-  // Only options and whole operations go.
+  // Removes only options and whole operations.
   kCoarse,
-  // Down to canonical form, with the fewest options.
+  // Also shrinks shapes, attributes, types and inputs, and keeps the fewest
+  // options.
   kFull,
-  // Also takes any option that lets more go. Two routes to one defect meet
-  // there, so identity is taken from it.
+  // Also sets any option of the target that allows a smaller graph. Different
+  // cases of one defect then tend to reach the same graph, so the id is made
+  // from this one.
   kEssence,
 };
 

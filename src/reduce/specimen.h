@@ -1,4 +1,5 @@
-// A graph that was seen to fail, with what showed it.
+// A failing case in memory: the graph with its inputs, the options, and the
+// outcome.
 
 #ifndef MISFOLD_REDUCE_SPECIMEN_H_
 #define MISFOLD_REDUCE_SPECIMEN_H_
@@ -18,17 +19,20 @@ struct Specimen {
   Outcome outcome;
 };
 
-// Whether a target is given the graph's file, since the graph has no edit.
+// Whether the graph has not been edited since it was read, so that a target
+// gets the original file (Graph::original).
 bool IsAsRead(const Graph& graph);
 
-// Checks a graph on `inputs`, and binds those that the verdict is about. A
-// graph that is as it was read keeps its bound inputs, which may decide shapes.
+// Checks a graph on `inputs`, and binds the set that the verdict refers to. An
+// unedited graph keeps the inputs that it already has bound, since they may
+// decide shapes.
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::vector<Tensors>& inputs,
                                  const std::string& last_stage = "");
 
-// The same on its bound inputs, and some more in case those no longer tell.
+// The same on the graph's bound inputs. It tries some other inputs too, since
+// after an edit the bound ones may miss the failure.
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::string& last_stage = "");

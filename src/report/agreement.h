@@ -1,4 +1,4 @@
-// What is said of a graph in which no difference was found.
+// The report for a graph in which no difference was found.
 
 #ifndef MISFOLD_REPORT_AGREEMENT_H_
 #define MISFOLD_REPORT_AGREEMENT_H_

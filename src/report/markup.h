@@ -1,4 +1,4 @@
-// Text that stays text inside HTML, XML and Markdown.
+// Escapes text for HTML, XML and Markdown.
 
 #ifndef MISFOLD_REPORT_MARKUP_H_
 #define MISFOLD_REPORT_MARKUP_H_

@@ -12,7 +12,7 @@ namespace misfold {
 
 // "pad -> reduce-window".
 std::string OpChain(const Graph& graph);
-// "stage lower, pass fold-pads", without what says nothing.
+// "stage lower, pass fold-pads", leaving out parts that add no information.
 std::string PlaceText(const Finding& finding);
 
 // The kind, target, place and ops, on one line.
@@ -25,7 +25,7 @@ std::vector<std::string> Differences(const Finding& finding);
 std::vector<std::pair<std::string, std::string>> Circumstances(
     const Finding& finding);
 
-// All of it, on one screen for a minimized graph.
+// The whole report. For a reduced graph it fits on one screen.
 std::string FindingText(const Finding& finding);
 
 // "1 hit", "2 hits".

@@ -1,4 +1,4 @@
-// Reading files, and writing them whole or not at all.
+// Reading files, and writing them atomically.
 
 #ifndef MISFOLD_SUPPORT_FILES_H_
 #define MISFOLD_SUPPORT_FILES_H_
@@ -85,7 +85,7 @@ class Descriptor {
 // to `folder`.
 void RemoveUnfinished(const Path& folder);
 
-// Holds `folder` for one process, until the descriptor closes.
+// Locks `folder` for this process, until the descriptor closes.
 absl::StatusOr<Descriptor> LockFolder(const Path& folder);
 
 }  // namespace misfold

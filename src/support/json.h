@@ -1,5 +1,6 @@
-// JSON that remembers where each value stood, and keeps numbers as written, so
-// that errors have a place and 64-bit integers lose nothing.
+// A JSON tree that records each value's offset in the text, and keeps numbers
+// as written. Errors can then give a line and column, and 64-bit integers stay
+// exact.
 
 #ifndef MISFOLD_SUPPORT_JSON_H_
 #define MISFOLD_SUPPORT_JSON_H_
@@ -28,7 +29,7 @@ struct Json {
   // Set in the members of an object.
   std::string key;
   std::vector<Json> items;
-  // How many items the text has, even where an outline lacks some.
+  // How many items the text has, even if ParseJsonOutline dropped some.
   int64_t length = 0;
 };
 

@@ -36,9 +36,9 @@ class OutputLog {
   Descriptor file_;
 };
 
-// A process group with a guard in it, which kills the group when its pipe to us
-// closes: that happens however we end, SIGKILL included. Being a group of its
-// own, it gets no Ctrl-C from the terminal.
+// A process group with a guard process in it. The guard kills the group when
+// its pipe to this process closes, which happens however this process ends,
+// even by SIGKILL. As a separate group, it gets no Ctrl-C from the terminal.
 class ProcessGroup {
  public:
   ProcessGroup() = default;
@@ -65,10 +65,10 @@ std::optional<int> WaitFor(pid_t process, absl::Duration timeout);
 // "exit status 3", or "signal 6 (Aborted)".
 std::string DescribeExit(int wait_status);
 
-// Of a process and its descendants.
+// The resident memory of a process and its descendants.
 int64_t ResidentBytes(pid_t process);
 
-// Of this process and the children that have ended.
+// The CPU time of this process and of its children that have ended.
 double CpuSeconds();
 
 // Splits a command line at blanks, except within quotes. Nothing is expanded.

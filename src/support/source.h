@@ -12,7 +12,7 @@ namespace misfold {
 
 class Source {
  public:
-  // Keeps views of both. A UTF-8 byte-order mark is no part of the text.
+  // Keeps views of both. A UTF-8 byte-order mark is skipped.
   Source(absl::string_view name, absl::string_view text);
 
   absl::string_view text() const { return text_; }

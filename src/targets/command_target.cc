@@ -21,7 +21,7 @@ namespace {
 // As in Automake and Meson: the command declines this case.
 constexpr int kSkipExitStatus = 77;
 
-// A command that takes none of these is taken to fail on every graph.
+// If a command fails on all of these, it is assumed to fail on every graph.
 std::vector<Graph> SimplestGraphs(const Dialect& dialect) {
   std::vector<Graph> graphs;
   for (DType type : {DType::kF32, DType::kS32}) {
@@ -86,7 +86,7 @@ class CommandTarget final : public Target {
   }
 
  private:
-  // A mistyped flag is no finding.
+  // A mistyped flag must not be reported as a finding.
   absl::Status CheckItWorks() {
     std::string cause;
     for (const Graph& graph : SimplestGraphs(DialectOf(info_))) {

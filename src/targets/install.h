@@ -1,4 +1,4 @@
-// Real optimizers in the user's cache folder.
+// Installs real optimizers in the user's cache folder.
 
 #ifndef MISFOLD_TARGETS_INSTALL_H_
 #define MISFOLD_TARGETS_INSTALL_H_
@@ -47,8 +47,9 @@ std::vector<std::string> InstalledVersions(const Installable& target);
 absl::StatusOr<std::string> Install(const Installable& target,
                                     const TargetSpec& spec);
 
-// As Install, and then tries `start` with the label. An install from earlier
-// that fails gets a new worker, and if that is not enough, a new download.
+// As Install, and then tries `start` with the label. If an earlier install does
+// not start, its worker is rebuilt. If that does not help, it is downloaded
+// again.
 absl::StatusOr<std::string> InstallOrRepair(
     const Installable& target, const TargetSpec& spec,
     const std::function<absl::Status(const std::string& label)>& start,

@@ -160,7 +160,7 @@ class MergingTarget final : public Target {
     return std::move(answers[0]);
   }
 
-  // One graph that fails takes the module with it; halving finds that graph.
+  // One failing graph makes the whole module fail. Bisect the batch to find it.
   absl::Status RunMerged(absl::Span<const Request> requests,
                          absl::Span<const size_t> group,
                          std::vector<Answer>& answers) {

@@ -24,7 +24,8 @@ absl::Status CheckValue(const OptionInfo& option, std::string& value) {
   return absl::OkStatus();
 }
 
-// Mostly the default; else a few passes, with or without it.
+// Usually the default. Otherwise a few random passes, with or without the
+// default ones.
 std::string VaryPasses(const OptionInfo& option, Random& random) {
   if (option.members.empty() || random.Percent(65)) return option.default_value;
   std::vector<std::string> passes(random.Pick({1, 1, 2, 3, 5}));

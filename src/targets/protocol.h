@@ -1,4 +1,4 @@
-// The messages of the worker protocol (docs/workers.md), from our side.
+// The messages of the worker protocol (docs/workers.md), on misfold's side.
 
 #ifndef MISFOLD_TARGETS_PROTOCOL_H_
 #define MISFOLD_TARGETS_PROTOCOL_H_
@@ -11,7 +11,8 @@ namespace misfold {
 struct Greeting {
   TargetInfo info;
   std::string version;
-  // Whether it verifies its graphs itself. Then one that we reject is our gap.
+  // Whether the worker verifies its own results. If misfold then cannot read
+  // one, that is a gap in misfold, and the graph is skipped.
   bool verifies = false;
   // Whether it wants the graphs of a batch in one module.
   bool merges = false;
@@ -49,7 +50,8 @@ class AnswerDecoder {
 
   bool verified_;
   const Graph* original_;
-  // A model with ops that we lack is left to the execution after it.
+  // Why the last stage could not be read, if it has ops that misfold does not
+  // support. The executed outputs then check that stage.
   absl::Status unread_;
   Place place_;
   Answer answer_;

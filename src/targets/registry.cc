@@ -12,7 +12,7 @@
 namespace misfold {
 namespace {
 
-// Settings say how to run a target, and are no part of a case.
+// Settings say how to run a target, and are not stored with a case.
 std::optional<std::string> TakeSetting(Options& settings,
                                        absl::string_view name) {
   const auto entry = settings.extract(std::string(name));

@@ -18,8 +18,8 @@ struct OpenedTarget {
 // for a wrong name or option.
 absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec);
 
-// The same, but `stop` can end the wait for its start, with Cancelled. The
-// target goes on obeying it.
+// The same, but returns Cancelled if `stop` asks for that while the target
+// starts. The target keeps polling `stop` afterwards.
 absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec,
                                         const StopCheck& stop);
 

@@ -14,20 +14,22 @@
 
 namespace misfold {
 
-// Those that differ from the target's defaults. They are part of a case.
+// The options that differ from the target's defaults. They are part of a case.
 using Options = std::map<std::string, std::string>;
 
 struct OptionInfo {
   std::string name;
   std::string default_value;
-  // What a campaign tries besides. An option with none is set only by the user.
+  // The other values that a campaign tries. An option with none is set only by
+  // the user.
   std::vector<std::string> alternatives;
   // Whether the value is a comma-separated list of `members`.
   bool is_list = false;
   std::vector<std::string> members;
 };
 
-// Slack beyond the specification that some stages of a target need.
+// An extra tolerance that some stages of a target need, because they are
+// inexact on purpose (docs/oracle.md).
 struct Allowance {
   std::string name;
   std::vector<std::string> stages;
@@ -50,16 +52,17 @@ struct TargetInfo {
   bool reads_stablehlo = false;
   // Retired: the same as setting `dialect` to ONNX.
   bool reads_onnx = false;
-  // The list option whose members switch its passes off, if it names no pass
-  // itself.
+  // For a target that does not report passes itself: the list option that
+  // switches passes off. misfold bisects it to find the pass at fault.
   std::string blame_option;
-  // Batches save trips to a worker. In process they only spill the cache.
+  // How many requests to send at once. Batches save round trips to a worker,
+  // but for an in-process target they only hurt cache locality.
   int batch_size = 1;
   // Ops that it is known to rewrite, which are generated more often.
   std::vector<std::string> favoured_ops;
   TypeSet favoured_types = 0;
   std::vector<Allowance> allowances;
-  // What it takes. Null for the core dialect.
+  // The dialect of the graphs that it takes. Null for the core dialect.
   const Dialect* dialect = nullptr;
   // The rules that it knows of, if it reports those that fire.
   std::vector<std::string> rules;
@@ -70,13 +73,14 @@ void SetDialect(const Dialect& dialect, TargetInfo& target);
 
 struct Request {
   const Graph* graph = nullptr;
-  // In place of a graph, for a target that reads it: asks for this text as HLO.
+  // Instead of `graph`: asks the target to translate this StableHLO text to
+  // HLO.
   std::string stablehlo;
   Options options;
   std::vector<Tensors> inputs;
-  // Asks for the graph after every pass, for execution where the target can,
-  // and for no influence from other graphs. Otherwise the target is as quick as
-  // it can.
+  // Asks the target to return the graph after every pass, to execute it if it
+  // can, and not to merge it with other graphs. Without it, the target runs as
+  // fast as it can.
   bool trace = false;
   // If not empty, the target may stop after this stage.
   std::string last_stage;
@@ -97,9 +101,9 @@ class Target {
   // target cannot start.
   virtual absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) = 0;
-  // A target that waits for a process asks `check` while it waits. Told to
-  // stop, Run skips the remaining requests as kNotRun, or fails with Cancelled
-  // if it has answered none.
+  // A target that waits for a process polls `check` meanwhile. When that says
+  // to stop, Run skips the remaining requests as kNotRun. If it has answered
+  // none, it returns Cancelled.
   virtual void ObeyStops(const StopCheck& /*check*/) {}
 };
 

@@ -9,7 +9,7 @@
 
 namespace misfold {
 
-// What one case may cost.
+// The limits on time and memory for one case.
 struct ProcessLimits {
   absl::Duration time = absl::Seconds(20);
   int64_t memory_bytes = int64_t{4} << 30;
@@ -40,8 +40,8 @@ class WorkerProcess {
     outgoing_.empty() ? outgoing_ = std::move(bytes) : outgoing_ += bytes;
   }
   // `field` is valid until the next call. With nothing to read, it first sleeps
-  // for `patience`: being woken for each answer costs more than a small graph
-  // does.
+  // for `patience`: waking up for each answer would take longer than optimizing
+  // a small graph.
   Event Receive(absl::Time deadline, wire::Field& field,
                 absl::Duration patience = absl::ZeroDuration());
 

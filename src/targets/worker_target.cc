@@ -31,7 +31,7 @@ class WorkerTarget final : public Target {
     MISFOLD_ASSIGN_OR_RETURN(
         worker_, WorkerProcess::Start(command_, limits_.memory_bytes));
     worker_->ObeyStops([this] { return limits_.stop(); });
-    // Loading a large library is no case, and gets more time.
+    // Startup may load a large library, so it gets more time than a case.
     const absl::Time deadline =
         absl::Now() + std::max(limits_.time, absl::Minutes(2));
     wire::Field field;

@@ -21,8 +21,8 @@ absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
 absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,
                                              size_t count);
 
-// The time limit holds for each 10 MB of a graph, since an optimizer may need
-// minutes for a large model and be right.
+// Scales the time limit: a graph gets it once more for each 10 MB, since a
+// correct optimizer may need minutes for a large model.
 ProcessLimits LimitsForSize(ProcessLimits limits, size_t graph_bytes);
 
 // The messages of a `hang`.

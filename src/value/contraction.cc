@@ -72,7 +72,8 @@ void ContractPlanes(ContractionSize size, const Factor& lhs, Left left,
   MultiplyMatrices(size, lhs_plane.data(), rhs_plane.data(), result);
 }
 
-// What every sum over one row of an operand inherits from it.
+// The properties of one row of an operand that every sum over that row
+// inherits.
 struct RowSummary {
   uint8_t marks = 0;
   bool finite = true;
@@ -254,8 +255,8 @@ class Contraction {
     return sum;
   }
 
-  // What is printed rounds as an f32 sum does; what is enclosed is the real
-  // sum.
+  // The printed value is rounded as an f32 sum would be. The enclosure is
+  // around the exact sum.
   void PrintSingleSums(Element* result) const {
     Buffer<float> rounded(count_);
     ContractPlanes(size_, lhs_, kValueOf, rhs_, kValueOf, rounded.data());

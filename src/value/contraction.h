@@ -19,8 +19,8 @@ struct MatrixIn {
   int64_t start;
 };
 
-// A tensor for the contraction of these operands. It is packed, and so has no
-// enclosures, if `numerics` needs none and doubles can hold every sum.
+// Allocates the result of a contraction of these operands. It is packed,
+// without enclosures, if `numerics` needs none and a double can hold every sum.
 Tensor ForContraction(Numerics numerics, const Shape& shape, int64_t depth,
                       const Tensor& lhs, const Tensor& rhs);
 

@@ -28,7 +28,7 @@ enum class DType : uint8_t {
   kTuple
 };
 
-// Every element type, plainest first: the order in which shrinking tries them.
+// Every element type, simplest first: the order in which shrinking tries them.
 inline constexpr std::array kElementTypes = {
     DType::kS32, DType::kF32,  DType::kU32, DType::kS8,  DType::kU8,
     DType::kS16, DType::kU16,  DType::kS64, DType::kU64, DType::kF64,
@@ -93,7 +93,7 @@ constexpr const FloatFormat& FormatOf(DType type) {
   return kFloatFormats[static_cast<int>(type) - static_cast<int>(DType::kF16)];
 }
 
-// Rounds to `precision` bits, ties to even, and to no finer than 2^min_grain.
+// Rounds to `precision` bits, ties to even, and to a multiple of 2^min_grain.
 double RoundToPrecision(double x, int precision, int min_grain);
 // RoundTo for the 16-bit types.
 double RoundToHalf(DType type, double x);

@@ -1,5 +1,6 @@
-// One element of a tensor: a legal value, and what else it may legally be.
-// docs/oracle.md explains the model.
+// One element of a tensor: one legal value, the interval of all legal values
+// (its *enclosure*), and flags on how it was computed (its *marks*).
+// docs/oracle.md explains how these decide a verdict.
 
 #ifndef MISFOLD_VALUE_ELEMENT_H_
 #define MISFOLD_VALUE_ELEMENT_H_
@@ -13,35 +14,39 @@
 
 namespace misfold {
 
-// Marks. All but kInexact pass to whatever depends on the element.
+// The marks. All but kInexact are inherited by every result that depends on the
+// element.
 inline constexpr uint8_t kWrapped = 1;  // A signed integer wrapped.
 // Arithmetic met or made a NaN, divided by zero or overflowed, or the sign of a
 // zero mattered. That can explain any difference.
 inline constexpr uint8_t kSpecial = 2;
 inline constexpr uint8_t kUnspecified =
-    4;  // The specification allows any value.
-inline constexpr uint8_t kUndecided =
-    8;                                   // Rounding allows too many to enclose.
-inline constexpr uint8_t kInexact = 16;  // Any value in [lo, hi] is legal.
-// A reduction's init mattered, though the specification requires an identity. A
-// graph that does this has no one right value; a rewrite that brings it in is
-// wrong.
+    4;                                    // The specification allows any value.
+inline constexpr uint8_t kUndecided = 8;  // No useful enclosure is known.
+inline constexpr uint8_t kInexact = 16;   // Any value in [lo, hi] is legal.
+// A reduction's init value affected the result, though the specification
+// requires it to be an identity. In an original graph, any result is then
+// accepted. In a rewritten graph it excuses nothing. A reduction whose body
+// depends on the order of its elements gets this mark too.
 inline constexpr uint8_t kNoIdentity = 32;
-// An operand was infinite or NaN from the start. exp(-inf) is simply 0, so
-// alone this explains only a difference in which one side is not finite.
+// An operand was already infinite or NaN, as in an attention mask. exp(-inf) is
+// exactly 0, so this mark alone excuses a difference only if one of the two
+// results is not finite.
 inline constexpr uint8_t kMetInfinity = 64;
-// This or another grouping of the operands overflows, as 1e30 * 1e30 does in
-// x / 1e30 / 1e30. It explains a difference in which an infinity took part.
+// This or another grouping of the operands overflows. For example, x / 1e30 /
+// 1e30 may become x / (1e30 * 1e30). This mark excuses a difference only if an
+// infinity was involved.
 inline constexpr uint8_t kMayOverflow = 128;
 inline constexpr uint8_t kNearInfinity = kMetInfinity | kMayOverflow;
 inline constexpr uint8_t kOverflowed = kSpecial | kMayOverflow;
 inline constexpr uint8_t kOpen = kUnspecified | kUndecided;
 inline constexpr uint8_t kInherited =
     kWrapped | kSpecial | kOpen | kNoIdentity | kNearInfinity;
-// In an original graph, these leave nothing to compare.
+// If an element of the original graph has one of these, any value is accepted.
 inline constexpr uint8_t kAnyValue = kUnspecified | kNoIdentity;
 
-// The grain of zero, which is a multiple of every power of two.
+// The `grain` of zero, which is a multiple of every power of two (see
+// Element::grain).
 inline constexpr int kCoarsestGrain = 4000;
 inline constexpr int kMaxTerms = 65535;
 inline constexpr int kMaxScale = 4095;
@@ -53,7 +58,8 @@ struct Element {
     element.bits = static_cast<int64_t>(value);
     return element;
   }
-  // An exact float with no history. `value` must be one of its type.
+  // An exact float, as an input or a constant is. `value` must be one of its
+  // type.
   static Element Real(double value);
   // The value of `type` that is nearest to `number`; integers saturate.
   static Element Of(DType type, double number);
@@ -74,7 +80,8 @@ struct Element {
   bool exact() const { return (marks & (kInexact | kOpen)) == 0; }
   bool open() const { return (marks & kOpen) != 0; }
   uint8_t inherited() const { return marks & kInherited; }
-  // What a result inherits when this element picks among values or positions.
+  // The marks that a result inherits when this element is its condition or
+  // index. If this element is inexact, the result is undecided.
   uint8_t marks_as_choice() const {
     return inherited() | ((marks & kInexact) != 0 ? kUndecided : 0);
   }
@@ -88,12 +95,17 @@ struct Element {
   // The enclosure. Integers have one only while they are inexact.
   double lo;
   double hi;
-  // Floats: the summed magnitudes and number of the terms that flowed in. While
-  // the element is exact, each term is a multiple of 2^grain.
+  // For floats, seen as a sum of terms. `magnitude` is the sum of their
+  // absolute values, and `terms` is their number; together they bound the error
+  // of adding them in any order. While the element is exact, every term is a
+  // multiple of 2^grain. For 0.5 + 0.25, `magnitude` is 0.75, `terms` is 2 and
+  // `grain` is -2.
   double magnitude;
   int16_t grain;
   uint16_t terms;
-  // Floats: the product of any of its factors lies in [2^-shrink, 2^growth].
+  // For floats, seen as a product of factors: the product of any subset of them
+  // has a magnitude in [2^-shrink, 2^growth]. This tells whether regrouping
+  // them could overflow or underflow.
   uint32_t growth : 12;
   uint32_t shrink : 12;
   uint32_t marks : 8;
@@ -130,7 +142,8 @@ inline Element Element::Of(DType type, double number) {
   return Integer(std::clamp(whole, MinInteger(type), MaxInteger(type)));
 }
 
-// Whether `x` is a bare number, as an input is: exact, with no mark or history.
+// Whether `x` is just a number, as an input is: it is exact, has no marks, and
+// records no earlier sum or product.
 inline bool IsPlain(DType type, const Element& x) {
   if (x.marks != 0 || !IsFloat(type)) return x.marks == 0;
   const Element plain = Element::Real(x.real());

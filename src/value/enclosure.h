@@ -1,4 +1,5 @@
-// The steps that the scalar operations share in bounding a result.
+// Interval arithmetic that the scalar ops share, to compute the enclosures of
+// their results.
 
 #ifndef MISFOLD_VALUE_ENCLOSURE_H_
 #define MISFOLD_VALUE_ENCLOSURE_H_
@@ -27,7 +28,8 @@ struct Interval {
 
 using RealFunction = absl::FunctionRef<double(double, double)>;
 
-// Every legal value of an element that is not open.
+// The interval of legal values of `x`, which must be neither unspecified nor
+// undecided.
 Interval Range(DType type, const Element& x);
 
 // The range of `f` over a box on which it is monotonic in each argument.
@@ -42,8 +44,9 @@ inline bool IsSubnormal(DType type, double value) {
   return std::abs(value) < FormatOf(type).min_normal && value != 0;
 }
 
-// The range of a float that is about to enter an inexact product or sum. An
-// exact sum may be regrouped with that operation, and then it rounds after all.
+// The range of a float as an operand of an inexact product or sum. Even an
+// exact sum gets a margin here, since a compiler may reassociate it with that
+// operation, and then it does round.
 inline Interval RangeWhenRegrouped(DType type, const Element& x) {
   Interval range{x.lo, x.hi};
   if (IsSubnormal(type, x.real())) range = range.Joined({0, 0});
@@ -51,7 +54,8 @@ inline Interval RangeWhenRegrouped(DType type, const Element& x) {
   return range.Widened((x.terms - 1) * FormatOf(type).epsilon * x.magnitude);
 }
 
-// What arithmetic on float `x` inherits if `x` is NaN or infinite.
+// The marks that the result of arithmetic on `x` gets if `x` is NaN or
+// infinite.
 inline uint8_t SpecialMark(DType /*type*/, const Element& x) {
   if (std::isfinite(x.real()) || (x.marks & kSpecial) != 0) return 0;
   return std::isnan(x.real()) ? kSpecial | kMetInfinity : kMetInfinity;
@@ -93,7 +97,7 @@ inline uint8_t TinySumMark(DType type, double magnitude) {
 // widens the range. `value` is rounded to the type here.
 Element InexactReal(DType type, double value, Interval range, uint8_t marks);
 
-// A float that is all history and no enclosure.
+// A float that has a printed value and marks, but no enclosure.
 inline Element UndecidedReal(DType type, double value, uint8_t marks) {
   return Element::Real(RoundTo(type, value))
       .With(marks | ((marks & kOpen) == 0 ? kUndecided : 0));
@@ -104,7 +108,7 @@ inline Element UndecidedReal(DType type, double value, uint8_t marks) {
 Element NonFiniteResult(DType type, const Element& a, const Element& b,
                         RealFunction f);
 
-// The result of `f` if an operand is open, NaN or infinite.
+// The result of `f` if an operand is unspecified, undecided, NaN or infinite.
 inline std::optional<Element> IrregularResult(DType type, const Element& a,
                                               const Element& b,
                                               RealFunction f) {
@@ -114,8 +118,9 @@ inline std::optional<Element> IrregularResult(DType type, const Element& a,
   return NonFiniteResult(type, a, b, f);
 }
 
-// Whether every order of summing is exact, for terms that are multiples of
-// 2^grain and whose absolute values add up to `magnitude`.
+// Whether a sum is exact in every order. Its terms are multiples of 2^grain,
+// and their absolute values add up to `magnitude`. It is exact if all bits from
+// 2^grain up to that total fit the significand, as for 0.5 + 0.25.
 inline bool FitsSignificand(DType type, double magnitude, int grain) {
   const FloatFormat& format = FormatOf(type);
   if (grain >= kCoarsestGrain / 2) return magnitude == 0;
@@ -134,7 +139,8 @@ void SetScale(DType type, int growth, int shrink, Element& product);
 Element InexactInteger(DType type, WideInt value, Interval range,
                        uint8_t marks);
 
-// An element that prints as `a` and may legally be `a` or `b`.
+// An element whose printed value is `a`, and whose enclosure covers both `a`
+// and `b`.
 Element Either(DType type, const Element& a, const Element& b);
 
 // Whether no legal value of `a` is one of `b`. Zeros of both signs are equal,

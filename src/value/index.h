@@ -52,8 +52,8 @@ void ForEachOffset(const Ints& dims, int64_t base, const Ints& strides,
 
 int64_t Dot(const Ints& index, const Ints& strides);
 
-// A walk through an array: `index` stands for the offset base + index .
-// strides.
+// A strided view of an array. The offset of `index` is base + Dot(index,
+// strides).
 struct Walk {
   int64_t base;
   const Ints& strides;

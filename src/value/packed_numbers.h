@@ -1,4 +1,5 @@
-// Bare numbers side by side, each in the bytes of its type, as in a file.
+// A contiguous array of numbers in their own type, such as 4 bytes for each
+// f32. It has no enclosures or marks.
 
 #ifndef MISFOLD_VALUE_PACKED_NUMBERS_H_
 #define MISFOLD_VALUE_PACKED_NUMBERS_H_
@@ -26,7 +27,7 @@ class PackedNumbers {
   // Keeps the printed value of `x`, and no enclosure or mark.
   void Set(int64_t i, const Element& x);
 
-  // All numbers as elements. They are made on the first call and then kept, at
+  // All numbers as Elements. They are made on the first call and then kept, at
   // ten times the size of an f32.
   const Element* View() const;
 

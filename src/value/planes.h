@@ -1,5 +1,5 @@
-// Arithmetic on whole arrays of bare numbers, without enclosures. Estimates use
-// it for graphs that are too deep for enclosures (docs/oracle.md).
+// Arithmetic on whole packed arrays ("planes"), without enclosures. Estimates
+// use it for graphs that are too deep for enclosures (docs/oracle.md).
 
 #ifndef MISFOLD_VALUE_PLANES_H_
 #define MISFOLD_VALUE_PLANES_H_
@@ -57,8 +57,8 @@ bool StoreDoubles(const double* numbers, int64_t start, int64_t count,
 Tensor ForDoubles(const Shape& shape);
 
 // `function` of each element of `a` and `b`; a unary one ignores `b`. Nothing
-// if the operands do not suit or an integer overflows: the scalar ops then
-// decide.
+// if the operands are not in a suitable packed form, or an integer overflows.
+// The caller then uses the scalar ops.
 std::optional<Tensor> MapPlanes(PlaneFunction function, const Shape& result,
                                 const Tensor& a, const Tensor& b);
 

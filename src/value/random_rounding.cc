@@ -10,8 +10,8 @@ namespace {
 // approximate a function err by a few.
 double Amplitude(DType type) { return ByteWidth(type) == 2 ? 1 : 4; }
 
-// Whether `number` is so round that it hardly came from rounding: it is a small
-// whole number, or needs half of the type's digits.
+// Whether `number` is probably exact, and not the result of rounding: it is a
+// small integer, or needs at most half of the type's significand bits.
 bool IsRoundNumber(const FloatFormat& format, double number) {
   const int digits =
       53 - std::countr_zero(std::bit_cast<uint64_t>(number) | 1ULL << 52);

@@ -1,5 +1,6 @@
-// Rounds at random, and by more than hardware does. How far the results of such
-// runs lie apart shows how much rounding matters to each element.
+// Random rounding, as in Monte Carlo arithmetic: perturbs each result by
+// somewhat more than hardware rounding does. The spread between such runs shows
+// how sensitive each element is to rounding.
 
 #ifndef MISFOLD_VALUE_RANDOM_ROUNDING_H_
 #define MISFOLD_VALUE_RANDOM_ROUNDING_H_
@@ -8,7 +9,7 @@
 
 namespace misfold {
 
-// Whether an op's result can be the same under every legal rewrite.
+// Which results of an op are perturbed.
 enum class Rounding {
   kNone,         // It only moves or picks numbers.
   kUnlessExact,  // Sums and products, which are exact on round numbers.
@@ -18,7 +19,7 @@ enum class Rounding {
 class RandomRounding {
  public:
   // Runs 2n and 2n + 1 round each number in opposite directions, so that one of
-  // them crosses any step that lies close by.
+  // them crosses any nearby discontinuity, such as a step of floor.
   explicit RandomRounding(int run);
 
   // `value` is packed, with floats as doubles.

@@ -1,9 +1,9 @@
 // A row-major array of elements, or a tuple of tensors. Copies share elements,
 // so only the code that created a tensor may write to it.
 //
-// An array has one of two forms. Bare numbers, such as weights and inputs, can
-// be *packed* in their own type. A value with enclosures or marks is an array
-// of Element. At() reads either form.
+// An array has one of two forms. Numbers without enclosures, such as weights
+// and inputs, can be *packed* in their own type. A value with enclosures or
+// marks is an array of Element, at 40 bytes each. At() reads either form.
 
 #ifndef MISFOLD_VALUE_TENSOR_H_
 #define MISFOLD_VALUE_TENSOR_H_
@@ -20,13 +20,14 @@
 
 namespace misfold {
 
-// Smaller arrays are quicker to work on as elements.
+// Arrays are packed from this size on. Smaller ones are quicker to work on as
+// Elements.
 inline constexpr int64_t kPackedFrom = 1024;
 
 class Tensor {
  public:
   Tensor() = default;
-  // The caller sets every element.
+  // Allocates an array of Elements. The caller must set every one.
   explicit Tensor(Shape shape);
   // The same, packed. `storage` is the shape's type, or f64 for any float.
   static Tensor Packed(Shape shape, DType storage);
@@ -76,9 +77,10 @@ class Tensor {
     return {elements_.get(), static_cast<size_t>(size_)};
   }
 
-  // A tensor with elements of its own, each with `marks` added.
+  // A deep copy, with `marks` added to each element.
   Tensor Clone(uint8_t marks = 0) const;
-  // The printed values alone, exact and unmarked, as a program's input is.
+  // A copy with only the values that `eval` prints: no enclosures and no marks,
+  // as for an input.
   Tensor Plain() const;
   // The same, packed whatever its size.
   Tensor PackedPlain() const;

@@ -24,7 +24,8 @@ struct Curve {
 
 Element Approximated(DType type, double value, Interval range, double error,
                      uint8_t marks) {
-  // Each end by its own size, so that a wide range keeps its sign.
+  // Widen each end in proportion to its own magnitude, so that a wide range
+  // keeps its sign.
   return InexactReal(type, value,
                      {range.lo - error * std::abs(range.lo),
                       range.hi + error * std::abs(range.hi)},

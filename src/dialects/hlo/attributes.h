@@ -1,4 +1,5 @@
-// Each Syntax of an attribute, read and written. Bodies are the callers' job.
+// Parses and prints attributes in each Syntax (ir/op.h). Attributes that name a
+// called computation are left to the caller.
 
 #ifndef MISFOLD_DIALECTS_HLO_ATTRIBUTES_H_
 #define MISFOLD_DIALECTS_HLO_ATTRIBUTES_H_
@@ -12,7 +13,7 @@ void ReadAttribute(Scanner& scanner, const Spelling& spelling, Node& node);
 void AppendAttribute(const Spelling& spelling, const Node& node,
                      std::string& text);
 
-// Whether an attribute has no bearing on values, as metadata has none.
+// Whether an attribute cannot affect values, such as `metadata`.
 bool IsAnnotation(absl::string_view key);
 
 }  // namespace misfold

@@ -1,4 +1,4 @@
-// HLO text out.
+// Prints graphs as HLO text.
 
 #ifndef MISFOLD_DIALECTS_HLO_PRINTER_H_
 #define MISFOLD_DIALECTS_HLO_PRINTER_H_

@@ -1,4 +1,4 @@
-// HLO text in.
+// Parses HLO text.
 
 #ifndef MISFOLD_DIALECTS_HLO_READER_H_
 #define MISFOLD_DIALECTS_HLO_READER_H_
@@ -14,7 +14,7 @@ namespace misfold {
 absl::StatusOr<Graph> ParseHlo(absl::string_view text,
                                absl::string_view name = "graph");
 
-// The module may be pasted from an issue or a log (hlo/pasted.h).
+// The module may be pasted from an issue or a log (dialects/hlo/pasted.h).
 absl::StatusOr<Graph> ReadHloFile(const Path& path);
 
 bool IsStableHlo(absl::string_view text);

@@ -1,5 +1,5 @@
-// The words, numbers and punctuation of HLO text. The first error sticks: after
-// it, the scanner is at the end and every read gives nothing.
+// The words, numbers and punctuation of HLO text. Only the first error is kept.
+// After it, the scanner is at the end and every read gives nothing.
 
 #ifndef MISFOLD_DIALECTS_HLO_SCANNER_H_
 #define MISFOLD_DIALECTS_HLO_SCANNER_H_

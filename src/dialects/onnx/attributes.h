@@ -1,4 +1,5 @@
-// The fields of a node as ONNX's attributes and inputs, read and written.
+// Converts between a node's fields and ONNX's attributes. Some fields are
+// inputs in ONNX, such as the shape of Reshape.
 
 #ifndef MISFOLD_DIALECTS_ONNX_ATTRIBUTES_H_
 #define MISFOLD_DIALECTS_ONNX_ATTRIBUTES_H_
@@ -12,10 +13,12 @@ class NodeProto;
 
 namespace misfold {
 
-// The field that the input at this position gives; -1 for an operand.
+// The field that stores the ONNX input at this position, or -1 if that input is
+// an ordinary operand.
 int FieldOfInput(const Op& op, int position);
 
-// False if the op has no such field.
+// Sets a field of type kOwn (ops/kit/schema.h). False if the op has no such
+// field.
 bool SetOwnField(absl::string_view name, Ints values, Node& node);
 bool HasOwnFlag(absl::string_view name, const Node& node);
 
@@ -24,7 +27,8 @@ absl::Status ReadAttributes(const onnx::NodeProto& proto, Node& node);
 absl::Status ReadInputField(const Tensor& value, int field, Node& node);
 void CountAxesFromStart(int operand_rank, Node& node);
 
-// The field as ONNX states it. Nothing where it is left to its default.
+// The field's values as the model should write them. Nothing if the attribute
+// should be omitted, so that its default applies.
 std::optional<Ints> StatedValues(const Node& node, int field, int operand_rank);
 void WriteAttribute(const Node& node, int field, const Ints& values,
                     onnx::NodeProto& proto);

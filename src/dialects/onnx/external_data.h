@@ -11,9 +11,9 @@ class GraphProto;
 
 namespace misfold {
 
-// Moves them into the graph of the model that was read from `model_path`. A
-// model from a stranger must not be able to read the user's other files, so
-// data outside the model's folder is refused.
+// Loads those weights into the graph of the model that was read from
+// `model_path`. An untrusted model must not be able to read the user's other
+// files, so data outside the model's folder is refused.
 absl::Status LoadExternalData(const Path& model_path, onnx::GraphProto& graph);
 
 }  // namespace misfold

@@ -1,6 +1,5 @@
-// Ops whose values or sizes the reader works out itself, since a graph has
-// static shapes. What is left of one is a constant, or a Gather at constant
-// indices.
+// Ops that the reader constant-folds, because a graph must have static shapes.
+// Each becomes a constant, or a Gather at constant indices.
 
 #ifndef MISFOLD_DIALECTS_ONNX_FOLDED_OPS_H_
 #define MISFOLD_DIALECTS_ONNX_FOLDED_OPS_H_

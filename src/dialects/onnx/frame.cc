@@ -187,7 +187,7 @@ Body Frame::Finish(const NodeIds& captures) && {
   int64_t number = parameters_ - std::ssize(sources_);
   for (NodeId source : captures)
     graph_[Capture(source)].attributes[0] = {number++};
-  // The others only decided sizes, and go with the dead nodes.
+  // The others were needed only for shapes, and are removed as dead nodes.
   for (const auto& [parameter, source] : sources_) {
     if (!absl::c_linear_search(captures, source))
       graph_[parameter].op = Ops().Find("constant");

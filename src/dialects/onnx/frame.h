@@ -1,5 +1,5 @@
-// A graph that the reader is building: the model's own, or a body. It can work
-// out the value of any of its nodes, for where that decides a size.
+// A graph that the reader is building: the model's own, or a body. It can
+// constant-fold any of its nodes, which is needed when a value decides a shape.
 
 #ifndef MISFOLD_DIALECTS_ONNX_FRAME_H_
 #define MISFOLD_DIALECTS_ONNX_FRAME_H_
@@ -22,7 +22,8 @@ struct Reading {
   // The value of a parameter of the model's own graph.
   std::function<absl::StatusOr<Tensor>(NodeId)> value_of_input;
   int64_t held_elements = 0;
-  // With those of unrolled loops, and of bodies that were given up.
+  // How many more nodes may be read. Nodes of unrolled loops and of abandoned
+  // bodies count too.
   int64_t nodes_left = 0;
   std::map<DrawKind, int64_t> draws;
   bool chance_decides_sizes = false;
@@ -36,7 +37,7 @@ class Frame {
   Reading& reading() { return reading_; }
   Graph& graph() { return graph_; }
   bool is_body() const { return outer_ != nullptr; }
-  // By value, since adding a node moves the others.
+  // Returns a copy, since adding a node may move the others in memory.
   Shape shape(NodeId id) const { return graph_[id].shape; }
 
   // Keeps UnusedName from giving this one.
@@ -49,7 +50,8 @@ class Frame {
   absl::StatusOr<NodeId> Add(absl::string_view op, NodeIds operands,
                              absl::string_view field = "", Ints values = {});
   absl::StatusOr<NodeId> AddConstant(absl::string_view op, Tensor value);
-  // Of a body. Those that its subgraph declares come before any capture.
+  // Adds a parameter to a body. The inputs that its subgraph declares come
+  // before any captured value.
   NodeId AddParameter(Shape shape);
   // The parameter that stands for a node of the outer frame.
   NodeId Capture(NodeId outer_id);

@@ -1,4 +1,5 @@
-// What a model has and misfold lacks, found before any weight is read.
+// Finds the features of a model that misfold does not support, before any
+// weight is read.
 
 #ifndef MISFOLD_DIALECTS_ONNX_MISSING_H_
 #define MISFOLD_DIALECTS_ONNX_MISSING_H_

@@ -15,7 +15,7 @@
 namespace misfold {
 namespace {
 
-// libonnx's parser keeps its place to itself.
+// libonnx's parser does not expose its position in the text.
 class PlacedParser : public onnx::OnnxParser {
  public:
   using OnnxParser::OnnxParser;

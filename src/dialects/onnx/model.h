@@ -28,9 +28,9 @@ class OnnxModel {
   static absl::StatusOr<OnnxModel> OfFile(const Path& path,
                                           absl::string_view bytes);
 
-  // Those that have no initializer.
+  // The inputs that have no initializer.
   absl::StatusOr<std::vector<DeclaredInput>> Inputs() const;
-  // Those too whose initializer is a default.
+  // All inputs, including those whose initializer is a default.
   absl::StatusOr<std::vector<DeclaredInput>> AllInputs() const;
   // Before IR version 4, every initializer had to be listed as an input, and
   // was a constant all the same.

@@ -1,5 +1,5 @@
-// What onnx.printer writes, and the parser of libonnx 1.12 does not read: ""
-// for an omitted input, names in quotes, and a node's [name].
+// Works around syntax that onnx.printer writes and the parser of libonnx 1.12
+// rejects: "" for an omitted input, names in quotes, and a node's [name].
 
 #ifndef MISFOLD_DIALECTS_ONNX_PRINTED_TEXT_H_
 #define MISFOLD_DIALECTS_ONNX_PRINTED_TEXT_H_
@@ -16,9 +16,10 @@ class ModelProto;
 namespace misfold {
 
 struct ParsableText {
-  // As long as the text was, so that every place in it stays right.
+  // It has the length of the original, so that errors keep their line and
+  // column.
   std::string text;
-  // The name that each stand-in has replaced.
+  // For each placeholder name in `text`, the original name.
   std::map<std::string, std::string> names;
 };
 

@@ -11,7 +11,8 @@ namespace misfold {
 
 std::vector<Op> OnnxRandomOps();
 
-// Only draws of one kind can stand for each other.
+// A *draw* is a node of a random op. A draw in a rewritten graph can only
+// correspond to one of the same kind in the original.
 using DrawKind = std::pair<bool, int64_t>;
 DrawKind KindOfDraw(const Node& node);
 

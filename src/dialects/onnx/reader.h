@@ -1,4 +1,4 @@
-// ONNX models in.
+// Converts ONNX models to graphs.
 
 #ifndef MISFOLD_DIALECTS_ONNX_READER_H_
 #define MISFOLD_DIALECTS_ONNX_READER_H_
@@ -10,12 +10,15 @@
 
 namespace misfold {
 
-// `parameters` have the names and shapes of the inputs. Whatever decides a
-// shape is folded; where that is an input, its parameter must hold its value,
-// and keeps it. An input with a default may have no parameter; and if its
-// parameter holds no value and decides a shape, the graph has it as a constant.
-// Large constants that one of `relatives` has too are shared with
-// it. The code of an error is Unimplemented for ONNX that misfold lacks.
+// `parameters` have the names and shapes of the inputs. Every value that
+// decides a shape is constant-folded. If that value is an input, such as the
+// second input of a Reshape, its parameter must hold the value, and keeps it.
+//
+// An input with a default needs no parameter. If it has one without a value,
+// and decides a shape, it becomes a constant.
+//
+// Large constants that one of `relatives` has too are shared with it. The code
+// of an error is Unimplemented for ONNX that misfold lacks.
 absl::StatusOr<Graph> GraphOfModel(
     const OnnxModel& model, std::vector<Node> parameters,
     const std::vector<const Graph*>& relatives = {});
@@ -30,8 +33,8 @@ absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
 absl::Status CheckNeedsNoOtherInput(const std::vector<DeclaredInput>& inputs,
                                     const Graph& original);
 
-// A model that was made of the first of `relatives`, and so has its inputs.
-// An input that it dropped is still a parameter, which nothing uses.
+// Reads a model that is a rewrite of the first of `relatives`, and so has its
+// inputs. An input that it dropped is still a parameter, which nothing uses.
 absl::StatusOr<Graph> GraphOfRewrittenModel(
     const OnnxModel& model, const std::vector<const Graph*>& relatives);
 

@@ -1,5 +1,6 @@
-// The names of one graph, subgraph or function, and the reading of its nodes
-// into a frame. What is inlined shares the frame of what calls it.
+// Reads the nodes of one graph, subgraph or function into a Frame, and resolves
+// their names. An inlined function or branch has its own Scope, but uses its
+// caller's Frame.
 
 #ifndef MISFOLD_DIALECTS_ONNX_SCOPE_H_
 #define MISFOLD_DIALECTS_ONNX_SCOPE_H_
@@ -20,7 +21,7 @@ const onnx::AttributeProto* AttributeNamed(const onnx::NodeProto& node,
 
 class Scope {
  public:
-  // That of the model's own graph, whose names are kept as they are.
+  // The scope of the model's main graph, whose names are kept as they are.
   Scope(Frame& frame, const onnx::GraphProto& graph,
         absl::flat_hash_set<absl::string_view> defaults);
 

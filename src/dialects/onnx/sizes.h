@@ -10,8 +10,9 @@ namespace misfold {
 // Sets the model's `declarations`, `notable_sizes` and `weight_count`.
 void AddSizeHints(const OnnxModel& file, Model& model);
 
-// Why `rewritten` does not take inputs of the sizes that `original` has, as a
-// RefusesSizes error. Otherwise `reading`, which is how reading it ended.
+// Returns a RefusedSizesError if `rewritten` does not accept inputs of the
+// sizes that `original` has. Otherwise returns `reading`, the status from
+// reading `rewritten`.
 absl::Status CheckTakesSizes(const OnnxModel& rewritten, const Graph& original,
                              const absl::Status& reading);
 

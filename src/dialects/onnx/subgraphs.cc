@@ -33,7 +33,8 @@ class ControlFlowReader {
   }
 
  private:
-  // A limit stays one, however the node is read.
+  // An exceeded limit is an error whether the node is kept, inlined or
+  // unrolled.
   static bool IsSettled(const absl::StatusOr<NodeIds>& outputs) {
     return outputs.ok() || absl::IsResourceExhausted(outputs.status());
   }
@@ -138,7 +139,7 @@ class ControlFlowReader {
     return IsSettled(whole) ? whole : Unrolled();
   }
 
-  // Whether the loop makes the trip that `arguments` are for.
+  // Whether the loop runs the iteration that `arguments` are for.
   absl::StatusOr<bool> GoesOn(const NodeIds& arguments) {
     MISFOLD_ASSIGN_OR_RETURN(const int64_t holds,
                              Number(arguments[1], DType::kPred));
@@ -184,7 +185,8 @@ class ControlFlowReader {
     return outputs;
   }
 
-  // With no trip, only its declaration says what a row is like.
+  // If the loop never runs, the shape of a row is known only from its
+  // declaration.
   absl::StatusOr<NodeId> AddNoRows(const onnx::ValueInfoProto& row) {
     const onnx::TypeProto::Tensor& declared = row.type().tensor_type();
     const auto& dims = declared.shape().dim();

@@ -1,6 +1,6 @@
-// Reads If, Loop and Scan. Each stays one node if its subgraphs have the same
-// sizes whichever way it goes. Otherwise the reader works out which way it goes
-// on these inputs: it inlines the branch that is taken, or unrolls the loop.
+// Reads If, Loop and Scan. Each stays one node if its subgraphs give the same
+// shapes on every path. Otherwise the reader finds the path that these inputs
+// take: it inlines the branch that is taken, or unrolls the loop.
 
 #ifndef MISFOLD_DIALECTS_ONNX_SUBGRAPHS_H_
 #define MISFOLD_DIALECTS_ONNX_SUBGRAPHS_H_

@@ -1,4 +1,4 @@
-// ONNX models out.
+// Converts graphs to ONNX models.
 
 #ifndef MISFOLD_DIALECTS_ONNX_WRITER_H_
 #define MISFOLD_DIALECTS_ONNX_WRITER_H_
@@ -20,7 +20,8 @@ std::vector<std::string> OnnxNames(const Graph& graph);
 std::vector<std::string> OnnxInputNames(const Graph& graph);
 
 // A serialized model, of the graph's opset or the first that has all of its
-// nodes. A graph that is as it was read gives the model that it was read from.
+// nodes. For a graph that has not been edited, it returns the bytes of the
+// original model.
 absl::StatusOr<std::string> WriteOnnx(const Graph& graph);
 
 // The same in ONNX's text syntax.

@@ -7,7 +7,8 @@ namespace misfold::kit {
 Value LogOfSummedPowers(Value x, const Ints& axes) {
   const Value powers = x.Core("exponential");
   const Value total = powers.Reduced("add", axes);
-  // The largest power is 1, and would round the small ones away.
+  // The largest term, exp(0), is 1, and adding it would round the small terms
+  // away.
   const Value is_one = x.Is(Direction::kEq, x.Scalar(0));
   const Value rest = is_one.Choose(x.Scalar(0), powers).Reduced("add", axes) +
                      (is_one.As(x.type()).Reduced("add", axes) + -1);

@@ -7,8 +7,8 @@
 
 namespace misfold::kit {
 
-// The allowance for a variance that is the mean square less the square of the
-// mean, which cancels.
+// The allowance for computing a variance as E[x^2] - E[x]^2, which loses digits
+// to cancellation.
 inline constexpr const char* kOnePassVariance = "one-pass-variance";
 
 // log(sum(exp(x))), with the axes kept, for an `x` whose largest value is 0.

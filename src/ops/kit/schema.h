@@ -21,7 +21,8 @@ struct AttributeSchema {
   enum class Entries { kNone, kListedAxes, kSpatialAxes, kLastAxes };
 
   absl::string_view name;
-  // kOwn is no part of the format: it keeps how a node was written.
+  // A field of type kOwn is not an attribute of the format. It records how the
+  // node was written, such as which operands were omitted.
   Type type = Type::kInt;
   FieldKind kind = FieldKind::kAmount;
   int64_t neutral = 0;
@@ -31,7 +32,8 @@ struct AttributeSchema {
   std::vector<absl::string_view> choices;
   int axes_of = 0;
   Entries entries = Entries::kNone;
-  // Whether the list has all beginnings, and then all ends.
+  // Whether the list has the start values of all axes and then the end values,
+  // as ONNX's `pads` does.
   bool is_pairs = false;
   // Written even where it is empty or the default.
   bool required = false;
@@ -58,7 +60,8 @@ class Site {
   Site(const Node& node, const NodeIds& operands, Builder& builder)
       : node_(node), operands_(operands), builder_(builder) {}
 
-  // Counting those that were left out, which are absent.
+  // The operand at this position. Omitted operands keep their positions, and
+  // give an absent Value.
   Value operator[](int position) const;
   std::vector<Value> operands() const;
   DType declared_type() const { return node_.shape.type; }
@@ -76,7 +79,8 @@ class Site {
                               int64_t fill) const;
   // Distinct axes below `rank`; all of them if the list is empty.
   absl::StatusOr<Ints> Axes(absl::string_view name, int rank) const;
-  // As many of `values` as the node has outputs.
+  // The node's result: the first of `values`, one for each output that the node
+  // has.
   Value Results(const std::vector<Value>& values) const;
 
  private:
@@ -97,7 +101,8 @@ struct Schema {
   int max_operands = 1;
   TypeSet domain = kFloatTypes;
   std::vector<AttributeSchema> attributes;
-  // Attributes with no bearing on the values that misfold has.
+  // Attributes that are accepted and ignored, since they do not affect the
+  // values that misfold computes.
   std::vector<absl::string_view> ignored;
   // The attribute that names the result's type, if there is one.
   absl::string_view type_attribute;
@@ -110,8 +115,9 @@ struct Schema {
   int (*least_opset)(const Node&, OperandShapes) = nullptr;
   decltype(Op::refit) refit = nullptr;
   absl::string_view plainer;
-  // The float types in which steps of its formula overflow or lose digits.
-  // There the value is worked out in f64, and the enclosure holds both ways.
+  // The float types in which intermediate results of the formula may overflow
+  // or lose digits. For these the value is computed in f64, and the enclosure
+  // covers both that and the formula in the type itself.
   TypeSet widened = 0;
   bool may_stop = false;
   // The op that stands for this one before opset `since`, such as "Clip-6".
@@ -163,7 +169,7 @@ inline AttributeSchema AxesInput(int input, int input_since = 0) {
           .input = input,
           .input_since = input_since};
 }
-// A number with no plainer value, such as a count of heads.
+// A number that shrinking leaves alone, such as a count of heads.
 inline AttributeSchema Label(absl::string_view name, int64_t fallback = 0) {
   return {.name = name, .kind = FieldKind::kLabel, .neutral = fallback};
 }

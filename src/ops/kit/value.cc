@@ -169,7 +169,7 @@ Value Value::OnlyIf(bool is_specified) const {
 }
 
 Value Value::SpecialWith(Value other) const {
-  // Arithmetic leaves the marks, and a choice passes them on.
+  // Arithmetic sets the marks, and a select passes them on.
   const Value marks = IsFloat(other.type()) ? (other * 1).Core("is-finite")
                                             : other.Is(Direction::kEq, other);
   return marks.Choose(*this, *this);

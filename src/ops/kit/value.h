@@ -65,31 +65,32 @@ class Value {
   Value Joined(int64_t axis, const std::vector<Value>& others) const {
     return Core("concatenate", others, {.attributes = {{axis}}});
   }
-  // The shape of `indices` takes the place of `axis`.
+  // Gathers along `axis`, as numpy.take does: the shape of `indices` replaces
+  // that axis.
   Value Taken(int64_t axis, Value indices) const;
-  // The axes stay, with size 1.
+  // Reduces `axes` with `op`. The axes are kept, with size 1.
   Value Reduced(absl::string_view op, const Ints& axes) const;
   Value Mean(const Ints& axes) const;
   Value Windowed(absl::string_view op, Attributes window) const;
 
-  // For a second reading of the specification: prints as this, and may legally
-  // be `other`, or anything between the two.
+  // For an ambiguous specification. `eval` prints this value, but `other`, and
+  // anything between the two, is accepted too.
   Value Or(Value other) const;
-  // As Or, for a formula whose steps may overflow. Where they do, the result is
-  // this, and float-special.
+  // Like Or, where `other` is a formula whose steps may overflow. Where they
+  // do, the result is this value, and a difference is only `float-special`.
   Value OrUnlessOverflowed(Value other) const;
   // Unspecified wherever `condition` is false, or everywhere.
   Value OnlyWhere(Value condition) const;
   Value OnlyIf(bool is_specified) const;
-  // Float-special wherever it is NaN or infinite.
+  // Where this value is NaN or infinite, a difference is only `float-special`.
   Value WithSpecialsMarked() const { return SpecialWith(*this); }
-  // For kernels that compute `other` on the way: a difference is excused
-  // wherever that is NaN or infinite, or has wrapped.
+  // For kernels that compute `other` as an intermediate: a difference is
+  // excused wherever that is NaN or infinite, or has wrapped.
   Value SpecialWith(Value other) const;
 
   bool Allows(absl::string_view name) const { return builder_->Allows(name); }
-  // For a function of the order of 1 that a kernel approximates with an
-  // absolute error. It needs an allowance.
+  // Widens the enclosure by a small absolute error, for a function with values
+  // near 1 that a kernel approximates. Use it only under an allowance.
   Value Approximated() const;
 
   // The sizes that both broadcast to.

@@ -1,4 +1,4 @@
-// Planted bugs: slips that a real compiler could make.
+// Planted faults: bugs that a real compiler could have.
 
 #ifndef MISFOLD_TARGETS_SAMPLE_FAULTS_H_
 #define MISFOLD_TARGETS_SAMPLE_FAULTS_H_
@@ -9,7 +9,7 @@ namespace misfold::sample {
 
 struct Fault {
   absl::string_view name;
-  // Where the slip is made.
+  // The stage that has the bug.
   absl::string_view stage;
   absl::string_view summary;
   void (*plant)(Rules&);

@@ -1,5 +1,5 @@
 // The decisions on which the sample compiler's correctness rests. The defaults
-// are right; each fault in faults.cc replaces one with a slip.
+// are right; each fault in faults.cc replaces one with a wrong version.
 
 #ifndef MISFOLD_TARGETS_SAMPLE_RULES_H_
 #define MISFOLD_TARGETS_SAMPLE_RULES_H_
@@ -27,7 +27,8 @@ struct ImportRules {
                                        NodeId) = OneElementConstant;
   // A scalar op has a tensor; with two constants, neither operand is one.
   bool folds_two_constants = true;
-  // Once the flag is resolved into left and right, it has been spent.
+  // After the `reverse` flag has been used to order the operands, it must be
+  // cleared.
   bool (*flag_after_resolving)(bool reverse) = [](bool /*reverse*/) {
     return false;
   };
@@ -37,7 +38,7 @@ struct ImportRules {
   // The constant's rank may be the higher one, and the result keeps it.
   Ints (*result_dims)(const Ints& result, const Ints& tensor) =
       [](const Ints& result, const Ints& /*tensor*/) { return result; };
-  // c / x is no product with 1 / c.
+  // x / c is x * (1 / c), but c / x is not.
   bool (*has_reciprocal)(bool reverse) = [](bool reverse) { return !reverse; };
 };
 
@@ -47,7 +48,8 @@ struct LowerRules {
   bool swaps_scales = true;
 
   FusedField scale_of_scalar = kSecondScale;
-  // A scalar beyond an immediate, or finer than its scale, needs another scale.
+  // A scalar that is too large for an immediate, or finer than its scale, needs
+  // another scale.
   bool rescales_large_scalars = true;
   bool rescales_small_scalars = true;
   double (*encode_immediate)(double steps) = [](double steps) { return steps; };
@@ -77,7 +79,8 @@ struct LowerRules {
   bool (*edges_fold_into_convolution)(const Node& pad) = [](const Node& pad) {
     return !HasNegativeEdge(pad);
   };
-  // A window pads with its init.
+  // reduce-window pads with its init value, so the pad's value must be the
+  // same.
   bool (*pads_like_window)(const Graph&, NodeId value,
                            NodeId init) = AreSameScalar;
 

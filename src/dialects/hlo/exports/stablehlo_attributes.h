@@ -14,7 +14,8 @@ std::string MlirLiteral(const Tensor& tensor);
 // An op that StableHLO lacks comes from its companion dialect, CHLO.
 absl::string_view MlirDialect(const Node& node);
 std::string StableHloName(const Node& node);
-// What stands between the braces; empty for an op without attributes.
+// The attribute dictionary, without its braces; empty for an op without
+// attributes.
 std::string StableHloAttributes(const Node& node);
 
 }  // namespace misfold

@@ -1,4 +1,4 @@
-// What the generation of ONNX ops shares.
+// Code that the random generators of ONNX ops share.
 
 #ifndef MISFOLD_DIALECTS_ONNX_OPS_RECIPE_H_
 #define MISFOLD_DIALECTS_ONNX_OPS_RECIPE_H_
@@ -8,7 +8,7 @@
 
 namespace misfold::onnx_ops {
 
-// In place of an optional operand.
+// Stands for an optional operand that is omitted.
 inline constexpr NodeId kLeftOut = -2;
 
 // A node being generated. Its fields start at ONNX's defaults.
@@ -20,7 +20,7 @@ class Recipe {
   Recipe& SetReal(absl::string_view name, double value) {
     return Set(name, {EncodeReal(RoundTo(DType::kF32, value))});
   }
-  // With this chance, a choice other than the default.
+  // With this probability, sets the field to a choice other than its default.
   Recipe& Vary(absl::string_view name, int percent);
   Recipe& Gives(DType type) {
     type_ = type;
@@ -43,8 +43,8 @@ class Recipe {
 // For Op::generate: the op on `x` alone, with its real fields varied.
 NodeId GenerateAlone(const Op& op, Draft& draft, NodeId x);
 
-// An operand beside `x` that is mostly known at compile time, and mostly
-// dequantized if `x` is.
+// A weight for an op on `x`. It is usually a constant, and usually comes from
+// DequantizeLinear if `x` does.
 NodeId Weight(Draft& draft, NodeId x, const Ints& dims);
 
 // Sizes that broadcast with `dims`: the same, one element of any rank, one

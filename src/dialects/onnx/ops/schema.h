@@ -1,4 +1,4 @@
-// ONNX's ops are written with the kit of schemas and lowerings.
+// ONNX's ops are defined with the schemas and lowerings of ops/kit.
 
 #ifndef MISFOLD_DIALECTS_ONNX_OPS_SCHEMA_H_
 #define MISFOLD_DIALECTS_ONNX_OPS_SCHEMA_H_
