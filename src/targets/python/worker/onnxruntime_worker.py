@@ -58,6 +58,9 @@ FuseFp16InitializerToFp32NodeTransformer
 # onnxruntime/core/optimizer/qdq_transformer/weight_bias_quantization.h.
 LOSSY = ["WeightBiasQuantization"]
 
+# Telling which rules fired takes a session for each suspect. Only campaigns ask, on small graphs.
+LARGE_MODEL_BYTES = 1 << 20
+
 QUIET = onnxruntime.RunOptions()
 QUIET.log_severity_level = 4
 
@@ -135,7 +138,8 @@ class Runtime:
             session = self._session(request, level, saves=True, logs=not request.trace)
             optimized = os.pread(self._saved, os.fstat(self._saved).st_size, 0)
             reply.add("onnx", optimized)
-        self._report_rules(request, levels[-1], optimized)
+        if len(request.model) < LARGE_MODEL_BYTES:
+            self._report_rules(request, levels[-1], optimized)
         if request.until in levels:
             return
         reply.add("stage", "execute")
