@@ -53,4 +53,24 @@ Value ScaledAndShifted(Value x, Value scale, Value bias) {
   return bias ? scaled + bias.BroadcastTo(x.dims()) : scaled;
 }
 
+Lowered BatchNormalized(Value x, const std::array<Value, 4>& given,
+                        double epsilon) {
+  const int rank = x.rank();
+  MISFOLD_REQUIRE(rank >= 1, "its input needs a batch dimension");
+  DType type = x.type();
+  for (int i = 1; i <= 4; ++i) {
+    MISFOLD_REQUIRE(
+        given[i - 1].dims() == Ints{x.size(1)} && IsFloat(given[i - 1].type()),
+        "operand ", i, " needs one float for each channel");
+    if (given[i - 1].type() != type)
+      type =
+          given[i - 1].type() == DType::kF64 ? DType::kF64 : AtLeastF32(type);
+  }
+  const auto spread = [&](int i) {
+    return given[i - 1].As(type).Along(1, rank);
+  };
+  const Value factor = spread(1) / (spread(4) + epsilon).Core("sqrt");
+  return ((x.As(type) - spread(3)) * factor + spread(2)).As(x.type());
+}
+
 }  // namespace misfold::kit

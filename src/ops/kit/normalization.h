@@ -31,6 +31,11 @@ Standardization RmsNormalized(Value x, const Ints& axes, double epsilon);
 // x * scale + bias, in the shape of `x`. Either may be absent.
 Value ScaledAndShifted(Value x, Value scale, Value bias);
 
+// With stored statistics. `given` has the scale, bias, mean and variance of
+// each index of axis 1.
+Lowered BatchNormalized(Value x, const std::array<Value, 4>& given,
+                        double epsilon);
+
 }  // namespace misfold::kit
 
 #endif  // MISFOLD_OPS_KIT_NORMALIZATION_H_

@@ -3,6 +3,21 @@
 #include "ops/common.h"
 
 namespace misfold::kit {
+namespace {
+
+// Whether the integer type of `x` holds `factor`.
+bool IsFactorOf(Value x, double factor) {
+  return Element::Of(x.type(), factor).number(x.type()) == factor;
+}
+
+Value ScaledSum(Value product, double alpha, Value addend, double beta) {
+  const Value scaled = product * alpha;
+  if (!addend) return scaled;
+  // Runtimes do not read C then, though zero times NaN is NaN.
+  return beta == 0 ? scaled.SpecialWith(addend) : scaled + addend * beta;
+}
+
+}  // namespace
 
 Lowered MatMulOf(Value a, Value b) {
   MISFOLD_REQUIRE(a.rank() > 0 && b.rank() > 0 && a.type() == b.type(),
@@ -28,6 +43,17 @@ Lowered MatMulOf(Value a, Value b) {
                             {count + std::ssize(a_matrix) - 1},
                             {count}},
              .shape = Shape(a.type())});
+}
+
+Lowered ScaledProduct(Value a, Value b, double alpha, Value c, double beta) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value product, MatMulOf(a, b));
+  MISFOLD_REQUIRE(!c || c.type() == a.type(), "C must have the type of A");
+  const Value addend = c ? c.BroadcastTo(product.dims()) : c;
+  if (IsFloat(a.type()) || (IsFactorOf(a, alpha) && IsFactorOf(a, beta)))
+    return ScaledSum(product, alpha, addend, beta);
+  return ScaledSum(product.As(DType::kF64), alpha,
+                   c ? addend.As(DType::kF64) : c, beta)
+      .As(a.type());
 }
 
 }  // namespace misfold::kit

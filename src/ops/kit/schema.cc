@@ -101,6 +101,13 @@ Syntax SyntaxOf(const AttributeSchema& attribute) {
 
 }  // namespace
 
+absl::StatusOr<Ints> ListOrFill(absl::string_view name, const Ints& list,
+                                int64_t count, int64_t fill) {
+  if (list.empty()) return Ints(count, fill);
+  MISFOLD_RETURN_IF_ERROR(RequireEntries(name, list, static_cast<int>(count)));
+  return list;
+}
+
 Value Site::operator[](int position) const {
   const Ints& omitted = List(kOmittedOperands);
   const int64_t index = position - absl::c_count_if(omitted, [&](int64_t gap) {
@@ -138,10 +145,7 @@ int64_t Site::Int(absl::string_view name) const {
 
 absl::StatusOr<Ints> Site::ListOr(absl::string_view name, int64_t count,
                                   int64_t fill) const {
-  if (List(name).empty()) return Ints(count, fill);
-  MISFOLD_RETURN_IF_ERROR(
-      RequireEntries(name, List(name), static_cast<int>(count)));
-  return List(name);
+  return ListOrFill(name, List(name), count, fill);
 }
 
 absl::StatusOr<Ints> Site::Axes(absl::string_view name, int rank) const {

@@ -90,6 +90,10 @@ class Site {
   Ints none_;
 };
 
+// As Site::ListOr, for any list. `name` is for the error.
+absl::StatusOr<Ints> ListOrFill(absl::string_view name, const Ints& list,
+                                int64_t count, int64_t fill);
+
 using Lowered = absl::StatusOr<Value>;
 
 }  // namespace kit

@@ -27,6 +27,12 @@ class Value {
     return axis >= 0 && axis < rank() ? dims()[axis] : 1;
   }
 
+  const OpTable& ops() const { return builder_->ops(); }
+  // One array of a tuple.
+  Value Part(int64_t index) const {
+    return {*builder_, builder_->TupleElement(id_, index)};
+  }
+  // Stands for an operand that is left out.
   Value Absent() const { return {*builder_, kNoNode}; }
   Value Literal(Tensor value) const {
     return {*builder_, builder_->Constant(std::move(value))};

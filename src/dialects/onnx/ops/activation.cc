@@ -1,7 +1,5 @@
 // Activations, Clip, Softmax, and the ops that do nothing.
 
-#include <numbers>
-
 #include "dialects/onnx/ops/allowances.h"
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/ops/recipe.h"
@@ -9,35 +7,6 @@
 
 namespace misfold::onnx_ops {
 namespace {
-
-Value Clipped(Value x, double low, double high) {
-  return Min(Max(x, x.Scalar(low)), x.Scalar(high));
-}
-
-Value UnlessNegative(Value x, Value otherwise) {
-  return x.Is(Direction::kLt, x.Scalar(0)).Choose(otherwise, x);
-}
-
-// ONNX's formulas for these two cancel, and kernels follow them.
-Value ExpMinusOne(Value x) {
-  return x.Core("exponential-minus-one").Or(x.Core("exponential") + -1);
-}
-Value LogPlusOne(Value x) {
-  return x.Core("log-plus-one").Or((x + 1).Core("log"));
-}
-
-Value SigmoidOf(Value x) {
-  const Value y = x.Core("logistic");
-  return x.Allows(kApproximateSigmoid) ? y.Approximated() : y;
-}
-
-// As a quotient of polynomials, a step may underflow where the result does not.
-Value TanhOf(Value x) {
-  const Value y = x.Core("tanh");
-  return x.type() == DType::kF32
-             ? y.Or(y + y.Around(0, FormatOf(x.type()).min_normal))
-             : y;
-}
 
 Lowered LowerClip(const Site& site) {
   Value y = site[0];
@@ -72,8 +41,7 @@ Lowered LowerSoftmax(const Site& site, bool logarithm) {
 // Before opset 13, the axis and all that follow it count as one.
 Lowered LowerFlatSoftmax(const Site& site, bool logarithm) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  return SoftmaxOf(site[0], OtherAxes(site[0].rank(), Sequence(axis[0])),
-                   logarithm);
+  return SoftmaxOf(site[0], AxesFrom(site[0], axis[0]), logarithm);
 }
 
 // In training, any element may be dropped, and the others are scaled up.
@@ -162,17 +130,10 @@ Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
   if (name == "Tanh") return TanhOf(x);
   if (name == "HardSigmoid") return Clipped(x * alpha + beta, 0, 1);
   if (name == "Elu") return UnlessNegative(x, ExpMinusOne(x) * alpha);
-  if (name == "Softplus")
-    return Max(x, x.Scalar(0)) +
-           LogPlusOne(x.Core("abs").Core("negate").Core("exponential"));
+  if (name == "Softplus") return SoftplusOf(x);
   if (name == "Softsign") return x / (x.Core("abs") + 1);
-  if (name == "FastGelu")
-    return x * 0.5 *
-           (TanhOf((x + x * x * x * 0.044715) *
-                   std::sqrt(2 / std::numbers::pi)) +
-            1);
-  if (name == "Gelu")
-    return x * 0.5 * ((x * (1 / std::numbers::sqrt2)).Core("erf") + 1);
+  if (name == "Gelu") return GeluOf(x);
+  if (name == "FastGelu") return TanhGeluOf(x);
   return absl::UnimplementedError(
       absl::StrCat("misfold has no activation ", name));
 }

@@ -24,45 +24,12 @@ Lowered LowerComparison(const Site& site) {
   return site[0].Is(kDirection, site[1]);
 }
 
-// From the 64th on, an integer's powers wrap or depend on the parity alone. So
-// an exponent of any type has a stand-in that fits the base's type.
-Value SmallExponent(Value exponent) {
-  const Value limited =
-      Max(Min(exponent, exponent.Scalar(64)), exponent.Scalar(-64));
-  return limited.Is(Direction::kEq, exponent)
-      .Choose(exponent,
-              limited + exponent.Apply("remainder", exponent.Scalar(2)));
-}
+Lowered LowerPow(const Site& site) { return PowerOf(site[0], site[1]); }
 
-// The exponent keeps its own precision.
-Lowered LowerPow(const Site& site) {
-  const Value base = site[0];
-  const Value exponent = site[1];
-  const DType type = base.type();
-  MISFOLD_REQUIRE(exponent.type() != DType::kPred,
-                  "its exponent must be a number");
-  if (exponent.type() == type || type == DType::kF64)
-    return base.Apply("power", exponent.As(type));
-  if (!IsFloat(type) && !IsFloat(exponent.type()))
-    return base.Apply("power", SmallExponent(exponent).As(type));
-  const Value power =
-      base.As(DType::kF64).Apply("power", exponent.As(DType::kF64)).As(type);
-  // A library's pow is not rounded correctly.
-  return IsFloat(type) ? power * power.Around(1, 2 * FormatOf(type).epsilon)
-                       : power;
-}
-
-// Without fmod, the result has the sign of the divisor.
 Lowered LowerMod(const Site& site) {
-  const Value remainder = site[0].Apply("remainder", site[1]);
-  if (site.Int("fmod") != 0) return remainder;
+  if (site.Int("fmod") != 0) return site[0].Apply("remainder", site[1]);
   MISFOLD_REQUIRE(!IsFloat(site[0].type()), "floats need fmod=1");
-  const Value zero = remainder.Scalar(0);
-  const Value signs_differ =
-      remainder.Is(Direction::kLt, zero)
-          .Apply("xor", site[1].Is(Direction::kLt, zero));
-  return signs_differ.Apply("and", remainder.Is(Direction::kNe, zero))
-      .Choose(remainder + site[1], remainder);
+  return FlooredRemainder(site[0], site[1]);
 }
 
 NodeId GenerateBroadcasting(const Op& op, Draft& draft, NodeId x) {

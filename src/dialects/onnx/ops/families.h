@@ -4,9 +4,15 @@
 #define MISFOLD_DIALECTS_ONNX_OPS_FAMILIES_H_
 
 #include "dialects/onnx/ops/schema.h"
+#include "ops/kit/activations.h"
+#include "ops/kit/axes.h"
+#include "ops/kit/functions.h"
 #include "ops/kit/indices.h"
 #include "ops/kit/normalization.h"
 #include "ops/kit/products.h"
+#include "ops/kit/quantization.h"
+#include "ops/kit/reductions.h"
+#include "ops/kit/windows.h"
 
 namespace misfold::onnx_ops {
 
@@ -40,29 +46,13 @@ Lowered Activated(absl::string_view name, Value x, double alpha = 0,
 std::vector<AttributeSchema> ConvAttributes();
 Lowered Convolved(const Site& site, Value x, Value kernel, Value bias);
 
+std::vector<AttributeSchema> PoolAttributes();
+// `weights` gives the kernel's sizes, and is absent for a pool.
+absl::StatusOr<WindowOptions> WindowOf(const Site& site, Value weights);
+Lowered Averaged(const Site& site, Value x);
+
 std::vector<AttributeSchema> GemmAttributes();
 Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta);
-
-// The scale and zero point are for the whole tensor, or for each index along
-// `axis`. The zero point may be absent.
-Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis = 0);
-// q - zero_point, in s32.
-Lowered Centred(Value q, Value zero_point, int64_t axis);
-// Steps of u8 that span the range of `x` and zero, with their scale and zero
-// point.
-struct DynamicSteps {
-  Value steps;
-  Value scale;
-  Value zero_point;
-};
-absl::StatusOr<DynamicSteps> DynamicStepsOf(Value x);
-// A bias in the steps of a product.
-Value RealBias(Value bias, Value scale);
-// A real sum that a kernel counts in steps of `scale`. ONNX lets that count
-// wrap at 32 bits.
-Value Accumulated(Value sum, Value scale);
-Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
-                int64_t axis = 0);
 
 }  // namespace misfold::onnx_ops
 

@@ -7,18 +7,6 @@
 namespace misfold::onnx_ops {
 namespace {
 
-// Whether the integer type of `x` holds `factor`.
-bool IsFactorOf(Value x, double factor) {
-  return Element::Of(x.type(), factor).number(x.type()) == factor;
-}
-
-Value ScaledSum(Value product, double alpha, Value addend, double beta) {
-  const Value scaled = product * alpha;
-  if (!addend) return scaled;
-  // Runtimes do not read C then, though zero times NaN is NaN.
-  return beta == 0 ? scaled.SpecialWith(addend) : scaled + addend * beta;
-}
-
 NodeId GenerateMatMul(const Op& op, Draft& draft, NodeId x) {
   const Ints dims = draft.shape(x).dims;
   if (dims.empty()) return kNoNode;
@@ -80,18 +68,9 @@ std::vector<AttributeSchema> GemmAttributes() {
 Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta) {
   MISFOLD_REQUIRE(a.rank() == 2 && b.rank() == 2,
                   "its operands must be matrices");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value product,
-      MatMulOf(site.Int("transA") != 0 ? a.Transposed({1, 0}) : a,
-               site.Int("transB") != 0 ? b.Transposed({1, 0}) : b));
-  const double alpha = site.Real("alpha");
-  MISFOLD_REQUIRE(!c || c.type() == a.type(), "C must have the type of A");
-  const Value addend = c ? c.BroadcastTo(product.dims()) : c;
-  if (IsFloat(a.type()) || (IsFactorOf(a, alpha) && IsFactorOf(a, beta)))
-    return ScaledSum(product, alpha, addend, beta);
-  return ScaledSum(product.As(DType::kF64), alpha,
-                   c ? addend.As(DType::kF64) : c, beta)
-      .As(a.type());
+  return ScaledProduct(site.Int("transA") != 0 ? a.Transposed({1, 0}) : a,
+                       site.Int("transB") != 0 ? b.Transposed({1, 0}) : b,
+                       site.Real("alpha"), c, beta);
 }
 
 std::vector<Schema> MatrixOps() {

@@ -8,29 +8,9 @@
 namespace misfold::onnx_ops {
 namespace {
 
-// Which of `size` elements a position outside them shows.
-int64_t PaddedFrom(absl::string_view mode, int64_t position, int64_t size) {
-  if (mode == "edge" || size == 1)
-    return std::clamp<int64_t>(position, 0, size - 1);
-  const int64_t period = mode == "wrap" ? size : 2 * (size - 1);
-  const int64_t phase = (position % period + period) % period;
-  return phase < size ? phase : period - phase;
-}
-
-// Cropping comes first, and the rest is as in numpy.pad.
-Lowered PadByCopying(Value x, absl::string_view mode, int64_t axis, int64_t low,
-                     int64_t high) {
-  const Value cropped = x.Sliced(axis, std::max<int64_t>(-low, 0),
-                                 x.size(axis) + std::min<int64_t>(high, 0));
-  if (low <= 0 && high <= 0) return cropped;
-  const int64_t size = cropped.size(axis);
-  MISFOLD_REQUIRE(size > 0, "an empty dimension has nothing to pad with");
-  const Shape positions(DType::kS64, {x.size(axis) + low + high});
-  MISFOLD_RETURN_IF_ERROR(CheckShape(positions));
-  return cropped.Taken(axis, x.Literal(Tabulate(positions, [&](int64_t i) {
-    return Element::Integer(
-        PaddedFrom(mode, i - std::max<int64_t>(low, 0), size));
-  })));
+Border BorderNamed(absl::string_view mode) {
+  if (mode == "edge") return Border::kEdge;
+  return mode == "wrap" ? Border::kWrap : Border::kReflect;
 }
 
 Lowered PaddedAsStated(const Site& site, Value filler) {
@@ -53,26 +33,12 @@ Lowered PaddedAsStated(const Site& site, Value filler) {
                     "it crops more than all of dimension ", axes[k]);
     if (!copies) continue;
     MISFOLD_ASSIGN_OR_RETURN(
-        x, PadByCopying(x, site.Choice("mode"), axes[k], low, high));
+        x, PaddedByCopying(x, BorderNamed(site.Choice("mode")), axes[k], low,
+                           high));
   }
   if (site.Choice("mode") != "constant") return x;
   return x.Core("pad", {filler ? filler.Reshaped({}) : x.Scalar(0)},
                 {.attributes = std::move(padding)});
-}
-
-Value SliceAxis(Value x, int64_t axis, int64_t start, int64_t end,
-                int64_t step) {
-  const int64_t size = x.size(axis);
-  if (size == 0) return x;
-  start += start < 0 ? size : 0;
-  end += end < 0 ? size : 0;
-  if (step > 0) {
-    start = std::clamp<int64_t>(start, 0, size);
-    return x.Sliced(axis, start, std::clamp(end, start, size), step);
-  }
-  const int64_t first = size - 1 - std::clamp<int64_t>(start, 0, size - 1);
-  return x.Core("reverse", {}, {.attributes = {{axis}}})
-      .Sliced(axis, first, std::clamp(size - 1 - end, first, size), -step);
 }
 
 Lowered LowerSlice(const Site& site) {
@@ -88,7 +54,7 @@ Lowered LowerSlice(const Site& site) {
                            site.ListOr("steps", std::ssize(axes), 1));
   for (size_t k = 0; k < axes.size(); ++k) {
     MISFOLD_REQUIRE(steps[k] != 0, "a step is zero");
-    x = SliceAxis(x, axes[k], starts[k], site.List("ends")[k], steps[k]);
+    x = SlicedAsInPython(x, axes[k], starts[k], site.List("ends")[k], steps[k]);
   }
   return x;
 }

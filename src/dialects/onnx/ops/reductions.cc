@@ -17,9 +17,7 @@ Lowered LowerReduction(const Site& site) {
   if (site.List("axes").empty() && site.Int("noop_with_empty_axes") != 0)
     axes.clear();
   const Value reduced = Reduce(x, axes);
-  return site.Int("keepdims") != 0
-             ? reduced
-             : reduced.Reshaped(Take(x.dims(), OtherAxes(x.rank(), axes)));
+  return site.Int("keepdims") != 0 ? reduced : WithoutAxes(reduced, axes);
 }
 
 Value Sum(Value x, const Ints& axes) { return x.Reduced("add", axes); }
@@ -34,26 +32,7 @@ Value Smallest(Value x, const Ints& axes) {
 }
 Value L1(Value x, const Ints& axes) { return Sum(Magnitude(x), axes); }
 Value SumSquare(Value x, const Ints& axes) { return Sum(x * x, axes); }
-Value L2(Value x, const Ints& axes) {
-  const auto plain = [&](Value y) { return SumSquare(y, axes).Core("sqrt"); };
-  if (!IsFloat(x.type()))
-    return plain(x.As(DType::kF64))
-        .As(x.type())
-        .SpecialWith(SumSquare(x, axes));
-  if (x.type() != DType::kF64) return plain(x);
-  // No wider type holds these squares, so the values are scaled first.
-  const Value largest = Magnitude(x).Reduced("maximum", axes);
-  const Value scale =
-      Min(Max(largest, x.Scalar(0x1p-1000)), x.Scalar(0x1p1000));
-  return (plain(x / scale) * scale).OrUnlessOverflowed(plain(x));
-}
 Value LogSum(Value x, const Ints& axes) { return Sum(x, axes).Core("log"); }
-Value LogSumExp(Value x, const Ints& axes) {
-  const Value largest = x.Reduced("maximum", axes);
-  const Value shift = largest.Core("is-finite").Choose(largest, x.Scalar(0));
-  return LogOfSummedPowers(x - shift, axes) + shift;
-}
-
 // `normalize` in at least f32. ONNX asks for f32 even where `x` is f64, and
 // kernels keep f64.
 Standardization Stashed(decltype(Standardized) normalize, Value x,
@@ -73,8 +52,7 @@ Lowered LowerLayerNormalization(const Site& site) {
   const Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
   const auto [normalized, mean, inverse] =
-      Stashed(Standardized, x, OtherAxes(x.rank(), Sequence(first[0])),
-              site.Real("epsilon"));
+      Stashed(Standardized, x, AxesFrom(x, first[0]), site.Real("epsilon"));
   return site.Results(
       {ScaledAndShifted(normalized.As(x.type()), site[1], site[2]),
        mean.As(DType::kF32), inverse.As(DType::kF32)});
@@ -84,8 +62,7 @@ Lowered LowerRmsNormalization(const Site& site) {
   const Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
   const auto [normalized, mean, inverse] =
-      Stashed(RmsNormalized, x, OtherAxes(x.rank(), Sequence(first[0])),
-              site.Real("epsilon"));
+      Stashed(RmsNormalized, x, AxesFrom(x, first[0]), site.Real("epsilon"));
   return site.Results(
       {normalized.As(site[1].type()) * site[1].BroadcastTo(x.dims()),
        inverse.As(DType::kF32)});
@@ -103,23 +80,6 @@ Schema RmsNormalization(absl::string_view name, int since) {
                          OutputCount()},
           .since = since,
           .lower = LowerRmsNormalization};
-}
-
-Lowered LowerBatchNormalization(const Site& site) {
-  const int rank = site[0].rank();
-  MISFOLD_REQUIRE(rank >= 1, "its input needs a batch dimension");
-  DType type = site[0].type();
-  for (int i = 1; i <= 4; ++i) {
-    MISFOLD_REQUIRE(
-        site[i].dims() == Ints{site[0].size(1)} && IsFloat(site[i].type()),
-        "operand ", i, " needs one float for each channel");
-    if (site[i].type() != type)
-      type = site[i].type() == DType::kF64 ? DType::kF64 : AtLeastF32(type);
-  }
-  const auto given = [&](int i) { return site[i].As(type).Along(1, rank); };
-  const Value factor =
-      given(1) / (given(4) + site.Real("epsilon")).Core("sqrt");
-  return ((site[0].As(type) - given(3)) * factor + given(2)).As(site[0].type());
 }
 
 NodeId GenerateReduction(const Op& op, Draft& draft, NodeId x) {
@@ -203,7 +163,7 @@ std::vector<Schema> ReductionOps() {
                 /*widened=*/0),
       Reduction("ReduceProd", kSummed, 2, LowerReduction<Prod>),
       Reduction("ReduceL1", kSummed, 1, LowerReduction<L1>),
-      Reduction("ReduceL2", kSummed, 1, LowerReduction<L2>, kNarrow),
+      Reduction("ReduceL2", kSummed, 1, LowerReduction<EuclideanNorm>, kNarrow),
       Reduction("ReduceSumSquare", kSummed, 1, LowerReduction<SumSquare>),
       Reduction("ReduceLogSum", kFloatTypes, 1, LowerReduction<LogSum>,
                 kNarrow),
@@ -217,7 +177,11 @@ std::vector<Schema> ReductionOps() {
                        .choices = {"0"}}},
        .ignored = {"momentum", "spatial"},
        .since = 7,
-       .lower = LowerBatchNormalization,
+       .lower =
+           [](const Site& s) {
+             return BatchNormalized(s[0], {s[1], s[2], s[3], s[4]},
+                                    s.Real("epsilon"));
+           },
        .generate = GenerateBatchNormalization,
        .weight = 45,
        .widened = kHalfTypes},

@@ -103,9 +103,7 @@ Lowered LowerQLinearSoftmax(const Site& site) {
                   "it lacks the scale of its result");
   MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
-  Value y = SoftmaxOf(x, site.Int("opset") < 13
-                             ? OtherAxes(x.rank(), Sequence(axis[0]))
-                             : axis);
+  Value y = SoftmaxOf(x, site.Int("opset") < 13 ? AxesFrom(x, axis[0]) : axis);
   if (y.Allows(kSoftmaxTable)) y = y + y.Around(0, 1) * site[3].Reshaped({});
   return StepsOf(y, site[3], site[4], site[0].type());
 }

@@ -16,13 +16,7 @@ Lowered LowerReshape(const Site& site) {
                     " to copy");
     dims[d] = site[0].size(d);
   }
-  if (auto* const open = absl::c_find(dims, -1); open != dims.end()) {
-    *open = 1;
-    MISFOLD_REQUIRE(absl::c_all_of(dims, [](int64_t size) { return size > 0; }),
-                    "the size -1 cannot be worked out");
-    *open = site[0].count() / Product(dims);
-  }
-  return site[0].Reshaped(dims);
+  return ReshapedWithOpenSize(site[0], dims);
 }
 
 Lowered LowerFlatten(const Site& site) {
@@ -46,37 +40,10 @@ Lowered LowerSqueeze(const Site& site) {
   return site[0].Reshaped(kept);
 }
 
-Lowered LowerUnsqueeze(const Site& site) {
-  const Ints& axes = site.List("axes");
-  const int rank = site[0].rank() + static_cast<int>(axes.size());
-  MISFOLD_RETURN_IF_ERROR(RequireAxes("axes", axes, rank));
-  Ints dims;
-  for (int d = 0, next = 0; d < rank; ++d)
-    dims.push_back(Has(axes, d) ? 1 : site[0].size(next++));
-  return site[0].Reshaped(dims);
-}
-
 Lowered LowerTranspose(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(Ints order, site.Axes("perm", site[0].rank()));
   if (site.List("perm").empty()) absl::c_reverse(order);
   return site[0].Transposed(order);
-}
-
-Lowered LowerTile(const Site& site) {
-  const Ints& repeats = site.List("repeats");
-  MISFOLD_RETURN_IF_ERROR(RequireEntries("repeats", repeats, site[0].rank()));
-  Value result = site[0];
-  for (int d = 0; d < std::ssize(repeats) && result; ++d) {
-    if (repeats[d] == 1) continue;
-    Ints dims = result.dims();
-    Ints spread = dims;
-    spread.insert(spread.begin() + d, 1);
-    result = result.Reshaped(spread);
-    spread[d] = repeats[d];
-    dims[d] *= repeats[d];
-    result = result.BroadcastTo(spread).Reshaped(dims);
-  }
-  return result;
 }
 
 Lowered LowerShape(const Site& site) {
@@ -225,7 +192,7 @@ std::vector<Schema> ShapeOps() {
       {.name = "Unsqueeze",
        .domain = kArrayTypes,
        .attributes = {new_axes},
-       .lower = LowerUnsqueeze,
+       .lower = [](const Site& s) { return WithNewAxes(s[0], s.List("axes")); },
        .generate = GenerateUnsqueeze,
        .weight = 18},
       {.name = "Transpose",
@@ -253,7 +220,7 @@ std::vector<Schema> ShapeOps() {
                        .required = true,
                        .input = 1}},
        .since = 6,
-       .lower = LowerTile,
+       .lower = [](const Site& s) { return Tiled(s[0], s.List("repeats")); },
        .generate = GenerateTile,
        .weight = 5},
       {.name = "Shape",

@@ -2,115 +2,56 @@
 
 #include "dialects/list.h"
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/geometry.h"
 #include "dialects/onnx/ops/recipe.h"
 #include "ops/common.h"
-#include "ops/window.h"
 
 namespace misfold::onnx_ops {
 namespace {
 
-Lowered CoreConvolution(Value x, Value kernel, Value bias, Attributes window,
-                        int64_t groups) {
-  MISFOLD_REQUIRE(kernel.type() == x.type(),
-                  "its weights must have the input's type");
-  MISFOLD_REQUIRE(kernel.count() > 0, "its weights are empty");
-  window.insert(window.end(), {Sequence(x.rank()),
-                               Sequence(x.rank()),
-                               Sequence(x.rank()),
-                               {groups},
-                               {1}});
-  const Value result =
-      x.Core("convolution", {kernel},
-             {.attributes = std::move(window), .shape = Shape(x.type())});
-  if (!bias) return result;
-  MISFOLD_RETURN_IF_ERROR(RequireShape("the bias", bias.shape(),
-                                       Shape(x.type(), {kernel.size(0)})));
-  return result + bias.Along(1, x.rank());
-}
-
 Lowered LowerConvTranspose(const Site& site) {
+  MISFOLD_ASSIGN_OR_RETURN(const WindowOptions window, WindowOf(site, site[1]));
+  return TransposedConvolution(
+      site[0], site[1], site[2], window, site.Int("group"),
+      {site.List("output_padding"), site.List("output_shape")});
+}
+
+// An index counts through the whole input. With storage_order, the first
+// spatial axis runs fastest.
+Lowered LowerMaxPool(const Site& site) {
   const Value x = site[0];
-  const Ints kernel = SpatialDims(site[1].dims());
-  MISFOLD_ASSIGN_OR_RETURN(Geometry geometry, StatedGeometry(site, x, kernel));
+  MISFOLD_ASSIGN_OR_RETURN(const WindowOptions window,
+                           WindowOf(site, x.Absent()));
+  MISFOLD_ASSIGN_OR_RETURN(const Value y, MaxPool(x, window));
+  if (site.Int(kOutputCount) == 1) return y;
+  Ints order = Sequence(x.rank());
+  if (site.Int("storage_order") != 0)
+    std::reverse(order.begin() + kBatchAndChannel, order.end());
   MISFOLD_ASSIGN_OR_RETURN(
-      const Ints extra, site.ListOr("output_padding", std::ssize(kernel), 0));
-  MISFOLD_ASSIGN_OR_RETURN(const Ints wanted,
-                           site.ListOr("output_shape", std::ssize(kernel), 0));
-  Attributes& window = geometry.window;
-  for (int d = 0; d < std::ssize(kernel); ++d) {
-    const int64_t size = x.size(kBatchAndChannel + d);
-    const int64_t stride = window[kWindowStride][d];
-    MISFOLD_REQUIRE(
-        extra[d] >= 0 &&
-            extra[d] < std::max(stride, window[kWindowDilation][d]),
-        "output_padding must be less than the stride or the dilation");
-    const int64_t full = (size - 1) * stride + geometry.reach(d) + extra[d];
-    if (PadsToSame(site) && wanted[d] == 0 && full < size * stride)
-      return absl::UnimplementedError(
-          "ONNX leaves the size of this ConvTranspose open");
-    if (wanted[d] != 0 || PadsToSame(site))
-      SharePadding(site, full - (wanted[d] != 0 ? wanted[d] : size * stride), d,
-                   window);
-    MISFOLD_REQUIRE(full > window[kWindowLow][d] + window[kWindowHigh][d],
-                    "its pads leave no element");
-    window[kWindowLow][d] = geometry.reach(d) - 1 - window[kWindowLow][d];
-    window[kWindowHigh][d] =
-        geometry.reach(d) - 1 - window[kWindowHigh][d] + extra[d];
-    window[kWindowReversal][d] = 1;
-  }
-  std::swap(window[kWindowStride], window[kBaseDilation]);
-  const int64_t groups = site.Int("group");
-  const int64_t inputs = site[1].size(0);
-  const int64_t outputs = site[1].size(1);
-  MISFOLD_REQUIRE(groups >= 1 && inputs % groups == 0,
-                  "group must divide the input channels");
-  const Value swapped =
-      site[1]
-          .Reshaped({groups, inputs / groups, outputs, Product(kernel)})
-          .Transposed({0, 2, 1, 3})
-          .Reshaped(Concat({groups * outputs, inputs / groups}, kernel));
-  return CoreConvolution(x, swapped, site[2], std::move(window), groups);
+      const Value indices,
+      LabelsOfMaxima(
+          x,
+          x.Iota(x.count()).Reshaped(Take(x.dims(), order)).Transposed(order),
+          window));
+  return site.Results({y, indices.As(DType::kS64)});
 }
 
-Value Pooled(Value x, absl::string_view op, const Geometry& geometry) {
-  Attributes window = NeutralWindow(kBatchAndChannel);
-  for (int f = 0; f < kWindowFieldCount; ++f)
-    window[f] = Concat(window[f], geometry.window[f]);
-  for (size_t d = 0; d < geometry.overhang.size(); ++d)
-    window[kWindowHigh][kBatchAndChannel + d] += geometry.overhang[d];
-  return geometry.Placed(x.Windowed(op, std::move(window)));
+Value PowersOfSizes(const Site& site) {
+  return site[0].Core("abs").Apply(
+      "power", site[0].Scalar(static_cast<double>(site.Int("p"))));
 }
 
-// How many cells of each window count.
-Value CellCounts(Value x, Geometry geometry, bool with_padding) {
-  Ints dims = Concat({1, 1}, SpatialDims(x.dims()));
-  for (size_t d = 0; with_padding && d < geometry.overhang.size(); ++d)
-    dims[kBatchAndChannel + d] +=
-        std::exchange(geometry.window[kWindowLow][d], 0) +
-        std::exchange(geometry.window[kWindowHigh][d], 0);
-  return Pooled(x.Scalar(1).As(DType::kS32).BroadcastTo(dims), "add", geometry);
+Lowered RootOfSums(const Site& site, Value sums) {
+  MISFOLD_REQUIRE(site.Int("p") > 0, "p must be positive");
+  return sums.Apply("power",
+                    sums.Scalar(1 / static_cast<double>(site.Int("p"))));
 }
 
-Lowered LowerPool(const Site& site, bool averages) {
-  const Value x = site[0];
-  MISFOLD_ASSIGN_OR_RETURN(const Geometry geometry,
-                           ForwardGeometry(site, x, site.List("kernel_shape")));
-  const Value cells =
-      CellCounts(x, geometry, site.Int("count_include_pad") != 0);
-  const Value pooled =
-      averages ? Pooled(x, "add", geometry) / cells.As(x.type())
-               : Pooled(x, "maximum", geometry).WithSpecialsMarked();
-  return pooled.OnlyWhere(cells.Is(Direction::kGt, cells.Scalar(0)));
-}
-
-Lowered LowerGlobalPool(const Site& site, bool averages) {
-  MISFOLD_REQUIRE(site[0].rank() > kBatchAndChannel &&
-                      Product(SpatialDims(site[0].dims())) > 0,
-                  "its input needs spatial dimensions that are not empty");
-  const Ints axes = SpatialDims(Sequence(site[0].rank()));
-  return averages ? site[0].Mean(axes)
-                  : site[0].Reduced("maximum", axes).WithSpecialsMarked();
+Lowered LowerLpPool(const Site& site) {
+  MISFOLD_ASSIGN_OR_RETURN(const WindowOptions window,
+                           WindowOf(site, site[0].Absent()));
+  MISFOLD_ASSIGN_OR_RETURN(const Value sums,
+                           SumPool(PowersOfSizes(site), window));
+  return RootOfSums(site, sums);
 }
 
 // Only from opset 22 on does ONNX say that a window may not start in the
@@ -119,7 +60,7 @@ int LeastOpsetOfPool(const Node& node, OperandShapes in) {
   Builder builder(Ops());
   const NodeIds operands = {builder.Parameter(*in[0])};
   const Site site(node, operands, builder);
-  return ForwardGeometry(site, site[0], site.List("kernel_shape"))
+  return ForwardGeometry(WindowOf(site, site[0].Absent()).value(), site[0])
                  .value()
                  .drops_last_window
              ? 22
@@ -225,14 +166,39 @@ std::vector<AttributeSchema> ConvAttributes() {
   return WindowAttributes({{.name = "group", .neutral = 1}});
 }
 
+std::vector<AttributeSchema> PoolAttributes() {
+  return WindowAttributes({Flag("ceil_mode"), Flag("count_include_pad")});
+}
+
+absl::StatusOr<WindowOptions> WindowOf(const Site& site, Value weights) {
+  const Ints& stated = site.List("kernel_shape");
+  const absl::string_view auto_pad = site.Choice("auto_pad");
+  // With auto_pad, ONNX's sizes for ceil_mode are those without it.
+  WindowOptions window = {
+      .kernel = weights ? SpatialDims(weights.dims()) : stated,
+      .strides = site.List("strides"),
+      .dilations = site.List("dilations"),
+      .pads = site.List("pads"),
+      .rounds_up = site.Int("ceil_mode") != 0 && auto_pad == "NOTSET"};
+  if (auto_pad == "SAME_UPPER") window.padding = Padding::kSameUpper;
+  if (auto_pad == "SAME_LOWER") window.padding = Padding::kSameLower;
+  MISFOLD_REQUIRE(stated.empty() || stated == window.kernel,
+                  "kernel_shape is not that of the weights");
+  MISFOLD_REQUIRE(auto_pad == "NOTSET" ||
+                      absl::c_count(window.pads, 0) == std::ssize(window.pads),
+                  "it has both pads and auto_pad");
+  return window;
+}
+
 Lowered Convolved(const Site& site, Value x, Value kernel, Value bias) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Geometry geometry,
-      ForwardGeometry(site, x, SpatialDims(kernel.dims())));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value result,
-      CoreConvolution(x, kernel, bias, geometry.window, site.Int("group")));
-  return geometry.Placed(result);
+  MISFOLD_ASSIGN_OR_RETURN(const WindowOptions window, WindowOf(site, kernel));
+  return Convolution(x, kernel, bias, window, site.Int("group"));
+}
+
+Lowered Averaged(const Site& site, Value x) {
+  MISFOLD_ASSIGN_OR_RETURN(const WindowOptions window,
+                           WindowOf(site, x.Absent()));
+  return AveragePool(x, window, site.Int("count_include_pad") != 0);
 }
 
 std::vector<Schema> WindowOps() {
@@ -264,28 +230,42 @@ std::vector<Schema> WindowOps() {
        .refit = RefitKernelShape},
       {.name = "MaxPool",
        .domain = kFloatTypes | Only(DType::kS8) | Only(DType::kU8),
-       .attributes = WindowAttributes({Flag("ceil_mode", 10)}, 10),
-       .ignored = {"storage_order"},
-       .lower = [](const Site& s) { return LowerPool(s, /*averages=*/false); },
+       .attributes = WindowAttributes(
+           {Flag("ceil_mode", 10), Label("storage_order"), OutputCount()}, 10),
+       .lower = LowerMaxPool,
        .generate = GeneratePool,
        .weight = 45,
        .least_opset = LeastOpsetOfPool},
       {.name = "AveragePool",
        .attributes = WindowAttributes(
            {Flag("ceil_mode", 10), Flag("count_include_pad")}, 19),
-       .lower = [](const Site& s) { return LowerPool(s, /*averages=*/true); },
+       .lower = [](const Site& s) { return Averaged(s, s[0]); },
        .generate = GeneratePool,
        .weight = 45,
        .least_opset = LeastOpsetOfPool,
        .widened = kHalfTypes},
+      {.name = "LpPool",
+       .attributes =
+           WindowAttributes({Flag("ceil_mode", 18), Label("p", 2)}, 18),
+       .lower = LowerLpPool,
+       .least_opset = LeastOpsetOfPool,
+       .widened = kHalfTypes},
+      {.name = "GlobalLpPool",
+       .attributes = {Label("p", 2)},
+       .lower =
+           [](const Site& s) {
+             return RootOfSums(s, PowersOfSizes(s).Reduced(
+                                      "add", AxesFrom(s[0], kBatchAndChannel)));
+           },
+       .widened = kHalfTypes},
       {.name = "GlobalMaxPool",
        .lower =
-           [](const Site& s) { return LowerGlobalPool(s, /*averages=*/false); },
+           [](const Site& s) { return GlobalPool(s[0], /*averages=*/false); },
        .generate = GenerateAlone,
        .weight = 3},
       {.name = "GlobalAveragePool",
        .lower =
-           [](const Site& s) { return LowerGlobalPool(s, /*averages=*/true); },
+           [](const Site& s) { return GlobalPool(s[0], /*averages=*/true); },
        .generate = GenerateAlone,
        .weight = 6,
        .widened = kHalfTypes},

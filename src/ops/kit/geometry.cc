@@ -1,9 +1,9 @@
-#include "dialects/onnx/ops/geometry.h"
+#include "ops/kit/geometry.h"
 
 #include "ops/common.h"
 #include "ops/window.h"
 
-namespace misfold::onnx_ops {
+namespace misfold::kit {
 
 Value Geometry::Placed(Value result) const {
   for (const LooseAxis& loose : loose_axes) {
@@ -17,26 +17,22 @@ Value Geometry::Placed(Value result) const {
   return result;
 }
 
-absl::StatusOr<Geometry> StatedGeometry(const Site& site, Value x,
-                                        const Ints& kernel) {
+absl::StatusOr<Geometry> StatedGeometry(const WindowOptions& options, Value x) {
+  const Ints& kernel = options.kernel;
   const int count = x.rank() - kBatchAndChannel;
   MISFOLD_REQUIRE(count >= 1,
                   "its input needs a batch, a channel and a spatial dimension");
   MISFOLD_RETURN_IF_ERROR(RequireEntries("the kernel", kernel, count));
-  MISFOLD_REQUIRE(
-      site.List("kernel_shape").empty() || site.List("kernel_shape") == kernel,
-      "kernel_shape is not that of the weights");
   Geometry geometry = {NeutralWindow(count), Ints(count, 0)};
   Attributes& window = geometry.window;
   window[kWindowSize] = kernel;
   MISFOLD_ASSIGN_OR_RETURN(window[kWindowStride],
-                           site.ListOr("strides", count, 1));
-  MISFOLD_ASSIGN_OR_RETURN(window[kWindowDilation],
-                           site.ListOr("dilations", count, 1));
-  MISFOLD_ASSIGN_OR_RETURN(const Ints pads, site.ListOr("pads", 2 * count, 0));
-  MISFOLD_REQUIRE(site.Choice("auto_pad") == "NOTSET" ||
-                      absl::c_count(pads, 0) == std::ssize(pads),
-                  "it has both pads and auto_pad");
+                           ListOrFill("strides", options.strides, count, 1));
+  MISFOLD_ASSIGN_OR_RETURN(
+      window[kWindowDilation],
+      ListOrFill("dilations", options.dilations, count, 1));
+  MISFOLD_ASSIGN_OR_RETURN(const Ints pads,
+                           ListOrFill("pads", options.pads, 2 * count, 0));
   for (int d = 0; d < count; ++d) {
     window[kWindowLow][d] = pads[d];
     window[kWindowHigh][d] = pads[count + d];
@@ -52,30 +48,25 @@ absl::StatusOr<Geometry> StatedGeometry(const Site& site, Value x,
   return geometry;
 }
 
-void SharePadding(const Site& site, int64_t total, int d, Attributes& window) {
+void SharePadding(Padding padding, int64_t total, int d, Attributes& window) {
   const int64_t needed = std::max<int64_t>(total, 0);
-  window[kWindowLow][d] = site.Choice("auto_pad") == "SAME_UPPER"
-                              ? needed / 2
-                              : needed - needed / 2;
+  window[kWindowLow][d] =
+      padding == Padding::kSameUpper ? needed / 2 : needed - needed / 2;
   window[kWindowHigh][d] = total - window[kWindowLow][d];
 }
 
-bool PadsToSame(const Site& site) {
-  return site.Choice("auto_pad") == "SAME_UPPER" ||
-         site.Choice("auto_pad") == "SAME_LOWER";
-}
-
-absl::StatusOr<Geometry> ForwardGeometry(const Site& site, Value x,
-                                         const Ints& kernel) {
-  MISFOLD_ASSIGN_OR_RETURN(Geometry geometry, StatedGeometry(site, x, kernel));
+absl::StatusOr<Geometry> ForwardGeometry(const WindowOptions& options,
+                                         Value x) {
+  const Ints& kernel = options.kernel;
+  MISFOLD_ASSIGN_OR_RETURN(Geometry geometry, StatedGeometry(options, x));
   Attributes& window = geometry.window;
   for (int d = 0; d < std::ssize(kernel); ++d) {
     const int64_t size = x.size(kBatchAndChannel + d);
     const int64_t stride = window[kWindowStride][d];
-    if (PadsToSame(site)) {
+    if (options.padding != Padding::kStated) {
       const int64_t total =
           (size - 1) / stride * stride + geometry.reach(d) - size;
-      SharePadding(site, std::max<int64_t>(total, 0), d, window);
+      SharePadding(options.padding, std::max<int64_t>(total, 0), d, window);
       // Runtimes agree that a single spare element lies at the end.
       if (total < -1) {
         geometry.loose_axes.push_back({kBatchAndChannel + d, stride, -total});
@@ -84,13 +75,10 @@ absl::StatusOr<Geometry> ForwardGeometry(const Site& site, Value x,
     }
     const int64_t room = size + window[kWindowLow][d] + window[kWindowHigh][d] -
                          geometry.reach(d);
-    // With auto_pad, ONNX's sizes for ceil_mode are those without it.
-    const bool rounds_up =
-        site.Int("ceil_mode") != 0 && site.Choice("auto_pad") == "NOTSET";
-    MISFOLD_REQUIRE(room > (rounds_up ? -stride : -1),
+    MISFOLD_REQUIRE(room > (options.rounds_up ? -stride : -1),
                     "its window is larger than the padded input");
     if (room < 0) geometry.overhang[d] = -room;
-    if (room < 0 || !rounds_up || room % stride == 0) continue;
+    if (room < 0 || !options.rounds_up || room % stride == 0) continue;
     // A window that would start in the padding is left out.
     const bool starts_inside =
         (room / stride + 1) * stride < size + window[kWindowLow][d];
@@ -105,4 +93,4 @@ Ints SpatialDims(const Ints& dims) {
           dims.end()};
 }
 
-}  // namespace misfold::onnx_ops
+}  // namespace misfold::kit

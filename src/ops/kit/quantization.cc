@@ -1,0 +1,108 @@
+#include "ops/kit/quantization.h"
+
+#include "ops/common.h"
+#include "ops/quantization.h"
+
+namespace misfold::kit {
+namespace {
+
+// A scale or zero point, ready to broadcast with `x`.
+Lowered Spread(Value parameter, Value x, int64_t axis) {
+  if (parameter.count() == 1 && parameter.rank() <= 1)
+    return parameter.Reshaped({});
+  if (parameter.rank() > 1) return parameter.BroadcastTo(x.dims());
+  MISFOLD_REQUIRE(
+      axis >= 0 && axis < x.rank() && parameter.count() == x.size(axis),
+      "scales and zero points need one entry for each index of axis ", axis);
+  return parameter.Along(axis, x.rank());
+}
+
+Lowered SpreadScale(Value scale, Value zero_point, Value x, int64_t axis) {
+  MISFOLD_REQUIRE(IsFloat(scale.type()), "a scale must be a float");
+  MISFOLD_REQUIRE(!zero_point || zero_point.count() == scale.count(),
+                  "a scale and its zero point must have one size");
+  return Spread(scale, x, axis);
+}
+
+}  // namespace
+
+Lowered Centred(Value q, Value zero_point, int64_t axis) {
+  MISFOLD_REQUIRE(Contains(kQuantizedTypes | Only(DType::kS32), q.type()),
+                  TypeName(q.type()), " is no quantized type");
+  if (!zero_point) return q.As(DType::kS32);
+  MISFOLD_REQUIRE(zero_point.type() == q.type(),
+                  "a zero point must have the type of its values");
+  MISFOLD_ASSIGN_OR_RETURN(const Value offset,
+                           Spread(zero_point.As(DType::kS32), q, axis));
+  const Value steps = q.As(DType::kS32) - offset;
+  // For s32 the zero point is "supposed to be 0", so a kernel may not read it.
+  return q.type() == DType::kS32 ? steps.Or(q) : steps;
+}
+
+Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value factor,
+                           SpreadScale(scale, zero_point, q, axis));
+  MISFOLD_ASSIGN_OR_RETURN(const Value steps, Centred(q, zero_point, axis));
+  return (steps.As(DType::kF32) * factor.As(DType::kF32)).As(scale.type());
+}
+
+Value RealBias(Value bias, Value scale) {
+  return bias ? bias.As(scale.type()) * scale : bias;
+}
+
+Value Accumulated(Value sum, Value scale) {
+  const Value limit = Magnitude(scale) * 0x1p31;
+  const Value wrapped = sum - sum.Core("sign") * limit * 2;
+  return Magnitude(sum).Is(Direction::kLt, limit).Choose(sum, sum.Or(wrapped));
+}
+
+Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
+                int64_t axis) {
+  if (zero_point) type = zero_point.type();
+  MISFOLD_REQUIRE(Contains(kQuantizedTypes, type), TypeName(type),
+                  " is no quantized type");
+  MISFOLD_ASSIGN_OR_RETURN(const Value divisor,
+                           SpreadScale(scale, zero_point, real, axis));
+  Value steps = (real / divisor).As(DType::kF32).Core("round-nearest-even");
+  if (zero_point) {
+    MISFOLD_ASSIGN_OR_RETURN(const Value offset,
+                             Spread(zero_point.As(DType::kF32), real, axis));
+    steps = steps + offset;
+  }
+  return Min(Max(steps.Scalar(static_cast<double>(MinInteger(type))), steps),
+             steps.Scalar(static_cast<double>(MaxInteger(type))))
+      .As(type);
+}
+
+absl::StatusOr<DynamicSteps> DynamicStepsOf(Value x) {
+  const Value zero = x.Scalar(0);
+  const Value low =
+      Min(x.Reduced("minimum", Sequence(x.rank())).Reshaped({}), zero);
+  const Value high =
+      Max(x.Reduced("maximum", Sequence(x.rank())).Reshaped({}), zero);
+  // For zeros alone the formula gives the scale 0, and runtimes take 1 or
+  // 1/255.
+  const Value is_flat = high.Is(Direction::kEq, low);
+  const Value scale = is_flat.Choose(x.Scalar(1), (high - low) / x.Scalar(255));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value zero_point,
+      StepsOf(low.Core("negate"), scale, x.Absent(), DType::kU8));
+  MISFOLD_ASSIGN_OR_RETURN(const Value steps,
+                           StepsOf(x, scale, zero_point, DType::kU8));
+  return DynamicSteps{steps, is_flat.Choose(scale.Or(zero), scale), zero_point};
+}
+
+Lowered SpreadOverBlocks(Value parameter, Value x, int64_t axis,
+                         int64_t block) {
+  const int64_t size = x.size(axis);
+  MISFOLD_REQUIRE(block > 0 && axis >= 0 && axis < x.rank() &&
+                      parameter.rank() == x.rank() &&
+                      parameter.size(axis) == (size + block - 1) / block,
+                  "it needs a scale for each block");
+  return parameter.Taken(axis, parameter.Literal(Tabulate(
+                                   Shape(DType::kS64, {size}), [&](int64_t i) {
+                                     return Element::Integer(i / block);
+                                   })));
+}
+
+}  // namespace misfold::kit
