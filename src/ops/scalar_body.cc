@@ -203,4 +203,11 @@ Body PairwiseBody(Draft& draft, absl::Span<const Op* const> ops,
   return std::make_shared<const Graph>(std::move(body).Finish(root).value());
 }
 
+Body OverwritingBody(const OpTable& ops, DType type) {
+  Builder body(ops, {.name = "overwrite"});
+  body.Parameter(Shape(type));
+  const NodeId update = body.Parameter(Shape(type));
+  return std::make_shared<const Graph>(std::move(body).Finish(update).value());
+}
+
 }  // namespace misfold

@@ -64,6 +64,9 @@ const Op& GenerateMonoid(Draft& draft, DType type);
 Body PairwiseBody(Draft& draft, absl::Span<const Op* const> ops,
                   absl::Span<const DType> types);
 
+// The computation (old, update) -> update on scalars of `type`.
+Body OverwritingBody(const OpTable& ops, DType type);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_OPS_SCALAR_BODY_H_

@@ -134,13 +134,6 @@ absl::StatusOr<Tensor> EvaluateScatter(const Node& node, Operands in,
   return std::move(scattering).Finish(kept_promise ? 0 : kUnspecified);
 }
 
-Body OverwritingBody(const OpTable& ops, DType type) {
-  Builder body(ops, {.name = "overwrite"});
-  body.Parameter(Shape(type));
-  const NodeId update = body.Parameter(Shape(type));
-  return std::make_shared<const Graph>(std::move(body).Finish(update).value());
-}
-
 NodeId GenerateScatter(const Op& op, Draft& draft, NodeId x) {
   const Shape array = draft.shape(x);
   if (array.rank() == 0) return kNoNode;

@@ -2,6 +2,8 @@
 
 #include <onnx/onnx_pb.h>
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "dialects/onnx/ops/schema.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "ops/common.h"
@@ -23,9 +25,13 @@ int64_t Unbounded(int64_t value) {
                    : std::numeric_limits<int64_t>::min();
 }
 
+bool IsText(Spelled type) {
+  return type == Spelled::kText || type == Spelled::kTexts;
+}
+
 Ints DefaultValues(const AttributeSchema& attribute) {
   if (attribute.type == Spelled::kInts || attribute.type == Spelled::kFloats ||
-      attribute.name == kOmittedOperands)
+      IsText(attribute.type) || attribute.name == kOmittedOperands)
     return {};
   if (!attribute.fallback) return {attribute.neutral};
   return {attribute.type == Spelled::kFloat
@@ -36,7 +42,8 @@ Ints DefaultValues(const AttributeSchema& attribute) {
 Attribute::AttributeType ProtoType(Spelled type) {
   constexpr std::array kTypes = {Attribute::INT,    Attribute::INTS,
                                  Attribute::FLOAT,  Attribute::FLOATS,
-                                 Attribute::STRING, Attribute::UNDEFINED};
+                                 Attribute::STRING, Attribute::UNDEFINED,
+                                 Attribute::STRING, Attribute::STRINGS};
   return kTypes[static_cast<int>(type)];
 }
 
@@ -55,6 +62,10 @@ absl::StatusOr<Ints> ReadValues(const Attribute& proto,
       return absl::UnimplementedError(
           absl::StrCat("misfold has no ", proto.name(), "=", text));
     return Ints{found - attribute.choices.begin()};
+  }
+  if (IsText(attribute.type)) {
+    const std::string text = proto.s() + absl::StrJoin(proto.strings(), ",");
+    return Ints(text.begin(), text.end());
   }
   if (attribute.type == Spelled::kInt) return Ints{Bounded(proto.i())};
   if (attribute.type == Spelled::kFloat) return Ints{EncodeReal(proto.f())};
@@ -128,6 +139,13 @@ absl::Status ReadAttributes(const onnx::NodeProto& proto, Node& node) {
 absl::Status ReadInputField(const Tensor& value, int field, Node& node) {
   const AttributeSchema& attribute = node.op->schema->attributes[field];
   const bool is_real = attribute.type == Spelled::kFloats;
+  if (attribute.type == Spelled::kInt) {
+    MISFOLD_REQUIRE(value.size() == 1, attribute.name,
+                    " must be one number, and not ", value.shape().ToString());
+    node.attributes[field] = {Bounded(
+        Element::Of(DType::kS64, value.At(0).number(value.type())).bits)};
+    return absl::OkStatus();
+  }
   MISFOLD_REQUIRE(is_real ? IsFloat(value.type()) : IsSigned(value.type()),
                   attribute.name, " cannot be ", value.shape().ToString());
   if (node.op->name == "Squeeze" && value.size() == 0)
@@ -169,6 +187,13 @@ void WriteAttribute(const Node& node, int field, const Ints& values,
   Attribute& written = *proto.add_attribute();
   written.set_name(std::string(attribute.name));
   written.set_type(ProtoType(attribute.type));
+  if (IsText(attribute.type)) {
+    const std::string text(values.begin(), values.end());
+    if (attribute.type == Spelled::kText) return written.set_s(text);
+    for (absl::string_view part : absl::StrSplit(text, ','))
+      written.add_strings(std::string(part));
+    return;
+  }
   for (int64_t value : values) {
     const auto real = static_cast<float>(DecodeReal(value));
     switch (attribute.type) {
@@ -193,14 +218,17 @@ void WriteAttribute(const Node& node, int field, const Ints& values,
 }
 
 Tensor InputFieldValue(const Node& node, int field, const Ints& values) {
-  const bool is_real =
-      node.op->schema->attributes[field].type == Spelled::kFloats;
-  return Tabulate(
-      Shape(is_real ? DType::kF32 : DType::kS64, {std::ssize(values)}),
-      [&](int64_t i) {
-        return is_real ? Element::Of(DType::kF32, DecodeReal(values[i]))
-                       : Element::Integer(Unbounded(values[i]));
-      });
+  const AttributeSchema& attribute = node.op->schema->attributes[field];
+  const bool is_real = attribute.type == Spelled::kFloats;
+  const bool is_scalar =
+      attribute.type == Spelled::kInt && !attribute.is_vector;
+  return Tabulate(Shape(is_real ? DType::kF32 : DType::kS64,
+                        is_scalar ? Ints() : Ints{std::ssize(values)}),
+                  [&](int64_t i) {
+                    return is_real
+                               ? Element::Of(DType::kF32, DecodeReal(values[i]))
+                               : Element::Integer(Unbounded(values[i]));
+                  });
 }
 
 }  // namespace misfold

@@ -37,7 +37,9 @@ Lowered AttentionScores(Value query, Value key, double scale) {
                            ForEachQueryHead(key, query.size(1)));
   MISFOLD_ASSIGN_OR_RETURN(const Value products,
                            MatMulOf(query, keys.Transposed({0, 1, 3, 2})));
-  return products * scale;
+  return products * (scale != 0
+                         ? scale
+                         : 1 / std::sqrt(static_cast<double>(query.size(3))));
 }
 
 Value CausalMask(Value scores, Value offset) {
@@ -54,6 +56,34 @@ Lowered WeightedValues(Value weights, Value value) {
   MISFOLD_ASSIGN_OR_RETURN(const Value values,
                            ForEachQueryHead(value, weights.size(1)));
   return MatMulOf(weights, values);
+}
+
+Lowered Rotated(Value x, Value cosines, Value sines, bool is_interleaved) {
+  const int64_t pairs = cosines.size(2);
+  MISFOLD_REQUIRE(
+      x.rank() == 4 && cosines.rank() == 3 &&
+          sines.shape() == cosines.shape() && 2 * pairs <= x.size(3),
+      "cosines ", cosines.shape().ToString(), " and sines ",
+      sines.shape().ToString(), " do not suit ", x.shape().ToString());
+  const Ints half = {x.size(0), x.size(1), x.size(2), pairs};
+  const auto for_each_head = [&](Value table) {
+    return table.Reshaped({table.size(0), 1, table.size(1), pairs})
+        .BroadcastTo(half);
+  };
+  const Value cosine = for_each_head(cosines);
+  const Value sine = for_each_head(sines);
+  const Value first =
+      is_interleaved ? x.Sliced(3, 0, 2 * pairs, 2) : x.Sliced(3, 0, pairs);
+  const Value second = is_interleaved ? x.Sliced(3, 1, 2 * pairs, 2)
+                                      : x.Sliced(3, pairs, 2 * pairs);
+  const Ints stackable = Concat(half, is_interleaved ? Ints{1} : Ints());
+  const Value turned =
+      (cosine * first - sine * second)
+          .Reshaped(stackable)
+          .Joined(std::ssize(stackable) - 1,
+                  {(sine * first + cosine * second).Reshaped(stackable)});
+  return turned.Reshaped({half[0], half[1], half[2], 2 * pairs})
+      .Joined(3, {x.Sliced(3, 2 * pairs, x.size(3))});
 }
 
 }  // namespace misfold::kit

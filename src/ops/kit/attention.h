@@ -13,6 +13,7 @@ Value JoinHeads(Value x);
 
 // The scaled products of each query with each key: [batch, heads, queries,
 // keys]. In grouped attention, several heads of `query` share one of `key`.
+// A `scale` of 0 stands for 1 / sqrt(size).
 Lowered AttentionScores(Value query, Value key, double scale);
 // Whether query i may see key j, which is where j <= i + offset. `offset` is
 // s32, and broadcasts.
@@ -21,6 +22,11 @@ Value CausalMask(Value scores, Value offset);
 Value Masked(Value scores, Value visible);
 // The sums of `value` by the weights [batch, heads, queries, keys].
 Lowered WeightedValues(Value weights, Value value);
+
+// Turns pairs of the first entries of each head, for `x` [batch, heads, length,
+// size]. `cosines` and `sines` are [batch, length, pairs]. A pair is two
+// neighbours if it is interleaved, and else one entry from each half.
+Lowered Rotated(Value x, Value cosines, Value sines, bool is_interleaved);
 
 }  // namespace misfold::kit
 

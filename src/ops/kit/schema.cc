@@ -93,7 +93,8 @@ void LinkByLowering(const Node& node, OperandShapes in, AxisLinks& links) {
 
 Syntax SyntaxOf(const AttributeSchema& attribute) {
   if (attribute.kind == FieldKind::kChoice) return Syntax::kChoice;
-  if (attribute.type == Type::kInts || attribute.name == kOmittedOperands)
+  if (attribute.type == Type::kInts || attribute.type == Type::kText ||
+      attribute.type == Type::kTexts || attribute.name == kOmittedOperands)
     return Syntax::kInts;
   if (attribute.type == Type::kFloats) return Syntax::kReals;
   return attribute.type == Type::kFloat ? Syntax::kReal : Syntax::kInt;

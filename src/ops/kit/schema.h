@@ -16,7 +16,18 @@ namespace misfold {
 // A field of the op. Inputs that decide the result's shape are fields too, so
 // that they can be mutated and shrunk.
 struct AttributeSchema {
-  enum class Type { kInt, kInts, kFloat, kFloats, kString, kOwn };
+  // kText is free text, with one entry for each character. kTexts is a list of
+  // them, joined by commas.
+  enum class Type {
+    kInt,
+    kInts,
+    kFloat,
+    kFloats,
+    kString,
+    kOwn,
+    kText,
+    kTexts
+  };
   // Which axis of the result each entry of a list belongs to.
   enum class Entries { kNone, kListedAxes, kSpatialAxes, kLastAxes };
 
@@ -41,6 +52,8 @@ struct AttributeSchema {
   // From opset `input_since` on, it is the input at this position.
   int input = -1;
   int input_since = 0;
+  // Whether that input holds its one number in a vector.
+  bool is_vector = false;
 };
 
 // The fields of type kOwn.
@@ -73,6 +86,9 @@ class Site {
     return RoundTo(DType::kF32, DecodeReal(List(name)[0]));
   }
   absl::string_view Choice(absl::string_view name) const;
+  std::string Text(absl::string_view name) const {
+    return {List(name).begin(), List(name).end()};
+  }
   // The list, which must have `count` entries, or that many of `fill` if it is
   // empty.
   absl::StatusOr<Ints> ListOr(absl::string_view name, int64_t count,
@@ -148,6 +164,21 @@ inline AttributeSchema Flag(absl::string_view name, int since = 0) {
           .kind = FieldKind::kChoice,
           .choices = {"0", "1"},
           .since = since};
+}
+// A flag that is 1 by default.
+inline AttributeSchema SetFlag(absl::string_view name, int since = 0) {
+  return {.name = name,
+          .kind = FieldKind::kChoice,
+          .choices = {"1", "0"},
+          .since = since};
+}
+// A flag of which misfold has only this value.
+inline AttributeSchema FixedFlag(absl::string_view name,
+                                 absl::string_view value) {
+  return {.name = name, .kind = FieldKind::kChoice, .choices = {value}};
+}
+inline AttributeSchema Text(absl::string_view name, Type type = Type::kText) {
+  return {.name = name, .type = type, .kind = FieldKind::kLabel};
 }
 inline AttributeSchema Choice(absl::string_view name,
                               std::vector<absl::string_view> choices) {

@@ -33,6 +33,15 @@ Lowered LowerPRelu(const Site& site) {
   return IsFloat(y.type()) ? y.SpecialWith(sloped) : y;
 }
 
+Lowered LowerShrink(const Site& site) {
+  const Value x = site[0];
+  const double bound = site.Real("lambd");
+  return x.Is(Direction::kLt, x.Scalar(-bound))
+      .Choose(x + site.Real("bias"),
+              x.Is(Direction::kGt, x.Scalar(bound))
+                  .Choose(x + -site.Real("bias"), x.Scalar(0)));
+}
+
 Lowered LowerSoftmax(const Site& site, bool logarithm) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
   return SoftmaxOf(site[0], axis, logarithm);
@@ -231,6 +240,30 @@ std::vector<Schema> ActivationOps() {
           6),
       Activation("Softplus", 1, {},
                  [](const Site& s) { return Activated("Softplus", s[0]); }),
+      Activation(
+          "Mish", 1, {},
+          [](const Site& s) -> Lowered {
+            return s[0] * TanhOf(SoftplusOf(s[0]));
+          },
+          18),
+      {.name = "Swish",
+       .attributes = {Real("alpha", 1)},
+       .since = 24,
+       .lower = [](const Site& s) -> Lowered {
+         return s[0] * SigmoidOf(s[0] * s.Real("alpha"));
+       },
+       .widened = kHalfTypes},
+      {.name = "Celu",
+       .attributes = {Real("alpha", 1)},
+       .since = 12,
+       .lower = [](const Site& s) -> Lowered {
+         return UnlessNegative(
+             s[0], ExpMinusOne(s[0] / s[0].Scalar(s.Real("alpha"))) *
+                       s.Real("alpha"));
+       },
+       .widened = kHalfTypes},
+      Activation("Shrink", 1, {Real("bias", 0), Real("lambd", 0.5)},
+                 LowerShrink, 9),
       Activation("Softsign", 1, {},
                  [](const Site& s) { return Activated("Softsign", s[0]); }),
       Activation("ThresholdedRelu", 1, {Real("alpha", 1)},

@@ -123,6 +123,40 @@ Schema Math(absl::string_view name, TypeSet domain, int weight,
           .plainer = name == "Abs" ? "" : "Abs"};
 }
 
+Schema Since(int opset, Schema schema) {
+  schema.since = opset;
+  return schema;
+}
+
+template <Value (*Function)(Value)>
+Schema Trigonometric(absl::string_view name, int since) {
+  Schema schema = Since(
+      since, Math(name, kFloatTypes, 1,
+                  [](const Site& s) -> Lowered { return Function(s[0]); }));
+  schema.widened = kHalfTypes | Only(DType::kF32);
+  return schema;
+}
+
+// ONNX does not say what a shift by the whole width or more gives.
+Lowered LowerBitShift(const Site& site) {
+  return site[0]
+      .Apply(site.Choice("direction") == "LEFT" ? "shift-left"
+                                                : "shift-right-logical",
+             site[1])
+      .OnlyWhere(
+          site[1].Is(Direction::kLt, site[1].Scalar(BitWidth(site[1].type()))));
+}
+
+Lowered LowerIsInf(const Site& site) {
+  const auto is = [&](absl::string_view flag, double infinity) {
+    const Value equal = site[0].Is(Direction::kEq, site[0].Scalar(infinity));
+    return equal.Apply("and",
+                       equal.Scalar(static_cast<double>(site.Int(flag))));
+  };
+  return is("detect_positive", HUGE_VAL)
+      .Apply("or", is("detect_negative", -HUGE_VAL));
+}
+
 }  // namespace
 
 std::vector<Schema> ArithmeticOps() {
@@ -201,6 +235,51 @@ std::vector<Schema> ArithmeticOps() {
            [](const Site& s) -> Lowered { return s[0].Core("sine"); }),
       Math("Cos", kFloatTypes, 1,
            [](const Site& s) -> Lowered { return s[0].Core("cosine"); }),
+      Math("Tan", kFloatTypes, 1,
+           [](const Site& s) -> Lowered { return s[0].Core("tan"); }),
+      Trigonometric<ArcSine>("Asin", 7),
+      Trigonometric<ArcCosine>("Acos", 7),
+      Trigonometric<ArcTangent>("Atan", 7),
+      Trigonometric<HyperbolicSine>("Sinh", 9),
+      Trigonometric<HyperbolicCosine>("Cosh", 9),
+      Trigonometric<AreaSine>("Asinh", 9),
+      Trigonometric<AreaCosine>("Acosh", 9),
+      Trigonometric<AreaTangent>("Atanh", 9),
+      Since(18, Broadcasting(
+                    "BitwiseAnd", kIntegerTypes, 1,
+                    [](const Site& s) -> Lowered {
+                      return s[0].Apply("and", s[1]);
+                    },
+                    "Add")),
+      Since(18,
+            Broadcasting(
+                "BitwiseOr", kIntegerTypes, 1,
+                [](const Site& s) -> Lowered { return s[0].Apply("or", s[1]); },
+                "Add")),
+      Since(18, Broadcasting(
+                    "BitwiseXor", kIntegerTypes, 1,
+                    [](const Site& s) -> Lowered {
+                      return s[0].Apply("xor", s[1]);
+                    },
+                    "Add")),
+      Since(18,
+            Math("BitwiseNot", kIntegerTypes, 1,
+                 [](const Site& s) -> Lowered { return s[0].Core("not"); })),
+      {.name = "BitShift",
+       .min_operands = 2,
+       .max_operands = 2,
+       .domain = kUnsignedTypes,
+       .attributes = {Required(Choice("direction", {"LEFT", "RIGHT"}))},
+       .since = 11,
+       .lower = LowerBitShift},
+      Since(9, Math("IsNaN", kFloatTypes, 1,
+                    [](const Site& s) -> Lowered {
+                      return s[0].Is(Direction::kNe, s[0]);
+                    })),
+      {.name = "IsInf",
+       .attributes = {SetFlag("detect_negative"), SetFlag("detect_positive")},
+       .since = 10,
+       .lower = LowerIsInf},
       {.name = "Where",
        .min_operands = 3,
        .max_operands = 3,

@@ -20,8 +20,9 @@ std::vector<Schema> AllSchemas() {
   std::vector<Schema> all;
   for (auto family :
        {ArithmeticOps, ActivationOps, ShapeOps, PartOps, ResizeOps, WindowOps,
-        MatrixOps, ReductionOps, QuantizedOps, RuntimeFusions,
-        RuntimeNormalizations, RuntimeAttention}) {
+        MatrixOps, ReductionOps, NormalizationOps, QuantizedOps, IndexedOps,
+        RearrangingOps, LossOps, AttentionOps, RecurrentOps, RuntimeFusions,
+        RuntimeQuantizedOps, RuntimeNormalizations, RuntimeAttention}) {
     for (Schema& schema : family()) all.push_back(std::move(schema));
   }
   for (Schema& schema : all) {

@@ -25,7 +25,14 @@ std::vector<Schema> WindowOps();
 std::vector<Schema> MatrixOps();
 std::vector<Schema> ReductionOps();
 std::vector<Schema> QuantizedOps();
+std::vector<Schema> IndexedOps();
+std::vector<Schema> RearrangingOps();
+std::vector<Schema> NormalizationOps();
+std::vector<Schema> LossOps();
+std::vector<Schema> AttentionOps();
+std::vector<Schema> RecurrentOps();
 std::vector<Schema> RuntimeFusions();
+std::vector<Schema> RuntimeQuantizedOps();
 std::vector<Schema> RuntimeNormalizations();
 std::vector<Schema> RuntimeAttention();
 
@@ -50,6 +57,12 @@ std::vector<AttributeSchema> PoolAttributes();
 // `weights` gives the kernel's sizes, and is absent for a pool.
 absl::StatusOr<WindowOptions> WindowOf(const Site& site, Value weights);
 Lowered Averaged(const Site& site, Value x);
+
+// For ONNX Runtime's ops with the attribute channels_last: to and from ONNX's
+// order of axes.
+Value ChannelsFirst(const Site& site, Value x);
+Value ChannelsAsStated(const Site& site, Value y);
+Lowered LowerQLinearConv(const Site& site);
 
 std::vector<AttributeSchema> GemmAttributes();
 Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta);

@@ -1,8 +1,9 @@
-// MatMul and Gemm.
+// MatMul, Gemm and Einsum.
 
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/ops/recipe.h"
 #include "ops/common.h"
+#include "ops/kit/einsum.h"
 
 namespace misfold::onnx_ops {
 namespace {
@@ -59,6 +60,27 @@ NodeId GenerateGemm(const Op& op, Draft& draft, NodeId x) {
       .Add(operands);
 }
 
+// A product with a second operand that shares some axes, in any order.
+NodeId GenerateEinsum(const Op& op, Draft& draft, NodeId x) {
+  Ints sizes = draft.shape(x).dims;
+  const int rank = draft.shape(x).rank();
+  sizes.push_back(draft.Extent());
+  const auto letters = [](const Ints& axes) {
+    Ints text;
+    for (int64_t axis : axes) text.push_back('a' + axis);
+    return text;
+  };
+  Ints other = Concat(draft.SomeAxes(rank), {rank});
+  Ints result = Concat(draft.SomeAxes(rank), {rank});
+  if (draft.Percent(40)) draft.random().Shuffle(other);
+  if (draft.Percent(40)) draft.random().Shuffle(result);
+  const Ints left =
+      Concat(Concat(letters(Sequence(rank)), {','}), letters(other));
+  return Recipe(op, draft)
+      .Set("equation", Concat(Concat(left, {'-', '>'}), letters(result)))
+      .Add({x, Weight(draft, x, Take(sizes, other))});
+}
+
 }  // namespace
 
 std::vector<AttributeSchema> GemmAttributes() {
@@ -82,6 +104,17 @@ std::vector<Schema> MatrixOps() {
        .lower = [](const Site& s) { return MatMulOf(s[0], s[1]); },
        .generate = GenerateMatMul,
        .weight = 65},
+      {.name = "Einsum",
+       .max_operands = kAnyNumber,
+       .domain = kNumberTypes,
+       .attributes = {Text("equation")},
+       .since = 12,
+       .lower =
+           [](const Site& s) {
+             return Einsum(s.Text("equation"), s.operands());
+           },
+       .generate = GenerateEinsum,
+       .weight = 3},
       {.name = "Gemm",
        .min_operands = 2,
        .max_operands = 3,

@@ -40,21 +40,6 @@ int LeastOpsetOfQuantization(const Node& node, OperandShapes in) {
   return in[1]->rank() > 0 || node.attribute(0) != 1 ? 13 : 10;
 }
 
-Lowered LowerQLinearConv(const Site& site) {
-  MISFOLD_REQUIRE(site[1].count() == 1 && site[6].count() == 1,
-                  "only its weights may have several scales");
-  MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
-  MISFOLD_ASSIGN_OR_RETURN(const Value kernel,
-                           RealOf(site[3], site[4], site[5]));
-  MISFOLD_REQUIRE(!site[8] || site[8].type() == DType::kS32,
-                  "its bias must be s32");
-  const Value step = site[1] * site[4];
-  MISFOLD_ASSIGN_OR_RETURN(const Value y,
-                           Convolved(site, x, kernel, RealBias(site[8], step)));
-  return StepsOf(site[8] ? Accumulated(y, step.Along(1, y.rank())) : y, site[6],
-                 site[7], site[0].type());
-}
-
 Lowered LowerQLinearMatMul(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(
       const Value a,
@@ -112,6 +97,32 @@ NodeId GenerateQLinear(const Op& op, Draft& draft, NodeId x) {
 
 }  // namespace
 
+Value ChannelsFirst(const Site& site, Value x) {
+  return site.Int("channels_last") != 0 ? WithAxisMoved(x, x.rank() - 1, 1) : x;
+}
+
+Value ChannelsAsStated(const Site& site, Value y) {
+  return site.Int("channels_last") != 0 ? WithAxisMoved(y, 1, y.rank() - 1) : y;
+}
+
+Lowered LowerQLinearConv(const Site& site) {
+  MISFOLD_REQUIRE(site[1].count() == 1 && site[6].count() == 1,
+                  "only its weights may have several scales");
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value x, RealOf(ChannelsFirst(site, site[0]), site[1], site[2]));
+  MISFOLD_ASSIGN_OR_RETURN(const Value kernel,
+                           RealOf(site[3], site[4], site[5]));
+  MISFOLD_REQUIRE(!site[8] || site[8].type() == DType::kS32,
+                  "its bias must be s32");
+  const Value step = site[1] * site[4];
+  MISFOLD_ASSIGN_OR_RETURN(const Value y,
+                           Convolved(site, x, kernel, RealBias(site[8], step)));
+  return StepsOf(
+      ChannelsAsStated(site,
+                       site[8] ? Accumulated(y, step.Along(1, y.rank())) : y),
+      site[6], site[7], site[0].type());
+}
+
 std::vector<Schema> QuantizedOps() {
   const AttributeSchema block_size = {
       .name = "block_size", .kind = FieldKind::kLabel, .since = 21};
@@ -145,6 +156,24 @@ std::vector<Schema> QuantizedOps() {
        .generate = GenerateDequantize,
        .weight = 90,
        .least_opset = LeastOpsetOfQuantization},
+      // ONNX Runtime's own, which have 16-bit steps in every opset.
+      {.name = "com.microsoft.QuantizeLinear",
+       .min_operands = 2,
+       .max_operands = 3,
+       .attributes = {OneAxis(1)},
+       .lower =
+           [](const Site& s) {
+             return StepsOf(s[0], s[1], s[2], DType::kU8, s.Int("axis"));
+           }},
+      {.name = "com.microsoft.DequantizeLinear",
+       .min_operands = 2,
+       .max_operands = 3,
+       .domain = kQuantizedTypes | Only(DType::kS32),
+       .attributes = {OneAxis(1)},
+       .lower =
+           [](const Site& s) {
+             return RealOf(s[0], s[1], s[2], s.Int("axis"));
+           }},
       {.name = "DynamicQuantizeLinear",
        .domain = Only(DType::kF32),
        .attributes = {OutputCount()},
@@ -152,7 +181,12 @@ std::vector<Schema> QuantizedOps() {
        .lower = [](const Site& s) -> Lowered {
          MISFOLD_ASSIGN_OR_RETURN(const DynamicSteps q, DynamicStepsOf(s[0]));
          return s.Results({q.steps, q.scale, q.zero_point});
-       }},
+       },
+       .generate =
+           [](const Op& op, Draft& draft, NodeId x) {
+             return Recipe(op, draft).Set(kOutputCount, {3}).Add({x});
+           },
+       .weight = 2},
       {.name = "QLinearConv",
        .min_operands = 8,
        .max_operands = 9,

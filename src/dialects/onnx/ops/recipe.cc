@@ -29,6 +29,17 @@ NodeId Known(Draft& draft, const Shape& shape) {
                    shape, ConstantValue(shape.type, draft.random())));
 }
 
+Recipe Varied(const Op& op, Draft& draft) {
+  Recipe recipe(op, draft);
+  for (const Field& field : op.fields) {
+    if (field.kind == FieldKind::kChoice) recipe.Vary(field.name, 30);
+    if (field.kind == FieldKind::kReal && draft.Percent(60))
+      recipe.SetReal(field.name,
+                     draft.random().Pick({0.0, 1.0, 0.5, 0.25, 2.0, -1.0}));
+  }
+  return recipe;
+}
+
 }  // namespace
 
 Recipe::Recipe(const Op& op, Draft& draft)
@@ -78,14 +89,14 @@ NodeId Recipe::Add(NodeIds operands) {
 }
 
 NodeId GenerateAlone(const Op& op, Draft& draft, NodeId x) {
-  Recipe recipe(op, draft);
-  for (const Field& field : op.fields) {
-    if (field.kind == FieldKind::kChoice) recipe.Vary(field.name, 30);
-    if (field.kind == FieldKind::kReal && draft.Percent(60))
-      recipe.SetReal(field.name,
-                     draft.random().Pick({0.0, 1.0, 0.5, 0.25, 2.0, -1.0}));
-  }
-  return recipe.Add({x});
+  return Varied(op, draft).Add({x});
+}
+
+NodeId GenerateAlongAxis(const Op& op, Draft& draft, NodeId x) {
+  const int rank = draft.shape(x).rank();
+  return rank == 0
+             ? kNoNode
+             : Varied(op, draft).Set("axis", {draft.FocusAxis(rank)}).Add({x});
 }
 
 NodeId Weight(Draft& draft, NodeId x, const Ints& dims) {

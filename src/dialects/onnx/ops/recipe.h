@@ -43,6 +43,9 @@ class Recipe {
 // For Op::generate: the op on `x` alone, with its real fields varied.
 NodeId GenerateAlone(const Op& op, Draft& draft, NodeId x);
 
+// The same for an op along one axis of `x`.
+NodeId GenerateAlongAxis(const Op& op, Draft& draft, NodeId x);
+
 // A weight for an op on `x`. It is usually a constant, and usually comes from
 // DequantizeLinear if `x` does.
 NodeId Weight(Draft& draft, NodeId x, const Ints& dims);

@@ -1,6 +1,5 @@
-// The Reduce ops and the normalizations.
+// The Reduce ops and running sums and products.
 
-#include "dialects/onnx/ops/allowances.h"
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/ops/recipe.h"
 #include "ops/common.h"
@@ -33,55 +32,6 @@ Value Smallest(Value x, const Ints& axes) {
 Value L1(Value x, const Ints& axes) { return Sum(Magnitude(x), axes); }
 Value SumSquare(Value x, const Ints& axes) { return Sum(x * x, axes); }
 Value LogSum(Value x, const Ints& axes) { return Sum(x, axes).Core("log"); }
-// `normalize` in at least f32. ONNX asks for f32 even where `x` is f64, and
-// kernels keep f64.
-Standardization Stashed(decltype(Standardized) normalize, Value x,
-                        const Ints& axes, double epsilon) {
-  const Standardization wide =
-      normalize(x.As(AtLeastF32(x.type())), axes, epsilon);
-  if (x.type() != DType::kF64) return wide;
-  const Standardization narrow = normalize(x.As(DType::kF32), axes, epsilon);
-  const auto either = [&](Value Standardization::*part) {
-    return (wide.*part).OrUnlessOverflowed((narrow.*part).As(x.type()));
-  };
-  return {either(&Standardization::normalized), either(&Standardization::mean),
-          either(&Standardization::inverse_deviation)};
-}
-
-Lowered LowerLayerNormalization(const Site& site) {
-  const Value x = site[0];
-  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
-  const auto [normalized, mean, inverse] =
-      Stashed(Standardized, x, AxesFrom(x, first[0]), site.Real("epsilon"));
-  return site.Results(
-      {ScaledAndShifted(normalized.As(x.type()), site[1], site[2]),
-       mean.As(DType::kF32), inverse.As(DType::kF32)});
-}
-
-Lowered LowerRmsNormalization(const Site& site) {
-  const Value x = site[0];
-  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
-  const auto [normalized, mean, inverse] =
-      Stashed(RmsNormalized, x, AxesFrom(x, first[0]), site.Real("epsilon"));
-  return site.Results(
-      {normalized.As(site[1].type()) * site[1].BroadcastTo(x.dims()),
-       inverse.As(DType::kF32)});
-}
-
-Schema RmsNormalization(absl::string_view name, int since) {
-  return {.name = name,
-          .min_operands = 2,
-          .max_operands = 2,
-          .attributes = {OneAxis(-1),
-                         Real("epsilon", 1e-5),
-                         {.name = "stash_type",
-                          .kind = FieldKind::kChoice,
-                          .choices = {"1"}},
-                         OutputCount()},
-          .since = since,
-          .lower = LowerRmsNormalization};
-}
-
 NodeId GenerateReduction(const Op& op, Draft& draft, NodeId x) {
   Ints axes = draft.SomeAxes(draft.shape(x).rank());
   if (draft.Percent(25)) draft.random().Shuffle(axes);
@@ -92,43 +42,12 @@ NodeId GenerateReduction(const Op& op, Draft& draft, NodeId x) {
       .Add({x});
 }
 
-NodeId GenerateBatchNormalization(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() < 2) return kNoNode;
-  const Shape channels(shape.type, {shape.dims[1]});
-  NodeIds operands = {x};
-  while (operands.size() < 4)
-    operands.push_back(Weight(draft, x, channels.dims));
-  operands.push_back(draft.Literal(Tabulate(channels, [&](int64_t /*i*/) {
-    return Element::Real(draft.random().Pick({1.0, 4.0, 0.25}));
-  })));
-  return Recipe(op, draft)
-      .SetReal("epsilon", draft.random().Pick({1e-5, 1e-5, 0.0, 3.0}))
-      .Add(operands);
-}
-
-NodeId GenerateLayerNormalization(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() == 0) return kNoNode;
-  const int axis =
-      draft.Percent(60) ? shape.rank() - 1 : draft.FocusAxis(shape.rank());
-  const Ints dims(shape.dims.begin() + axis, shape.dims.end());
-  const NodeId scale = Weight(draft, x, dims);
-  return Recipe(op, draft)
-      .Set("axis", {axis})
-      .SetReal("epsilon", draft.random().Pick({1e-5, 0.5}))
-      .Add({x, scale, draft.Percent(60) ? Weight(draft, x, dims) : kLeftOut});
-}
-
 Schema Reduction(absl::string_view name, TypeSet domain, int weight,
                  decltype(Schema::lower) lower, TypeSet widened = kHalfTypes) {
   const bool is_sum = name == "ReduceSum";
   return {.name = name,
           .domain = domain,
-          .attributes = {AxesInput(1, is_sum ? 13 : 18),
-                         {.name = "keepdims",
-                          .kind = FieldKind::kChoice,
-                          .choices = {"1", "0"}},
+          .attributes = {AxesInput(1, is_sum ? 13 : 18), SetFlag("keepdims"),
                          Flag("noop_with_empty_axes", is_sum ? 13 : 18)},
           .lower = lower,
           .generate = GenerateReduction,
@@ -144,6 +63,31 @@ Schema Reduction(absl::string_view name, TypeSet domain, int weight,
           .widened = widened,
           // The mean of no integers divides by zero.
           .may_stop = name == "ReduceMean"};
+}
+
+Lowered LowerCumulative(const Site& site, absl::string_view op) {
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
+  return Cumulated(site[0], op, axis[0], site.Int("exclusive") != 0,
+                   site.Int("reverse") != 0);
+}
+
+Schema Cumulative(absl::string_view name, int since, int weight,
+                  decltype(Schema::lower) lower) {
+  return {.name = name,
+          .domain = kFloatTypes | kWideIntegerTypes,
+          .attributes = {{.name = "axis",
+                          .kind = FieldKind::kAxes,
+                          .required = true,
+                          .input = 1},
+                         Flag("exclusive"),
+                         Flag("reverse")},
+          .since = since,
+          .lower = lower,
+          .generate = weight > 0 ? GenerateAlongAxis : nullptr,
+          .weight = weight,
+          .least_opset = [](const Node& /*node*/, OperandShapes in) {
+            return Contains(kHalfTypes, in[0]->type) ? 14 : 0;
+          }};
 }
 
 }  // namespace
@@ -168,40 +112,10 @@ std::vector<Schema> ReductionOps() {
       Reduction("ReduceLogSum", kFloatTypes, 1, LowerReduction<LogSum>,
                 kNarrow),
       Reduction("ReduceLogSumExp", kFloatTypes, 1, LowerReduction<LogSumExp>),
-      {.name = "BatchNormalization",
-       .min_operands = 5,
-       .max_operands = 5,
-       .attributes = {Real("epsilon", 1e-5),
-                      {.name = "training_mode",
-                       .kind = FieldKind::kChoice,
-                       .choices = {"0"}}},
-       .ignored = {"momentum", "spatial"},
-       .since = 7,
-       .lower =
-           [](const Site& s) {
-             return BatchNormalized(s[0], {s[1], s[2], s[3], s[4]},
-                                    s.Real("epsilon"));
-           },
-       .generate = GenerateBatchNormalization,
-       .weight = 45,
-       .widened = kHalfTypes},
-      RmsNormalization("RMSNormalization", 23),
-      // ONNX Runtime's own, though it stands in ONNX's domain.
-      RmsNormalization("SimplifiedLayerNormalization", 1),
-      {.name = "LayerNormalization",
-       .min_operands = 2,
-       .max_operands = 3,
-       .attributes = {OneAxis(-1),
-                      Real("epsilon", 1e-5),
-                      {.name = "stash_type",
-                       .kind = FieldKind::kChoice,
-                       .choices = {"1"}},
-                      OutputCount()},
-       .lower = LowerLayerNormalization,
-       .generate = GenerateLayerNormalization,
-       .weight = 5,
-       .least_opset = [](const Node& /*node*/,
-                         OperandShapes /*in*/) { return 17; }},
+      Cumulative("CumSum", 11, 3,
+                 [](const Site& s) { return LowerCumulative(s, "add"); }),
+      Cumulative("CumProd", 26, 0,
+                 [](const Site& s) { return LowerCumulative(s, "multiply"); }),
   };
 }
 

@@ -44,15 +44,11 @@ struct Projections {
 
 Lowered AttendedAsStated(const Site& site, const Projections& heads, Value mask,
                          Value bias) {
-  const double scale =
-      site.Real("scale") != 0
-          ? site.Real("scale")
-          : 1 / std::sqrt(static_cast<double>(heads.query.size(3)));
   MISFOLD_REQUIRE(heads.key.size(0) == heads.query.size(0) &&
                       heads.value.size(0) == heads.query.size(0),
                   "query, key and value must have one batch size");
-  MISFOLD_ASSIGN_OR_RETURN(Value scores,
-                           AttentionScores(heads.query, heads.key, scale));
+  MISFOLD_ASSIGN_OR_RETURN(Value scores, AttentionScores(heads.query, heads.key,
+                                                         site.Real("scale")));
   if (bias) {
     MISFOLD_REQUIRE(bias.rank() == 4 && bias.size(2) == scores.size(2) &&
                         bias.size(3) == scores.size(3),
@@ -165,10 +161,9 @@ std::vector<AttributeSchema> FusedAttentionAttributes(
 }  // namespace
 
 std::vector<Schema> RuntimeAttention() {
-  const AttributeSchema no_rotary = {
-      .name = "do_rotary", .kind = FieldKind::kChoice, .choices = {"0"}};
-  AttributeSchema no_sharing = no_rotary;
-  no_sharing.name = "past_present_share_buffer";
+  const AttributeSchema no_rotary = FixedFlag("do_rotary", "0");
+  const AttributeSchema no_sharing =
+      FixedFlag("past_present_share_buffer", "0");
   return {
       {.name = "com.microsoft.Attention",
        .min_operands = 2,

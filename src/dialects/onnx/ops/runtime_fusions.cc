@@ -1,9 +1,7 @@
 // The fused ops that ONNX Runtime emits. They are read, and never generated.
 
-#include "dialects/onnx/ops/allowances.h"
 #include "dialects/onnx/ops/families.h"
 #include "ops/common.h"
-#include "ops/quantization.h"
 
 namespace misfold::onnx_ops {
 namespace {
@@ -42,39 +40,6 @@ Lowered LowerFusedMatMul(const Site& site) {
   return y * site.Real("alpha");
 }
 
-// The bias counts in the steps of the product, alpha included.
-Lowered LowerQGemm(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value a, RealOf(site[0], site[1], site[2]));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value b,
-      RealOf(site[3], site[4], site[5], site.Int("transB") != 0 ? 0 : 1));
-  const Value step = site[1] * site[4];
-  const double alpha = site.Real("alpha");
-  MISFOLD_ASSIGN_OR_RETURN(Value y,
-                           GemmOf(site, a, b, RealBias(site[6], step), alpha));
-  if (site[6]) y = Accumulated(y, step * alpha);
-  return site[7] ? StepsOf(y, site[7], site[8], site[0].type()) : y;
-}
-
-// The kernel reads one bias for each column, whatever its rank.
-Lowered RealProduct(const DynamicSteps& a, const DynamicSteps& b, Value bias) {
-  MISFOLD_REQUIRE(!a.zero_point || a.zero_point.count() == 1,
-                  "A must have one zero point");
-  MISFOLD_ASSIGN_OR_RETURN(const Value left, Centred(a.steps, a.zero_point, 0));
-  MISFOLD_ASSIGN_OR_RETURN(const Value right,
-                           Centred(b.steps, b.zero_point, b.steps.rank() - 1));
-  MISFOLD_ASSIGN_OR_RETURN(const Value sums, MatMulOf(left, right));
-  const Value step = a.scale * b.scale;
-  const Value y =
-      sums.As(step.type()) *
-      (step.count() == 1 ? step.Reshaped({}) : step).BroadcastTo(sums.dims());
-  if (!bias) return y;
-  const int64_t columns = right.rank() > 1 ? right.dims().back() : 1;
-  MISFOLD_REQUIRE(bias.count() == columns, "it needs one bias for each of ",
-                  columns, " columns");
-  return y + bias.Reshaped(columns == 1 ? Ints() : Ints{columns});
-}
-
 Lowered LowerBiasedGelu(const Site& site, absl::string_view name) {
   if (!site[1]) return Activated(name, site[0]);
   MISFOLD_REQUIRE(
@@ -83,29 +48,32 @@ Lowered LowerBiasedGelu(const Site& site, absl::string_view name) {
   return Activated(name, site[0] + site[1]);
 }
 
-template <Value (*Combine)(Value, Value)>
-Lowered LowerQLinearBinary(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value a, RealOf(site[0], site[1], site[2]));
-  MISFOLD_REQUIRE(site[3] && site[4] && site[6], "it lacks an operand");
-  MISFOLD_ASSIGN_OR_RETURN(const Value b, RealOf(site[3], site[4], site[5]));
-  return StepsOf(Combine(a, b), site[6], site[7], site[0].type());
-}
-
-Lowered LowerQLinearActivation(const Site& site, absl::string_view name,
-                               double alpha = 0) {
-  MISFOLD_REQUIRE(site[3], "it lacks the scale of its result");
-  MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
-  return StepsOf(*Activated(name, x, alpha), site[3], site[4], site[0].type());
-}
-
-Lowered LowerQLinearSoftmax(const Site& site) {
-  MISFOLD_REQUIRE(site[3] && site[3].count() == 1,
-                  "it lacks the scale of its result");
-  MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
+// The kernel sees rows alone. Each row of the bias serves a run of rows, or
+// else they repeat in turn.
+Lowered LowerBiasSoftmax(const Site& site) {
+  const Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
-  Value y = SoftmaxOf(x, site.Int("opset") < 13 ? AxesFrom(x, axis[0]) : axis);
-  if (y.Allows(kSoftmaxTable)) y = y + y.Around(0, 1) * site[3].Reshaped({});
-  return StepsOf(y, site[3], site[4], site[0].type());
+  const int64_t width = Product(Take(x.dims(), AxesFrom(x, axis[0])));
+  const int64_t count = site[1].count();
+  MISFOLD_REQUIRE(
+      count > 0 && width > 0 && count % width == 0 && x.count() % count == 0,
+      "its bias does not repeat over its rows");
+  const Ints dims = site.Int("is_inner_broadcast") != 0
+                        ? Ints{count / width, x.count() / count, width}
+                        : Ints{x.count() / count, count / width, width};
+  const Value bias = site[1].Reshaped(site.Int("is_inner_broadcast") != 0
+                                          ? Ints{dims[0], 1, width}
+                                          : Ints{dims[1], width});
+  return SoftmaxOf(x.Reshaped(dims) + bias, {2}).Reshaped(x.dims());
+}
+
+Lowered LowerNhwcMaxPool(const Site& site) {
+  const int last = site[0].rank() - 1;
+  MISFOLD_ASSIGN_OR_RETURN(const WindowOptions window,
+                           WindowOf(site, site[0].Absent()));
+  MISFOLD_ASSIGN_OR_RETURN(const Value y,
+                           MaxPool(WithAxisMoved(site[0], last, 1), window));
+  return WithAxisMoved(y, 1, last);
 }
 
 std::vector<AttributeSchema> WithActivation(
@@ -118,18 +86,6 @@ std::vector<AttributeSchema> WithActivation(
        Omissions()});
   attributes.insert(attributes.end(), parameters.begin(), parameters.end());
   return attributes;
-}
-
-Schema QLinear(absl::string_view name, int max_operands,
-               decltype(Schema::lower) lower,
-               std::vector<AttributeSchema> attributes = {}) {
-  attributes.push_back(Omissions());
-  return {.name = name,
-          .min_operands = 2,
-          .max_operands = max_operands,
-          .domain = kQuantizedTypes,
-          .attributes = std::move(attributes),
-          .lower = lower};
 }
 
 }  // namespace
@@ -166,43 +122,25 @@ std::vector<Schema> RuntimeFusions() {
       {.name = "com.microsoft.FastGelu",
        .max_operands = 2,
        .lower = [](const Site& s) { return LowerBiasedGelu(s, "FastGelu"); }},
-      {.name = "com.microsoft.MatMulIntegerToFloat",
-       .min_operands = 4,
-       .max_operands = 7,
-       .domain = kQuantizedTypes,
-       .attributes = {Omissions()},
-       .lower =
-           [](const Site& s) {
-             return RealProduct({s[0], s[2], s[4]}, {s[1], s[3], s[5]}, s[6]);
-           }},
-      {.name = "com.microsoft.DynamicQuantizeMatMul",
-       .min_operands = 3,
-       .max_operands = 5,
-       .domain = Only(DType::kF32),
-       .attributes = {Omissions()},
-       .lower = [](const Site& s) -> Lowered {
-         MISFOLD_ASSIGN_OR_RETURN(const DynamicSteps a, DynamicStepsOf(s[0]));
-         return RealProduct(a, {s[1], s[2], s[3]}, s[4]);
-       }},
       {.name = "com.microsoft.QuickGelu",
        .attributes = {Real("alpha", 1.702)},
        .lower = [](const Site& s) -> Lowered {
          return s[0] * *Activated("Sigmoid", s[0] * s.Real("alpha"));
        }},
-      QLinear("com.microsoft.QGemm", 9, LowerQGemm,
-              {Flag("transA"), Flag("transB"), Real("alpha", 1)}),
-      QLinear("com.microsoft.QLinearAdd", 8, LowerQLinearBinary<(operator+)>),
-      QLinear("com.microsoft.QLinearMul", 8, LowerQLinearBinary<(operator*)>),
-      QLinear(
-          "com.microsoft.QLinearSigmoid", 5,
-          [](const Site& s) { return LowerQLinearActivation(s, "Sigmoid"); }),
-      QLinear("com.microsoft.QLinearSoftmax", 5, LowerQLinearSoftmax,
-              {OneAxis(-1), {.name = "opset", .kind = FieldKind::kLabel}}),
-      QLinear("com.microsoft.QLinearLeakyRelu", 5,
-              [](const Site& s) {
-                return LowerQLinearActivation(s, "LeakyRelu", s.Real("alpha"));
-              },
-              {Real("alpha", 0.01)}),
+      {.name = "com.microsoft.TransposeMatMul",
+       .min_operands = 2,
+       .max_operands = 2,
+       .attributes = {Flag("transA"), Flag("transB"), Real("alpha", 1)},
+       .lower = LowerFusedMatMul},
+      {.name = "com.microsoft.BiasSoftmax",
+       .min_operands = 2,
+       .max_operands = 2,
+       .attributes = {OneAxis(1), Required(Flag("is_inner_broadcast"))},
+       .lower = LowerBiasSoftmax},
+      {.name = "com.microsoft.NhwcMaxPool",
+       .domain = Only(DType::kS8) | Only(DType::kU8),
+       .attributes = PoolAttributes(),
+       .lower = LowerNhwcMaxPool},
   };
 }
 

@@ -1,0 +1,239 @@
+// The normalizations.
+
+#include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/ops/recipe.h"
+#include "ops/common.h"
+#include "ops/window.h"
+
+namespace misfold::onnx_ops {
+namespace {
+
+// `normalize` in at least f32. ONNX asks for f32 even where `x` is f64, and
+// kernels keep f64.
+Standardization Stashed(decltype(Standardized) normalize, Value x,
+                        const Ints& axes, double epsilon) {
+  const Standardization wide =
+      normalize(x.As(AtLeastF32(x.type())), axes, epsilon);
+  if (x.type() != DType::kF64) return wide;
+  const Standardization narrow = normalize(x.As(DType::kF32), axes, epsilon);
+  const auto either = [&](Value Standardization::*part) {
+    return (wide.*part).OrUnlessOverflowed((narrow.*part).As(x.type()));
+  };
+  return {either(&Standardization::normalized), either(&Standardization::mean),
+          either(&Standardization::inverse_deviation)};
+}
+
+Lowered LowerLayerNormalization(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
+  const auto [normalized, mean, inverse] =
+      Stashed(Standardized, x, AxesFrom(x, first[0]), site.Real("epsilon"));
+  return site.Results(
+      {ScaledAndShifted(normalized.As(x.type()), site[1], site[2]),
+       mean.As(DType::kF32), inverse.As(DType::kF32)});
+}
+
+Lowered LowerRmsNormalization(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints first, site.Axes("axis", x.rank()));
+  const auto [normalized, mean, inverse] =
+      Stashed(RmsNormalized, x, AxesFrom(x, first[0]), site.Real("epsilon"));
+  return site.Results(
+      {normalized.As(site[1].type()) * site[1].BroadcastTo(x.dims()),
+       inverse.As(DType::kF32)});
+}
+
+NodeId GenerateBatchNormalization(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() < 2) return kNoNode;
+  const Shape channels(shape.type, {shape.dims[1]});
+  NodeIds operands = {x};
+  while (operands.size() < 4)
+    operands.push_back(Weight(draft, x, channels.dims));
+  operands.push_back(draft.Literal(Tabulate(channels, [&](int64_t /*i*/) {
+    return Element::Real(draft.random().Pick({1.0, 4.0, 0.25}));
+  })));
+  return Recipe(op, draft)
+      .SetReal("epsilon", draft.random().Pick({1e-5, 1e-5, 0.0, 3.0}))
+      .Add(operands);
+}
+
+NodeId GenerateLayerNormalization(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() == 0) return kNoNode;
+  const int axis =
+      draft.Percent(60) ? shape.rank() - 1 : draft.FocusAxis(shape.rank());
+  const Ints dims(shape.dims.begin() + axis, shape.dims.end());
+  const NodeId scale = Weight(draft, x, dims);
+  return Recipe(op, draft)
+      .Set("axis", {axis})
+      .SetReal("epsilon", draft.random().Pick({1e-5, 0.5}))
+      .Add({x, scale, draft.Percent(60) ? Weight(draft, x, dims) : kLeftOut});
+}
+
+Schema RmsNormalization(absl::string_view name, int since) {
+  return {.name = name,
+          .min_operands = 2,
+          .max_operands = 2,
+          .attributes = {OneAxis(-1), Real("epsilon", 1e-5),
+                         FixedFlag("stash_type", "1"), OutputCount()},
+          .since = since,
+          .lower = LowerRmsNormalization};
+}
+
+// Over each group of channels. The operands 1 and 2 have `parameters` entries,
+// each for a run of channels.
+Lowered GroupNormalized(const Site& site, int64_t groups, int64_t parameters) {
+  const Value x = site[0];
+  MISFOLD_REQUIRE(x.rank() >= 2 && groups > 0 && x.size(1) % groups == 0,
+                  "its channels do not make ", groups, " groups");
+  for (const Value& parameter : {site[1], site[2]})
+    MISFOLD_RETURN_IF_ERROR(RequireShape("scale and bias", parameter.shape(),
+                                         Shape(x.type(), {parameters})));
+  const int64_t per_sample = Product(Take(x.dims(), AxesFrom(x, 1)));
+  const Value normalized =
+      Stashed(Standardized,
+              x.Reshaped({x.size(0), groups, per_sample / groups}), {2},
+              site.Real("epsilon"))
+          .normalized;
+  if (per_sample == 0) return x;
+  return ScaledAndShifted(normalized.As(x.type()).Reshaped(
+                              {x.size(0), parameters, per_sample / parameters}),
+                          site[1].Along(1, 3), site[2].Along(1, 3))
+      .Reshaped(x.dims());
+}
+
+Lowered LowerLpNormalization(const Site& site) {
+  const Value x = site[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
+  MISFOLD_REQUIRE(site.Int("p") == 1 || site.Int("p") == 2, "p must be 1 or 2");
+  const Value norm = site.Int("p") == 1 ? Magnitude(x).Reduced("add", axis)
+                                        : EuclideanNorm(x, axis);
+  return norm.Is(Direction::kEq, x.Scalar(0)).Choose(x.Scalar(0), x / norm);
+}
+
+// ONNX defines it by the variance in one pass.
+Lowered LowerMeanVarianceNormalization(const Site& site) {
+  const Value x = site[0];
+  const Ints axes =
+      site.List("axes").empty() ? Ints{0, 2, 3} : site.List("axes");
+  MISFOLD_RETURN_IF_ERROR(RequireAxes("axes", axes, x.rank()));
+  const Value mean = x.Mean(axes);
+  const Value variance =
+      (x - mean)
+          .Apply("power", x.Scalar(2))
+          .Mean(axes)
+          .OrUnlessOverflowed((x * x).Mean(axes) - mean * mean);
+  return (x - mean) / (Max(variance, x.Scalar(0)).Core("sqrt") + 1e-9);
+}
+
+Lowered LowerLrn(const Site& site) {
+  const Value x = site[0];
+  const int64_t size = site.Int("size");
+  MISFOLD_REQUIRE(x.rank() >= 2 && size > 0,
+                  "it needs channels, and a positive size");
+  Attributes window = NeutralWindow(x.rank());
+  window[kWindowSize][1] = size;
+  window[kWindowLow][1] = (size - 1) / 2;
+  window[kWindowHigh][1] = size / 2;
+  const Value squares = (x * x).Windowed("add", std::move(window));
+  return x / (squares * (site.Real("alpha") / static_cast<double>(size)) +
+              site.Real("bias"))
+                 .Apply("power", x.Scalar(site.Real("beta")));
+}
+
+NodeId GenerateInstanceNormalization(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  if (shape.rank() < 3) return kNoNode;
+  const NodeId scale = Weight(draft, x, {shape.dims[1]});
+  return Recipe(op, draft).Add({x, scale, Weight(draft, x, {shape.dims[1]})});
+}
+
+}  // namespace
+
+std::vector<Schema> NormalizationOps() {
+  const AttributeSchema epsilon = Real("epsilon", 1e-5);
+  const AttributeSchema groups = Required(Label("num_groups"));
+  return {
+      {.name = "BatchNormalization",
+       .min_operands = 5,
+       .max_operands = 5,
+       .attributes = {Real("epsilon", 1e-5), FixedFlag("training_mode", "0")},
+       .ignored = {"momentum", "spatial"},
+       .since = 7,
+       .lower =
+           [](const Site& s) {
+             return BatchNormalized(s[0], {s[1], s[2], s[3], s[4]},
+                                    s.Real("epsilon"));
+           },
+       .generate = GenerateBatchNormalization,
+       .weight = 45,
+       .widened = kHalfTypes},
+      RmsNormalization("RMSNormalization", 23),
+      // ONNX Runtime's own, though it stands in ONNX's domain.
+      RmsNormalization("SimplifiedLayerNormalization", 1),
+      {.name = "LayerNormalization",
+       .min_operands = 2,
+       .max_operands = 3,
+       .attributes = {OneAxis(-1), Real("epsilon", 1e-5),
+                      FixedFlag("stash_type", "1"), OutputCount()},
+       .lower = LowerLayerNormalization,
+       .generate = GenerateLayerNormalization,
+       .weight = 5,
+       .least_opset = [](const Node& /*node*/,
+                         OperandShapes /*in*/) { return 17; }},
+
+      {.name = "InstanceNormalization",
+       .min_operands = 3,
+       .max_operands = 3,
+       .attributes = {epsilon},
+       .since = 6,
+       .lower =
+           [](const Site& s) {
+             return GroupNormalized(s, s[0].size(1), s[0].size(1));
+           },
+       .generate = GenerateInstanceNormalization,
+       .weight = 3},
+      {.name = "GroupNormalization",
+       .min_operands = 3,
+       .max_operands = 3,
+       .attributes = {epsilon, groups, FixedFlag("stash_type", "1")},
+       .since = 21,
+       .lower =
+           [](const Site& s) {
+             return GroupNormalized(s, s.Int("num_groups"), s[0].size(1));
+           },
+       .older = "GroupNormalization-18"},
+      {.name = "GroupNormalization-18",
+       .min_operands = 3,
+       .max_operands = 3,
+       .attributes = {epsilon, groups},
+       .since = 18,
+       .lower =
+           [](const Site& s) {
+             return GroupNormalized(s, s.Int("num_groups"),
+                                    s.Int("num_groups"));
+           },
+       .last_opset = UpToOpset<20>},
+      {.name = "LpNormalization",
+       .attributes = {OneAxis(-1), Label("p", 2)},
+       .lower = LowerLpNormalization,
+       .generate = GenerateAlongAxis,
+       .weight = 1,
+       .widened = kHalfTypes | Only(DType::kF32)},
+      {.name = "MeanVarianceNormalization",
+       .attributes = {{.name = "axes",
+                       .type = Type::kInts,
+                       .kind = FieldKind::kAxes}},
+       .since = 9,
+       .lower = LowerMeanVarianceNormalization,
+       .widened = kHalfTypes},
+      {.name = "LRN",
+       .attributes = {Real("alpha", 1e-4), Real("beta", 0.75), Real("bias", 1),
+                      Required(Label("size"))},
+       .lower = LowerLrn,
+       .widened = kHalfTypes},
+  };
+}
+
+}  // namespace misfold::onnx_ops
