@@ -17,15 +17,8 @@ constexpr int kDefaultsOfFunction = 11;
 constexpr int kOverloadOfFunction = 13;
 
 // Those that have meant the same since libonnx 1.12 defined them.
-constexpr std::array<absl::string_view, 8> kStandardFunctions = {
-    "Bernoulli",
-    "BlackmanWindow",
-    "Celu",
-    "HammingWindow",
-    "HannWindow",
-    "MeanVarianceNormalization",
-    "NegativeLogLikelihoodLoss",
-    "SoftmaxCrossEntropyLoss"};
+constexpr std::array<absl::string_view, 4> kStandardFunctions = {
+    "Bernoulli", "BlackmanWindow", "HammingWindow", "HannWindow"};
 
 // Read from the bytes, so that it works whether libonnx knows the field or not.
 template <typename Message>
