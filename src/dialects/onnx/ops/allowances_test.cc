@@ -26,6 +26,22 @@ TEST(OnnxAllowances, OnnxRuntimeDeclaresThoseThatTheOpsKnow) {
                          onnx_ops::kOnePassVariance, onnx_ops::kSoftmaxTable));
 }
 
+TEST(OnnxAllowances, AFusedQuantizedOpNeedsNoneToBreakATie) {
+  MISFOLD_REQUIRE_TARGET("onnxruntime@1.26.0");
+  const Scratch scratch;
+  // The mean is half a step, and the kernel adds the odd zero point first.
+  const CommandResult result = Misfold(
+      {"check",
+       scratch.Write("a.onnxtxt", R"(<ir_version: 8, opset_import: ["" : 17]>
+           g (uint8[1,1,2] x) => (uint8[1,1,1] y) <float s = {4}, uint8 z = {1}> {
+             r = DequantizeLinear(x, s, z)
+             m = AveragePool<kernel_shape = [2]>(r)
+             y = QuantizeLinear(m, s, z) })"),
+       "--inputs", scratch.Write("in.json", "[[[[1, 2]]]]"), "--target",
+       "onnxruntime@1.26.0"});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
 TEST(OnnxAllowances, AVerdictNamesTheOneThatAKernelNeeded) {
   MISFOLD_REQUIRE_TARGET("onnxruntime@1.26.0");
   const Scratch scratch;

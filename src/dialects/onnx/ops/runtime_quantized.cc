@@ -8,6 +8,13 @@
 namespace misfold::onnx_ops {
 namespace {
 
+// These ops do not say how they round, and some kernels add the zero point
+// first. So a tie may go either way.
+Lowered KernelSteps(Value real, Value scale, Value zero_point, DType type) {
+  return StepsOf(real * real.Around(1, FormatOf(real.type()).epsilon), scale,
+                 zero_point, type);
+}
+
 // The bias counts in the steps of the product, alpha included.
 Lowered LowerQGemm(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value a, RealOf(site[0], site[1], site[2]));
@@ -19,7 +26,7 @@ Lowered LowerQGemm(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(Value y,
                            GemmOf(site, a, b, RealBias(site[6], step), alpha));
   if (site[6]) y = Accumulated(y, step * alpha);
-  return site[7] ? StepsOf(y, site[7], site[8], site[0].type()) : y;
+  return site[7] ? KernelSteps(y, site[7], site[8], site[0].type()) : y;
 }
 
 // The kernel reads one bias for each column, whatever its rank.
@@ -46,14 +53,15 @@ Lowered LowerQLinearBinary(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value a, RealOf(site[0], site[1], site[2]));
   MISFOLD_REQUIRE(site[3] && site[4] && site[6], "it lacks an operand");
   MISFOLD_ASSIGN_OR_RETURN(const Value b, RealOf(site[3], site[4], site[5]));
-  return StepsOf(Combine(a, b), site[6], site[7], site[0].type());
+  return KernelSteps(Combine(a, b), site[6], site[7], site[0].type());
 }
 
 Lowered LowerQLinearActivation(const Site& site, absl::string_view name,
                                double alpha = 0) {
   MISFOLD_REQUIRE(site[3], "it lacks the scale of its result");
   MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
-  return StepsOf(*Activated(name, x, alpha), site[3], site[4], site[0].type());
+  return KernelSteps(*Activated(name, x, alpha), site[3], site[4],
+                     site[0].type());
 }
 
 Lowered LowerQLinearSoftmax(const Site& site) {
@@ -63,7 +71,7 @@ Lowered LowerQLinearSoftmax(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
   Value y = SoftmaxOf(x, site.Int("opset") < 13 ? AxesFrom(x, axis[0]) : axis);
   if (y.Allows(kSoftmaxTable)) y = y + y.Around(0, 1) * site[3].Reshaped({});
-  return StepsOf(y, site[3], site[4], site[0].type());
+  return KernelSteps(y, site[3], site[4], site[0].type());
 }
 
 Schema QLinear(absl::string_view name, int max_operands,
@@ -95,7 +103,8 @@ Lowered LowerQLinearAverage(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value y, site.Choice("auto_pad").empty()
                                               ? GlobalPool(x, /*averages=*/true)
                                               : Averaged(site, x));
-  return StepsOf(ChannelsAsStated(site, y), site[3], site[4], site[0].type());
+  return KernelSteps(ChannelsAsStated(site, y), site[3], site[4],
+                     site[0].type());
 }
 
 Lowered LowerQLinearConcat(const Site& site) {
@@ -106,17 +115,17 @@ Lowered LowerQLinearConcat(const Site& site) {
   }
   MISFOLD_REQUIRE(site[0].count() == 1, "its result must have one scale");
   const int64_t axis = site.Int("axis");
-  return StepsOf(parts[0].Joined(axis < 0 ? axis + parts[0].rank() : axis,
-                                 {parts.begin() + 1, parts.end()}),
-                 site[0], site[1], site[1].type());
+  return KernelSteps(parts[0].Joined(axis < 0 ? axis + parts[0].rank() : axis,
+                                     {parts.begin() + 1, parts.end()}),
+                     site[0], site[1], site[1].type());
 }
 
 Lowered LowerQLinearWhere(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value if_true, RealOperandAt(site, 1));
   MISFOLD_ASSIGN_OR_RETURN(const Value if_false, RealOperandAt(site, 4));
   MISFOLD_REQUIRE(site[7].count() == 1, "its result must have one scale");
-  return StepsOf(site[0].Choose(if_true, if_false), site[7], site[8],
-                 site[1].type());
+  return KernelSteps(site[0].Choose(if_true, if_false), site[7], site[8],
+                     site[1].type());
 }
 
 // The first `count` numbers of each row, from bytes that hold several, lowest
