@@ -7,12 +7,12 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from campaigns import CACHE
-
 import onnx
+from campaigns import CACHE
+from onnx import helper, numpy_helper
+
 from misses.evaluator import Arrays, Evaluator
 from misses.formats import CONSTANT, NO_ATTRIBUTE, NO_OP, SWAPPED, Slip, Step, changed_number
-from onnx import helper, numpy_helper
 
 # The ops that can wrap, and how many of their first inputs are terms.
 CAN_WRAP = {

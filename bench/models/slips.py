@@ -85,7 +85,8 @@ def dropped_op(site: Site) -> bool:
 
 def wrong_epsilon(site: Site) -> bool:
     return site.is_op("Add") and site.change_constant(
-        lambda x: x.size == 1 and 0 < x.item() < 1e-6, lambda x: x + site.chance.choice([1e-5, 1e-3])
+        lambda x: x.size == 1 and 0 < x.item() < 1e-6,
+        lambda x: x + site.chance.choice([1e-5, 1e-3]),
     )
 
 
