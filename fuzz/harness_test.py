@@ -25,6 +25,7 @@ class HarnessTest(TestCase):
             ("graph_fuzzer", "corpus"),
             ("hlo_reader_fuzzer", "corpus"),
             ("case_reader_fuzzer", "fuzz/seeds/case_reader"),
+            ("mlir_reader_fuzzer", "fuzz/seeds/mlir_reader"),
             ("onnx_reader_fuzzer", "fuzz/seeds/onnx_reader"),
             ("protocol_reader_fuzzer", "fuzz/seeds/protocol_reader"),
         ]:

@@ -142,7 +142,11 @@ absl::StatusOr<Graph> ReadBuiltIn(const Dialect& dialect,
 std::vector<absl::StatusOr<Graph>> BuiltInMotifs(const Dialect& dialect) {
   std::vector<absl::StatusOr<Graph>> motifs;
   for (const EmbeddedFile& file : EmbeddedMotifs()) {
-    if (DialectOfPath(std::string(file.path)) == &dialect)
+    // Dialects may share an extension, so the text decides.
+    const Path path = std::string(file.path);
+    if (absl::c_linear_search(dialect.extensions, Extension(path)) &&
+        &DialectOfFile({.path = path, .bytes = std::string(file.text)}) ==
+            &dialect)
       motifs.push_back(ReadBuiltIn(dialect, file));
   }
   return motifs;

@@ -156,18 +156,6 @@ const Installable* FindInstallable(absl::string_view name) {
   return found == kInstallables.end() ? nullptr : found;
 }
 
-Path CacheFolder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return Path(value != nullptr ? value : "");
-  };
-  if (!variable("MISFOLD_CACHE").empty())
-    return std::filesystem::absolute(variable("MISFOLD_CACHE"));
-  return (variable("XDG_CACHE_HOME").empty() ? variable("HOME") / ".cache"
-                                             : variable("XDG_CACHE_HOME")) /
-         "misfold";
-}
-
 std::vector<std::string> InstalledVersions(const Installable& target) {
   return VersionsWith(target, WorkerName(target));
 }

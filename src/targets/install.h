@@ -3,6 +3,7 @@
 #ifndef MISFOLD_TARGETS_INSTALL_H_
 #define MISFOLD_TARGETS_INSTALL_H_
 
+#include "support/cache_folder.h"
 #include "support/process.h"
 #include "targets/target.h"
 
@@ -36,9 +37,6 @@ struct Installable {
 
 absl::Span<const Installable> Installables();
 const Installable* FindInstallable(absl::string_view name);
-
-// $MISFOLD_CACHE, or misfold in the XDG cache folder.
-Path CacheFolder();
 
 // The versions that are ready to run, newest first.
 std::vector<std::string> InstalledVersions(const Installable& target);
