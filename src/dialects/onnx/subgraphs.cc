@@ -4,6 +4,7 @@
 #include "dialects/onnx/control.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "ops/common.h"
+#include "value/limits.h"
 
 namespace misfold {
 namespace {
