@@ -16,6 +16,11 @@ def get_fuse_and_elimination_passes():
 def optimize(model, passes):
     {body}
     return model
+
+class C:
+    def optimize(serialized, passes):
+        import onnx
+        return optimize(onnx.load_from_string(serialized), passes).SerializeToString()
 """
 
 
