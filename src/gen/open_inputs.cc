@@ -34,16 +34,30 @@ void AddChangesOfInput(const Graph& graph, NodeId id,
     const std::string text = absl::StrCat(
         "axis ", d, " of input ", graph[id].attribute(0), " has a named size");
     changes.push_back({"named size", text, [=](Graph& edited) {
-                         LeaveOpen({d}, Naming::kDistinct, false, edited[id]);
+                         LeaveOpen({d}, Naming::kDistinct,
+                                   ShapeSpelling::kConstant, edited[id]);
                          return true;
                        }});
     // Whether it is broadcast is then not known until it runs.
     changes.push_back({"named size", text + " that is 1", [=](Graph& edited) {
-                         LeaveOpen({d}, Naming::kDistinct, false, edited[id]);
+                         LeaveOpen({d}, Naming::kDistinct,
+                                   ShapeSpelling::kConstant, edited[id]);
                          edited[id].shape.dims[d] = 1;
                          return Mend(edited);
                        }});
   }
+}
+
+// Opens all but the last `spared` axes of every input.
+Change OpenAll(int spared, Naming naming, ShapeSpelling spelling) {
+  return {"named size", "its inputs have named sizes", [=](Graph& edited) {
+            for (Node& node : edited.nodes) {
+              if (CanBeOpened(node) && node.shape.rank() > spared)
+                LeaveOpen(Sequence(node.shape.rank() - spared), naming,
+                          spelling, node);
+            }
+            return true;
+          }};
 }
 
 }  // namespace
@@ -62,7 +76,12 @@ void MaybeOpenInputs(Graph& graph, Random& random) {
       Ints axes;
       absl::c_copy_if(Sequence(node.shape.rank()), std::back_inserter(axes),
                       [&](int64_t /*axis*/) { return random.Percent(60); });
-      if (!axes.empty()) LeaveOpen(axes, naming, random.Percent(50), node);
+      if (axes.empty()) continue;
+      LeaveOpen(axes, naming,
+                random.Percent(40)
+                    ? ShapeSpelling::kConstant
+                    : static_cast<ShapeSpelling>(random.Below(kShapeSpellings)),
+                node);
     }
   }
 }
@@ -78,18 +97,12 @@ void AddOpenInputChanges(const Graph& graph, std::vector<Change>& changes) {
                          return true;
                        }});
   }
-  for (bool computes_shapes : {false, true}) {
-    for (int spared : {0, 1}) {
-      changes.push_back(
-          {"named size", "its inputs have named sizes", [=](Graph& edited) {
-             for (Node& node : edited.nodes) {
-               if (CanBeOpened(node) && node.shape.rank() > spared)
-                 LeaveOpen(Sequence(node.shape.rank() - spared),
-                           Naming::kBySize, computes_shapes, node);
-             }
-             return true;
-           }});
-    }
+  for (int spared : {0, 1}) {
+    for (Naming naming : {Naming::kDistinct, Naming::kNone})
+      changes.push_back(OpenAll(spared, naming, ShapeSpelling::kConstant));
+    for (int spelling = 0; spelling < kShapeSpellings; ++spelling)
+      changes.push_back(OpenAll(spared, Naming::kBySize,
+                                static_cast<ShapeSpelling>(spelling)));
   }
 }
 

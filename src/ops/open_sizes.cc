@@ -14,11 +14,13 @@ void AddOpenInputOp(std::vector<Op>& ops) {
                        {.name = "names",
                         .kind = FieldKind::kChoice,
                         .choices = {"distinct", "by_size", "none"}},
-                       FlagField("computed shapes")});
-  input.spelling = {
-      {"open_axes", Syntax::kInts, kOpenAxes},
-      {"names", Syntax::kChoice, kNaming, true},
-      {"computed_shapes", Syntax::kChoice, kComputesShapes, true}};
+                       {.name = "computed shapes",
+                        .kind = FieldKind::kChoice,
+                        .choices = {"no", "gathered", "unsqueezed", "sliced",
+                                    "narrowed", "flattened"}}});
+  input.spelling = {{"open_axes", Syntax::kInts, kOpenAxes},
+                    {"names", Syntax::kChoice, kNaming, true},
+                    {"computed_shapes", Syntax::kChoice, kShapeSpelling, true}};
   input.lower = [](const Node& node, const NodeIds& /*operands*/,
                    Builder& builder) {
     Node plain = node;
@@ -29,13 +31,13 @@ void AddOpenInputOp(std::vector<Op>& ops) {
   ops.push_back(std::move(input));
 }
 
-void LeaveOpen(Ints axes, Naming naming, bool computes_shapes,
+void LeaveOpen(Ints axes, Naming naming, ShapeSpelling spelling,
                Node& parameter) {
   parameter.op = parameter.op->table->Find(kOpenInput);
   parameter.attributes = {parameter.attributes[0],
                           std::move(axes),
                           {static_cast<int64_t>(naming)},
-                          {computes_shapes ? 1 : 0}};
+                          {static_cast<int64_t>(spelling)}};
 }
 
 }  // namespace misfold

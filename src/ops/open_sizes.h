@@ -17,8 +17,8 @@ inline constexpr absl::string_view kOpenInput = "OpenInput";
 enum OpenInputField {
   kOpenAxes = 1,
   kNaming,
-  // Whether a shape that holds one of these sizes is computed from the input.
-  kComputesShapes,
+  // How a shape that holds one of these sizes is computed from the input.
+  kShapeSpelling,
 };
 
 enum class Naming {
@@ -26,6 +26,17 @@ enum class Naming {
   kBySize,    // Axes of one size share a name.
   kNone,
 };
+
+// The ways in which exporters put a shape together.
+enum class ShapeSpelling {
+  kConstant,    // It is not computed.
+  kGathered,    // Each size is gathered as a list of one.
+  kUnsqueezed,  // Each size is gathered as a scalar, and then gets an axis.
+  kSliced,      // Each size is sliced from the input's shape.
+  kNarrowed,    // The sizes pass through 32-bit integers.
+  kFlattened,   // The finished list is reshaped to one axis.
+};
+inline constexpr int kShapeSpellings = 6;
 
 // `ops` must have parameter.
 void AddOpenInputOp(std::vector<Op>& ops);
@@ -35,7 +46,8 @@ inline bool IsOpenInput(const Node& node) {
 }
 
 // Makes a parameter an open input.
-void LeaveOpen(Ints axes, Naming naming, bool computes_shapes, Node& parameter);
+void LeaveOpen(Ints axes, Naming naming, ShapeSpelling spelling,
+               Node& parameter);
 
 }  // namespace misfold
 

@@ -32,6 +32,10 @@ onnx::TensorShapeProto& ShapeOf(onnx::ValueInfoProto& info) {
   return *info.mutable_type()->mutable_tensor_type()->mutable_shape();
 }
 
+ShapeSpelling SpellingOf(const Node& input) {
+  return static_cast<ShapeSpelling>(input.attribute(kShapeSpelling));
+}
+
 void NameOpenSizes(const Node& input, onnx::ValueInfoProto& info) {
   const auto naming = static_cast<Naming>(input.attribute(kNaming));
   for (int d = 0; d < input.shape.rank(); ++d) {
@@ -176,7 +180,7 @@ class GraphWriter {
   std::pair<NodeId, int64_t> OpenAxisOfSize(int64_t size) const {
     for (NodeId id : Parameters(graph_)) {
       const Node& input = graph_[id];
-      if (!IsOpenInput(input) || input.attribute(kComputesShapes) == 0)
+      if (!IsOpenInput(input) || SpellingOf(input) == ShapeSpelling::kConstant)
         continue;
       for (int64_t d : input.attributes[kOpenAxes]) {
         if (d < input.shape.rank() && input.shape.dims[d] == size)
@@ -186,35 +190,74 @@ class GraphWriter {
     return {kNoNode, 0};
   }
 
-  // Writes a list of sizes as exporters do, with Shape, Gather and Concat.
-  // False, with nothing written, if none of them is open.
-  bool AddComputedSizes(const std::string& name, const Tensor& sizes) {
+  // Adds a constant of type s64 with a name like `name`, and returns its name.
+  std::string AddIndex(const std::string& name, Ints dims, int64_t number) {
+    std::string unique = NewName(name);
+    AddConstant(unique,
+                Tensor::Filled(Shape(DType::kS64, std::move(dims)),
+                               Element::Integer(number)),
+                /*as_node=*/false);
+    return unique;
+  }
+
+  // Adds a node that takes `value` and `others`; `value` becomes its output.
+  onnx::NodeProto& Apply(absl::string_view op, std::string& value,
+                         const std::vector<std::string>& others = {}) {
+    const std::string input = std::exchange(value, NewName(value));
+    onnx::NodeProto& node = AddNode(op, value);
+    node.add_input(input);
+    for (const std::string& other : others) node.add_input(other);
+    return node;
+  }
+
+  // The size of an input's axis, as a list of one.
+  std::string AddSizeOf(NodeId input, int64_t axis) {
+    std::string size = NewName(names_[input] + "_size");
+    AddNode("Shape", size).add_input(names_[input]);
+    const auto index = [&](Ints dims, int64_t number) {
+      return AddIndex(size + "_index", std::move(dims), number);
+    };
+    // Older opsets have these inputs as attributes.
+    const ShapeSpelling spelling =
+        opset_ >= 13 ? SpellingOf(graph_[input]) : ShapeSpelling::kGathered;
+    if (spelling == ShapeSpelling::kNarrowed)
+      AddInteger("to", TypeToOnnx(DType::kS32), Apply("Cast", size));
+    if (spelling == ShapeSpelling::kUnsqueezed) {
+      Apply("Gather", size, {index({}, axis)});
+      Apply("Unsqueeze", size, {index({1}, 0)});
+    } else if (spelling == ShapeSpelling::kSliced) {
+      Apply("Slice", size, {index({1}, axis), index({1}, axis + 1)});
+    } else {
+      Apply("Gather", size, {index({1}, axis)});
+    }
+    if (spelling == ShapeSpelling::kNarrowed)
+      AddInteger("to", TypeToOnnx(DType::kS64), Apply("Cast", size));
+    return size;
+  }
+
+  // Writes a list of sizes as exporters do, from the shapes of inputs, and
+  // changes `name` to that of the list. False, with nothing written, if none of
+  // the sizes is open.
+  bool AddComputedSizes(std::string& name, const Tensor& sizes) {
     if (sizes.type() != DType::kS64 ||
         absl::c_none_of(sizes.elements(), [&](const Element& size) {
           return OpenAxisOfSize(size.bits).first != kNoNode;
         }))
       return false;
     std::vector<std::string> parts;
+    bool flattens = false;
     for (const Element& size : sizes.elements()) {
       const auto [input, axis] = OpenAxisOfSize(size.bits);
-      parts.push_back(NewName(name + "_part"));
-      AddConstant(
-          parts.back(),
-          Tensor::Filled(Shape(DType::kS64, {1}),
-                         input == kNoNode ? size : Element::Integer(axis)),
-          /*as_node=*/false);
-      if (input == kNoNode) continue;
-      const std::string shape = NewName(names_[input] + "_shape");
-      AddNode("Shape", shape).add_input(names_[input]);
-      const std::string index =
-          std::exchange(parts.back(), NewName(name + "_size"));
-      onnx::NodeProto& gather = AddNode("Gather", parts.back());
-      gather.add_input(shape);
-      gather.add_input(index);
+      parts.push_back(input == kNoNode
+                          ? AddIndex(name + "_part", {1}, size.bits)
+                          : AddSizeOf(input, axis));
+      flattens |= input != kNoNode &&
+                  SpellingOf(graph_[input]) == ShapeSpelling::kFlattened;
     }
     onnx::NodeProto& concat = AddNode("Concat", name);
     for (const std::string& part : parts) concat.add_input(part);
     AddInteger("axis", 0, concat);
+    if (flattens) Apply("Reshape", name, {AddIndex(name + "_flat", {1}, -1)});
     return true;
   }
 
