@@ -181,9 +181,12 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
   for (const std::string& rule : answer.fired) ++counts.fired[rule];
   if (!has_seen_rewrite_)
     has_seen_rewrite_ = counts.rewrote = Effect(graph, answer, "").exists();
+  const Graph* previous = &graph;
   for (const Stage& stage : answer.stages) {
-    if (!stage.outputs.empty() || stage.graph)
+    if (!stage.outputs.empty() ||
+        (stage.graph && Fingerprint(*stage.graph) != Fingerprint(*previous)))
       ++counts.changed[stage.place.stage];
+    if (stage.graph) previous = &*stage.graph;
   }
   avoidance_.Learn(graph, request.options, answer);
 

@@ -35,6 +35,23 @@ void AppendInputNames(const Request& request, std::string& bytes) {
     wire::Append(bytes, "input", name);
 }
 
+// Whether `answered` is `sent` and nothing else. A generated graph can have
+// attributes that its file spells in another way, or not at all. Such a graph
+// differs from itself once it has been written and read.
+bool IsSentGraph(const Graph& answered, const Graph& sent) {
+  const uint64_t sent_print = Fingerprint(sent);
+  const uint64_t answered_print = Fingerprint(answered);
+  if (answered_print == sent_print) return true;
+  if (sent.original != nullptr && sent.original->fingerprint == sent_print)
+    return false;
+  const Dialect& dialect = DialectOf(sent);
+  absl::StatusOr<std::string> bytes = dialect.write(sent);
+  if (!bytes.ok()) return false;
+  const absl::StatusOr<Graph> read =
+      ReadRewritten(dialect, {.bytes = *std::move(bytes)}, {&sent});
+  return read.ok() && Fingerprint(*read) == answered_print;
+}
+
 std::pair<std::string, std::string> SplitOnce(absl::string_view text,
                                               char separator) {
   return absl::StrSplit(text, absl::MaxSplits(separator, 1));
@@ -178,7 +195,10 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
   absl::StatusOr<Graph> graph = ReadRewritten(
       dialect, {.name = "optimized", .bytes = std::string(bytes)}, relatives);
   if (!dialect.answers_with_whole_models) return AddStage(std::move(graph));
-  if (graph.ok() && Fingerprint(*graph) == Fingerprint(*relatives.back())) {
+  if (graph.ok() &&
+      (relatives.size() == 1
+           ? IsSentGraph(*graph, *original_)
+           : Fingerprint(*graph) == Fingerprint(*relatives.back()))) {
     answer_.stages.push_back({.place = place_});
   } else if (absl::IsUnimplemented(graph.status()) ||
              (verified_ && !graph.ok())) {
