@@ -40,8 +40,10 @@ absl::StatusOr<Subject> ParseSubject(const Flags& flags) {
 absl::StatusOr<Exit> Announce(const absl::StatusOr<CheckResult>& result,
                               const Flags& flags, Console& console) {
   MISFOLD_RETURN_IF_ERROR(result.status());
-  console.out << (flags.json ? CheckResultValue(*result).Document()
-                             : CheckText(*result));
+  const std::string text = CheckText(*result);
+  console.out << (flags.json
+                      ? CheckResultValue(*result).Set("report", text).Document()
+                      : text);
   const Verdict& verdict = result->finding.verdict;
   if (Fails(verdict.kind, flags.strict)) return Exit::kFinding;
   return verdict.skipped.empty() ? Exit::kNothingNew : Exit::kNotJudged;

@@ -41,11 +41,13 @@ JsonValue PlacesValue(absl::Span<const ElementPlace> places) {
 }
 
 void AddValues(const Graph& graph, const Verdict& verdict, JsonValue& json) {
-  json.Set("inputs", TensorsValue(verdict.inputs));
+  json.Set("inputs", TensorsValue(verdict.inputs))
+      .Set("input_shapes", ShapesValue(verdict.inputs));
   if (HasOptionalInputs(graph) && DialectOf(graph).input_names != nullptr)
     json.Set("input_names", DialectOf(graph).input_names(graph));
   if (verdict.expected.size() == graph.result_shape().Leaves().size())
-    json.Set("expected", TensorsValue(verdict.expected));
+    json.Set("expected", TensorsValue(verdict.expected))
+        .Set("expected_shapes", ShapesValue(verdict.expected));
   if (!verdict.actual.empty()) json.Set("actual", TensorsValue(verdict.actual));
   if (verdict.kind == Kind::kWrongShape)
     json.Set("actual_shapes", ShapesValue(verdict.actual));
