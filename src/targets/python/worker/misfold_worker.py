@@ -115,8 +115,8 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
     return []
 
 
-def _answer_until_done(handle: Handler, reply: Reply) -> None:
-    with open(REQUEST_DESCRIPTOR, "rb", closefd=False) as requests:
+def _answer_until_done(handle: Handler, descriptor: int, reply: Reply) -> None:
+    with open(descriptor, "rb", closefd=False) as requests:
         while batch := _read_batch(requests):
             for request in batch:
                 _fired.clear()
@@ -138,7 +138,10 @@ def fill_stray_memory() -> None:
 
 
 def serve_requests(
-    start: Callable[[], Handler], greeting: Iterable[tuple[str, str]] = (), fork: bool = False
+    start: Callable[[], Handler],
+    greeting: Iterable[tuple[str, str]] = (),
+    fork: bool = False,
+    descriptors: tuple[int, int] = (REQUEST_DESCRIPTOR, ANSWER_DESCRIPTOR),
 ) -> None:
     """Answers requests with the handler that `start` returns, until misfold is done.
 
@@ -146,7 +149,7 @@ def serve_requests(
     modules. No thread may be running then.
     """
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
+    with open(descriptors[1], "wb", closefd=False) as answers:
         reply = Reply(answers)
         has_greeted = False
         while True:
@@ -156,7 +159,7 @@ def serve_requests(
                 if not has_greeted:
                     for key, value in [("misfold-worker", "1"), *greeting, ("end", "")]:
                         reply.add(key, value)
-                _answer_until_done(handle, reply)
+                _answer_until_done(handle, descriptors[0], reply)
                 if fork:
                     os._exit(0)
                 return

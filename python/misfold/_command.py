@@ -1,0 +1,91 @@
+"""Runs the `misfold` command that comes with this package."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+PROGRAM = Path(__file__).parent / "bin" / "misfold"
+
+# The exit statuses of docs/commands.md that come with a result.
+PASSED, FAILED, NOT_JUDGED = 0, 1, 4
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Flag: TypeAlias = StrPath | float | Sequence[str] | Mapping[str, object] | None
+
+
+class Error(Exception):
+    """misfold could not do the work: the input is bad, or the target cannot start."""
+
+
+@dataclass(frozen=True)
+class Output:
+    status: int
+    text: str
+    # What the command said on standard error, without its progress lines.
+    notices: str
+
+
+def flag_words(flags: Mapping[str, Flag]) -> list[str]:
+    """Spells keywords as flags. Only the command knows which flags there are."""
+    words: list[str] = []
+    for keyword, value in flags.items():
+        flag = "--" + keyword.replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif isinstance(value, Mapping):
+            # A range has two ends, and all else that has parts is a list.
+            separator = ":" if keyword == "range" else ","
+            words += [f"{flag}={key}={_joined(part, separator)}" for key, part in value.items()]
+        elif value is not None and value is not False:
+            words.append(f"{flag}={_joined(value, ',')}")
+    return words
+
+
+def _joined(value: object, separator: str) -> str:
+    if isinstance(value, list | tuple):
+        return separator.join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def run(
+    *words: StrPath,
+    wait: Callable[["subprocess.Popen[bytes]"], object] = subprocess.Popen.wait,
+    pass_fds: Sequence[int] = (),
+) -> Output:
+    """Runs the command, and calls `wait`, which returns when it has ended."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        with subprocess.Popen(
+            [PROGRAM, *words], stdin=subprocess.DEVNULL, stdout=out, stderr=err, pass_fds=pass_fds
+        ) as process:
+            try:
+                wait(process)
+            finally:
+                process.terminate()
+        out.seek(0)
+        err.seek(0)
+        text, errors = (file.read().decode(errors="replace") for file in (out, err))
+    _, marker, rest = errors.partition("misfold: ")
+    notices = rest.replace("\nmisfold: ", "\n").strip() if marker else ""
+    if process.returncode not in (PASSED, FAILED, NOT_JUDGED):
+        raise Error(notices or errors.strip() or f"misfold ended with status {process.returncode}")
+    return Output(process.returncode, text, notices)
+
+
+def warn(output: Output) -> None:
+    if output.notices:
+        warnings.warn(f"misfold: {output.notices}", stacklevel=3)
+
+
+def main() -> None:
+    """The `misfold` that pip puts on PATH."""
+    # Python ignores these, and the command would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    os.execv(PROGRAM, ["misfold", *sys.argv[1:]])
