@@ -58,6 +58,21 @@ absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
   return *std::move(answer.stages[0].graph);
 }
 
+absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
+                                     const Path& path) {
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
+                           OpenChoice(choice, "", CoreDialect(), NeverStop));
+  if (!DialectOf(opened.target->info()).has_programs)
+    return absl::UnimplementedError("the target runs no programs");
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
+                           opened.target->Run({Request{
+                               .program = std::filesystem::absolute(path)}}));
+  Answer& answer = answers[0];
+  MISFOLD_REQUIRE(!answer.stages.empty() && answer.stages[0].graph,
+                  path.string(), ": ", answer.skipped, answer.failure.message);
+  return *std::move(answer.stages[0].graph);
+}
+
 // Large defaults are not fed, unless the target turns out to drop one.
 absl::StatusOr<Outcome> CheckTrial(Target& target, const Options& options,
                                    Trial& trial) {
@@ -271,11 +286,13 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
   const auto translate = [&](const std::string& text) {
     return TranslateWithTarget(choice, subject.graph.path, text);
   };
-  MISFOLD_ASSIGN_OR_RETURN(
-      UnboundCase unbound,
-      ReadSubject(subject,
-                  {.read_stablehlo = translate, .feeds_defaults = true},
-                  observer));
+  const auto load = [&] { return LoadWithTarget(choice, subject.graph.path); };
+  MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
+                           ReadSubject(subject,
+                                       {.read_stablehlo = translate,
+                                        .feeds_defaults = true,
+                                        .load_program = load},
+                                       observer));
   const std::string stored_label = unbound.target();
   CheckedCase checked = {.options = unbound.options()};
   OpenedTarget& opened = checked.opened;

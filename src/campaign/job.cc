@@ -45,6 +45,10 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
       near_misses_(generator_, random_, config_.share),
       investigator_(target, ledger, WithProofs(config_.investigator)) {
   near_misses_.AddMotifs(config_.motifs);
+  if (const OptionInfo* passes = FindOption(target.info(), kPassesOption);
+      passes != nullptr && DialectOf(target.info()).search.tries_all_passes)
+    near_misses_.AddMotifs(
+        config_.motifs, {{passes->name, absl::StrJoin(passes->members, ",")}});
 }
 
 std::optional<Seed> Job::Mutant() {

@@ -13,6 +13,14 @@ void NearMissSearch::AddMotifs(absl::Span<const Graph> motifs) {
   untried_.assign(shuffled.begin(), shuffled.end());
 }
 
+void NearMissSearch::AddMotifs(absl::Span<const Graph> motifs,
+                               const Options& options) {
+  for (const Graph& motif : motifs) {
+    if (generator_.Admits(motif))
+      untried_.push_back({{motif, options}, kUnderOptions});
+  }
+}
+
 std::optional<Graph> NearMissSearch::NextSingle(Walk& walk) {
   if (!walk.singles) {
     walk.singles.emplace();
@@ -100,10 +108,10 @@ void NearMissSearch::Learn(int origin, const Graph& graph,
   // A rule that no motif fires is searched around the first graphs that do.
   constexpr int kWalksOfRule = 2;
   if (const std::string rule = RarestRule(answer);
-      !rule.empty() && untried_.empty() &&
+      !rule.empty() && (untried_.empty() || origin == kUnderOptions) &&
       walks_of_rule_[rule]++ < kWalksOfRule)
     StartWalk({graph, options}, answer);
-  if (origin == kElsewhere) return;
+  if (origin < 0) return;
   Walk& walk = walks_[origin];
   if (!walk.effect.Repeats(graph, answer) ||
       graph.size() > 2 * walk.root.graph.size() + 8)

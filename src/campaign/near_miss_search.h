@@ -37,6 +37,9 @@ class NearMissSearch {
 
   // Each is run as it is, before any near miss.
   void AddMotifs(absl::Span<const Graph> motifs);
+  // Tries each under these options too, and searches around it there if that
+  // fires a rule that has no search yet.
+  void AddMotifs(absl::Span<const Graph> motifs, const Options& options);
 
   // Returns nothing if no motif is left to try and no graph has been rewritten.
   std::optional<Candidate> Next();
@@ -48,6 +51,7 @@ class NearMissSearch {
  private:
   static constexpr int kMotif = -2;
   static constexpr int kVariant = -3;
+  static constexpr int kUnderOptions = -4;
 
   // The search around one graph.
   struct Walk {

@@ -97,7 +97,8 @@ absl::StatusOr<Graph> ParseOwnText(absl::string_view text) {
 }
 
 std::vector<std::string> OwnTextOfNodes(const Graph& graph) {
-  return InstructionTexts(graph);
+  const auto own_texts = DialectOf(graph).node_texts;
+  return own_texts != nullptr ? own_texts(graph) : InstructionTexts(graph);
 }
 
 absl::StatusOr<Shape> ParseOwnShape(absl::string_view text) {

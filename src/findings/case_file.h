@@ -37,6 +37,8 @@ struct CaseReading {
   bool feeds_defaults = false;
   // Inputs in memory, used instead of `inputs`.
   std::vector<NamedArray> arrays;
+  // See GraphBytes::load_program.
+  std::function<absl::StatusOr<Graph>()> load_program;
 };
 
 struct GraphSource {

@@ -6,6 +6,7 @@
 #include "check/own_inputs.h"
 #include "dialects/list.h"
 #include "findings/case_file.h"
+#include "ir/edit.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -74,6 +75,7 @@ absl::StatusOr<UnboundCase> UnboundCase::Read(const GraphSource& source,
   }
   MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes(source));
   file.translate = std::exchange(unbound.reading_.read_stablehlo, nullptr);
+  file.load_program = std::exchange(unbound.reading_.load_program, nullptr);
   file.make_inputs = InputsThatDecideSizes;
   constexpr size_t kLongestComment = 1 << 16;
   read.options = OptionsInComment(
@@ -138,6 +140,10 @@ absl::StatusOr<CaseFile> UnboundCase::Bind(const Binding& binding) const {
     read.graph = *model_.graph;
     MISFOLD_ASSIGN_OR_RETURN(read.inputs, given_.For(InputShapes(read.graph),
                                                      InputNames(read.graph)));
+    // A user's program comes with its inputs.
+    if (!read.inputs && DialectOf(read.graph).has_programs &&
+        read.graph.original != nullptr)
+      read.inputs = BoundInputs(read.graph);
     return read;
   }
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Node> parameters,

@@ -106,6 +106,8 @@ class ChangeList {
     });
     ForEachOperation(&ChangeList::AddOtherOps);
     ForEachOperation(&ChangeList::AddOtherOperands);
+    if (dialect_.search.add_changes != nullptr)
+      dialect_.search.add_changes(graph_, changes_);
     AddTypes();
     AddSizes();
     AddOpenInputChanges(graph_, changes_);

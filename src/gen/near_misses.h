@@ -10,18 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "ir/graph.h"
+#include "ir/dialect.h"
 
 namespace misfold {
-
-struct Change {
-  // The op and the part of it that changes, as "Sub: operand order".
-  std::string key;
-  // The change as a condition, as "the operands of Sub are swapped".
-  std::string text;
-  // False if no valid graph results.
-  std::function<bool(Graph&)> edit;
-};
 
 // Every single change of a graph, the smallest changes first. The list is
 // deterministic.

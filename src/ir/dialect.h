@@ -14,6 +14,16 @@
 
 namespace misfold {
 
+// One edit that makes a near miss of a graph (gen/near_misses.h).
+struct Change {
+  // The op and the part of it that changes, as "Sub: operand order".
+  std::string key;
+  // The change as a condition, as "the operands of Sub are swapped".
+  std::string text;
+  // False if no valid graph results.
+  std::function<bool(Graph&)> edit;
+};
+
 // What the generator, the feedback and the reducer do differently for a
 // dialect.
 struct SearchProfile {
@@ -54,6 +64,11 @@ struct SearchProfile {
   int motif_percent = 10;
   // Whether an input can have open sizes, or a default.
   bool has_open_inputs = false;
+  // Adds the near misses that only this dialect can describe, such as a Python
+  // scalar in place of a tensor.
+  void (*add_changes)(const Graph&, std::vector<Change>&) = nullptr;
+  // Whether motifs are also tried with every pass that is off by default.
+  bool tries_all_passes = false;
 };
 
 // An input as a file declares it.
@@ -109,6 +124,9 @@ struct GraphBytes {
   // StableHLO. Returns Unimplemented if the target cannot either.
   std::function<absl::StatusOr<Graph>(const std::string& text)> translate;
   InputMaker make_inputs;
+  // Asks the target to run the program at `path`, and gives its graph. It is
+  // set only for a file that the user named.
+  std::function<absl::StatusOr<Graph>()> load_program;
 };
 
 struct Dialect {
@@ -159,6 +177,13 @@ struct Dialect {
   // unchanged, and may put ops of its own in it. A stage that misfold cannot
   // read is then checked only through the executed outputs.
   bool answers_with_whole_models = false;
+  // Whether a target can load a user's program, and answer with its graph.
+  // `read_rewritten` then gets a null original.
+  bool has_programs = false;
+  // For reports that read as the format's own code: the lines of a whole graph,
+  // and what follows "NAME = " for each node.
+  std::vector<std::string> (*listing)(const Graph&) = nullptr;
+  std::vector<std::string> (*node_texts)(const Graph&) = nullptr;
 };
 
 // The profile of the core ops, for a graph that names no dialect.

@@ -11,6 +11,13 @@ namespace misfold {
 namespace {
 
 // Runs variants of a specimen. If the target cannot start, status() says so.
+// Whether the target only executed the graph, and that went wrong. Such a run
+// cannot name the pass.
+bool FailsEndToEnd(const Outcome& outcome) {
+  return outcome.verdict.kind != Kind::kNone && outcome.verdict.stage == 0 &&
+         outcome.verdict.place.stage == kExecutionStage;
+}
+
 class Experiments {
  public:
   Experiments(Target& target, const Specimen& specimen)
@@ -23,7 +30,9 @@ class Experiments {
     const absl::StatusOr<Specimen> variant =
         Examine(target_, graph, options, specimen_.outcome.verdict.place.stage);
     status_.Update(variant.status());
-    return variant.ok() && variant->symptom() == specimen_.symptom();
+    return variant.ok() && (variant->symptom() == specimen_.symptom() ||
+                            (specimen_.symptom().stage != kExecutionStage &&
+                             FailsEndToEnd(variant->outcome)));
   }
 
   // Nothing if the edit leaves no valid graph.

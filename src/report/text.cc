@@ -67,8 +67,21 @@ std::string BodyLines(const Node& node, const std::string& indent) {
   return lines;
 }
 
+// The graph as code of its own format, and then its inputs.
+std::string CodeListing(const Finding& finding) {
+  std::string listing;
+  for (const std::string& line :
+       DialectOf(finding.graph).listing(finding.graph))
+    absl::StrAppend(&listing, "    ", Abridged(line), "\n");
+  for (int k = 0; k < std::ssize(finding.verdict.inputs); ++k)
+    absl::StrAppend(&listing, "    # ", InputName(finding.graph, k), " = ",
+                    Abridged(TensorText(finding.verdict.inputs[k])), "\n");
+  return listing;
+}
+
 std::string Listing(const Finding& finding) {
   const Graph& graph = finding.graph;
+  if (DialectOf(graph).listing != nullptr) return CodeListing(finding);
   const std::vector<std::string> texts = OwnTextOfNodes(graph);
   const bool has_plain_inputs =
       finding.verdict.inputs.size() == Parameters(graph).size();

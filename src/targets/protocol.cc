@@ -108,7 +108,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
 std::string EncodeBatch(absl::Span<const Request> requests) {
   std::string bytes;
   for (const Request& request : requests) {
-    if (request.graph == nullptr) {
+    if (!request.program.empty()) {
+      wire::Append(bytes, "program", request.program);
+    } else if (request.graph == nullptr) {
       wire::Append(bytes, "stablehlo", request.stablehlo);
     } else {
       AppendGraph(request, bytes);
@@ -186,7 +188,8 @@ void AnswerDecoder::AddGraph(absl::string_view text) {
 
 void AnswerDecoder::AddGraphOf(const Dialect& dialect,
                                absl::string_view bytes) {
-  if (original_ == nullptr && dialect.read_rewritten != nullptr)
+  if (original_ == nullptr && dialect.read_rewritten != nullptr &&
+      !dialect.has_programs)
     return Skip("the worker answered garbage: a model, but none was sent");
   std::vector<const Graph*> relatives = {original_};
   for (const Stage& stage : answer_.stages) {
@@ -194,7 +197,8 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
   }
   absl::StatusOr<Graph> graph = ReadRewritten(
       dialect, {.name = "optimized", .bytes = std::string(bytes)}, relatives);
-  if (!dialect.answers_with_whole_models) return AddStage(std::move(graph));
+  if (!dialect.answers_with_whole_models || original_ == nullptr)
+    return AddStage(std::move(graph));
   if (graph.ok() &&
       (relatives.size() == 1
            ? IsSentGraph(*graph, *original_)

@@ -84,6 +84,9 @@ struct Request {
   bool trace = false;
   // If not empty, the target may stop after this stage.
   std::string last_stage;
+  // Instead of `graph`: asks the target for the graph of the user's program at
+  // this path.
+  std::string program;
 };
 
 // How soon a caller wants a target to stop.

@@ -77,6 +77,7 @@ class Site {
   // give an absent Value.
   Value operator[](int position) const;
   std::vector<Value> operands() const;
+  const Node& node() const { return node_; }
   DType declared_type() const { return node_.shape.type; }
 
   // A field that the op lacks is an empty list, or zero.
