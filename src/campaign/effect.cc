@@ -10,9 +10,14 @@ bool HasOpNamed(const Graph& graph, absl::string_view name) {
       graph.nodes, [&](const Node& node) { return node.op->name == name; });
 }
 
+// A converter shows no graph, and has rewritten whatever it ran.
+bool WasConverted(const Answer& answer) {
+  return !answer.stages.empty() && !answer.stages[0].outputs.empty();
+}
+
 bool WasRewritten(const Graph& graph, const Answer& answer) {
   const Graph* last = LastGraph(answer);
-  return answer.has_unread_stage ||
+  return answer.has_unread_stage || WasConverted(answer) ||
          (last != nullptr && Fingerprint(*last) != Fingerprint(graph));
 }
 
@@ -34,7 +39,8 @@ bool Effect::Repeats(const Graph& other, const Answer& answer) const {
   if (!rule_.empty() && !absl::c_linear_search(answer.fired, rule_))
     return false;
   const Graph* last = LastGraph(answer);
-  if (last == nullptr) return answer.has_unread_stage;
+  if (last == nullptr)
+    return answer.has_unread_stage || (WasConverted(answer) && !rule_.empty());
   if (!new_ops_.empty())
     return absl::c_any_of(new_ops_, [&](absl::string_view name) {
       return HasOpNamed(*last, name) && !HasOpNamed(other, name);

@@ -47,11 +47,12 @@ bool StillShows(const Verdict& verdict, Kind kind) {
 }
 
 // The last pass that the failure needs; those before it only prepare the graph.
-// Empty if it stays with all of them off.
+// Empty if it stays with all of them off. Two runs confirm a right `suspect`.
 absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
                                                 const Graph& graph,
                                                 Options options,
-                                                const Outcome& failed) {
+                                                const Outcome& failed,
+                                                absl::string_view suspect) {
   const Verdict& verdict = failed.verdict;
   const OptionInfo* option =
       FindOption(target.info(), target.info().blame_option);
@@ -65,8 +66,12 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
   // switched off, and remains if only those from `shown_from` on are.
   int64_t hidden_from = -1;
   int64_t shown_from = std::ssize(passes);
+  const int64_t suspected = absl::c_find(passes, suspect) - passes.begin();
   while (shown_from - hidden_from > 1) {
-    const int64_t first = (hidden_from + shown_from) / 2;
+    int64_t first = (hidden_from + shown_from) / 2;
+    for (const int64_t guess : {suspected + 1, suspected}) {
+      if (guess > hidden_from && guess < shown_from) first = guess;
+    }
     std::vector<std::string> off = already_off;
     off.insert(off.end(), passes.begin() + first, passes.end());
     options[option->name] = absl::StrJoin(off, ",");
@@ -88,6 +93,31 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
   return hidden_from < 0 ? "" : passes[hidden_from];
 }
 
+// Whether the answer ends with `stage`, and nothing in it was left unjudged.
+bool HasJudged(const Outcome& outcome, absl::string_view stage) {
+  const Answer& answer = outcome.answer;
+  return outcome.verdict.skipped.empty() && !answer.stages.empty() &&
+         answer.stages.back().place.stage == stage;
+}
+
+absl::StatusOr<Outcome> TraceAndBlame(Target& target, const Graph& graph,
+                                      const Options& options,
+                                      const std::vector<Tensors>& inputs,
+                                      const std::string& last_stage,
+                                      absl::string_view suspect) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      Outcome outcome, RunAlone(target, graph, options, inputs, last_stage));
+  Verdict& verdict = outcome.verdict;
+  NamePlace(graph, outcome.answer, verdict);
+  if (Fails(verdict.kind, /*strict=*/false) && verdict.place.pass.empty() &&
+      !IsSlowToRepeat(verdict)) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        verdict.place.pass,
+        BlameBySwitchingOff(target, graph, options, outcome, suspect));
+  }
+  return outcome;
+}
+
 }  // namespace
 
 bool NeedsInputs(const TargetInfo& target, const Options& options) {
@@ -102,7 +132,8 @@ GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
                               ? dialect.search.usual_types
                               : target.favoured_types;
   SetDialect(dialect, config);
-  if (config.types == kArrayTypes) config.types = dialect.search.types;
+  if (config.types == kArrayTypes)
+    config.types = target.types != 0 ? target.types : dialect.search.types;
   return config;
 }
 
@@ -130,17 +161,24 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
         RunAlone(target, graph, options, inputs, last_stage, /*trace=*/false);
     if (!quick.ok() || !NeedsTrace(graph, *quick)) return quick;
   }
-  MISFOLD_ASSIGN_OR_RETURN(
-      Outcome outcome, RunAlone(target, graph, options, inputs, last_stage));
-  Verdict& verdict = outcome.verdict;
-  NamePlace(graph, outcome.answer, verdict);
-  if (Fails(verdict.kind, /*strict=*/false) && verdict.place.pass.empty() &&
-      !IsSlowToRepeat(verdict)) {
-    MISFOLD_ASSIGN_OR_RETURN(
-        verdict.place.pass,
-        BlameBySwitchingOff(target, graph, options, outcome));
+  return TraceAndBlame(target, graph, options, inputs, last_stage, "");
+}
+
+absl::StatusOr<Outcome> CheckFor(const Symptom& expected, Target& target,
+                                 const Graph& graph, const Options& options,
+                                 const std::vector<Tensors>& inputs) {
+  // A target that is blamed by switching passes off runs once for each stage of
+  // a trace, and most of a reducer's candidates do not fail.
+  if (NeedsInputs(target.info(), options) && !expected.stage.empty() &&
+      !target.info().blame_option.empty()) {
+    absl::StatusOr<Outcome> quick = RunAlone(target, graph, options, inputs,
+                                             expected.stage, /*trace=*/false);
+    if (!quick.ok() ||
+        (!NeedsTrace(graph, *quick) && HasJudged(*quick, expected.stage)))
+      return quick;
   }
-  return outcome;
+  return TraceAndBlame(target, graph, options, inputs, expected.stage,
+                       expected.pass);
 }
 
 Symptom Symptom::Of(const Verdict& verdict) {
@@ -162,7 +200,18 @@ bool HasSourceLine(absl::string_view text) {
   return absl::StrContains(text, ".cc:") || absl::StrContains(text, ".h:");
 }
 
+bool NamesCrashSite(absl::string_view message) {
+  return absl::StartsWith(message, "died in ");
+}
+
+bool NamesCrashCause(absl::string_view message) {
+  return absl::StartsWith(message, "died of ");
+}
+
 std::string Gist(absl::string_view message) {
+  if (NamesCrashSite(message) || NamesCrashCause(message))
+    return std::string(
+        message.substr(0, std::min(message.find(", "), message.find(": "))));
   constexpr size_t kWords = 14;
   std::vector<absl::string_view> words;
   for (absl::string_view word :

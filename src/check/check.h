@@ -49,7 +49,18 @@ struct Symptom {
   std::string gist;
 };
 
+// Check, for a caller that cares only whether the graph fails as `expected`,
+// as the reducer does. It needs fewer runs, but if the graph does not fail, the
+// answer may lack the graphs of earlier stages.
+absl::StatusOr<Outcome> CheckFor(const Symptom& expected, Target& target,
+                                 const Graph& graph, const Options& options,
+                                 const std::vector<Tensors>& inputs);
+
 bool HasSourceLine(absl::string_view text);
+// Whether a worker named the function in which it died, or only a cause such as
+// a corrupt heap (docs/workers.md).
+bool NamesCrashSite(absl::string_view message);
+bool NamesCrashCause(absl::string_view message);
 
 // The start of a message, without the names, shapes and numbers of one graph.
 // Source lines are kept.

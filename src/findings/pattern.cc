@@ -123,7 +123,8 @@ std::vector<std::string> TellingTraits(const Symptom& symptom,
 // tools each pass is one rewrite, so there the pass and a source line identify
 // an error without any op.
 Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
-  if (IsToldByPass(symptom)) return {{.op = "hang"}};
+  if (IsToldByPass(symptom))
+    return {{.op = std::string(KindName(symptom.kind))}};
   // One fusion matches several graphs, and has the same defects on all of them.
   if (const std::string repair = RepairOf(pattern); !repair.empty())
     return {{.op = repair.substr(0, repair.find(':')), .traits = {repair}}};
@@ -196,11 +197,13 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
 }
 
 bool IsToldByPass(const Symptom& symptom) {
-  return symptom.kind == Kind::kHang && !symptom.pass.empty();
+  return (symptom.kind == Kind::kHang && !symptom.pass.empty()) ||
+         NamesCrashSite(symptom.gist);
 }
 
 bool IsToldByLastOp(const Symptom& symptom) {
-  return symptom.kind == Kind::kContract || HasSourceLine(symptom.gist);
+  return symptom.kind == Kind::kContract || HasSourceLine(symptom.gist) ||
+         NamesCrashCause(symptom.gist);
 }
 
 std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,

@@ -44,12 +44,13 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph);
 bool StripOtherTraits(const Pattern& pattern, Graph& graph);
 
 // Whether the id uses only the symptom, and no ops. That is so for a hang in a
-// known pass, since many different graphs lead into the same endless loop.
+// known pass, since many different graphs lead into the same endless loop, and
+// for a crash in a known function.
 bool IsToldByPass(const Symptom& symptom);
 
 // Whether the id uses only the last op of the graph. That is so if a pass
-// wrongly reports "unchanged", or an error names a source line. One such bug
-// shows in many graphs that end in the same op.
+// wrongly reports "unchanged", an error names a source line, or a crash only
+// its cause. One such bug shows in many graphs that end in the same op.
 bool IsToldByLastOp(const Symptom& symptom);
 
 // The id of a finding, such as "pad_reduce-window_26025d4d". It does not depend

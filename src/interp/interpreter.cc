@@ -4,6 +4,7 @@
 #include <new>
 
 #include "absl/algorithm/container.h"
+#include "interp/approximations.h"
 #include "interp/bare_numbers.h"
 #include "interp/evaluator.h"
 #include "ir/builder.h"
@@ -106,6 +107,8 @@ class Interpreter final : public Evaluator {
       absl::StatusOr<Tensor> value = ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
         *value = bare_numbers_.Settle(*value, node.op->rounding);
+      if (value.ok() && has_enclosures())
+        AllowForApproximation(*node.op, options_.allowances, *value);
       return value;
     }
     std::vector<Tensor> arguments;

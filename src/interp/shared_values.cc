@@ -1,6 +1,7 @@
 #include "interp/shared_values.h"
 
 #include "absl/container/fixed_array.h"
+#include "interp/approximations.h"
 #include "interp/evaluator.h"
 
 namespace misfold {
@@ -124,6 +125,7 @@ absl::Status SharedValues::Apply(const Node& node,
       evaluators_.push_back(MakeEvaluator(options_));
     absl::StatusOr<Tensor> value = ApplyCoreOp(node, in, *evaluators_[set]);
     if (!value.ok()) return std::move(value).status();
+    AllowForApproximation(*node.op, options_.allowances, *value);
     result.push_back(&tensors_.emplace_back(*std::move(value)));
   }
   return absl::OkStatus();

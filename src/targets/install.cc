@@ -16,7 +16,7 @@
 namespace misfold {
 namespace {
 
-constexpr std::array<Installable, 7> kInstallables = {{
+constexpr auto kInstallables = std::to_array<Installable>({
     {"xla", "XLA's passes, linked directly", "targets/xla/worker/", "prefix"},
     {"jax", "XLA's whole pipeline, through jaxlib", "targets/python/worker/",
      "python", "jax_worker.py", "jaxlib"},
@@ -30,7 +30,9 @@ constexpr std::array<Installable, 7> kInstallables = {{
      "onnx_worker.py", "onnxruntime"},
     {"onnxscript", "ONNX Script's optimizer", "targets/python/worker/",
      "python", "onnx_worker.py", "onnx"},
-}};
+    {"mnn", "MNN's converter from ONNX, and its CPU back end",
+     "targets/python/worker/", "python", "mnn_worker.py", "onnx"},
+});
 
 bool BelongsTo(const Installable& target, const EmbeddedFile& file) {
   return absl::StartsWith(file.path, target.folder) ||

@@ -85,6 +85,11 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     info.allowances.push_back({name, absl::StrSplit(stages, ','), source});
   } else if (field.key == "rule") {
     info.rules.emplace_back(value);
+  } else if (field.key == "types") {
+    for (absl::string_view name : absl::StrSplit(value, ',')) {
+      if (const std::optional<DType> type = TypeNamed(name))
+        info.types |= Only(*type);
+    }
   } else if (field.key == "batch") {
     constexpr int kLargestBatch = 1024;
     info.batch_size = absl::SimpleAtoi(value, &info.batch_size)

@@ -66,6 +66,8 @@ struct TargetInfo {
   const Dialect* dialect = nullptr;
   // The rules that it knows of, if it reports those that fire.
   std::vector<std::string> rules;
+  // The types that it computes in, or 0 for all of its dialect's.
+  TypeSet types = 0;
 };
 
 const Dialect& DialectOf(const TargetInfo& target);

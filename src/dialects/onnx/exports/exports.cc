@@ -10,6 +10,7 @@
 #include "dialects/onnx/ops/allowances.h"
 #include "dialects/onnx/writer.h"
 #include "export/python.h"
+#include "interp/approximations.h"
 #include "interp/interpreter.h"
 #include "support/json_value.h"
 #include "support/status.h"
@@ -62,6 +63,26 @@ outputs = onnx.reference.ReferenceEvaluator(optimized).run(None, feeds)
 label = "$TOOL"
 )python";
 
+constexpr absl::string_view kRunMnn =
+    R"python(with tempfile.TemporaryDirectory() as folder:
+    source, converted = f"{folder}/model.onnx", f"{folder}/model.mnn"
+    with open(source, "wb") as file:
+        file.write(MODEL)
+    # What the command mnnconvert runs.
+    _tools.mnnconvert(["mnnconvert", "-f", "ONNX", "--modelFile", source, "--MNNModel", converted, "--useGeluApproximation", "0"])
+    names = [output.name for output in onnx.load_from_string(MODEL).graph.output]
+    module = MNN.nn.load_module_from_file(converted, NAMES, names)
+# MNN keeps bool and int64 as int32.
+types = {"float32": MNN.expr.float, "uint8": MNN.expr.uint8, "int8": MNN.expr.int8}
+arrays = [x if x.dtype.name in types else x.astype(np.int32) for x in INPUTS]
+feeds = [MNN.expr.const(x, list(x.shape), MNN.expr.NCHW, types.get(x.dtype.name, MNN.expr.int)) for x in arrays]
+results = module.forward(feeds)
+assert len(results) == len(names), "MNN cannot run what it converted"
+results = [MNN.expr.convert(y, MNN.expr.NCHW) if y.data_format == MNN.expr.NC4HW4 else y for y in results]
+outputs = [np.zeros(y.shape) if 0 in y.shape else np.array(y.read()).reshape(y.shape) for y in results]
+label = f"MNN {MNN.version()}"
+)python";
+
 struct Rewriter {
   absl::string_view name;
   absl::string_view module;
@@ -76,14 +97,50 @@ constexpr std::array<Rewriter, 4> kRewriters = {
      {"onnxscript", "onnxscript.optimizer",
       "onnxscript.optimizer.optimize(model)"}}};
 
+constexpr absl::string_view kRuntimeTitle = "ONNX Runtime";
+
+// The parts of a script that depend on the tool under test.
+struct ScriptedTool {
+  absl::string_view title;
+  std::string imports;
+  std::string run;
+  Allowances allowances;
+};
+
+ScriptedTool ToolNamed(absl::string_view name, const Options& options) {
+  const Allowances of_runtime = {onnx_ops::kApproximateSigmoid,
+                                 onnx_ops::kOnePassVariance,
+                                 onnx_ops::kSoftmaxTable};
+  for (const Rewriter& rewriter : kRewriters) {
+    if (rewriter.name != name) continue;
+    return {rewriter.name,
+            absl::StrCat("import onnx\nimport onnx.reference\nimport ",
+                         rewriter.module),
+            absl::StrReplaceAll(kRunRewrite, {{"$CALL", rewriter.call},
+                                              {"$TOOL", rewriter.name}}),
+            rewriter.folds_with_onnxruntime ? of_runtime : Allowances()};
+  }
+  if (name == "mnn")
+    return {"MNN",
+            "import tempfile\n\nimport _tools\nimport MNN\nimport onnx",
+            std::string(kRunMnn),
+            {std::string(kApproximateFunctions)}};
+  const std::vector<std::string> level = ListedIn(options, "level");
+  return {kRuntimeTitle, "import onnxruntime",
+          absl::StrReplaceAll(kRunSession,
+                              {{"$LEVEL", level.empty()         ? "ALL"
+                                          : level[0] == "basic" ? "BASIC"
+                                                                : "EXTENDED"}}),
+          of_runtime};
+}
+
 // A script must pass once the bug is fixed, and so has to accept what the
 // target's kernels are allowed.
-absl::StatusOr<Tensors> ExpectedOfKernels(const Reproducer& reproducer) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      const std::vector<Tensors> results,
-      EvaluateOnEach(reproducer.finding.graph, {reproducer.inputs}, {},
-                     {onnx_ops::kApproximateSigmoid, onnx_ops::kOnePassVariance,
-                      onnx_ops::kSoftmaxTable}));
+absl::StatusOr<Tensors> ExpectedOfKernels(const Reproducer& reproducer,
+                                          const Allowances& allowances) {
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Tensors> results,
+                           EvaluateOnEach(reproducer.finding.graph,
+                                          {reproducer.inputs}, {}, allowances));
   return results[0];
 }
 
@@ -115,38 +172,24 @@ absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
   const std::string encoded = absl::Base64Escape(bytes);
   for (absl::string_view line : absl::StrSplit(encoded, absl::ByLength(80)))
     absl::StrAppend(&model, "    \"", line, "\"\n");
-  const std::string tool = TargetSpec::Parse(finding.target).name;
-  const auto* rewriter = absl::c_find_if(
-      kRewriters, [&](const Rewriter& known) { return known.name == tool; });
-  const bool rewrites = rewriter != kRewriters.end();
-  const std::vector<std::string> level = ListedIn(finding.options, "level");
-  const std::string run =
-      rewrites
-          ? absl::StrReplaceAll(kRunRewrite, {{"$CALL", rewriter->call},
-                                              {"$TOOL", rewriter->name}})
-          : absl::StrReplaceAll(
-                kRunSession, {{"$LEVEL", level.empty()         ? "ALL"
-                                         : level[0] == "basic" ? "BASIC"
-                                                               : "EXTENDED"}});
+  const std::string name = TargetSpec::Parse(finding.target).name;
+  const ScriptedTool tool = ToolNamed(name, finding.options);
   const std::string script = absl::StrReplaceAll(
-      kOnnxScript,
-      {{"$TOOL", rewrites ? rewriter->name : "ONNX Runtime"},
-       {"$IMPORTS",
-        rewrites ? absl::StrCat("import onnx\nimport onnx.reference\nimport ",
-                                rewriter->module)
-                 : "import onnxruntime"},
-       {"$MODEL", model},
-       {"$NAMES", JsonValue(OnnxInputNames(finding.graph)).Line()},
-       {"$RUN", run}});
+      kOnnxScript, {{"$TOOL", tool.title},
+                    {"$IMPORTS", tool.imports},
+                    {"$MODEL", model},
+                    {"$NAMES", JsonValue(OnnxInputNames(finding.graph)).Line()},
+                    {"$RUN", tool.run}});
   const std::string caveat =
-      rewrites || tool == "onnxruntime"
+      tool.title != kRuntimeTitle || name == "onnxruntime"
           ? ""
           : "The case names no ONNX tool, so the script tries ONNX Runtime.";
   std::vector<std::string> comments = absl::StrSplit(text, '\n');
   comments.push_back(caveat);
   Reproducer lenient = reproducer;
-  if (!rewrites || rewriter->folds_with_onnxruntime) {
-    MISFOLD_ASSIGN_OR_RETURN(lenient.expected, ExpectedOfKernels(reproducer));
+  if (!tool.allowances.empty()) {
+    MISFOLD_ASSIGN_OR_RETURN(lenient.expected,
+                             ExpectedOfKernels(reproducer, tool.allowances));
   }
   return Exported{PythonScript(script, lenient, comments), caveat};
 }

@@ -12,7 +12,7 @@ import resource
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO, cast
 
@@ -115,19 +115,32 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
     return []
 
 
-def _answer_until_done(handle: Handler, descriptor: int, reply: Reply) -> None:
+def answer_batch(handle: Handler, batch: list[Request], reply: Reply) -> None:
+    for request in batch:
+        _fired.clear()
+        try:
+            handle(request, reply)
+        except NotImplementedError as error:
+            reply.add("skip", f"the optimizer does not implement it: {error}")
+        except Exception as error:  # Any error on a valid graph is a finding.
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            reply.add("invalid-output", f"{type(error).__name__} in {place.name}: {error}")
+        reply.end(sorted(_fired))
+
+
+def read_batches(descriptor: int = REQUEST_DESCRIPTOR) -> Iterator[list[Request]]:
     with open(descriptor, "rb", closefd=False) as requests:
         while batch := _read_batch(requests):
-            for request in batch:
-                _fired.clear()
-                try:
-                    handle(request, reply)
-                except NotImplementedError as error:
-                    reply.add("skip", f"the optimizer does not implement it: {error}")
-                except Exception as error:  # Any error on a valid graph is a finding.
-                    place = traceback.extract_tb(error.__traceback__)[-1]
-                    reply.add("invalid-output", f"{type(error).__name__} in {place.name}: {error}")
-                reply.end(sorted(_fired))
+            yield batch
+
+
+def greet(reply: Reply, greeting: Iterable[tuple[str, str]]) -> None:
+    for key, value in [("misfold-worker", "1"), *greeting, ("end", "")]:
+        reply.add(key, value)
+
+
+def signal_text(number: int) -> str:
+    return f"signal {number} ({signal.strsignal(number)})"
 
 
 def fill_stray_memory() -> None:
@@ -157,9 +170,9 @@ def serve_requests(
             if child == 0:
                 handle = start()
                 if not has_greeted:
-                    for key, value in [("misfold-worker", "1"), *greeting, ("end", "")]:
-                        reply.add(key, value)
-                _answer_until_done(handle, descriptors[0], reply)
+                    greet(reply, greeting)
+                for batch in read_batches(descriptors[0]):
+                    answer_batch(handle, batch, reply)
                 if fork:
                     os._exit(0)
                 return
@@ -167,7 +180,7 @@ def serve_requests(
             if status >= 0:
                 raise SystemExit(status)
             has_greeted = True
-            reply.add("died", f"signal {-status} ({signal.strsignal(-status)})")
+            reply.add("died", signal_text(-status))
             reply.add("end")
 
 

@@ -17,6 +17,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import onnx
 import onnx.parser
 from misfold_worker import Reply, Request, fill_stray_memory, fired, rule_fields, serve_requests
+from onnx_checker import TRIVIAL, complaint_about
 from onnx_tool_rules import passes_that_change, watch_onnxscript, watch_onnxslim
 from onnxruntime_kernels import kernel_allowances
 from own_errors import optimizer_at_work, skipping_own_errors
@@ -24,8 +25,6 @@ from own_errors import optimizer_at_work, skipping_own_errors
 # What can be switched off, in the order in which it runs; a function of a model and those that
 # are; and the rules that this function reports when they fire.
 Tool = tuple[list[str], Callable[[Any, list[str]], Any], list[str]]
-
-TRIVIAL = '<ir_version: 8, opset_import: ["": 13]> g (float x) => (float y) { y = Neg(x) }'
 
 
 def onnxsim(module: Any) -> Tool:
@@ -96,14 +95,6 @@ def onnxscript(module: Any) -> Tool:
 
 
 TOOLS = {tool.__name__: tool for tool in (onnxsim, onnxoptimizer, onnxslim, onnxscript)}
-
-
-def complaint_about(model: bytes) -> str:
-    try:
-        onnx.checker.check_model(model, full_check=True)
-    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError, ValueError) as error:
-        return str(error)
-    return ""
 
 
 def main() -> None:
