@@ -20,8 +20,8 @@ Element Erf(DType type, const Element& x);
 Element Sine(DType type, const Element& x);
 Element Cosine(DType type, const Element& x);
 Element Tan(DType type, const Element& x);
-Element Atan2(DType type, const Element& y, const Element& x);
-Element Power(DType type, const Element& base, const Element& exponent);
+Element Atan2(DType type, const Element& first, const Element& second);
+Element Power(DType type, const Element& first, const Element& second);
 
 }  // namespace misfold
 
