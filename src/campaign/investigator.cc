@@ -126,7 +126,7 @@ absl::StatusOr<std::string> Investigator::HoldToRepair(const Specimen& specimen,
 
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   // A hang's id depends only on its pass, and each step of reducing it waits
-  // for the timeout. So a known one is not reduced.
+  // for the timeout. So a known one is not reduced, nor is a known crash site.
   const Symptom symptom = specimen.symptom();
   if (const std::string id = DefectId(symptom, {}, specimen.options);
       IsToldByPass(symptom) && ledger_.Knows(id)) {
@@ -240,7 +240,7 @@ absl::StatusOr<bool> Investigator::Confirms(const Cutter& cutter,
     alone = std::move(stripped);
   MISFOLD_ASSIGN_OR_RETURN(
       const Specimen isolated,
-      Examine(target_, *alone, std::move(options), known.symptom.stage));
+      ExamineFor(known.symptom, target_, *alone, std::move(options)));
   if (!CanCause(known.symptom, isolated.symptom())) return false;
   if (repair.empty()) return true;
   MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> same,

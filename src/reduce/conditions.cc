@@ -28,7 +28,7 @@ class Experiments {
       return false;
     RemoveDeadNodes(graph, /*drop_parameters=*/true);
     const absl::StatusOr<Specimen> variant =
-        Examine(target_, graph, options, specimen_.outcome.verdict.place.stage);
+        ExamineFor(specimen_.symptom(), target_, graph, options);
     status_.Update(variant.status());
     return variant.ok() && (variant->symptom() == specimen_.symptom() ||
                             (specimen_.symptom().stage != kExecutionStage &&

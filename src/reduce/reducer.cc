@@ -112,7 +112,7 @@ class Reducer {
              .insert(Mix(Fingerprint(graph), StableHash(OptionsText(options))))
              .second)
       return false;
-    return Adopt(Examine(target_, graph, options, symptom_.stage));
+    return Adopt(ExamineFor(symptom_, target_, graph, options));
   }
 
   bool Consider(Graph graph, bool must_be_smaller = true) {
@@ -289,9 +289,8 @@ class Reducer {
   }
 
   bool TryInputs(const Tensors& inputs) {
-    return !Stopped() &&
-           Adopt(Examine(target_, best_.graph, best_.options,
-                         std::vector<Tensors>{inputs}, symptom_.stage));
+    return !Stopped() && Adopt(ExamineFor(symptom_, target_, best_.graph,
+                                          best_.options, {inputs}));
   }
 
   // Uses the inputs 1, 2, 3, ... if they show the failure. Otherwise makes each

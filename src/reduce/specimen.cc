@@ -1,5 +1,6 @@
 #include "reduce/specimen.h"
 
+#include "absl/functional/function_ref.h"
 #include "check/own_inputs.h"
 #include "dialects/list.h"
 #include "gen/inputs.h"
@@ -18,6 +19,39 @@ const Graph* LastGraphBefore(const Answer& answer, int stage) {
   return nullptr;
 }
 
+// `options` is moved from once `check` has returned.
+absl::StatusOr<Specimen> ExamineWith(
+    const Graph& graph, Options& options, const std::vector<Tensors>& inputs,
+    absl::FunctionRef<absl::StatusOr<Outcome>(const std::vector<Tensors>&)>
+        check) {
+  // Shrinking easily makes a loop endless, and a target would then hang.
+  constexpr int64_t kMostTrips = 10'000;
+  if (!EndsSoonOn(graph, inputs[0], kMostTrips))
+    return Specimen{BindInputs(Ops(), graph, inputs[0]),
+                    std::move(options),
+                    {.verdict = {.skipped = "a loop makes too many trips",
+                                 .inputs = inputs[0]}}};
+  std::vector<Tensors> kept;
+  if (std::optional<Tensors> own = BoundInputs(graph); own && IsAsRead(graph))
+    kept = {*std::move(own)};
+  MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
+                           check(kept.empty() ? inputs : kept));
+  Graph bound = BindInputs(Ops(), graph, outcome.verdict.inputs);
+  return Specimen{std::move(bound), std::move(options), std::move(outcome)};
+}
+
+std::vector<Tensors> InputsToTry(const Graph& graph) {
+  int64_t elements = 0;
+  for (const Node& node : graph.nodes) elements += node.shape.element_count();
+  Random random(0);
+  std::optional<Tensors> bound = BoundInputs(graph);
+  // A model takes long, and may stop on inputs that do not suit it.
+  const int more = elements < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
+  std::vector<Tensors> inputs = MakeInputSets(graph, more, random);
+  if (bound) inputs.insert(inputs.begin(), *std::move(bound));
+  return SuitableInputs(graph, std::move(inputs));
+}
+
 }  // namespace
 
 bool IsAsRead(const Graph& graph) {
@@ -29,36 +63,30 @@ absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::vector<Tensors>& inputs,
                                  const std::string& last_stage) {
-  // Shrinking easily makes a loop endless, and a target would then hang.
-  constexpr int64_t kMostTrips = 10'000;
-  if (!EndsSoonOn(graph, inputs[0], kMostTrips))
-    return Specimen{BindInputs(Ops(), graph, inputs[0]),
-                    std::move(options),
-                    {.verdict = {.skipped = "a loop makes too many trips",
-                                 .inputs = inputs[0]}}};
-  std::vector<Tensors> kept;
-  if (std::optional<Tensors> own = BoundInputs(graph); own && IsAsRead(graph))
-    kept = {*std::move(own)};
-  MISFOLD_ASSIGN_OR_RETURN(
-      Outcome outcome,
-      Check(target, graph, options, kept.empty() ? inputs : kept, last_stage));
-  Graph bound = BindInputs(Ops(), graph, outcome.verdict.inputs);
-  return Specimen{std::move(bound), std::move(options), std::move(outcome)};
+  return ExamineWith(graph, options, inputs, [&](const auto& sets) {
+    return Check(target, graph, options, sets, last_stage);
+  });
 }
 
 absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::string& last_stage) {
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  Random random(0);
-  std::optional<Tensors> bound = BoundInputs(graph);
-  // A model takes long, and may stop on inputs that do not suit it.
-  const int more = elements < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
-  std::vector<Tensors> inputs = MakeInputSets(graph, more, random);
-  if (bound) inputs.insert(inputs.begin(), *std::move(bound));
-  return Examine(target, graph, std::move(options),
-                 SuitableInputs(graph, std::move(inputs)), last_stage);
+  return Examine(target, graph, std::move(options), InputsToTry(graph),
+                 last_stage);
+}
+
+absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
+                                    const Graph& graph, Options options,
+                                    const std::vector<Tensors>& inputs) {
+  return ExamineWith(graph, options, inputs, [&](const auto& sets) {
+    return CheckFor(expected, target, graph, options, sets);
+  });
+}
+
+absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
+                                    const Graph& graph, Options options) {
+  return ExamineFor(expected, target, graph, std::move(options),
+                    InputsToTry(graph));
 }
 
 const Graph* GraphBeforeFault(const Outcome& outcome) {

@@ -37,6 +37,13 @@ absl::StatusOr<Specimen> Examine(Target& target, const Graph& graph,
                                  Options options,
                                  const std::string& last_stage = "");
 
+// Both forms of Examine, through CheckFor.
+absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
+                                    const Graph& graph, Options options,
+                                    const std::vector<Tensors>& inputs);
+absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
+                                    const Graph& graph, Options options);
+
 // The last graph before the stage or pass that failed; null for the case
 // itself.
 const Graph* GraphBeforeFault(const Outcome& outcome);
