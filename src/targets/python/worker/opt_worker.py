@@ -1,0 +1,189 @@
+"""A worker's half that rewrites MLIR with an `opt` tool, a whole batch at a time.
+
+In a trace each pass is a stage, and each fold and pattern of a greedy pass is named as a pass.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from misfold_worker import (
+    ANSWER_DESCRIPTOR,
+    Handler,
+    Reply,
+    Request,
+    answer_batch,
+    fired,
+    greet,
+    read_batches,
+)
+from opt_steps import Stepper, likely_jobs
+from opt_tool import EMPTY_MODULE, Job, OptTool, Result, renumbered
+
+CANONICALIZE = "canonicalize"
+PIPELINE_OPTION = "pipeline"
+_OP_AND_TYPES = re.compile(r'= "([\w.]+)"\(%.* : (\(.*)')
+# A pass with its options, or a nested pipeline.
+_PASS = re.compile(r"(?:\{[^}]*\}|\([^)]*\)+|[^,{(])+")
+
+
+@dataclass(frozen=True)
+class Pass:
+    name: str
+    # Whether it runs on each function, and not on the module.
+    on_functions: bool = True
+    # Whether it applies folds and patterns until none matches.
+    is_greedy: bool = True
+
+    @property
+    def pipeline(self) -> str:
+        return f"func.func({self.name})" if self.on_functions else self.name
+
+
+@dataclass(frozen=True)
+class _Change:
+    stage: str
+    rule: str
+    result: Result
+
+
+def _rewritten_ops(before: str, after: str) -> set[str]:
+    """The ops that are gone or have other types. The tool spells constants in its own way."""
+    lost = set(_OP_AND_TYPES.findall(before)) - set(_OP_AND_TYPES.findall(after))
+    return {op for op, _ in lost}
+
+
+def _same(a: Result, b: Result) -> bool:
+    return a.failure == b.failure and renumbered(a.module) == renumbered(b.module)
+
+
+def _whole(module: str, passes: Sequence[Pass]) -> Job:
+    return Job(module, ",".join(each.pipeline for each in passes))
+
+
+class OptPipeline:
+    def __init__(
+        self,
+        command: Sequence[str],
+        dialect: str,
+        passes: Sequence[Pass],
+        default: Sequence[str],
+        alternatives: Sequence[Sequence[str]] = (),
+    ) -> None:
+        """`default` names the passes to run, and campaigns also try each of `alternatives`.
+
+        Each pipeline needs an MLIR context of its own, so a few fixed ones keep batches quick.
+        """
+        self._tool = OptTool(command)
+        self._stepper = Stepper(self._tool, OptTool(command, logs_patterns=True))
+        self._dialect = dialect
+        self._known = {each.name: each for each in passes}
+        self._choices = [",".join(names) for names in (default, *alternatives)]
+        self._pipelines: dict[str, list[Pass]] = {}
+        self._refusals = dict.fromkeys(self._choices, "")
+
+    def greeting(self) -> list[tuple[str, str]]:
+        choices = "|".join(self._choices)
+        return [("reads", self._dialect), ("option", f"{PIPELINE_OPTION}={choices}")]
+
+    def prepare(self, batch: Sequence[Request]) -> None:
+        """Does most of the work for all requests of a batch, which `answer` then reports."""
+        self._tool.forget()
+        jobs = []
+        for request in batch:
+            passes = self._passes_of(request)
+            if self._refusal_of_pipeline(request):
+                continue
+            jobs.append(_whole(request.graph, passes))
+            if request.trace and passes[0].is_greedy:
+                jobs += likely_jobs(_whole(request.graph, passes[:1]))
+        results = self._tool.run(jobs)
+        self._tool.run([Job(j.module, "") for j, r in zip(jobs, results, strict=True) if r.failure])
+
+    def _passes_of(self, request: Request) -> list[Pass]:
+        """A pass that is not known is taken as it is written."""
+        text = request.options.get(PIPELINE_OPTION) or self._choices[0]
+        if text not in self._pipelines:
+            self._pipelines[text] = [
+                self._known.get(name, Pass(name, on_functions=False, is_greedy=False))
+                for name in _PASS.findall(text) or [text]
+            ]
+        return self._pipelines[text]
+
+    def _refusal_of_pipeline(self, request: Request) -> str:
+        text = request.options.get(PIPELINE_OPTION) or self._choices[0]
+        if text not in self._refusals:
+            self._refusals[text] = self._run(EMPTY_MODULE, self._passes_of(request)).message
+        return self._refusals[text]
+
+    def _run(self, module: str, passes: Sequence[Pass]) -> Result:
+        return self._tool.run([_whole(module, passes)])[0]
+
+    def _changes_of(self, module: str, of_pass: Pass) -> list[_Change]:
+        result = self._run(module, [of_pass])
+        changes = []
+        if of_pass.is_greedy and (result.failure or _rewritten_ops(module, result.module)):
+            changes = [
+                _Change(of_pass.name, step.rule or of_pass.name, step.result)
+                for step in self._stepper.steps([_whole(module, [of_pass])])[0]
+                # A step's failure counts only if the pass as a whole fails too.
+                if result.failure or not step.result.failure
+            ]
+        if not changes or not _same(changes[-1].result, result):
+            changes.append(_Change(of_pass.name, of_pass.name, result))
+        return changes
+
+    def _trace(self, request: Request, end: Result) -> list[_Change]:
+        passes = self._passes_of(request)
+        changes: list[_Change] = []
+        for number, of_pass in enumerate(passes):
+            module = changes[-1].result.module if changes else request.graph
+            for change in self._changes_of(module, of_pass):
+                # Every greedy pass folds, and a faulty fold is one defect whichever runs it.
+                stage = CANONICALIZE if change.rule.endswith("::fold") else change.stage
+                changes.append(_Change(stage, change.rule, change.result))
+                if change.result.failure:
+                    return changes
+            later = [each.name for each in passes[number + 1 :]]
+            is_far_enough = of_pass.name == request.until != CANONICALIZE
+            if _same(changes[-1].result, end) or (is_far_enough and of_pass.name not in later):
+                break
+        return changes
+
+    def answer(self, request: Request, reply: Reply) -> str | None:
+        """Sends the stages of a prepared request. Returns the last module, unless a pass failed."""
+        if refusal := self._refusal_of_pipeline(request):
+            reply.add("skip", f"the tool does not take the pipeline: {refusal}")
+            return None
+        end = self._run(request.graph, self._passes_of(request))
+        # If a graph fails with no pass at all, this version of the tool does not take it.
+        if end.failure and (refusal := self._run(request.graph, []).message):
+            reply.add("skip", f"the tool does not take the graph: {refusal}")
+            return None
+        if not end.failure:
+            fired(*_rewritten_ops(request.graph, end.module))
+        key = "stablehlo" if request.is_stablehlo else "graph"
+        changes = self._trace(request, end) if request.trace else [_Change("optimize", "", end)]
+        for change in changes:
+            result = change.result
+            reply.add("stage", change.stage)
+            if change.rule:
+                reply.add("pass", change.rule)
+            reply.add(result.failure or key, result.message or result.module)
+        return None if result.failure else result.module
+
+
+def serve_pipeline(
+    pipeline: OptPipeline, greeting: Iterable[tuple[str, str]], handle: Handler | None = None
+) -> None:
+    """Answers requests until misfold is done. A `handle` calls `pipeline.answer` itself."""
+
+    def rewrite(request: Request, reply: Reply) -> None:
+        pipeline.answer(request, reply)
+
+    with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
+        reply = Reply(answers)
+        greet(reply, [*pipeline.greeting(), *greeting])
+        for batch in read_batches():
+            pipeline.prepare(batch)
+            answer_batch(handle or rewrite, batch, reply)
