@@ -71,7 +71,8 @@ def test_keywords_are_the_commands_flags():
 
 def test_check_takes_a_name_or_a_rewrite():
     assert misfold.check(HLO, target="sample").kind == "none"
-    scalar = HLO.replace("n = s32[2] negate(x)", "c = s32[] constant(3)\nn = s32[2] broadcast(c)")
+    spread = "c = s32[] constant(3)\nn = s32[2] broadcast(c), dimensions={}"
+    scalar = HLO.replace("n = s32[2] negate(x)", spread)
     assert not misfold.check(scalar, target="sample", set={"faults": "direction-import"})
     verdict = misfold.check(HLO, [[1, 2], [3, 4]], target=lambda t: t.replace("subtract", "add"))
     assert verdict.actual[0].tolist() == [2, 2]
