@@ -1,12 +1,14 @@
 // Whatever the MLIR reader accepts must print, and read back the same. So must
-// each tensor in it.
+// each tensor in it. A graph that is made of it must be valid.
 
 #include <cstdlib>
 
 #include "dialects/mlir/reader.h"
+#include "dialects/mlir/stablehlo/reader.h"
 #include "dialects/mlir/values.h"
 #include "dialects/mlir/writer.h"
 #include "embed/libfuzzer.h"
+#include "ir/verifier.h"
 #include "value/text.h"
 
 namespace misfold::mlir {
@@ -29,10 +31,16 @@ void CheckTensors(const std::vector<Operation>& operations) {
   }
 }
 
+void CheckStableHlo(const Module& module) {
+  const absl::StatusOr<Graph> graph = stablehlo::GraphOf(module);
+  if (graph.ok() && !Verify(*graph).ok()) std::abort();
+}
+
 void CheckSyntax(const std::string& input) {
   const absl::StatusOr<Module> module = ParseGenericForm(input, "input");
   if (!module.ok()) return;
   CheckTensors(module->operations);
+  CheckStableHlo(*module);
   const std::string text = ModuleText(module->operations);
   const absl::StatusOr<Module> again = ParseGenericForm(text, "printed");
   // The module that is printed around it nests one level deeper.

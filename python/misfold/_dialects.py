@@ -58,6 +58,12 @@ DIALECTS = (
         load=_load_onnx,
         dump=lambda model: model.SerializeToString(),
     ),
+    Dialect(
+        name="stablehlo",
+        field="graph",
+        extensions=(".mlir",),
+        text_pattern=r'= "?(stablehlo|chlo)\.',
+    ),
     Dialect(name="hlo", field="graph", extensions=(".hlo",), text_pattern=r"\b(HloModule|ENTRY)\b"),
 )
 

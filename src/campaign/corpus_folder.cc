@@ -13,6 +13,7 @@
 #include "campaign/replay.h"
 #include "check/check.h"
 #include "dialects/list.h"
+#include "dialects/same_ops.h"
 #include "findings/case_file.h"
 #include "gen/feedback.h"
 #include "reduce/cost.h"
@@ -195,7 +196,7 @@ absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
   absl::flat_hash_set<uint64_t> rewrites;
   absl::flat_hash_set<std::string> kept;
   for (const auto& [path, seed] : seeds) {
-    if (&DialectOf(seed.graph) != &DialectOf(target.info())) {
+    if (!HaveSameOps(DialectOf(seed.graph), DialectOf(target.info()))) {
       kept.insert(path);
       continue;
     }

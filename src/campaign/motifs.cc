@@ -141,6 +141,12 @@ absl::StatusOr<Graph> ReadBuiltIn(const Dialect& dialect,
 
 std::vector<absl::StatusOr<Graph>> BuiltInMotifs(const Dialect& dialect) {
   std::vector<absl::StatusOr<Graph>> motifs;
+  if (dialect.has_core_ops && &dialect != &CoreDialect()) {
+    motifs = BuiltInMotifs(CoreDialect());
+    for (absl::StatusOr<Graph>& motif : motifs) {
+      if (motif.ok()) motif->dialect = &dialect;
+    }
+  }
   for (const EmbeddedFile& file : EmbeddedMotifs()) {
     // Dialects may share an extension, so the text decides.
     const Path path = std::string(file.path);

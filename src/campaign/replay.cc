@@ -1,6 +1,7 @@
 #include "campaign/replay.h"
 
 #include "dialects/list.h"
+#include "dialects/same_ops.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -16,7 +17,7 @@ absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
                                 const Options& overrides, bool strict) {
   // A lowered graph would pass, and that says nothing about the tool at fault.
   if (const Dialect& own = DialectOf(finding.graph);
-      &own != &DialectOf(target.info()))
+      !HaveSameOps(own, DialectOf(target.info())))
     return Replayed{
         Standing::kNotJudged,
         {.skipped =

@@ -147,7 +147,9 @@ absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
   MISFOLD_REQUIRE(wanted.has_core_ops, target.label, " takes ", wanted.title,
                   " models: the graph is ", given.one_graph, ", and no ",
                   wanted.title, " model");
-  return LowerToCoreOps(Ops(), graph);
+  MISFOLD_ASSIGN_OR_RETURN(graph, LowerToCoreOps(Ops(), graph));
+  graph.dialect = &wanted;
+  return graph;
 }
 
 absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,

@@ -5,13 +5,15 @@
 #include "dialects/hlo/printer.h"
 #include "dialects/hlo/reader.h"
 #include "dialects/hlo/values.h"
+#include "dialects/mlir/stablehlo/dialect.h"
 #include "dialects/onnx/dialect.h"
 #include "ops/families.h"
 
 namespace misfold {
 
 absl::Span<const Dialect* const> Dialects() {
-  static const std::array kAll = {&OnnxDialect(), &HloDialect()};
+  static const std::array kAll = {&OnnxDialect(), &HloDialect(),
+                                  &StableHloDialect()};
   return kAll;
 }
 

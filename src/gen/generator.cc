@@ -1,6 +1,7 @@
 #include "gen/generator.h"
 
 #include "dialects/list.h"
+#include "dialects/same_ops.h"
 #include "gen/control_flow.h"
 #include "gen/idle_attributes.h"
 #include "gen/open_inputs.h"
@@ -231,7 +232,7 @@ std::optional<Graph> Generator::GenerateChain(absl::Span<const Op* const> ops,
 bool Generator::Admits(const Graph& graph) const {
   return graph.size() <= kMostNodes &&
          (config_.min_ops == 0 || OperationCount(graph) >= config_.min_ops) &&
-         &DialectOf(graph) == dialect_ &&
+         HaveSameOps(DialectOf(graph), *dialect_) &&
          absl::c_all_of(
              graph.nodes,
              [&](const Node& node) {

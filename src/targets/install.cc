@@ -32,6 +32,8 @@ constexpr auto kInstallables = std::to_array<Installable>({
      "python", "onnx_worker.py", "onnx"},
     {"mnn", "MNN's converter from ONNX, and its CPU back end",
      "targets/python/worker/", "python", "mnn_worker.py", "onnx"},
+    {"iree", "IREE's rewrites of StableHLO, and its CPU back end",
+     "targets/python/worker/", "python", "iree_worker.py", "iree-base-runtime"},
 });
 
 bool BelongsTo(const Installable& target, const EmbeddedFile& file) {

@@ -98,8 +98,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   } else if (field.key == "executes") {
     info.executes = true;
     info.executes_with = std::string(value);
-  } else if (field.key == "reads") {
-    info.reads_stablehlo = info.reads_stablehlo || value == "stablehlo";
+  } else if (field.key == "reads" && value == "stablehlo") {
+    info.reads_stablehlo = true;
+  } else if (field.key == "reads" || field.key == "format") {
     if (const Dialect* dialect = FindDialect(value)) SetDialect(*dialect, info);
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);

@@ -2,15 +2,16 @@
 // reports, so they are compiled with export/, above the rest of their dialects.
 
 #include "dialects/hlo/exports/exports.h"
+#include "dialects/mlir/stablehlo/exports/iree.h"
 #include "dialects/onnx/exports/exports.h"
 
 namespace misfold {
 
 std::vector<ExportFormat> DialectExports() {
-  return {{"hlo", ExportHlo},      {"stablehlo", ExportStableHlo},
-          {"jax", ExportJax},      {"gtest", ExportGtest},
-          {"onnx", ExportOnnx},    {"onnxtxt", ExportOnnxText},
-          {"python", ExportPython}};
+  return {{"hlo", ExportHlo},       {"stablehlo", ExportStableHlo},
+          {"jax", ExportJax},       {"gtest", ExportGtest},
+          {"onnx", ExportOnnx},     {"onnxtxt", ExportOnnxText},
+          {"python", ExportPython}, {"iree", ExportIree}};
 }
 
 }  // namespace misfold

@@ -8,23 +8,18 @@
 namespace misfold {
 namespace {
 
-absl::StatusOr<Graph> GraphOfUsersText(const GraphBytes& file) {
-  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
-                           WithoutWrapping(Source(file.name, file.bytes)));
-  if (file.translate && IsStableHlo(text)) {
-    absl::StatusOr<Graph> graph = file.translate(text);
-    if (!absl::IsUnimplemented(graph.status())) return graph;
-  }
-  return ParseHlo(text, file.name);
-}
-
-// NOLINTNEXTLINE(performance-unnecessary-value-param): Dialect::read's
-// signature
 absl::StatusOr<Model> ReadHlo(GraphBytes file) {
+  if (!file.path.empty()) {
+    MISFOLD_ASSIGN_OR_RETURN(file.bytes,
+                             WithoutWrapping(Source(file.name, file.bytes)));
+    // What was pasted may turn out to be in another format.
+    if (IsStableHlo(file.bytes)) {
+      const Dialect& other = DialectOfFile({.bytes = file.bytes});
+      if (&other != &HloDialect()) return other.read(std::move(file));
+    }
+  }
   Model model;
-  MISFOLD_ASSIGN_OR_RETURN(model.graph, file.path.empty()
-                                            ? ParseHlo(file.bytes, file.name)
-                                            : GraphOfUsersText(file));
+  MISFOLD_ASSIGN_OR_RETURN(model.graph, ParseHlo(file.bytes, file.name));
   return model;
 }
 

@@ -323,9 +323,8 @@ absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name) {
   if (IsStableHlo(text)) {
     return source.ErrorAt(
         Scanner(source).Position(),
-        Invalid("this is StableHLO, which only check and reduce read, with "
-                "--target jax; in JAX, lower(x).as_text(dialect=\"hlo\") "
-                "prints HLO"));
+        Invalid("expected HLO, and this looks like MLIR; misfold reads that "
+                "from a file whose name ends in .mlir"));
   }
   return ModuleReader(source).Read();
 }

@@ -1,7 +1,7 @@
 #include "dialects/hlo/exports/exports.h"
 
 #include "absl/strings/match.h"
-#include "dialects/hlo/exports/stablehlo.h"
+#include "dialects/mlir/stablehlo/writer.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -28,7 +28,7 @@ std::string PipelineCaveat(const Finding& finding) {
 }
 
 absl::StatusOr<Exported> ExportStableHlo(const Reproducer& reproducer) {
-  const std::string module = PrintStableHlo(reproducer.graph);
+  const std::string module = stablehlo::ModuleOf(reproducer.graph);
   const std::string caveat = PipelineCaveat(reproducer.finding);
   return Exported{reproducer.Comment("//", {caveat}) + module, caveat};
 }

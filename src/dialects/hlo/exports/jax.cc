@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "dialects/hlo/exports/exports.h"
-#include "dialects/hlo/exports/stablehlo.h"
+#include "dialects/mlir/stablehlo/writer.h"
 #include "export/python.h"
 
 namespace misfold {
@@ -41,8 +41,8 @@ absl::StatusOr<Exported> ExportJax(const Reproducer& reproducer) {
   const std::string caveat = PipelineCaveat(reproducer.finding);
   return Exported{
       PythonScript(
-          absl::StrReplaceAll(kJaxScript,
-                              {{"$MODULE", PrintStableHlo(reproducer.graph)}}),
+          absl::StrReplaceAll(
+              kJaxScript, {{"$MODULE", stablehlo::ModuleOf(reproducer.graph)}}),
           reproducer, {caveat}),
       caveat};
 }

@@ -84,7 +84,7 @@ class OptPipeline:
 
     def greeting(self) -> list[tuple[str, str]]:
         choices = "|".join(self._choices)
-        return [("reads", self._dialect), ("option", f"{PIPELINE_OPTION}={choices}")]
+        return [("format", self._dialect), ("option", f"{PIPELINE_OPTION}={choices}")]
 
     def prepare(self, batch: Sequence[Request]) -> None:
         """Does most of the work for all requests of a batch, which `answer` then reports."""
@@ -162,14 +162,13 @@ class OptPipeline:
             return None
         if not end.failure:
             fired(*_rewritten_ops(request.graph, end.module))
-        key = "stablehlo" if request.is_stablehlo else "graph"
         changes = self._trace(request, end) if request.trace else [_Change("optimize", "", end)]
         for change in changes:
             result = change.result
             reply.add("stage", change.stage)
             if change.rule:
                 reply.add("pass", change.rule)
-            reply.add(result.failure or key, result.message or result.module)
+            reply.add(result.failure or "graph", result.message or result.module)
         return None if result.failure else result.module
 
 

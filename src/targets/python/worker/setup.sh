@@ -40,13 +40,17 @@ install() {
     "or micromamba; or use an environment of your own with --set python=PATH."
 }
 
+package=$name
+[[ $name != iree ]] || package=iree-base-compiler
 if [[ -z $version ]]; then
   python3 -m pip --version >/dev/null 2>&1 || fail "install python3-pip and python3-venv, and run this again."
-  version=$(python3 -m pip index versions --disable-pip-version-check --python-version=3.13 "$name" 2>/dev/null |
+  version=$(python3 -m pip index versions --disable-pip-version-check --python-version=3.13 "$package" 2>/dev/null |
     sed -n '1s/.*(\(.*\))/\1/p') || fail "PyPI lists no release of $name."
 fi
-packages=("$name==$version" "$other_package")
-[[ $name != jax ]] || packages[1]+="==$version"
+packages=("$package==$version" "$other_package")
+# Python then compiles only the few modules that the worker imports.
+[[ $name != iree && $name != mnn ]] || pip_options+=(--no-compile)
+[[ $name != jax && $name != iree ]] || packages[1]+="==$version"
 # Earlier releases were built against NumPy 1.
 [[ $name@$version != onnxruntime@1.1[0-8].* ]] || packages[1]+="<2"
 folder=$cache/$name@$version
@@ -56,6 +60,8 @@ if [[ ! -e $folder/fetched ]]; then
   install
   touch "$folder/fetched"
 fi
+# The reader of MLIR asks this tool to translate custom syntax.
+[[ $name != iree ]] || ln -sfn "$folder"/venv/lib/python3*/site-packages/iree/compiler/_mlir_libs/iree-opt "$folder/opt"
 printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$folder/venv/bin/python" "$here/$script" >"$folder/unfinished"
 chmod +x "$folder/unfinished"
 mv "$folder/unfinished" "$folder/$worker"

@@ -1,0 +1,14 @@
+// StableHLO. Its graphs have the core ops, and its files are MLIR.
+
+#ifndef MISFOLD_DIALECTS_MLIR_STABLEHLO_DIALECT_H_
+#define MISFOLD_DIALECTS_MLIR_STABLEHLO_DIALECT_H_
+
+#include "ir/dialect.h"
+
+namespace misfold {
+
+const Dialect& StableHloDialect();
+
+}  // namespace misfold
+
+#endif  // MISFOLD_DIALECTS_MLIR_STABLEHLO_DIALECT_H_
