@@ -89,7 +89,9 @@ TEST(Motifs, EveryBuiltInOneIsRead) {
       ++count;
     }
   }
-  EXPECT_EQ(count, EmbeddedMotifs().size());
+  // StableHLO also has those of HLO.
+  EXPECT_EQ(count,
+            EmbeddedMotifs().size() + BuiltInMotifs(CoreDialect()).size());
 }
 
 TEST(Motifs, ShrinkingKeepsAReshapeThatSplitsAnAxis) {

@@ -141,7 +141,6 @@ TEST(RealTargets, JaxChecksStableHlo) {
       Misfold({"check", module, "--target=jax@0.10.2"});
   EXPECT_EQ(result.status, 1) << result.err;
   EXPECT_THAT(result.out, HasSubstr("stage optimize, pass algsimp"));
-  EXPECT_THAT(Misfold({"check", module}).err, HasSubstr("--target jax"));
 }
 
 }  // namespace

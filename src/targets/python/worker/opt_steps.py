@@ -18,9 +18,14 @@ FOLDS_ONLY = "func.func(canonicalize{enable-patterns=none})"
 MOST_OPS = 48
 CLASS_NAMES = {"tosa.argmax": "ArgMaxOp", "tosa.intdiv": "IntDivOp"}
 
-# The start of an op that has operands, directly in a function.
-_OP = re.compile(r'^(    %[^\s"]+ = ")(?=[\w.]+"\(%)', re.M)
-_ATTRIBUTES = re.compile(r'("\(%[^)]*\)) [<{].*(?= : \()')
+# The start of an op that has operands. Patterns look into the region of a reduction or a sort,
+# so that goes with its op. The ops in a loop or a branch are hidden one by one.
+_OP = re.compile(
+    r'^( +)(%[^\s"]+ = ")'
+    r'((?![\w.]+\.(?:while|case|if)")[\w.]+"\(%.*\(\{\n(?s:.*?)^\1\}\)|[\w.]+"\(%)',
+    re.M,
+)
+_ATTRIBUTES = re.compile(r'("\(%[^)]*\)) (?:[<{].*(?= : \()|<\{.*(?= \(\{\n))')
 _ATTEMPT = re.compile(r"apply-pattern pattern: (.*?) \((%[^\n]*misfold\.step = (\d+)[^\n]*)")
 
 
@@ -53,7 +58,7 @@ def short_name(pattern: str) -> str:
 
 def _with_ops_shown(module: str) -> list[str]:
     """The module with none of its ops shown, with one, and so on, up to all of them."""
-    hidden = _OP.sub(rf"\1{HIDDEN}", module)
+    hidden = _OP.sub(rf"\1\2{HIDDEN}\3", module)
     count = hidden.count(f'"{HIDDEN}')
     if count > MOST_OPS:
         return [module]
@@ -68,9 +73,10 @@ def _outline(module: str) -> str:
 def _show_next(module: str, number: int) -> tuple[str, str]:
     """Shows the first hidden op, and marks it for the log. Returns its name too."""
     before, _, rest = module.partition(f'"{HIDDEN}')
-    end = re.search(r'\n    [%"]', rest)
+    indent = before.rpartition("\n")[2].partition("%")[0]
+    end = re.search(rf'\n{indent}[%"]', rest)
     types = rest.rfind(" : (", 0, end.start() if end else len(rest))
-    mark = f"misfold.step = {number}}}"
+    mark = f"misfold.step = {number} : i64}}"
     head = f"{rest[: types - 1]}, {mark}" if rest[types - 1] == "}" else f"{rest[:types]} {{{mark}"
     return rest.partition('"')[0], f'{before}"{head}{rest[types:]}'
 

@@ -22,7 +22,7 @@ from opt_tool import EMPTY_MODULE, Job, OptTool, Result, renumbered
 
 CANONICALIZE = "canonicalize"
 PIPELINE_OPTION = "pipeline"
-_OP_AND_TYPES = re.compile(r'= "([\w.]+)"\(%.* : (\(.*)')
+_OP_AND_TYPES = re.compile(r'= "([\w.]+)"\(%(?:.* : (\(.*))?')
 # A pass with its options, or a nested pipeline.
 _PASS = re.compile(r"(?:\{[^}]*\}|\([^)]*\)+|[^,{(])+")
 
@@ -51,6 +51,10 @@ def _rewritten_ops(before: str, after: str) -> set[str]:
     """The ops that are gone or have other types. The tool spells constants in its own way."""
     lost = set(_OP_AND_TYPES.findall(before)) - set(_OP_AND_TYPES.findall(after))
     return {op for op, _ in lost}
+
+
+def _has_other_ops(before: str, after: str) -> bool:
+    return _OP_AND_TYPES.findall(before) != _OP_AND_TYPES.findall(after)
 
 
 def _same(a: Result, b: Result) -> bool:
@@ -122,7 +126,7 @@ class OptPipeline:
     def _changes_of(self, module: str, of_pass: Pass) -> list[_Change]:
         result = self._run(module, [of_pass])
         changes = []
-        if of_pass.is_greedy and (result.failure or _rewritten_ops(module, result.module)):
+        if of_pass.is_greedy and (result.failure or _has_other_ops(module, result.module)):
             changes = [
                 _Change(of_pass.name, step.rule or of_pass.name, step.result)
                 for step in self._stepper.steps([_whole(module, [of_pass])])[0]
