@@ -5,6 +5,7 @@
 
 #include "dialects/mlir/reader.h"
 #include "dialects/mlir/stablehlo/reader.h"
+#include "dialects/mlir/tosa/text.h"
 #include "dialects/mlir/values.h"
 #include "dialects/mlir/writer.h"
 #include "embed/libfuzzer.h"
@@ -36,11 +37,18 @@ void CheckStableHlo(const Module& module) {
   if (graph.ok() && !Verify(*graph).ok()) std::abort();
 }
 
+void CheckTosa(const Module& module) {
+  const absl::StatusOr<Graph> graph = tosa::GraphOf(module);
+  if (graph.ok() && !(Verify(*graph).ok() && tosa::TextOf(*graph).ok()))
+    std::abort();
+}
+
 void CheckSyntax(const std::string& input) {
   const absl::StatusOr<Module> module = ParseGenericForm(input, "input");
   if (!module.ok()) return;
   CheckTensors(module->operations);
   CheckStableHlo(*module);
+  CheckTosa(*module);
   const std::string text = ModuleText(module->operations);
   const absl::StatusOr<Module> again = ParseGenericForm(text, "printed");
   // The module that is printed around it nests one level deeper.

@@ -64,6 +64,7 @@ DIALECTS = (
         extensions=(".mlir",),
         text_pattern=r'= "?(stablehlo|chlo)\.',
     ),
+    Dialect(name="tosa", field="graph", extensions=(".mlir",), text_pattern=r'= "?tosa\.'),
     Dialect(name="hlo", field="graph", extensions=(".hlo",), text_pattern=r"\b(HloModule|ENTRY)\b"),
 )
 

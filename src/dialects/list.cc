@@ -6,6 +6,7 @@
 #include "dialects/hlo/reader.h"
 #include "dialects/hlo/values.h"
 #include "dialects/mlir/stablehlo/dialect.h"
+#include "dialects/mlir/tosa/dialect.h"
 #include "dialects/onnx/dialect.h"
 #include "ops/families.h"
 
@@ -13,7 +14,7 @@ namespace misfold {
 
 absl::Span<const Dialect* const> Dialects() {
   static const std::array kAll = {&OnnxDialect(), &HloDialect(),
-                                  &StableHloDialect()};
+                                  &StableHloDialect(), &TosaDialect()};
   return kAll;
 }
 
@@ -21,6 +22,7 @@ const OpTable& Ops() {
   static const OpTable* const table = [] {
     std::vector<Op> ops = CoreOps();
     AddOnnxOps(ops);
+    AddTosaOps(ops);
     return new OpTable(std::move(ops));
   }();
   return *table;

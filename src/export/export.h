@@ -18,7 +18,7 @@ struct Exported {
 inline constexpr absl::string_view kInputLiteralsSuffix = ".inputs.pbtxt";
 
 inline constexpr absl::string_view kExportFormats =
-    "hlo, stablehlo, jax, gtest, iree, onnx, onnxtxt, python or issue";
+    "hlo, stablehlo, jax, gtest, iree, lit, onnx, onnxtxt, python or issue";
 
 absl::StatusOr<Exported> Export(const Finding& finding,
                                 absl::string_view format);

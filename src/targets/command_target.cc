@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
+#include "dialects/command_habits.h"
 #include "dialects/list.h"
 #include "ir/builder.h"
 #include "support/memory.h"
@@ -20,6 +21,7 @@ namespace {
 
 // As in Automake and Meson: the command declines this case.
 constexpr int kSkipExitStatus = 77;
+constexpr int kGraphsPerFile = 128;
 
 // If a command fails on all of these, it is assumed to fail on every graph.
 std::vector<Graph> SimplestGraphs(const Dialect& dialect) {
@@ -59,8 +61,10 @@ class CommandTarget final : public Target {
         in_(folder_.path() / absl::StrCat("in", dialect.extensions[0])),
         out_(folder_.path() / absl::StrCat("out", dialect.extensions[0])),
         prints_graph_(!Mentions(command, "{out}")),
-        command_(std::move(command)) {
+        command_(std::move(command)),
+        habits_(CommandHabitsOf(dialect)) {
     SetDialect(dialect, info_);
+    if (habits_ != nullptr) info_.batch_size = kGraphsPerFile;
     for (std::string& word : command_)
       absl::StrReplaceAll({{"{in}", in_.string()}, {"{out}", out_.string()}},
                           &word);
@@ -73,19 +77,88 @@ class CommandTarget final : public Target {
   absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) override {
     std::vector<Answer> answers;
-    for (const Request& request : requests) {
-      absl::StatusOr<Answer> answer = AnswerTo(*request.graph);
-      const absl::Status status =
-          answer.ok() && IsRefusal(*answer) ? CheckItWorks() : answer.status();
-      if (absl::IsCancelled(status))
-        return CutShort(std::move(answers), requests.size());
-      MISFOLD_RETURN_IF_ERROR(status);
-      answers.push_back(*std::move(answer));
-    }
+    absl::Status status = LearnHabits();
+    if (status.ok())
+      status = habits_ != nullptr ? RunTogether(requests, answers)
+                                  : RunEach(requests, answers);
+    if (absl::IsCancelled(status))
+      return CutShort(std::move(answers), requests.size());
+    MISFOLD_RETURN_IF_ERROR(status);
     return answers;
   }
 
  private:
+  absl::Status RunEach(absl::Span<const Request> requests,
+                       std::vector<Answer>& answers) {
+    for (const Request& request : requests) {
+      MISFOLD_ASSIGN_OR_RETURN(Answer answer, AnswerTo(*request.graph));
+      if (IsRefusal(answer)) MISFOLD_RETURN_IF_ERROR(CheckItWorks());
+      answers.push_back(std::move(answer));
+    }
+    return absl::OkStatus();
+  }
+
+  // One failing graph fails the whole file, which is then halved.
+  absl::Status RunTogether(absl::Span<const Request> requests,
+                           std::vector<Answer>& answers) {
+    constexpr size_t kFewGraphs = 2;
+    if (requests.size() <= kFewGraphs) return RunEach(requests, answers);
+    std::vector<std::string> graphs;
+    for (const Request& request : requests) {
+      MISFOLD_ASSIGN_OR_RETURN(graphs.emplace_back(),
+                               DialectOf(info_).write(*request.graph));
+    }
+    MISFOLD_ASSIGN_OR_RETURN(const std::string file, habits_->join(graphs));
+    AnswerDecoder whole(/*verified=*/false);
+    MISFOLD_ASSIGN_OR_RETURN(std::string output, OutputFor(file, whole));
+    // Each half of a file that hangs would wait for the timeout again.
+    if (std::move(whole).Finish().failure.kind == Kind::kHang)
+      return RunEach(requests, answers);
+    const auto results = habits_->split(std::move(output), requests.size());
+    if (!results.ok()) {
+      const size_t half = requests.size() / 2;
+      MISFOLD_RETURN_IF_ERROR(RunTogether(requests.first(half), answers));
+      return RunTogether(requests.subspan(half), answers);
+    }
+    for (size_t i = 0; i < requests.size(); ++i) {
+      AnswerDecoder decoder = DecoderFor(*requests[i].graph);
+      decoder.AddGraph((*results)[i]);
+      answers.push_back(std::move(decoder).Finish());
+    }
+    has_worked_ = true;
+    return absl::OkStatus();
+  }
+
+  absl::Status LearnHabits() {
+    if (habits_ == nullptr || knows_habits_) return absl::OkStatus();
+    AnswerDecoder unused(/*verified=*/false);
+    MISFOLD_ASSIGN_OR_RETURN(
+        const std::string simplest,
+        DialectOf(info_).write(SimplestGraphs(DialectOf(info_)).back()));
+    MISFOLD_ASSIGN_OR_RETURN(std::string output, OutputFor(simplest, unused));
+    if (!output.empty() && !absl::StrContains(output, habits_->plain_sign)) {
+      command_.emplace_back(habits_->plain_flag);
+      const auto plain = OutputFor(simplest, unused);
+      if (plain.value_or("").empty()) command_.pop_back();
+    }
+    if (habits_->respell != nullptr) {
+      MISFOLD_ASSIGN_OR_RETURN(output, OutputFor(habits_->probe, unused));
+      if (output.empty()) {
+        MISFOLD_ASSIGN_OR_RETURN(
+            output, OutputFor(habits_->respell(habits_->probe), unused));
+        is_older_ = !output.empty();
+      }
+    }
+    knows_habits_ = true;
+    return absl::OkStatus();
+  }
+
+  static AnswerDecoder DecoderFor(const Graph& graph) {
+    AnswerDecoder decoder(/*verified=*/false, &graph);
+    decoder.Add({"stage", "optimize"});
+    return decoder;
+  }
+
   // A mistyped flag must not be reported as a finding.
   absl::Status CheckItWorks() {
     std::string cause;
@@ -104,13 +177,16 @@ class CommandTarget final : public Target {
   }
 
   absl::StatusOr<Answer> AnswerTo(const Graph& graph) {
-    if (limits_.stop() == Stop::kNow) return absl::CancelledError(kNotRun);
     MISFOLD_ASSIGN_OR_RETURN(const std::string bytes,
                              DialectOf(graph).write(graph));
-    AnswerDecoder decoder(/*verified=*/false, &graph);
-    decoder.Add({"stage", "optimize"});
-    const absl::Status status = WithinMemory(
-        "reading the command's graph", [&] { return RunOne(bytes, decoder); });
+    AnswerDecoder decoder = DecoderFor(graph);
+    const absl::Status status =
+        WithinMemory("reading the command's graph", [&]() -> absl::Status {
+          MISFOLD_ASSIGN_OR_RETURN(const std::string output,
+                                   OutputFor(bytes, decoder));
+          if (!output.empty()) decoder.AddGraph(output);
+          return absl::OkStatus();
+        });
     if (absl::IsResourceExhausted(status))
       return Answer{.skipped = std::string(status.message())};
     MISFOLD_RETURN_IF_ERROR(status);
@@ -119,8 +195,13 @@ class CommandTarget final : public Target {
     return answer;
   }
 
-  absl::Status RunOne(const std::string& bytes, AnswerDecoder& decoder) {
-    MISFOLD_RETURN_IF_ERROR(WriteFile(in_, bytes, /*durable=*/false));
+  // Runs the command. If its output is empty, `decoder` is told why.
+  absl::StatusOr<std::string> OutputFor(absl::string_view bytes,
+                                        AnswerDecoder& decoder) {
+    if (limits_.stop() == Stop::kNow) return absl::CancelledError(kNotRun);
+    MISFOLD_RETURN_IF_ERROR(
+        is_older_ ? WriteFile(in_, habits_->respell(bytes), /*durable=*/false)
+                  : WriteFile(in_, bytes, /*durable=*/false));
     unlink(out_.c_str());
     const Descriptor printed(
         prints_graph_ ? open(out_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
@@ -146,26 +227,30 @@ class CommandTarget final : public Target {
                                               : OutOfTimeMessage(limits));
       group_.Kill();
       log_.Take();
-      return absl::OkStatus();
+      return "";
     }
-    ReadResult(*status, decoder);
-    return absl::OkStatus();
+    return ReadResult(*status, decoder);
   }
 
-  void ReadResult(int status, AnswerDecoder& decoder) {
+  std::string ReadResult(int status, AnswerDecoder& decoder) {
     // The folder's name differs from run to run, and a message must not.
     printed_ =
         absl::StrReplaceAll(log_.Take(), {{folder_.path().string() + "/", ""}});
-    const std::string message = CrashMessage(DescribeExit(status), printed_);
-    if (!WIFEXITED(status)) return decoder.Fail(Kind::kCrash, message);
-    if (WEXITSTATUS(status) == kSkipExitStatus)
-      return decoder.Skip(absl::StrCat("the command declined: ", message));
-    if (WEXITSTATUS(status) != 0)
-      return decoder.Fail(Kind::kInvalidOutput, message);
-    const absl::StatusOr<std::string> text = ReadFile(out_);
-    if (!text.ok() || text->empty())
-      return decoder.Skip("the command wrote no graph");
-    decoder.AddGraph(*text);
+    const std::string message = CrashMessage(
+        DescribeExit(status),
+        habits_ != nullptr ? habits_->cause_in(printed_) : printed_);
+    std::string text;
+    if (!WIFEXITED(status)) {
+      decoder.Fail(Kind::kCrash, message);
+    } else if (WEXITSTATUS(status) == kSkipExitStatus) {
+      decoder.Skip(absl::StrCat("the command declined: ", message));
+    } else if (WEXITSTATUS(status) != 0) {
+      decoder.Fail(Kind::kInvalidOutput, message);
+    } else {
+      text = ReadFile(out_).value_or("");
+      if (text.empty()) decoder.Skip("the command wrote no graph");
+    }
+    return text;
   }
 
   TargetInfo info_ = {.label = "cmd"};
@@ -175,6 +260,9 @@ class CommandTarget final : public Target {
   Path out_;
   bool prints_graph_;
   Arguments command_;
+  const CommandHabits* habits_;
+  bool knows_habits_ = false;
+  bool is_older_ = false;
   ProcessGroup group_;
   OutputLog log_;
   std::string printed_;

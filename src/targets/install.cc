@@ -22,6 +22,8 @@ constexpr auto kInstallables = std::to_array<Installable>({
      "python", "jax_worker.py", "jaxlib"},
     {"onnxruntime", "ONNX Runtime's optimization levels and CPU kernels",
      "targets/python/worker/", "python", "onnxruntime_worker.py", "numpy"},
+    {"tosa", "MLIR's canonicalizer and TOSA passes", "targets/python/worker/",
+     "opt"},
     {"onnxsim", "ONNX Simplifier", "targets/python/worker/", "python",
      "onnx_worker.py", "onnxruntime"},
     {"onnxoptimizer", "ONNX Optimizer", "targets/python/worker/", "python",

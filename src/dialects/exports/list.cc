@@ -2,6 +2,7 @@
 // reports, so they are compiled with export/, above the rest of their dialects.
 
 #include "dialects/hlo/exports/exports.h"
+#include "dialects/mlir/exports/lit.h"
 #include "dialects/mlir/stablehlo/exports/iree.h"
 #include "dialects/onnx/exports/exports.h"
 
@@ -11,7 +12,8 @@ std::vector<ExportFormat> DialectExports() {
   return {{"hlo", ExportHlo},       {"stablehlo", ExportStableHlo},
           {"jax", ExportJax},       {"gtest", ExportGtest},
           {"onnx", ExportOnnx},     {"onnxtxt", ExportOnnxText},
-          {"python", ExportPython}, {"iree", ExportIree}};
+          {"python", ExportPython}, {"iree", ExportIree},
+          {"lit", ExportLit}};
 }
 
 }  // namespace misfold

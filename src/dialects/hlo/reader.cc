@@ -53,6 +53,12 @@ class ModuleReader {
     }
     MISFOLD_RETURN_IF_ERROR(scanner_.error());
     entry->opset = opset_;
+    // A dialect that has no version to state is told by its ops.
+    for (const Node& node : entry->nodes) {
+      const Dialect* dialect = FindDialect(node.op->dialect);
+      if (dialect != nullptr && dialect->search.last_version == 0)
+        entry->dialect = dialect;
+    }
     return *std::move(entry);
   }
 

@@ -3,6 +3,7 @@
 set -euo pipefail
 cache=$1 worker=$2 version=$3 own_python=$4 name=$6 script=$7 other_package=$8
 here=$(cd "$(dirname "$0")" && pwd)
+[[ $name != tosa ]] || exec bash "$here/setup_tosa.sh" "$@"
 [[ -z $own_python ]] || exit 0
 
 fail() {

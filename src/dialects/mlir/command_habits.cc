@@ -1,0 +1,113 @@
+// The habits of tools that are built on MlirOptMain.
+
+#include "dialects/command_habits.h"
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "dialects/mlir/reader.h"
+#include "dialects/mlir/tosa/dialect.h"
+#include "dialects/mlir/tosa/text.h"
+#include "dialects/mlir/writer.h"
+
+namespace misfold::mlir {
+namespace {
+
+using SymbolVisitor = std::function<void(std::string&)>;
+
+// Visits each symbol that the operation defines or uses.
+void ForEachSymbol(Operation& operation, const SymbolVisitor& visit) {
+  for (auto* list : {&operation.properties, &operation.attributes}) {
+    for (Attribute& attribute : *list) {
+      if (attribute.kind == Attribute::Kind::kSymbol ||
+          attribute.name == "sym_name")
+        visit(attribute.text);
+    }
+  }
+  for (Region& region : operation.regions) {
+    for (Operation& inner : region.operations) ForEachSymbol(inner, visit);
+  }
+}
+
+std::string NumberedSymbol(absl::string_view symbol, size_t number) {
+  return absl::StrCat(symbol, "_", number);
+}
+
+absl::StatusOr<std::string> JoinModules(absl::Span<const std::string> graphs) {
+  std::vector<Operation> functions;
+  for (size_t i = 0; i < graphs.size(); ++i) {
+    MISFOLD_ASSIGN_OR_RETURN(Module module, ParseGenericForm(graphs[i], "in"));
+    for (Operation& function : module.operations) {
+      ForEachSymbol(function, [&](std::string& symbol) {
+        symbol = NumberedSymbol(symbol, i);
+      });
+      functions.push_back(std::move(function));
+    }
+  }
+  return ModuleText(functions);
+}
+
+// The function `entry` as @main, and all that it calls.
+absl::StatusOr<std::string> ModuleAround(const Module& module,
+                                         const std::string& entry) {
+  std::vector<Operation> functions;
+  std::vector<std::string> wanted = {entry};
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    const Operation* function = module.FindFunction(wanted[i]);
+    MISFOLD_REQUIRE(function != nullptr, "@", wanted[i], " is gone");
+    ForEachSymbol(functions.emplace_back(*function), [&](std::string& symbol) {
+      if (!absl::c_linear_search(wanted, symbol)) wanted.push_back(symbol);
+      if (symbol == entry) symbol = "main";
+    });
+  }
+  return ModuleText(functions);
+}
+
+absl::StatusOr<std::vector<std::string>> SplitModule(std::string text,
+                                                     size_t count) {
+  MISFOLD_ASSIGN_OR_RETURN(const Module module,
+                           ReadModule(std::move(text), "optimized"));
+  std::vector<std::string> graphs(count);
+  for (size_t i = 0; i < count; ++i) {
+    MISFOLD_ASSIGN_OR_RETURN(graphs[i],
+                             ModuleAround(module, NumberedSymbol("main", i)));
+  }
+  return graphs;
+}
+
+// What follows an error is the op, and what follows a crash is the stack.
+std::string CauseIn(absl::string_view printed) {
+  for (absl::string_view line : absl::StrSplit(printed, '\n')) {
+    for (absl::string_view sign : {"error: ", "Assertion ", "LLVM ERROR: "}) {
+      if (absl::StrContains(line, sign))
+        return std::string(line.substr(line.find(sign)));
+    }
+  }
+  return absl::StrContains(printed, "Stack dump") ? "" : std::string(printed);
+}
+
+constexpr absl::string_view kFunctionWithEnum = R"(
+func.func @main(%x: tensor<2xf32>) -> tensor<1xf32> {
+  %y = "tosa.reduce_max"(%x) <{axis = 0 : i32, nan_mode = #tosa.nan_mode<IGNORE>}> : (tensor<2xf32>) -> tensor<1xf32>
+  return %y : tensor<1xf32>
+})";
+
+constexpr CommandHabits kOptHabits = {.join = JoinModules,
+                                      .split = SplitModule,
+                                      .cause_in = CauseIn,
+                                      .plain_sign = "\"func.func\"",
+                                      .plain_flag = "--mlir-print-op-generic"};
+
+constexpr CommandHabits kTosaHabits = [] {
+  CommandHabits habits = kOptHabits;
+  habits.probe = kFunctionWithEnum;
+  habits.respell = tosa::WithEnumsAsStrings;
+  return habits;
+}();
+
+}  // namespace
+}  // namespace misfold::mlir
+
+const misfold::CommandHabits* misfold::CommandHabitsOf(const Dialect& dialect) {
+  if (&dialect == &TosaDialect()) return &mlir::kTosaHabits;
+  return dialect.extensions[0] == ".mlir" ? &mlir::kOptHabits : nullptr;
+}

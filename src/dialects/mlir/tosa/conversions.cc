@@ -1,0 +1,247 @@
+// cast, rescale and table.
+
+#include "dialects/mlir/tosa/draws.h"
+
+namespace misfold::tosa {
+namespace {
+
+bool IsCastInProfile(DType from, DType to) {
+  const TypeSet both = Only(from) | Only(to);
+  return from != to && (both & ~kProfileTypes) == 0 &&
+         ((both & kBool) == 0 || (both & kReals) == 0);
+}
+
+Lowered LowerCast(const Site& in) {
+  const DType type = in.declared_type();
+  MISFOLD_RETURN_IF_ERROR(
+      RequireProfile(in, IsCastInProfile(in[0].type(), type), "this cast"));
+  if (!IsFloat(in[0].type()) || !IsInteger(type)) return in[0].As(type);
+  return Saturated(in[0].As(DType::kF64).Core("round-nearest-even"), type);
+}
+
+NodeId GenerateCast(const Op& op, Draft& draft, NodeId x) {
+  const DType from = draft.shape(x).type;
+  TypeSet types = 0;
+  for (DType type : kElementTypes)
+    types |= IsCastInProfile(from, type) ? Only(type) : 0;
+  // Draft::Type favours the wide types, and narrowing is where casts go wrong.
+  if (draft.Percent(50)) types &= ~(kInt32 | Only(DType::kF32));
+  const std::optional<DType> type = draft.Type(types);
+  return type ? Emit(op, draft, {MaybeConstant(draft, x)}, {}, Shape(*type))
+              : kNoNode;
+}
+
+NodeId CastBack(const Node& done, Draft& draft, NodeId x) {
+  return Emit(*done.op, draft, {x}, {}, draft.shape(done.operands[0]));
+}
+
+// A signless type, as the flag of that name reads it.
+DType ReadAs(const Site& in, absl::string_view flag, DType type) {
+  if (in.Int(flag) == 0 || !IsSigned(type)) return type;
+  return type == DType::kS8 ? DType::kU8 : DType::kU16;
+}
+
+absl::StatusOr<double> RescaleZeroPoint(const Site& in, absl::string_view name,
+                                        DType stored, DType read) {
+  const int64_t point = in.Int(name);
+  const auto value = static_cast<double>(WrapTo(read, point));
+  MISFOLD_REQUIRE(WrapTo(stored, point) == point &&
+                      (value == 0 || ByteWidth(read) == 1 ||
+                       (read == DType::kU16 && value == 0x8000)),
+                  name, " ", point, " does not suit ", TypeName(read));
+  return value;
+}
+
+Value ListIn(const Site& in, absl::string_view name, DType type) {
+  const Ints& list = in.List(name);
+  return in[0].Literal(
+      Tabulate(Shape(type, {std::ssize(list)}),
+               [&](int64_t i) { return Element::Integer(list[i]); }));
+}
+
+bool AllWithin(const Ints& list, WideInt low, WideInt high) {
+  return absl::c_all_of(list, [&](int64_t x) { return x >= low && x <= high; });
+}
+
+absl::Status CheckRescale(const Site& in) {
+  const bool is_wide = in.Int("scale32") != 0;
+  const absl::string_view mode = in.Choice("rounding_mode");
+  if (mode == "INEXACT_ROUND")
+    return absl::UnimplementedError("INEXACT_ROUND is not supported");
+  MISFOLD_RETURN_IF_ERROR(RequireProfile(in, mode == "SINGLE_ROUND", mode));
+  MISFOLD_RETURN_IF_ERROR(
+      RequireProfile(in, Contains(kInts, in.declared_type()), "its type"));
+  MISFOLD_REQUIRE(IsInteger(in.declared_type()), "it gives integers");
+  MISFOLD_REQUIRE(is_wide || mode == "SINGLE_ROUND", mode, " needs scale32");
+  const int64_t flags = in.Int("input_unsigned") + in.Int("output_unsigned");
+  MISFOLD_REQUIRE(
+      flags == 0 || (flags == 1 && ByteWidth(in[0].type()) < 4 &&
+                     ByteWidth(in.declared_type()) < 4),
+      "only one side may be unsigned, and only between 8 and 16 bits");
+  const bool per_channel = in.Int("per_channel") != 0;
+  MISFOLD_REQUIRE(!per_channel || in[0].rank() > 0, "a scalar has no channels");
+  const auto channels =
+      static_cast<int>(per_channel ? in[0].size(in[0].rank() - 1) : 1);
+  for (absl::string_view name : {"multiplier", "shift"})
+    MISFOLD_RETURN_IF_ERROR(RequireEntries(name, in.List(name), channels));
+  MISFOLD_REQUIRE(AllWithin(in.List("multiplier"), 0,
+                            MaxInteger(is_wide ? DType::kS32 : DType::kS16)) &&
+                      AllWithin(in.List("shift"), 2, 62),
+                  "its multiplier or shift is out of range");
+  return absl::OkStatus();
+}
+
+Lowered LowerRescale(const Site& in) {
+  MISFOLD_RETURN_IF_ERROR(CheckRescale(in));
+  const DType from = ReadAs(in, "input_unsigned", in[0].type());
+  const DType to = ReadAs(in, "output_unsigned", in.declared_type());
+  MISFOLD_ASSIGN_OR_RETURN(
+      const double input_zp,
+      RescaleZeroPoint(in, "input_zp", in[0].type(), from));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const double output_zp,
+      RescaleZeroPoint(in, "output_zp", in.declared_type(), to));
+  const Ints dims =
+      in[0].rank() > 0 ? Ints{std::ssize(in.List("shift"))} : Ints{};
+  const Value multiplier = ListIn(in, "multiplier", DType::kS64).Reshaped(dims);
+  const Value shift = ListIn(in, "shift", DType::kS64).Reshaped(dims);
+  const Value x = in[0].As(from).As(DType::kS64) + -input_zp;
+  Value product = x * multiplier;
+  if (in.Choice("rounding_mode") == "DOUBLE_ROUND") {
+    const Value nudge = x.Is(Direction::kGe, x.Scalar(0))
+                            .Choose(x.Scalar(0x1p30), x.Scalar(-0x1p30));
+    product =
+        shift.Is(Direction::kGt, x.Scalar(31)).Choose(product + nudge, product);
+  }
+  const Value scaled = Scaled(product, x.Scalar(1), shift);
+  // With a 32-bit multiplier the input must fit the shift, and otherwise the
+  // result must fit 32 bits.
+  const bool is_wide = in.Int("scale32") != 0;
+  const Value limited = is_wide ? x : scaled;
+  const Value end =
+      is_wide ? x.Scalar(1).Apply("shift-left", shift + -1) : x.Scalar(0x1p31);
+  return Saturated(scaled + output_zp, to)
+      .As(in.declared_type())
+      .OnlyWhere(
+          limited.Is(Direction::kLt, end)
+              .Apply("and", limited.Is(Direction::kGe, end.Core("negate"))));
+}
+
+void RefitRescale(Node& node, OperandShapes in) {
+  const bool per_channel = FieldOf(node, "per_channel")[0] != 0;
+  for (absl::string_view name : {"multiplier", "shift"}) {
+    Ints& list = FieldOf(node, name);
+    if (!list.empty())
+      list.resize(per_channel && in[0]->rank() > 0 ? in[0]->dims.back() : 1,
+                  int64_t{list[0]});
+  }
+  for (const auto& [name, type] : {std::pair("input_zp", in[0]->type),
+                                   std::pair("output_zp", node.shape.type)}) {
+    if (ByteWidth(type) > 2) FieldOf(node, name) = {0};
+  }
+}
+
+NodeId GenerateRescale(const Op& op, Draft& draft, NodeId x) {
+  Random& random = draft.random();
+  const Shape shape = draft.shape(x);
+  const std::optional<DType> type =
+      draft.Type(draft.Percent(50) ? kInt8 : kInts);
+  if (!type) return kNoNode;
+  const int bits = draft.Percent(75) ? 30 : 14;
+  const bool per_channel = shape.rank() > 0 && draft.Percent(25);
+  Ints multipliers;
+  Ints shifts;
+  for (int64_t c = 0; c < (per_channel ? shape.dims.back() : 1); ++c) {
+    multipliers.push_back((int64_t{1} << bits) +
+                          (draft.Percent(50) ? 0 : random.Below(1 << bits)));
+    shifts.push_back(bits + random.Pick({0, 0, 0, 1, 1, 2, 5, -1, -3}));
+  }
+  const int64_t side = ByteWidth(shape.type) < 4 && *type != DType::kS32
+                           ? random.Pick({0, 0, 0, 1, 2})
+                           : 0;
+  const int64_t output_zp = *type == DType::kS8 && draft.Percent(60)
+                                ? SomeValue(*type, random).bits
+                                : 0;
+  const int64_t input_zp = SomeZeroPoint(draft, x);
+  return Emit(op, draft, {MaybeConstant(draft, x)},
+              {{"multiplier", multipliers},
+               {"shift", shifts},
+               {"input_zp", {input_zp}},
+               {"output_zp", {output_zp}},
+               {"scale32", {bits == 30 ? 0 : 1}},
+               {"per_channel", {per_channel ? 1 : 0}},
+               {"input_unsigned", {side & 1}},
+               {"output_unsigned", {side >> 1}}},
+              Shape(*type));
+}
+
+constexpr int kNarrowTableSize = 256;
+constexpr int kWideTableSize = 513;
+
+// 16-bit values interpolate between entries, with 7 bits of fraction.
+Lowered LowerTable(const Site& in) {
+  const DType type = in[0].type();
+  const bool is_wide = type == DType::kS16;
+  MISFOLD_REQUIRE(is_wide || type == DType::kS8, "it takes s8 or s16");
+  MISFOLD_REQUIRE(
+      std::ssize(in.List("table")) ==
+              (is_wide ? kWideTableSize : kNarrowTableSize) &&
+          AllWithin(in.List("table"), MinInteger(type), MaxInteger(type)),
+      "its table does not suit ", TypeName(type));
+  const Value place =
+      in[0].As(DType::kS32) + -static_cast<double>(MinInteger(type));
+  if (!is_wide) return ListIn(in, "table", type).Taken(0, place);
+  const Value table = ListIn(in, "table", DType::kS32);
+  const Value index = place.Apply("shift-right-logical", place.Scalar(7));
+  const Value base = table.Taken(0, index);
+  const Value slope = table.Taken(0, index + 1) - base;
+  return (base * 128 + slope * place.Apply("and", place.Scalar(127)))
+      .OnlyWhere(slope.As(type).As(DType::kS32).Is(Direction::kEq, slope));
+}
+
+NodeId GenerateTable(const Op& op, Draft& draft, NodeId x) {
+  const int64_t slope = draft.random().Pick({0, 1, 1, -1, 3});
+  const int64_t offset = draft.Amount();
+  Ints table;
+  for (int64_t i = 0; i < kNarrowTableSize; ++i)
+    table.push_back(static_cast<int64_t>(
+        WrapTo(DType::kS8, slope * (i - kNarrowTableSize / 2) + offset)));
+  return Emit(op, draft, {MaybeConstant(draft, x)}, {{"table", table}});
+}
+
+}  // namespace
+
+Definitions ConversionOps() {
+  return {
+      {"tosa.cast",
+       kProfileTypes,
+       1,
+       {},
+       LowerCast,
+       GenerateCast,
+       22,
+       nullptr,
+       CastBack},
+      {"tosa.rescale",
+       kInts,
+       1,
+       {AsOperand(kit::Labels("multiplier")), AsOperand(kit::Labels("shift")),
+        ZeroPoint("input_zp"), ZeroPoint("output_zp"), kit::SetFlag("scale32"),
+        kit::Choice("rounding_mode",
+                    {"SINGLE_ROUND", "DOUBLE_ROUND", "INEXACT_ROUND"}),
+        kit::Flag("per_channel"), kit::Flag("input_unsigned"),
+        kit::Flag("output_unsigned")},
+       LowerRescale,
+       GenerateRescale,
+       6,
+       RefitRescale},
+      {"tosa.table",
+       kInt8,
+       1,
+       {AsOperand(kit::Labels("table"))},
+       LowerTable,
+       GenerateTable,
+       1}};
+}
+
+}  // namespace misfold::tosa

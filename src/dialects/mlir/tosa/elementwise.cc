@@ -1,0 +1,317 @@
+// TOSA's arithmetic, logic, comparisons and activations.
+
+#include "dialects/mlir/tosa/draws.h"
+
+namespace misfold::tosa {
+namespace {
+
+constexpr TypeSet kArithmetic = kInt32 | kReals;
+
+// TOSA broadcasts axes of size 1, and adds none.
+absl::Status RequireOneRank(const Site& in) {
+  for (const Value& operand : in.operands())
+    MISFOLD_REQUIRE(operand.rank() == in[0].rank(),
+                    "its operands must have one rank");
+  return absl::OkStatus();
+}
+
+absl::Status RequirePair(const Site& in) {
+  MISFOLD_REQUIRE(in[0].type() == in[1].type(),
+                  "its operands must have one type");
+  return RequireOneRank(in);
+}
+
+// The core op that does the same.
+absl::string_view CoreOpOf(const Site& in) {
+  static const auto* const kNames =
+      new absl::flat_hash_map<absl::string_view, absl::string_view>{
+          {"sub", "subtract"},
+          {"intdiv", "divide"},
+          {"pow", "power"},
+          {"bitwise_and", "and"},
+          {"bitwise_or", "or"},
+          {"bitwise_xor", "xor"},
+          {"bitwise_not", "not"},
+          {"logical_and", "and"},
+          {"logical_or", "or"},
+          {"logical_xor", "xor"},
+          {"logical_not", "not"},
+          {"logical_left_shift", "shift-left"},
+          {"logical_right_shift", "shift-right-logical"},
+          {"arithmetic_right_shift", "shift-right-arithmetic"},
+          {"clz", "count-leading-zeros"},
+          {"exp", "exponential"},
+          {"sin", "sine"},
+          {"cos", "cosine"},
+          {"sigmoid", "logistic"}};
+  const absl::string_view name =
+      in.node().op->schema->name.substr(kDialectName.size() + 1);
+  const auto found = kNames->find(name);
+  return found == kNames->end() ? name : found->second;
+}
+
+Lowered LowerUnary(const Site& in) { return in[0].Core(CoreOpOf(in)); }
+
+Lowered LowerBinary(const Site& in) {
+  MISFOLD_RETURN_IF_ERROR(RequirePair(in));
+  return in[0].Apply(CoreOpOf(in), in[1]);
+}
+
+Value ExtremeOf(const Site& in, absl::string_view op, Value a, Value b) {
+  const Value plain = a.Apply(op, b);
+  return IgnoresNans(in) ? IsNan(a).Choose(b, IsNan(b).Choose(a, plain))
+                         : plain;
+}
+
+Lowered LowerExtreme(const Site& in) {
+  MISFOLD_RETURN_IF_ERROR(RequirePair(in));
+  return ExtremeOf(in, CoreOpOf(in), in[0], in[1]);
+}
+
+Lowered LowerClamp(const Site& in) {
+  MISFOLD_REQUIRE(
+      DecodeReal(in.Int("min_val")) <= DecodeReal(in.Int("max_val")),
+      "min_val must not exceed max_val");
+  MISFOLD_ASSIGN_OR_RETURN(const Value low,
+                           NumberIn(in, "min_val", in[0].type()));
+  MISFOLD_ASSIGN_OR_RETURN(const Value high,
+                           NumberIn(in, "max_val", in[0].type()));
+  return Min(ExtremeOf(in, "maximum", in[0], low), high);
+}
+
+template <Direction kDirection>
+Lowered LowerComparison(const Site& in) {
+  MISFOLD_RETURN_IF_ERROR(RequirePair(in));
+  return in[0].Is(kDirection, in[1]);
+}
+
+Lowered LowerShift(const Site& in) {
+  MISFOLD_RETURN_IF_ERROR(RequirePair(in));
+  const Value amount = in[1];
+  const absl::string_view op = CoreOpOf(in);
+  Value result = in[0].Apply(op, amount);
+  if (in.Int("round") != 0) {
+    const Value last_bit =
+        in[0].Apply(op, amount + -1).Apply("and", amount.Scalar(1));
+    result = amount.Is(Direction::kGt, amount.Scalar(0))
+                 .Choose(result + last_bit, result);
+  }
+  const Value width = amount.Scalar(BitWidth(amount.type()));
+  return result.OnlyWhere(amount.Is(Direction::kGe, amount.Scalar(0))
+                              .Apply("and", amount.Is(Direction::kLt, width)));
+}
+
+Lowered LowerMul(const Site& in) {
+  MISFOLD_RETURN_IF_ERROR(RequirePair(in));
+  const int64_t shift = in.Int("shift");
+  MISFOLD_REQUIRE(
+      shift == 0 || (shift > 0 && shift < 64 && in[0].type() == DType::kS32),
+      "a shift must be from 0 to 63, and needs s32");
+  if (IsFloat(in[0].type())) return in[0] * in[1];
+  const DType type = ResultType(in, DType::kS32);
+  // The low bits are the result, so wrapping is no overflow.
+  if (shift == 0)
+    return (in[0].As(DType::kU64) * in[1].As(DType::kU64)).As(type);
+  const Value a = in[0].As(DType::kS64);
+  const Value wide =
+      Scaled(a, in[1].As(DType::kS64), a.Scalar(static_cast<double>(shift)));
+  const Value result = wide.As(type);
+  return result.OnlyWhere(result.As(DType::kS64).Is(Direction::kEq, wide));
+}
+
+Lowered LowerNegate(const Site& in) {
+  const DType type = in[0].type();
+  const bool is_narrow = IsInteger(type) && ByteWidth(type) < 4;
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value x,
+      WithoutZeroPoint(in, "input1_zp", in[0], is_narrow ? DType::kS32 : type));
+  return WithZeroPoint(in, x.Core("negate"), type);
+}
+
+Lowered LowerSelect(const Site& in) {
+  MISFOLD_RETURN_IF_ERROR(RequireOneRank(in));
+  MISFOLD_REQUIRE(in[0].type() == DType::kPred, "its condition must be a pred");
+  MISFOLD_RETURN_IF_ERROR(
+      RequireProfile(in, Contains(kProfileTypes, in[1].type()), "its type"));
+  return in[0].Choose(in[1], in[2]);
+}
+
+NodeIds SomePair(Draft& draft, NodeId x) {
+  x = MaybeConstant(draft, x);
+  const Shape shape = draft.shape(x);
+  const NodeId other =
+      Partner(draft, x, Shape(shape.type, Broadcastable(draft, shape.dims)));
+  return draft.Percent(60) ? NodeIds{x, other} : NodeIds{other, x};
+}
+
+NodeId GenerateOnPair(const Op& op, Draft& draft, NodeId x) {
+  return Emit(op, draft, SomePair(draft, x));
+}
+
+NodeId GenerateMul(const Op& op, Draft& draft, NodeId x) {
+  NodeIds pair = SomePair(draft, x);
+  if (draft.shape(x).type != DType::kS32 || draft.Percent(50))
+    return Emit(op, draft, pair);
+  const int shift = draft.random().Pick({1, 1, 2, 3, 8, 15, 30, 31, 32, 63});
+  // A factor of one, in fixed point.
+  if (pair[1] != kNoNode && draft.Percent(25))
+    pair[1] = draft.Constant(Tensor::Filled(
+        draft.shape(pair[1]),
+        Element::Integer(WrapTo(DType::kS32, WideInt{1} << shift))));
+  return Emit(op, draft, pair, {{"shift", {shift}}});
+}
+
+void RefitMul(Node& node, OperandShapes in) {
+  if (in[0]->type != DType::kS32) FieldOf(node, "shift") = {0};
+}
+
+NodeId GenerateShift(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape(draft.shape(x).type,
+                    Broadcastable(draft, draft.shape(x).dims));
+  const int64_t bound = draft.Percent(60) ? 4 : BitWidth(shape.type);
+  const NodeId amounts =
+      draft.Percent(15)
+          ? draft.Operand(shape)
+          : draft.Constant(Tabulate(shape, [&](int64_t) {
+              return Element::Integer(draft.random().Below(bound));
+            }));
+  Settings settings;
+  if (!op.fields.empty()) settings = {{"round", {draft.random().Below(2)}}};
+  return Emit(op, draft, {MaybeConstant(draft, x), amounts}, settings);
+}
+
+NodeId GenerateNegate(const Op& op, Draft& draft, NodeId x) {
+  const int64_t input = SomeZeroPoint(draft, x);
+  const int64_t output = draft.Percent(40) ? input : SomeZeroPoint(draft, x);
+  return Emit(op, draft, {MaybeConstant(draft, x)},
+              {{"input1_zp", {input}}, {"output_zp", {output}}});
+}
+
+NodeId GenerateClamp(const Op& op, Draft& draft, NodeId x) {
+  const DType type = draft.shape(x).type;
+  const auto bound = [&](double sign) {
+    const double number =
+        draft.Percent(30)
+            ? sign * (IsFloat(type) && draft.Percent(40) ? FormatOf(type).max
+                                                         : HUGE_VAL)
+            : SomeValue(type, draft.random()).number(type);
+    return std::isnan(number) ? 0 : number;
+  };
+  const double first = bound(-1);
+  const double second = bound(1);
+  return Emit(op, draft, {MaybeConstant(draft, x)},
+              {{"min_val", {EncodeReal(std::min(first, second))}},
+               {"max_val", {EncodeReal(std::max(first, second))}}});
+}
+
+NodeId GenerateSelect(const Op& op, Draft& draft, NodeId x) {
+  const Shape shape = draft.shape(x);
+  const auto operand = [&](DType type) {
+    return Partner(draft, x, Shape(type, Broadcastable(draft, shape.dims)));
+  };
+  if (shape.type == DType::kPred && draft.Percent(70)) {
+    const DType type = draft.Type(kProfileTypes).value_or(DType::kPred);
+    return Emit(op, draft, {x, operand(type), operand(type)});
+  }
+  NodeId condition = operand(DType::kPred);
+  if (draft.Percent(20)) condition = draft.Add("tosa.logical_not", {condition});
+  const NodeId other = operand(shape.type);
+  return Emit(op, draft,
+              draft.Percent(50) ? NodeIds{condition, x, other}
+                                : NodeIds{condition, other, x});
+}
+
+NodeId UndoExpOrLog(const Node& done, Draft& draft, NodeId x) {
+  return draft.Add(done.op->name == "tosa.exp" ? "tosa.log" : "tosa.exp", {x});
+}
+
+Definition OnOne(absl::string_view name, TypeSet domain, int weight,
+                 decltype(Op::undo) undo = nullptr) {
+  return {name,          domain, 1,       {},  LowerUnary,
+          GenerateOnOne, weight, nullptr, undo};
+}
+
+Definition OnPair(absl::string_view name, TypeSet domain, int weight,
+                  decltype(Schema::lower) lower = LowerBinary,
+                  std::vector<AttributeSchema> fields = {}) {
+  return {name,  domain,
+          2,     std::move(fields),
+          lower, lower == LowerShift ? GenerateShift : GenerateOnPair,
+          weight};
+}
+
+}  // namespace
+
+Definitions ElementwiseOps() {
+  return {
+      OnPair("tosa.add", kArithmetic, 22),
+      OnPair("tosa.sub", kArithmetic, 18),
+      OnPair("tosa.intdiv", kInt32, 18),
+      OnPair("tosa.pow", kReals, 3),
+      OnPair("tosa.maximum", kArithmetic, 6, LowerExtreme, {NanMode()}),
+      OnPair("tosa.minimum", kArithmetic, 6, LowerExtreme, {NanMode()}),
+      OnPair("tosa.equal", kArithmetic, 8, LowerComparison<Direction::kEq>),
+      OnPair("tosa.greater", kArithmetic, 8, LowerComparison<Direction::kGt>),
+      OnPair("tosa.greater_equal", kArithmetic, 8,
+             LowerComparison<Direction::kGe>),
+      OnPair("tosa.bitwise_and", kInts, 2),
+      OnPair("tosa.bitwise_or", kInts, 2),
+      OnPair("tosa.bitwise_xor", kInts, 2),
+      OnPair("tosa.logical_and", kBool, 4),
+      OnPair("tosa.logical_or", kBool, 4),
+      OnPair("tosa.logical_xor", kBool, 4),
+      OnPair("tosa.logical_left_shift", kInts, 2, LowerShift),
+      OnPair("tosa.logical_right_shift", kInts, 2, LowerShift),
+      OnPair("tosa.arithmetic_right_shift", kInts, 3, LowerShift,
+             {kit::Flag("round")}),
+      {"tosa.mul",
+       kInts | kReals,
+       2,
+       {AsOperand({.name = "shift"})},
+       LowerMul,
+       GenerateMul,
+       24,
+       RefitMul},
+      OnOne("tosa.abs", kArithmetic, 6),
+      OnOne("tosa.bitwise_not", kInts, 2, Repeat),
+      OnOne("tosa.logical_not", kBool, 8, Repeat),
+      OnOne("tosa.clz", kInt32, 1),
+      OnOne("tosa.exp", kReals, 4, UndoExpOrLog),
+      OnOne("tosa.log", kReals, 4, UndoExpOrLog),
+      OnOne("tosa.ceil", kReals, 2),
+      OnOne("tosa.floor", kReals, 2),
+      OnOne("tosa.rsqrt", kReals, 2),
+      OnOne("tosa.sin", kReals, 1),
+      OnOne("tosa.cos", kReals, 1),
+      OnOne("tosa.erf", kReals, 1),
+      OnOne("tosa.sigmoid", kReals, 1),
+      OnOne("tosa.tanh", kReals, 1),
+      {"tosa.reciprocal",
+       kReals,
+       1,
+       {},
+       [](const Site& in) -> Lowered { return in[0].Scalar(1) / in[0]; },
+       GenerateOnOne,
+       6},
+      {"tosa.negate",
+       kInts | kReals,
+       1,
+       {ZeroPoint("input1_zp"), ZeroPoint("output_zp")},
+       LowerNegate,
+       GenerateNegate,
+       12,
+       nullptr,
+       Repeat},
+      {"tosa.clamp",
+       kInt8 | kReals,
+       1,
+       {Number("min_val"), Number("max_val"), NanMode()},
+       LowerClamp,
+       GenerateClamp,
+       18},
+      // Any value may be a branch, so the lowering checks the condition.
+      {"tosa.select", kProfileTypes, 3, {}, LowerSelect, GenerateSelect, 14},
+  };
+}
+
+}  // namespace misfold::tosa
