@@ -36,7 +36,7 @@ TEST(Generator, GraphsAndTheirMutantsAreValidAndSurviveText) {
     previous = graph;
   }
   for (const Op& op : Ops().ops())
-    EXPECT_TRUE(op.weight < 4 || op.onnx != nullptr || seen.contains(&op))
+    EXPECT_TRUE(op.weight < 4 || !op.dialect.empty() || seen.contains(&op))
         << op.name;
 }
 
