@@ -161,7 +161,8 @@ class OptTool:
             "--allow-unregistered-dialect",
             "--split-input-file",
             "--run-reproducer",
-            *(["--log-actions-to=/dev/stderr"] if logs_patterns else []),
+            # LLVM deletes its output files when it crashes. This name cannot be deleted.
+            *(["--log-actions-to=/proc/self/fd/2"] if logs_patterns else []),
         ]
         self._process = _Process([*command, *flags])
         self._logs_patterns = logs_patterns
