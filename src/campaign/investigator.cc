@@ -170,7 +170,8 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
     MISFOLD_ASSIGN_OR_RETURN(reduced, WithoutFolding(std::move(reduced)));
     MISFOLD_ASSIGN_OR_RETURN(unknown, PeelKnown(std::move(reduced)));
     if (!unknown) break;
-    if (Fingerprint(unknown->graph) != fingerprint)
+    // The reducer may turn back into constants what WithoutFolding made inputs.
+    if (Fingerprint(unknown->graph) != fingerprint && depth <= kDeepest)
       return Resolve(*std::move(unknown), depth + 1);
     const Ledger::Sketch sketch = {
         DefectId(unknown->symptom(), coarse, unknown->options),

@@ -211,8 +211,10 @@ std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
   const Pattern pattern = TellingOps(symptom, whole_pattern);
   // Sums, so that the order of operands and of outputs does not count.
   std::vector<uint64_t> hashes;
+  // A converter that folds constants runs the same function as execution does.
+  const std::string stage = NamesCrashSite(symptom.gist) ? "" : symptom.stage;
   uint64_t total =
-      StableHash(absl::StrCat(KindName(symptom.kind), "\n", symptom.stage, "\n",
+      StableHash(absl::StrCat(KindName(symptom.kind), "\n", stage, "\n",
                               symptom.pass, "\n", WithoutDigits(symptom.gist)));
   for (const PatternOp& entry : pattern) {
     uint64_t operands = 0;
