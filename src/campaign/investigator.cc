@@ -126,7 +126,7 @@ absl::StatusOr<std::string> Investigator::HoldToRepair(const Specimen& specimen,
 
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   // A hang's id depends only on its pass, and each step of reducing it waits
-  // for the timeout. So a known one is not reduced, nor is a known crash site.
+  // for the timeout. So a known one is not reduced.
   const Symptom symptom = specimen.symptom();
   if (const std::string id = DefectId(symptom, {}, specimen.options);
       IsToldByPass(symptom) && ledger_.Knows(id)) {

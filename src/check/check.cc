@@ -202,18 +202,13 @@ bool HasSourceLine(absl::string_view text) {
   return absl::StrContains(text, ".cc:") || absl::StrContains(text, ".h:");
 }
 
-bool NamesCrashSite(absl::string_view message) {
-  return absl::StartsWith(message, "died in ");
-}
-
 bool NamesCrashCause(absl::string_view message) {
   return absl::StartsWith(message, "died of ");
 }
 
 std::string Gist(absl::string_view message) {
-  if (NamesCrashSite(message) || NamesCrashCause(message))
-    return std::string(
-        message.substr(0, std::min(message.find(", "), message.find(": "))));
+  if (NamesCrashCause(message))
+    return std::string(message.substr(0, message.find(": ")));
   constexpr size_t kWords = 14;
   std::vector<absl::string_view> words;
   for (absl::string_view word :

@@ -57,9 +57,8 @@ absl::StatusOr<Outcome> CheckFor(const Symptom& expected, Target& target,
                                  const std::vector<Tensors>& inputs);
 
 bool HasSourceLine(absl::string_view text);
-// Whether a worker named the function in which it died, or only a cause such as
-// a corrupt heap (docs/workers.md).
-bool NamesCrashSite(absl::string_view message);
+// Whether a worker says that only the cause of its death counts, and not the
+// place. After damage to memory, one bug crashes in many (docs/workers.md).
 bool NamesCrashCause(absl::string_view message);
 
 // The start of a message, without the names, shapes and numbers of one graph.

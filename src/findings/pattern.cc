@@ -197,8 +197,7 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
 }
 
 bool IsToldByPass(const Symptom& symptom) {
-  return (symptom.kind == Kind::kHang && !symptom.pass.empty()) ||
-         NamesCrashSite(symptom.gist);
+  return symptom.kind == Kind::kHang && !symptom.pass.empty();
 }
 
 bool IsToldByLastOp(const Symptom& symptom) {
@@ -211,8 +210,8 @@ std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
   const Pattern pattern = TellingOps(symptom, whole_pattern);
   // Sums, so that the order of operands and of outputs does not count.
   std::vector<uint64_t> hashes;
-  // A converter that folds constants runs the same function as execution does.
-  const std::string stage = NamesCrashSite(symptom.gist) ? "" : symptom.stage;
+  // A converter that folds constants runs the same kernel as execution does.
+  const std::string stage = NamesCrashCause(symptom.gist) ? "" : symptom.stage;
   uint64_t total =
       StableHash(absl::StrCat(KindName(symptom.kind), "\n", stage, "\n",
                               symptom.pass, "\n", WithoutDigits(symptom.gist)));

@@ -44,8 +44,7 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph);
 bool StripOtherTraits(const Pattern& pattern, Graph& graph);
 
 // Whether the id uses only the symptom, and no ops. That is so for a hang in a
-// known pass, since many different graphs lead into the same endless loop, and
-// for a crash in a known function.
+// known pass, since many different graphs lead into the same endless loop.
 bool IsToldByPass(const Symptom& symptom);
 
 // Whether the id uses only the last op of the graph. That is so if a pass

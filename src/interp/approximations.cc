@@ -25,9 +25,9 @@ void AllowForApproximation(const Op& op, const Allowances& allowances,
   // Kernels for the 16-bit types work in f32.
   const FloatFormat& format =
       FormatOf(type == DType::kF64 ? type : DType::kF32);
-  // A kernel may clamp its operand just short of underflow.
+  // A kernel may clamp its operand just short of underflow, as at exp(-86).
   const double absolute =
-      is_absolute ? 4 * format.epsilon : 2 * format.min_normal;
+      is_absolute ? 4 * format.epsilon : 4 * format.min_normal;
   Tensor widened(value.shape());
   for (int64_t i = 0; i < value.size(); ++i) {
     const Element x = value.At(i);

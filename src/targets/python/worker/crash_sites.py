@@ -103,7 +103,7 @@ class CrashSites:
             _libc.sysv_signal(number, self._handler)  # It resets itself, so `raise` kills.
 
     def describe(self) -> str:
-        """Starts a `crash` message (docs/workers.md) for the child that has died."""
+        """Where the child has died, as the end of a sentence. Empty if that is not known."""
         # A return address may be the first byte of the next function.
         frames = [_locate(address - 1) for address in self._frames if address]
         # The handler's frames end at the C library's return from a signal.
@@ -116,7 +116,7 @@ class CrashSites:
             if library.startswith(RUNTIME):
                 # The allocator notices damage long after it was done.
                 if function in ALLOCATOR:
-                    return "died of a corrupt heap"
+                    return ", from a corrupt heap"
             elif function and not function.startswith(("std::", "__")) and function not in names:
                 names.append(function)
-        return "died in " + ", called by ".join(names) if names else "died of an unknown cause"
+        return " in " + ", called by ".join(names) if names else ""

@@ -36,8 +36,15 @@ def _run(command: Sequence[str | Path], text: str = "") -> subprocess.CompletedP
 
 def _first_error(run: subprocess.CompletedProcess[bytes]) -> str:
     errors = run.stderr.decode(errors="replace")
-    found = re.search(r"(?:error|ERROR): (.*)|(Assertion .*)|\d: ([A-Z_]+; .*)", errors)
+    found = re.search(r"(?:error|ERROR): (.*)|\d: ([A-Z_]+; .*)", errors)
     return (found[found.lastindex or 0] if found else errors.partition("\n")[0])[:300]
+
+
+def _death(run: subprocess.CompletedProcess[bytes]) -> str:
+    causes = re.findall(
+        r"(?:Assertion|LLVM ERROR|UNREACHABLE).*", run.stderr.decode(errors="replace")
+    )
+    return ": ".join(["died of a fatal error", signal_text(-run.returncode), *causes[:1]])
 
 
 def _input_type(shape: str) -> str:
@@ -75,12 +82,8 @@ class Executor:
         reply.add("stage", "compile")
         compiled = self._compile(request.graph)
         if compiled.returncode < 0:
-            name = self._last_pass(request.graph)
-            reply.add("pass", name)
-            cause = f"{signal_text(-compiled.returncode)}: {_first_error(compiled)}"
-            reply.add(
-                "crash", f"died in {name or 'iree-compile'}: {cause.partition(': PLEASE')[0]}"
-            )
+            reply.add("pass", self._last_pass(request.graph))
+            reply.add("crash", _death(compiled))
         elif compiled.returncode > 0:
             reply.add("skip", f"IREE cannot compile it: {_first_error(compiled)}")
         elif request.until != "compile":
@@ -100,7 +103,7 @@ class Executor:
                 flags.append(f"--input={_input_type(shape)}={f'@{path}' if data else ''}")
             run = _run([self._runner, *flags, *(f"--output=@{path}" for path in outputs)])
             if run.returncode < 0:
-                return reply.add("crash", f"died of {signal_text(-run.returncode)}")
+                return reply.add("crash", _death(run))
             if run.returncode > 0:
                 return reply.add("skip", f"IREE cannot run what it compiled: {_first_error(run)}")
             tensors = []

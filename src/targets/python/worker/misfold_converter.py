@@ -10,15 +10,14 @@ misfold_converter.serve(convert)
 """
 
 import os
-import pickle
 import resource
 from collections.abc import Callable, Iterable, Sequence
-from tempfile import TemporaryFile
 from typing import Any
 
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import numpy
 import onnx.parser
 from arrays import decode, encode
 from crash_sites import CrashSites
@@ -38,48 +37,29 @@ from onnx_checker import TRIVIAL, complaint_about
 # Takes NumPy arrays by the names of the inputs, and gives the outputs in the model's order.
 Run = Callable[[dict[str, Any]], Sequence[Any]]
 
-REQUESTS_PER_FORK = 32
-RETIRED_STATUS = 75
+# Not 0, with which a converter might leave in the middle of its work.
+ANSWERED_STATUS = 75
 
 
-def _serve_in_short_lived_forks(
-    handle: Handler,
-    greeting: Iterable[tuple[str, str]],
-) -> None:
-    """For an optimizer that damages its memory, and may die of it several graphs later.
+def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> None:
+    """Each batch gets a child of its own, since a converter may damage its memory.
 
-    If a child dies while it confirms a failure, and has served others before, a new one tries.
+    misfold confirms a failure in a batch of one, so no earlier graph can have caused it.
     """
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sites = CrashSites()
-    with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers, TemporaryFile() as retry:
+    with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
         reply = Reply(answers)
         greet(reply, greeting)
-
-        def note_for_retry(batch: list[Request]) -> None:
-            os.pwrite(retry.fileno(), pickle.dumps(batch), 0)
-
-        again: list[Request] = []
-        while True:
-            note_for_retry([])
+        for batch in read_batches():
             if (child := os.fork()) == 0:
                 sites.watch()
-                answer_batch(handle, again, reply)
-                served = len(again)
-                for batch in read_batches():
-                    note_for_retry(batch if served and len(batch) == 1 and batch[0].trace else [])
-                    answer_batch(handle, batch, reply)
-                    if (served := served + len(batch)) >= REQUESTS_PER_FORK:
-                        os._exit(RETIRED_STATUS)
-                os._exit(0)
+                answer_batch(handle, batch, reply)
+                os._exit(ANSWERED_STATUS)
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            if status == 0:
-                return
-            noted = os.pread(retry.fileno(), os.fstat(retry.fileno()).st_size, 0)
-            again = [] if status == RETIRED_STATUS else pickle.loads(noted)
-            if status != RETIRED_STATUS and not again:
+            if status != ANSWERED_STATUS:
                 death = signal_text(-status) if status < 0 else f"exit status {status}"
-                reply.add("crash", f"{sites.describe()}: {death}")
+                reply.add("crash", f"died of a fatal error: {death}{sites.describe()}")
                 reply.add("died", death)
                 reply.add("end")
 
@@ -109,7 +89,7 @@ def serve(
         for inputs in request.inputs:
             arrays = (decode(*tensor) for tensor in inputs)
             outputs = run(dict(zip(request.input_names, arrays, strict=True)))
-            results.append([encode(output) for output in outputs])
+            results.append([encode(numpy.asarray(output)) for output in outputs])
         reply.add_outputs(results)
 
     fields = {"version": version, "reads": "onnx", "executes": "", "batch": "32"}
@@ -117,4 +97,4 @@ def serve(
         fields["types"] = ",".join(types)
     # The checker builds its tables on first use, which each fork would do again.
     complaint_about(onnx.parser.parse_model(TRIVIAL).SerializeToString())
-    _serve_in_short_lived_forks(handle, [*fields.items(), *greeting])
+    _serve_in_forks(handle, [*fields.items(), *greeting])

@@ -16,8 +16,9 @@ import _tools
 import misfold_converter
 import MNN
 import numpy as np
-import onnx
+import onnx.parser
 from misfold_worker import allow, fired
+from onnx_checker import TRIVIAL
 
 LIBC = ctypes.CDLL(None)
 SOURCE, CONVERTED, LOG = (LIBC.memfd_create(b"mnn", 0) for _ in range(3))
@@ -161,6 +162,8 @@ if __name__ == "__main__":
     FLAGS = ["--useGeluApproximation", "0"]
     if "--dumpPass" in logged(lambda: _tools.mnnconvert(["mnnconvert", "--help"]))[1]:
         FLAGS.append("--dumpPass")
+    # MNN builds its tables on first use, which each fork would do again.
+    convert(onnx.parser.parse_model(TRIVIAL).SerializeToString())({"x": np.float32(0)})
     misfold_converter.serve(
         convert,
         importlib.metadata.version("mnn"),
