@@ -3,6 +3,7 @@
 #include "campaign/repair.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
+#include "oracle/estimate.h"
 #include "reduce/cost.h"
 #include "reduce/cut.h"
 #include "reduce/narrowing.h"
@@ -124,6 +125,20 @@ absl::StatusOr<std::string> Investigator::HoldToRepair(const Specimen& specimen,
   return repair->key;
 }
 
+// An earlier pass may be wrong, and only happen to be right on these inputs.
+absl::StatusOr<std::optional<Specimen>> Investigator::EarlierFailure(
+    const Specimen& specimen) {
+  const Verdict& verdict = specimen.outcome.verdict;
+  if (verdict.kind != Kind::kWrongValue || verdict.stage == 0 ||
+      IsModelSized(specimen.graph))
+    return std::nullopt;
+  MISFOLD_ASSIGN_OR_RETURN(Specimen other,
+                           Examine(target_, specimen.graph, specimen.options));
+  if (!Failing(other) || other.outcome.verdict.stage >= verdict.stage)
+    return std::nullopt;
+  return other;
+}
+
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   // A hang's id depends only on its pass, and each step of reducing it waits
   // for the timeout. So a known one is not reduced.
@@ -163,6 +178,12 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
         return absl::OkStatus();
       }
     }
+    // The graph may have needed two changes until it was fully reduced.
+    if (step == Depth::kFull && repair.empty()) {
+      ReduceHooks unused;
+      MISFOLD_ASSIGN_OR_RETURN(repair, HoldToRepair(reduced, unused));
+      coarse = WithRepair(std::move(coarse), repair);
+    }
     // They go first, since one of them may be the cause of this one.
     for (Specimen& other : std::exchange(others, {}))
       MISFOLD_RETURN_IF_ERROR(Resolve(std::move(other), depth + 1));
@@ -182,6 +203,11 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
       unknown.reset();
       break;
     }
+  }
+  if (unknown && depth < kDeepest) {
+    MISFOLD_ASSIGN_OR_RETURN(std::optional<Specimen> cause,
+                             EarlierFailure(*unknown));
+    if (cause) return Resolve(*std::move(cause), depth + 1);
   }
   if (unknown) MISFOLD_RETURN_IF_ERROR(Record(*unknown, coarse));
 
@@ -243,10 +269,14 @@ absl::StatusOr<bool> Investigator::Confirms(const Cutter& cutter,
       const Specimen isolated,
       ExamineFor(known.symptom, target_, *alone, std::move(options)));
   if (!CanCause(known.symptom, isolated.symptom())) return false;
-  if (repair.empty()) return true;
-  MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> same,
+  // A long pattern that has no repair matches every near miss of its motif, and
+  // would hide the wrong results of all those that have one.
+  if (repair.empty() && (!IsLongPattern(isolated.graph) ||
+                         known.symptom.kind < Kind::kWrongShape))
+    return true;
+  MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> found,
                            FindRepair(target_, isolated, repair));
-  return same.has_value();
+  return found.has_value() != repair.empty();
 }
 
 absl::StatusOr<std::optional<Investigator::Explanation>> Investigator::Explain(

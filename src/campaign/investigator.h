@@ -58,6 +58,8 @@ class Investigator {
   // so that reduction keeps it. Returns the repair's key, or an empty string.
   absl::StatusOr<std::string> HoldToRepair(const Specimen& specimen,
                                            ReduceHooks& hooks);
+  absl::StatusOr<std::optional<Specimen>> EarlierFailure(
+      const Specimen& specimen);
   absl::Status Resolve(Specimen specimen, int depth);
   // Counts a hit for each known defect in the specimen, and cuts it out.
   // Returns what still fails after that, if anything does.

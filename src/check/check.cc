@@ -6,6 +6,7 @@
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
 #include "ir/builder.h"
+#include "ir/pinned_size.h"
 #include "ops/defaults.h"
 #include "oracle/estimate.h"
 #include "targets/options.h"
@@ -184,6 +185,10 @@ absl::StatusOr<Outcome> CheckFor(const Symptom& expected, Target& target,
 }
 
 Symptom Symptom::Of(const Verdict& verdict) {
+  if (verdict.kind == Kind::kInvalidOutput &&
+      absl::StrContains(verdict.message, kPinnedSize))
+    return {verdict.kind, verdict.place.stage, verdict.place.pass,
+            std::string(kPinnedSize)};
   // What a verifier says of a malformed graph depends on the graph.
   const bool is_incidental =
       verdict.kind > Kind::kInvalidOutput ||

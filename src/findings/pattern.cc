@@ -4,6 +4,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "dialects/list.h"
+#include "ir/pinned_size.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
 #include "targets/options.h"
@@ -126,8 +127,14 @@ Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
   if (IsToldByPass(symptom))
     return {{.op = std::string(KindName(symptom.kind))}};
   // One fusion matches several graphs, and has the same defects on all of them.
-  if (const std::string repair = RepairOf(pattern); !repair.empty())
-    return {{.op = repair.substr(0, repair.find(':')), .traits = {repair}}};
+  if (const std::string repair = RepairOf(pattern); !repair.empty()) {
+    // An operand that is not checked has many repairs: another shape, value,
+    // source or position.
+    const bool is_of_operand = absl::StrContains(repair, "operand") ||
+                               absl::EndsWith(repair, "wiring");
+    return {{.op = repair.substr(0, repair.find(':')),
+             .traits = {is_of_operand ? "operands" : repair}}};
+  }
   if (!IsToldByLastOp(symptom) || pattern.empty()) return pattern;
   const Op* last = Ops().Find(pattern.back().op);
   const Dialect* dialect =
@@ -197,7 +204,8 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
 }
 
 bool IsToldByPass(const Symptom& symptom) {
-  return symptom.kind == Kind::kHang && !symptom.pass.empty();
+  return (symptom.kind == Kind::kHang && !symptom.pass.empty()) ||
+         symptom.gist == kPinnedSize;
 }
 
 bool IsToldByLastOp(const Symptom& symptom) {

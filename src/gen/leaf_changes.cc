@@ -213,6 +213,7 @@ void AddValueChanges(const Graph& graph, NodeId user, int position,
   // Close enough for a matcher's tolerance, and far enough to matter.
   if (IsFloat(type)) add(1 + 0x1p-7, 0);
   if (values.size() > 1) add(1, 1, values.size() - 1);
+  add(0, 2);
   add(0, 1);
   add(0, 0);
 }

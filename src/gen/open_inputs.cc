@@ -49,12 +49,14 @@ void AddChangesOfInput(const Graph& graph, NodeId id,
 }
 
 // Opens all but the last `spared` axes of every input.
-Change OpenAll(int spared, Naming naming, ShapeSpelling spelling) {
+Change OpenAll(int spared, Naming naming, ShapeSpelling spelling,
+               bool fixes_outputs = false) {
   return {"named size", "its inputs have named sizes", [=](Graph& edited) {
             for (Node& node : edited.nodes) {
-              if (CanBeOpened(node) && node.shape.rank() > spared)
-                LeaveOpen(Sequence(node.shape.rank() - spared), naming,
-                          spelling, node);
+              if (!CanBeOpened(node) || node.shape.rank() <= spared) continue;
+              LeaveOpen(Sequence(node.shape.rank() - spared), naming, spelling,
+                        node);
+              node.attributes[kFixedOutputs] = {fixes_outputs};
             }
             return true;
           }};
@@ -66,6 +68,7 @@ void MaybeOpenInputs(Graph& graph, Random& random) {
   if (!DialectOf(graph).search.has_open_inputs) return;
   const bool opens = random.Percent(20);
   const bool makes_defaults = random.Percent(3);
+  const bool fixes_outputs = random.Percent(20);
   const Naming naming =
       random.Pick({Naming::kDistinct, Naming::kBySize, Naming::kNone});
   for (NodeId id = 0; id < graph.size(); ++id) {
@@ -82,6 +85,7 @@ void MaybeOpenInputs(Graph& graph, Random& random) {
                     ? ShapeSpelling::kConstant
                     : static_cast<ShapeSpelling>(random.Below(kShapeSpellings)),
                 node);
+      node.attributes[kFixedOutputs] = {fixes_outputs};
     }
   }
 }
@@ -102,7 +106,8 @@ void AddOpenInputChanges(const Graph& graph, std::vector<Change>& changes) {
       changes.push_back(OpenAll(spared, naming, ShapeSpelling::kConstant));
     for (int spelling = 0; spelling < kShapeSpellings; ++spelling)
       changes.push_back(OpenAll(spared, Naming::kBySize,
-                                static_cast<ShapeSpelling>(spelling)));
+                                static_cast<ShapeSpelling>(spelling),
+                                /*fixes_outputs=*/spared == 0));
   }
 }
 

@@ -17,10 +17,14 @@ void AddOpenInputOp(std::vector<Op>& ops) {
                        {.name = "computed shapes",
                         .kind = FieldKind::kChoice,
                         .choices = {"no", "gathered", "unsqueezed", "sliced",
-                                    "narrowed", "flattened"}}});
+                                    "narrowed", "flattened"}},
+                       {.name = "fixed outputs",
+                        .kind = FieldKind::kChoice,
+                        .choices = {"no", "yes"}}});
   input.spelling = {{"open_axes", Syntax::kInts, kOpenAxes},
                     {"names", Syntax::kChoice, kNaming, true},
-                    {"computed_shapes", Syntax::kChoice, kShapeSpelling, true}};
+                    {"computed_shapes", Syntax::kChoice, kShapeSpelling, true},
+                    {"fixed_outputs", Syntax::kChoice, kFixedOutputs, true}};
   input.lower = [](const Node& node, const NodeIds& /*operands*/,
                    Builder& builder) {
     Node plain = node;
@@ -37,7 +41,8 @@ void LeaveOpen(Ints axes, Naming naming, ShapeSpelling spelling,
   parameter.attributes = {parameter.attributes[0],
                           std::move(axes),
                           {static_cast<int64_t>(naming)},
-                          {static_cast<int64_t>(spelling)}};
+                          {static_cast<int64_t>(spelling)},
+                          {0}};
 }
 
 }  // namespace misfold

@@ -19,6 +19,9 @@ enum OpenInputField {
   kNaming,
   // How a shape that holds one of these sizes is computed from the input.
   kShapeSpelling,
+  // Whether the model still states the sizes of its outputs. Exporters do that
+  // when only the inputs' axes were marked as dynamic.
+  kFixedOutputs,
 };
 
 enum class Naming {

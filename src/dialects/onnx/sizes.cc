@@ -6,6 +6,7 @@
 
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
+#include "ir/pinned_size.h"
 
 namespace misfold {
 namespace {
@@ -81,7 +82,7 @@ absl::Status CheckTakesSizes(const OnnxModel& rewritten, const Graph& original,
       has_open_size = has_open_size || size < 0;
       if (size >= 0 && size != given.dims[d])
         return RefusedSizesError(absl::StrCat(
-            "input ", input.name, " must now have size ", size, " on axis ", d,
+            "input ", input.name, " ", kPinnedSize, " ", size, " on axis ", d,
             ", so ", given.ToString(), " is refused"));
     }
   }

@@ -91,6 +91,10 @@ class GraphWriter {
     if (absl::c_none_of(graph_.nodes, IsOpenInput)) return;
     // The sizes that follow from open ones are left to the target to infer.
     out_.clear_value_info();
+    if (absl::c_any_of(graph_.nodes, [](const Node& node) {
+          return IsOpenInput(node) && node.attribute(kFixedOutputs) != 0;
+        }))
+      return;
     for (onnx::ValueInfoProto& output : *out_.mutable_output()) {
       for (auto& dim : *ShapeOf(output).mutable_dim()) dim.clear_dim_value();
     }
