@@ -3,6 +3,25 @@
 #include "gen/mutator.h"
 
 namespace misfold {
+namespace {
+
+// Puts one change of each kind at the back, where the search takes them from,
+// then a second of each, and so on. A kind with one change, such as a swap,
+// would otherwise wait behind the many values of each constant.
+void AlternateKinds(std::vector<Change>& changes) {
+  absl::flat_hash_map<std::string, int> seen;
+  std::vector<std::vector<Change>> rounds;
+  for (Change& change : changes) {
+    const size_t round = seen[change.key]++;
+    if (round == rounds.size()) rounds.emplace_back();
+    rounds[round].push_back(std::move(change));
+  }
+  changes.clear();
+  for (auto round = rounds.rbegin(); round != rounds.rend(); ++round)
+    absl::c_move(*round, std::back_inserter(changes));
+}
+
+}  // namespace
 
 void NearMissSearch::AddMotifs(absl::Span<const Graph> motifs) {
   for (const Graph& motif : motifs) {
@@ -30,6 +49,7 @@ std::optional<Graph> NearMissSearch::NextSingle(Walk& walk) {
         walk.singles->push_back(std::move(change));
     }
     random_.Shuffle(*walk.singles);
+    AlternateKinds(*walk.singles);
   }
   while (!walk.singles->empty()) {
     std::optional<Graph> graph = Changed(walk.root.graph, walk.singles->back());
