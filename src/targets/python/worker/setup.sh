@@ -11,7 +11,8 @@ fail() {
   exit 1
 }
 
-pip_options=(--quiet --disable-pip-version-check --only-binary=:all:)
+# Compiling every module would take most of the time, and a worker imports few of them.
+pip_options=(--quiet --disable-pip-version-check --only-binary=:all: --no-compile)
 
 # install_with PYTHON
 install_with() {
