@@ -60,3 +60,5 @@ misfold_embed_files(misfold_targets EmbeddedFiles targets/embedded.h ${CMAKE_CUR
 file(GLOB_RECURSE motifs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/corpus/*)
 list(FILTER motifs EXCLUDE REGEX "\\.(md|pyc?)$")
 misfold_embed_files(misfold_campaign EmbeddedMotifs campaign/motifs.h ${PROJECT_SOURCE_DIR} "${motifs}")
+file(GLOB known CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/reproducers ${PROJECT_SOURCE_DIR}/reproducers/*/*.json)
+misfold_embed_files(misfold_findings EmbeddedReproducers findings/reproducers.h ${PROJECT_SOURCE_DIR}/reproducers "${known}")

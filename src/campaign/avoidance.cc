@@ -5,6 +5,7 @@
 #include "absl/algorithm/container.h"
 #include "ir/op.h"
 #include "ir/traits.h"
+#include "reduce/ordinary.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -20,6 +21,19 @@ bool RunsItsPass(const Ledger::Sketch& known, const Options& options) {
                         : absl::c_linear_search(passes, known.symptom.pass);
 }
 
+// An ordinary graph with default options could show that a defect hurts
+// everyone after all, so it always runs.
+bool IsAsUnusual(const Ledger::Sketch& known, const Graph& graph,
+                 const Options& options) {
+  return known.options.empty()
+             ? HasEmptyArray(graph)
+             : absl::c_all_of(known.options, [&](const auto& needed) {
+                 const auto set = options.find(needed.first);
+                 return set != options.end() &&
+                        (needed.first == kPassesOption || *set == needed);
+               });
+}
+
 // Kernels are missing for a type, or for attributes at some rank.
 std::array<uint64_t, 2> KernelKeys(const Graph& graph, const Node& node) {
   const Shape& operand = graph[node.operands.back()].shape;
@@ -33,21 +47,26 @@ std::array<uint64_t, 2> KernelKeys(const Graph& graph, const Node& node) {
 void Avoidance::SetKnownDefects(const Ledger::Sketches& sketches) {
   if (std::exchange(sketches_, sketches) == sketches) return;
   costly_.clear();
+  minor_.clear();
   for (const Ledger::Sketch& known : *sketches_) {
-    if (!IsCostly(known.symptom.kind)) continue;
+    const bool is_costly = IsCostly(known.symptom.kind);
+    if (!is_costly && !known.hurts_few) continue;
     uint64_t ops = 0;
     for (const PatternOp& entry : known.pattern)
       ops |= OpBit(StableHash(entry.op));
-    costly_.emplace_back(ops, &known);
+    (is_costly ? costly_ : minor_).emplace_back(ops, &known);
   }
 }
 
-std::optional<uint64_t> Avoidance::RiskKey(const Graph& graph,
-                                           const Options& options) const {
+std::optional<uint64_t> Avoidance::RiskKey(const Defects& defects,
+                                           const Graph& graph,
+                                           const Options& options) {
   uint64_t present = 0;
   for (const Node& node : graph.nodes) present |= OpBit(node.op->hash);
-  for (const auto& [ops, known] : costly_) {
+  for (const auto& [ops, known] : defects) {
     if ((ops & ~present) != 0 || !RunsItsPass(*known, options)) continue;
+    if (!IsCostly(known->symptom.kind) && !IsAsUnusual(*known, graph, options))
+      continue;
     const std::optional<NodeIds> match = FindPattern(known->pattern, graph);
     if (!match) continue;
     // Without the options that it was seen to need, the pattern is mostly
@@ -60,9 +79,16 @@ std::optional<uint64_t> Avoidance::RiskKey(const Graph& graph,
   return std::nullopt;
 }
 
+void Avoidance::LearnFailure(const Graph& graph, const Options& options) {
+  if (const std::optional<uint64_t> key = RiskKey(minor_, graph, options))
+    ++risks_[*key].failures;
+}
+
 void Avoidance::Learn(const Graph& graph, const Options& options,
                       const Answer& answer) {
-  if (const std::optional<uint64_t> key = RiskKey(graph, options)) {
+  if (const std::optional<uint64_t> key = RiskKey(minor_, graph, options))
+    ++risks_[*key].runs;
+  if (const std::optional<uint64_t> key = RiskKey(costly_, graph, options)) {
     ++risks_[*key].runs;
     risks_[*key].failures += IsCostly(answer.failure.kind) ? 1 : 0;
   }
@@ -92,12 +118,15 @@ bool Avoidance::Avoids(const Graph& graph, const Options& options,
       }))
     return random.Percent(95);
 
-  const std::optional<uint64_t> key = RiskKey(graph, options);
-  const auto risk = key ? risks_.find(*key) : risks_.end();
-  if (risk == risks_.end() || risk->second.failures == 0) return false;
-  // The likelier a failure, the rarer a try: about one failure in 200 such
+  // The likelier a failure, the rarer a try: about one failure in `rarity` such
   // graphs.
-  return random.Below(200 * risk->second.failures) >= risk->second.runs;
+  const auto is_too_risky = [&](const Defects& defects, int rarity) {
+    const std::optional<uint64_t> key = RiskKey(defects, graph, options);
+    const auto risk = key ? risks_.find(*key) : risks_.end();
+    return risk != risks_.end() && risk->second.failures > 0 &&
+           random.Below(rarity * risk->second.failures) >= risk->second.runs;
+  };
+  return is_too_risky(costly_, 200) || is_too_risky(minor_, 30);
 }
 
 }  // namespace misfold

@@ -207,6 +207,7 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
         origin, graph, request.options, answer,
         !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty());
   if (Fails(verdict.kind, config_.investigator.strict)) {
+    avoidance_.LearnFailure(graph, request.options);
     MISFOLD_ASSIGN_OR_RETURN(verdict.skipped,
                              FollowUp(request, answer, verdict, counts));
   } else if (verdict.kind != Kind::kNone) {

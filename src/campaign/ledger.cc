@@ -1,8 +1,21 @@
 #include "campaign/ledger.h"
 
+#include "findings/rank.h"
 #include "support/status.h"
 
 namespace misfold {
+namespace {
+
+Ledger::Sketch SketchOf(const std::string& id, const Finding& finding) {
+  return {id,
+          finding.symptom(),
+          finding.pattern,
+          finding.options,
+          /*is_erratic=*/false,
+          /*hurts_few=*/!IsPlanted(finding) && !HurtsEveryone(finding)};
+}
+
+}  // namespace
 
 void Ledger::Remember(Sketch sketch) {
   auto sketches = std::make_shared<std::vector<Sketch>>(*sketches_);
@@ -20,7 +33,7 @@ void Ledger::Load(std::vector<StoredFinding> findings, Origin origin) {
             ? finding.id
             : DefectId(finding.symptom(), finding.pattern, finding.options);
     if (entries_.contains(id)) continue;
-    Remember({id, finding.symptom(), finding.pattern, finding.options});
+    Remember(SketchOf(id, finding));
     const int64_t hits = finding.hits;
     entries_.emplace(id, Entry{.finding = std::move(finding),
                                .origin = origin,
@@ -80,7 +93,7 @@ absl::Status Ledger::Add(Finding finding) {
     return absl::OkStatus();
   }
   MISFOLD_RETURN_IF_ERROR(WriteFinding(findings_folder_ / finding.id, finding));
-  Remember({finding.id, finding.symptom(), finding.pattern, finding.options});
+  Remember(SketchOf(finding.id, finding));
   on_new_(finding);
   const std::string id = finding.id;
   constexpr int kPlainerCaseTries = 3;
@@ -148,7 +161,7 @@ std::vector<Ledger::Entry> Ledger::Hit() const {
     if (entry.hits_this_run > 0) hit.push_back(entry);
   }
   absl::c_stable_sort(hit, [](const Entry& a, const Entry& b) {
-    return a.finding.verdict.kind > b.finding.verdict.kind;
+    return RankOf(a.finding) > RankOf(b.finding);
   });
   return hit;
 }

@@ -25,6 +25,8 @@ class Ledger {
     // uninitialized bytes. Running it again neither confirms it nor finds its
     // pass.
     bool is_erratic = false;
+    // It needs an option, a pass run alone, or a degenerate graph.
+    bool hurts_few = false;
   };
   using Sketches = std::shared_ptr<const std::vector<Sketch>>;
 

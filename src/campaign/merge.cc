@@ -4,6 +4,7 @@
 
 #include "campaign/shards.h"
 #include "campaign/unfinished.h"
+#include "findings/rank.h"
 #include "reduce/cost.h"
 #include "support/status.h"
 #include "targets/options.h"
@@ -12,8 +13,8 @@ namespace misfold {
 namespace {
 
 void Absorb(Finding& kept, Finding other) {
-  if (std::pair(other.options.size(), CostOf(other.graph)) <
-      std::pair(kept.options.size(), CostOf(kept.graph)))
+  if (std::tuple(RankOf(kept), other.options.size(), CostOf(other.graph)) <
+      std::tuple(RankOf(other), kept.options.size(), CostOf(kept.graph)))
     std::swap(kept, other);
   kept.hits += other.hits;
   kept.first_seen_s = std::min(kept.first_seen_s, other.first_seen_s);
@@ -71,7 +72,7 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
     result.findings.push_back(std::move(finding));
   }
   absl::c_stable_sort(result.findings, [](const Finding& a, const Finding& b) {
-    return a.verdict.kind > b.verdict.kind;
+    return RankOf(a) > RankOf(b);
   });
   MISFOLD_RETURN_IF_ERROR(WriteSummary(out, result.summary));
   return result;

@@ -9,6 +9,7 @@
 #include "ir/pinned_size.h"
 #include "ops/defaults.h"
 #include "oracle/estimate.h"
+#include "retired/pass_names.h"
 #include "targets/options.h"
 #include "targets/worker_target.h"
 
@@ -67,7 +68,12 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
   // switched off, and remains if only those from `shown_from` on are.
   int64_t hidden_from = -1;
   int64_t shown_from = std::ssize(passes);
-  const int64_t suspected = absl::c_find(passes, suspect) - passes.begin();
+  const int64_t suspected =
+      absl::c_find_if(passes,
+                      [&](const std::string& pass) {
+                        return ReleasedPassName(pass) == suspect;
+                      }) -
+      passes.begin();
   while (shown_from - hidden_from > 1) {
     int64_t first = (hidden_from + shown_from) / 2;
     for (const int64_t guess : {suspected + 1, suspected}) {
@@ -193,7 +199,11 @@ Symptom Symptom::Of(const Verdict& verdict) {
   const bool is_incidental =
       verdict.kind > Kind::kInvalidOutput ||
       (verdict.kind == Kind::kInvalidOutput && !HasSourceLine(verdict.message));
-  return {verdict.kind, verdict.place.stage, verdict.place.pass,
+  const absl::string_view pass =
+      absl::StrContains(verdict.message, kLastPassNote)
+          ? ""
+          : ReleasedPassName(verdict.place.pass);
+  return {verdict.kind, verdict.place.stage, std::string(pass),
           is_incidental ? "" : Gist(verdict.message)};
 }
 

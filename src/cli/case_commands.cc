@@ -43,7 +43,7 @@ absl::StatusOr<Exit> Announce(const absl::StatusOr<CheckResult>& result,
   const std::string text = CheckText(*result);
   console.out << (flags.json
                       ? CheckResultValue(*result).Set("report", text).Document()
-                      : text);
+                      : Wrapped(text, console.width));
   const Verdict& verdict = result->finding.verdict;
   if (Fails(verdict.kind, flags.strict)) return Exit::kFinding;
   return verdict.skipped.empty() ? Exit::kNothingNew : Exit::kNotJudged;
@@ -136,8 +136,8 @@ absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
       break;
   }
   for (const auto& [path, finding] : result.findings)
-    console.out << FindingText(finding) << "    saved   " << path.string()
-                << "\n\n";
+    console.out << Wrapped(FindingText(finding), console.width)
+                << "    saved   " << path.string() << "\n\n";
   return Fails(kind, flags.strict) ? Exit::kFinding : Exit::kNothingNew;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "export/export.h"
+#include "report/width.h"
 #include "support/memory.h"
 
 namespace misfold {
@@ -59,9 +60,10 @@ class CommandLine {
     try {
       app_.parse(arguments);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error, console.out, console.err) == 0
-                 ? 0
-                 : static_cast<int>(Exit::kBadInput);
+      std::ostringstream help;
+      const int status = app_.exit(error, help, console.err);
+      console.out << Wrapped(help.str(), console.width);
+      return status == 0 ? 0 : static_cast<int>(Exit::kBadInput);
     }
     const absl::StatusOr<Exit> exit =
         WithinMemory("`" + app_.get_subcommands()[0]->get_name() + "`",
@@ -254,6 +256,7 @@ class CommandLine {
         ->required()
         ->expected(1);
     AddTarget(replay, "May be repeated (default: each finding's own)");
+    AddJson(replay);
     CLI::App* triage =
         Add("triage", "List findings, worst first, and show one whole",
             TriageCommand);
@@ -276,6 +279,12 @@ class CommandLine {
         ->required();
     exporter->add_option("--out", flags_.out, "By default, standard output")
         ->type_name("FILE");
+    exporter
+        ->add_option("--target", flags_.targets,
+                     "For an issue: the install that runs its script")
+        ->type_name("NAME[@VERSION]")
+        ->allow_extra_args(false);
+    AddJson(exporter);
     CLI::App* merge =
         Add("merge", "Combine campaigns into one finding for each defect",
             MergeCommand);

@@ -62,6 +62,8 @@ struct Console {
   bool err_is_terminal = false;
   // Starts to catch Ctrl-C and SIGTERM, and gives the flag that they set.
   const volatile std::sig_atomic_t* (*catch_interrupts)() = nullptr;
+  // The columns of `out` if it is a terminal, or else 0.
+  size_t width = 0;
 };
 
 absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console);

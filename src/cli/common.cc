@@ -43,7 +43,8 @@ absl::StatusOr<Exit> ReportCampaign(const Path& out,
                                     Console& console) {
   absl::c_for_each(result.warnings, Warner(console));
   MISFOLD_RETURN_IF_ERROR(WriteCiReports(out, result));
-  console.out << CampaignText(out, result);
+  console.out << Wrapped(CampaignText(out, result, console.width),
+                         console.width);
   if (!result.findings.empty()) return Exit::kFinding;
   return IsInconclusive(result) ? Exit::kNotJudged : Exit::kNothingNew;
 }

@@ -8,6 +8,7 @@
 #include "api/session.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "report/width.h"
 #include "support/status.h"
 #include "targets/registry.h"
 

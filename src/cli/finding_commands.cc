@@ -6,6 +6,8 @@
 #include "campaign/replay.h"
 #include "cli/common.h"
 #include "export/export.h"
+#include "export/issue.h"
+#include "findings/rank.h"
 #include "report/html.h"
 #include "report/text.h"
 #include "support/memory.h"
@@ -56,6 +58,57 @@ absl::StatusOr<Replayed> ReplayWithinMemory(const OpenedTarget& opened,
                   {.skipped = std::string(replayed.status().message())}};
 }
 
+absl::StatusOr<JsonValue> ReplayValue(const OpenedTarget& opened,
+                                      const Finding& finding,
+                                      const Verdict& verdict) {
+  Target& target = *opened.target;
+  JsonValue json = JsonValue::Object();
+  json.Set("id", finding.id)
+      .Set("target", target.info().label)
+      .Set("kind",
+           verdict.skipped.empty() ? KindName(verdict.kind) : "skipped");
+  if (verdict.kind == Kind::kNone) return json;
+  const Options options =
+      OptionsFor(target.info(), finding.options, opened.options);
+  MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
+                           GraphFor(target.info(), finding.graph));
+  Conditions conditions;
+  MISFOLD_RETURN_IF_ERROR(
+      FindExposure(target, graph, options, verdict, conditions));
+  json.Set("stage", verdict.place.stage)
+      .Set("pass", verdict.place.pass)
+      .Set("shows", ExposureName(ExposureOf(conditions, options)))
+      .Set("degenerate", !DegeneracyOf(graph, verdict.inputs).empty());
+  if (!conditions.presets.empty()) json.Set("presets", conditions.presets);
+  return json;
+}
+
+absl::StatusOr<Exported> ExportAndRun(const Finding& finding,
+                                      const Flags& flags,
+                                      JsonValue& runs_json) {
+  MISFOLD_ASSIGN_OR_RETURN(const TargetChoice runner, ParseTarget(flags));
+  if (flags.format != "issue") {
+    MISFOLD_REQUIRE(runner.label.empty(),
+                    "only --format issue takes a --target");
+    return Export(finding, flags.format);
+  }
+  MISFOLD_ASSIGN_OR_RETURN(const Reproducer reproducer,
+                           Reproducer::Of(finding));
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<ScriptRun> runs,
+                           RunScripts(finding, runner.label));
+  MISFOLD_REQUIRE(runner.label.empty() || !runs.empty(), runner.label,
+                  " is not set up, or cannot run a script for ", finding.id);
+  constexpr std::array<const char*, 3> kEnds = {"failed", "passed",
+                                                "did not start"};
+  for (const ScriptRun& run : runs)
+    runs_json.Append(std::move(JsonValue::Object()
+                                   .Set("format", run.kind.format)
+                                   .Set("target", run.target)
+                                   .Set("end", kEnds[static_cast<int>(run.end)])
+                                   .Set("output", run.output)));
+  return IssueWithRuns(reproducer, runs);
+}
+
 // Names each damaged finding, and counts it in `damaged`. A folder that has no
 // other is bad input.
 absl::StatusOr<std::vector<StoredFinding>> ReadSoundFindings(
@@ -86,6 +139,7 @@ absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
     rows[0].push_back(opened->target->info().label);
   }
   if (flags.targets.empty()) rows[0].insert(rows[0].end(), {"target", "now"});
+  JsonValue replays = JsonValue::List();
   bool any_fails = false;
   bool any_judged = findings.empty();
   for (const auto& [path, finding] : findings) {
@@ -101,12 +155,23 @@ absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
           const Replayed replayed,
           ReplayWithinMemory(*opened, finding, flags.strict));
       row.push_back(StandingText(replayed, finding));
+      if (flags.json) {
+        MISFOLD_ASSIGN_OR_RETURN(
+            JsonValue json, ReplayValue(*opened, finding, replayed.verdict));
+        replays.Append(std::move(json));
+      }
       any_fails = any_fails || Fails(replayed.verdict.kind, flags.strict);
       any_judged = any_judged || replayed.standing != Standing::kNotJudged;
     }
     rows.push_back(std::move(row));
   }
-  console.out << (findings.empty() ? "no findings\n" : Table(rows));
+  if (flags.json) {
+    console.out
+        << JsonValue::Object().Set("replays", std::move(replays)).Document();
+  } else {
+    console.out << (findings.empty() ? "no findings\n"
+                                     : FittedTable(rows, console.width));
+  }
   if (any_fails) return Exit::kFinding;
   return any_judged && damaged == 0 ? Exit::kNothingNew : Exit::kNotJudged;
 }
@@ -131,21 +196,33 @@ absl::StatusOr<Exit> TriageCommand(const Flags& flags, Console& console) {
     return Exit::kNothingNew;
   }
   std::vector<std::vector<std::string>> rows = {
-      {"finding", "kind", "target", "place", "ops", "hits"}};
+      {"finding", "kind", "target", "place", "ops", "hits", "shows", "known"}};
   for (const auto& [path, finding] : findings) {
     rows.push_back({finding.id, std::string(KindName(finding.verdict.kind)),
                     finding.target, PlaceText(finding), OpChain(finding.graph),
-                    absl::StrCat(finding.hits)});
+                    absl::StrCat(finding.hits), ExposureMark(finding),
+                    KnownMark(finding)});
   }
-  console.out << (flags.show.empty() ? Table(rows) + "\n" : "")
-              << FindingText(shown->finding);
+  console.out << (flags.show.empty() ? FittedTable(rows, console.width) + "\n"
+                                     : "")
+              << Wrapped(FindingText(shown->finding), console.width);
   return Exit::kNothingNew;
 }
 
 absl::StatusOr<Exit> ExportCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const Finding finding, ReadFinding(flags.paths[0]));
-  MISFOLD_ASSIGN_OR_RETURN(const Exported exported,
-                           Export(finding, flags.format));
+  JsonValue runs = JsonValue::List();
+  MISFOLD_ASSIGN_OR_RETURN(Exported exported,
+                           ExportAndRun(finding, flags, runs));
+  if (flags.json) {
+    MISFOLD_REQUIRE(ValidUtf8(exported.text) == exported.text,
+                    "--json cannot hold the bytes of --format ", flags.format);
+    exported = {JsonValue::Object()
+                    .Set("text", exported.text)
+                    .Set("caveat", exported.caveat)
+                    .Set("runs", std::move(runs))
+                    .Document()};
+  }
   if (!exported.caveat.empty())
     console.err << "misfold: " << exported.caveat << "\n";
   const std::string out = flags.out.empty() ? "-" : flags.out;

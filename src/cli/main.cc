@@ -13,6 +13,7 @@
 #include <tuple>
 
 #include "cli/commands.h"
+#include "cli/terminal.h"
 #include "support/memory.h"
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -95,6 +96,7 @@ int main(int argc, char** argv) {
   // time.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   misfold::Console console = {std::cout, std::cerr, isatty(STDERR_FILENO) != 0,
-                              CatchInterrupts};
+                              CatchInterrupts,
+                              misfold::TerminalWidth(STDOUT_FILENO)};
   return misfold::RunCommandLine({argv + 1, argv + argc}, console);
 }

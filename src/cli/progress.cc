@@ -1,26 +1,19 @@
 #include "cli/progress.h"
 
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <ostream>
 
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "cli/terminal.h"
 #include "report/text.h"
+#include "report/width.h"
 
 namespace misfold {
 namespace {
 
 constexpr absl::Duration kLogInterval = absl::Seconds(10);
-
-// A line that wraps cannot be rewritten.
-size_t TerminalWidth() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0
-             ? size.ws_col
-             : 80;
-}
 
 }  // namespace
 
@@ -79,7 +72,8 @@ void ConsoleObserver::OnProgress(const Summary& so_far, int64_t new_findings) {
 void ConsoleObserver::OnFinding(const Finding& finding) {
   const std::lock_guard lock(mutex_);
   Clear();
-  console_.out << FindingText(finding) << "\n" << std::flush;
+  console_.out << Wrapped(FindingText(finding), console_.width) << "\n"
+               << std::flush;
 }
 
 void ConsoleObserver::OnNotice(const std::string& message) {
@@ -99,8 +93,9 @@ bool ConsoleObserver::interrupted() const {
 
 void ConsoleObserver::Show(const std::string& text) {
   if (console_.err_is_terminal) {
-    console_.err << "\r" << text.substr(0, TerminalWidth() - 1) << "\x1b[K"
-                 << std::flush;
+    // A line that wraps cannot be rewritten.
+    console_.err << "\r" << text.substr(0, TerminalWidth(STDERR_FILENO) - 1)
+                 << "\x1b[K" << std::flush;
     on_screen_ = true;
   } else if (absl::Now() >= next_log_line_) {
     console_.err << text << "\n" << std::flush;

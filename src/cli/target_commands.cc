@@ -89,7 +89,7 @@ absl::StatusOr<Exit> TargetsCommand(const Flags& flags, Console& console) {
   if (!flags.targets.empty()) {
     MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
     MISFOLD_ASSIGN_OR_RETURN(const std::string listing, TargetListing(spec));
-    console.out << listing;
+    console.out << Wrapped(listing, console.width);
     return Exit::kNothingNew;
   }
   Rows rows = {
@@ -105,9 +105,9 @@ absl::StatusOr<Exit> TargetsCommand(const Flags& flags, Console& console) {
                   "--set run='my-opt {in} -o {out}'"});
   rows.push_back({"worker", "a program that speaks the worker protocol",
                   "--set run='python3 my_worker.py'"});
-  console.out << Table(rows)
+  console.out << FittedTable(rows, console.width)
               << "\n`misfold targets NAME` lists a target's options.\n\n"
-              << FaultsText();
+              << Wrapped(FaultsText(), console.width);
   return Exit::kNothingNew;
 }
 

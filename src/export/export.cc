@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "dialects/list.h"
+#include "export/plain_words.h"
 #include "export/reproducer.h"
 #include "interp/interpreter.h"
 #include "ir/builder.h"
@@ -47,7 +48,9 @@ bool Reproducer::IsChecked(const Element& x) const {
 std::string Reproducer::Comment(
     absl::string_view marker,
     const std::vector<std::string>& more_lines) const {
-  std::vector<std::string> lines = {Headline(finding)};
+  std::vector<std::string> lines = {
+      PlainTitle(finding),
+      finding.target.empty() ? "" : "Seen in " + finding.target};
   for (int i = 0; i < std::ssize(inputs); ++i)
     lines.push_back(absl::StrCat(InputName(finding.graph, i), " = ",
                                  TensorText(inputs[i])));

@@ -3,7 +3,7 @@
 import json
 import os
 
-from harness import ROOT, TestCase, main
+from harness import BUILD, ROOT, TestCase, main
 
 PARSE_STABLEHLO = """
 import pathlib, sys
@@ -76,14 +76,43 @@ class ExportTest(TestCase):
         )
         self.assertIn("Expected equality", self.execute("./bug_test", status=1).stdout)
 
-    def test_hlo_and_issue(self):
+    def test_hlo(self):
         finding = reproducer("pad_reduce-window_26025d4d")
         graph = self.export(finding, "hlo", "bug.hlo")
         self.assertIn("s32s: [", (self.folder / "bug.hlo.inputs.pbtxt").read_text())
         self.misfold("diff", finding, graph)
-        issue = self.export(finding, "issue", "bug.md").read_text()
-        for part in ("xla@2.19.1", "## Reproducer", "## Expected", "## Actual", "reduce-window("):
-            self.assertIn(part, issue)
+
+    def test_an_issue_has_a_script_that_was_run(self):
+        self.python()
+        finding = reproducer("pad_reduce-window_26025d4d")
+        run = self.misfold("export", finding, "--format=issue", "--target=jax@0.10.2")
+        title = "# XLA: algsimp gives wrong values for pad and reduce-window\n"
+        self.assertTrue(run.stdout.startswith(title), run.stdout)
+        for part in ("xla 2.19.1", "pad has negative", "## Expected", "## Actual", "```python"):
+            self.assertIn(part, run.stdout)
+        self.assertRegex(
+            run.stdout, r"prints:\s+```\njax 0.10.2: .*expected 2, got 3\n.exit status 1"
+        )
+        self.assertNotRegex(run.stdout, r"\\|wrong-value|\bhits?\b|preset|sweep|26025d4d")
+        self.assertIn("/48715", run.stderr)
+
+    def test_an_issue_says_that_its_script_was_not_run(self):
+        command = ["export", reproducer("pad_reduce-window_26025d4d"), "--format=issue"]
+        run = self.execute("env", "MISFOLD_CACHE=empty", BUILD / "misfold", *command)
+        self.assertIn("has not been seen to fail", run.stdout)
+        self.assertIn("misfold setup jax", run.stderr)
+
+    def test_a_case_that_is_wrong_by_chance_is_replaced(self):
+        """Compiled code gets this graph right: the rewrite's huge power happens to be 0 there."""
+        self.require_target("xla@2.19.1")
+        (self.folder / "u32.hlo").write_text(
+            "ENTRY main { x = u32[] parameter(0) w = u32[] parameter(1) p = u32[] power(w, x) "
+            "ROOT y = u32[] divide(x, p) }"
+        )
+        (self.folder / "u32.json").write_text('{"target": "xla@2.19.1", "inputs": [6, 5]}')
+        self.misfold("reduce", "u32.hlo", "--out=out", status=1)
+        script = self.export("out/findings/divide_power_d52b5555", "jax", "bug.py")
+        self.assertIn("expected", self.execute(self.python(), script, status=1).stdout)
 
     def test_onnx_exports(self):
         python = self.require_target("onnxruntime@1.26.0") / "venv/bin/python"

@@ -4,6 +4,7 @@
 #include "ir/op.h"
 #include "reduce/influence.h"
 #include "reduce/naming.h"
+#include "reduce/ordinary.h"
 #include "reduce/reducer.h"
 #include "targets/options.h"
 #include "value/index.h"
@@ -145,17 +146,20 @@ absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
 
 absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
                                         Pattern pattern) {
-  Finding finding = PlainFinding(target.info(), reduced.graph, reduced.options,
-                                 reduced.outcome);
-  MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, reduced));
+  // The pattern stays, so that the id does not depend on this search.
+  MISFOLD_ASSIGN_OR_RETURN(const Specimen shown,
+                           PreferOrdinary(target, reduced));
+  Finding finding =
+      PlainFinding(target.info(), shown.graph, shown.options, shown.outcome);
+  MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, shown));
   // The failure disappeared on every edit, even on one that changes no op. So
   // the variations say nothing about what it needs.
-  if (IsAsRead(reduced.graph) && !IsSlowToRepeat(reduced.outcome.verdict)) {
+  if (IsAsRead(shown.graph) && !IsSlowToRepeat(shown.outcome.verdict)) {
     finding.conditions.needs = {
         finding.dims.empty() ? "the model as its file has it"
                              : "the model as its file has it, with open sizes"};
   }
-  finding.influence = DescribeInfluence(finding, reduced.outcome);
+  finding.influence = DescribeInfluence(finding, shown.outcome);
   finding.id = DefectId(reduced.symptom(), pattern, reduced.options);
   finding.pattern = std::move(pattern);
   return finding;

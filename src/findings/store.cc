@@ -6,6 +6,8 @@
 
 #include "absl/strings/ascii.h"
 #include "dialects/list.h"
+#include "findings/known.h"
+#include "findings/rank.h"
 #include "findings/tensor_json.h"
 #include "ops/defaults.h"
 #include "reduce/naming.h"
@@ -63,6 +65,12 @@ void AddReport(const Finding& finding, JsonValue& json) {
       .Set("needs", finding.conditions.needs)
       .Set("does_not_need", finding.conditions.does_not_need)
       .Set("pattern", PatternValue(finding.pattern));
+  json.Set("shows", ExposureName(ExposureOf(finding)))
+      .Set("degenerate", !DegeneracyOf(finding).empty());
+  if (const KnownDefect* known = FindKnownDefect(finding))
+    json.Set("known", std::move(JsonValue::Object()
+                                    .Set("id", known->id)
+                                    .Set("report", known->report)));
   if (!finding.conditions.presets.empty())
     json.Set("presets", finding.conditions.presets);
   if (!finding.influence.empty()) json.Set("influence", finding.influence);
@@ -117,19 +125,16 @@ absl::Status ReadWrongPlaces(const JsonFile& file, Verdict& verdict) {
   return absl::OkStatus();
 }
 
-absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
-                         Verdict& verdict) {
+absl::Status ReadSymptom(const JsonFile& file, Verdict& verdict) {
   const Json& root = file.root();
   std::string kind = "none";
   int64_t sweep = 0;
-  std::vector<std::string> shape_texts;
   for (const absl::Status& status :
        {file.Get(root, "kind", kind),
         file.Get(root, "stage", verdict.place.stage),
         file.Get(root, "pass", verdict.place.pass),
         file.Get(root, "sweep", sweep),
-        file.Get(root, "message", verdict.message),
-        file.Get(root, "actual_shapes", shape_texts)}) {
+        file.Get(root, "message", verdict.message)}) {
     MISFOLD_RETURN_IF_ERROR(status);
   }
   const std::optional<Kind> known = KindNamed(kind);
@@ -138,6 +143,15 @@ absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
                         Invalid("there is no kind '", kind, "'"));
   verdict.kind = *known;
   verdict.place.sweep = static_cast<int>(sweep);
+  return absl::OkStatus();
+}
+
+absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
+                         Verdict& verdict) {
+  const Json& root = file.root();
+  std::vector<std::string> shape_texts;
+  MISFOLD_RETURN_IF_ERROR(ReadSymptom(file, verdict));
+  MISFOLD_RETURN_IF_ERROR(file.Get(root, "actual_shapes", shape_texts));
   std::vector<Shape> shapes = graph.result_shape().Leaves();
   MISFOLD_RETURN_IF_ERROR(
       file.GetTensors("expected", shapes, verdict.expected));
@@ -289,11 +303,11 @@ absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
       return finding.status();
     }
   }
-  absl::c_stable_sort(
-      findings, [](const StoredFinding& a, const StoredFinding& b) {
-        return std::pair(a.finding.verdict.kind, a.finding.hits) >
-               std::pair(b.finding.verdict.kind, b.finding.hits);
-      });
+  absl::c_stable_sort(findings,
+                      [](const StoredFinding& a, const StoredFinding& b) {
+                        return std::pair(RankOf(a.finding), a.finding.hits) >
+                               std::pair(RankOf(b.finding), b.finding.hits);
+                      });
   return findings;
 }
 
@@ -305,6 +319,7 @@ absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
     return file.ErrorAt(*root.Find("format"),
                         Invalid("format ", format, " is from a newer misfold"));
   Options presets;
+  std::string exposure;
   for (const absl::Status& status :
        {file.Get(root, "hits", finding.hits),
         file.Get(root, "first_seen_s", finding.first_seen_s),
@@ -312,7 +327,7 @@ absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
         file.Get(root, "note", finding.note),
         file.Get(root, "needs", finding.conditions.needs),
         file.Get(root, "does_not_need", finding.conditions.does_not_need),
-        file.Get(root, "presets", presets),
+        file.Get(root, "presets", presets), file.Get(root, "shows", exposure),
         file.Get(root, "influence", finding.influence),
         ReadPattern(file, finding.pattern),
         ReadVerdict(file, finding.graph, finding.verdict)}) {
@@ -320,7 +335,15 @@ absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
   }
   for (const auto& [name, shows] : presets)
     finding.conditions.presets[name] = shows == "true";
+  finding.conditions.exposure = ExposureNamed(exposure);
   return absl::OkStatus();
+}
+
+absl::Status ReadIdentityJson(const JsonFile& file, Finding& finding) {
+  MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "target", finding.target));
+  MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "options", finding.options));
+  MISFOLD_RETURN_IF_ERROR(ReadSymptom(file, finding.verdict));
+  return ReadPattern(file, finding.pattern);
 }
 
 }  // namespace misfold

@@ -20,6 +20,9 @@ JsonMembers FindingJson(const Finding& finding);
 // already have its graph.
 absl::Status ReadFindingJson(const JsonFile& file, Finding& finding);
 
+// Reads only the target, and what the id is made from. That needs no graph.
+absl::Status ReadIdentityJson(const JsonFile& file, Finding& finding);
+
 // Writes the finding to `folder` atomically, replacing what was there.
 absl::Status WriteFinding(const Path& folder, const Finding& finding,
                           bool durable = true);

@@ -5,7 +5,7 @@
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
-#include "targets/options.h"
+#include "reduce/exposure.h"
 
 namespace misfold {
 namespace {
@@ -186,15 +186,9 @@ absl::StatusOr<Conditions> FindConditions(Target& target,
   absl::c_move(of_neutral_fields.needs, std::back_inserter(conditions.needs));
   conditions.does_not_need = std::move(of_neutral_fields.does_not_need);
   VaryType(graph, experiments, conditions);
-  for (const auto& [name, preset] : target.info().presets) {
-    Options options = preset;
-    if (const auto passes = specimen.options.find(std::string(kPassesOption));
-        passes != specimen.options.end())
-      options.insert(*passes);
-    conditions.presets[name] = experiments.Persists(
-        graph, WithoutDefaults(target.info(), std::move(options)));
-  }
   MISFOLD_RETURN_IF_ERROR(experiments.status());
+  MISFOLD_RETURN_IF_ERROR(FindExposure(target, graph, specimen.options,
+                                       specimen.outcome.verdict, conditions));
   return conditions;
 }
 

@@ -5,6 +5,7 @@
 #define MISFOLD_REDUCE_CONDITIONS_H_
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,22 @@ struct NeededConstant {
 absl::StatusOr<std::vector<NeededConstant>> FindNeededConstants(
     Target& target, const Specimen& specimen);
 
+// What a user has to do to meet a defect, from the least to the most.
+enum class Exposure {
+  // Nothing: it shows end to end with the product's default settings.
+  kDefault,
+  kOption,
+  // Run the pass without the others that a real pipeline has.
+  kPassAlone
+};
+
 struct Conditions {
   std::vector<std::string> needs;
   std::vector<std::string> does_not_need;
   // Whether it shows under each of the target's presets.
   std::map<std::string, bool> presets;
+  // Not set if it was not measured (reduce/exposure.h).
+  std::optional<Exposure> exposure;
 };
 
 absl::StatusOr<Conditions> FindConditions(Target& target,

@@ -4,6 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "report/markup.h"
 #include "report/text.h"
+#include "report/width.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -126,6 +127,11 @@ std::string SummaryMarkdown(const CampaignResult& result) {
 }  // namespace
 
 std::string CampaignText(const Path& out, const CampaignResult& result) {
+  return CampaignText(out, result, /*width=*/0);
+}
+
+std::string CampaignText(const Path& out, const CampaignResult& result,
+                         size_t width) {
   std::string text = absl::StrCat(Totals(result.summary), "\n",
                                   Table(Details(result.summary)));
   for (const std::string& doubt : Doubts(result))
@@ -141,8 +147,9 @@ std::string CampaignText(const Path& out, const CampaignResult& result) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(result.findings.size());
   for (const Finding& finding : result.findings)
-    rows.push_back({"", finding.id, Headline(finding)});
-  return text + Table(rows);
+    rows.push_back({"", finding.id, Headline(finding), ExposureMark(finding),
+                    KnownMark(finding)});
+  return text + FittedTable(rows, width);
 }
 
 absl::Status WriteCiReports(const Path& out, const CampaignResult& result) {

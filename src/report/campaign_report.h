@@ -8,6 +8,9 @@
 namespace misfold {
 
 std::string CampaignText(const Path& out, const CampaignResult& result);
+// The same, with a list of findings that suits a terminal (report/width.h).
+std::string CampaignText(const Path& out, const CampaignResult& result,
+                         size_t width);
 
 // Writes junit.xml and summary.md.
 absl::Status WriteCiReports(const Path& out, const CampaignResult& result);

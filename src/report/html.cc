@@ -37,7 +37,7 @@ svg { max-width: 100%; } svg path { fill: none; stroke: #818b98; } svg rect { fi
 </style>
 <header><h1>misfold: $COUNT</h1><input id="filter" type="search" placeholder="Filter" aria-label="Filter"></header>
 <div id="scroll"><table id="list">
-<thead><tr><th><button>Finding</button><th><button>Kind</button><th><button>Target</button><th><button>Place</button><th><button>Ops</button><th><button>Hits</button></thead>
+<thead><tr><th><button>Finding</button><th><button>Kind</button><th><button>Target</button><th><button>Place</button><th><button>Ops</button><th><button>Hits</button><th><button>Shows</button><th><button>Known</button></thead>
 <tbody>
 $ROWS</tbody></table></div>
 $SECTIONS<script>
@@ -92,8 +92,9 @@ std::string ListRow(const Finding& finding, size_t number) {
       static_cast<int>(Kind::kWrongValue) - static_cast<int>(kind), "\">",
       KindName(kind), IsPlanted(finding) ? " (planted)" : "", "</td> ",
       Tagged("td", finding.target), " ", Tagged("td", PlaceText(finding)), " ",
-      Tagged("td", OpChain(finding.graph)), " <td>", finding.hits,
-      "</td></tr>\n");
+      Tagged("td", OpChain(finding.graph)), " <td>", finding.hits, "</td> ",
+      Tagged("td", ExposureMark(finding)), " ",
+      Tagged("td", KnownMark(finding).empty() ? "" : "yes"), "</tr>\n");
 }
 
 std::string TensorPanel(const std::string& title, const Tensor& tensor,

@@ -5,6 +5,8 @@
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
 #include "findings/check_result.h"
+#include "findings/known.h"
+#include "findings/rank.h"
 #include "ir/op.h"
 #include "ops/bodies.h"
 #include "reduce/naming.h"
@@ -156,7 +158,40 @@ std::string ShapesText(const Tensors& tensors) {
                        });
 }
 
+std::string ExposureSentence(const Finding& finding) {
+  if (finding.id.empty() || finding.verdict.kind == Kind::kNone) return "";
+  constexpr std::array<const char*, 3> kSettings = {
+      "end to end with default settings", "only with an option",
+      "only in a pass run alone"};
+  const absl::string_view oddity = DegeneracyOf(finding);
+  return absl::StrCat(kSettings[static_cast<int>(ExposureOf(finding))],
+                      oddity.empty() ? ", on an ordinary graph"
+                                     : ", on a degenerate graph with ",
+                      oddity);
+}
+
+std::vector<std::pair<std::string, std::string>> KnownLines(
+    const Finding& finding) {
+  const KnownDefect* known = FindKnownDefect(finding);
+  if (known == nullptr) return {};
+  return {{"known", absl::StrCat("as reproducers/", known->id, ": ",
+                                 known->description)},
+          {"report", known->report.empty() ? "none was found" : known->report},
+          {"not on", absl::StrJoin(known->passes_on, ", ")}};
+}
+
 }  // namespace
+
+std::string ExposureMark(const Finding& finding) {
+  return absl::StrCat(ExposureName(ExposureOf(finding)),
+                      DegeneracyOf(finding).empty() ? "" : ", degenerate");
+}
+
+std::string KnownMark(const Finding& finding) {
+  const KnownDefect* known = FindKnownDefect(finding);
+  if (known == nullptr) return "";
+  return known->report.empty() ? "known" : "known: " + known->report;
+}
 
 std::string Plural(int64_t count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
@@ -232,6 +267,7 @@ std::vector<std::pair<std::string, std::string>> Circumstances(
     const Finding& finding) {
   const Conditions& conditions = finding.conditions;
   std::vector<std::pair<std::string, std::string>> lines = {
+      {"shows", ExposureSentence(finding)},
       {"needs", absl::StrJoin(conditions.needs, "; ")},
       {"",
        conditions.does_not_need.empty()
@@ -246,8 +282,9 @@ std::vector<std::pair<std::string, std::string>> Circumstances(
                                                                 : "not under ",
                                                   preset.first);
                                 })},
-      {"note", finding.note},
-      {"id", finding.id}};
+      {"note", finding.note}};
+  absl::c_move(KnownLines(finding), std::back_inserter(lines));
+  lines.emplace_back("id", finding.id);
   std::erase_if(lines, [](const auto& line) { return line.second.empty(); });
   return lines;
 }

@@ -5,6 +5,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
+#include "retired/pass_names.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -141,6 +142,10 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
 
 void AnswerDecoder::Add(const wire::Field& field) {
   if (field.key == "fired") answer_.fired.emplace_back(field.value);
+  if (field.key == "last-pass" && answer_.failure.kind == Kind::kCrash) {
+    answer_.failure.place.pass = std::string(field.value);
+    absl::StrAppend(&answer_.failure.message, kLastPassNote, View(field.value));
+  }
   if (ended()) return;
   const std::string_view key = field.key;
   const absl::string_view value = View(field.value);

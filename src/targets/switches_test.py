@@ -78,6 +78,19 @@ class SwitchesTest(TestCase):
         self.assertEqual(verdict["pass"], "constant_folding")
         self.misfold("check", case, "--set=disable=constant_folding")
 
+    def test_blame_has_public_names_and_ids_stay_as_released(self):
+        for target, name, blamed in [
+            ("onnxscript@0.7.2", "Clip_89d64850", "successive_clip_rule"),
+            ("jax@0.10.2", "reduce-window_cf7519ce", "algsimp"),
+        ]:
+            self.require_target(target)
+            case = ROOT / "reproducers" / name
+            verdict = self.misfold("check", case, "--target", target, "--json", status=1).stdout
+            self.assertEqual(json.loads(verdict)["pass"], blamed)
+        clip = ROOT / "reproducers/Clip_89d64850"
+        self.misfold("check", clip, "--set=disable=FuseSuccessiveClip")
+        self.assertIn(clip.name, self.misfold("reduce", clip, "--out=out", status=1).stdout)
+
 
 class OwnErrorsTest(TestCase):
     def check(self, body, status):

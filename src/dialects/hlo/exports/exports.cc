@@ -12,16 +12,21 @@ std::string PipelineCaveat(const Finding& finding) {
       !absl::StartsWith(target, "jax"))
     return absl::StrCat("This was found in ", target,
                         ", so XLA may not show it.");
+  if (absl::StartsWith(target, "jax") &&
+      finding.conditions.exposure == Exposure::kPassAlone)
+    return "Later passes hide the bug on this graph; use --format gtest.";
   const auto cpu = finding.conditions.presets.find("cpu");
   const bool shows_on_cpu = cpu == finding.conditions.presets.end()
                                 ? finding.options.empty()
                                 : cpu->second;
   const bool picks_passes =
       finding.options.contains(std::string(kPassesOption));
-  if (shows_on_cpu && !picks_passes) return "";
+  if (shows_on_cpu &&
+      (!picks_passes || finding.conditions.exposure == Exposure::kDefault))
+    return "";
   if (finding.options.empty())
-    return "The bug does not show under the options of XLA's CPU pipeline, and "
-           "JAX cannot set others; use --format gtest.";
+    return "The bug does not show in XLA's CPU pipeline, which JAX runs; use "
+           "--format gtest.";
   return absl::StrCat(
       "The bug needs ", OptionsText(finding.options),
       ", which JAX cannot set and XLA's pipeline may not; use --format gtest.");

@@ -3,6 +3,7 @@
 #include "dialects/onnx/exports/exports.h"
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -43,13 +44,15 @@ $CHECK)python";
 constexpr absl::string_view kRunSession =
     R"python(options = onnxruntime.SessionOptions()
 options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_$LEVEL
-# As in misfold: nothing that is documented to lose precision.
-options.add_session_config_entry("session.x64quantprecision", "1")
-options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
-lossy = {"WeightBiasQuantization"}
-session = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"], disabled_optimizers=lossy)
+$PRECISIONsession = onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"]$DISABLED)
 outputs = session.run(None, dict(zip(NAMES, INPUTS)))
 label = f"onnxruntime {onnxruntime.__version__}"
+)python";
+
+constexpr absl::string_view kKeepPrecision =
+    R"python(# Switch off what is documented to lose precision in quantized models.
+options.add_session_config_entry("session.x64quantprecision", "1")
+options.add_session_config_entry("session.qdq_matmulnbits_accuracy_level", "1")
 )python";
 
 constexpr absl::string_view kRunRewrite =
@@ -107,7 +110,7 @@ struct ScriptedTool {
   Allowances allowances;
 };
 
-ScriptedTool ToolNamed(absl::string_view name, const Options& options) {
+ScriptedTool ToolNamed(absl::string_view name, const Finding& finding) {
   const Allowances of_runtime = {onnx_ops::kApproximateSigmoid,
                                  onnx_ops::kOnePassVariance,
                                  onnx_ops::kSoftmaxTable};
@@ -125,13 +128,25 @@ ScriptedTool ToolNamed(absl::string_view name, const Options& options) {
             "import tempfile\n\nimport _tools\nimport MNN\nimport onnx",
             std::string(kRunMnn),
             {std::string(kApproximateFunctions)}};
-  const std::vector<std::string> level = ListedIn(options, "level");
-  return {kRuntimeTitle, "import onnxruntime",
-          absl::StrReplaceAll(kRunSession,
-                              {{"$LEVEL", level.empty()         ? "ALL"
-                                          : level[0] == "basic" ? "BASIC"
-                                                                : "EXTENDED"}}),
-          of_runtime};
+  const std::vector<std::string> level = ListedIn(finding.options, "level");
+  const bool is_quantized =
+      absl::c_any_of(finding.graph.nodes, [](const Node& node) {
+        return absl::StrContains(node.op->name, "uantize") ||
+               absl::StrContains(node.op->name, "Integer") ||
+               absl::StartsWith(node.op->name, "Q");
+      });
+  return {
+      kRuntimeTitle, "import onnxruntime",
+      absl::StrReplaceAll(
+          kRunSession,
+          {{"$LEVEL", level.empty()         ? "ALL"
+                      : level[0] == "basic" ? "BASIC"
+                                            : "EXTENDED"},
+           {"$PRECISION", is_quantized ? kKeepPrecision : ""},
+           {"$DISABLED",
+            is_quantized ? R"(, disabled_optimizers={"WeightBiasQuantization"})"
+                         : ""}}),
+      of_runtime};
 }
 
 // A script must pass once the bug is fixed, and so has to accept what the
@@ -173,7 +188,7 @@ absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
   for (absl::string_view line : absl::StrSplit(encoded, absl::ByLength(80)))
     absl::StrAppend(&model, "    \"", line, "\"\n");
   const std::string name = TargetSpec::Parse(finding.target).name;
-  const ScriptedTool tool = ToolNamed(name, finding.options);
+  const ScriptedTool tool = ToolNamed(name, finding);
   const std::string script = absl::StrReplaceAll(
       kOnnxScript, {{"$TOOL", tool.title},
                     {"$IMPORTS", tool.imports},

@@ -7,8 +7,10 @@ import importlib
 import importlib.util
 import os
 import re
+import shutil
 import sys
 import tempfile
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,7 @@ hlo: Any = (
 )
 
 STOPPED = "misfold has the optimized module"
+BETWEEN_PASSES = "*.after_*.before_*.txt"
 TRIVIAL = "HloModule m ENTRY main { x = f32[2] parameter(0) ROOT y = f32[2] negate(x) }"
 
 
@@ -49,7 +52,8 @@ def to_stablehlo(text: str) -> str:
 class Compiler:
     """Compiles on one device, and stops before code generation where it can."""
 
-    def __init__(self, platform: str) -> None:
+    def __init__(self, platform: str, dumps: Path) -> None:
+        self._dumps = dumps
         jax.config.update("jax_enable_x64", True)
         jax.config.update("jax_platforms", platform)
         self._stops = False
@@ -92,16 +96,18 @@ class Compiler:
         self, stablehlo: str, flags: dict[str, Any], executes: bool, reply: Reply
     ) -> Any:
         """Replies with the module after each pass that changed it, from XLA's dumps."""
-        with tempfile.TemporaryDirectory(prefix="misfold-") as folder:
-            dumps = {
-                "xla_dump_to": folder,
-                "xla_dump_hlo_pass_re": ".*",
-                "xla_dump_large_constants": True,
-            }
-            try:
-                optimized, executable = self._compile(stablehlo, flags | dumps, executes)
-            finally:
-                reply_with_dumps(Path(folder), reply)
+        # With ".*", XLA would leave out the passes that change nothing. A crash needs them all.
+        dumps = {
+            "xla_dump_to": str(self._dumps),
+            "xla_dump_hlo_pass_re": ".+",
+            "xla_dump_large_constants": True,
+        }
+        self._dumps.mkdir(mode=0o700)
+        try:
+            optimized, executable = self._compile(stablehlo, flags | dumps, executes)
+        finally:
+            reply_with_dumps(self._dumps, reply)
+            shutil.rmtree(self._dumps, ignore_errors=True)
         reply.add("stage", "optimize")
         reply.add("graph", optimized)
         return executable
@@ -140,17 +146,28 @@ def reply_with_dumps(folder: Path, reply: Reply) -> None:
         reply.add("stage", "import")
         reply.add("graph", path.read_text())
     reply.add("stage", "optimize")
-    for path in sorted(folder.glob("*.after_*.before_*.txt")):
+    previous = ""
+    for path in sorted(folder.glob(BETWEEN_PASSES)):
         name = path.name.rpartition(".before_")[0].rpartition(".after_")[2]
-        if name != "pipeline-start":
+        text = path.read_text()
+        if name != "pipeline-start" and text != previous:
             reply.add("pass", name)
-            reply.add("graph", path.read_text())
+            reply.add("graph", text)
+        previous = text
     reply.add("stage", "optimize")
 
 
-def start() -> Handler:
+def pass_that_crashed(folder: Path) -> str:
+    """The name of each dump tells the pass that comes next. Only a trace leaves dumps."""
+    last = max(folder.glob(BETWEEN_PASSES), default=None)
+    shutil.rmtree(folder, ignore_errors=True)
+    name = last.stem.rpartition(".before_")[2] if last else ""
+    return "" if name == "pipeline-end" else name
+
+
+def start(dumps: Path) -> Handler:
     add_type("bf16", ml_dtypes.bfloat16)
-    return skipping_own_errors(Compiler(sys.argv[1]).handle, Request(TRIVIAL))
+    return skipping_own_errors(Compiler(sys.argv[1], dumps).handle, Request(TRIVIAL))
 
 
 if __name__ == "__main__":
@@ -163,4 +180,11 @@ if __name__ == "__main__":
         "batch": "64",
         "list": "disable=",
     }
-    serve_requests(start, GREETING.items(), fork=True)
+    # misfold ends a worker by killing it, so the folder exists only during a trace.
+    DUMPS = Path(tempfile.gettempdir(), f"misfold-{uuid.uuid4().hex}")
+    serve_requests(
+        lambda: start(DUMPS),
+        GREETING.items(),
+        fork=True,
+        last_pass=lambda: pass_that_crashed(DUMPS),
+    )

@@ -155,11 +155,13 @@ def serve_requests(
     greeting: Iterable[tuple[str, str]] = (),
     fork: bool = False,
     descriptors: tuple[int, int] = (REQUEST_DESCRIPTOR, ANSWER_DESCRIPTOR),
+    last_pass: Callable[[], str] = str,
 ) -> None:
     """Answers requests with the handler that `start` returns, until misfold is done.
 
     With `fork`, each crash costs a fork and `start`, and not the loading of Python and its
-    modules. No thread may be running then.
+    modules. No thread may be running then. After a crash, `last_pass` may name the pass that was
+    running.
     """
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with open(descriptors[1], "wb", closefd=False) as answers:
@@ -181,6 +183,8 @@ def serve_requests(
                 raise SystemExit(status)
             has_greeted = True
             reply.add("died", signal_text(-status))
+            if name := last_pass():
+                reply.add("last-pass", name)
             reply.add("end")
 
 

@@ -90,7 +90,7 @@ def watch_onnxslim() -> list[str]:
 
 
 def watch_onnxscript(rules: list[Any], private_names: list[str]) -> list[str]:
-    """Returns the names that it may report from now on."""
+    """Returns the public name of each rule. It reports those, and "constant_folding"."""
     try:
         exported = vars(importlib.import_module("onnxscript.rewriter.rules.common"))
     except ImportError:  # Early releases export no rules.
@@ -114,4 +114,4 @@ def watch_onnxscript(rules: list[Any], private_names: list[str]) -> list[str]:
         return replace(*arguments, **keywords)
 
     folder.replace_node = watched_replace
-    return ["constant_folding", *dict.fromkeys(names)]
+    return names

@@ -74,14 +74,17 @@ def onnxscript(module: Any) -> Tool:
     special_folds = optimizer.constant_folding.registry
     rewriter: Any = importlib.import_module("onnxscript.rewriter")
     rules = rewriter._DEFAULT_REWRITE_RULES
-    names = [rule.name or rule._replacement_pattern._function.__name__ for rule in rules]
+    old_names = [rule.name or rule._replacement_pattern._function.__name__ for rule in rules]
+    names = watch_onnxscript(rules, old_names)
     # The list of rules may not be empty.
     never = rewriter.RewriteRule(lambda op, x: op.Neg(x), lambda op, x: x, lambda *_, **__: False)
 
     def optimize(model: Any, disabled: list[str]) -> Any:
         # optimize() has no parameter for its rules.
         rewriter._DEFAULT_REWRITE_RULES = [
-            rule for name, rule in zip(names, rules, strict=True) if name not in disabled
+            rule
+            for rule, *own in zip(rules, names, old_names, strict=True)
+            if set(own).isdisjoint(disabled)
         ] or [never]
         if "constant_folding" not in disabled:
             return optimizer.optimize(model)
@@ -91,7 +94,14 @@ def onnxscript(module: Any) -> Tool:
             optimizer.optimize_ir(graph, should_fold=lambda _: False)
         return module.ir.serde.serialize_model(graph)
 
-    return ["constant_folding", *dict.fromkeys(names)], optimize, watch_onnxscript(rules, names)
+    public = ["constant_folding", *dict.fromkeys(names)]
+    # Release 0.1 switched rules off by their old names. Blame goes to the last switch that hides a
+    # failure, so with these in front it is always a public one.
+    return (
+        [*(name for name in dict.fromkeys(old_names) if name not in public), *public],
+        optimize,
+        public,
+    )
 
 
 TOOLS = {tool.__name__: tool for tool in (onnxsim, onnxoptimizer, onnxslim, onnxscript)}

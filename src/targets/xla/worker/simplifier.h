@@ -81,6 +81,19 @@ inline constexpr const char* kGpuPreset =
     "gpu supports_non_canonical_dots=false "
     "enable_unconditional_reduce_of_concat_replacement=false "
     "enable_conv_add_multiply_reorder=true";
+// The worker's passes in the order of XLA:CPU's dumps. Those that the worker
+// makes more eager than a back end does are left out.
+inline constexpr const char* kPipeline =
+    " passes=gather_scatter_normalizer,result_caster,dot_decomposer,"
+    "operand_upcaster,zero_sized_hlo_elimination,dynamic-index-splitter,"
+    "conditional-to-select,map-inline,comparison-expander,call-inliner,"
+    "batch-dot-simplification,dot_decomposer,logistic-expander,"
+    "conditional-canonicalizer,algsimp,simplify-sorts,"
+    "while-loop-invariant-code-motion,tuple-simplifier,"
+    "while-loop-constant-sinking,simplify-while-loops,reshape-mover,"
+    "constant_folding,simplify-conditional,algsimp,select_and_scatter_expander,"
+    "scatter_expander,algsimp,constant_folding,bitcast_dtypes_expander,"
+    "transpose-folding,cse";
 
 inline xla::AlgebraicSimplifierOptions ChooseOptions(
     const std::vector<SimplifierOption>& known,

@@ -225,8 +225,8 @@ void Greet(const Catalogue& catalogue) {
         absl::StrCat(option.name, option.default_value ? "=true" : "=false",
                      option.varied ? other : ""));
   }
-  greeting.Add("preset", kCpuPreset);
-  greeting.Add("preset", kGpuPreset);
+  greeting.Add("preset", absl::StrCat(kCpuPreset, kPipeline));
+  greeting.Add("preset", absl::StrCat(kGpuPreset, kPipeline));
   greeting.End();
 }
 

@@ -1,0 +1,1 @@
+"""What scripts/findings is made of."""

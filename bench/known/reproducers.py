@@ -1,0 +1,81 @@
+"""Reads the folders of reproducers/."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# The product behind each target, in the order of the page. Another target is its own product.
+PRODUCTS = {
+    "xla": "XLA",
+    "jax": "XLA",
+    "torch": "PyTorch",
+    "onnxruntime": "ONNX Runtime",
+    "onnxoptimizer": "ONNX Optimizer",
+    "onnxsim": "ONNX Simplifier",
+    "onnxscript": "ONNX Script",
+    "onnxslim": "OnnxSlim",
+    "mnn": "MNN",
+    "tosa": "MLIR's TOSA",
+    "iree": "IREE",
+}
+
+
+def name_of(label: str) -> str:
+    return label.partition("@")[0]
+
+
+def product_of(label: str) -> str:
+    return PRODUCTS.get(name_of(label), name_of(label))
+
+
+def version_order(label: str) -> tuple[str, list[int]]:
+    return name_of(label), [int(part) for part in re.findall(r"\d+", label.partition("@")[2])]
+
+
+@dataclass
+class Reproducer:
+    folder: Path
+    case: dict[str, Any]
+    about: dict[str, Any]
+    # By TARGET@VERSION.
+    replays: dict[str, dict[str, Any]]
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def product(self) -> str:
+        return product_of(self.case["target"])
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise SystemExit(f"cannot read {path}: {error}") from None
+
+
+def read_reproducers(root: Path) -> list[Reproducer]:
+    reproducers = []
+    for folder in sorted(path for path in (root / "reproducers").iterdir() if path.is_dir()):
+        about = _read(folder / "about.json")
+        if "same_as" in about:
+            if "defect" not in _read(folder.parent / about["same_as"] / "about.json"):
+                raise SystemExit(f"{folder}/about.json: same_as must name the described folder")
+        elif not about.get("defect"):
+            raise SystemExit(f"{folder}/about.json has neither defect nor same_as")
+        replays = folder / "replays.json"
+        recorded = _read(replays) if replays.exists() else {}
+        reproducers.append(Reproducer(folder, _read(folder / "case.json"), about, recorded))
+    return reproducers
+
+
+def write_by_line(path: Path, members: dict[str, Any]) -> None:
+    """A line for each member, as misfold writes case.json."""
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in members.items())
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

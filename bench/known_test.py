@@ -1,0 +1,46 @@
+"""docs/findings.md is what scripts/findings makes of reproducers/."""
+
+import json
+
+from harness import ROOT, TestCase, main
+
+SCRIPT = ROOT / "scripts/findings"
+WRONG = {"kind": "wrong-value", "shows": "default", "degenerate": False, "export": "failed"}
+
+
+class PageTest(TestCase):
+    def add(self, name, newest, about=None, **case):
+        folder = self.folder / "reproducers" / name
+        folder.mkdir(parents=True)
+        case = {"kind": "wrong-value", "target": "opt@1.9", "stage": "a", "pass": "", **case}
+        files = {
+            "case": case,
+            "about": about or {"defect": "A | B."},
+            "replays": {"opt@1.10": newest},
+        }
+        for stem, content in files.items():
+            (folder / f"{stem}.json").write_text(json.dumps(content))
+
+    def test_the_page_has_not_drifted(self):
+        self.execute(SCRIPT, "check")
+
+    def test_each_defect_counts_once_in_its_group(self):
+        self.add("wrong", WRONG, wrong=[[0, 1]], expected=[[[1, 2]]], actual=[[[1, 7]]])
+        self.add("again", WRONG, {"same_as": "wrong"})
+        self.add("empty", WRONG | {"degenerate": True, "export": "passed"})
+        self.add("option", WRONG | {"shows": "option"})
+        self.add("crash", WRONG | {"kind": "crash"})
+        self.add("kernel", WRONG, stage="execute", stages=["basic"])
+        self.add("library", WRONG, {"defect": "C.", "cause": "a library"})
+        self.add("fixed", {"kind": "none"})
+        page = self.folder / "docs/findings.md"
+        page.parent.mkdir()
+        self.execute(SCRIPT, "page", "--root=.")
+        self.assertIn("| opt | opt 1.10 | 2 | 1 | 1 | 1 | 1 | 2 | 1 | 7 |", page.read_text())
+        self.assertIn(r"| A \| B. Its case gives 7, not 2. |", page.read_text())
+        self.add("another", WRONG)
+        self.assertIn("does not match", self.execute(SCRIPT, "check", "--root=.", status=1).stderr)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+#include "export/product.h"
+
+namespace misfold {
+namespace {
+
+ScriptKind InPython(absl::string_view format, absl::string_view runner) {
+  return {format, "python", "bug.py", runner, R"("$1/venv/bin/python" bug.py)"};
+}
+
+ProductInfo OnnxTool(const char* title, absl::string_view target) {
+  return {title, {InPython("python", target)}};
+}
+
+constexpr ScriptKind kXlaUnitTest = {
+    "gtest", "cpp", "bug_test.cc", "xla",
+    R"(${CXX:-g++} -w "@$1/compile_flags.txt" bug_test.cc "@$1/link_flags.txt" )"
+    R"(-lgtest -lgtest_main -o bug_test || exit 125; ./bug_test)"};
+
+}  // namespace
+
+ProductInfo ProductOf(absl::string_view target) {
+  const std::pair<absl::string_view, ProductInfo> products[] = {
+      {"xla", {"XLA", {InPython("jax", "jax"), kXlaUnitTest}}},
+      {"jax", {"XLA", {InPython("jax", "jax")}}},
+      {"onnxruntime", OnnxTool("ONNX Runtime", "onnxruntime")},
+      {"onnxoptimizer", OnnxTool("ONNX Optimizer", "onnxoptimizer")},
+      {"onnxsim", OnnxTool("ONNX Simplifier", "onnxsim")},
+      {"onnxscript", OnnxTool("ONNX Script", "onnxscript")},
+      {"onnxslim", OnnxTool("OnnxSlim", "onnxslim")},
+      {"mnn", OnnxTool("MNN", "mnn")},
+  };
+  for (const auto& [name, product] : products) {
+    if (name == target) return product;
+  }
+  const bool is_unnamed =
+      target.empty() || target == "cmd" || target == "worker";
+  return {is_unnamed ? "The optimizer" : std::string(target)};
+}
+
+}  // namespace misfold

@@ -1,0 +1,70 @@
+#include "findings/known.h"
+
+#include "findings/reproducers.h"
+#include "findings/store.h"
+#include "support/status.h"
+#include "targets/install.h"
+
+namespace misfold {
+namespace {
+
+// By id. A defect may be there under several.
+using Catalog = std::map<std::string, KnownDefect>;
+using FilesByName = std::map<std::string, JsonFile>;
+
+absl::Status AddToCatalog(const std::string& folder,
+                          std::map<std::string, FilesByName>& folders,
+                          Catalog& catalog) {
+  FilesByName& files = folders[folder];
+  KnownDefect defect = {.id = folder};
+  const JsonFile* about = &files["about.json"];
+  MISFOLD_RETURN_IF_ERROR(about->Get(about->root(), "same_as", defect.id));
+  if (folders.contains(defect.id)) about = &folders[defect.id]["about.json"];
+  MISFOLD_RETURN_IF_ERROR(
+      about->Get(about->root(), "defect", defect.description));
+  MISFOLD_RETURN_IF_ERROR(about->Get(about->root(), "report", defect.report));
+  Finding stored;
+  MISFOLD_RETURN_IF_ERROR(ReadIdentityJson(files["case.json"], stored));
+  defect.targets.insert(TargetSpec::Parse(stored.target).name);
+  const JsonFile& replays = files["replays.json"];
+  for (const Json& replay : replays.root().items) {
+    std::string kind;
+    MISFOLD_RETURN_IF_ERROR(replays.Get(replay, "kind", kind));
+    if (kind == KindName(Kind::kNone)) defect.passes_on.push_back(replay.key);
+    if (kind == KindName(stored.verdict.kind))
+      defect.targets.insert(TargetSpec::Parse(replay.key).name);
+  }
+  // As for a baseline, the stored pattern tells the id that it would get today.
+  catalog.emplace(DefectId(stored.symptom(), stored.pattern, stored.options),
+                  defect);
+  catalog[folder] = std::move(defect);
+  return absl::OkStatus();
+}
+
+// A test checks that every reproducer can be read.
+Catalog ReadCatalog() {
+  std::map<std::string, FilesByName> folders;
+  for (const EmbeddedFile& file : EmbeddedReproducers()) {
+    const Path path = std::string(file.path);
+    folders[path.parent_path()][path.filename()] =
+        JsonFile::Parse(path, std::string(file.text)).value_or(JsonFile());
+  }
+  Catalog catalog;
+  for (const auto& entry : folders)
+    AddToCatalog(entry.first, folders, catalog).IgnoreError();
+  return catalog;
+}
+
+}  // namespace
+
+const KnownDefect* FindKnownDefect(const Finding& finding) {
+  const std::string target = TargetSpec::Parse(finding.target).name;
+  if (finding.id.empty() || FindInstallable(target) == nullptr) return nullptr;
+  static const Catalog& catalog = *new Catalog(ReadCatalog());
+  const auto found = catalog.find(finding.id);
+  return found != catalog.end() && found->second.targets.contains(target)
+             ? &found->second
+             : nullptr;
+}
+
+}  // namespace misfold
