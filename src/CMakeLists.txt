@@ -58,7 +58,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      targets/wire.h targets/*/worker/*.h targets/*/worker/*.inc targets/*/worker/*.cc targets/*/worker/*.py targets/*/worker/*.sh)
 misfold_embed_files(misfold_targets EmbeddedFiles targets/embedded.h ${CMAKE_CURRENT_SOURCE_DIR} "${embedded}")
 file(GLOB_RECURSE motifs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/corpus/*)
-list(FILTER motifs EXCLUDE REGEX "\\.(md|pyc?)$")
+list(FILTER motifs EXCLUDE REGEX "\\.(md|pyc)$")
 misfold_embed_files(misfold_campaign EmbeddedMotifs campaign/motifs.h ${PROJECT_SOURCE_DIR} "${motifs}")
 file(GLOB known CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/reproducers ${PROJECT_SOURCE_DIR}/reproducers/*/*.json)
 misfold_embed_files(misfold_findings EmbeddedReproducers findings/reproducers.h ${PROJECT_SOURCE_DIR}/reproducers "${known}")

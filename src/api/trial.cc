@@ -9,6 +9,7 @@
 #include "ops/defaults.h"
 #include "support/memory.h"
 #include "support/status.h"
+#include "targets/sampled_execution.h"
 
 namespace misfold {
 namespace {
@@ -60,6 +61,7 @@ absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
 
 absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
                                      const Path& path) {
+  if (IsFolder(path)) return absl::UnimplementedError("no file was named");
   MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
                            OpenChoice(choice, "", CoreDialect(), NeverStop));
   if (!DialectOf(opened.target->info()).has_programs)
@@ -305,6 +307,7 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
           OpenChoice(choice, stored_label, DialectOf(trial.graph), NeverStop));
       checked.options =
           OptionsFor(opened.target->info(), checked.options, opened.options);
+      AskForExecution(opened.target->info(), checked.options);
     }
     MISFOLD_ASSIGN_OR_RETURN(
         trial.graph, GraphFor(opened.target->info(), std::move(trial.graph)));

@@ -7,6 +7,7 @@
 #include "ir/traits.h"
 #include "support/memory.h"
 #include "targets/options.h"
+#include "targets/sampled_execution.h"
 
 namespace misfold {
 namespace {
@@ -105,6 +106,11 @@ NearMissSearch::Candidate Job::NextSeed() {
     survey_.Record(seed->graph);
     // Faults are the user's to switch on, whatever a corpus file says.
     seed->options.erase(std::string(kFaultsOption));
+    if (SamplesExecution(target_.info())) {
+      seed->options.erase(target_.info().executes_with);
+      if (random_.Below(kGraphsPerExecution) == 0)
+        AskForExecution(target_.info(), seed->options);
+    }
     for (const auto& [name, value] : config_.options)
       seed->options[name] = value;
     absl::StatusOr<Graph> graph =

@@ -1,6 +1,7 @@
 #include "dialects/list.h"
 
 #include "absl/strings/str_join.h"
+#include "dialects/aten/dialect.h"
 #include "dialects/hlo/dialect.h"
 #include "dialects/hlo/printer.h"
 #include "dialects/hlo/reader.h"
@@ -14,7 +15,7 @@ namespace misfold {
 
 absl::Span<const Dialect* const> Dialects() {
   static const std::array kAll = {&OnnxDialect(), &HloDialect(),
-                                  &StableHloDialect(), &TosaDialect()};
+                                  &StableHloDialect(), &TosaDialect(), &AtenDialect()};
   return kAll;
 }
 
@@ -23,6 +24,7 @@ const OpTable& Ops() {
     std::vector<Op> ops = CoreOps();
     AddOnnxOps(ops);
     AddTosaOps(ops);
+AddAtenOps(ops);
     return new OpTable(std::move(ops));
   }();
   return *table;

@@ -24,6 +24,8 @@ constexpr auto kInstallables = std::to_array<Installable>({
      "targets/python/worker/", "python", "onnxruntime_worker.py", "numpy"},
     {"tosa", "MLIR's canonicalizer and TOSA passes", "targets/python/worker/",
      "opt"},
+    {"torch", "torch.compile's graph passes and generated code",
+     "targets/python/worker/", "python", "torch_worker.py", "numpy"},
     {"onnxsim", "ONNX Simplifier", "targets/python/worker/", "python",
      "onnx_worker.py", "onnxruntime"},
     {"onnxoptimizer", "ONNX Optimizer", "targets/python/worker/", "python",

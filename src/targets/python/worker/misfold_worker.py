@@ -36,6 +36,8 @@ class Request:
     # For an ONNX model that is executed, the name of each tensor of a set. An input that is
     # not named keeps its default.
     input_names: list[str] = field(default_factory=list)
+    # In place of `graph`: the path of a user's program, whose graph is asked for.
+    program: str = ""
 
     def listed(self, option: str) -> list[str]:
         return [member for member in self.options.get(option, "").split(",") if member]
@@ -94,10 +96,12 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
         pipe.read(1)
         if key == "end":
             return batch
-        if key in ("graph", "stablehlo"):
+        if key in ("graph", "aten", "stablehlo"):
             batch.append(Request(value.decode(errors="replace"), is_stablehlo=key == "stablehlo"))
         elif key == "onnx":
             batch.append(Request(model=value))
+        elif key == "program":
+            batch.append(Request(program=os.fsdecode(value)))
         elif key == "option":
             name, _, setting = value.decode().partition("=")
             batch[-1].options[name] = setting

@@ -57,7 +57,9 @@ packages=("$package==$version" "$other_package")
 [[ $name@$version != onnxruntime@1.1[0-8].* ]] || packages[1]+="<2"
 folder=$cache/$name@$version
 mkdir -p "$folder"
-if [[ ! -e $folder/fetched ]]; then
+if [[ ! -e $folder/fetched && $name == torch ]] && bash "$here/setup_torch.sh" "$folder" "$version"; then
+  touch "$folder/fetched"
+elif [[ ! -e $folder/fetched ]]; then
   echo "Fetching $name $version from PyPI"
   install
   touch "$folder/fetched"

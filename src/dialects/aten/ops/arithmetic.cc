@@ -1,0 +1,291 @@
+// Elementwise ops of several operands, with broadcasting and type promotion.
+
+#include "dialects/aten/ops/families.h"
+#include "ops/kit/functions.h"
+
+namespace misfold::aten {
+namespace {
+
+// x times the argument `name`, which may not be of a higher category.
+Lowered ScaledBy(const Call& call, Value x, absl::string_view name) {
+  const Argument factor = call.Scalar(name);
+  const bool is_bool = factor.kind == Argument::Kind::kBool;
+  MISFOLD_REQUIRE(
+      is_bool ? call.type() == DType::kPred
+              : IsFloat(call.type()) || factor.kind == Argument::Kind::kInt,
+      name, " does not suit ", TorchTypeName(call.type()));
+  MISFOLD_RETURN_IF_ERROR(call.Checked(factor, call.type()).status());
+  return factor.number == 1 ? x : x * call.Get(name);
+}
+
+Lowered LowerAdd(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value other, ScaledBy(call, call[1], "alpha"));
+  return call[0] + other;
+}
+
+Lowered Difference(const Call& call, int first, int second) {
+  for (int k : {first, second}) {
+    MISFOLD_REQUIRE(call.Given(k)
+                        ? call.Given(k).type() != DType::kPred
+                        : call.Scalar(k == 0 ? "self" : "other").kind !=
+                              Argument::Kind::kBool,
+                    "it does not take bool");
+  }
+  MISFOLD_ASSIGN_OR_RETURN(const Value other,
+                           ScaledBy(call, call[second], "alpha"));
+  return call[first] - other;
+}
+
+Value FlooredQuotient(Value a, Value b) {
+  // PyTorch divides what the remainder leaves, so the quotient may be one less.
+  if (IsFloat(a.type()))
+    return (a / b * a.Around(1, FormatOf(a.type()).epsilon))
+        .Core("floor")
+        .Or((a / b).Core("floor"));
+  const Value is_adjusted =
+      kit::FlooredRemainder(a, b).Is(Direction::kNe, a.Apply("remainder", b));
+  return a / b - is_adjusted.As(a.type());
+}
+
+Lowered LowerRoundedDivision(const Call& call) {
+  if (call.Choice("rounding_mode") != "trunc")
+    return FlooredQuotient(call[0], call[1]);
+  const Value quotient = call[0] / call[1];
+  if (!IsFloat(call.type())) return quotient;
+  return Truncated(quotient.As(call.type()).As(quotient.type()));
+}
+
+Lowered LowerPower(const Call& call) {
+  const Argument exponent = call.Scalar("exponent");
+  if (IsFloat(call.type())) {
+    // The kernel takes a root for these, which differs at -0 and -inf.
+    if (exponent.is_number() && std::abs(exponent.number) == 0.5)
+      return call[0].Core(exponent.number > 0 ? "sqrt" : "rsqrt");
+    return call[0].Apply("power", call[1]);
+  }
+  MISFOLD_REQUIRE(exponent.number >= 0, "an integer has no negative powers");
+  if (exponent.is_number())
+    MISFOLD_RETURN_IF_ERROR(call.Checked(exponent, call.type()).status());
+  return call[0].Apply("power", call[1]);
+}
+
+template <Direction kDirection>
+Lowered LowerComparison(const Call& call) {
+  return call[0].Is(kDirection, call[1]);
+}
+
+Definition Comparison(absl::string_view signature, absl::string_view symbol,
+                      Lowered (*lower)(const Call&)) {
+  return {signature, lower,   Promotion::kCommon, kTorchTypes, 0,
+          2,         nullptr, "torch.",           symbol};
+}
+
+Value Logical(const Call& call, absl::string_view op) {
+  return call[0].As(DType::kPred).Apply(op, call[1].As(DType::kPred));
+}
+
+// An operand that PyTorch refuses if it is a number beyond the type.
+Lowered InRange(const Call& call, absl::string_view name) {
+  if (const Argument number = call.Scalar(name); number.is_number())
+    MISFOLD_RETURN_IF_ERROR(call.Checked(number, call.type()).status());
+  return call.Get(name);
+}
+
+Lowered LowerClamp(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value low, InRange(call, "min"));
+  MISFOLD_ASSIGN_OR_RETURN(const Value high, InRange(call, "max"));
+  MISFOLD_REQUIRE(low || high, "it needs min or max");
+  MISFOLD_REQUIRE(
+      !low || !high ||
+          call.Scalar("min").is_number() == call.Scalar("max").is_number(),
+      "min and max must both be tensors, or both numbers");
+  const Value raised = low ? Max(call[0], low) : call[0];
+  return high ? Min(raised, high) : raised;
+}
+
+NodeId DrawClamp(Drawing& d) {
+  if (d.Percent(25)) return d.Make();
+  return d.Make({{"min", d.Percent(80) ? d.Number() : Argument()},
+                 {"max", d.Percent(80) ? d.Number() : Argument()}});
+}
+
+Lowered LowerWhere(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value self, InRange(call, "self"));
+  MISFOLD_ASSIGN_OR_RETURN(const Value other, InRange(call, "other"));
+  return call[0].Choose(self, other);
+}
+
+Lowered FillValue(const Call& call, int index) {
+  const Value given = call.Given(index);
+  if (!given) return call.Checked(call.Scalar("value"), call.type());
+  MISFOLD_REQUIRE(given.rank() == 0 && CanCast(given.type(), call.type()),
+                  "value must have rank 0, and fit");
+  // PyTorch stops if the type cannot hold it.
+  return given.As(call.type())
+      .OnlyWhere(IsFloat(call.type()) ? given.Scalar(1).As(DType::kPred)
+                                      : given.As(call.type())
+                                            .As(given.type())
+                                            .Is(Direction::kEq, given));
+}
+
+Lowered LowerMaskedFill(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value value, FillValue(call, 2));
+  return call[1].Choose(value, call[0]);
+}
+
+Lowered LowerFill(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value value, FillValue(call, 1));
+  return value.BroadcastTo(call[0].dims());
+}
+
+NodeId DrawFill(Drawing& d) {
+  return d.Make({{"value", d.Percent(80) ? d.Number() : d.Tensor({})}});
+}
+
+Lowered LowerAddProduct(const Call& call, Value product) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value scaled,
+                           ScaledBy(call, product, "value"));
+  return call[0] + scaled;
+}
+
+// Each of the two formulas keeps its digits near one of the ends.
+Lowered LowerLerp(const Call& call) {
+  const Value distance = call[1] - call[0];
+  return (call[0] + call[2] * distance)
+      .Or(call[1] - (call[2].Scalar(1) - call[2]) * distance);
+}
+
+Lowered LowerShift(const Call& call, absl::string_view op) {
+  return call[0].Apply(op, call[1]);
+}
+
+}  // namespace
+
+Definitions ArithmeticOps() {
+  constexpr Promotion kCommon = Promotion::kCommon;
+  constexpr Promotion kFloat = Promotion::kFloat;
+  constexpr TypeSet kWhole = kTorchTypes & kIntegerTypes;
+  constexpr int kDivides = kHasInPlace | kMayStop;
+  return {
+      {"add(Operand self, Operand other, *, Scalar alpha=1)", LowerAdd, kCommon,
+       kTorchTypes, kHasInPlace, 14, nullptr, "torch.", "+"},
+      {"sub(Operand self, Operand other, *, Scalar alpha=1)",
+       [](const Call& c) { return Difference(c, 0, 1); }, kCommon,
+       kTorchNumbers, kHasInPlace, 8, nullptr, "torch.", "-"},
+      {"rsub(Tensor self, Operand other, Scalar alpha=1)",
+       [](const Call& c) { return Difference(c, 1, 0); }, kCommon,
+       kTorchNumbers, 0, 1},
+      {"mul(Operand self, Operand other)",
+       [](const Call& c) -> Lowered { return c[0] * c[1]; }, kCommon,
+       kTorchTypes, kHasInPlace, 12, nullptr, "torch.", "*"},
+      {"div(Operand self, Operand other)",
+       [](const Call& c) -> Lowered { return c[0] / c[1]; }, kFloat,
+       kTorchTypes, kHasInPlace, 6, nullptr, "torch.", "/", "true_divide"},
+      {"div/rounded(Operand self, Operand other, *, floor|trunc rounding_mode)",
+       LowerRoundedDivision, kCommon, kTorchNumbers, kDivides, 2},
+      {"floor_divide(Tensor self, Operand other)", LowerRoundedDivision,
+       kCommon, kTorchNumbers, kDivides, 2, nullptr, "torch.", "//"},
+      {"remainder(Operand self, Operand other)",
+       [](const Call& c) -> Lowered {
+         return kit::FlooredRemainder(c[0], c[1]);
+       },
+       kCommon, kTorchNumbers, kDivides, 2, nullptr, "torch.", "%"},
+      {"fmod(Tensor self, Operand other)",
+       [](const Call& c) -> Lowered { return c[0].Apply("remainder", c[1]); },
+       kCommon, kTorchNumbers, kDivides, 1},
+      {"pow(Operand self, Operand exponent)", LowerPower, kCommon,
+       kTorchNumbers, kHasInPlace, 4, nullptr, "torch.", "**"},
+      {"atan2(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered { return c[0].Apply("atan2", c[1]); },
+       kFloat, kTorchTypes, 0, 1},
+      {"maximum(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered { return Max(c[0], c[1]); }, kCommon,
+       kTorchTypes, 0, 3, nullptr, "torch.", "", "max"},
+      {"minimum(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered { return Min(c[0], c[1]); }, kCommon,
+       kTorchTypes, 0, 2, nullptr, "torch.", "", "min"},
+      {"fmax(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered {
+         return IsNan(c[0]).Choose(c[1],
+                                   IsNan(c[1]).Choose(c[0], Max(c[0], c[1])));
+       },
+       kCommon, kTorchTypes, 0, 1},
+      {"fmin(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered {
+         return IsNan(c[0]).Choose(c[1],
+                                   IsNan(c[1]).Choose(c[0], Min(c[0], c[1])));
+       },
+       kCommon, kTorchTypes, 0, 1},
+      Comparison("eq(Tensor self, Operand other)",
+                 "==", LowerComparison<Direction::kEq>),
+      Comparison("ne(Tensor self, Operand other)",
+                 "!=", LowerComparison<Direction::kNe>),
+      Comparison("lt(Tensor self, Operand other)", "<",
+                 LowerComparison<Direction::kLt>),
+      Comparison("le(Tensor self, Operand other)",
+                 "<=", LowerComparison<Direction::kLe>),
+      Comparison("gt(Tensor self, Operand other)", ">",
+                 LowerComparison<Direction::kGt>),
+      Comparison("ge(Tensor self, Operand other)",
+                 ">=", LowerComparison<Direction::kGe>),
+      {"bitwise_and(Tensor self, Operand other)",
+       [](const Call& c) -> Lowered { return c[0].Apply("and", c[1]); },
+       kCommon, kTorchLogic, kHasInPlace, 2, nullptr, "torch.", "&", "__and__"},
+      {"bitwise_or(Tensor self, Operand other)",
+       [](const Call& c) -> Lowered { return c[0].Apply("or", c[1]); }, kCommon,
+       kTorchLogic, kHasInPlace, 1, nullptr, "torch.", "|", "__or__"},
+      {"bitwise_xor(Tensor self, Operand other)",
+       [](const Call& c) -> Lowered { return c[0].Apply("xor", c[1]); },
+       kCommon, kTorchLogic, kHasInPlace, 1, nullptr, "torch.", "^", "__xor__"},
+      {"bitwise_left_shift(Tensor self, Operand other)",
+       [](const Call& c) { return LowerShift(c, "shift-left"); }, kCommon,
+       kWhole, 0, 1, nullptr, "torch.", "", "__lshift__"},
+      {"bitwise_right_shift(Tensor self, Operand other)",
+       [](const Call& c) {
+         return LowerShift(c, IsSigned(c.type()) ? "shift-right-arithmetic"
+                                                 : "shift-right-logical");
+       },
+       kCommon, kWhole, 0, 1, nullptr, "torch.", "", "__rshift__"},
+      {"logical_and(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered { return Logical(c, "and"); },
+       Promotion::kNone, kTorchTypes, 0, 1},
+      {"logical_or(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered { return Logical(c, "or"); },
+       Promotion::kNone, kTorchTypes, 0, 1},
+      {"logical_xor(Tensor self, Tensor other)",
+       [](const Call& c) -> Lowered { return Logical(c, "xor"); },
+       Promotion::kNone, kTorchTypes, 0, 1},
+      {"clamp(Tensor self, Operand? min=None, Operand? max=None)", LowerClamp,
+       kCommon, kTorchNumbers, kHasInPlace, 4, DrawClamp, "torch.", "", "clip"},
+      {"clamp_min(Tensor self, Operand min)", LowerClamp, kCommon,
+       kTorchNumbers, kHasInPlace, 1},
+      {"clamp_max(Tensor self, Operand max)", LowerClamp, kCommon,
+       kTorchNumbers, kHasInPlace, 1},
+      {"where(Mask condition, Operand self, Operand other)", LowerWhere,
+       kCommon, kTorchTypes, 0, 5},
+      {"masked_fill(Tensor self, Mask mask, Operand value)", LowerMaskedFill,
+       Promotion::kNone, kTorchTypes, kHasInPlace | kMayStop, 3, DrawFill},
+      {"fill(Tensor self, Operand value)", LowerFill, Promotion::kNone,
+       kTorchTypes, kHasInPlace | kMayStop, 1, DrawFill},
+      {"addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar "
+       "value=1)",
+       [](const Call& c) { return LowerAddProduct(c, c[1] * c[2]); }, kCommon,
+       kTorchNumbers, kHasInPlace, 1},
+      {"addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar "
+       "value=1)",
+       [](const Call& c) -> Lowered {
+         MISFOLD_REQUIRE(
+             IsFloat(c.Given(1).type()) || IsFloat(c.Given(2).type()),
+             "it does not divide integers");
+         return LowerAddProduct(c, c[1] / c[2]);
+       },
+       kCommon, kFloatTypes, kHasInPlace, 1},
+      {"lerp(Tensor self, Tensor end, Operand weight)", LowerLerp,
+       Promotion::kSame, kFloatTypes, kHasInPlace, 1},
+      {"fma(Operand a, Operand b, Operand c)",
+       [](const Call& c) -> Lowered { return c[0] * c[1] + c[2]; }, kCommon,
+       kTorchNumbers, 0, 0, nullptr, kPrimsOnly},
+  };
+}
+
+}  // namespace misfold::aten

@@ -1,0 +1,171 @@
+// Ops that make a tensor from sizes and numbers.
+
+#include "dialects/aten/ops/families.h"
+
+namespace misfold::aten {
+namespace {
+
+Lowered FilledWith(const Call& call, const Argument& number, const Ints& dims,
+                   DType type) {
+  MISFOLD_RETURN_IF_ERROR(CheckShape(Shape(type, dims)));
+  MISFOLD_ASSIGN_OR_RETURN(const Value value,
+                           call.Checked(number, call.Type().value_or(type)));
+  return value.BroadcastTo(dims);
+}
+
+Lowered LowerFull(const Call& call) {
+  const Argument number = call.Scalar("fill_value");
+  return FilledWith(call, number, call.Integers("size"), TypeOfScalar(number));
+}
+
+template <int kNumber>
+Lowered LowerFilled(const Call& call) {
+  return FilledWith(call, Argument::Int(kNumber), call.Integers("size"),
+                    DType::kF32);
+}
+
+template <int kNumber>
+Lowered LowerFilledLike(const Call& call) {
+  return FilledWith(call, Argument::Int(kNumber), call[0].dims(), call.type());
+}
+
+template <int kNumber>
+Lowered LowerNewFilled(const Call& call) {
+  return FilledWith(call, Argument::Int(kNumber), call.Integers("size"),
+                    call.type());
+}
+
+Lowered Uninitialized(const Lowered& filled) {
+  return filled.ok() ? filled->OnlyIf(false) : filled;
+}
+
+Lowered Progression(const Call& call, const Argument& start,
+                    const Argument& step, double count, DType type) {
+  MISFOLD_REQUIRE(count >= 0 && type != DType::kPred, "it has no such range");
+  MISFOLD_LIMIT(count <= kMaxTensorElements,
+                "its range is beyond the limit of ", kMaxTensorElements,
+                " elements");
+  const DType wide = IsFloat(type) ? DType::kF64 : DType::kS64;
+  const Value steps = call.none().Iota(static_cast<int64_t>(count)).As(wide) *
+                      call.Constant(step, wide);
+  // A kernel may round the terms as well as the sum.
+  const Value first = call.Constant(start, wide);
+  return IsFloat(type)
+             ? (first.As(WorkingType(type)) + steps.As(WorkingType(type)))
+                   .As(type)
+             : (first + steps).As(type);
+}
+
+Lowered LowerArange(const Call& call) {
+  const Argument start = call.Scalar("start").is_number() ? call.Scalar("start")
+                                                          : Argument::Int(0);
+  const Argument step =
+      call.Scalar("step").is_number() ? call.Scalar("step") : Argument::Int(1);
+  const Argument end = call.Scalar("end");
+  const Argument::Kind kind = std::max({start.kind, step.kind, end.kind});
+  const DType type = call.Type().value_or(
+      kind == Argument::Kind::kFloat ? DType::kF32 : DType::kS64);
+  if (!IsFloat(type) && kind == Argument::Kind::kFloat)
+    return absl::UnimplementedError(
+        "its numbers are floats, and its type is not");
+  const double steps = (end.number - start.number) / step.number;
+  MISFOLD_REQUIRE(std::isfinite(steps) && steps >= 0,
+                  "its step leads away from its end");
+  return Progression(call, start, step, std::ceil(steps), type);
+}
+
+// Ops that need no operand get one of the sizes of `x`, and are added to it.
+NodeId AddedToX(Drawing& d, NodeId made) {
+  if (d.Percent(60)) return made;
+  const char* name = d.random().Pick({"aten.add", "aten.mul"});
+  return Drawing(*d.draft().ops().Find(name), d.draft(), d.x().id)
+      .Make({{"other", Argument::Of(made)}});
+}
+
+NodeId DrawFull(Drawing& d) { return AddedToX(d, d.Make()); }
+
+NodeId DrawArange(Drawing& d) {
+  const int64_t start = d.draft().Amount();
+  const int64_t step = d.draft().Step() * (d.Percent(15) ? -1 : 1);
+  const int64_t count = d.rank() == 0 ? 2 : d.dims().back();
+  return AddedToX(d, d.Make({{"start", Argument::Int(start)},
+                             {"end", Argument::Int(start + count * step)},
+                             {"step", Argument::Int(step)}}));
+}
+
+Lowered LowerEye(const Call& call) {
+  const int64_t rows = call.Int("n");
+  const int64_t columns = call.Integers("m").empty() ? rows : call.Int("m");
+  MISFOLD_RETURN_IF_ERROR(CheckShape(Shape(DType::kF32, {rows, columns})));
+  return call.none()
+      .Iota(rows)
+      .Along(0, 2)
+      .Is(Direction::kEq, call.none().Iota(columns))
+      .As(call.Type().value_or(DType::kF32));
+}
+
+}  // namespace
+
+Definitions CreationOps() {
+  return {
+      Moving("full(size[] size, Scalar fill_value, *, dtype? dtype=None)",
+             LowerFull, 6, DrawFull),
+      Moving("zeros(size[] size, *, dtype? dtype=None)", LowerFilled<0>, 1,
+             DrawFull),
+      Moving("ones(size[] size, *, dtype? dtype=None)", LowerFilled<1>, 1,
+             DrawFull),
+      Moving("empty(size[] size, *, dtype? dtype=None)",
+             [](const Call& c) { return Uninitialized(LowerFilled<0>(c)); }),
+      Moving("empty_strided(size[] size, int[] stride, *, dtype? dtype=None)",
+             [](const Call& c) { return Uninitialized(LowerFilled<0>(c)); }),
+      Moving("scalar_tensor(Scalar s, *, dtype? dtype=None)",
+             [](const Call& c) {
+               return FilledWith(c, c.Scalar("s"), {}, DType::kF32);
+             }),
+      Moving(
+          "full_like(Tensor self, Scalar fill_value, *, dtype? dtype=None)",
+          [](const Call& c) {
+            return FilledWith(c, c.Scalar("fill_value"), c[0].dims(), c.type());
+          },
+          2, DrawFull),
+      Moving("zeros_like(Tensor self, *, dtype? dtype=None)",
+             LowerFilledLike<0>, 1, DrawFull),
+      Moving("ones_like(Tensor self, *, dtype? dtype=None)", LowerFilledLike<1>,
+             1, DrawFull),
+      Moving(
+          "empty_like(Tensor self, *, dtype? dtype=None)",
+          [](const Call& c) { return Uninitialized(LowerFilledLike<0>(c)); }),
+      {"zero(Tensor self)", LowerFilledLike<0>, Promotion::kNone, kTorchTypes,
+       kHasInPlace, 0, nullptr, kAtenOnly},
+      Moving("new_zeros(Tensor self, size[] size, *, dtype? dtype=None)",
+             LowerNewFilled<0>, 0, nullptr, kMethod),
+      Moving("new_ones(Tensor self, size[] size, *, dtype? dtype=None)",
+             LowerNewFilled<1>, 0, nullptr, kMethod),
+      Moving(
+          "new_empty(Tensor self, size[] size, *, dtype? dtype=None)",
+          [](const Call& c) { return Uninitialized(LowerNewFilled<0>(c)); }, 0,
+          nullptr, kMethod),
+      Moving(
+          "new_full(Tensor self, size[] size, Scalar fill_value, *, dtype? "
+          "dtype=None)",
+          [](const Call& c) {
+            return FilledWith(c, c.Scalar("fill_value"), c.Integers("size"),
+                              c.type());
+          },
+          0, nullptr, kMethod),
+      Moving("arange(Scalar end, *, dtype? dtype=None)", LowerArange),
+      Moving("arange/start(Scalar start, Scalar end, Scalar step=1, *, dtype? "
+             "dtype=None)",
+             LowerArange, 2, DrawArange),
+      Moving(
+          "iota(int length, *, Scalar start, Scalar step, dtype dtype)",
+          [](const Call& c) {
+            return Progression(c, c.Scalar("start"), c.Scalar("step"),
+                               static_cast<double>(c.Int("length")), *c.Type());
+          },
+          0, nullptr, kPrimsOnly),
+      Moving("eye(int n, int? m=None, *, dtype? dtype=None)", LowerEye),
+  };
+}
+
+}  // namespace misfold::aten

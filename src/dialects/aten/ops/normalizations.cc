@@ -1,0 +1,153 @@
+// Normalizations by mean and variance.
+
+#include "dialects/aten/ops/families.h"
+#include "ops/kit/normalization.h"
+
+namespace misfold::aten {
+namespace {
+
+absl::Status CheckWeights(const Call& call, const Ints& dims) {
+  for (const char* name : {"weight", "bias"})
+    MISFOLD_REQUIRE(!call.Get(name) || call.Get(name).dims() == dims, name,
+                    " does not suit the input");
+  MISFOLD_REQUIRE(call[0].count() > 0, "its input is empty");
+  return absl::OkStatus();
+}
+
+// The result, the mean and the inverse deviation.
+Lowered LayerNorm(const Call& call, bool has_mean = true) {
+  const Value x = call[0];
+  const Ints& sizes = call.Integers("normalized_shape");
+  const int64_t first = x.rank() - std::ssize(sizes);
+  MISFOLD_REQUIRE(first >= 0 && !sizes.empty() &&
+                      Take(x.dims(), kit::AxesFrom(x, first)) == sizes,
+                  "normalized_shape must end the input's shape");
+  MISFOLD_RETURN_IF_ERROR(CheckWeights(call, sizes));
+  const double epsilon = call.Scalar("eps").is_none()
+                             ? FormatOf(x.type()).epsilon
+                             : call.Real("eps");
+  const auto [normalized, mean, inverse] =
+      (has_mean ? kit::Standardized : kit::RmsNormalized)(
+          x, kit::AxesFrom(x, first), epsilon);
+  return TupleOf({call.Rounded(kit::ScaledAndShifted(
+                      normalized, call.Get("weight"), call.Get("bias"))),
+                  call.Rounded(mean), call.Rounded(inverse)});
+}
+
+Lowered GroupNorm(const Call& call) {
+  const Value x = call[0];
+  const int64_t groups = call.Int("num_groups");
+  MISFOLD_REQUIRE(x.rank() >= 2 && groups > 0 && x.size(1) % groups == 0,
+                  "num_groups must divide the channels");
+  MISFOLD_RETURN_IF_ERROR(CheckWeights(call, {x.size(1)}));
+  const Ints rows = {x.size(0), groups};
+  const auto [normalized, mean, inverse] =
+      kit::Standardized(x.Reshaped(Concat(rows, {x.count() / Product(rows)})),
+                        {2}, call.Real("eps"));
+  const auto by_channel = [&](const char* name) {
+    return call.Get(name).Along(1, x.rank());
+  };
+  const Value result = kit::ScaledAndShifted(
+      normalized.Reshaped(x.dims()),
+      call.Get("weight") ? by_channel("weight") : call.none(),
+      call.Get("bias") ? by_channel("bias") : call.none());
+  return TupleOf({call.Rounded(result), call.Rounded(mean.Reshaped(rows)),
+                  call.Rounded(inverse.Reshaped(rows))});
+}
+
+// With the running statistics, the other two results are empty.
+Lowered BatchNorm(const Call& call) {
+  const Value x = call[0];
+  MISFOLD_REQUIRE(x.rank() >= 2, "its input needs channels");
+  MISFOLD_RETURN_IF_ERROR(CheckWeights(call, {x.size(1)}));
+  if (call.Flag("training") || !call.Get("running_mean") ||
+      !call.Get("running_var"))
+    return absl::UnimplementedError("misfold has it only in evaluation mode");
+  const auto or_else = [&](const char* name, double number) {
+    return call.Get(name) ? call.Get(name)
+                          : x.Scalar(number).BroadcastTo({x.size(1)});
+  };
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value result,
+      kit::BatchNormalized(x,
+                           {or_else("weight", 1), or_else("bias", 0),
+                            call.Get("running_mean"), call.Get("running_var")},
+                           call.Real("eps")));
+  const Value nothing = call.Rounded(x.Scalar(0).BroadcastTo({0}));
+  return TupleOf({call.Rounded(result), nothing, nothing});
+}
+
+Lowered FirstOf(const Lowered& results) {
+  return results.ok() ? results->Part(0) : results;
+}
+
+NodeId DrawWeighted(Drawing& d, const Ints& sizes, Keywords given) {
+  for (const char* name : {"weight", "bias"})
+    given[name] = d.Percent(60) ? d.Tensor(sizes) : Argument();
+  given["eps"] = Argument::Float(d.random().Pick({1e-5, 1e-5, 0.5}));
+  return d.Make(std::move(given));
+}
+
+NodeId DrawLayerNorm(Drawing& d) {
+  const Ints sizes(d.dims().end() - std::min(d.rank(), d.Percent(75) ? 1 : 2),
+                   d.dims().end());
+  return DrawWeighted(d, sizes,
+                      {{"normalized_shape", Argument::IntList(sizes)}});
+}
+
+NodeId DrawByChannel(Drawing& d) {
+  if (d.rank() < 2) return kNoNode;
+  const Ints sizes = {d.dims()[1]};
+  const Argument variance = Argument::Of(d.draft().Constant(Tensor::Filled(
+      Shape(d.shape().type, sizes), Element::Of(d.shape().type, 4))));
+  return DrawWeighted(d, sizes,
+                      {{"num_groups", Argument::Int(d.random().Between(1, 2))},
+                       {"running_mean", d.Tensor(sizes)},
+                       {"running_var", variance},
+                       {"training", Argument::Bool(false)},
+                       {"momentum", Argument::Float(0.1)}});
+}
+
+}  // namespace
+
+Definitions NormalizationOps() {
+  return {
+      OnFloats(
+          "layer_norm(Tensor input, size[] normalized_shape, Tensor? "
+          "weight=None, Tensor? bias=None, Scalar eps=1e-05)",
+          [](const Call& c) { return FirstOf(LayerNorm(c)); }, 2, DrawLayerNorm,
+          kFunctional),
+      OnFloats("native_layer_norm(Tensor input, size[] normalized_shape, "
+               "Tensor? weight, Tensor? bias, Scalar eps)",
+               [](const Call& c) { return LayerNorm(c); }),
+      OnFloats(
+          "rms_norm(Tensor input, size[] normalized_shape, Tensor? "
+          "weight=None, Scalar? eps=None)",
+          [](const Call& c) { return FirstOf(LayerNorm(c, false)); }, 1,
+          DrawLayerNorm, kFunctional),
+      OnFloats(
+          "group_norm(Tensor input, int num_groups, Tensor? weight=None, "
+          "Tensor? bias=None, Scalar eps=1e-05)",
+          [](const Call& c) { return FirstOf(GroupNorm(c)); }, 1,
+          DrawByChannel),
+      OnFloats("native_group_norm(Tensor input, Tensor? weight, Tensor? bias, "
+               "int N, int C, int HxW, int num_groups, Scalar eps)",
+               GroupNorm),
+      OnFloats(
+          "batch_norm(Tensor input, Tensor? running_mean, Tensor? running_var, "
+          "Tensor? weight=None, Tensor? bias=None, bool training=False, Scalar "
+          "momentum=0.1, Scalar eps=1e-05)",
+          [](const Call& c) { return FirstOf(BatchNorm(c)); }, 2, DrawByChannel,
+          kFunctional),
+      OnFloats("native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, "
+               "Tensor? running_mean, Tensor? running_var, bool training, "
+               "Scalar momentum, Scalar eps)",
+               BatchNorm, 0, nullptr, kAtenOnly, "_native_batch_norm_legit"),
+      OnFloats("_native_batch_norm_legit_no_training(Tensor input, Tensor? "
+               "weight, Tensor? bias, Tensor running_mean, Tensor running_var, "
+               "Scalar momentum, Scalar eps)",
+               BatchNorm, 0, nullptr, kAtenOnly),
+  };
+}
+
+}  // namespace misfold::aten

@@ -1,0 +1,213 @@
+// Matrix products, and attention.
+
+#include "ops/kit/products.h"
+
+#include "dialects/aten/ops/families.h"
+#include "ops/kit/attention.h"
+#include "ops/kit/einsum.h"
+#include "ops/kit/normalization.h"
+#include "ops/kit/reductions.h"
+
+namespace misfold::aten {
+namespace {
+
+Lowered ProductOfRanks(Value a, int a_rank, Value b, int b_rank) {
+  MISFOLD_REQUIRE(a.rank() == a_rank && b.rank() == b_rank &&
+                      (a_rank < 3 || a.size(0) == b.size(0)),
+                  "its operands' shapes do not suit it");
+  return kit::MatMulOf(a, b);
+}
+
+template <int kLeft, int kRight>
+Lowered LowerPlainProduct(const Call& call) {
+  return ProductOfRanks(call[0], kLeft, call[1], kRight);
+}
+
+// With beta=0 the addend is not read, so a NaN in it does not get out.
+template <int kLeft, int kRight>
+Lowered LowerAddedProduct(const Call& call) {
+  for (const char* name : {"alpha", "beta"}) {
+    MISFOLD_REQUIRE(
+        IsFloat(call.type()) || call.Scalar(name).kind == Argument::Kind::kInt,
+        name, " must be an int");
+    MISFOLD_RETURN_IF_ERROR(
+        call.Checked(call.Scalar(name), call.type()).status());
+  }
+  MISFOLD_ASSIGN_OR_RETURN(const Value product,
+                           ProductOfRanks(call[1], kLeft, call[2], kRight));
+  const Value addend = call[0].BroadcastTo(product.dims());
+  const Value scaled =
+      call.Real("alpha") == 1 ? product : product * call.Get("alpha");
+  if (call.Real("beta") == 0) return scaled.SpecialWith(addend);
+  return scaled + (call.Real("beta") == 1 ? addend : addend * call.Get("beta"));
+}
+
+// `x` is the left factor. The right one has this rank, or any if that is 0.
+template <int kRight>
+NodeId DrawProduct(Drawing& d) {
+  if (d.rank() == 0) return kNoNode;
+  const int rank = kRight > 0 ? kRight : d.random().Pick({1, 2, 2, d.rank()});
+  Ints right = {d.dims().back()};
+  Ints result(d.dims().begin(), d.dims().end() - 1);
+  if (rank > 1) {
+    right = Concat(Take(d.dims(), Sequence(std::min(rank - 2, d.rank()))),
+                   {d.dims().back(), d.Extent()});
+    result.push_back(right.back());
+  }
+  return d.Make({{"left", d.x()},
+                 {"right", d.Tensor(right)},
+                 {"addend", d.Broadcasting(result)}});
+}
+
+Lowered LowerLinear(const Call& call) {
+  MISFOLD_REQUIRE(call[1].rank() == 2, "weight must be a matrix");
+  MISFOLD_ASSIGN_OR_RETURN(const Value product,
+                           kit::MatMulOf(call[0], call[1].Transposed({1, 0})));
+  if (!call[2]) return product;
+  MISFOLD_REQUIRE(call[2].dims() == Ints{call[1].size(0)},
+                  "bias needs one entry for each output");
+  return product + call[2];
+}
+
+NodeId DrawLinear(Drawing& d) {
+  if (d.rank() == 0) return kNoNode;
+  const int64_t outputs = d.Extent();
+  return d.Make({{"weight", d.Tensor({outputs, d.dims().back()})},
+                 {"bias", d.Percent(65) ? d.Tensor({outputs}) : Argument()}});
+}
+
+Lowered LowerEinsum(const Call& call) {
+  std::vector<Value> operands;
+  for (const Value x : call.List())
+    operands.push_back(x.As(call.working_type()));
+  return kit::Einsum(call.Text("equation"), operands);
+}
+
+// The result, and the logarithm of each row's sum of powers. A query that sees
+// no key gives zeros.
+Lowered Attention(const Call& call) {
+  const Value query = call[0];
+  if (call.Real("dropout_p") != 0)
+    return absl::UnimplementedError("it is random");
+  const int rank = query.rank();
+  MISFOLD_REQUIRE(rank >= 2 && call[1].rank() == rank &&
+                      call[2].rank() == rank &&
+                      query.count() * call[1].count() * call[2].count() > 0,
+                  "query, key and value need one rank, and elements");
+  const auto for_each_head = [&](Value x) {
+    const int64_t heads = x.size(rank - 3);
+    const int64_t sharers = query.size(rank - 3) / heads;
+    if (rank != 4 || sharers <= 1 ||
+        (heads > 1 && call.Choice("enable_gqa") == "0"))
+      return x;
+    return x.Taken(1, x.Iota(heads * sharers) /
+                          x.Iota(1).Scalar(static_cast<double>(sharers)));
+  };
+  MISFOLD_ASSIGN_OR_RETURN(
+      Value scores,
+      kit::MatMulOf(query, kit::WithAxisMoved(for_each_head(call[1]), rank - 1,
+                                              rank - 2)));
+  scores =
+      scores * (call.Scalar("scale").is_none()
+                    ? 1 / std::sqrt(static_cast<double>(query.size(rank - 1)))
+                    : call.Real("scale"));
+  if (const Value mask = call.Get("attn_mask")) {
+    MISFOLD_REQUIRE(
+        !call.Flag("is_causal") && mask.rank() >= 2 &&
+            (mask.type() == DType::kPred || mask.type() == DType::kF32 ||
+             mask.type() == call.type()),
+        "attn_mask does not suit it");
+    const Value spread = mask.BroadcastTo(scores.dims());
+    scores = mask.type() == DType::kPred ? kit::Masked(scores, spread)
+                                         : scores + spread.As(scores.type());
+  }
+  if (call.Flag("is_causal"))
+    scores = kit::Masked(
+        scores, scores.Iota(scores.size(rank - 1))
+                    .Is(Direction::kLe,
+                        scores.Iota(scores.size(rank - 2)).Along(0, 2)));
+  const Value sees_none = scores.Reduced("maximum", {rank - 1})
+                              .Is(Direction::kEq, scores.Scalar(-HUGE_VAL));
+  const Value weights =
+      sees_none.Choose(scores.Scalar(0), kit::SoftmaxOf(scores, {rank - 1}));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value result,
+      kit::MatMulOf(weights.As(call.type()).As(weights.type()),
+                    for_each_head(call[2])));
+  return TupleOf(
+      {call.Rounded(result),
+       kit::WithoutAxes(kit::LogSumExp(scores, {rank - 1}), {rank - 1})});
+}
+
+Lowered LowerAttention(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value both, Attention(call));
+  return both.Part(0);
+}
+
+NodeId DrawAttention(Drawing& d) {
+  if (d.rank() < 3) return kNoNode;
+  Ints sizes = d.dims();
+  const int64_t keys = sizes[d.rank() - 2] = d.Extent();
+  const Shape mask(d.Percent(50) ? DType::kPred : d.shape().type,
+                   {d.dims()[d.rank() - 2], keys});
+  return d.Make(
+      {{"key", d.Tensor(sizes)},
+       {"value", d.Tensor(sizes)},
+       {"dropout_p", Argument::Float(0)},
+       {"scale", d.Percent(50) ? Argument::Float(0.5) : Argument()},
+       {"attn_mask",
+        d.Percent(40) ? Argument::Of(d.draft().Operand(mask)) : Argument()}});
+}
+
+Definition Multiplying(absl::string_view signature,
+                       Lowered (*lower)(const Call&), int weight,
+                       NodeId (*draw)(Drawing&),
+                       absl::string_view prefix = "torch.",
+                       absl::string_view symbol = "") {
+  return {signature, lower, Promotion::kSame, kTorchNumbers, kAnyLayout,
+          weight,    draw,  prefix,           symbol};
+}
+
+}  // namespace
+
+Definitions ProductOps() {
+  return {
+      Multiplying("mm(Tensor left, Tensor right)", LowerPlainProduct<2, 2>, 6,
+                  DrawProduct<2>),
+      Multiplying("bmm(Tensor left, Tensor right)", LowerPlainProduct<3, 3>, 4,
+                  DrawProduct<3>),
+      Multiplying("mv(Tensor left, Tensor right)", LowerPlainProduct<2, 1>, 1,
+                  DrawProduct<1>),
+      Multiplying("dot(Tensor left, Tensor right)", LowerPlainProduct<1, 1>, 1,
+                  DrawProduct<1>),
+      Multiplying(
+          "matmul(Tensor left, Tensor right)",
+          [](const Call& c) { return kit::MatMulOf(c[0], c[1]); }, 4,
+          DrawProduct<0>, "torch.", "@"),
+      Multiplying("addmm(Tensor addend, Tensor left, Tensor right, *, Scalar "
+                  "beta=1, Scalar alpha=1)",
+                  LowerAddedProduct<2, 2>, 6, DrawProduct<2>),
+      Multiplying("baddbmm(Tensor addend, Tensor left, Tensor right, *, Scalar "
+                  "beta=1, Scalar alpha=1)",
+                  LowerAddedProduct<3, 3>, 2, DrawProduct<3>),
+      Multiplying("addmv(Tensor addend, Tensor left, Tensor right, *, Scalar "
+                  "beta=1, Scalar alpha=1)",
+                  LowerAddedProduct<2, 1>, 2, DrawProduct<1>),
+      Multiplying("linear(Tensor input, Tensor weight, Tensor? bias=None)",
+                  LowerLinear, 3, DrawLinear, kFunctional),
+      Multiplying("einsum(str equation, Tensor[] tensors)", LowerEinsum, 0,
+                  nullptr),
+      {"scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, "
+       "Index? attn_mask=None, Scalar dropout_p=0.0, bool is_causal=False, *, "
+       "Scalar? scale=None, bool enable_gqa=False)",
+       LowerAttention, Promotion::kSame, kFloatTypes, kAnyLayout, 2,
+       DrawAttention, kFunctional},
+      {"_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, "
+       "Tensor value, Scalar dropout_p=0.0, bool is_causal=False, *, Index? "
+       "attn_mask=None, Scalar? scale=None)",
+       Attention, Promotion::kSame, kFloatTypes, kAnyLayout, 0, nullptr,
+       kAtenOnly},
+  };
+}
+
+}  // namespace misfold::aten

@@ -1,0 +1,248 @@
+// Ops that join, repeat, pad and reorder elements.
+
+#include "dialects/aten/ops/families.h"
+
+namespace misfold::aten {
+namespace {
+
+Lowered LowerCat(const Call& call) {
+  std::vector<Value> parts;
+  for (const Value part : call.List()) {
+    MISFOLD_REQUIRE(part.rank() > 0, "its tensors need an axis");
+    // For old programs' sake, the shape [0] joins any other.
+    if (part.dims() != Ints{0}) parts.push_back(part.As(call.type()));
+  }
+  if (parts.empty()) return call.List()[0].As(call.type());
+  return parts[0].Joined(call.Int("dim"), {parts.begin() + 1, parts.end()});
+}
+
+Lowered LowerStack(const Call& call) {
+  std::vector<Value> parts;
+  for (const Value part : call.List()) {
+    MISFOLD_REQUIRE(part.dims() == call.List()[0].dims(),
+                    "its tensors must have one shape");
+    MISFOLD_ASSIGN_OR_RETURN(
+        const Value raised,
+        kit::WithNewAxes(part.As(call.type()), {call.Int("dim")}));
+    parts.push_back(raised);
+  }
+  return parts[0].Joined(call.Int("dim"), {parts.begin() + 1, parts.end()});
+}
+
+NodeId DrawJoin(Drawing& d, std::optional<int64_t> axis) {
+  Arguments parts = {d.x()};
+  // The other results of a split are often joined again.
+  const Node source = d.draft().graph()[d.x().id];
+  if (source.op->role == Role::kTupleElement && d.Percent(70)) {
+    parts.clear();
+    for (int64_t k = 0;
+         k < std::ssize(d.draft().shape(source.operands[0]).parts); ++k) {
+      if (d.Percent(90))
+        parts.push_back(
+            Argument::Of(d.draft().TupleElement(source.operands[0], k)));
+    }
+  }
+  for (int more = parts.size() > 1 ? 0 : d.random().Pick({0, 1, 1, 1, 1, 2});
+       more > 0; --more) {
+    Ints sizes = d.dims();
+    if (axis && d.Percent(50)) sizes[*axis] = d.Percent(10) ? 0 : d.Extent();
+    parts.push_back(d.Tensor(axis && d.Percent(3) ? Ints{0} : sizes, 12));
+  }
+  if (d.Percent(25)) d.random().Shuffle(parts);
+  Keywords given = {{"tensors", Argument::List(std::move(parts))}};
+  if (axis) given["dim"] = d.Dim(*axis);
+  return d.Make(std::move(given));
+}
+
+Lowered LowerFlip(const Call& call) {
+  return call[0].rank() == 0
+             ? call[0]
+             : call[0].Core("reverse", {},
+                            {.attributes = {call.Integers("dims")}});
+}
+
+Lowered LowerRoll(const Call& call) {
+  const bool is_flat = call.Integers("dims").empty();
+  const Ints axes = is_flat ? Ints{0} : call.Integers("dims");
+  Value x = is_flat ? call[0].Reshaped({call[0].count()}) : call[0];
+  MISFOLD_REQUIRE(axes.size() == call.Integers("shifts").size() && x.rank() > 0,
+                  "it needs a shift for each dim");
+  for (size_t k = 0; k < axes.size() && x.count() > 0; ++k) {
+    const int64_t size = x.size(axes[k]);
+    const int64_t cut = (size - call.Integers("shifts")[k] % size) % size;
+    x = x.Sliced(axes[k], cut, size)
+            .Joined(axes[k], {x.Sliced(axes[k], 0, cut)});
+  }
+  return x.Reshaped(call[0].dims());
+}
+
+NodeId DrawRoll(Drawing& d) {
+  return d.Make({{"shifts", Argument::IntList({d.draft().Amount()})},
+                 {"dims", d.Percent(80) ? Argument::List({d.Dim(d.Axis())})
+                                        : Argument::List({})}});
+}
+
+Lowered LowerRepeat(const Call& call) {
+  const Ints& repeats = call.Integers("repeats");
+  MISFOLD_REQUIRE(std::ssize(repeats) >= call[0].rank(),
+                  "it needs a count for each axis");
+  return kit::Tiled(
+      call[0].Reshaped(
+          Concat(Ints(repeats.size() - call[0].rank(), 1), call[0].dims())),
+      repeats);
+}
+
+NodeId DrawRepeat(Drawing& d) {
+  Ints repeats(d.rank() + (d.Percent(25) ? 1 : 0));
+  for (int64_t& count : repeats) count = d.draft().Step();
+  return d.Make({{"repeats", Argument::IntList(repeats)}});
+}
+
+Lowered LowerRepeatEach(const Call& call) {
+  const int64_t dim = call.Int("dim");
+  MISFOLD_REQUIRE(call[0].rank() > 0 && call.Int("repeats") >= 0,
+                  "it needs an axis, and a count");
+  Ints dims = call[0].dims();
+  Ints spread = dims;
+  spread.insert(spread.begin() + dim + 1, 1);
+  const Value raised = call[0].Reshaped(spread);
+  spread[dim + 1] = call.Int("repeats");
+  MISFOLD_RETURN_IF_ERROR(CheckShape(Shape(call.type(), spread)));
+  dims[dim] *= call.Int("repeats");
+  return raised.BroadcastTo(spread).Reshaped(dims);
+}
+
+// The amounts are pairs, for the last axis first.
+Lowered Padded(const Call& call, absl::string_view mode,
+               const Argument& value) {
+  const Ints& amounts = call.Integers("pad");
+  Value x = call[0];
+  const int64_t count = std::ssize(amounts) / 2;
+  MISFOLD_REQUIRE(amounts.size() % 2 == 0 && count <= x.rank(),
+                  "pad needs pairs, at most one for each axis");
+  MISFOLD_REQUIRE(
+      mode == "constant" || (count > 0 && count <= 3 && x.rank() > count &&
+                             x.rank() <= count + 2 && x.count() > 0 &&
+                             value.is_none() && x.type() != DType::kPred),
+      "its mode does not suit its operand");
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value filler,
+      call.Checked(value.is_none() ? Argument::Int(0) : value, x.type()));
+  for (int64_t k = 0; k < count; ++k) {
+    const int64_t axis = x.rank() - 1 - k;
+    const auto [low, high] = std::pair(amounts[2 * k], amounts[2 * k + 1]);
+    MISFOLD_REQUIRE(
+        x.size(axis) + std::min<int64_t>(low, 0) + std::min<int64_t>(high, 0) >=
+            0,
+        "it crops too much");
+    if (mode == "constant") {
+      x = kit::PaddedWith(filler, x, axis, low, high);
+      continue;
+    }
+    if (low < 0 || high < 0)
+      return absl::UnimplementedError("it crops in this mode");
+    MISFOLD_REQUIRE(
+        mode == "replicate" ||
+            std::max(low, high) < x.size(axis) + (mode == "reflect" ? 0 : 1),
+        "it pads more than there is");
+    const kit::Border border =
+        mode == "reflect" ? kit::Border::kReflect : kit::Border::kWrap;
+    MISFOLD_ASSIGN_OR_RETURN(
+        x, kit::PaddedByCopying(
+               x, mode == "replicate" ? kit::Border::kEdge : border, axis, low,
+               high));
+  }
+  return x;
+}
+
+NodeId DrawPad(Drawing& d) {
+  Ints amounts(2 * d.random().Between(std::min(d.rank(), 1), d.rank()));
+  for (int64_t& amount : amounts) amount = d.draft().Amount();
+  return d.Make({{"pad", Argument::IntList(amounts)}});
+}
+
+template <Direction kKept>
+Lowered LowerTriangle(const Call& call) {
+  const Value x = call[0];
+  MISFOLD_REQUIRE(x.rank() >= 2, "it needs two axes");
+  const Value offsets = Positions(x, x.size(x.rank() - 1)) -
+                        Positions(x, x.size(x.rank() - 2)).Along(0, 2);
+  return offsets
+      .Is(kKept, offsets.Scalar(static_cast<double>(call.Int("diagonal"))))
+      .Choose(x, x.Scalar(0));
+}
+
+Lowered LowerPixelShuffle(const Call& call) {
+  const int64_t factor = call.Int("upscale_factor");
+  Ints dims = call[0].dims();
+  const int64_t channel = call[0].rank() - 3;
+  MISFOLD_REQUIRE(
+      channel >= 0 && factor > 0 && dims[channel] % (factor * factor) == 0,
+      "its factor does not suit the channels");
+  const Value cells = call[0].Reshaped(
+      {Product(Take(dims, Sequence(channel + 1))) / (factor * factor), factor,
+       factor, dims[channel + 1], dims[channel + 2]});
+  dims[channel] /= factor * factor;
+  dims[channel + 1] *= factor;
+  dims[channel + 2] *= factor;
+  return cells.Transposed({0, 3, 1, 4, 2}).Reshaped(dims);
+}
+
+}  // namespace
+
+Definitions RearrangingOps() {
+  return {
+      {"cat(Tensor[] tensors, dim dim=0)", LowerCat, Promotion::kCommon,
+       kTorchTypes, 0, 10,
+       [](Drawing& d) {
+         return d.rank() == 0 ? kNoNode : DrawJoin(d, d.Axis());
+       }},
+      {"stack(Tensor[] tensors, newdim dim=0)", LowerStack, Promotion::kCommon,
+       kTorchTypes, 0, 3, [](Drawing& d) { return DrawJoin(d, std::nullopt); }},
+      Moving("flip(Tensor self, dim[] dims)", LowerFlip, 2, nullptr, "torch.",
+             0, "rev"),
+      Moving("roll(Tensor self, int[] shifts, dim[] dims=[])", LowerRoll, 2,
+             DrawRoll),
+      Moving("repeat(Tensor self, int[] repeats)", LowerRepeat, 3, DrawRepeat,
+             kMethod),
+      Moving("repeat_interleave(Tensor self, int repeats, dim dim)",
+             LowerRepeatEach, 1,
+             [](Drawing& d) {
+               return d.Make({{"repeats", Argument::Int(d.draft().Step())}});
+             }),
+      Moving(
+          "constant_pad_nd(Tensor self, int[] pad, Scalar value=0)",
+          [](const Call& c) {
+            return Padded(c, "constant", c.Scalar("value"));
+          },
+          4, DrawPad),
+      Moving(
+          "pad(Tensor self, int[] pad, reflect|replicate|circular mode)",
+          [](const Call& c) { return Padded(c, c.Choice("mode"), {}); }, 1,
+          DrawPad, kFunctional),
+      Moving(
+          "reflection_pad1d(Tensor self, int[] pad)",
+          [](const Call& c) { return Padded(c, "reflect", {}); }, 0, nullptr,
+          kAtenOnly),
+      Moving(
+          "reflection_pad2d(Tensor self, int[] pad)",
+          [](const Call& c) { return Padded(c, "reflect", {}); }, 0, nullptr,
+          kAtenOnly),
+      Moving(
+          "replication_pad1d(Tensor self, int[] pad)",
+          [](const Call& c) { return Padded(c, "replicate", {}); }, 0, nullptr,
+          kAtenOnly),
+      Moving(
+          "replication_pad2d(Tensor self, int[] pad)",
+          [](const Call& c) { return Padded(c, "replicate", {}); }, 0, nullptr,
+          kAtenOnly),
+      Moving("tril(Tensor self, int diagonal=0)", LowerTriangle<Direction::kLe>,
+             1, nullptr, "torch.", kHasInPlace),
+      Moving("triu(Tensor self, int diagonal=0)", LowerTriangle<Direction::kGe>,
+             1, nullptr, "torch.", kHasInPlace),
+      Moving("pixel_shuffle(Tensor self, int upscale_factor)",
+             LowerPixelShuffle, 1),
+  };
+}
+
+}  // namespace misfold::aten

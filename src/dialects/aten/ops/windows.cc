@@ -1,0 +1,231 @@
+// Convolutions and pools.
+
+#include "ops/kit/windows.h"
+
+#include "dialects/aten/ops/families.h"
+
+namespace misfold::aten {
+namespace {
+
+// One number stands for all spatial axes.
+Ints ForEachAxis(const Call& call, absl::string_view name) {
+  const Ints& given = call.Integers(name);
+  return given.size() == 1 ? Ints(std::max(call[0].rank() - 2, 1), given[0])
+                           : given;
+}
+
+kit::WindowOptions WindowOf(const Call& call, Ints kernel) {
+  const Ints padding = ForEachAxis(call, "padding");
+  return {.kernel = std::move(kernel),
+          .strides = ForEachAxis(call, "stride"),
+          .dilations = ForEachAxis(call, "dilation"),
+          .pads = Concat(padding, padding),
+          .rounds_up = call.Flag("ceil_mode")};
+}
+
+Lowered LowerConvolution(const Call& call) {
+  MISFOLD_REQUIRE(call[0].rank() == call[1].rank() && call[0].count() > 0 &&
+                      call[1].count() > 0,
+                  "input and weight need one rank, and elements");
+  const kit::WindowOptions window =
+      WindowOf(call, kit::SpatialDims(call[1].dims()));
+  if (!call.Flag("transposed"))
+    return kit::Convolution(call[0], call[1], call[2], window,
+                            call.Int("groups"));
+  return kit::TransposedConvolution(
+      call[0], call[1], call[2], window, call.Int("groups"),
+      {.extra = ForEachAxis(call, "output_padding")});
+}
+
+template <int kRank>
+Lowered LowerConvolutionOfRank(const Call& call) {
+  MISFOLD_REQUIRE(call[0].rank() == kRank, "its input needs ", kRank, " axes");
+  return LowerConvolution(call);
+}
+
+Keywords DrawWindow(Drawing& d) {
+  return {{"kernel_size", Argument::IntList({d.random().Between(1, 3),
+                                             d.random().Between(1, 3)})},
+          {"stride", Argument::IntList({d.draft().Step()})},
+          {"padding", Argument::IntList({d.Percent(30) ? 1 : 0})},
+          {"dilation", Argument::IntList({d.Percent(15) ? 2 : 1})}};
+}
+
+NodeId DrawConvolution(Drawing& d) {
+  if (d.rank() < 3) return kNoNode;
+  const int64_t groups = d.Percent(25) ? std::max<int64_t>(d.dims()[1], 1) : 1;
+  Ints sizes = {groups * d.random().Between(1, 2), d.dims()[1] / groups};
+  for (int axis = 2; axis < d.rank(); ++axis)
+    sizes.push_back(d.random().Between(1, 2));
+  Keywords given = DrawWindow(d);
+  given["weight"] = d.Tensor(sizes);
+  given["bias"] = d.Percent(50) ? d.Tensor({sizes[0]}) : Argument();
+  given["groups"] = Argument::Int(groups);
+  return d.Make(std::move(given));
+}
+
+absl::StatusOr<kit::WindowOptions> PoolWindow(const Call& call) {
+  kit::WindowOptions window = WindowOf(call, ForEachAxis(call, "kernel_size"));
+  if (window.strides.empty()) window.strides = window.kernel;
+  if (call[0].rank() != 4)
+    return absl::UnimplementedError("misfold pools only batches of images");
+  MISFOLD_REQUIRE(call[0].count() > 0 && window.kernel.size() == 2,
+                  "it needs elements, and a kernel for two axes");
+  for (size_t d = 0; d < window.pads.size(); ++d)
+    MISFOLD_REQUIRE(2 * window.pads[d] <= window.kernel[d % 2],
+                    "its padding is more than half of its kernel");
+  return window;
+}
+
+Lowered LowerMaxPool(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const kit::WindowOptions window, PoolWindow(call));
+  return kit::MaxPool(call[0], window);
+}
+
+// Indices count within one image.
+Lowered LowerMaxPoolAndIndices(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const kit::WindowOptions window, PoolWindow(call));
+  const Value x = call[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Value maxima, kit::MaxPool(x, window));
+  const Value places = Positions(x, x.size(2) * x.size(3))
+                           .Reshaped({x.size(2), x.size(3)})
+                           .BroadcastTo(x.dims());
+  MISFOLD_ASSIGN_OR_RETURN(const Value indices,
+                           kit::LabelsOfMaxima(x, places, window));
+  return TupleOf({call.Rounded(maxima), indices});
+}
+
+// Inductor keeps the place within each window, and works the index out later.
+Lowered LowerMaxPoolAndOffsets(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const kit::WindowOptions window, PoolWindow(call));
+  MISFOLD_ASSIGN_OR_RETURN(const Value both, LowerMaxPoolAndIndices(call));
+  const Value indices = both.Part(1);
+  if (!indices) return indices;
+  const Value width = indices.Scalar(static_cast<double>(call[0].size(3)));
+  const auto cell = [&](Value place, int d) {
+    const Value start = Positions(place, place.size(2 + d)).Along(d, 2) *
+                            static_cast<double>(window.strides[d]) +
+                        static_cast<double>(-window.pads[d]);
+    return (place - start) /
+           place.Scalar(static_cast<double>(window.dilations[d]));
+  };
+  MISFOLD_REQUIRE(window.pads.size() == 4 && window.dilations.size() == 2,
+                  "it needs padding and dilation");
+  const Value offsets =
+      cell(indices / width, 0) * static_cast<double>(window.kernel[1]) +
+      cell(indices.Apply("remainder", width), 1);
+  return TupleOf({both.Part(0), offsets.As(DType::kS8)});
+}
+
+Lowered LowerOffsetsToIndices(const Call& call) {
+  const Value offsets = call[0].As(DType::kS64);
+  const auto entry = [&](const char* name, int d) {
+    return static_cast<double>(ForEachAxis(call, name)[d]);
+  };
+  for (const char* name :
+       {"kernel_size", "input_size", "stride", "padding", "dilation"})
+    MISFOLD_REQUIRE(offsets.rank() == 4 && ForEachAxis(call, name).size() == 2,
+                    name, " needs two entries");
+  const Value width = offsets.Scalar(entry("kernel_size", 1));
+  const auto place = [&](Value cell, int d) {
+    return Positions(cell, cell.size(2 + d)).Along(d, 2) * entry("stride", d) +
+           -entry("padding", d) + cell * entry("dilation", d);
+  };
+  return place(offsets / width, 0) * entry("input_size", 1) +
+         place(offsets.Apply("remainder", width), 1);
+}
+
+Lowered LowerAveragePool(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const kit::WindowOptions window, PoolWindow(call));
+  if (call.Integers("divisor_override").empty())
+    return kit::AveragePool(call[0], window, call.Flag("count_include_pad"));
+  MISFOLD_REQUIRE(call.Int("divisor_override") != 0, "its divisor is zero");
+  MISFOLD_ASSIGN_OR_RETURN(const Value sums, kit::SumPool(call[0], window));
+  return sums / sums.Scalar(static_cast<double>(call.Int("divisor_override")));
+}
+
+// Makes `count` parts of each of the last two axes, with `part_of`.
+template <typename Function>
+Lowered ByParts(const Call& call, Function part_of) {
+  constexpr int64_t kMostParts = 256;
+  Value x = call[0];
+  const Ints& counts = call.Integers("output_size");
+  MISFOLD_REQUIRE(counts.size() == 2 && x.rank() == 4 && x.count() > 0,
+                  "it needs images, and two sizes");
+  for (int axis : {2, 3}) {
+    const int64_t count = counts[axis - 2];
+    MISFOLD_REQUIRE(count > 0, "its sizes must be positive");
+    MISFOLD_LIMIT(count <= kMostParts, "its size is beyond the limit of ",
+                  kMostParts);
+    std::vector<Value> parts;
+    for (int64_t k = 0; k < count; ++k)
+      parts.push_back(
+          part_of(x.Sliced(axis, k * x.size(axis) / count,
+                           ((k + 1) * x.size(axis) + count - 1) / count),
+                  axis));
+    x = parts[0].Joined(axis, {parts.begin() + 1, parts.end()});
+  }
+  return x;
+}
+
+NodeId DrawOutputSize(Drawing& d) {
+  return d.Make({{"output_size", Argument::IntList({d.Extent(), d.Extent()})}});
+}
+
+NodeId DrawPool(Drawing& d) { return d.Make(DrawWindow(d)); }
+
+}  // namespace
+
+Definitions WindowOps() {
+  Definitions ops = {
+      OnFloats("conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[] "
+               "stride=1, int[] padding=0, int[] dilation=1, int groups=1)",
+               LowerConvolutionOfRank<3>, 1, DrawConvolution),
+      OnFloats("conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[] "
+               "stride=1, int[] padding=0, int[] dilation=1, int groups=1)",
+               LowerConvolutionOfRank<4>, 3, DrawConvolution),
+      OnFloats("convolution(Tensor input, Tensor weight, Tensor? bias, int[] "
+               "stride, int[] padding, int[] dilation, bool transposed, int[] "
+               "output_padding, int groups)",
+               LowerConvolution),
+      OnFloats("max_pool2d(Tensor self, int[] kernel_size, int[] stride=[], "
+               "int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
+               LowerMaxPool, 2, DrawPool),
+      OnFloats(
+          "max_pool2d_with_indices(Tensor self, int[] kernel_size, int[] "
+          "stride=[], int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
+          LowerMaxPoolAndIndices, 1, DrawPool, kAtenOnly),
+      OnFloats(
+          "_low_memory_max_pool_with_offsets(Tensor self, int[] kernel_size, "
+          "int[] stride, int[] padding, int[] dilation, bool ceil_mode)",
+          LowerMaxPoolAndOffsets, 0, nullptr, kPrimsOnly),
+      Moving("_low_memory_max_pool_offsets_to_indices(Tensor offsets, int[] "
+             "kernel_size, int[] input_size, int[] stride, int[] padding, "
+             "int[] dilation)",
+             LowerOffsetsToIndices, 0, nullptr, kPrimsOnly),
+      OnFloats("avg_pool2d(Tensor self, int[] kernel_size, int[] stride=[], "
+               "int[] padding=0, bool ceil_mode=False, bool "
+               "count_include_pad=True, int? divisor_override=None)",
+               LowerAveragePool, 2, DrawPool, kFunctional),
+      OnFloats(
+          "adaptive_avg_pool2d(Tensor self, int[] output_size)",
+          [](const Call& c) {
+            return ByParts(
+                c, [](Value part, int axis) { return part.Mean({axis}); });
+          },
+          1, DrawOutputSize, kFunctional, "_adaptive_avg_pool2d"),
+      OnFloats(
+          "upsample_nearest2d(Tensor self, int[] output_size)",
+          [](const Call& c) {
+            return ByParts(c, [](Value part, int axis) {
+              return part.Sliced(axis, 0, 1);
+            });
+          },
+          1, DrawOutputSize, kAtenOnly),
+  };
+  // The result follows the layout of any operand.
+  for (Definition& op : ops) op.properties |= kAnyLayout;
+  return ops;
+}
+
+}  // namespace misfold::aten

@@ -1,0 +1,41 @@
+// A graph as a Python function. docs/pytorch.md describes the form.
+
+#ifndef MISFOLD_DIALECTS_ATEN_WRITER_H_
+#define MISFOLD_DIALECTS_ATEN_WRITER_H_
+
+#include "absl/status/statusor.h"
+#include "ir/graph.h"
+
+namespace misfold::aten {
+
+// In the list of results, this stands for the next value that is returned. Any
+// other entry names an input, as it is after the call.
+inline constexpr absl::string_view kReturned = "return";
+
+// A larger constant is written in binary, before the function.
+inline constexpr int64_t kLargestListedConstant = 1600;
+
+struct Program {
+  // The assignments of the large constants. Empty unless they were asked for.
+  std::vector<std::string> weights;
+  // The lines of `def f`.
+  std::vector<std::string> function;
+  std::vector<std::string> results;
+};
+
+// A node's in_place flag is obeyed where no one can tell the difference. Else
+// the node writes to a copy.
+absl::StatusOr<Program> ProgramOf(const Graph& graph, bool with_weights);
+absl::StatusOr<std::string> WriteProgram(const Graph& graph);
+
+// For each result of the graph's program, the number of an input, or -1 for the
+// next value that is returned.
+Ints ResultSourcesOf(const Graph& graph);
+
+// The Python expression for each node, without regard to storage.
+std::vector<std::string> NodeExpressions(const Graph& graph);
+std::string TensorExpression(const Tensor& tensor);
+
+}  // namespace misfold::aten
+
+#endif  // MISFOLD_DIALECTS_ATEN_WRITER_H_

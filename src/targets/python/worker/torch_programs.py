@@ -1,0 +1,251 @@
+"""misfold's programs as Python functions and FX graphs, and FX graphs as programs.
+
+The text comes from misfold's writer, so it holds only calls of the ops that misfold knows.
+"""
+
+import ast
+import base64
+import math
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import torch
+from torch import fx
+
+DTYPES = {
+    "pred": torch.bool,
+    "bf16": torch.bfloat16,
+    **{f"s{bits}": getattr(torch, f"int{bits}") for bits in (8, 16, 32, 64)},
+    **{f"u{bits}": getattr(torch, f"uint{bits}") for bits in (8, 16, 32, 64)},
+    **{f"f{bits}": getattr(torch, f"float{bits}") for bits in (16, 32, 64)},
+}
+TYPE_NAMES = {dtype: name for name, dtype in DTYPES.items()}
+# They say where and how a tensor is stored, and not what it holds.
+IDLE_ARGUMENTS = {
+    "layout",
+    "device",
+    "pin_memory",
+    "memory_format",
+    "requires_grad",
+    "non_blocking",
+}
+OPERATORS = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.Pow: operator.pow,
+    ast.MatMult: operator.matmul, ast.BitAnd: operator.and_, ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor, ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt,
+    ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
+}  # fmt: skip
+# The lowering patterns that stand for their argument `input_`.
+FORWARDERS = ("splitwithsizes_cat_replace", "cat_splitwithsizes_replace")
+
+
+def parse_shape(text: str) -> tuple[Any, list[int], list[int]]:
+    """The dtype, sizes and named axes of a shape such as `f32[n=2,3]`."""
+    name, _, rest = text.rstrip("]").partition("[")
+    dims = rest.split(",") if rest else []
+    named = [axis for axis, dim in enumerate(dims) if "=" in dim]
+    return DTYPES[name], [int(dim.rpartition("=")[2]) for dim in dims], named
+
+
+def shape_text(tensor: Any) -> str:
+    if tensor.dtype not in TYPE_NAMES:
+        raise NotImplementedError(f"misfold has no {tensor.dtype}")
+    return f"{TYPE_NAMES[tensor.dtype]}[{','.join(str(known(size)) for size in tensor.shape)}]"
+
+
+def decode(shape: str, data: bytes) -> Any:
+    dtype, sizes, _ = parse_shape(shape)
+    if not data:
+        return torch.empty(sizes, dtype=dtype)
+    return torch.frombuffer(bytearray(data), dtype=dtype).view(sizes).clone()
+
+
+def encode(tensor: Any) -> bytes:
+    flat = tensor.detach().clone(memory_format=torch.contiguous_format).view(-1)
+    return bytes(flat.view(torch.uint8).numpy().tobytes()) if flat.numel() else b""
+
+
+def known(value: Any) -> Any:
+    """A symbolic number at the sizes that the graph was traced with."""
+    if not isinstance(value, torch.SymInt | torch.SymFloat | torch.SymBool):
+        return value
+    if value.node.hint is None:
+        raise NotImplementedError("a size depends on the data")
+    return value.node.hint
+
+
+def _from_bytes(shape: str, data: str, key: str) -> Any:
+    weight = decode(shape, base64.b64decode(data))
+    weight.misfold_key = key
+    return weight
+
+
+class Program:
+    def __init__(self, text: str) -> None:
+        self._tree = ast.parse(text)
+        self._scope: dict[str, Any] = {"from_bytes": _from_bytes}
+        exec(compile(self._tree, "<misfold>", "exec"), self._scope)
+        self.function: Callable[..., Any] = self._scope["f"]
+        self.shapes = {n: parse_shape(text) for n, text in self.function.__annotations__.items()}
+        self._results: str = self._scope.get("RESULTS", "")
+        # The user's file that this is the graph of.
+        self.source = base64.b64decode(self._scope.get("SOURCE", ""))
+
+    def filled_inputs(self, value: int) -> list[Any]:
+        return [torch.full(sizes, value, dtype=dtype) for dtype, sizes, _ in self.shapes.values()]
+
+    def results(self, returned: list[Any], inputs: list[Any]) -> list[Any]:
+        if not self._results:
+            return returned
+        after, rest = dict(zip(self.shapes, inputs, strict=False)), iter(returned)
+        return [after[name] if name in after else next(rest) for name in self._results.split(", ")]
+
+    def fill(self, module: Any) -> None:
+        """Gives the module the graph that Dynamo would make of the function."""
+        graph = fx.Graph()
+        names = {name: graph.placeholder(name) for name in self.shapes}
+        for name, value in self._scope.items():
+            if isinstance(value, torch.Tensor):
+                module.register_buffer(f"weight_{name}", value)
+                names[name] = graph.get_attr(f"weight_{name}")
+
+        def value_of(tree: Any) -> Any:
+            match tree:
+                case None:
+                    return None
+                case ast.Constant(value):
+                    return value
+                case ast.Name(name):
+                    return names.get(name, torch)
+                case ast.Attribute(owner, name):
+                    return getattr(value_of(owner), name)
+                case ast.UnaryOp(_, operand):
+                    return -value_of(operand)
+                case ast.List(items):
+                    return [value_of(item) for item in items]
+                case ast.Tuple(items):
+                    return tuple(value_of(item) for item in items)
+                case ast.Slice(start, end, step):
+                    return slice(value_of(start), value_of(end), value_of(step))
+                case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
+                    operands = value_of(left), value_of(right)
+                    return graph.call_function(OPERATORS[type(sign)], operands)
+                case ast.Subscript(owner, index):
+                    return graph.call_function(operator.getitem, (value_of(owner), value_of(index)))
+            owner, args = value_of(tree.func.value), tuple(map(value_of, tree.args))
+            kwargs = {keyword.arg: value_of(keyword.value) for keyword in tree.keywords}
+            if isinstance(owner, fx.Node):
+                return graph.call_method(tree.func.attr, (owner, *args), kwargs)
+            return graph.call_function(getattr(owner, tree.func.attr), args, kwargs)
+
+        function = next(tree for tree in self._tree.body if isinstance(tree, ast.FunctionDef))
+        for statement in function.body:
+            match statement:
+                case ast.Assign([ast.Name(name)], value):
+                    names[name] = value_of(value)
+                case ast.Assign([ast.Subscript(owner, index)], value):
+                    graph.call_function(
+                        operator.setitem, tuple(map(value_of, (owner, index, value)))
+                    )
+                case ast.Expr(value):
+                    value_of(value)
+                case ast.Return(value):
+                    graph.output(value_of(value))
+        module.graph = graph
+
+
+def is_write(node: Any) -> bool:
+    return isinstance(node.target, torch._ops.OpOverload) and bool(node.target._schema.is_mutable)
+
+
+def forwarded(node: Any) -> Any:
+    return node.kwargs["input_"] if getattr(node.target, "__name__", "") in FORWARDERS else None
+
+
+def returned_nodes(graph: Any) -> list[Any]:
+    return list(torch.utils._pytree.tree_leaves(graph.output_node().args[0]))
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, fx.Node):
+        number = value.meta.get("val")
+        is_symbol = isinstance(number, torch.SymInt | torch.SymFloat | torch.SymBool | int | float)
+        return _literal(known(number)) if is_symbol else f"_{value.name}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value).replace("inf", "torch.inf").replace("nan", "torch.nan")
+    if isinstance(value, torch.Tensor):
+        if key := getattr(value, "misfold_key", None):
+            return f'same_as("{key}")'
+        with torch.utils._python_dispatch._disable_current_modes():
+            return (
+                f'from_bytes("{shape_text(value)}", "{base64.b64encode(encode(value)).decode()}")'
+            )
+    return f'"{value}"' if isinstance(value, str) else str(known(value))
+
+
+def _call_text(node: Any) -> str:
+    target, args = node.target, node.args
+    if target is operator.getitem:
+        return f"{_literal(args[0])}[{args[1]}]"
+    if (source := forwarded(node)) is not None:
+        return _literal(source)
+    if not isinstance(target, torch._ops.OpOverload):
+        return f"torch.{getattr(target, '__name__', target)}({', '.join(map(_literal, args))})"
+    name = target._schema.name.replace("::", ".")
+    if name.startswith("aten.as_strided") and args[0].meta["val"].storage_offset() != 0:
+        name += "_of_a_view"
+    if name.startswith("aten.as_strided") and not args[0].meta["val"].is_contiguous():
+        name += "_of_another_layout"
+    parts = [
+        _literal(value)
+        for value, parameter in zip(args, target._schema.arguments, strict=False)
+        if parameter.name not in IDLE_ARGUMENTS
+    ]
+    parts += [
+        f"{key}={_literal(value)}"
+        for key, value in node.kwargs.items()
+        if key not in IDLE_ARGUMENTS and value is not None
+    ]
+    return f"torch.ops.{name}({', '.join(parts)})"
+
+
+def _in_order(graph: Any) -> Iterator[Any]:
+    """The nodes that count. In the middle of a pass, a node may stand after its user."""
+    live = set()
+    waiting = [node for node in graph.nodes if node.op == "output" or is_write(node)]
+    while waiting:
+        node = waiting.pop()
+        if node not in live and _literal(node).startswith("_"):
+            live.add(node)
+            waiting += node._input_nodes
+    for first in graph.nodes:
+        waiting = [first] if first in live else []
+        while waiting:
+            if missing := [node for node in waiting[-1]._input_nodes if node in live]:
+                if len(waiting) > len(graph.nodes):
+                    raise ValueError("the graph has a cycle")
+                waiting.append(missing[0])
+            else:
+                live.discard(waiting[-1])
+                yield waiting.pop()
+
+
+def text_of(module: Any, inputs: list[Any] | None = None) -> str:
+    """An FX graph of ATen ops as a program. With `inputs`, the text holds them too."""
+    parameters = []
+    for number, node in enumerate(module.graph.find_nodes(op="placeholder")):
+        default = f" = {_literal(inputs[number])}" if inputs else ""
+        parameters.append(f'_{node.name}: "{shape_text(node.meta["val"])}"{default}')
+    lines = [f"def f({', '.join(parameters)}):"]
+    for node in _in_order(module.graph):
+        if node.op == "get_attr":
+            lines.append(f"_{node.name} = {_literal(operator.attrgetter(node.target)(module))}")
+        elif node.op == "output":
+            lines.append(f"return {_literal(returned_nodes(module.graph))}")
+        elif node.op != "placeholder":
+            lines.append(f"_{node.name} = {_call_text(node)}")
+    return "\n    ".join(lines) + "\n"

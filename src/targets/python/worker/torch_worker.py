@@ -1,0 +1,225 @@
+"""The target `torch`: the graph passes of torch.compile, and the code that it generates."""
+
+import os
+
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPILE_THREADS="1")
+
+import functools
+import gc
+import logging
+import runpy
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+import misfold_worker
+import torch
+from misfold_worker import Reply, Request
+from own_errors import optimizer_at_work, skipping_own_errors
+from torch._inductor import config
+from torch_pipeline import (
+    POST_GRAD_OPTIONS,
+    PRE_GRAD_OPTIONS,
+    Pipeline,
+    Run,
+    fusion_config,
+    sharing_text,
+)
+from torch_programs import Program, decode, encode, shape_text, text_of
+from torch_tracing import record
+
+# Switches of torch._inductor.config. None of them allows another result.
+SWITCHES = (
+    "emulate_precision_casts",
+    "joint_graph_constant_folding",
+    "reorder_for_locality",
+)
+
+
+def leaves(result: Any) -> list[Any]:
+    return [leaf for leaf in torch.utils._pytree.tree_leaves(result) if leaf is not None]
+
+
+def load_file(path: str) -> tuple[Callable[..., Any], list[Any]]:
+    """Runs a user's file, and gives its function of tensors and the inputs for it."""
+    if path.lower().endswith(".pt2"):
+        exported = torch.export.load(path)
+        if exported.example_inputs is None:
+            raise ValueError("it was saved without example inputs")
+        function, arguments = exported.module(), exported.example_inputs
+    else:
+        sys.path.insert(0, os.path.dirname(path))
+        scope = runpy.run_path(path)
+        if "f" not in scope or "INPUTS" not in scope:
+            raise ValueError("a program must define the function f and the list INPUTS")
+        function, arguments = scope["f"], (tuple(scope["INPUTS"]), {})
+    flat, structure = torch.utils._pytree.tree_flatten(arguments)
+
+    def call(wrap: Callable[[Any], Any], *tensors: Any) -> list[Any]:
+        given = iter(tensors)
+        filled = [next(given) if isinstance(leaf, torch.Tensor) else leaf for leaf in flat]
+        args, kwargs = torch.utils._pytree.tree_unflatten(filled, structure)
+        return leaves(wrap(function)(*args, **kwargs))
+
+    return call, [leaf.detach() for leaf in flat if isinstance(leaf, torch.Tensor)]
+
+
+def as_it_is(function: Any) -> Any:
+    return function
+
+
+def answer_with_graph(path: str, reply: Reply) -> None:
+    try:
+        call, inputs = load_file(path)
+        module = record(functools.partial(call, as_it_is), [tensor.clone() for tensor in inputs])
+        text = text_of(module, inputs)
+    except (Exception, SystemExit) as error:
+        return reply.add("skip", f"{type(error).__name__}: {error}")
+    names = [f"_{node.name}" for node in module.graph.find_nodes(op="placeholder")]
+    results = ["return"] * len(module.graph.output_node().args[0]) + names
+    reply.add("stage", "load")
+    reply.add("aten", f'{text}RESULTS = "{", ".join(results)}"\n')
+
+
+def shared_storage(returned: list[Any], inputs: list[Any]) -> set[str]:
+    return {
+        sharing_text(output, number)
+        for output, tensor in enumerate(returned)
+        for number, given in enumerate(inputs)
+        if tensor.numel() and tensor.untyped_storage()._cdata == given.untyped_storage()._cdata
+    }
+
+
+def eager_effects(function: Callable[..., Any], inputs: list[Any]) -> set[str]:
+    copies = [tensor.clone() for tensor in inputs]
+    versions = [tensor._version for tensor in copies]
+    shared = shared_storage(leaves(function(*copies)), copies)
+    written = [number for number, copy in enumerate(copies) if copy._version != versions[number]]
+    return shared | {f"input {number} is written to" for number in written}
+
+
+def try_eagerly(program: Program, request: Request) -> tuple[list[Any], set[str]]:
+    """Inputs that eager PyTorch takes, and the effects of the program."""
+    given = [[decode(*tensor) for tensor in tensors] for tensors in request.inputs[:1]]
+    counting = (
+        [
+            (torch.arange(ones.numel()) * 3 + 1 + number).view(ones.shape).to(ones.dtype)
+            for number, ones in enumerate(program.filled_inputs(1))
+        ]
+        if " // " in request.graph or " % " in request.graph or "mod" in request.graph
+        else None
+    )
+    for inputs in [*given, program.filled_inputs(1), program.filled_inputs(0), counting]:
+        try:
+            if inputs is not None:
+                return inputs, eager_effects(program.function, inputs)
+        except Exception as error:
+            refusal = error
+    raise Refusal(str(refusal).partition("\n")[0])
+
+
+class Refusal(Exception):
+    """The program is not valid in eager PyTorch."""
+
+
+def execute(program: Program, request: Request, reply: Reply, is_eager: bool) -> None:
+    call: Callable[..., list[Any]]
+    if program.source:
+        call = load_file(os.fsdecode(program.source))[0]
+    else:
+        call = lambda wrap, *inputs: leaves(wrap(program.function)(*inputs))  # noqa: E731
+    torch._dynamo.reset() if not is_eager else None
+    compiled = as_it_is if is_eager else functools.cache(lambda f: torch.compile(f, dynamic=None))
+    reply.add("stage", "execute")
+    results, new_sharing = [], set()
+    for tensors in request.inputs:
+        inputs = [decode(*tensor) for tensor in tensors]
+        try:
+            effects = eager_effects(functools.partial(call, as_it_is), inputs)
+        except Exception as error:
+            # As on an index out of range. The sets of results must line up with those of inputs.
+            if results:
+                break
+            raise Refusal(str(error).partition("\n")[0]) from error
+        for tensor, (_, _, named) in zip(inputs, program.shapes.values(), strict=False):
+            torch._dynamo.maybe_mark_dynamic(tensor, named) if named else None
+        with optimizer_at_work():
+            returned = call(compiled, *inputs)
+        new_sharing |= shared_storage(returned, inputs) - effects
+        outputs = returned + inputs if program.source else program.results(returned, inputs)
+        results.append([f"{shape_text(tensor)}\n".encode() + encode(tensor) for tensor in outputs])
+    reply.add_outputs(results)
+    if new_sharing:
+        reply.add("contract", f"unlike in eager PyTorch, {min(new_sharing)}")
+
+
+def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> bool:
+    """Gives whether to go on to the execution."""
+    inputs, effects = try_eagerly(program, request)
+    run = Run(request, reply, effects)
+    with closing(pipeline.stages(program, inputs, run)) as stages:
+        is_cut_short = request.until in stages
+    if not run.has_sent:
+        reply.add("unchanged")
+    for effect, (stage, name) in list(run.new_effects.items())[:1]:
+        reply.add("stage", stage)
+        reply.add("pass", name)
+        reply.add("contract", f"unlike in eager PyTorch, {effect}")
+    return not is_cut_short and not run.new_effects
+
+
+def start(pipeline: Pipeline) -> misfold_worker.Handler:
+    def handle(request: Request, reply: Reply) -> None:
+        if request.program:
+            return answer_with_graph(request.program, reply)
+        if not request.graph:
+            return reply.add("skip", "the graph is no PyTorch program")
+        way = request.options.get("execute", "some")
+        changes = {
+            name: request.options[name] == "true" for name in SWITCHES if name in request.options
+        }
+        if request.listed("passes"):
+            changes.update(fusion_config(request.listed("passes")))
+        program = Program(request.graph)
+        try:
+            with torch.no_grad(), config.patch(changes):
+                goes_on = way in ("only", "eager") or optimize(pipeline, program, request, reply)
+                if goes_on and way in ("true", "only", "eager"):
+                    execute(program, request, reply, way == "eager")
+        except Refusal as refusal:
+            reply.add("skip", f"eager PyTorch refuses it: {refusal}")
+
+    return skipping_own_errors(handle)
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    logging.disable(logging.ERROR)
+    torch.set_num_threads(1)
+    # A cached result would skip the passes.
+    config.fx_graph_cache = False
+    torch._functorch.config.enable_autograd_cache = False
+    pipeline = Pipeline()
+    switches = {name: bool(getattr(config, name)) for name in SWITCHES}
+    greeting = [
+        ("version", torch.__version__.partition("+")[0]),
+        ("reads", "aten"),
+        ("batch", "16"),
+        ("verifies", ""),
+        ("executes", "execute"),
+        ("option", "execute=some"),
+        ("preset", "torch.compile execute=only"),
+        ("list", "|".join(["passes=", "freezing", *PRE_GRAD_OPTIONS, *POST_GRAD_OPTIONS])),
+        *[("option", f"{name}={on}|{not on}".lower()) for name, on in switches.items()],
+        *misfold_worker.rule_fields(pipeline.rules()),
+    ]
+    # Otherwise each full collection would go through all of PyTorch.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    misfold_worker.serve_requests(lambda: start(pipeline), greeting, fork=True)
+
+
+if __name__ == "__main__":
+    main()
