@@ -59,10 +59,11 @@ absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
   return *std::move(answer.stages[0].graph);
 }
 
+// Leaves the target in `opened`, since it is slow to start.
 absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
-                                     const Path& path) {
+                                     const Path& path, OpenedTarget& opened) {
   if (IsFolder(path)) return absl::UnimplementedError("no file was named");
-  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
+  MISFOLD_ASSIGN_OR_RETURN(opened,
                            OpenChoice(choice, "", CoreDialect(), NeverStop));
   if (!DialectOf(opened.target->info()).has_programs)
     return absl::UnimplementedError("the target runs no programs");
@@ -288,7 +289,10 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
   const auto translate = [&](const std::string& text) {
     return TranslateWithTarget(choice, subject.graph.path, text);
   };
-  const auto load = [&] { return LoadWithTarget(choice, subject.graph.path); };
+  OpenedTarget loader;
+  const auto load = [&] {
+    return LoadWithTarget(choice, subject.graph.path, loader);
+  };
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
                            ReadSubject(subject,
                                        {.read_stablehlo = translate,
@@ -303,8 +307,10 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
     // waiting for it to start.
     if (opened.target == nullptr) {
       MISFOLD_ASSIGN_OR_RETURN(
-          opened,
-          OpenChoice(choice, stored_label, DialectOf(trial.graph), NeverStop));
+          opened, loader.target != nullptr
+                      ? std::move(loader)
+                      : OpenChoice(choice, stored_label, DialectOf(trial.graph),
+                                   NeverStop));
       checked.options =
           OptionsFor(opened.target->info(), checked.options, opened.options);
       AskForExecution(opened.target->info(), checked.options);

@@ -17,6 +17,8 @@ constexpr int kGraphsPerWeighting = 50;
 // With a higher share of mutants, the defects that new graphs show are found
 // later, and few others are gained.
 constexpr int kMutantPercent = 20;
+// A search that leads to findings deserves more than an equal share.
+constexpr int kDiscountOfFindings = 3;
 
 // Counts the graph as checked if `skipped` is empty. Summaries count only the
 // start of a reason, since its details differ from graph to graph.
@@ -44,7 +46,8 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
       generator_(ConfigFor(target.info(), config_.generator)),
       survey_(generator_, random_),
       near_misses_(generator_, random_, config_.share),
-      investigator_(target, ledger, WithProofs(config_.investigator)) {
+      investigated_(target),
+      investigator_(investigated_, ledger, WithProofs(config_.investigator)) {
   near_misses_.AddMotifs(config_.motifs);
   if (const OptionInfo* passes = FindOption(target.info(), kPassesOption);
       passes != nullptr && DialectOf(target.info()).search.tries_all_passes)
@@ -222,6 +225,11 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
              rewritten != nullptr && verdict.skipped.empty()) {
     LearnFrom(request, *rewritten, counts);
   }
+  // Such a target is slow, and a few of its rewrites can take all the time.
+  if (SamplesExecution(target_.info()))
+    near_misses_.Charge(origin,
+                        WorkOf(request, answer) +
+                            investigated_.TakeWork() / kDiscountOfFindings);
   for (const std::string& name : verdict.allowances) ++counts.allowances[name];
   return std::move(verdict.skipped);
 }
@@ -233,7 +241,8 @@ absl::StatusOr<std::string> Job::FollowUp(const Request& request,
   // Run it again by itself with a trace, to confirm the failure and find the
   // pass.
   absl::StatusOr<Specimen> specimen =
-      Examine(target_, *request.graph, request.options, {verdict.inputs});
+      Examine(target_, *request.graph, request.options, {verdict.inputs},
+              SamplesExecution(target_.info()) ? verdict.place.stage : "");
   if (absl::IsCancelled(specimen.status())) {
     MISFOLD_RETURN_IF_ERROR(
         SetAside({*request.graph, request.options, {answer, verdict}}, counts));

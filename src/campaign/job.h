@@ -11,6 +11,7 @@
 #include "campaign/avoidance.h"
 #include "campaign/corpus.h"
 #include "campaign/investigator.h"
+#include "campaign/metered_target.h"
 #include "campaign/near_miss_search.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
@@ -80,6 +81,7 @@ class Job {
   int64_t all_work_ = 0;
   bool has_seen_rewrite_ = false;
   Avoidance avoidance_;
+  MeteredTarget investigated_;
   Investigator investigator_;
   int64_t made_ = 0;
   absl::flat_hash_set<uint64_t> rewrites_;

@@ -76,6 +76,10 @@ std::optional<Graph> NearMissSearch::NextFurther(const Walk& walk) {
   return graph;
 }
 
+int64_t NearMissSearch::Debt(const Walk& walk) {
+  return walk.singles && walk.singles->empty() ? 3 * walk.work : walk.work;
+}
+
 std::optional<NearMissSearch::Candidate> NearMissSearch::Next() {
   if (!untried_.empty()) {
     Candidate next = std::move(untried_.front());
@@ -90,6 +94,10 @@ std::optional<NearMissSearch::Candidate> NearMissSearch::Next() {
     origin = static_cast<int>(random_.Below(std::ssize(walks_)));
     const std::optional<std::vector<Change>>& singles = walks_[origin].singles;
     if (!singles || !singles->empty()) break;
+  }
+  for (int draw = 0; draw < kDraws && walks_[origin].work > 0; ++draw) {
+    const auto other = static_cast<int>(random_.Below(std::ssize(walks_)));
+    if (Debt(walks_[other]) < Debt(walks_[origin])) origin = other;
   }
   Walk& walk = walks_[origin];
   std::optional<Graph> graph = NextSingle(walk);

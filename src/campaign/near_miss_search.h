@@ -48,6 +48,12 @@ class NearMissSearch {
   void Learn(int origin, const Graph& graph, const Options& options,
              const Answer& answer, bool is_right);
 
+  // Adds to what the search of `origin` has cost. Those that have cost least
+  // then go first.
+  void Charge(int origin, int64_t work) {
+    if (origin >= 0) walks_[origin].work += work;
+  }
+
  private:
   static constexpr int kMotif = -2;
   static constexpr int kVariant = -3;
@@ -63,8 +69,11 @@ class NearMissSearch {
     // Near misses on which the rewrite still fires, and is correct.
     std::vector<Graph> frontier;
     int64_t arrivals = 0;
+    int64_t work = 0;
   };
 
+  // Its work, which counts more once it has no single change left.
+  static int64_t Debt(const Walk& walk);
   void StartWalk(const Seed& seed, const Answer& answer);
   std::string RarestRule(const Answer& answer) const;
   std::optional<Graph> NextSingle(Walk& walk);

@@ -61,7 +61,10 @@ absl::StatusOr<std::optional<Repair>> FindRepair(Target& target,
                                                  const Specimen& specimen,
                                                  const std::string& key) {
   const Answer& answer = specimen.outcome.answer;
-  const std::string& pass = specimen.outcome.verdict.place.pass;
+  // A pass may be named with its pattern, as PASS/RULE.
+  std::string pass = specimen.outcome.verdict.place.pass;
+  if (!absl::c_linear_search(target.info().rules, pass))
+    pass.erase(0, pass.rfind('/') + 1);
   const Effect effect(
       specimen.graph, answer,
       absl::c_linear_search(target.info().rules, pass) ? pass : "");

@@ -14,7 +14,8 @@ namespace {
 // Whether the target only executed the graph, and that went wrong. Such a run
 // cannot name the pass.
 bool FailsEndToEnd(const Outcome& outcome) {
-  return outcome.verdict.kind != Kind::kNone && outcome.verdict.stage == 0 &&
+  return outcome.verdict.kind != Kind::kNone &&
+         LastGraph(outcome.answer) == nullptr &&
          outcome.verdict.place.stage == kExecutionStage;
 }
 

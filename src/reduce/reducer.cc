@@ -203,6 +203,12 @@ class Reducer {
   bool ShrinkList(const Graph& graph, const std::string& name) {
     const std::vector<std::string> members = ListedIn(best_.options, name);
     if (members.size() < 2) return false;
+    if (constexpr size_t kLongList = 16; members.size() > kLongList) {
+      const auto middle = members.begin() + std::ssize(members) / 2;
+      if (TryOption(graph, name, absl::StrJoin(members.begin(), middle, ",")) ||
+          TryOption(graph, name, absl::StrJoin(middle, members.end(), ",")))
+        return true;
+    }
     if (TryEachAlone(graph, name)) return true;
     for (size_t i = 0; i < members.size(); ++i) {
       std::vector<std::string> others = members;

@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "dialects/aten/writer.h"
 #include "ops/open_sizes.h"
 #include "support/json_value.h"
@@ -60,27 +61,31 @@ def from_bytes(shape, text, _):
 // As the worker sets them (torch_pipeline.py).
 std::string InductorOptions(const Options& options) {
   std::vector<std::string> entries;
-  for (const auto& [name, value] : options) {
-    if (name != "execute" && (value == "true" || value == "false"))
-      entries.push_back(absl::StrCat(JsonValue(name).Line(),
-                                     value == "true" ? ": True" : ": False"));
-  }
-  std::array<std::vector<std::string>, 2> fusions;
+  std::array<std::vector<std::string>, 2> fusions = {
+      {{R"("normalization_pass": {})"}, {R"("normalization_aten_pass": {})"}}};
+  std::array<bool, 2> is_used = {};
   for (const std::string& pass : ListedIn(options, kPassesOption)) {
-    if (pass == "freezing") {
-      entries.emplace_back(R"("freezing": True)");
+    if (absl::string_view name = pass; absl::ConsumePrefix(&name, "no_") ||
+                                       pass == "freezing" ||
+                                       pass == "emulate_precision_casts") {
+      entries.push_back(absl::StrCat(JsonValue(std::string(name)).Line(),
+                                     name == pass ? ": True" : ": False"));
       continue;
     }
-    const bool is_late = absl::StrContains(pass, "aten") ||
-                         absl::StrContains(pass, "post_grad") ||
-                         pass == "decompose_mm_pass";
-    fusions[is_late ? 1 : 0].push_back(absl::StrCat(
-        JsonValue(pass).Line(), absl::EndsWith(pass, "_pass")
-                                    ? ": {}"
-                                    : R"(: {"min_fuse_set_size": 2})"));
+    const int late = absl::StrContains(pass, "aten") ||
+                             absl::StrContains(pass, "post_grad") ||
+                             pass == "decompose_mm_pass"
+                         ? 1
+                         : 0;
+    is_used[late] = true;
+    if (!absl::StartsWith(pass, "normalization"))
+      fusions[late].push_back(absl::StrCat(
+          JsonValue(pass).Line(), absl::EndsWith(pass, "_pass")
+                                      ? ": {}"
+                                      : R"(: {"min_fuse_set_size": 2})"));
   }
   for (int late : {0, 1}) {
-    if (!fusions[late].empty())
+    if (is_used[late])
       entries.push_back(absl::StrCat(late != 0 ? "\"post" : "\"pre",
                                      "_grad_fusion_options\": {",
                                      absl::StrJoin(fusions[late], ", "), "}"));

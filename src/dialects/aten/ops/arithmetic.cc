@@ -15,7 +15,8 @@ Lowered ScaledBy(const Call& call, Value x, absl::string_view name) {
               : IsFloat(call.type()) || factor.kind == Argument::Kind::kInt,
       name, " does not suit ", TorchTypeName(call.type()));
   MISFOLD_RETURN_IF_ERROR(call.Checked(factor, call.type()).status());
-  return factor.number == 1 ? x : x * call.Get(name);
+  // A kernel for 16-bit floats may round the product.
+  return factor.number == 1 ? x : call.Rounded(x * call.Get(name)).As(x.type());
 }
 
 Lowered LowerAdd(const Call& call) {
@@ -45,6 +46,12 @@ Value FlooredQuotient(Value a, Value b) {
   const Value is_adjusted =
       kit::FlooredRemainder(a, b).Is(Direction::kNe, a.Apply("remainder", b));
   return a / b - is_adjusted.As(a.type());
+}
+
+// A vectorized remainder is NaN where the quotient overflows.
+Value UnlessHuge(const Call& call, Value remainder) {
+  return IsFloat(call.type()) ? remainder.SpecialWith(call[0] / call[1])
+                              : remainder;
 }
 
 Lowered LowerRoundedDivision(const Call& call) {
@@ -187,11 +194,13 @@ Definitions ArithmeticOps() {
        kCommon, kTorchNumbers, kDivides, 2, nullptr, "torch.", "//"},
       {"remainder(Operand self, Operand other)",
        [](const Call& c) -> Lowered {
-         return kit::FlooredRemainder(c[0], c[1]);
+         return UnlessHuge(c, kit::FlooredRemainder(c[0], c[1]));
        },
        kCommon, kTorchNumbers, kDivides, 2, nullptr, "torch.", "%"},
       {"fmod(Tensor self, Operand other)",
-       [](const Call& c) -> Lowered { return c[0].Apply("remainder", c[1]); },
+       [](const Call& c) -> Lowered {
+         return UnlessHuge(c, c[0].Apply("remainder", c[1]));
+       },
        kCommon, kTorchNumbers, kDivides, 1},
       {"pow(Operand self, Operand exponent)", LowerPower, kCommon,
        kTorchNumbers, kHasInPlace, 4, nullptr, "torch.", "**"},

@@ -87,6 +87,10 @@ def fired(*names: str) -> None:
     _fired.update(names)
 
 
+def fired_so_far() -> list[str]:
+    return sorted(_fired)
+
+
 def _read_batch(pipe: BinaryIO) -> list[Request]:
     """Reads all of a batch, so that a crash leaves none in the pipe. Empty at the end."""
     batch: list[Request] = []

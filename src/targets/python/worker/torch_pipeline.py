@@ -45,13 +45,26 @@ POST_GRAD_OPTIONS = [
 FUSION_SETTINGS = {"min_fuse_set_size": 2}
 
 
-def fusion_config(names: list[str]) -> dict[str, Any]:
+# None of them allows another result.
+SWITCHES = (
+    "freezing",
+    "emulate_precision_casts",
+    "no_joint_graph_constant_folding",
+    "no_reorder_for_locality",
+)
+
+
+def config_for(names: list[str]) -> dict[str, Any]:
+    """The changes to torch._inductor.config that switch these passes on."""
+
     def chosen(known: list[str]) -> dict[str, Any]:
-        fusions = {**group_batch_fusion.PRE_GRAD_FUSIONS, **group_batch_fusion.POST_GRAD_FUSIONS}
-        return {n: dict(FUSION_SETTINGS) if n in fusions else {} for n in known if n in names}
+        # The first brings calls into the form that the others match.
+        wanted = [name for name in known if name in names]
+        wanted = [known[0], *wanted] if wanted else []
+        return {name: {} if name.endswith("_pass") else dict(FUSION_SETTINGS) for name in wanted}
 
     return {
-        "freezing": "freezing" in names,
+        **{name.removeprefix("no_"): name[:3] != "no_" for name in SWITCHES if name in names},
         "pre_grad_fusion_options": chosen(PRE_GRAD_OPTIONS),
         "post_grad_fusion_options": chosen(POST_GRAD_OPTIONS),
     }
@@ -126,7 +139,7 @@ class Run:
         self.has_sent = False
         self.module: Any = None
         self.stage = self.pass_name = ""
-        self.to_text: Callable[[Any], str] = text_of
+        self.to_aten: Callable[[Any], Any] | None = None
         # Each effect that eager PyTorch lacks, with the stage and pass that brought it in.
         self.new_effects: dict[str, tuple[str, str]] = {}
         self.allowed_effects = eager_effects
@@ -164,11 +177,11 @@ class Run:
         if not self._is_unsent:
             return
         self._is_unsent, self.has_sent = False, True
-        self.reply.add("aten", self.to_text(self.module))
-        if self.stage != "pre_grad":
-            place = self.stage, self.pass_name
-            effects = sorted(_effects(self.module.graph) - self.allowed_effects)
-            self.new_effects = {effect: self.new_effects.get(effect, place) for effect in effects}
+        module = self.to_aten(self.module) if self.to_aten else self.module
+        self.reply.add("aten", text_of(module))
+        place = self.stage, self.pass_name
+        effects = sorted(_effects(module.graph) - self.allowed_effects)
+        self.new_effects = {effect: self.new_effects.get(effect, place) for effect in effects}
 
 
 class Pipeline:
@@ -275,7 +288,7 @@ class Pipeline:
             for node, value in interpreter.env.items():
                 node.meta["example_value"] = fakes.of(value)
 
-        def text_of_calls(changed: Any) -> str:
+        def to_aten(changed: Any) -> Any:
             with optimizer_at_work():
                 ordered = new_module()
                 ordered._buffers, graph = changed._buffers, torch.fx.Graph()
@@ -289,16 +302,15 @@ class Pipeline:
                 for node in changed.graph.nodes:
                     copy(node)
                 ordered.graph = graph
-                traced = record(ordered, [tensor.clone() for tensor in inputs])
-            return text_of(traced)
+                return record(ordered, [tensor.clone() for tensor in inputs])
 
         run.watch(module)
-        run.to_text = text_of_calls
+        run.to_aten = to_aten
         with optimizer_at_work():
             pre_grad.pre_grad_passes(module, fakes.of(inputs))
         run.note("pre_grad")
         run.send()
-        run.to_text = text_of
+        run.to_aten = None
         return module if run.changes else program.function
 
     def _decompose(

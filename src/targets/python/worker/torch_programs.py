@@ -5,13 +5,19 @@ The text comes from misfold's writer, so it holds only calls of the ops that mis
 
 import ast
 import base64
+import functools
 import math
 import operator
+import types
 from collections.abc import Callable, Iterator
 from typing import Any
+from unittest import mock
 
 import torch
 from torch import fx
+from torch._inductor.fx_passes import post_grad
+from torch._inductor.sizevars import SizeVarAllocator
+from torch._inductor.virtualized import V
 
 DTYPES = {
     "pred": torch.bool,
@@ -173,6 +179,8 @@ def _literal(value: Any) -> str:
         number = value.meta.get("val")
         is_symbol = isinstance(number, torch.SymInt | torch.SymFloat | torch.SymBool | int | float)
         return _literal(known(number)) if is_symbol else f"_{value.name}"
+    if isinstance(value, _Operand):
+        return value
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_literal, value))}]"
     if isinstance(value, float) and not math.isfinite(value):
@@ -187,12 +195,41 @@ def _literal(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else str(known(value))
 
 
+class _Operand(str):
+    """Stands for a tensor in a lowering pattern, which then makes text instead of loops."""
+
+    shape: Any
+
+    def get_size(self) -> Any:
+        return self.shape
+
+
+class _LoweringsAsText(dict[Any, Any]):
+    def __missing__(self, op: Any) -> Any:
+        return lambda *args: _Operand(f"torch.ops.{op}({', '.join(map(_literal, args))})")
+
+
+def _lowering_text(node: Any) -> str:
+    def operand(source: Any) -> _Operand:
+        text = _Operand(_literal(source))
+        text.shape = [known(size) for size in getattr(source.meta.get("val"), "shape", ())]
+        return text
+
+    graph = types.SimpleNamespace(sizevars=SizeVarAllocator())
+    try:
+        with mock.patch.object(post_grad, "L", _LoweringsAsText()), V.set_graph_handler(graph):
+            args, kwargs = fx.map_arg((node.args, node.kwargs), operand)
+            return _literal(node.target(*args, **kwargs))
+    except Exception:  # It needs more of a real lowering. misfold will say that it lacks this op.
+        return f"torch.{node.target.__name__}()"
+
+
 def _call_text(node: Any) -> str:
     target, args = node.target, node.args
     if target is operator.getitem:
         return f"{_literal(args[0])}[{args[1]}]"
-    if (source := forwarded(node)) is not None:
-        return _literal(source)
+    if isinstance(target, functools.partial):
+        return _lowering_text(node)
     if not isinstance(target, torch._ops.OpOverload):
         return f"torch.{getattr(target, '__name__', target)}({', '.join(map(_literal, args))})"
     name = target._schema.name.replace("::", ".")

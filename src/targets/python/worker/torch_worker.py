@@ -7,35 +7,34 @@ os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPIL
 import functools
 import gc
 import logging
+import re
 import runpy
 import sys
+import traceback
 import warnings
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from typing import Any
 
 import misfold_worker
 import torch
 from misfold_worker import Reply, Request
-from own_errors import optimizer_at_work, skipping_own_errors
+from own_errors import is_the_optimizers, optimizer_at_work, skipping_own_errors
 from torch._inductor import config
 from torch_pipeline import (
     POST_GRAD_OPTIONS,
     PRE_GRAD_OPTIONS,
+    SWITCHES,
     Pipeline,
     Run,
-    fusion_config,
+    config_for,
     sharing_text,
 )
 from torch_programs import Program, decode, encode, shape_text, text_of
 from torch_tracing import record
 
-# Switches of torch._inductor.config. None of them allows another result.
-SWITCHES = (
-    "emulate_precision_casts",
-    "joint_graph_constant_folding",
-    "reorder_for_locality",
-)
+REMEMBERED_ANSWERS = 256
+LARGEST_REMEMBERED_GRAPH = 1 << 14
 
 
 def leaves(result: Any) -> list[Any]:
@@ -170,26 +169,63 @@ def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Repl
     return not is_cut_short and not run.new_effects
 
 
+def error_text(error: Exception) -> str:
+    """Names the innermost of Inductor's functions. misfold takes each such site for one defect."""
+    error = getattr(error, "inner_exception", error)
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if re.search("_inductor/(fx_passes|decomp|lowering)", f.filename)]
+    site = (own or frames)[-1].name
+    return f"died in {site} of {type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+
+
+def answer(pipeline: Pipeline, request: Request, reply: Reply) -> None:
+    if request.program:
+        return answer_with_graph(request.program, reply)
+    if not request.graph:
+        return reply.add("skip", "the graph is no PyTorch program")
+    way = request.options.get("execute", "some")
+    passes = request.listed("passes")
+    program = Program(request.graph)
+    try:
+        with torch.no_grad(), config.patch(config_for(passes)) if passes else nullcontext():
+            goes_on = way in ("only", "eager") or optimize(pipeline, program, request, reply)
+            if goes_on and way in ("true", "only", "eager"):
+                execute(program, request, reply, way == "eager")
+    except Refusal as refusal:
+        reply.add("skip", f"eager PyTorch refuses it: {refusal}")
+    except Exception as error:
+        if not is_the_optimizers(error):
+            raise
+        reply.add("invalid-output", error_text(error))
+
+
+class RecordedReply(Reply):
+    def __init__(self, reply: Reply) -> None:
+        self._reply = reply
+        self.fields: list[tuple[str, str | bytes]] = []
+
+    def add(self, key: str, value: str | bytes = b"") -> None:
+        self.fields.append((key, value))
+        self._reply.add(key, value)
+
+
 def start(pipeline: Pipeline) -> misfold_worker.Handler:
+    """A reduction asks for one graph again and again, to try other inputs on the answer."""
+    answers: dict[str, tuple[RecordedReply, list[str]]] = {}
+
     def handle(request: Request, reply: Reply) -> None:
-        if request.program:
-            return answer_with_graph(request.program, reply)
-        if not request.graph:
-            return reply.add("skip", "the graph is no PyTorch program")
-        way = request.options.get("execute", "some")
-        changes = {
-            name: request.options[name] == "true" for name in SWITCHES if name in request.options
-        }
-        if request.listed("passes"):
-            changes.update(fusion_config(request.listed("passes")))
-        program = Program(request.graph)
-        try:
-            with torch.no_grad(), config.patch(changes):
-                goes_on = way in ("only", "eager") or optimize(pipeline, program, request, reply)
-                if goes_on and way in ("true", "only", "eager"):
-                    execute(program, request, reply, way == "eager")
-        except Refusal as refusal:
-            reply.add("skip", f"eager PyTorch refuses it: {refusal}")
+        if "execute" in request.options or not 0 < len(request.graph) <= LARGEST_REMEMBERED_GRAPH:
+            return answer(pipeline, request, reply)
+        key = repr(request)
+        if key in answers:
+            recorded, rules = answers[key]
+            for field in recorded.fields:
+                reply.add(*field)
+            return misfold_worker.fired(*rules)
+        answer(pipeline, request, recorded := RecordedReply(reply))
+        answers[key] = recorded, misfold_worker.fired_so_far()
+        if len(answers) > REMEMBERED_ANSWERS:
+            del answers[next(iter(answers))]
 
     return skipping_own_errors(handle)
 
@@ -202,7 +238,6 @@ def main() -> None:
     config.fx_graph_cache = False
     torch._functorch.config.enable_autograd_cache = False
     pipeline = Pipeline()
-    switches = {name: bool(getattr(config, name)) for name in SWITCHES}
     greeting = [
         ("version", torch.__version__.partition("+")[0]),
         ("reads", "aten"),
@@ -211,8 +246,7 @@ def main() -> None:
         ("executes", "execute"),
         ("option", "execute=some"),
         ("preset", "torch.compile execute=only"),
-        ("list", "|".join(["passes=", "freezing", *PRE_GRAD_OPTIONS, *POST_GRAD_OPTIONS])),
-        *[("option", f"{name}={on}|{not on}".lower()) for name, on in switches.items()],
+        ("list", "|".join(["passes=", *SWITCHES, *PRE_GRAD_OPTIONS, *POST_GRAD_OPTIONS])),
         *misfold_worker.rule_fields(pipeline.rules()),
     ]
     # Otherwise each full collection would go through all of PyTorch.
