@@ -15,7 +15,8 @@ namespace misfold {
 
 absl::Span<const Dialect* const> Dialects() {
   static const std::array kAll = {&OnnxDialect(), &HloDialect(),
-                                  &StableHloDialect(), &TosaDialect(), &AtenDialect()};
+                                  &StableHloDialect(), &TosaDialect(),
+                                  &AtenDialect()};
   return kAll;
 }
 
@@ -24,7 +25,7 @@ const OpTable& Ops() {
     std::vector<Op> ops = CoreOps();
     AddOnnxOps(ops);
     AddTosaOps(ops);
-AddAtenOps(ops);
+    AddAtenOps(ops);
     return new OpTable(std::move(ops));
   }();
   return *table;

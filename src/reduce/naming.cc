@@ -23,7 +23,8 @@ std::string StemOf(const Graph& graph, NodeId id) {
   if (node.op->role == Role::kTupleElement) return "part";
   if (node.op->role != Role::kConstant)
     return absl::AsciiStrToLower(absl::StrReplaceAll(
-        node.op->name, {{"-", "_"}, {"com.microsoft.", ""}, {"tosa.", ""}, {"aten.", ""}}));
+        node.op->name,
+        {{"-", "_"}, {"com.microsoft.", ""}, {"tosa.", ""}, {"aten.", ""}}));
   const double value =
       node.literal.size() == 1 ? node.literal[0].number(node.shape.type) : -1;
   if (value == 0) return "zero";

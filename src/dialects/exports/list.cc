@@ -20,10 +20,14 @@ absl::StatusOr<Exported> ExportPythonOfDialect(const Reproducer& reproducer) {
 }  // namespace
 
 std::vector<ExportFormat> DialectExports() {
-  return {{"hlo", ExportHlo},       {"stablehlo", ExportStableHlo},
-          {"jax", ExportJax},       {"gtest", ExportGtest},
-          {"onnx", ExportOnnx},     {"onnxtxt", ExportOnnxText},
-          {"python", ExportPythonOfDialect}, {"iree", ExportIree},
+  return {{"hlo", ExportHlo},
+          {"stablehlo", ExportStableHlo},
+          {"jax", ExportJax},
+          {"gtest", ExportGtest},
+          {"onnx", ExportOnnx},
+          {"onnxtxt", ExportOnnxText},
+          {"python", ExportPythonOfDialect},
+          {"iree", ExportIree},
           {"lit", ExportLit}};
 }
 
