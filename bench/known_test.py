@@ -1,11 +1,19 @@
 """docs/findings.md is what scripts/findings makes of reproducers/."""
 
 import json
+import shutil
 
 from harness import ROOT, TestCase, main
 
 SCRIPT = ROOT / "scripts/findings"
 WRONG = {"kind": "wrong-value", "shows": "default", "degenerate": False, "export": "failed"}
+# LLVM 22 folds this product in 8 bits.
+SQUARE = """func.func @main() -> tensor<i32> {
+  %x = "tosa.const"() {values = dense<100> : tensor<i8>} : () -> tensor<i8>
+  %shift = "tosa.const"() {values = dense<0> : tensor<1xi8>} : () -> tensor<1xi8>
+  %y = tosa.mul %x, %x, %shift : (tensor<i8>, tensor<i8>, tensor<1xi8>) -> tensor<i32>
+  return %y : tensor<i32>
+}"""
 
 
 class PageTest(TestCase):
@@ -40,6 +48,30 @@ class PageTest(TestCase):
         self.assertIn(r"| A \| B. Its case gives 7, not 2. |", page.read_text())
         self.add("another", WRONG)
         self.assertIn("does not match", self.execute(SCRIPT, "check", "--root=.", status=1).stderr)
+
+
+class AddTest(TestCase):
+    def test_findings_are_added_together_or_not_at_all(self):
+        self.require_target("tosa@22")
+        (self.folder / "docs").mkdir()
+        (self.folder / "reproducers").mkdir()
+        (self.folder / "square.mlir").write_text(SQUARE)
+        self.misfold("reduce", "square.mlir", "--target=tosa@22", "--out=out", status=1)
+        (found,) = (self.folder / "out/findings").iterdir()
+        passing = shutil.copytree(found, self.folder / "passing")
+        case = json.loads((found / "case.json").read_text())
+        case |= {"id": "passing", "options": {"pipeline": "cse"}}
+        (passing / "case.json").write_text(json.dumps(case))
+        command = [SCRIPT, "add", "--root=.", found, "A product wraps. https://example.org/1"]
+
+        refused = self.execute(*command, passing, f"same as {found.name}", status=1)
+        self.assertIn("passing does not fail on tosa@22", refused.stderr)
+        self.assertEqual(list((self.folder / "reproducers").iterdir()), [])
+
+        self.assertIn("wrong-value default (export failed)", self.execute(*command).stdout)
+        page = (self.folder / "docs/findings.md").read_text()
+        self.assertRegex(page, r"\| A product wraps\. .* \| <https://example.org/1> \|")
+        self.assertIn("exists already", self.execute(*command, status=1).stderr)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from known.record import WRONG_RESULTS
-from known.reproducers import PRODUCTS, Reproducer, name_of, product_of, version_order
+from known.reproducers import (
+    PRODUCTS,
+    Reproducer,
+    all_tried,
+    newest_tried,
+    product_of,
+    version_order,
+)
 
 WRONG = "Wrong results with default settings"
 UNUSUAL = "Wrong results with an option, or in a pass alone"
@@ -179,11 +186,7 @@ def _sections(product: str, defects: list[Defect], tried: list[str]) -> Iterable
 
 
 def page_text(reproducers: list[Reproducer]) -> str:
-    tried = sorted(
-        {label for one in reproducers for label in (one.case["target"], *one.replays)},
-        key=version_order,
-    )
-    newest = {name_of(label): label for label in tried}.values()
+    tried, newest = all_tried(reproducers), newest_tried(reproducers)
     defects = [
         Defect([one, *(r for r in reproducers if r.about.get("same_as") == one.id)], set(newest))
         for one in reproducers

@@ -16,6 +16,8 @@ WRONG_RESULTS = ("wrong-value", "wrong-shape")
 
 
 def _misfold(*words: str | Path) -> dict[str, Any]:
+    if not MISFOLD.exists():
+        raise SystemExit(f"{MISFOLD} is missing. Run: scripts/build")
     run = subprocess.run([MISFOLD, *words, "--json"], capture_output=True, text=True, check=False)
     if not run.stdout:
         raise RuntimeError(run.stderr.strip())
@@ -47,18 +49,23 @@ def _export_ends(failing: list[Reproducer], label: str) -> dict[str, str]:
             else:
                 issue = _misfold("export", reproducer.folder, "--format=issue", f"--target={label}")
                 ends[reproducer.id] = issue["runs"][-1]["end"]
+                if ends[reproducer.id] != "failed":
+                    print(f"{reproducer.id}: {issue['caveat']}")
         except RuntimeError as error:
             print(f"{reproducer.id}: {error}")
     return ends | xla_tests.run_together(sources, label)
 
 
-def record(reproducers: list[Reproducer], label: str, only_new: bool, runs_exports: bool) -> None:
-    chosen = [
-        reproducer
-        for reproducer in reproducers
-        if reproducer.product == product_of(label)
-        and not (only_new and label in reproducer.replays)
-    ]
+def is_set_up(label: str) -> bool:
+    command: list[str | Path] = [MISFOLD, "targets", label]
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+
+def record(reproducers: list[Reproducer], label: str, runs_exports: bool = True) -> None:
+    """Leaves out the reproducers of other products."""
+    chosen = [one for one in reproducers if one.product == product_of(label)]
+    if not chosen:
+        return
     replays = _replay(chosen, label)
     if runs_exports:
         wrong = [one for one in chosen if replays[one.id]["kind"] in WRONG_RESULTS]
@@ -66,15 +73,16 @@ def record(reproducers: list[Reproducer], label: str, only_new: bool, runs_expor
             replays[name]["export"] = end
     for reproducer in chosen:
         replay = replays[reproducer.id]
-        print(
-            label, reproducer.id, replay["kind"], replay.get("shows", ""), replay.get("export", "")
-        )
+        export = f"(export {replay['export']})" if "export" in replay else ""
+        print(label, reproducer.id, replay["kind"], replay.get("shows", ""), export)
         # triage reads these from case.json.
         if label == reproducer.case["target"] and replay["kind"] == reproducer.case["kind"]:
             measured = {key: replay[key] for key in ("pass", "presets", "shows") if key in replay}
-            write_by_line(reproducer.folder / "case.json", reproducer.case | measured)
+            reproducer.case |= measured
+            write_by_line(reproducer.folder / "case.json", reproducer.case)
         replay.pop("presets", None)
-        recorded = reproducer.replays | {label: replay}
+        recorded = reproducer.replays
+        recorded[label] = replay
         write_by_line(
             reproducer.folder / "replays.json",
             {key: recorded[key] for key in sorted(recorded, key=version_order)},

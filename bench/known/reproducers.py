@@ -53,7 +53,7 @@ class Reproducer:
         return product_of(self.case["target"])
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError) as error:
@@ -63,16 +63,25 @@ def _read(path: Path) -> dict[str, Any]:
 def read_reproducers(root: Path) -> list[Reproducer]:
     reproducers = []
     for folder in sorted(path for path in (root / "reproducers").iterdir() if path.is_dir()):
-        about = _read(folder / "about.json")
+        about = read_json(folder / "about.json")
         if "same_as" in about:
-            if "defect" not in _read(folder.parent / about["same_as"] / "about.json"):
+            if "defect" not in read_json(folder.parent / about["same_as"] / "about.json"):
                 raise SystemExit(f"{folder}/about.json: same_as must name the described folder")
         elif not about.get("defect"):
             raise SystemExit(f"{folder}/about.json has neither defect nor same_as")
         replays = folder / "replays.json"
-        recorded = _read(replays) if replays.exists() else {}
-        reproducers.append(Reproducer(folder, _read(folder / "case.json"), about, recorded))
+        recorded = read_json(replays) if replays.exists() else {}
+        reproducers.append(Reproducer(folder, read_json(folder / "case.json"), about, recorded))
     return reproducers
+
+
+def all_tried(reproducers: list[Reproducer]) -> list[str]:
+    labels = {label for one in reproducers for label in (one.case["target"], *one.replays)}
+    return sorted(labels, key=version_order)
+
+
+def newest_tried(reproducers: list[Reproducer]) -> list[str]:
+    return list({name_of(label): label for label in all_tried(reproducers)}.values())
 
 
 def write_by_line(path: Path, members: dict[str, Any]) -> None:

@@ -7,10 +7,8 @@
 namespace misfold {
 namespace {
 
-constexpr absl::string_view kPythonData = R"python(INPUTS = [
-$INPUTS]
-
-# For each output, its shape and its elements in row-major order: the right
+constexpr absl::string_view kPythonExpectations =
+    R"python(# For each output, its shape and its elements in row-major order: the right
 # value, the (lowest, highest) that rounding allows, or None where any will do.
 EXPECTED = [
 $EXPECTED]
@@ -38,11 +36,6 @@ sys.exit(1 if problems else 0)
 std::string PythonReal(double value) {
   const std::string text = ElementText(DType::kF64, Element::Real(value));
   return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
-}
-
-std::string PythonElement(DType type, const Element& x) {
-  if (type == DType::kPred) return x.bits != 0 ? "True" : "False";
-  return IsFloat(type) ? PythonReal(x.real()) : ElementText(type, x);
 }
 
 std::string PythonShape(const Ints& dims) {
@@ -86,6 +79,11 @@ std::string PythonExpectation(const Reproducer& reproducer,
 
 }  // namespace
 
+std::string PythonElement(DType type, const Element& x) {
+  if (type == DType::kPred) return x.bits != 0 ? "True" : "False";
+  return IsFloat(type) ? PythonReal(x.real()) : ElementText(type, x);
+}
+
 std::string PythonScript(absl::string_view text, const Reproducer& reproducer,
                          const std::vector<std::string>& comments) {
   std::string inputs;
@@ -99,12 +97,14 @@ std::string PythonScript(absl::string_view text, const Reproducer& reproducer,
       reproducer.finding.verdict.kind == Kind::kFloatSpecial
           ? "repr(value) == repr(allowed)"
           : "value == allowed or (value != value and allowed != allowed)";
-  const std::string data = absl::StrReplaceAll(
-      kPythonData,
-      {{"$INPUTS", inputs}, {"$EXPECTED", expected}, {"$EQUALITY", equality}});
+  const std::string expectations = absl::StrReplaceAll(
+      kPythonExpectations, {{"$EXPECTED", expected}, {"$EQUALITY", equality}});
+  const std::string data =
+      absl::StrCat("INPUTS = [\n", inputs, "]\n\n", expectations);
   return absl::StrReplaceAll(text,
                              {{"$COMMENT\n", reproducer.Comment("#", comments)},
                               {"$DATA", data},
+                              {"$EXPECTATIONS", expectations},
                               {"$CHECK", kPythonCheck}});
 }
 

@@ -6,15 +6,18 @@
 #include "dialects/hlo/exports/exports.h"
 #include "dialects/mlir/exports/lit.h"
 #include "dialects/mlir/stablehlo/exports/iree.h"
+#include "dialects/mlir/tosa/dialect.h"
+#include "dialects/mlir/tosa/exports/script.h"
 #include "dialects/onnx/exports/exports.h"
 
 namespace misfold {
 namespace {
 
 absl::StatusOr<Exported> ExportPythonOfDialect(const Reproducer& reproducer) {
-  return reproducer.finding.graph.dialect == &AtenDialect()
-             ? ExportTorchScript(reproducer)
-             : ExportPython(reproducer);
+  const Dialect* dialect = reproducer.finding.graph.dialect;
+  if (dialect == &AtenDialect()) return ExportTorchScript(reproducer);
+  if (dialect == &TosaDialect()) return ExportTosaScript(reproducer);
+  return ExportPython(reproducer);
 }
 
 }  // namespace

@@ -16,6 +16,9 @@ constexpr ScriptKind kXlaUnitTest = {
     R"(${CXX:-g++} -w "@$1/compile_flags.txt" bug_test.cc "@$1/link_flags.txt" )"
     R"(-lgtest -lgtest_main -o bug_test || exit 125; ./bug_test)"};
 
+constexpr ScriptKind kTosaRun = {"python", "python", "bug.py", "tosa",
+                                 R"(python3 bug.py "$1/opt")"};
+
 }  // namespace
 
 ProductInfo ProductOf(absl::string_view target) {
@@ -28,6 +31,14 @@ ProductInfo ProductOf(absl::string_view target) {
       {"onnxscript", OnnxTool("ONNX Script", "onnxscript")},
       {"onnxslim", OnnxTool("OnnxSlim", "onnxslim")},
       {"mnn", OnnxTool("MNN", "mnn")},
+      {"torch",
+       {"torch.compile",
+        {InPython("python", "torch")},
+        "Before you file this, read PyTorch's policy on reports that tools "
+        "helped with: "
+        "https://github.com/pytorch/pytorch/blob/main/AI_POLICY.md"}},
+      {"tosa", {"MLIR", {kTosaRun}}},
+      {"iree", {"IREE", {InPython("iree", "iree")}}},
   };
   for (const auto& [name, product] : products) {
     if (name == target) return product;
