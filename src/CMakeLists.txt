@@ -34,6 +34,13 @@ target_sources(misfold_export PRIVATE ${dialect_exports} retired/stablehlo_text.
 misfold_library(api misfold_export)
 misfold_library(embed misfold_api)
 misfold_library(cli misfold_api)
+# Instrumented code takes nearly three times as long to compile with optimization. Only the
+# libraries that compute with tensors win that time back in the tests.
+if(MISFOLD_SANITIZE)
+  foreach(library dialects targets check reduce findings campaign report export api embed cli)
+    target_compile_options(misfold_${library} PRIVATE -O0)
+  endforeach()
+endif()
 if(MISFOLD_TESTS)
   # One program, so that GoogleTest's headers are compiled only a few times.
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)

@@ -150,6 +150,14 @@ std::string WithoutDigits(std::string text) {
   return text;
 }
 
+// A fusion may be scheduled twice, as FusionL1 and FusionL2, with one code.
+absl::string_view WithoutLevel(absl::string_view pass) {
+  const size_t last = pass.find_last_not_of("0123456789");
+  return last + 1 < pass.size() && last != pass.npos && pass[last] == 'L'
+             ? pass.substr(0, last)
+             : pass;
+}
+
 }  // namespace
 
 Pattern PatternOf(const Graph& graph,
@@ -218,11 +226,15 @@ std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
   const Pattern pattern = TellingOps(symptom, whole_pattern);
   // Sums, so that the order of operands and of outputs does not count.
   std::vector<uint64_t> hashes;
+  const absl::string_view pass = WithoutLevel(symptom.pass);
+  const bool is_of_fusion = pass != symptom.pass ||
+                            (!pass.empty() && !RepairOf(whole_pattern).empty());
   // A converter that folds constants runs the same kernel as execution does.
-  const std::string stage = NamesCrashCause(symptom.gist) ? "" : symptom.stage;
+  const std::string stage =
+      is_of_fusion || NamesCrashCause(symptom.gist) ? "" : symptom.stage;
   uint64_t total =
-      StableHash(absl::StrCat(KindName(symptom.kind), "\n", stage, "\n",
-                              symptom.pass, "\n", WithoutDigits(symptom.gist)));
+      StableHash(absl::StrCat(KindName(symptom.kind), "\n", stage, "\n", pass,
+                              "\n", WithoutDigits(symptom.gist)));
   for (const PatternOp& entry : pattern) {
     uint64_t operands = 0;
     for (int operand : entry.operands) operands += hashes[operand];

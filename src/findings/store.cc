@@ -54,6 +54,12 @@ void AddValues(const Graph& graph, const Verdict& verdict, JsonValue& json) {
   if (verdict.kind == Kind::kWrongShape)
     json.Set("actual_shapes", ShapesValue(verdict.actual));
   if (!verdict.wrong.empty()) json.Set("wrong", PlacesValue(verdict.wrong));
+  std::vector<ElementPlace> open = verdict.wrong;
+  std::erase_if(open, [&](const ElementPlace& place) {
+    return (verdict.actual[place.output].At(place.offset).marks &
+            kUnspecified) == 0;
+  });
+  if (!open.empty()) json.Set("left_open", PlacesValue(open));
 }
 
 // What only a reduced and stored finding has.
@@ -102,11 +108,10 @@ absl::Status ReadPattern(const JsonFile& file, Pattern& pattern) {
   return absl::OkStatus();
 }
 
-absl::Status ReadWrongPlaces(const JsonFile& file, Verdict& verdict) {
-  const Json* list = file.root().Find("wrong");
-  if (list == nullptr && verdict.kind != Kind::kWrongShape &&
-      !verdict.actual.empty())
-    verdict.wrong = CompareResults(verdict.expected, verdict.actual).wrong;
+absl::Status ReadPlaces(const JsonFile& file, absl::string_view field,
+                        const Verdict& verdict,
+                        std::vector<ElementPlace>& places) {
+  const Json* list = file.root().Find(field);
   for (size_t i = 0; list != nullptr && i < list->items.size(); ++i) {
     const Json& json = list->items[i];
     ElementPlace place = {-1, -1};
@@ -120,8 +125,20 @@ absl::Status ReadWrongPlaces(const JsonFile& file, Verdict& verdict) {
     if (!is_pair || !lies_in(verdict.expected) || !lies_in(verdict.actual))
       return file.ErrorAt(json,
                           Invalid("this is no [output, offset] of an element"));
-    verdict.wrong.push_back(place);
+    places.push_back(place);
   }
+  return absl::OkStatus();
+}
+
+absl::Status ReadWrongPlaces(const JsonFile& file, Verdict& verdict) {
+  if (file.root().Find("wrong") == nullptr &&
+      verdict.kind != Kind::kWrongShape && !verdict.actual.empty())
+    verdict.wrong = CompareResults(verdict.expected, verdict.actual).wrong;
+  MISFOLD_RETURN_IF_ERROR(ReadPlaces(file, "wrong", verdict, verdict.wrong));
+  std::vector<ElementPlace> open;
+  MISFOLD_RETURN_IF_ERROR(ReadPlaces(file, "left_open", verdict, open));
+  for (const ElementPlace& place : open)
+    verdict.actual[place.output][place.offset].marks |= kUnspecified;
   return absl::OkStatus();
 }
 

@@ -26,6 +26,15 @@ Graph Canonical(Graph graph) {
   return graph;
 }
 
+// A rewrite is also wrong if it makes a defined element unspecified. But then
+// a machine may still give the right number, and a reader sees no fault.
+bool GivesWrongNumber(const Verdict& verdict) {
+  return absl::c_any_of(verdict.wrong, [&](const ElementPlace& place) {
+    return (verdict.actual[place.output].At(place.offset).marks &
+            kUnspecified) == 0;
+  });
+}
+
 class Reducer {
  public:
   Reducer(Target& target, Specimen specimen, const ReduceHooks& hooks)
@@ -95,6 +104,9 @@ class Reducer {
       }
       return false;
     }
+    if (GivesWrongNumber(best_.outcome.verdict) &&
+        !GivesWrongNumber(candidate->outcome.verdict))
+      return false;
     if (hooks_.keeps_defect) {
       const absl::StatusOr<bool> keeps = hooks_.keeps_defect(*candidate);
       status_.Update(keeps.status());

@@ -62,6 +62,32 @@ TEST(Reducer, ASecondDefectBecomesItsOwnFinding) {
               testing::UnorderedElementsAre("crop-window", "direction-lower"));
 }
 
+// The report of a pass that divides by a constant where it should add it.
+std::string StoredReportOfDividingBy(int constant) {
+  const Scratch scratch;
+  const std::string graph = scratch.Write(
+      "a.hlo", Module(absl::StrCat("x = s32[] parameter(0) c = s32[] constant(",
+                                   constant, ") y = s32[] add(x, c)")));
+  const std::string slip = scratch.Write("slip.sh", R"(
+      if grep -q constant "$1"; then sed '/s32/s/] add(/] divide(/' "$1"
+      else cat "$1"; fi > "$2")");
+  const CommandResult reduced =
+      Misfold({"reduce", graph, "--target=cmd", "--set",
+               "run=sh " + slip + " {in} {out}", "--out", scratch / "out"});
+  EXPECT_EQ(reduced.status, 1) << reduced.err;
+  return Misfold({"triage", ReadFindings(scratch / "out").value().at(0).path})
+      .out;
+}
+
+TEST(Reducer, KeepsAWrongNumberRatherThanAnUnspecifiedOne) {
+  EXPECT_THAT(StoredReportOfDividingBy(700), Not(HasSubstr("constant(0)")));
+}
+
+TEST(Reducer, AStoredFindingStillSaysThatAnElementIsUnspecified) {
+  EXPECT_THAT(StoredReportOfDividingBy(0),
+              HasSubstr("got a value that the specification leaves open"));
+}
+
 TEST(Reducer, ADefectThatOnlySetsTheSceneIsLeftOut) {
   const Scratch scratch;
   const std::string graph = scratch.Write(

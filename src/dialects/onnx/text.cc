@@ -41,11 +41,15 @@ std::string TypeText(int type, const Dims& dims) {
 }
 
 std::string InfoText(const onnx::ValueInfoProto& info) {
-  std::vector<int64_t> dims;
-  for (const auto& dim : info.type().tensor_type().shape().dim())
-    dims.push_back(dim.dim_value());
-  return absl::StrCat(TypeText(info.type().tensor_type().elem_type(), dims),
-                      " ", info.name());
+  const onnx::TypeProto::Tensor& type = info.type().tensor_type();
+  std::vector<std::string> dims;
+  for (const auto& dim : type.shape().dim())
+    dims.push_back(dim.has_dim_value()   ? absl::StrCat(dim.dim_value())
+                   : dim.has_dim_param() ? dim.dim_param()
+                                         : "?");
+  // Empty brackets leave the rank open.
+  return absl::StrCat(TypeText(type.elem_type(), dims),
+                      type.has_shape() ? " " : "[] ", info.name());
 }
 
 std::string TensorProtoText(const onnx::TensorProto& proto) {
