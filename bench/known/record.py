@@ -77,8 +77,9 @@ def record(reproducers: list[Reproducer], label: str, runs_exports: bool = True)
         print(label, reproducer.id, replay["kind"], replay.get("shows", ""), export)
         # triage reads these from case.json.
         if label == reproducer.case["target"] and replay["kind"] == reproducer.case["kind"]:
-            measured = {key: replay[key] for key in ("pass", "presets", "shows") if key in replay}
-            reproducer.case |= measured
+            for key in ("pass", "presets", "shows"):
+                if key in replay:
+                    reproducer.case[key] = replay[key]
             write_by_line(reproducer.folder / "case.json", reproducer.case)
         replay.pop("presets", None)
         recorded = reproducer.replays

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 from harness import BUILD, ROOT, TestCase, main
 
@@ -95,6 +96,21 @@ class ExportTest(TestCase):
         )
         self.assertNotRegex(run.stdout, r"\\|wrong-value|\bhits?\b|preset|sweep|26025d4d")
         self.assertIn("/48715", run.stderr)
+
+    def test_an_error_in_the_script_does_not_show_a_wrong_value(self):
+        copy = shutil.copytree(
+            self.require_target("jax@0.10.2"),
+            self.folder / "cache/jax@0.10.2",
+            ignore=shutil.ignore_patterns("venv", "python"),
+        )
+        python = copy / "venv/bin/python"
+        python.parent.mkdir(parents=True)
+        python.write_text("#!/bin/sh\necho 'TypeError: an argument has moved'; exit 1\n")
+        python.chmod(0o755)
+        command = ["export", reproducer("pad_reduce-window_26025d4d"), "--format=issue"]
+        run = self.execute("env", "MISFOLD_CACHE=cache", BUILD / "misfold", *command)
+        self.assertIn("has not been seen to fail", run.stdout)
+        self.assertIn("an argument has moved", run.stderr)
 
     def test_an_issue_says_that_its_script_was_not_run(self):
         command = ["export", reproducer("pad_reduce-window_26025d4d"), "--format=issue"]

@@ -81,12 +81,13 @@ std::string ConditionsSection(const Finding& finding) {
   return text;
 }
 
-std::string VersionsSection(const Finding& finding,
+std::string VersionsSection(const Finding& finding, const ProductInfo& product,
                             const std::vector<ScriptRun>& runs) {
   std::string text = "\n## Versions\n\n";
   if (!finding.target.empty())
     absl::StrAppend(&text, "- Seen in ", Prose(WithoutAt(finding.target)),
-                    ", on Linux.\n");
+                    ", on Linux.", product.version_note.empty() ? "" : " ",
+                    product.version_note, "\n");
   for (const ScriptRun& run : runs) {
     if (run.end == ScriptRun::End::kFailed)
       absl::StrAppend(&text, "- The script below fails with ",
@@ -148,7 +149,7 @@ absl::StatusOr<Exported> IssueWithRuns(const Reproducer& reproducer,
   issue.text = absl::StrCat(
       "# ", Prose(PlainTitle(finding)), "\n",
       known != nullptr ? absl::StrCat("\n", known->description, "\n") : "",
-      ConditionsSection(finding), VersionsSection(finding, runs),
+      ConditionsSection(finding), VersionsSection(finding, product, runs),
       Section("Graph", DialectText(finding.graph)),
       Section("Inputs",
               ValueLines(reproducer.inputs, finding.graph, InputName)),

@@ -29,6 +29,8 @@ struct ProductInfo {
   std::vector<ScriptKind> scripts;
   // What to know before filing a report with its project.
   absl::string_view advice;
+  // A sentence on what the target's version is, if not that of its package.
+  absl::string_view version_note;
 };
 
 // `target` has no version. The products are listed in

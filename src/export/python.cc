@@ -29,7 +29,7 @@ for number, (output, (shape, elements)) in enumerate(zip(map(np.asarray, outputs
         value = output.item(index)
         if not is_allowed(value, allowed):
             problems.append(f"output {number} at {list(index)}: expected {allowed}, got {value}")
-print(f"{label}:", "; ".join(problems) or "correct")
+print(f"{label}:", "; ".join(problems[:4] + ["..."] * (len(problems) > 4)) or "correct")
 sys.exit(1 if problems else 0)
 )python";
 

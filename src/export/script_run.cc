@@ -40,8 +40,18 @@ bool CouldNotStart(int wait_status, absl::string_view output) {
              [&](const char* sign) { return absl::StrContains(output, sign); });
 }
 
-absl::Status RunScript(const std::string& script, bool may_hang,
-                       ScriptRun& run) {
+// An error on the way to the comparison does not show a wrong result. These are
+// the words of our own checks, GoogleTest's, PyTorch's and ONNX's on a shape.
+bool ShowsKind(Kind kind, absl::string_view output) {
+  return (kind != Kind::kWrongValue && kind != Kind::kWrongShape) ||
+         absl::c_any_of(
+             std::array{": expected ", ": Failure\n", "\nAssertionError:",
+                        "Inferred shape and existing shape differ"},
+             [&](const char* sign) { return absl::StrContains(output, sign); });
+}
+
+absl::Status RunScript(const std::string& script, Kind kind, ScriptRun& run) {
+  const bool may_hang = kind == Kind::kHang;
   MISFOLD_ASSIGN_OR_RETURN(const TemporaryFolder folder,
                            TemporaryFolder::Create());
   MISFOLD_RETURN_IF_ERROR(WriteFile(folder.path() / std::string(run.kind.file),
@@ -63,7 +73,9 @@ absl::Status RunScript(const std::string& script, bool may_hang,
       log.Take(), {{folder.path().string() + "/", ""}, {install + "/", ""}});
   if (status == 0) {
     run.end = ScriptRun::End::kPassed;
-  } else if (status ? !CouldNotStart(*status, printed) : may_hang) {
+  } else if (status
+                 ? !CouldNotStart(*status, printed) && ShowsKind(kind, printed)
+                 : may_hang) {
     run.end = ScriptRun::End::kFailed;
   }
   constexpr size_t kKeptLines = 12;
@@ -93,7 +105,7 @@ absl::StatusOr<std::vector<ScriptRun>> RunScripts(const Finding& finding,
          InstallsFor(kind, finding, TargetSpec::Parse(only))) {
       ScriptRun& run = runs.emplace_back(ScriptRun{kind, std::move(label)});
       MISFOLD_RETURN_IF_ERROR(
-          RunScript(script->text, finding.verdict.kind == Kind::kHang, run));
+          RunScript(script->text, finding.verdict.kind, run));
       if (run.end == ScriptRun::End::kFailed) return runs;
     }
   }

@@ -23,7 +23,11 @@ constexpr ScriptKind kTosaRun = {"python", "python", "bug.py", "tosa",
 
 ProductInfo ProductOf(absl::string_view target) {
   const std::pair<absl::string_view, ProductInfo> products[] = {
-      {"xla", {"XLA", {InPython("jax", "jax"), kXlaUnitTest}}},
+      {"xla",
+       {"XLA",
+        {InPython("jax", "jax"), kXlaUnitTest},
+        "",
+        "That is the XLA in this version of TensorFlow."}},
       {"jax", {"XLA", {InPython("jax", "jax")}}},
       {"onnxruntime", OnnxTool("ONNX Runtime", "onnxruntime")},
       {"onnxoptimizer", OnnxTool("ONNX Optimizer", "onnxoptimizer")},
@@ -37,7 +41,7 @@ ProductInfo ProductOf(absl::string_view target) {
         "Before you file this, read PyTorch's policy on reports that tools "
         "helped with: "
         "https://github.com/pytorch/pytorch/blob/main/AI_POLICY.md"}},
-      {"tosa", {"MLIR", {kTosaRun}}},
+      {"tosa", {"MLIR", {kTosaRun}, "", "That is the major version of LLVM."}},
       {"iree", {"IREE", {InPython("iree", "iree")}}},
   };
   for (const auto& [name, product] : products) {

@@ -122,7 +122,7 @@ if rewritten.returncode != 0:
 for label, module in (("only lowered", parsed.stdout), (f"after {PASS}", rewritten.stdout)):
     problems = problems_of(module)
     if problems is not None:
-        print(f"{label}:", "; ".join(problems) or "correct")
+        print(f"{label}:", "; ".join(problems[:4]) or "correct")
 sys.exit(125 if problems is None else 1 if problems else 0)
 )python";
 
