@@ -32,6 +32,14 @@ class PageTest(TestCase):
     def test_the_page_has_not_drifted(self):
         self.execute(SCRIPT, "check")
 
+    def test_a_result_of_xla_needs_the_real_pipeline(self):
+        (self.folder / "docs").mkdir()
+        self.add("imitated", {"kind": "none"}, **WRONG, target="xla@9")
+        self.add("real", {"kind": "none"}, **WRONG, target="jax@9")
+        self.execute(SCRIPT, "page", "--root=.")
+        page = (self.folder / "docs/findings.md").read_text()
+        self.assertIn("| XLA | jax 9, xla 9 | 1 | 1 | 1 | 1 | 0 |", page)
+
     def test_each_defect_counts_once_in_its_group(self):
         self.add("wrong", WRONG, wrong=[[0, 1]], expected=[[[1, 2]]], actual=[[[1, 7]]])
         self.add("again", WRONG, {"same_as": "wrong"})
@@ -41,10 +49,11 @@ class PageTest(TestCase):
         self.add("kernel", WRONG, stage="execute", stages=["basic"])
         self.add("library", WRONG, {"defect": "C.", "cause": "a library"})
         self.add("fixed", {"kind": "none"})
+        self.add("untried", {"kind": "skipped"})
         page = self.folder / "docs/findings.md"
         page.parent.mkdir()
         self.execute(SCRIPT, "page", "--root=.")
-        self.assertIn("| opt | opt 1.10 | 2 | 1 | 1 | 1 | 1 | 2 | 1 | 7 |", page.read_text())
+        self.assertIn("| opt | opt 1.10 | 2 | 1 | 1 | 1 | 1 | 2 | 1 | 1 | 8 |", page.read_text())
         self.assertIn(r"| A \| B. Its case gives 7, not 2. |", page.read_text())
         self.add("another", WRONG)
         self.assertIn("does not match", self.execute(SCRIPT, "check", "--root=.", status=1).stderr)

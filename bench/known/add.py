@@ -8,7 +8,7 @@ from pathlib import Path
 from known import record
 from known.reproducers import (
     Reproducer,
-    newest_tried,
+    newest_releases,
     product_of,
     read_json,
     read_reproducers,
@@ -52,7 +52,7 @@ def _record(added: list[Reproducer], root: Path) -> None:
         for one in own:
             if one.replays[label]["kind"] in ("none", "skipped"):
                 raise SystemExit(f"{one.id} does not fail on {label}")
-    for label in newest_tried(read_reproducers(root)):
+    for label in newest_releases(read_reproducers(root)):
         left = [r for r in added if r.product == product_of(label) and label not in r.replays]
         if left and record.is_set_up(label):
             record.record(left, label)

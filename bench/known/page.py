@@ -10,7 +10,8 @@ from known.reproducers import (
     PRODUCTS,
     Reproducer,
     all_tried,
-    newest_tried,
+    name_of,
+    newest_releases,
     product_of,
     version_order,
 )
@@ -20,8 +21,10 @@ UNUSUAL = "Wrong results with an option, or in a pass alone"
 CRASHES = "Crashes, errors and invalid graphs"
 KERNELS = "Kernels and other projects' code"
 FIXED = "Not on a newest release"
-GROUPS = (WRONG, UNUSUAL, CRASHES, KERNELS, FIXED)
-EXPOSURES = ("default", "option", "pass alone")
+UNTRIED = "Not tried on a newest release"
+GROUPS = (WRONG, UNUSUAL, CRASHES, KERNELS, FIXED, UNTRIED)
+IMITATED = "in an imitated pipeline"
+EXPOSURES = ("default", IMITATED, "option", "pass alone")
 
 INTRODUCTION = """\
 # Real defects
@@ -37,14 +40,20 @@ release and failed.
 
 Each defect counts once, in the first of these that holds:
 
-1. **Not on newest**: no reproducer of it fails on the newest release of a target that was tried.
-   Mostly it has been fixed, though another graph may still show it.
-2. **Kernels**: the fault is in a kernel, or in another project's code that the optimizer calls.
-3. **Crashes**: it gives a crash, a hang, an error or an invalid graph, or a pass wrongly reports
+1. **Not tried**: it was found on an older release, and no newest release has judged it.
+2. **Not on newest**: no reproducer of it fails on a newest release. Mostly it has been fixed,
+   though another graph may still show it.
+3. **Kernels**: the fault is in a kernel, or in another project's code that the optimizer calls.
+4. **Crashes**: it gives a crash, a hang, an error or an invalid graph, or a pass wrongly reports
    no change.
-4. **Option or pass alone**: the result is wrong only with an option, or only in a pass that is
-   run alone.
-5. **Wrong results**: all others.
+5. **Option or pass alone**: the result is wrong only with an option, or only in a pass that is
+   run alone. The target `xla` only [imitates a pipeline](triage.md#who-is-hurt), so a wrong result
+   of XLA counts here too, unless it shows on `jax`.
+6. **Wrong results**: all others.
+
+A newest release is the newest that `misfold setup` could install. For `tosa` that is the newest
+LLVM that Debian or conda-forge packages. `mlir-opt` has no default pipeline, so there "default"
+means the canonicalizer and TOSA's own passes, without options.
 
 Three judgements are [model-labelled](glossary.md#what-comes-out): that a finding is a defect,
 which findings share a cause, and whether a public report describes the same bug. The rest comes
@@ -67,7 +76,8 @@ class Sighting:
 
     @property
     def shows(self) -> str:
-        return "option" if "option" in self.reproducer.about else str(self.replay.get("shows", ""))
+        shows = "option" if "option" in self.reproducer.about else str(self.replay.get("shows", ""))
+        return IMITATED if shows == "default" and name_of(self.label) == "xla" else shows
 
     def badness(self) -> tuple[bool, ...]:
         return (
@@ -84,15 +94,17 @@ class Defect:
         self.reproducers = reproducers
         self.about = reproducers[0].about
         self.product = reproducers[0].product
-        # Until it is replayed, a reproducer has the record of the campaign that found it.
         self.sightings = [
             Sighting(reproducer, label, replay)
             for reproducer in reproducers
-            for label, replay in (
-                {reproducer.case["target"]: reproducer.case} | reproducer.replays
-            ).items()
+            for label, replay in reproducer.records.items()
             if replay["kind"] not in ("none", "skipped")
         ]
+        self.is_tried_on_newest = any(
+            label in newest and replay["kind"] != "skipped"
+            for reproducer in reproducers
+            for label, replay in reproducer.records.items()
+        )
         on_newest = [sighting for sighting in self.sightings if sighting.label in newest]
         self.worst = max(on_newest, key=Sighting.badness, default=None)
 
@@ -108,7 +120,7 @@ class Defect:
     @property
     def group(self) -> str:
         if self.worst is None:
-            return FIXED
+            return FIXED if self.is_tried_on_newest else UNTRIED
         if self.cause:
             return KERNELS
         if not self.worst.is_wrong_result:
@@ -186,7 +198,7 @@ def _sections(product: str, defects: list[Defect], tried: list[str]) -> Iterable
 
 
 def page_text(reproducers: list[Reproducer]) -> str:
-    tried, newest = all_tried(reproducers), newest_tried(reproducers)
+    tried, newest = all_tried(reproducers), newest_releases(reproducers)
     defects = [
         Defect([one, *(r for r in reproducers if r.about.get("same_as") == one.id)], set(newest))
         for one in reproducers
@@ -206,8 +218,14 @@ def page_text(reproducers: list[Reproducer]) -> str:
         for product, own in by_product.items()
     ]
     total = _counts(defects)
-    head = ["Product", "Newest tried", "**Wrong results**", "of them ordinary", "of them exported"]
-    head += ["Option or pass alone", "Crashes", "Kernels", "Not on newest", "All"]
+    head = [
+        "Product",
+        "Newest release",
+        "**Wrong results**",
+        "of them ordinary",
+        "of them exported",
+    ]
+    head += ["Option or pass alone", "Crashes", "Kernels", "Not on newest", "Not tried", "All"]
     totals = _table(head, [*rows, ["All", "", f"**{total[0]}**", *total[1:]]])
     parts = [
         INTRODUCTION.format(wrong=total[0], ordinary=total[1], exported=total[2], totals=totals)

@@ -23,6 +23,12 @@ PRODUCTS = {
     "iree": "IREE",
 }
 
+# What `misfold setup NAME` installed in December 2026. A later one that was tried counts too.
+NEWEST_RELEASES = (
+    "xla@2.22.0", "jax@0.12.2", "torch@2.16.0", "onnxruntime@1.32.0", "onnxoptimizer@0.4.2",
+    "onnxsim@0.8.1", "onnxscript@0.7.2", "onnxslim@0.1.99", "mnn@3.6.1", "tosa@22", "iree@3.14.0",
+)  # fmt: skip
+
 
 def name_of(label: str) -> str:
     return label.partition("@")[0]
@@ -47,6 +53,11 @@ class Reproducer:
     @property
     def id(self) -> str:
         return self.folder.name
+
+    @property
+    def records(self) -> dict[str, dict[str, Any]]:
+        """Until it is replayed, a reproducer has the record of the campaign that found it."""
+        return {self.case["target"]: self.case} | self.replays
 
     @property
     def product(self) -> str:
@@ -80,8 +91,9 @@ def all_tried(reproducers: list[Reproducer]) -> list[str]:
     return sorted(labels, key=version_order)
 
 
-def newest_tried(reproducers: list[Reproducer]) -> list[str]:
-    return list({name_of(label): label for label in all_tried(reproducers)}.values())
+def newest_releases(reproducers: list[Reproducer]) -> list[str]:
+    labels = sorted([*NEWEST_RELEASES, *all_tried(reproducers)], key=version_order)
+    return list({name_of(label): label for label in labels}.values())
 
 
 def write_by_line(path: Path, members: dict[str, Any]) -> None:

@@ -177,9 +177,10 @@ absl::StatusOr<Conditions> FindConditions(Target& target,
             absl::StrCat(constant.must_be_zero ? "constant zero" : "a constant",
                          " as operand ", constant.operand));
     }
-    if (!needs.empty())
-      conditions.needs.push_back(
-          absl::StrCat(graph[id].op->name, ": ", absl::StrJoin(needs, ", ")));
+    std::string clause =
+        absl::StrCat(graph[id].op->name, ": ", absl::StrJoin(needs, ", "));
+    if (!needs.empty() && !absl::c_linear_search(conditions.needs, clause))
+      conditions.needs.push_back(std::move(clause));
     VaryNeutralFields(graph, id, experiments, of_neutral_fields);
   }
   if (OperationCount(graph) > 0 && Outputs(graph).size() > 1)
