@@ -46,6 +46,7 @@ Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
       generator_(ConfigFor(target.info(), config_.generator)),
       survey_(generator_, random_),
       near_misses_(generator_, random_, config_.share),
+      repeats_(target.info().batch_size),
       investigated_(target),
       investigator_(investigated_, ledger, WithProofs(config_.investigator)) {
   near_misses_.AddMotifs(config_.motifs);
@@ -121,6 +122,7 @@ NearMissSearch::Candidate Job::NextSeed() {
     if (!graph.ok()) continue;
     Seed ready = {*std::move(graph),
                   WithoutDefaults(target_.info(), std::move(seed->options))};
+    if (repeats_.Avoids(ready.graph, random_)) continue;
     // A near miss contains the pattern of every known defect of its rewrite, so
     // avoiding those patterns would drop them all.
     if (origin != NearMissSearch::kElsewhere ||
@@ -131,6 +133,7 @@ NearMissSearch::Candidate Job::NextSeed() {
 
 absl::StatusOr<Summary> Job::RunBatch(int count) {
   avoidance_.SetKnownDefects(ledger_.sketches());
+  repeats_.SetKnownDefects(ledger_.sketches());
   std::vector<NearMissSearch::Candidate> seeds;
   std::vector<Request> requests;
   seeds.reserve(count);
@@ -211,6 +214,7 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
             ? MakeInputSets(graph, kInputSetsPerGraph, random_)
             : request.inputs);
   }
+  repeats_.Learn(graph, Fails(verdict.kind, config_.investigator.strict));
   if (config_.motif_percent > 0)
     near_misses_.Learn(
         origin, graph, request.options, answer,

@@ -13,6 +13,7 @@
 #include "campaign/investigator.h"
 #include "campaign/metered_target.h"
 #include "campaign/near_miss_search.h"
+#include "campaign/repeats.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
 #include "gen/survey.h"
@@ -81,6 +82,7 @@ class Job {
   int64_t all_work_ = 0;
   bool has_seen_rewrite_ = false;
   Avoidance avoidance_;
+  Repeats repeats_;
   MeteredTarget investigated_;
   Investigator investigator_;
   int64_t made_ = 0;

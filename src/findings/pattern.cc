@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "dialects/conversion_kind.h"
 #include "dialects/list.h"
 #include "ir/pinned_size.h"
 #include "ir/resize.h"
@@ -42,6 +43,8 @@ std::vector<std::string> TraitKeys(const Graph& graph, NodeId id) {
       })) {
     keys.emplace_back("empty array");
   }
+  if (const absl::string_view kind = ConversionKind(graph, id); !kind.empty())
+    keys.emplace_back(kind);
   return keys;
 }
 

@@ -1,5 +1,6 @@
 // cast, rescale and table.
 
+#include "dialects/conversion_kind.h"
 #include "dialects/mlir/tosa/draws.h"
 
 namespace misfold::tosa {
@@ -245,3 +246,15 @@ Definitions ConversionOps() {
 }
 
 }  // namespace misfold::tosa
+
+absl::string_view misfold::ConversionKind(const Graph& graph, NodeId id) {
+  const Node& node = graph[id];
+  if (node.op->schema == nullptr || node.op->schema->name != "tosa.cast")
+    return "";
+  const DType from = graph[node.operands[0]].shape.type;
+  const DType to = node.shape.type;
+  if (from == DType::kPred) return "from pred";
+  if (to == DType::kPred) return "to pred";
+  if (IsFloat(from) == IsFloat(to)) return "";
+  return IsFloat(from) ? "float to integer" : "integer to float";
+}

@@ -161,8 +161,15 @@ Ints SomeSteps(Draft& draft, int count) {
   return SomeNumbers(count, [&](int) { return draft.Step(); });
 }
 
+// Converters often spell a window's padding as an op before it.
+NodeId MaybePadded(Draft& draft, NodeId x) {
+  if (x == kNoNode || !draft.Percent(15)) return x;
+  const Op& pad = *draft.ops().Find("tosa.pad");
+  return pad.generate(pad, draft, x);
+}
+
 NodeId GeneratePool(const Op& op, Draft& draft, NodeId x) {
-  x = WithRank(draft, x, 4);
+  x = MaybePadded(draft, WithRank(draft, x, 4));
   if (x == kNoNode) return kNoNode;
   const Ints kernel = SomeKernel(draft, x);
   const Ints pad = SomeNumbers(4, [&](int i) {
@@ -244,7 +251,7 @@ Lowered LowerConvolution(const Site& in) {
 
 NodeId GenerateConvolution(const Op& op, Draft& draft, NodeId x) {
   const int count = op.name == "tosa.conv3d" ? 3 : 2;
-  x = WithRank(draft, x, count + 2);
+  x = MaybePadded(draft, WithRank(draft, x, count + 2));
   if (x == kNoNode) return kNoNode;
   Random& random = draft.random();
   const Shape shape = draft.shape(x);

@@ -7,10 +7,10 @@ order. What changes when one is shown is the work of its fold, or of a pattern t
 
 import itertools
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from opt_tool import Job, OptTool, Result, renumbered
+from opt_tool import Job, OptTool, Result, Tool, renumbered
 
 HIDDEN = "hidden."
 FOLDS_ONLY = "func.func(canonicalize{enable-patterns=none})"
@@ -26,7 +26,8 @@ _OP = re.compile(
     re.M,
 )
 _ATTRIBUTES = re.compile(r'("\(%[^)]*\)) (?:[<{].*(?= : \()|<\{.*(?= \(\{\n))')
-_ATTEMPT = re.compile(r"apply-pattern pattern: (.*?) \((%[^\n]*misfold\.step = (\d+)[^\n]*)")
+_HIDDEN_TYPES = re.compile(r'"(?:hidden\.|func\.return).* : (\(.*)')
+_ATTEMPT = re.compile(r"apply-pattern pattern: (.*?) \((%[^\n]*misfold\.step[^\n]*)")
 
 
 @dataclass
@@ -37,7 +38,10 @@ class Step:
     result: Result
     # The module before, with this op shown and the later ones hidden.
     start: str
-    rule: str = ""
+    rule: str
+    # Whether a later op now gets an operand of another type.
+    retypes: bool
+    may_be_fold: bool
 
 
 def class_name(op: str) -> str:
@@ -70,78 +74,100 @@ def _outline(module: str) -> str:
     return renumbered(_ATTRIBUTES.sub(r"\1", module.replace(f'"{HIDDEN}', '"')))
 
 
-def _show_next(module: str, number: int) -> tuple[str, str]:
+def _show_next(module: str) -> tuple[str, str]:
     """Shows the first hidden op, and marks it for the log. Returns its name too."""
     before, _, rest = module.partition(f'"{HIDDEN}')
     indent = before.rpartition("\n")[2].partition("%")[0]
     end = re.search(rf'\n{indent}[%"]', rest)
     types = rest.rfind(" : (", 0, end.start() if end else len(rest))
-    mark = f"misfold.step = {number} : i64}}"
+    mark = "misfold.step}"
     head = f"{rest[: types - 1]}, {mark}" if rest[types - 1] == "}" else f"{rest[:types]} {{{mark}"
     return rest.partition('"')[0], f'{before}"{head}{rest[types:]}'
 
 
+def _chain(job: Job, passes: str) -> list[Job]:
+    """An error would lose the results of the whole chain, so none is verified."""
+    return [Job(text, passes, verifies=False) for text in _with_ops_shown(job.module)]
+
+
 def likely_jobs(job: Job) -> list[Job]:
     """What explaining the job will probably run. For few graphs, one run beats several."""
-    stages = _with_ops_shown(job.module)
-    return [Job(text, passes) for passes in (job.passes, FOLDS_ONLY) for text in stages]
+    return _chain(job, job.passes) + _chain(job, FOLDS_ONLY)
+
+
+def _signatures(module: str) -> set[str]:
+    """The types of the hidden ops and of the return, which no step should change."""
+    return set(_HIDDEN_TYPES.findall(module))
 
 
 class Stepper:
-    def __init__(self, tool: OptTool, logging_tool: OptTool) -> None:
+    def __init__(self, tool: Tool, logging_tool: OptTool) -> None:
         self._tool = tool
         self._logging_tool = logging_tool
+        # A reduction asks about the same few graphs again and again.
+        self._last_pattern = lru_cache(maxsize=256)(self._find_last_pattern)
 
-    def steps(self, jobs: Sequence[Job]) -> list[list[Step]]:
-        """For each job, the steps that changed something. A failure is the last one."""
-        stages = [_with_ops_shown(job.module) for job in jobs]
-        chains = [
-            [Job(text, job.passes) for text in texts]
-            for job, texts in zip(jobs, stages, strict=True)
-        ]
-        self._tool.run([job for chain in chains for job in chain])
-        unnamed: list[tuple[Step, str]] = []
-        all_steps = [self._steps_of(chain, unnamed) for chain in chains]
-        self._name_rules(unnamed)
-        return all_steps
+    def steps(self, job: Job, outcome: Result) -> list[Step]:
+        """The steps that changed something. If the job's `outcome` is a failure, so is the last."""
+        self._tool.run(likely_jobs(job))
+        steps = self._unverified_steps(job)
+        # A value of another type misleads the later steps, so all that follows is its fault.
+        if retyping := [n for n, step in enumerate(steps) if step.retypes]:
+            del steps[retyping[0] + 1 :]
+            steps[-1].result = outcome
+        if outcome.failure:
+            self._end_at_failure(steps, outcome)
+        else:
+            # A step's failure counts only if the pass as a whole fails too.
+            steps = [step for step in steps if not step.result.failure]
+        self._name_rules([step for step in steps if not step.rule], job.passes)
+        return steps
 
-    def _steps_of(self, chain: list[Job], unnamed: list[tuple[Step, str]]) -> list[Step]:
-        results = self._tool.run(chain)
-        outlines = [_outline(result.module) for result in results]
+    def _end_at_failure(self, steps: list[Step], outcome: Result) -> None:
+        if len(steps) == 1:
+            steps[0].result = outcome
+        doubted = [step for step in steps if not step.result.failure]
+        checks = self._tool.run([Job(step.result.module, "") for step in doubted])
+        for step, check in zip(doubted, checks, strict=True):
+            if check.failure:
+                step.result = outcome
+        if failing := [n for n, step in enumerate(steps) if step.result.failure]:
+            del steps[failing[0] + 1 :]
+
+    def _unverified_steps(self, job: Job) -> list[Step]:
+        results = self._tool.run(_chain(job, job.passes))
+        folded = self._tool.run(_chain(job, FOLDS_ONLY))
         steps = []
         only_folds = True
         for n, (before, after) in enumerate(itertools.pairwise(results), start=1):
             if f'"{HIDDEN}' not in before.module:
                 break
-            if outlines[n] == outlines[n - 1]:
+            outline = _outline(after.module)
+            if outline == _outline(before.module):
                 continue
-            op, start = _show_next(before.module, len(unnamed))
-            step = Step(op, replace(after, module=after.module.replace(f'"{HIDDEN}', '"')), start)
-            steps.append(step)
-            folded = self._tool.known(Job(chain[n].module, FOLDS_ONLY))
-            only_folds = (
-                only_folds and folded is not None and _outline(folded.module) == outlines[n]
-            )
-            if only_folds:
-                step.rule = fold_name(op)
-            else:
-                unnamed.append((step, chain[n].passes))
+            op, start = _show_next(before.module)
+            may_be_fold = not only_folds or _outline(folded[n].module) != _outline(before.module)
+            only_folds = only_folds and _outline(folded[n].module) == outline
+            shown = replace(after, module=after.module.replace(f'"{HIDDEN}', '"'))
+            retypes = not _signatures(after.module) <= _signatures(before.module)
+            rule = fold_name(op) if only_folds else ""
+            steps.append(Step(op, shown, start, rule, retypes, may_be_fold))
         return steps
 
-    def _name_rules(self, steps: list[tuple[Step, str]]) -> None:
-        """A fold goes before any pattern. If none applies, the last pattern tried has matched."""
-        folded = self._tool.run([Job(step.start, FOLDS_ONLY) for step, _ in steps])
-        rewritten = {}
-        for number, ((step, passes), after) in enumerate(zip(steps, folded, strict=True)):
+    def _name_rules(self, steps: list[Step], passes: str) -> None:
+        """A fold goes before any pattern."""
+        later = [step for step in steps if step.may_be_fold]
+        folded = self._tool.run([Job(step.start, FOLDS_ONLY, verifies=False) for step in later])
+        for step, after in zip(later, folded, strict=True):
             if _outline(after.module) != _outline(step.start):
                 step.rule = fold_name(step.op)
-            else:
-                rewritten[number] = Job(step.start, passes)
-        self._logging_tool.forget()
-        self._logging_tool.run(list(rewritten.values()))
-        first_op: dict[str, str] = {}
-        for pattern, op, digits in _ATTEMPT.findall(self._logging_tool.log):
-            if first_op.setdefault(digits, op) == op:
-                step = steps[int(digits)][0]
-                # A pattern that is a plain function has no name.
-                step.rule = short_name(pattern) or f"{class_name(step.op)}::canonicalize"
+        for step in steps:
+            if not step.rule:
+                step.rule = self._last_pattern(Job(step.start, passes, verifies=False), step.op)
+
+    def _find_last_pattern(self, job: Job, op: str) -> str:
+        """The last pattern that was tried on the marked op, as it was at first, has matched."""
+        attempts = _ATTEMPT.findall(self._logging_tool.log_of(job))
+        tried = [pattern for pattern, text in attempts if text == attempts[0][1]]
+        # A pattern that is a plain function has no name.
+        return (short_name(tried[-1]) or f"{class_name(op)}::canonicalize") if tried else ""

@@ -3,6 +3,7 @@
 In a trace each pass is a stage, and each fold and pattern of a greedy pass is named as a pass.
 """
 
+import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from misfold_worker import (
     read_batches,
 )
 from opt_steps import Stepper, likely_jobs
-from opt_tool import EMPTY_MODULE, Job, OptTool, Result, renumbered
+from opt_tool import EMPTY_MODULE, Job, OptTool, Result, Tool, renumbered
 
 CANONICALIZE = "canonicalize"
 PIPELINE_OPTION = "pipeline"
@@ -73,13 +74,17 @@ class OptPipeline:
         passes: Sequence[Pass],
         default: Sequence[str],
         alternatives: Sequence[Sequence[str]] = (),
+        quick_tool: Tool | None = None,
     ) -> None:
         """`default` names the passes to run, and campaigns also try each of `alternatives`.
 
         Each pipeline needs an MLIR context of its own, so a few fixed ones keep batches quick.
+        A `quick_tool` runs the passes in place of the command, which then only names patterns.
         """
-        self._tool = OptTool(command)
-        self._stepper = Stepper(self._tool, OptTool(command, logs_patterns=True))
+        opt = OptTool(command)
+        self._tool = quick_tool or opt
+        self._stepper = Stepper(self._tool, opt)
+        self._was_tracing = False
         self._dialect = dialect
         self._known = {each.name: each for each in passes}
         self._choices = [",".join(names) for names in (default, *alternatives)]
@@ -92,17 +97,27 @@ class OptPipeline:
 
     def prepare(self, batch: Sequence[Request]) -> None:
         """Does most of the work for all requests of a batch, which `answer` then reports."""
-        self._tool.forget()
+        # A reduction repeats many graphs, but the failure that starts it must happen again.
+        is_tracing = all(request.trace for request in batch)
+        self._tool.forget(only_if_full=is_tracing and self._was_tracing)
+        self._was_tracing = is_tracing
         jobs = []
         for request in batch:
             passes = self._passes_of(request)
             if self._refusal_of_pipeline(request):
                 continue
             jobs.append(_whole(request.graph, passes))
-            if request.trace and passes[0].is_greedy:
-                jobs += likely_jobs(_whole(request.graph, passes[:1]))
-        results = self._tool.run(jobs)
-        self._tool.run([Job(j.module, "") for j, r in zip(jobs, results, strict=True) if r.failure])
+            if request.trace and self._tool.is_slow_to_call:
+                first = Job(request.graph, passes[0].pipeline, verifies=False)
+                jobs += likely_jobs(first) if passes[0].is_greedy else [first]
+        self._tool.run(jobs)
+        jobs = []
+        for request in batch:
+            passes = self._passes_of(request)
+            if not self._refusal_of_pipeline(request) and self._run(request.graph, passes).failure:
+                jobs.append(Job(request.graph, ""))
+                jobs += [_whole(request.graph, passes[:1])] if request.trace else []
+        self._tool.run(jobs)
 
     def _passes_of(self, request: Request) -> list[Pass]:
         """A pass that is not known is taken as it is written."""
@@ -123,36 +138,37 @@ class OptPipeline:
     def _run(self, module: str, passes: Sequence[Pass]) -> Result:
         return self._tool.run([_whole(module, passes)])[0]
 
-    def _changes_of(self, module: str, of_pass: Pass) -> list[_Change]:
-        result = self._run(module, [of_pass])
+    def _changes_of(self, module: str, of_pass: Pass, verifies: bool) -> list[_Change]:
+        job = Job(module, of_pass.pipeline, verifies)
+        result = self._tool.run([job])[0]
         changes = []
         if of_pass.is_greedy and (result.failure or _has_other_ops(module, result.module)):
-            changes = [
-                _Change(of_pass.name, step.rule or of_pass.name, step.result)
-                for step in self._stepper.steps([_whole(module, [of_pass])])[0]
-                # A step's failure counts only if the pass as a whole fails too.
-                if result.failure or not step.result.failure
-            ]
-        if not changes or not _same(changes[-1].result, result):
+            for step in self._stepper.steps(job, result):
+                # Every greedy pass folds, and a faulty fold is one defect whichever runs it.
+                stage = CANONICALIZE if step.rule.endswith("::fold") else of_pass.name
+                changes.append(_Change(stage, step.rule or of_pass.name, step.result))
+        if not _same(changes[-1].result if changes else Result(module), result):
             changes.append(_Change(of_pass.name, of_pass.name, result))
         return changes
 
     def _trace(self, request: Request, end: Result) -> list[_Change]:
+        """Only if the whole pipeline fails can a pass give a malformed result."""
         passes = self._passes_of(request)
         changes: list[_Change] = []
+        module = request.graph
         for number, of_pass in enumerate(passes):
-            module = changes[-1].result.module if changes else request.graph
-            for change in self._changes_of(module, of_pass):
-                # Every greedy pass folds, and a faulty fold is one defect whichever runs it.
-                stage = CANONICALIZE if change.rule.endswith("::fold") else change.stage
-                changes.append(_Change(stage, change.rule, change.result))
-                if change.result.failure:
-                    return changes
-            later = [each.name for each in passes[number + 1 :]]
-            is_far_enough = of_pass.name == request.until != CANONICALIZE
-            if _same(changes[-1].result, end) or (is_far_enough and of_pass.name not in later):
+            later = passes[number + 1 :]
+            if number == 1 and self._tool.is_slow_to_call:
+                # Most passes change nothing, so all of them will probably get this module.
+                jobs = [Job(module, each.pipeline, bool(end.failure)) for each in passes[1:]]
+                self._tool.run(jobs + (likely_jobs(jobs[-1]) if passes[-1].is_greedy else []))
+            changes += self._changes_of(module, of_pass, verifies=bool(end.failure))
+            last = changes[-1].result if changes else Result(module)
+            module = last.module
+            is_far_enough = of_pass.name == request.until != CANONICALIZE and of_pass not in later
+            if last.failure or _same(last, end) or is_far_enough:
                 break
-        return changes
+        return changes or [_Change(passes[0].name, "", end)]
 
     def answer(self, request: Request, reply: Reply) -> str | None:
         """Sends the stages of a prepared request. Returns the last module, unless a pass failed."""
@@ -189,4 +205,11 @@ def serve_pipeline(
         greet(reply, [*pipeline.greeting(), *greeting])
         for batch in read_batches():
             pipeline.prepare(batch)
-            answer_batch(handle or rewrite, batch, reply)
+            if handle is not None:
+                answer_batch(handle, batch, reply)
+                continue
+            # Nothing can crash this process, so no field has to be sent at once.
+            fields = io.BytesIO()
+            answer_batch(rewrite, batch, Reply(fields))
+            answers.write(fields.getvalue())
+            answers.flush()

@@ -24,6 +24,17 @@ fetch() {
     "mlir=$version" && touch "$folder/fetched"
 }
 
+# Links opt_server.cc against the libraries of the install in $1, if that has MLIR's C API.
+build_server() {
+  local libraries=("$1"/lib/libMLIR.so.*)
+  [[ -e $1/lib/libMLIRCAPIIR.a ]] &&
+    mapfile -t -O 1 libraries < <(ldd "${libraries[0]}" | grep -o '/.*/libLLVM[^ ]*') &&
+    "${CXX:-c++}" -std=c++17 -O1 "$here/opt_server.cc" -I"$1/include" -L"$1/lib" -Xlinker -rpath -Xlinker "$1/lib" \
+      -lMLIRCAPIRegisterEverything -lMLIRCAPIIR "${libraries[@]}" -o "$folder/unfinished" 2>"$folder/server.log" &&
+    "$folder/unfinished" </dev/null && mv "$folder/unfinished" "$folder/$worker-server"
+}
+
+server=
 if [[ -n $tool ]]; then
   tool=$(command -v "$tool") || fail "$4 is not a program."
 else
@@ -40,10 +51,16 @@ else
     fi
     tool=$folder/prefix/bin/mlir-opt
   fi
+  mkdir -p "$folder"
+  if build_server "$(dirname "$(dirname "$(readlink -f "$tool")")")"; then
+    server=$folder/$worker-server
+  else
+    echo "Campaigns would be several times faster with a C++ compiler and MLIR's C API (libmlir-$version-dev)."
+  fi
 fi
 mkdir -p "$folder"
 # The reader of MLIR asks this tool to translate custom syntax.
 ln -sfn "$tool" "$folder/opt"
-printf '#!/usr/bin/env bash\nexec python3 %q %q\n' "$here/tosa_worker.py" "$tool" >"$folder/unfinished"
+printf '#!/usr/bin/env bash\nexec python3 %q %q %q\n' "$here/tosa_worker.py" "$tool" "$server" >"$folder/unfinished"
 chmod +x "$folder/unfinished"
 mv "$folder/unfinished" "$folder/$worker"

@@ -1,4 +1,7 @@
-"""MLIR's canonicalizer and TOSA passes. The first argument is the mlir-opt to run."""
+"""MLIR's canonicalizer and TOSA passes.
+
+The arguments are the mlir-opt to run and, if it could be built, the opt_server for its libraries.
+"""
 
 import re
 import subprocess
@@ -6,6 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from misfold_worker import Request
+from opt_server import OptServer
 from opt_worker import CANONICALIZE, OptPipeline, Pass, serve_pipeline
 
 FOLD = "tosa-layerwise-constant-fold"
@@ -35,17 +39,18 @@ class OlderPipeline(OptPipeline):
         super().prepare(batch)
 
 
-def main(tool: str) -> None:
+def main(tool: str, server: str = "") -> None:
     printed = subprocess.run([tool, "--version"], capture_output=True, text=True, check=True).stdout
     found = re.search(r"LLVM version (\d+)", printed)
     if found is None or int(found[1]) < 21:
         sys.exit(f"{tool} must be of LLVM 21 or later, which has TOSA 1.0. It says:\n{printed}")
     kind = OlderPipeline if found[1] == "21" else OptPipeline
+    quick_tool = OptServer([server, "func", "tosa"]) if server else None
     serve_pipeline(
-        kind([tool], "tosa", PASSES, DEFAULT_PASSES, OTHER_PIPELINES),
+        kind([tool], "tosa", PASSES, DEFAULT_PASSES, OTHER_PIPELINES, quick_tool),
         [("version", found[1]), ("batch", "1024"), ("verifies", "")],
     )
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
