@@ -7,6 +7,7 @@
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/verifier.h"
+#include "ops/open_sizes.h"
 #include "value/index.h"
 #include "value/limits.h"
 
@@ -89,6 +90,62 @@ std::string FieldText(const Field& field, const Ints& values) {
       }));
 }
 
+// Its operand 0 has gained a first axis, and had `old_rank` before.
+void FollowNewAxis(Node& node, int old_rank, int64_t size) {
+  if (node.op->declares_dims) node.shape.dims = Concat({size}, node.shape.dims);
+  for (size_t f = 0; f < node.attributes.size(); ++f) {
+    const Field& field = node.op->fields[f];
+    Ints& values = node.attributes[f];
+    const bool has_every_axis = old_rank > 0 && std::ssize(values) == old_rank;
+    if (field.kind == FieldKind::kAxes) {
+      for (int64_t& axis : values) ++axis;
+      if (has_every_axis) values = Concat({0}, values);
+    } else if (field.per_axis && has_every_axis) {
+      values = Concat({field.kind == FieldKind::kSize ? size : field.neutral},
+                      values);
+    }
+  }
+}
+
+// Puts a batch axis before the matrices among the inputs. A change of one
+// input's shape cannot do that where an attribute lists every axis.
+bool AddBatchAxis(Graph& graph) {
+  constexpr int64_t kBatch = 2;
+  std::vector<bool> has_grown(graph.size());
+  std::vector<int> old_ranks;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    Node& node = graph[id];
+    old_ranks.push_back(node.shape.rank());
+    if (node.op->role == Role::kParameter && node.shape.rank() == 2) {
+      // Named sizes are tied to the input's present axes.
+      if (IsOpenInput(node)) return false;
+      node.shape.dims = Concat({kBatch}, node.shape.dims);
+      has_grown[id] = true;
+    } else if (absl::c_any_of(node.operands, [&](NodeId operand) {
+                 return has_grown[operand];
+               })) {
+      if (has_grown[node.operands[0]])
+        FollowNewAxis(node, old_ranks[node.operands[0]], kBatch);
+      has_grown[id] = true;
+    }
+  }
+  return absl::c_linear_search(has_grown, true) && Mend(graph);
+}
+
+// Makes each swap of the last two of three axes a rotation of all three.
+bool RotateSwaps(Graph& graph, bool alternates) {
+  int count = 0;
+  for (Node& node : graph.nodes) {
+    for (size_t f = 0; f < node.attributes.size(); ++f) {
+      if (node.op->fields[f].kind == FieldKind::kAxes &&
+          node.attributes[f] == Ints{0, 2, 1})
+        node.attributes[f] =
+            ++count % 2 == 0 && alternates ? Ints{2, 0, 1} : Ints{1, 2, 0};
+    }
+  }
+  return count > (alternates ? 1 : 0) && Mend(graph);
+}
+
 class ChangeList {
  public:
   explicit ChangeList(const Graph& graph)
@@ -112,6 +169,7 @@ class ChangeList {
     AddSizes();
     AddOpenInputChanges(graph_, changes_);
     AddVersions();
+    AddRanks();
     return std::move(changes_);
   }
 
@@ -345,6 +403,24 @@ class ChangeList {
                             edited.original = nullptr;
                             return std::exchange(edited.opset, version) !=
                                    version;
+                          }});
+    }
+  }
+
+  // Much that holds for matrices, such as that a transpose undoes itself, fails
+  // from rank 3 on.
+  void AddRanks() {
+    if (absl::c_any_of(graph_.nodes,
+                       [](const Node& node) { return node.shape.rank() > 2; }))
+      return;
+    changes_.push_back({"size", "it has a batch axis", AddBatchAxis});
+    for (bool alternates : {false, true}) {
+      changes_.push_back({"size",
+                          absl::StrCat("it has three axes, which are rotated",
+                                       alternates ? " to and fro" : ""),
+                          [=](Graph& edited) {
+                            return AddBatchAxis(edited) &&
+                                   RotateSwaps(edited, alternates);
                           }});
     }
   }

@@ -27,5 +27,18 @@ TEST(SingleChanges, GiveValidGraphsInEveryDialect) {
   }
 }
 
+TEST(SingleChanges, GiveMatricesABatchAxis) {
+  const Graph graph = Parse(R"(
+    x = f32[3,4] parameter(0)
+    y = f32[4,3] transpose(x), dimensions={1,0})");
+  std::vector<std::string> shapes;
+  for (const Change& change : SingleChanges(graph)) {
+    const std::optional<Graph> changed = Changed(graph, change);
+    if (changed && (*changed)[changed->root].shape.rank() == 3)
+      shapes.push_back((*changed)[changed->root].shape.ToString());
+  }
+  EXPECT_EQ(shapes, (std::vector<std::string>{"f32[2,4,3]", "f32[3,4,2]"}));
+}
+
 }  // namespace
 }  // namespace misfold
