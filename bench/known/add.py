@@ -8,6 +8,7 @@ from pathlib import Path
 from known import record
 from known.reproducers import (
     Reproducer,
+    name_of,
     newest_releases,
     product_of,
     read_json,
@@ -33,11 +34,10 @@ def _copy(source: Path, sentence: str, cause: str, folder: Path) -> Reproducer:
         raise SystemExit(f"{source} is not a finding on a version of a real target")
     about = _about(sentence, cause, folder)
     copy = folder / case["id"]
-    # An id does not depend on the target, so two products can share one.
-    if copy.exists() and product_of(read_json(copy / "case.json")["target"]) != product_of(
-        case["target"]
-    ):
-        copy = folder / f"{case['id']}_{case['target'].partition('@')[0]}"
+    # An id does not depend on the target, so two targets can share one.
+    name = name_of(case["target"])
+    if copy.exists() and name_of(read_json(copy / "case.json")["target"]) != name:
+        copy = folder / f"{case['id']}_{name}"
     if copy.exists():
         raise SystemExit(f"{copy} exists already. To replace it, delete it first.")
     shutil.copytree(source, copy)

@@ -8,8 +8,8 @@
 namespace misfold {
 namespace {
 
-// By id. A defect may be there under several.
-using Catalog = std::map<std::string, KnownDefect>;
+// By id. A defect may be there under several, and targets may share one.
+using Catalog = std::map<std::string, std::vector<KnownDefect>>;
 using FilesByName = std::map<std::string, JsonFile>;
 
 absl::Status AddToCatalog(const std::string& folder,
@@ -35,9 +35,9 @@ absl::Status AddToCatalog(const std::string& folder,
       defect.targets.insert(TargetSpec::Parse(replay.key).name);
   }
   // As for a baseline, the stored pattern tells the id that it would get today.
-  catalog.emplace(DefectId(stored.symptom(), stored.pattern, stored.options),
-                  defect);
-  catalog[folder] = std::move(defect);
+  catalog[DefectId(stored.symptom(), stored.pattern, stored.options)].push_back(
+      defect);
+  catalog[folder].insert(catalog[folder].begin(), std::move(defect));
   return absl::OkStatus();
 }
 
@@ -62,9 +62,11 @@ const KnownDefect* FindKnownDefect(const Finding& finding) {
   if (finding.id.empty() || FindInstallable(target) == nullptr) return nullptr;
   static const Catalog& catalog = *new Catalog(ReadCatalog());
   const auto found = catalog.find(finding.id);
-  return found != catalog.end() && found->second.targets.contains(target)
-             ? &found->second
-             : nullptr;
+  if (found == catalog.end()) return nullptr;
+  for (const KnownDefect& defect : found->second) {
+    if (defect.targets.contains(target)) return &defect;
+  }
+  return nullptr;
 }
 
 }  // namespace misfold

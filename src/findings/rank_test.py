@@ -86,6 +86,11 @@ class KnownTest(TestCase):
         (copy / "case.json").write_text(json.dumps(case | {"target": "onnxsim@0.8.1"}))
         self.assertNotIn("48715", self.misfold("triage", copy).stdout)
 
+    def test_two_targets_can_share_an_id(self):
+        name = "pad_reduce-window_414230ff"
+        copy = shutil.copytree(ROOT / f"reproducers/{name}_jax", self.folder / name)
+        self.assertIn(f"as reproducers/{name}:", self.misfold("triage", copy).stdout)
+
     def test_a_known_finding_has_its_report_and_still_fails_the_run(self):
         self.require_target("xla@2.19.1")
         flags = ["--target=xla@2.19.1", "--set=passes=algsimp", "--runs=3000", "--seed=1"]
