@@ -37,6 +37,8 @@ def onnxsim(module: Any) -> Tool:
 
     # It registers its own passes when it first runs.
     module.simplify(onnx.parser.parse_model(TRIVIAL))
+    # Each call would look again for schemas that the user registered, which is half of its time.
+    module.onnx_simplifier.import_onnx_schemas = lambda: 0
     return ["constant_folding", *module.onnx_simplifier.C._list_optimizers()], optimize, []
 
 
@@ -140,8 +142,7 @@ def main() -> None:
     # These two fold constants with ONNX Runtime.
     allowances = kernel_allowances("optimize") if name in ("onnxsim", "onnxslim") else []
     fields = [*greeting.items(), *allowances, *rule_fields(rules)]
-    # onnxsim may have started threads by now.
-    serve_requests(lambda: guarded, fields, fork=name != "onnxsim")
+    serve_requests(lambda: guarded, fields, fork=True)
 
 
 if __name__ == "__main__":
