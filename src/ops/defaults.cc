@@ -123,10 +123,12 @@ absl::Status CheckKeepsDefaults(const Graph& original, const Graph& rewritten) {
     if (!IsOptionalInput(input) || rewritten.dialect != original.dialect)
       continue;
     const Node& now = rewritten[Parameters(rewritten)[input.attribute(0)]];
-    MISFOLD_REQUIRE(IsOptionalInput(now), "input ", input.name,
-                    " lost its default");
+    // A generated graph has no names.
+    const std::string name =
+        input.name.empty() ? absl::StrCat(input.attribute(0)) : input.name;
+    MISFOLD_REQUIRE(IsOptionalInput(now), "input ", name, " lost its default");
     MISFOLD_REQUIRE(DefaultOf(now).ToBytes() == DefaultOf(input).ToBytes(),
-                    "the default of input ", input.name, " changed");
+                    "the default of input ", name, " changed");
   }
   return absl::OkStatus();
 }

@@ -5,6 +5,8 @@
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
+#include "ops/defaults.h"
+#include "ops/open_sizes.h"
 #include "reduce/exposure.h"
 
 namespace misfold {
@@ -100,6 +102,19 @@ void VaryNeutralFields(const Graph& graph, NodeId id, Experiments& experiments,
         absl::StrCat(node.op->name, ": ", absl::StrJoin(free, ", ")));
 }
 
+// Reduction has tried a plain parameter in its place.
+void AddNeedsOfInput(const Node& input, Conditions& conditions) {
+  const auto add = [&](absl::string_view need) {
+    if (!absl::c_linear_search(conditions.needs, need))
+      conditions.needs.emplace_back(need);
+  };
+  if (IsOptionalInput(input)) add("an input that has a default");
+  if (!IsOpenInput(input)) return;
+  add("an input whose size is left open");
+  if (input.attribute(kShapeSpelling) != 0)
+    add("a shape that is computed from that size");
+}
+
 void VaryType(const Graph& graph, Experiments& experiments,
               Conditions& conditions) {
   const DType type = graph[0].shape.type;
@@ -167,6 +182,7 @@ absl::StatusOr<Conditions> FindConditions(Target& target,
   Experiments experiments(target, specimen);
   Conditions of_neutral_fields;
   for (NodeId id = 0; id < graph.size(); ++id) {
+    AddNeedsOfInput(graph[id], conditions);
     if (!IsOperation(graph, id)) continue;
     // Reduction has tried to do without each trait that is left.
     std::vector<std::string> needs;

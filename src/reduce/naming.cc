@@ -72,6 +72,13 @@ void NameNodesAfter(const Graph& original, Graph& rewritten) {
     if (auto entry = unused.extract(fingerprints[id]))
       rewritten[id].name = entry.mapped();
   }
+  // A stored model finds its inputs by name, also one that lost its default.
+  const NodeIds inputs = Parameters(original);
+  for (Node& node : rewritten.nodes) {
+    if (node.op->role == Role::kParameter &&
+        node.attribute(0) < std::ssize(inputs))
+      node.name = original[inputs[node.attribute(0)]].name;
+  }
   if (rewritten[rewritten.root].name.empty())
     rewritten[rewritten.root].name = original[original.root].name;
   NameTheRest(rewritten, std::move(taken));

@@ -117,13 +117,27 @@ std::string GraphProtoText(const onnx::GraphProto& graph,
   return absl::StrCat(text, indent, "}");
 }
 
+// Others' models may hold what this file cannot print, so they are written
+// anew. A stored finding is not: reading it has fixed its open sizes.
+absl::StatusOr<OnnxModel> PrintableModel(Graph graph) {
+  MISFOLD_ASSIGN_OR_RETURN(std::string bytes, WriteOnnx(graph));
+  MISFOLD_ASSIGN_OR_RETURN(OnnxModel model, OnnxModel::Parse(bytes));
+  if (graph.original == nullptr ||
+      (model.proto().producer_name() == kWriterOfOpenModels &&
+       absl::c_all_of(model.proto().graph().initializer(),
+                      [](const onnx::TensorProto& proto) {
+                        return TensorFromProto(proto).ok();
+                      })))
+    return model;
+  graph.original = nullptr;
+  MISFOLD_ASSIGN_OR_RETURN(bytes, WriteOnnx(graph));
+  return OnnxModel::Parse(bytes);
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> WriteOnnxText(const Graph& graph) {
-  Graph rewritten = graph;
-  rewritten.original = nullptr;
-  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, WriteOnnx(rewritten));
-  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, OnnxModel::Parse(bytes));
+  MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, PrintableModel(graph));
   return absl::StrCat("<ir_version: ", model.proto().ir_version(),
                       ", opset_import: [",
                       Joined(model.proto().opset_import(),

@@ -408,6 +408,8 @@ std::string SerializedModel(const Graph& graph) {
                              : opset <= 20 ? 9
                                            : std::max(opset - 12, 10));
   model.Import("", opset);
+  if (absl::c_any_of(graph.nodes, IsOpenInput))
+    model.proto.set_producer_name(std::string(kWriterOfOpenModels));
   GraphWriter(graph, model, *model.proto.mutable_graph()).WriteMain();
   return model.proto.SerializeAsString();
 }
