@@ -1,6 +1,7 @@
 #include "reduce/reducer.h"
 
 #include "findings/store.h"
+#include "reduce/moves.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -86,6 +87,16 @@ TEST(Reducer, KeepsAWrongNumberRatherThanAnUnspecifiedOne) {
 TEST(Reducer, AStoredFindingStillSaysThatAnElementIsUnspecified) {
   EXPECT_THAT(StoredReportOfDividingBy(0),
               HasSubstr("got a value that the specification leaves open"));
+}
+
+TEST(Reducer, MakesEqualOpsPlainerTogether) {
+  const Graph graph =
+      Parse("x = f32[] parameter(0) t = f32[] tanh(x) y = f32[] tanh(t)");
+  EXPECT_TRUE(UsePlainerOps(graph, [](const Graph& offered) {
+    return absl::c_count_if(offered.nodes, [](const Node& node) {
+             return node.op->name == "negate";
+           }) == 2;
+  }));
 }
 
 TEST(Reducer, ADefectThatOnlySetsTheSceneIsLeftOut) {

@@ -81,6 +81,29 @@ bool UsePlaceholder(const Graph& graph, NodeId id, Offer offer) {
   });
 }
 
+// Replaces the op of one node, and then that of all nodes of its kind, since a
+// rewrite may merge only equal ops.
+bool ReplaceOp(const Graph& graph, NodeId id, const Op& op, Offer offer) {
+  const auto replace = [&](Node& node) {
+    node.op = &op;
+    node.attributes.resize(op.fields.size());
+  };
+  const auto in_one = [&](Graph& edited) {
+    replace(edited[id]);
+    return Mend(edited);
+  };
+  const auto in_all = [&](Graph& edited) {
+    int count = 0;
+    for (Node& node : edited.nodes) {
+      if (node.op != graph[id].op) continue;
+      replace(node);
+      ++count;
+    }
+    return count > 1 && Mend(edited);
+  };
+  return OfferEdited(graph, offer, in_one) || OfferEdited(graph, offer, in_all);
+}
+
 }  // namespace
 
 // Delta debugging: runs of neighbouring operations, then all but a run.
@@ -211,12 +234,7 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
       return true;
     for (const Op* op = node.op->table->Find(node.op->plainer); op != nullptr;
          op = op->table->Find(op->plainer)) {
-      const auto as_plainer = [&](Graph& edited) {
-        edited[id].op = op;
-        edited[id].attributes.resize(op->fields.size());
-        return Mend(edited);
-      };
-      if (OfferEdited(graph, offer, as_plainer)) return true;
+      if (ReplaceOp(graph, id, *op, offer)) return true;
     }
     if (UsePlaceholder(graph, id, offer)) return true;
     for (const char* name : {"add", "maximum"}) {
