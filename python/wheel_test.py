@@ -49,6 +49,9 @@ class WheelTest(TestCase):
     def test_jax_functions(self):
         self.pytest("jax@0.10.2", ROOT / "python/tests/jax_test.py")
 
+    def test_pytorch_modules_and_passes(self):
+        self.pytest("torch@2.14.1", ROOT / "python/tests/torch_test.py")
+
     def test_the_example_fails_until_it_is_fixed(self):
         shutil.copytree(ROOT / "examples/onnxscript", self.folder / "example")
         test, rule = (self.folder / f"example/{start}fuse_rms_norm.py" for start in ("test_", ""))

@@ -30,8 +30,8 @@ def check(
 ) -> Verdict:
     """Judges what the target does to one graph.
 
-    `graph` may be a JAX function. Then `inputs` are its example arguments, and the default target
-    is the JAX of this Python.
+    `graph` may be a JAX function, or a module or function of PyTorch. Then `inputs` are its example
+    arguments, and the default target is the JAX or PyTorch of this Python.
     """
     with _scratch() as folder:
         path, target, flags = _subject(graph, inputs, target, flags, folder)
@@ -124,8 +124,20 @@ def fuzz(
 
 
 def like_files(like: Graph | Sequence[Graph], folder: Path) -> list[Path]:
-    graphs = like if isinstance(like, list | tuple | set | Iterator) else [like]
-    return [_files.graph_file(graph, folder / f"like-{i}") for i, graph in enumerate(graphs)]
+    def is_call(graph: Any) -> bool:
+        is_pair = isinstance(graph, tuple) and len(graph) == 2
+        return is_pair and not callable(graph[1]) and _files.is_torch_call(*graph)
+
+    def file_of(graph: Any, stem: Path) -> Path:
+        if is_call(graph) or _files.is_torch_call(graph, None):
+            graph = _dialects.torch_support().program_text(*graph if is_call(graph) else [graph])
+        return _files.readable(_files.graph_file(graph, stem), stem)
+
+    graphs: Any = like if isinstance(like, list | tuple | set | Iterator) else [like]
+    return [
+        file_of(graph, folder / f"like-{i}")
+        for i, graph in enumerate([like] if is_call(like) else graphs)
+    ]
 
 
 def dialect_for(like: Sequence[Path], name: str | None) -> Dialect:
@@ -157,12 +169,19 @@ def _subject(
     graph: Graph, inputs: Any, target: Target, flags: dict[str, Flag], folder: Path
 ) -> tuple[Path, Target, dict[str, Flag]]:
     """The graph's file, the target for it, and the flags with its inputs."""
-    if callable(graph) and not any(dialect.owns(graph) for dialect in _dialects.DIALECTS):
+    own_target = None
+    if _files.is_torch_call(graph, inputs):
+        graph, inputs = _dialects.torch_support().program_text(graph, inputs), None
+        own_target = "torch"
+    elif callable(graph) and not any(dialect.owns(graph) for dialect in _dialects.DIALECTS):
         graph, inputs = _files.lower_jax(graph, inputs)
-        if target is None:
-            target = "jax"
-            flags = {**flags, "set": {"python": sys.executable, **_settings(flags)}}
+        own_target = "jax"
+    if target is None and own_target is not None:
+        target = own_target
+        flags = {**flags, "set": {"python": sys.executable, **_settings(flags)}}
     path = _files.graph_file(graph, folder / "graph")
+    if callable(target):
+        path = _files.readable(path, folder / "graph")
     if target is None and not path.is_dir() and not path.with_suffix(".json").exists():
         # The command's default is its sample compiler, which would be a pass for nothing.
         raise TypeError('give target=: a rewrite, or a name such as "onnxruntime"')

@@ -28,6 +28,14 @@ class Dialect:
     # From what a worker is sent to such an object, and back.
     load: Callable[[bytes], Any] = bytes.decode
     dump: Callable[[Any], bytes] = str.encode
+    # In place of those two for a rewrite, if writing its result needs what it was given.
+    lend: Callable[[bytes], tuple[Any, Callable[[Any], bytes]]] | None = None
+    # What a rewrite may wrap its result in has this attribute.
+    wrapped_as: str = ""
+
+    def for_rewrite(self, given: bytes) -> tuple[Any, Callable[[Any], bytes]]:
+        """The object for a rewrite, and the function that writes its result."""
+        return self.lend(given) if self.lend else (self.load(given), self.dump)
 
     def owns(self, graph: object) -> bool:
         # If its module was never imported, there is no such object.
@@ -46,7 +54,23 @@ def _load_onnx(data: bytes) -> Any:
     return sys.modules["onnx"].ModelProto.FromString(data)
 
 
+def torch_support() -> Any:
+    return importlib.import_module("misfold._torch")
+
+
 DIALECTS = (
+    Dialect(
+        name="aten",
+        field="aten",
+        extensions=(".py", ".pt2"),
+        text_pattern=r"(?m)^\s*def f\(",
+        module="torch.fx",
+        class_name="GraphModule",
+        load=lambda data: torch_support().load_graph(data),
+        dump=lambda module: torch_support().program_text(module).encode(),
+        lend=lambda data: torch_support().open_graph(data),
+        wrapped_as="graph_module",
+    ),
     Dialect(
         name="onnx",
         field="onnx",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -35,6 +36,25 @@ def graph_file(graph: Graph, stem: Path) -> Path:
     path = stem.with_suffix(dialect.extensions[0])
     path.write_bytes(dialect.dump(graph))
     return path
+
+
+def is_torch_call(graph: Graph, arguments: Any) -> bool:
+    """Whether this is a PyTorch module, or a function with PyTorch's tensors as arguments."""
+    torch = sys.modules.get("torch")
+    if torch is None:
+        return False
+    if isinstance(graph, torch.nn.Module | torch.export.ExportedProgram):
+        return True
+    leaves = torch.utils._pytree.tree_leaves(arguments)
+    return callable(graph) and any(isinstance(leaf, torch.Tensor) for leaf in leaves)
+
+
+def readable(path: Path, stem: Path) -> Path:
+    """Traces a PyTorch program that has to be run, which the command does only for `torch`."""
+    has_to_run = path.suffix.lower() == ".pt2" or (
+        path.suffix == ".py" and path.is_file() and re.search(rb"(?m)^INPUTS\b", path.read_bytes())
+    )
+    return graph_file(_dialects.torch_support().file_text(path), stem) if has_to_run else path
 
 
 def case_file(path: Path, stem: str = "case") -> Path | None:
@@ -96,6 +116,7 @@ def lower_jax(function: Callable[..., Any], arguments: Any) -> tuple[str, list[A
     if jax is None:
         raise TypeError(
             "a function in place of a graph must be a JAX function, and JAX is not imported; "
+            "a function of PyTorch needs tensors as example inputs; "
             "a rewrite goes in target="
         )
     if arguments is None:

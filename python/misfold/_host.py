@@ -177,18 +177,19 @@ class Host:
         os.ftruncate(relayed.log, 0)
         given = request.model or request.graph.encode()
         try:
-            graph = self._dialect.load(given)
+            graph, dump = self._dialect.for_rewrite(given)
         except Exception as error:
             reply.add("skip", f"{self._dialect.module} cannot load the graph: {error}")
             return
         try:
             result = self._rewrite(graph)
+            result = getattr(result, self._dialect.wrapped_as, result)
             if result is not None and not self._dialect.owns(result):
                 raise TypeError(
                     f"the rewrite returned {type(result).__module__}.{type(result).__qualname__}; "
                     f"it must return {self._dialect.type_name}, or None if it edits in place"
                 )
-            rewritten = self._dialect.dump(graph if result is None else result)
+            rewritten = dump(graph if result is None else result)
         except NotImplementedError:
             raise
         except BaseException as error:  # Also sys.exit() and pytest.fail().

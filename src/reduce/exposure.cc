@@ -3,6 +3,7 @@
 #include "check/thorough.h"
 #include "support/status.h"
 #include "targets/options.h"
+#include "targets/sampled_execution.h"
 
 namespace misfold {
 namespace {
@@ -45,7 +46,10 @@ absl::Status FindExposure(Target& target, const Graph& graph,
   if (IsSlowToRepeat(verdict)) return absl::OkStatus();
   const Options faults = FaultsAmong(options);
   Options settings = options;
-  settings.erase(std::string(kPassesOption));
+  // A target that samples execution lists the passes that its users opt in to,
+  // and leaves it to the preset whether to execute.
+  settings.erase(SamplesExecution(target.info()) ? target.info().executes_with
+                                                 : std::string(kPassesOption));
   // Without presets, the target's defaults are its one pipeline.
   std::map<std::string, Options> pipelines = target.info().presets;
   if (pipelines.empty()) pipelines[""];

@@ -122,10 +122,11 @@ class WorkerTarget final : public Target {
     const absl::Duration patience =
         absl::Microseconds(answers_after < 4 ? 0 : 50 * answers_after);
     AnswerDecoder decoder(greeting_.verifies, request.graph);
-    const absl::Time deadline = absl::Now() + CaseLimits().time;
+    ProcessLimits limits = CaseLimits();
+    const absl::Time start = absl::Now();
     wire::Field field;
     Event event = Event::kField;
-    while ((event = worker_->Receive(deadline, field, patience)) ==
+    while ((event = worker_->Receive(start + limits.time, field, patience)) ==
                Event::kField &&
            field.key != "end") {
       if (field.key == "died") {
@@ -133,11 +134,13 @@ class WorkerTarget final : public Target {
                                                 worker_->TakeOutput()));
         goes_on = false;
       }
+      constexpr int kSlowFactor = 15;
+      if (field.key == "slow") limits.time = kSlowFactor * CaseLimits().time;
       decoder.Add(field);
     }
     if (event == Event::kStopped) return absl::CancelledError(kNotRun);
     if (event != Event::kField) {
-      Abandon(event, decoder);
+      Abandon(event, limits, decoder);
       goes_on = false;
     }
     Answer answer = std::move(decoder).Finish();
@@ -153,7 +156,8 @@ class WorkerTarget final : public Target {
     return answer;
   }
 
-  void Abandon(Event event, AnswerDecoder& decoder) {
+  void Abandon(Event event, const ProcessLimits& limits,
+               AnswerDecoder& decoder) {
     if (event == Event::kClosed) {
       const std::string death = worker_->Death();
       decoder.Fail(Kind::kCrash, CrashMessage(death, worker_->TakeOutput()));
@@ -161,7 +165,7 @@ class WorkerTarget final : public Target {
       decoder.Skip("the worker answered garbage");
     } else {
       decoder.Fail(Kind::kHang, event == Event::kOutOfTime
-                                    ? OutOfTimeMessage(CaseLimits())
+                                    ? OutOfTimeMessage(limits)
                                     : OutOfMemoryMessage(limits_));
     }
     DropWorker();

@@ -115,9 +115,8 @@ absl::StatusOr<Exported> ExportTorchScript(const Reproducer& reproducer) {
   std::string inputs;
   for (const Tensor& input : reproducer.inputs)
     absl::StrAppend(&inputs, "    ", aten::TensorExpression(input), ",\n");
-  const auto compiled = finding.conditions.presets.find("torch.compile");
   const std::string caveat =
-      compiled == finding.conditions.presets.end() || compiled->second
+      finding.conditions.exposure != Exposure::kPassAlone
           ? ""
           : "The graph is wrong after the pass, but the code that was "
             "generated from it gave the right result.";

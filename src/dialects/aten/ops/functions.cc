@@ -77,7 +77,16 @@ Lowered LowerElu(const Call& call) {
 Lowered LowerSoftplus(const Call& call) {
   const Value scaled = call[0] * call[1];
   return scaled.Is(Direction::kGt, call[2])
-      .Choose(call[0], kit::SoftplusOf(scaled) / call[1]);
+      .Choose(call[0], (kit::SoftplusOf(scaled) / call[1])
+                           .SpecialWith(scaled.Core("exponential")));
+}
+
+// A kernel for 16-bit floats may round the root.
+Lowered LowerInverseRoot(const Call& call) {
+  const Value x = call[0];
+  if (x.type() == call.type()) return x.Core("rsqrt");
+  return x.Core("rsqrt").Or(x.Scalar(1) /
+                            call.Rounded(x.Core("sqrt")).As(x.type()));
 }
 
 Lowered LowerRoundDecimals(const Call& call) {
@@ -192,8 +201,7 @@ Definitions FunctionOps() {
       Function(
           "sqrt(Tensor self)",
           [](const Call& c) -> Lowered { return c[0].Core("sqrt"); }, 2),
-      Function("rsqrt(Tensor self)",
-               [](const Call& c) -> Lowered { return c[0].Core("rsqrt"); }),
+      Function("rsqrt(Tensor self)", LowerInverseRoot),
       Function(
           "exp(Tensor self)",
           [](const Call& c) -> Lowered { return c[0].Core("exponential"); }, 2),

@@ -118,8 +118,10 @@ Lowered Attention(const Call& call) {
              mask.type() == call.type()),
         "attn_mask does not suit it");
     const Value spread = mask.BroadcastTo(scores.dims());
-    scores = mask.type() == DType::kPred ? kit::Masked(scores, spread)
-                                         : scores + spread.As(scores.type());
+    // A kernel may add -inf, which does not hide a NaN.
+    scores = mask.type() == DType::kPred
+                 ? kit::Masked(scores, spread).SpecialWith(scores)
+                 : scores + spread.As(scores.type());
   }
   if (call.Flag("is_causal"))
     scores = kit::Masked(

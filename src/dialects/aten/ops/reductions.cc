@@ -29,6 +29,15 @@ DType SumType(const Call& call) {
 
 Value Working(Value x, DType type) { return x.As(type).As(WorkingType(type)); }
 
+// For a kernel that may keep its intermediate results in 16 bits.
+Value InEitherWidth(Value x, DType type,
+                    absl::FunctionRef<Value(Value)> formula) {
+  const Value wide = formula(Working(x, type)).As(type);
+  return WorkingType(type) == type || !IsFloat(type)
+             ? wide
+             : wide.OrUnlessOverflowed(formula(x.As(type)));
+}
+
 Lowered Folded(const Call& call, Value x, absl::string_view op, DType type) {
   const Ints axes = ReducedAxes(call);
   return WithKeptAxes(call, Working(x, type).Reduced(op, axes), axes).As(type);
@@ -38,7 +47,10 @@ Lowered LowerSum(const Call& call) {
   return Folded(call, call[0], "add", SumType(call));
 }
 Lowered LowerProduct(const Call& call) {
-  return Folded(call, call[0], "multiply", SumType(call));
+  const Ints axes = ReducedAxes(call);
+  return InEitherWidth(call[0], SumType(call), [&](Value x) {
+    return WithKeptAxes(call, x.Reduced("multiply", axes), axes);
+  });
 }
 
 Lowered LowerMean(const Call& call) {
@@ -104,7 +116,9 @@ Value Variance(const Call& call) {
       static_cast<double>(Product(Take(x.dims(), axes))) - correction, 0.0);
   const Value squares =
       (x - x.Mean(axes)).Apply("power", x.Scalar(2)).Reduced("add", axes);
-  return WithKeptAxes(call, Max(squares, x.Scalar(0)) / x.Scalar(freedom), axes)
+  // Without elements there is no mean, whatever the correction is.
+  const Value divisor = x.Scalar(x.count() > 0 ? freedom : 0);
+  return WithKeptAxes(call, Max(squares, x.Scalar(0)) / divisor, axes)
       .OnlyIf(freedom > 0);
 }
 
@@ -117,7 +131,9 @@ Lowered LowerVarianceAndMean(const Call& call) {
 Lowered LowerLogSumExp(const Call& call) {
   MISFOLD_REQUIRE(!call.Integers("dim").empty(), "it needs a dim");
   const Ints axes = ReducedAxes(call);
-  return WithKeptAxes(call, kit::LogSumExp(call[0], axes), axes);
+  return InEitherWidth(call[0], call.type(), [&](Value x) {
+    return WithKeptAxes(call, kit::LogSumExp(x, axes), axes);
+  });
 }
 
 Lowered LowerNorm(const Call& call) {
@@ -158,7 +174,9 @@ Lowered Softmax(const Call& call, bool logarithm, bool is_safe = false) {
                   "it needs floats");
   const Value x = Working(call[0], type);
   const Ints axes = ReducedAxes(call);
-  const Value result = kit::SoftmaxOf(x, axes, logarithm).As(type);
+  const Value result = InEitherWidth(call[0], type, [&](Value scores) {
+    return kit::SoftmaxOf(scores, axes, logarithm);
+  });
   return is_safe ? x.Reduced("maximum", axes)
                        .Is(Direction::kEq, x.Scalar(-HUGE_VAL))
                        .Choose(result.Scalar(0), result)

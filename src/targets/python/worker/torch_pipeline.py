@@ -122,6 +122,22 @@ def _effects(graph: Any) -> set[str]:
     }
 
 
+def _order_of_first_use(graph: Any) -> list[int]:
+    """The numbers of the inputs, in the order in which Dynamo would pass them on."""
+    numbers = {node: number for number, node in enumerate(graph.find_nodes(op="placeholder"))}
+    used = [source for node in graph.nodes for source in node.all_input_nodes if source in numbers]
+    return [numbers[node] for node in dict.fromkeys([*used, *numbers])]
+
+
+def _functionalized(function: Callable[..., Any], order: list[int]) -> Callable[..., Any]:
+    """It writes to its inputs only at the end, and in this order."""
+
+    def reordered(*given: Any) -> Any:
+        return function(*[given[order.index(number)] for number in range(len(order))])
+
+    return lambda *given: torch.func.functionalize(reordered)(*[given[number] for number in order])
+
+
 def sharing_text(output: int, number: int) -> str:
     return f"returned tensor {output} shares its storage with input {number}"
 
@@ -256,7 +272,11 @@ class Pipeline:
         self._run, self._passes = run, []
         try:
             run.enter("pre_grad")
-            function = self._pre_grad(program, inputs, run)
+            module = new_module()
+            program.fill(module)
+            order = _order_of_first_use(module.graph)
+            self._pre_grad(module, inputs, run)
+            function = _functionalized(module if run.changes else program.function, order)
             yield run.stage
             run.enter("decompositions")
             mode = self._decompose(program, function, inputs, run)
@@ -278,9 +298,7 @@ class Pipeline:
         finally:
             self._run = None
 
-    def _pre_grad(self, program: Program, inputs: list[Any], run: Run) -> Callable[..., Any]:
-        module = new_module()
-        program.fill(module)
+    def _pre_grad(self, module: Any, inputs: list[Any], run: Run) -> None:
         fakes = Fakes(self._static_mode)
         if config.pre_grad_fusion_options:
             interpreter = torch.fx.Interpreter(module, garbage_collect_values=False)
@@ -311,14 +329,12 @@ class Pipeline:
         run.note("pre_grad")
         run.send()
         run.to_aten = None
-        return module if run.changes else program.function
 
     def _decompose(
-        self, program: Program, function: Callable[..., Any], inputs: list[Any], run: Run
+        self, program: Program, functional: Callable[..., Any], inputs: list[Any], run: Run
     ) -> Any:
         """Traces as AOTAutograd does, and gives the fake mode of the graph."""
         table, mode = decomposition.select_decomp_table(), self._static_mode
-        functional = torch.func.functionalize(function)
 
         def trace(only: list[Any] | None) -> Recorder:
             recorder = Recorder(mode, table, only)

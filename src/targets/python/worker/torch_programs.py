@@ -15,9 +15,6 @@ from unittest import mock
 
 import torch
 from torch import fx
-from torch._inductor.fx_passes import post_grad
-from torch._inductor.sizevars import SizeVarAllocator
-from torch._inductor.virtualized import V
 
 DTYPES = {
     "pred": torch.bool,
@@ -88,6 +85,23 @@ def _from_bytes(shape: str, data: str, key: str) -> Any:
     return weight
 
 
+def leaves(result: Any) -> list[Any]:
+    return [leaf for leaf in torch.utils._pytree.tree_leaves(result) if leaf is not None]
+
+
+def on_tensors(function: Any, arguments: Any) -> tuple[Callable[..., list[Any]], list[Any]]:
+    """The tensors in (args, kwargs), and a call of `wrap(function)` with others in their place."""
+    flat, structure = torch.utils._pytree.tree_flatten(arguments)
+
+    def call(wrap: Callable[[Any], Any], *tensors: Any) -> list[Any]:
+        given = iter(tensors)
+        filled = [next(given) if isinstance(leaf, torch.Tensor) else leaf for leaf in flat]
+        args, kwargs = torch.utils._pytree.tree_unflatten(filled, structure)
+        return leaves(wrap(function)(*args, **kwargs))
+
+    return call, [leaf.detach() for leaf in flat if isinstance(leaf, torch.Tensor)]
+
+
 class Program:
     def __init__(self, text: str) -> None:
         self._tree = ast.parse(text)
@@ -101,6 +115,12 @@ class Program:
 
     def filled_inputs(self, value: int) -> list[Any]:
         return [torch.full(sizes, value, dtype=dtype) for dtype, sizes, _ in self.shapes.values()]
+
+    def counting_inputs(self) -> list[Any]:
+        return [
+            (torch.arange(ones.numel()) * 3 + 1 + number).view(ones.shape).to(ones.dtype)
+            for number, ones in enumerate(self.filled_inputs(1))
+        ]
 
     def results(self, returned: list[Any], inputs: list[Any]) -> list[Any]:
         if not self._results:
@@ -210,6 +230,11 @@ class _LoweringsAsText(dict[Any, Any]):
 
 
 def _lowering_text(node: Any) -> str:
+    # The Python package has this file too, and need not wait for Inductor to load.
+    from torch._inductor.fx_passes import post_grad
+    from torch._inductor.sizevars import SizeVarAllocator
+    from torch._inductor.virtualized import V
+
     def operand(source: Any) -> _Operand:
         text = _Operand(_literal(source))
         text.shape = [known(size) for size in getattr(source.meta.get("val"), "shape", ())]
@@ -286,3 +311,10 @@ def text_of(module: Any, inputs: list[Any] | None = None) -> str:
         elif node.op != "placeholder":
             lines.append(f"_{node.name} = {_call_text(node)}")
     return "\n    ".join(lines) + "\n"
+
+
+def whole_text(module: Any, inputs: list[Any]) -> str:
+    """A user's program. All its inputs are results too, since a rewrite may write to any."""
+    names = [f"_{node.name}" for node in module.graph.find_nodes(op="placeholder")]
+    results = ["return"] * len(returned_nodes(module.graph)) + names
+    return f'{text_of(module, inputs)}RESULTS = "{", ".join(results)}"\n'

@@ -116,6 +116,11 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
 
     def __torch_dispatch__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
+        # PyTorch calls this by itself, to make a Python object of a new tensor.
+        if op is aten.detach.default:
+            result = op(*args)
+            self._nodes[id(result)] = result, self._argument(args[0])
+            return result
         if op in self._table or op._can_decompose():
             result = self._decompose(op, args, kwargs)
             if result is not NotImplemented:

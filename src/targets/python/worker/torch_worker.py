@@ -1,11 +1,14 @@
 """The target `torch`: the graph passes of torch.compile, and the code that it generates."""
 
+# ruff: noqa: E402
+import gc
 import os
 
+# Collections would take much of the time that PyTorch needs to load.
+gc.disable()
 os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPILE_THREADS="1")
 
 import functools
-import gc
 import logging
 import re
 import runpy
@@ -30,15 +33,11 @@ from torch_pipeline import (
     config_for,
     sharing_text,
 )
-from torch_programs import Program, decode, encode, shape_text, text_of
+from torch_programs import Program, decode, encode, leaves, on_tensors, shape_text, whole_text
 from torch_tracing import record
 
 REMEMBERED_ANSWERS = 256
 LARGEST_REMEMBERED_GRAPH = 1 << 14
-
-
-def leaves(result: Any) -> list[Any]:
-    return [leaf for leaf in torch.utils._pytree.tree_leaves(result) if leaf is not None]
 
 
 def load_file(path: str) -> tuple[Callable[..., Any], list[Any]]:
@@ -54,15 +53,7 @@ def load_file(path: str) -> tuple[Callable[..., Any], list[Any]]:
         if "f" not in scope or "INPUTS" not in scope:
             raise ValueError("a program must define the function f and the list INPUTS")
         function, arguments = scope["f"], (tuple(scope["INPUTS"]), {})
-    flat, structure = torch.utils._pytree.tree_flatten(arguments)
-
-    def call(wrap: Callable[[Any], Any], *tensors: Any) -> list[Any]:
-        given = iter(tensors)
-        filled = [next(given) if isinstance(leaf, torch.Tensor) else leaf for leaf in flat]
-        args, kwargs = torch.utils._pytree.tree_unflatten(filled, structure)
-        return leaves(wrap(function)(*args, **kwargs))
-
-    return call, [leaf.detach() for leaf in flat if isinstance(leaf, torch.Tensor)]
+    return on_tensors(function, arguments)
 
 
 def as_it_is(function: Any) -> Any:
@@ -73,13 +64,11 @@ def answer_with_graph(path: str, reply: Reply) -> None:
     try:
         call, inputs = load_file(path)
         module = record(functools.partial(call, as_it_is), [tensor.clone() for tensor in inputs])
-        text = text_of(module, inputs)
+        text = whole_text(module, inputs)
     except (Exception, SystemExit) as error:
         return reply.add("skip", f"{type(error).__name__}: {error}")
-    names = [f"_{node.name}" for node in module.graph.find_nodes(op="placeholder")]
-    results = ["return"] * len(module.graph.output_node().args[0]) + names
     reply.add("stage", "load")
-    reply.add("aten", f'{text}RESULTS = "{", ".join(results)}"\n')
+    reply.add("aten", text)
 
 
 def shared_storage(returned: list[Any], inputs: list[Any]) -> set[str]:
@@ -102,18 +91,10 @@ def eager_effects(function: Callable[..., Any], inputs: list[Any]) -> set[str]:
 def try_eagerly(program: Program, request: Request) -> tuple[list[Any], set[str]]:
     """Inputs that eager PyTorch takes, and the effects of the program."""
     given = [[decode(*tensor) for tensor in tensors] for tensors in request.inputs[:1]]
-    counting = (
-        [
-            (torch.arange(ones.numel()) * 3 + 1 + number).view(ones.shape).to(ones.dtype)
-            for number, ones in enumerate(program.filled_inputs(1))
-        ]
-        if " // " in request.graph or " % " in request.graph or "mod" in request.graph
-        else None
-    )
-    for inputs in [*given, program.filled_inputs(1), program.filled_inputs(0), counting]:
+    for inputs in [*given, program.filled_inputs(1), program.filled_inputs(0), None]:
         try:
-            if inputs is not None:
-                return inputs, eager_effects(program.function, inputs)
+            tried = program.counting_inputs() if inputs is None else inputs
+            return tried, eager_effects(program.function, tried)
         except Exception as error:
             refusal = error
     raise Refusal(str(refusal).partition("\n")[0])
@@ -129,9 +110,11 @@ def execute(program: Program, request: Request, reply: Reply, is_eager: bool) ->
         call = load_file(os.fsdecode(program.source))[0]
     else:
         call = lambda wrap, *inputs: leaves(wrap(program.function)(*inputs))  # noqa: E731
-    torch._dynamo.reset() if not is_eager else None
     compiled = as_it_is if is_eager else functools.cache(lambda f: torch.compile(f, dynamic=None))
     reply.add("stage", "execute")
+    if not is_eager:
+        reply.add("slow")
+        torch._dynamo.reset()
     results, new_sharing = [], set()
     for tensors in request.inputs:
         inputs = [decode(*tensor) for tensor in tensors]
@@ -143,7 +126,8 @@ def execute(program: Program, request: Request, reply: Reply, is_eager: bool) ->
                 break
             raise Refusal(str(error).partition("\n")[0]) from error
         for tensor, (_, _, named) in zip(inputs, program.shapes.values(), strict=False):
-            torch._dynamo.maybe_mark_dynamic(tensor, named) if named else None
+            if named:
+                torch._dynamo.maybe_mark_dynamic(tensor, named)
         with optimizer_at_work():
             returned = call(compiled, *inputs)
         new_sharing |= shared_storage(returned, inputs) - effects
@@ -252,6 +236,7 @@ def main() -> None:
     # Otherwise each full collection would go through all of PyTorch.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     misfold_worker.serve_requests(lambda: start(pipeline), greeting, fork=True)
 
 

@@ -1,0 +1,139 @@
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "campaign/motifs.h"
+#include "dialects/aten/dialect.h"
+#include "dialects/aten/reader.h"
+#include "dialects/aten/writer.h"
+#include "gen/generator.h"
+#include "gen/inputs.h"
+#include "gen/near_misses.h"
+#include "interp/interpreter.h"
+#include "ir/verifier.h"
+#include "testing/testing.h"
+#include "value/text.h"
+
+namespace misfold {
+namespace {
+
+absl::StatusOr<Graph> AtenProgram(const std::string& text,
+                                  const Graph* original = nullptr) {
+  return aten::ReadProgram(Source("case.py", text), original);
+}
+
+// The types and values of the results, or the error. "; " ends a line.
+std::string RunAten(const std::string& parameters, const std::string& body,
+                    const std::string& inputs = "[]") {
+  const absl::StatusOr<Graph> graph = AtenProgram(absl::StrCat(
+      "def f(", parameters, "):\n", absl::StrReplaceAll(body, {{"; ", "\n"}})));
+  if (!graph.ok()) return std::string(graph.status().message());
+  return absl::StrJoin(Evaluate(*graph, ParseInputs(*graph, inputs)).value(),
+                       " ", [](std::string* out, const Tensor& tensor) {
+                         absl::StrAppend(out, TypeName(tensor.type()), " ",
+                                         TensorText(tensor, {}));
+                       });
+}
+
+TEST(Aten, NumbersAndTensorsOfRankZeroPromoteOnlyAcrossCategories) {
+  const auto run = [](const std::string& expression) {
+    return RunAten(R"(x: "u8[2]", n: "s64[]", r: "f64[]", v: "s8[2]")",
+                   "return " + expression, "[[200, 1], 100, 0.5, [-1, 1]]");
+  };
+  EXPECT_EQ(run("x + 100"), "u8 [44, 101]");
+  EXPECT_EQ(run("x + n"), "u8 [44, 101]");
+  EXPECT_EQ(run("x + 0.5"), "f32 [200.5, 1.5]");
+  EXPECT_EQ(run("x + r"), "f64 [200.5, 1.5]");
+  EXPECT_EQ(run("x + v"), "s16 [199, 2]");
+  EXPECT_EQ(run("x.sum()"), "s64 201");
+}
+
+TEST(Aten, KeywordsAndDims) {
+  const auto run = [](const std::string& expression) {
+    return RunAten(R"(x: "s32[2,2]")", "return " + expression,
+                   "[[[1, -2], [3, 0]]]");
+  };
+  EXPECT_EQ(run("torch.sub(x, x, alpha=3)"), "s32 [[-2, 4], [-6, 0]]");
+  EXPECT_EQ(run("x.amax([-1], keepdim=True)"), "s32 [[1], [3]]");
+  EXPECT_EQ(run("x.amax([])"), "s32 3");
+  EXPECT_EQ(run("x.any([])"), "pred [[true, true], [true, false]]");
+  EXPECT_EQ(run("torch.max(x, 0)"), "s32 [3, 0] s64 [1, 1]");
+  EXPECT_EQ(run("x // 2"), "s32 [[0, -1], [1, 0]]");
+}
+
+TEST(Aten, AWriteShowsInEveryViewAndInTheInput) {
+  EXPECT_EQ(RunAten(R"(x: "s32[2,2]")",
+                    "row = x[0]; old = row.clone(); x.t()[1].mul_(10); "
+                    "return row, old",
+                    "[[[1, 2], [3, 4]]]"),
+            "s32 [1, 20] s32 [1, 2] s32 [[1, 20], [3, 40]]");
+}
+
+TEST(Aten, ACopyBetweenOverlappingPartsIsNotACopyOfTheOldValues) {
+  const auto shift = [](const std::string& source) {
+    return AtenProgram("def f(x: \"s32[4]\"):\n x[1:4] = " + source).value();
+  };
+  const Graph safe = shift("x[0:3].clone()");
+  EXPECT_EQ(Judge(safe, {.stages = {{.graph = shift("x[0:3]")}}},
+                  {ParseInputs(safe, "[[1, 2, 3, 4]]")})
+                .kind,
+            Kind::kWrongValue);
+}
+
+TEST(Aten, ErrorsNameThePlaceAndTheCause) {
+  const auto error = [](const std::string& body) {
+    return RunAten(R"(x: "f32[2]")", body);
+  };
+  EXPECT_THAT(error("return y"), testing::AllOf(HasSubstr("case.py:2"),
+                                                HasSubstr("'y' is not")));
+  EXPECT_THAT(error("return torch.fft(x)"), HasSubstr("has no op fft"));
+  EXPECT_THAT(error("return x.view(3)"), HasSubstr("view"));
+  EXPECT_THAT(error("return 1"), HasSubstr("must return tensors"));
+  EXPECT_THAT(error("return " + std::string(5000, '(')), HasSubstr("nested"));
+}
+
+TEST(Aten, AProgramIsRunOnlyByCheckAndReduce) {
+  const Scratch scratch;
+  const std::string program =
+      scratch.Write("case.py", "import sys\nf = abs\nINPUTS = []\n");
+  const CommandResult result = Misfold({"eval", program});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("reading this program would run it"));
+}
+
+void ExpectSameAfterWriting(const Graph& graph, Random& random) {
+  const std::string text = aten::WriteProgram(graph).value();
+  const absl::StatusOr<Graph> read = AtenProgram(text, &graph);
+  ASSERT_EQ(read.status(), absl::OkStatus()) << text;
+  EXPECT_EQ(Judge(graph, {.stages = {{.graph = *read}}},
+                  MakeInputSets(graph, 1, random))
+                .kind,
+            Kind::kNone)
+      << text;
+}
+
+TEST(Aten, GeneratedProgramsKeepTheirValuesWhenWrittenAndRead) {
+  Generator generator(
+      {.types = AtenDialect().search.types, .dialect = &AtenDialect()});
+  Random random(1);
+  for (int i = 0; i < 300; ++i)
+    ExpectSameAfterWriting(generator.Generate(random), random);
+}
+
+TEST(Aten, SoDoMotifsAndTheirNearMisses) {
+  Random random(1);
+  int near_misses = 0;
+  for (const absl::StatusOr<Graph>& motif : BuiltInMotifs(AtenDialect())) {
+    ASSERT_EQ(motif.status(), absl::OkStatus());
+    ExpectSameAfterWriting(*motif, random);
+    const std::vector<Change> changes = SingleChanges(*motif);
+    for (int i = 0; i < 3; ++i) {
+      const std::optional<Graph> near = Changed(*motif, random.Pick(changes));
+      if (!near) continue;
+      ++near_misses;
+      ExpectSameAfterWriting(*near, random);
+    }
+  }
+  EXPECT_GT(near_misses, 100);
+}
+
+}  // namespace
+}  // namespace misfold
