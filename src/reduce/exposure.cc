@@ -59,9 +59,13 @@ absl::Status FindExposure(Target& target, const Graph& graph,
       own.insert(preset.begin(), preset.end());
       return FailsAtTheEnd(target, graph, std::move(own), verdict);
     };
-    MISFOLD_ASSIGN_OR_RETURN(const bool shows, fails_with(faults));
-    if (!name.empty()) conditions.presets[name] = shows;
-    if (shows) exposure = Exposure::kDefault;
+    // The reducer has found that such a target needs the settings, so a failure
+    // without them would be another defect.
+    if (!SamplesExecution(target.info()) || settings == faults) {
+      MISFOLD_ASSIGN_OR_RETURN(const bool shows, fails_with(faults));
+      if (!name.empty()) conditions.presets[name] = shows;
+      if (shows) exposure = Exposure::kDefault;
+    }
     if (exposure != Exposure::kPassAlone || settings == faults) continue;
     MISFOLD_ASSIGN_OR_RETURN(const bool shows_if_set, fails_with(settings));
     if (shows_if_set) exposure = Exposure::kOption;

@@ -82,8 +82,8 @@ TEST(Aten, ErrorsNameThePlaceAndTheCause) {
   const auto error = [](const std::string& body) {
     return RunAten(R"(x: "f32[2]")", body);
   };
-  EXPECT_THAT(error("return y"), testing::AllOf(HasSubstr("case.py:2"),
-                                                HasSubstr("'y' is not")));
+  EXPECT_THAT(error("return y"),
+              testing::AllOf(HasSubstr("case.py:2"), HasSubstr("'y' is not")));
   EXPECT_THAT(error("return torch.fft(x)"), HasSubstr("has no op fft"));
   EXPECT_THAT(error("return x.view(3)"), HasSubstr("view"));
   EXPECT_THAT(error("return 1"), HasSubstr("must return tensors"));

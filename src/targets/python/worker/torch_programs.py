@@ -255,8 +255,14 @@ def _call_text(node: Any) -> str:
         return f"{_literal(args[0])}[{args[1]}]"
     if isinstance(target, functools.partial):
         return _lowering_text(node)
+    keywords = [
+        f"{key}={_literal(value)}"
+        for key, value in node.kwargs.items()
+        if key not in IDLE_ARGUMENTS and value is not None
+    ]
     if not isinstance(target, torch._ops.OpOverload):
-        return f"torch.{getattr(target, '__name__', target)}({', '.join(map(_literal, args))})"
+        parts = [*map(_literal, args), *keywords]
+        return f"torch.{getattr(target, '__name__', target)}({', '.join(parts)})"
     name = target._schema.name.replace("::", ".")
     if name.startswith("aten.as_strided") and args[0].meta["val"].storage_offset() != 0:
         name += "_of_a_view"
@@ -267,12 +273,7 @@ def _call_text(node: Any) -> str:
         for value, parameter in zip(args, target._schema.arguments, strict=False)
         if parameter.name not in IDLE_ARGUMENTS
     ]
-    parts += [
-        f"{key}={_literal(value)}"
-        for key, value in node.kwargs.items()
-        if key not in IDLE_ARGUMENTS and value is not None
-    ]
-    return f"torch.ops.{name}({', '.join(parts)})"
+    return f"torch.ops.{name}({', '.join(parts + keywords)})"
 
 
 def _in_order(graph: Any) -> Iterator[Any]:

@@ -80,6 +80,11 @@ def shared_storage(returned: list[Any], inputs: list[Any]) -> set[str]:
     }
 
 
+def contract_text(effect: str) -> str:
+    """One defect shows as either kind of effect, so the id is made of the first line alone."""
+    return f"an input is not kept apart as in eager PyTorch\n{effect}"
+
+
 def eager_effects(function: Callable[..., Any], inputs: list[Any]) -> set[str]:
     copies = [tensor.clone() for tensor in inputs]
     versions = [tensor._version for tensor in copies]
@@ -135,7 +140,7 @@ def execute(program: Program, request: Request, reply: Reply, is_eager: bool) ->
         results.append([f"{shape_text(tensor)}\n".encode() + encode(tensor) for tensor in outputs])
     reply.add_outputs(results)
     if new_sharing:
-        reply.add("contract", f"unlike in eager PyTorch, {min(new_sharing)}")
+        reply.add("contract", contract_text(min(new_sharing)))
 
 
 def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> bool:
@@ -149,7 +154,7 @@ def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Repl
     for effect, (stage, name) in list(run.new_effects.items())[:1]:
         reply.add("stage", stage)
         reply.add("pass", name)
-        reply.add("contract", f"unlike in eager PyTorch, {effect}")
+        reply.add("contract", contract_text(effect))
     return not is_cut_short and not run.new_effects
 
 

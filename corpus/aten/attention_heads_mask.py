@@ -1,0 +1,7 @@
+# Attention with the heads after the positions, and a mask that is added, as in BERT.
+import torch
+
+
+def f(q: "f32[2,3,2,2]", k: "f32[2,3,2,2]", v: "f32[2,3,2,2]", m: "f32[2,1,1,3]"):
+    s = q.permute(0, 2, 1, 3) @ k.permute(0, 2, 1, 3).transpose(-2, -1) / 2.0 + m
+    return torch.softmax(s, -1) @ v.permute(0, 2, 1, 3)

@@ -1,0 +1,108 @@
+"""The target torch. Each start of PyTorch takes seconds, and no test here compiles C++."""
+
+import json
+
+from harness import TestCase, main
+
+TARGET = "torch@2.14.1"
+
+PROGRAM = """
+import torch
+
+def f(a, b, c):
+    return torch.add(a @ b, c, alpha=3)
+
+INPUTS = [torch.tensor([[1.0, 2.0], [3.0, 4.0]]), torch.eye(2), torch.full((2, 2), 10.0)]
+"""
+
+# For each, its parameters, its lines, its options, and the kind, stage and pass of its failure.
+CASES = {
+    "right": ('x: "f32[2,3]", w: "f32[3,2]", b: "f32[2]"', ["return x @ w + b"], {}, ("none",)),
+    "named_size": ('x: "f32[n=2,3]"', ["return x.view(-1, 3).sum([0])"], {}, ("none",)),
+    "bitcast": (
+        'a: "u8[2]", b: "u8[1]"',
+        ["return torch.cat([a, b]).view(torch.int8).relu()"],
+        {},
+        ("wrong-value", "pre_grad", "sink_cat_after_pointwise"),
+    ),
+    "unused_bias": (
+        'a: "f32[1,2]", b: "f32[2,2]"',
+        ["return torch.addmm(torch.tensor([torch.nan, 1.0]), a, b, beta=0)"],
+        {},
+        ("float-special", "decompositions", "decompose_addmm"),
+    ),
+    # It shows only if the inputs are written back in the order of their first use.
+    "saved_state": (
+        'saved: "s32[2]", live: "s32[2]"',
+        ["saved[0:2] = live[0:2]", "live.mul_(10)", "return live + 1"],
+        {},
+        ("wrong-value", "joint_graph", "remove_noop_ops"),
+    ),
+    "alias": (
+        'x: "f32[2]"',
+        ["return x * 1"],
+        {},
+        ("contract", "joint_graph", "constant_fold_uniform_value"),
+    ),
+    "overlap": (
+        'x: "s32[4,2]"',
+        ["x[1:4] = x[0:3].clone()", "return x.sum()"],
+        {},
+        ("wrong-value", "post_grad", "reinplace_inplaceable_ops"),
+    ),
+    "error": (
+        'x: "f32[2]"',
+        ["return x + torch.full([], 2.0).cumsum(0)"],
+        {},
+        ("invalid-output", "post_grad", "pass_pattern_1/pointless_cumsum_replacement"),
+    ),
+    "opted_in": (
+        'x: "s32[2,1]"',
+        ["return torch.cat([x[0], x[1]])"],
+        {"passes": "select_cat_aten_pass"},
+        ("contract", "post_grad", "select_cat_aten_pass/merge_select_cat_aten"),
+    ),
+}
+
+
+class TorchTest(TestCase):
+    def require_torch(self):
+        # `misfold targets NAME` would start PyTorch.
+        listing = self.misfold("targets").stdout.splitlines()
+        self.require(any(line.startswith("torch ") and "2.14.1" in line for line in listing), TARGET)
+
+    def test_each_stage_is_blamed(self):
+        self.require_torch()
+        for name, (parameters, lines, options, _) in CASES.items():
+            body = "".join(f"    {line}\n" for line in lines)
+            (self.folder / f"{name}.py").write_text(f"def f({parameters}):\n{body}")
+            (self.folder / f"{name}.json").write_text(json.dumps({"options": options}))
+        flags = ["--target", TARGET, "--strict", "--json", "--set=execute=false"]
+        replays = json.loads(self.misfold("replay", ".", *flags, status=1).stdout)["replays"]
+        self.assertEqual(
+            {
+                one["id"]: tuple(one[key] for key in ("kind", "stage", "pass") if key in one)
+                for one in replays
+            },
+            {name: case[3] for name, case in CASES.items()},
+        )
+
+    def test_a_users_program_is_reduced_and_its_export_fails(self):
+        self.require_torch()
+        (self.folder / "case.py").write_text(PROGRAM)
+        self.misfold("reduce", "case.py", "--target", TARGET, "--out=out", status=1)
+        (finding,) = (self.folder / "out/findings").iterdir()
+        case = json.loads((finding / "case.json").read_text())
+        self.assertEqual((case["pass"], case["shows"]), ("pass_pattern_2/addmm", "default"))
+        issue = self.misfold("export", finding, "--format=issue", "--json", "--target", TARGET)
+        self.assertEqual(json.loads(issue.stdout)["runs"][-1]["end"], "failed")
+
+    def test_the_reference_agrees_with_eager_pytorch(self):
+        self.require_torch()
+        flags = ["--set=execute=eager", "--no-feedback", "--runs=1000", "--seed=1", "--out=out"]
+        self.misfold("fuzz", "--target", TARGET, *flags)
+        self.assertGreater(json.loads((self.folder / "out/summary.json").read_text())["checked"], 950)
+
+
+if __name__ == "__main__":
+    main()
