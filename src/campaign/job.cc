@@ -18,7 +18,7 @@ constexpr int kGraphsPerWeighting = 50;
 // later, and few others are gained.
 constexpr int kMutantPercent = 20;
 // A search that leads to findings deserves more than an equal share.
-constexpr int kDiscountOfFindings = 3;
+constexpr int kDiscountOfFindings = 2;
 
 // Counts the graph as checked if `skipped` is empty. Summaries count only the
 // start of a reason, since its details differ from graph to graph.

@@ -125,6 +125,16 @@ absl::StatusOr<Outcome> TraceAndBlame(Target& target, const Graph& graph,
   return outcome;
 }
 
+// PASS/NAME_pattern_7 is one of many spellings that share a matcher, and with
+// it their defects.
+absl::string_view WithoutSpelling(absl::string_view pass) {
+  const absl::string_view stem =
+      pass.substr(0, pass.find_last_not_of("0123456789") + 1);
+  return absl::StrContains(stem, '/') && absl::EndsWith(stem, "_pattern_")
+             ? stem
+             : pass;
+}
+
 }  // namespace
 
 bool NeedsInputs(const TargetInfo& target, const Options& options) {
@@ -202,7 +212,7 @@ Symptom Symptom::Of(const Verdict& verdict) {
   const absl::string_view pass =
       absl::StrContains(verdict.message, kLastPassNote)
           ? ""
-          : ReleasedPassName(verdict.place.pass);
+          : WithoutSpelling(ReleasedPassName(verdict.place.pass));
   return {verdict.kind, verdict.place.stage, std::string(pass),
           is_incidental ? "" : Gist(verdict.message)};
 }

@@ -44,6 +44,11 @@ absl::Status FindExposure(Target& target, const Graph& graph,
                           const Options& options, const Verdict& verdict,
                           Conditions& conditions) {
   if (IsSlowToRepeat(verdict)) return absl::OkStatus();
+  if (SamplesExecution(target.info()) &&
+      ListedIn(options, target.info().executes_with) == SplitList("false")) {
+    conditions.exposure = Exposure::kPassAlone;
+    return absl::OkStatus();
+  }
   const Options faults = FaultsAmong(options);
   Options settings = options;
   // A target that samples execution lists the passes that its users opt in to,

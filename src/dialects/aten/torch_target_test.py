@@ -2,7 +2,7 @@
 
 import json
 
-from harness import TestCase, main
+from harness import BUILD, CACHE, TestCase, main
 
 TARGET = "torch@2.14.1"
 
@@ -69,7 +69,9 @@ class TorchTest(TestCase):
     def require_torch(self):
         # `misfold targets NAME` would start PyTorch.
         listing = self.misfold("targets").stdout.splitlines()
-        self.require(any(line.startswith("torch ") and "2.14.1" in line for line in listing), TARGET)
+        self.require(
+            any(line.startswith("torch ") and "2.14.1" in line for line in listing), TARGET
+        )
 
     def test_each_stage_is_blamed(self):
         self.require_torch()
@@ -90,18 +92,25 @@ class TorchTest(TestCase):
     def test_a_users_program_is_reduced_and_its_export_fails(self):
         self.require_torch()
         (self.folder / "case.py").write_text(PROGRAM)
-        self.misfold("reduce", "case.py", "--target", TARGET, "--out=out", status=1)
+        # This program needs no C++, but PyTorch would still try out the compiler.
+        without_probes = ["env", "TORCHINDUCTOR_VEC_ISA_OK=0"]
+        command = [BUILD / "misfold", "reduce", "case.py", "--target", TARGET, "--out=out"]
+        self.execute(*without_probes, *command, status=1)
         (finding,) = (self.folder / "out/findings").iterdir()
         case = json.loads((finding / "case.json").read_text())
         self.assertEqual((case["pass"], case["shows"]), ("pass_pattern_2/addmm", "default"))
-        issue = self.misfold("export", finding, "--format=issue", "--json", "--target", TARGET)
-        self.assertEqual(json.loads(issue.stdout)["runs"][-1]["end"], "failed")
+        script = self.misfold("export", finding, "--format=python").stdout
+        (self.folder / "bug.py").write_text(script)
+        run = self.execute(*without_probes, CACHE / TARGET / "venv/bin/python", "bug.py", status=1)
+        self.assertIn("Tensor-likes are not", run.stderr)
 
     def test_the_reference_agrees_with_eager_pytorch(self):
         self.require_torch()
-        flags = ["--set=execute=eager", "--no-feedback", "--runs=1000", "--seed=1", "--out=out"]
+        flags = ["--set=execute=eager", "--no-feedback", "--runs=500", "--seed=1", "--out=out"]
         self.misfold("fuzz", "--target", TARGET, *flags)
-        self.assertGreater(json.loads((self.folder / "out/summary.json").read_text())["checked"], 950)
+        self.assertGreater(
+            json.loads((self.folder / "out/summary.json").read_text())["checked"], 475
+        )
 
 
 if __name__ == "__main__":

@@ -118,8 +118,8 @@ absl::StatusOr<Exported> ExportTorchScript(const Reproducer& reproducer) {
   const std::string caveat =
       finding.conditions.exposure != Exposure::kPassAlone
           ? ""
-          : "The graph is wrong after the pass, but the code that was "
-            "generated from it gave the right result.";
+          : "The graph is wrong after the pass, but misfold has not seen the "
+            "generated code go wrong.";
   const std::string comment = reproducer.Comment(
       "#", {caveat,
             "Before you file this, read PyTorch's policy on reports that tools "
