@@ -5,6 +5,7 @@
 #include "gen/inputs.h"
 #include "gen/mutator.h"
 #include "ir/traits.h"
+#include "ops/open_sizes.h"
 #include "support/memory.h"
 #include "targets/options.h"
 #include "targets/sampled_execution.h"
@@ -19,6 +20,9 @@ constexpr int kGraphsPerWeighting = 50;
 constexpr int kMutantPercent = 20;
 // A search that leads to findings deserves more than an equal share.
 constexpr int kDiscountOfFindings = 2;
+// A slow target takes several times as long again to reason about named sizes,
+// so it gets only some of the graphs that have them.
+constexpr int kSymbolicPercent = 30;
 
 // Counts the graph as checked if `skipped` is empty. Summaries count only the
 // start of a reason, since its details differ from graph to graph.
@@ -111,6 +115,9 @@ NearMissSearch::Candidate Job::NextSeed() {
     // Faults are the user's to switch on, whatever a corpus file says.
     seed->options.erase(std::string(kFaultsOption));
     if (SamplesExecution(target_.info())) {
+      if (absl::c_any_of(seed->graph.nodes, IsOpenInput) &&
+          !random_.Percent(kSymbolicPercent))
+        continue;
       seed->options.erase(target_.info().executes_with);
       if (random_.Below(kGraphsPerExecution) == 0)
         AskForExecution(target_.info(), seed->options);

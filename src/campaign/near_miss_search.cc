@@ -114,9 +114,15 @@ std::string NearMissSearch::RarestRule(const Answer& answer) const {
   return rarest == answer.fired.end() ? "" : *rarest;
 }
 
-void NearMissSearch::StartWalk(const Seed& seed, const Answer& answer) {
+void NearMissSearch::StartWalk(const Seed& seed, const Answer& answer,
+                               bool is_variant) {
   Effect effect(seed.graph, answer, RarestRule(answer));
-  if (effect.exists()) walks_.push_back({seed, std::move(effect)});
+  if (!effect.exists()) return;
+  walks_.push_back({seed, std::move(effect)});
+  // Most of the time goes to the rules that every user runs.
+  constexpr int kPriceOfSideline = 4;
+  if (is_variant || !seed.options.empty() || answer.fired.empty())
+    walks_.back().price = kPriceOfSideline;
 }
 
 void NearMissSearch::Learn(int origin, const Graph& graph,
@@ -126,7 +132,7 @@ void NearMissSearch::Learn(int origin, const Graph& graph,
   if (!is_right) return;
   if (origin == kMotif || origin == kVariant) {
     const size_t before = walks_.size();
-    StartWalk({graph, options}, answer);
+    StartWalk({graph, options}, answer, origin == kVariant);
     for (const std::string& rule : answer.fired) ++walks_of_rule_[rule];
     if (origin == kVariant || walks_.size() == before) return;
     if (std::optional<Graph> square = Changed(graph, EqualSizes()))
@@ -138,7 +144,7 @@ void NearMissSearch::Learn(int origin, const Graph& graph,
   if (const std::string rule = RarestRule(answer);
       !rule.empty() && (untried_.empty() || origin == kUnderOptions) &&
       walks_of_rule_[rule]++ < kWalksOfRule)
-    StartWalk({graph, options}, answer);
+    StartWalk({graph, options}, answer, /*is_variant=*/false);
   if (origin < 0) return;
   Walk& walk = walks_[origin];
   if (!walk.effect.Repeats(graph, answer) ||

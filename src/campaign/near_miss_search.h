@@ -51,7 +51,7 @@ class NearMissSearch {
   // Adds to what the search of `origin` has cost. Those that have cost least
   // then go first.
   void Charge(int origin, int64_t work) {
-    if (origin >= 0) walks_[origin].work += work;
+    if (origin >= 0) walks_[origin].work += work * walks_[origin].price;
   }
 
  private:
@@ -70,11 +70,13 @@ class NearMissSearch {
     std::vector<Graph> frontier;
     int64_t arrivals = 0;
     int64_t work = 0;
+    // What each unit of its work is charged at.
+    int price = 1;
   };
 
   // Its work, which counts more once it has no single change left.
   static int64_t Debt(const Walk& walk);
-  void StartWalk(const Seed& seed, const Answer& answer);
+  void StartWalk(const Seed& seed, const Answer& answer, bool is_variant);
   std::string RarestRule(const Answer& answer) const;
   std::optional<Graph> NextSingle(Walk& walk);
   std::optional<Graph> NextFurther(const Walk& walk);

@@ -141,8 +141,7 @@ absl::StatusOr<CaseFile> UnboundCase::Bind(const Binding& binding) const {
     MISFOLD_ASSIGN_OR_RETURN(read.inputs, given_.For(InputShapes(read.graph),
                                                      InputNames(read.graph)));
     // A user's program comes with its inputs.
-    if (!read.inputs && DialectOf(read.graph).has_programs &&
-        read.graph.original != nullptr)
+    if (!read.inputs && DialectOf(read.graph).has_programs)
       read.inputs = BoundInputs(read.graph);
     return read;
   }
