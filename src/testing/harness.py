@@ -1,6 +1,7 @@
 """What the tests that drive build/misfold from outside share."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -52,7 +53,11 @@ class TestCase(unittest.TestCase):
 
     def require_target(self, label: str) -> Path:
         """Returns the target's folder in the cache."""
-        self.require(self.misfold("targets", label, status=None).returncode == 0, label)
+        if label.startswith("torch@"):  # To ask for it by name would start it, which takes seconds.
+            ready = re.findall(r"^torch .* ready: (.*)$", self.misfold("targets").stdout, re.M)
+            self.require(label.removeprefix("torch@") in "".join(ready), label)
+        else:
+            self.require(self.misfold("targets", label, status=None).returncode == 0, label)
         return CACHE / label
 
 

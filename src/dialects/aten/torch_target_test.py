@@ -66,15 +66,8 @@ CASES = {
 
 
 class TorchTest(TestCase):
-    def require_torch(self):
-        # `misfold targets NAME` would start PyTorch.
-        listing = self.misfold("targets").stdout.splitlines()
-        self.require(
-            any(line.startswith("torch ") and "2.14.1" in line for line in listing), TARGET
-        )
-
     def test_each_stage_is_blamed(self):
-        self.require_torch()
+        self.require_target(TARGET)
         for name, (parameters, lines, options, _) in CASES.items():
             body = "".join(f"    {line}\n" for line in lines)
             (self.folder / f"{name}.py").write_text(f"def f({parameters}):\n{body}")
@@ -90,7 +83,7 @@ class TorchTest(TestCase):
         )
 
     def test_a_users_program_is_reduced_and_its_export_fails(self):
-        self.require_torch()
+        self.require_target(TARGET)
         (self.folder / "case.py").write_text(PROGRAM)
         # This program needs no C++, but PyTorch would still try out the compiler.
         without_probes = ["env", "TORCHINDUCTOR_VEC_ISA_OK=0"]
@@ -105,7 +98,7 @@ class TorchTest(TestCase):
         self.assertIn("Tensor-likes are not", run.stderr)
 
     def test_the_reference_agrees_with_eager_pytorch(self):
-        self.require_torch()
+        self.require_target(TARGET)
         flags = ["--set=execute=eager", "--no-feedback", "--runs=500", "--seed=1", "--out=out"]
         self.misfold("fuzz", "--target", TARGET, *flags)
         self.assertGreater(

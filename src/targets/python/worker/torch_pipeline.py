@@ -282,13 +282,15 @@ class Pipeline:
             mode = self._decompose(program, function, inputs, run)
             yield run.stage
             fakes = [node.meta["val"] for node in run.module.graph.find_nodes(op="placeholder")]
+            later: dict[str, Callable[[], Any]] = {
+                "joint_graph": lambda: joint_graph.joint_graph_passes(run.module, CPU),
+                "freezing": lambda: freezing.freeze(run.module, run.module, fakes),
+                "post_grad": lambda: self._post_grad(run, fakes),
+            }
+            if not config.freezing:
+                del later["freezing"]
             with V.set_fake_mode(mode), config.patch({"cpp.weight_prepack": False}):
-                for stage, work in [
-                    ("joint_graph", lambda: joint_graph.joint_graph_passes(run.module, CPU)),
-                    *[("freezing", lambda: freezing.freeze(run.module, run.module, fakes))]
-                    * config.freezing,
-                    ("post_grad", lambda: self._post_grad(run, fakes)),
-                ]:
+                for stage, work in later.items():
                     run.enter(stage)
                     with optimizer_at_work():
                         work()

@@ -120,7 +120,8 @@ def execute(program: Program, request: Request, reply: Reply, is_eager: bool) ->
     if not is_eager:
         reply.add("slow")
         torch._dynamo.reset()
-    results, new_sharing = [], set()
+    results: list[list[bytes]] = []
+    new_sharing: set[str] = set()
     for tensors in request.inputs:
         inputs = [decode(*tensor) for tensor in tensors]
         try:
