@@ -15,6 +15,9 @@ namespace {
 // A result of the wrong shape breaks whatever uses it, each user in its own
 // way.
 bool CanCause(const Symptom& cause, const Symptom& effect) {
+  // A converter may run a faulty kernel early, to learn what a user of it gets.
+  if (NamesCrashCause(cause.gist) && NamesCrashCause(effect.gist))
+    return cause.pass == effect.pass;
   if (cause.pass != effect.pass ||
       (cause.pass.empty() && cause.stage != effect.stage))
     return false;

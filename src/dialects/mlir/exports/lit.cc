@@ -4,6 +4,7 @@
 #include "absl/strings/str_replace.h"
 #include "dialects/list.h"
 #include "dialects/mlir/reader.h"
+#include "dialects/mlir/stablehlo/exports/iree.h"
 #include "dialects/mlir/tosa/text.h"
 #include "support/process.h"
 
@@ -40,6 +41,8 @@ std::string ToolAndPass(const Finding& finding) {
   if ((!is_iree && !absl::StartsWith(finding.target, "tosa")) ||
       stage == kExecutionStage)
     return "";
+  if (is_iree && stage == "compile")
+    return absl::StrCat("iree-compile ", kIreeCompileFlags, " --compile-to=vm");
   // A pipeline has name{options}, and a flag has name=options.
   return absl::StrCat(
       is_iree ? "iree-opt " : "mlir-opt ",
@@ -55,6 +58,10 @@ absl::StatusOr<Exported> ExportLit(const Reproducer& reproducer) {
   MISFOLD_REQUIRE(dialect.extensions[0] == ".mlir",
                   "a lit test is for TOSA or StableHLO, and this is ",
                   dialect.one_graph);
+  MISFOLD_REQUIRE(!absl::StartsWith(finding.target, "iree") ||
+                      finding.verdict.place.stage != kExecutionStage,
+                  "a lit test checks a pass, and this finding shows only when "
+                  "it runs; use --format iree");
   MISFOLD_ASSIGN_OR_RETURN(std::string module, dialect.write(graph));
   if (finding.target == "tosa@21") module = tosa::WithEnumsAsStrings(module);
 

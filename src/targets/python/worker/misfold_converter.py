@@ -1,4 +1,4 @@
-"""A worker for a converter that takes ONNX and gives no graph back (docs/converters.md).
+"""A worker for a converter that takes ONNX and gives no graph back (docs/own-optimizer.md).
 
 import misfold_converter
 
@@ -9,6 +9,7 @@ def convert(model: bytes):
 misfold_converter.serve(convert)
 """
 
+import gc
 import os
 import resource
 from collections.abc import Callable, Iterable, Sequence
@@ -48,6 +49,7 @@ def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> Non
     """
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sites = CrashSites()
+    gc.freeze()  # A collection in a child would copy most of the heap.
     with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
         reply = Reply(answers)
         greet(reply, greeting)

@@ -50,8 +50,6 @@ if [[ -z $version ]]; then
     sed -n '1s/.*(\(.*\))/\1/p') || fail "PyPI lists no release of $name."
 fi
 packages=("$package==$version" "$other_package")
-# Python then compiles only the few modules that the worker imports.
-[[ $name != iree && $name != mnn ]] || pip_options+=(--no-compile)
 [[ $name != jax && $name != iree ]] || packages[1]+="==$version"
 # Earlier releases were built against NumPy 1.
 [[ $name@$version != onnxruntime@1.1[0-8].* ]] || packages[1]+="<2"

@@ -30,8 +30,7 @@ $DATA
 TYPES = {"pred": np.bool_, "bf16": jnp.bfloat16}
 tools = Path(sys.executable).parent
 with tempfile.TemporaryDirectory() as folder:
-    flags = ["--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu",
-             "--iree-llvmcpu-target-cpu=generic", "--iree-input-demote-f64-to-f32=false"]
+    flags = "$FLAGS".split()
     subprocess.run([tools / "iree-compile", *flags, "-", "-o", f"{folder}/m.vmfb"], input=MODULE.encode(), check=True)
     flags = ["--device=local-sync", "--function=main", f"--module={folder}/m.vmfb"]
     for k, x in enumerate(INPUTS):
@@ -68,8 +67,9 @@ absl::StatusOr<Exported> ExportIree(const Reproducer& reproducer) {
           ? "The bug needs an order of passes that iree-compile may not have."
           : "";
   const std::string script = absl::StrReplaceAll(
-      kIreeScript,
-      {{"$MODULE", stablehlo::ModuleOf(reproducer.graph)}, {"$TYPES", types}});
+      kIreeScript, {{"$MODULE", stablehlo::ModuleOf(reproducer.graph)},
+                    {"$TYPES", types},
+                    {"$FLAGS", kIreeCompileFlags}});
   return Exported{PythonScript(script, lenient, {caveat}), caveat};
 }
 
