@@ -244,13 +244,15 @@ std::vector<std::string> Differences(const Finding& finding) {
        absl::MakeConstSpan(verdict.wrong).subspan(0, kMostElements)) {
     const Tensor& expected = verdict.expected[place.output];
     const Element actual = verdict.actual[place.output].At(place.offset);
+    const std::string wanted =
+        ElementText(expected.type(), expected.At(place.offset));
+    const std::string got = ElementText(expected.type(), actual);
+    // A stored value has no marks, but only an open one is equal and wrong.
+    const bool is_open = (actual.marks & kUnspecified) != 0 || got == wanted;
     lines.push_back(absl::StrCat(
         OutputElementName(finding.graph, verdict.expected, place),
-        "  expected ", ElementText(expected.type(), expected.At(place.offset)),
-        ", got ",
-        (actual.marks & kUnspecified) != 0
-            ? "a value that the specification leaves open"
-            : ElementText(expected.type(), actual)));
+        "  expected ", wanted, ", got ",
+        is_open ? "a value that the specification leaves open" : got));
   }
   if (verdict.wrong.size() > kMostElements)
     lines.push_back(

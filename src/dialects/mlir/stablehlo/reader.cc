@@ -37,8 +37,11 @@ const mlir::Attribute* CalleeOf(const Operation& operation) {
              : nullptr;
 }
 
-// MLIR's values have no lasting names.
+// MLIR's values have no lasting names. A small graph is left to be named as in
+// any report, so that a finding reads the same when it comes from its file.
 void NameValues(Graph& graph) {
+  constexpr size_t kFewInputs = 8;
+  if (Parameters(graph).size() <= kFewInputs) return;
   for (NodeId id = 0; id < graph.size(); ++id)
     graph[id].name = absl::StrCat("v", id);
   const NodeIds outputs = Outputs(graph);

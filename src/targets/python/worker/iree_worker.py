@@ -2,7 +2,6 @@
 
 import importlib.metadata
 import importlib.util
-import zlib
 from pathlib import Path
 
 from iree_execution import Executor
@@ -22,9 +21,6 @@ DEFAULT_PASSES = [CANONICALIZE, SIMPLIFY, "cse", PREPROCESS, SIMPLIFY]
 # In this one, preprocessing also meets what would have been simplified away.
 OTHER_PIPELINES = [[PREPROCESS, SIMPLIFY]]
 
-# A compile takes as long as rewriting about a thousand graphs.
-EXECUTES_ONE_IN = 4096
-
 
 def package_folder(name: str) -> Path:
     """Importing the package would load all of the compiler."""
@@ -32,14 +28,6 @@ def package_folder(name: str) -> Path:
     if spec is None or not spec.submodule_search_locations:
         raise SystemExit(f"{name} is missing: install iree-base-compiler and iree-base-runtime")
     return Path(spec.submodule_search_locations[0])
-
-
-def is_executed(request: Request) -> bool:
-    choice = request.options.get("execute", "some")
-    if not request.inputs or choice == "none" or request.until not in ("", "compile", "execute"):
-        return False
-    is_sampled = zlib.crc32(request.graph.encode()) % EXECUTES_ONE_IN == 0
-    return choice == "all" or request.trace or bool(request.until) or is_sampled
 
 
 def main() -> None:
@@ -51,9 +39,13 @@ def main() -> None:
     )
 
     def handle(request: Request, reply: Reply) -> None:
-        if request.options.get("execute", "some") not in ("some", "all", "none"):
-            reply.add("skip", "--set execute takes some, all or none")
-        elif pipeline.answer(request, reply) is not None and is_executed(request):
+        way = request.options.get("execute", "some")
+        if way not in ("some", "true", "only", "false"):
+            reply.add("skip", "--set execute takes some, true, only or false")
+            return
+        # The compiler starts from the original, and runs the same rewrites itself.
+        goes_on = way == "only" or pipeline.answer(request, reply) is not None
+        if goes_on and way in ("true", "only") and request.until in ("", "compile", "execute"):
             executor.answer(request, reply)
 
     approximations = "IREE's compiler/src/iree/compiler/Codegen/Common/MathTransformPass.cpp"
@@ -61,8 +53,9 @@ def main() -> None:
         ("version", importlib.metadata.version("iree-base-compiler")),
         ("batch", "512"),
         ("verifies", ""),
-        ("executes", ""),
+        ("executes", "execute"),
         ("option", "execute=some"),
+        ("preset", "iree-compile execute=only"),
         allow("approximate-functions", ["execute"], approximations),
     ]
     serve_pipeline(pipeline, greeting, handle)
