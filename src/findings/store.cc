@@ -184,13 +184,22 @@ absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
   return ReadWrongPlaces(file, verdict);
 }
 
+// Some formats keep no names.
+absl::StatusOr<Graph> ReadNamedAfter(const Path& path, const Graph& original) {
+  MISFOLD_ASSIGN_OR_RETURN(Graph graph, ReadRewrittenGraph(path, original));
+  if (absl::c_any_of(graph.nodes,
+                     [](const Node& node) { return node.name.empty(); }))
+    NameNodesAfter(original, graph);
+  return graph;
+}
+
 absl::Status ReadOtherGraphs(const Path& folder, const JsonFile& file,
                              Finding& finding) {
   for (auto [name, graph] : {std::pair("before", &finding.before),
                              std::pair("optimized", &finding.optimized)}) {
     if (!Exists(GraphPath(folder, name))) continue;
     MISFOLD_ASSIGN_OR_RETURN(
-        *graph, ReadRewrittenGraph(GraphPath(folder, name), finding.graph));
+        *graph, ReadNamedAfter(GraphPath(folder, name), finding.graph));
   }
   std::vector<std::string> stages;
   MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "stages", stages));
@@ -198,7 +207,7 @@ absl::Status ReadOtherGraphs(const Path& folder, const JsonFile& file,
        i < stages.size() && Exists(GraphPath(folder, StageStem(i))); ++i) {
     MISFOLD_ASSIGN_OR_RETURN(
         Graph graph,
-        ReadRewrittenGraph(GraphPath(folder, StageStem(i)), finding.graph));
+        ReadNamedAfter(GraphPath(folder, StageStem(i)), finding.graph));
     finding.stages.emplace_back(stages[i], std::move(graph));
   }
   return absl::OkStatus();

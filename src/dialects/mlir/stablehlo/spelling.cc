@@ -1,6 +1,7 @@
 #include "dialects/mlir/stablehlo/spelling.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -280,6 +281,15 @@ const Op* CoreOpNamed(absl::string_view name) {
   }();
   const auto found = by_name->find(name);
   return found == by_name->end() ? nullptr : found->second;
+}
+
+mlir::Attribute UsualCompareType(const mlir::Type& operand) {
+  const absl::string_view element = operand.name;
+  const char* kind = absl::StrContains(element, 'f')          ? "FLOAT"
+                     : element == "i1" || element[0] == 'u' ? "UNSIGNED"
+                                                            : "SIGNED";
+  return mlir::OtherAttribute(
+      "compare_type", absl::StrCat("#stablehlo<comparison_type ", kind, ">"));
 }
 
 std::vector<mlir::Attribute> WriteFields(const Node& node) {

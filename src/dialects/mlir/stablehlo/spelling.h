@@ -17,6 +17,10 @@ const Op* CoreOpNamed(absl::string_view name);
 
 // In the order of their names, as MLIR prints them.
 std::vector<mlir::Attribute> WriteFields(const Node& node);
+
+// The compare_type that follows from the type. It is optional, but front ends
+// write it, and some patterns match only if it is there.
+mlir::Attribute UsualCompareType(const mlir::Type& operand);
 // Sets the fields of a node that has its op. `rank` is that of its first
 // operand.
 absl::Status ReadFields(const mlir::Operation& operation, int rank, Node& node);

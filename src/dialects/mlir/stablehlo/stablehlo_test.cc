@@ -109,6 +109,18 @@ TEST(StableHloDialect, EveryOpKeepsItsValuesWhenWrittenAndRead) {
   }
 }
 
+TEST(StableHloDialect, AComparisonStatesItsType) {
+  for (const auto& [type, kind] : {std::pair("pred", " UNSIGNED>"),
+                                   {"u8", " UNSIGNED>"},
+                                   {"s16", " SIGNED>"},
+                                   {"bf16", " FLOAT>"}}) {
+    const std::string hlo = absl::StrCat(
+        "ENTRY main { x = ", type,
+        "[] parameter(0) ROOT y = pred[] compare(x, x), direction=LT }");
+    EXPECT_THAT(stablehlo::ModuleOf(ParseHlo(hlo).value()), HasSubstr(kind));
+  }
+}
+
 TEST(StableHloDialect, RegionsUseTheValuesAroundThem) {
   constexpr const char* kLoop = R"(func.func @f(%n: S, %v: V) -> (V, S) {
     %one = "$constant"() <{value = dense<1> : S}> : () -> S

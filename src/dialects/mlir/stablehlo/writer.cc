@@ -99,6 +99,9 @@ class RegionWriter {
                                  .results = NewArrays(node.shape),
                                  .properties = WriteFields(node)};
     if (branches && in[0][0].type.name == "i1") operation.name = "stablehlo.if";
+    if (node.op->name == "compare" && operation.Find("compare_type") == nullptr)
+      operation.properties.insert(operation.properties.begin(),
+                                  UsualCompareType(in[0][0].type));
     if (node.op->name == "rng") {
       const Ints& dims = node.shape.dims;
       operation.operands.push_back(

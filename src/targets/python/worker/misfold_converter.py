@@ -9,10 +9,12 @@ def convert(model: bytes):
 misfold_converter.serve(convert)
 """
 
+import contextlib
 import gc
 import os
 import resource
-from collections.abc import Callable, Iterable, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 # Before numpy loads: its threads would not survive a fork.
@@ -42,6 +44,15 @@ Run = Callable[[dict[str, Any]], Sequence[Any]]
 ANSWERED_STATUS = 75
 
 
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[None]:
+    """Within this, `tempfile` uses a new folder. So a child that crashes leaves no files."""
+    usual = tempfile.gettempdir()
+    with tempfile.TemporaryDirectory(prefix="misfold-") as tempfile.tempdir:
+        yield
+    tempfile.tempdir = usual
+
+
 def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> None:
     """Each batch gets a child of its own, since a converter may damage its memory.
 
@@ -54,11 +65,12 @@ def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> Non
         reply = Reply(answers)
         greet(reply, greeting)
         for batch in read_batches():
-            if (child := os.fork()) == 0:
-                sites.watch()
-                answer_batch(handle, batch, reply)
-                os._exit(ANSWERED_STATUS)
-            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            with scratch_folder():
+                if (child := os.fork()) == 0:
+                    sites.watch()
+                    answer_batch(handle, batch, reply)
+                    os._exit(ANSWERED_STATUS)
+                status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             if status != ANSWERED_STATUS:
                 death = signal_text(-status) if status < 0 else f"exit status {status}"
                 reply.add("crash", f"died of a fatal error: {death}{sites.describe()}")

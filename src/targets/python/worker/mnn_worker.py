@@ -5,6 +5,7 @@ import importlib.metadata
 import os
 import re
 import resource
+import tempfile
 from collections.abc import Callable
 from typing import Any
 
@@ -17,7 +18,7 @@ import misfold_converter
 import MNN
 import numpy as np
 import onnx.parser
-from misfold_worker import allow, fired
+from misfold_worker import allow, fill_stray_memory, fired
 from onnx_checker import TRIVIAL
 
 LIBC = ctypes.CDLL(None)
@@ -115,6 +116,8 @@ def convert(data: bytes) -> misfold_converter.Run:
     graph = onnx.load_from_string(data).graph
     check_types(graph)
     limit_memory(len(data))
+    # MNN keeps weights in a file of a fixed name in the working folder.
+    os.chdir(tempfile.gettempdir())
     source, converted = (f"/proc/self/fd/{file}" for file in (SOURCE, CONVERTED))
     with open(source, "wb") as file:
         file.write(data)
@@ -158,12 +161,14 @@ def convert(data: bytes) -> misfold_converter.Run:
 
 
 if __name__ == "__main__":
+    fill_stray_memory()
     # By default, Gelu becomes its tanh approximation on purpose.
     FLAGS = ["--useGeluApproximation", "0"]
     if "--dumpPass" in logged(lambda: _tools.mnnconvert(["mnnconvert", "--help"]))[1]:
         FLAGS.append("--dumpPass")
     # MNN builds its tables on first use, which each fork would do again.
-    convert(onnx.parser.parse_model(TRIVIAL).SerializeToString())({"x": np.float32(0)})
+    with misfold_converter.scratch_folder():
+        convert(onnx.parser.parse_model(TRIVIAL).SerializeToString())({"x": np.float32(0)})
     misfold_converter.serve(
         convert,
         importlib.metadata.version("mnn"),
