@@ -75,6 +75,11 @@ absl::Status FindExposure(Target& target, const Graph& graph,
     MISFOLD_ASSIGN_OR_RETURN(const bool shows_if_set, fails_with(settings));
     if (shows_if_set) exposure = Exposure::kOption;
   }
+  // A crash from damaged memory may not repeat, but it was met with the
+  // defaults.
+  if (verdict.kind == Kind::kCrash && target.info().presets.empty() &&
+      options == faults)
+    exposure = Exposure::kDefault;
   conditions.exposure = exposure;
   return absl::OkStatus();
 }

@@ -6,15 +6,15 @@ from harness import ROOT, TestCase, main
 
 HEADER = '<ir_version: 8, opset_import: ["": 17]>\n'
 
-# It aborts on any model that has a Neg.
+# It aborts on any model that has a Neg, and takes no other.
 CRASHING = """
-import os, misfold_converter, onnx.reference
+import os, misfold_converter, onnx
 
 def convert(data):
     model = onnx.load_from_string(data)
     if any(node.op_type == "Neg" for node in model.graph.node):
         os.abort()
-    return lambda feeds: onnx.reference.ReferenceEvaluator(model).run(None, feeds)
+    raise NotImplementedError
 
 misfold_converter.serve(convert, types=["f32"])
 """

@@ -16,6 +16,7 @@ BOOLEAN_SUM = """func.func @main(%x: tensor<2xi1>) -> tensor<2xi1> {
   return %y : tensor<2xi1>
 }"""
 SIMPLIFY = "iree-stablehlo-canonicalize"
+SIMPLIFY_FLAG = f"--pass-pipeline=builtin.module(func.func({SIMPLIFY}))"
 PREPROCESS = "iree-stablehlo-to-stablehlo-preprocessing"
 
 
@@ -36,7 +37,7 @@ class IreeTest(TestCase):
     def test_eval_and_diff_read_what_the_tool_prints(self):
         (self.folder / "sum.json").write_text('{"inputs": [[true, false]]}')
         self.assertEqual(self.json_of("eval", "sum.mlir")["outputs"], [[False, True]])
-        self.execute(self.opt, f"--{SIMPLIFY}", "sum.mlir", "-o", "after.mlir")
+        self.execute(self.opt, SIMPLIFY_FLAG, "sum.mlir", "-o", "after.mlir")
         case = self.json_of("diff", "sum.mlir", "after.mlir", status=1)
         self.assertEqual(case["kind"], "wrong-value")
 
@@ -68,19 +69,21 @@ class IreeTest(TestCase):
 
     def test_any_opt_tool_is_a_target(self):
         def fuzz(flag, status):
-            run = f"--set=run='{self.opt}' --{flag} {{in}} -o {{out}}"
+            run = f"--set=run='{self.opt}' {flag} {{in}} -o {{out}}"
             search = ["--ops=add", "--dtypes=pred", "--runs=256", "--seed=1", "--max-findings=1"]
             target = ["--target=cmd", "--set=format=stablehlo", run]
-            self.misfold("fuzz", *target, *search, f"--out={flag}", status=status)
-            return json.loads((self.folder / flag / "summary.json").read_text())
+            self.misfold("fuzz", *target, *search, f"--out={status}", status=status)
+            return json.loads((self.folder / f"{status}/summary.json").read_text())
 
-        self.assertEqual(fuzz("cse", status=0)["checked"], 256)
-        (name,) = fuzz(SIMPLIFY, status=1)["findings"]
-        self.assertTrue((self.folder / SIMPLIFY / "findings" / name / "case.mlir").exists())
+        self.assertEqual(fuzz("--cse", status=0)["checked"], 256)
+        (name,) = fuzz(SIMPLIFY_FLAG, status=1)["findings"]
+        self.assertTrue((self.folder / "1/findings" / name / "case.mlir").exists())
 
     def test_a_target_of_hlo_takes_stablehlo(self):
-        self.misfold("export", DENSE, "--format=stablehlo", "--out=dense.mlir")
-        self.assertEqual(self.json_of("check", "dense.mlir", "--target=sample")["kind"], "none")
+        self.require_target("xla@2.19.1")
+        case = self.json_of("check", "sum.mlir", "--target=xla@2.19.1")
+        self.assertEqual(case["kind"], "none")
+        self.assertGreater(case["elements"]["compared"], 0)
 
 
 if __name__ == "__main__":

@@ -43,6 +43,10 @@ std::string ToolAndPass(const Finding& finding) {
     return "";
   if (is_iree && stage == "compile")
     return absl::StrCat("iree-compile ", kIreeCompileFlags, " --compile-to=vm");
+  // It runs on any kind of function, so no flag can schedule it.
+  if (stage == "iree-stablehlo-canonicalize")
+    return absl::StrCat("iree-opt --pass-pipeline='builtin.module(func.func(",
+                        stage, "))'");
   // A pipeline has name{options}, and a flag has name=options.
   return absl::StrCat(
       is_iree ? "iree-opt " : "mlir-opt ",

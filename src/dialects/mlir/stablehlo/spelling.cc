@@ -285,7 +285,7 @@ const Op* CoreOpNamed(absl::string_view name) {
 
 mlir::Attribute UsualCompareType(const mlir::Type& operand) {
   const absl::string_view element = operand.name;
-  const char* kind = absl::StrContains(element, 'f')          ? "FLOAT"
+  const char* kind = absl::StrContains(element, 'f')        ? "FLOAT"
                      : element == "i1" || element[0] == 'u' ? "UNSIGNED"
                                                             : "SIGNED";
   return mlir::OtherAttribute(

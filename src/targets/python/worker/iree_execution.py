@@ -78,6 +78,9 @@ class Executor:
         names = re.findall(rb"IR Dump Before \S+?:? \(?([\w-]+)", log)
         return names[-1].decode() if names else ""
 
+    def refuses(self, module: str) -> bool:
+        return self._compile(module).returncode > 0
+
     def answer(self, request: Request, reply: Reply) -> None:
         reply.add("stage", "compile")
         compiled = self._compile(request.graph)

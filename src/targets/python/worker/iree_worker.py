@@ -2,6 +2,8 @@
 
 import importlib.metadata
 import importlib.util
+import io
+import re
 from pathlib import Path
 
 from iree_execution import Executor
@@ -21,6 +23,16 @@ DEFAULT_PASSES = [CANONICALIZE, SIMPLIFY, "cse", PREPROCESS, SIMPLIFY]
 # In this one, preprocessing also meets what would have been simplified away.
 OTHER_PIPELINES = [[PREPROCESS, SIMPLIFY]]
 
+# Preprocessing runs these too.
+SIMPLIFYING_PATTERN = re.compile(
+    r"Canon\b|MergeConsecutiveReshapes|TransposeIsReshape|ReorderElementwiseAndShapeOp"
+)
+
+
+class IreePipeline(OptPipeline):
+    def owner_of(self, rule: str) -> str:
+        return SIMPLIFY if SIMPLIFYING_PATTERN.search(rule) else ""
+
 
 def package_folder(name: str) -> Path:
     """Importing the package would load all of the compiler."""
@@ -34,7 +46,7 @@ def main() -> None:
     tools = package_folder("iree.compiler") / "_mlir_libs"
     runner = package_folder("iree._runtime_libs") / "iree-run-module"
     executor = Executor(tools / "iree-compile", runner)
-    pipeline = OptPipeline(
+    pipeline = IreePipeline(
         [str(tools / "iree-opt")], "stablehlo", PASSES, DEFAULT_PASSES, OTHER_PIPELINES
     )
 
@@ -43,8 +55,12 @@ def main() -> None:
         if way not in ("some", "true", "only", "false"):
             reply.add("skip", "--set execute takes some, true, only or false")
             return
-        # The compiler starts from the original, and runs the same rewrites itself.
-        goes_on = way == "only" or pipeline.answer(request, reply) is not None
+        # The compiler starts from the original, and runs the same rewrites itself. If it
+        # refuses the graph, they tell whether that is one of their defects.
+        is_left_to_compiler = way == "only" and (
+            not executor.refuses(request.graph) or pipeline.answer(request, Reply(io.BytesIO()))
+        )
+        goes_on = is_left_to_compiler or pipeline.answer(request, reply)
         if goes_on and way in ("true", "only") and request.until in ("", "compile", "execute"):
             executor.answer(request, reply)
 

@@ -1,5 +1,6 @@
 """The worker of the target `mnn`: MNN's converter, and then its CPU back end."""
 
+# ruff: noqa: E402
 import ctypes
 import importlib.metadata
 import os
@@ -8,6 +9,11 @@ import resource
 import tempfile
 from collections.abc import Callable
 from typing import Any
+
+from misfold_worker import allow, fill_stray_memory, fired
+
+# It starts the worker again, so it comes before the slow imports.
+fill_stray_memory()
 
 # Before these load: their threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
@@ -18,7 +24,6 @@ import misfold_converter
 import MNN
 import numpy as np
 import onnx.parser
-from misfold_worker import allow, fill_stray_memory, fired
 from onnx_checker import TRIVIAL
 
 LIBC = ctypes.CDLL(None)
@@ -161,7 +166,6 @@ def convert(data: bytes) -> misfold_converter.Run:
 
 
 if __name__ == "__main__":
-    fill_stray_memory()
     # By default, Gelu becomes its tanh approximation on purpose.
     FLAGS = ["--useGeluApproximation", "0"]
     if "--dumpPass" in logged(lambda: _tools.mnnconvert(["mnnconvert", "--help"]))[1]:

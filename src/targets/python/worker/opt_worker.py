@@ -185,11 +185,15 @@ class OptPipeline:
         changes = self._trace(request, end) if request.trace else [_Change("optimize", "", end)]
         for change in changes:
             result = change.result
-            reply.add("stage", change.stage)
+            reply.add("stage", self.owner_of(change.rule) or change.stage)
             if change.rule:
                 reply.add("pass", change.rule)
             reply.add(result.failure or "graph", result.message or result.module)
         return None if result.failure else result.module
+
+    def owner_of(self, rule: str) -> str:
+        """The pass to blame for a pattern that several run, so that its defect has one id."""
+        return ""
 
 
 def serve_pipeline(
