@@ -14,6 +14,7 @@
 #include "support/process.h"
 #include "targets/install.h"
 #include "targets/options.h"
+#include "targets/sampled_execution.h"
 
 namespace misfold {
 namespace {
@@ -253,7 +254,8 @@ class Campaign {
                                job.FinishEarlierCases(notice_));
       Count(counts);
     }
-    while (const int count = Claim(opened.target->info().batch_size)) {
+    while (const int count =
+               Claim(BatchSizeFor(opened.target->info(), opened.options))) {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts, job.RunBatch(count));
       Count(counts);
     }

@@ -30,13 +30,13 @@ class ConverterTest(TestCase):
 
     def test_the_example_finds_its_bug(self):
         example = ROOT / "examples/converter/convert.py"
-        (case,) = self.findings_of(example, "--ops=LeakyRelu,Add", "--runs=16", "--max-findings=1")
+        (case,) = self.findings_of(example, "--ops=LeakyRelu,Add", "--runs=32", "--max-findings=1")
         self.assertEqual((case["kind"], case["stage"]), ("wrong-value", "execute"))
         self.assertEqual([entry["op"] for entry in case["pattern"]], ["LeakyRelu"])
 
     def test_the_crashes_of_one_op_share_an_id(self):
         (self.folder / "crashing.py").write_text(CRASHING)
-        (case,) = self.findings_of("crashing.py", "--ops=Neg,Add", "--runs=6")
+        (case,) = self.findings_of("crashing.py", "--ops=Neg,Add,Abs", "--runs=12")
         self.assertEqual((case["kind"], case["stage"]), ("crash", "convert"))
         self.assertEqual([entry["op"] for entry in case["pattern"]], ["Neg"])
         self.assertGreater(case["hits"], 1)

@@ -121,6 +121,17 @@ TEST(StableHloDialect, AComparisonStatesItsType) {
   }
 }
 
+TEST(StableHloDialect, TheOperandsOfAProductGetOneType) {
+  const Graph graph = ParseHlo(R"(ENTRY main {
+    x = s32[2] parameter(0)
+    w = u8[2] parameter(1)
+    ROOT y = s32[] dot(x, w), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+  })")
+                          .value();
+  EXPECT_THAT(stablehlo::ModuleOf(graph),
+              HasSubstr("(tensor<2xi32>, tensor<2xi32>) -> tensor<i32>"));
+}
+
 TEST(StableHloDialect, RegionsUseTheValuesAroundThem) {
   constexpr const char* kLoop = R"(func.func @f(%n: S, %v: V) -> (V, S) {
     %one = "$constant"() <{value = dense<1> : S}> : () -> S

@@ -75,10 +75,32 @@ class RegionWriter {
             Inline(TopKAsSort(node, graph[node.operands[0]].shape).value(), in,
                    region));
       } else {
+        if (op == "dot" || op == "convolution")
+          UnifyOperands(graph, node, in, region);
         values.push_back(Add(node, in, region));
       }
     }
     return values[graph.root];
+  }
+
+  // Only HLO multiplies operands of two types.
+  void UnifyOperands(const Graph& graph, const Node& node,
+                     std::vector<Arrays>& in, mlir::Region& region) {
+    if (graph[node.operands[0]].shape.type ==
+        graph[node.operands[1]].shape.type)
+      return;
+    DType common = node.shape.type;
+    for (NodeId id : node.operands) {
+      const DType type = graph[id].shape.type;
+      if (IsFloat(type) && BitWidth(type) > BitWidth(common)) common = type;
+    }
+    for (size_t i = 0; i < in.size(); ++i) {
+      const Shape& shape = graph[node.operands[i]].shape;
+      if (shape.type != common)
+        in[i] = Add(
+            {.op = Ops().Find("convert"), .shape = Shape(common, shape.dims)},
+            {in[i]}, region);
+    }
   }
 
   Arrays Constant(const Tensor& value, mlir::Region& region) {
