@@ -73,7 +73,7 @@ def onnxslim(module: Any) -> Tool:
 
 def onnxscript(module: Any) -> Tool:
     optimizer = importlib.import_module("onnxscript.optimizer")
-    special_folds = optimizer.constant_folding.registry
+    folding: Any = importlib.import_module("onnxscript.optimizer._constant_folding")
     rewriter: Any = importlib.import_module("onnxscript.rewriter")
     rules = rewriter._DEFAULT_REWRITE_RULES
     old_names = [rule.name or rule._replacement_pattern._function.__name__ for rule in rules]
@@ -90,11 +90,12 @@ def onnxscript(module: Any) -> Tool:
         ] or [never]
         if "constant_folding" not in disabled:
             return optimizer.optimize(model)
-        # Only optimize_ir() has should_fold, and the folds of particular ops do not ask it.
-        graph = module.ir.serde.deserialize_model(model)
-        with mock.patch.object(special_folds, "lookup_evaluators", return_value=[]):
-            optimizer.optimize_ir(graph, should_fold=lambda _: False)
-        return module.ir.serde.serialize_model(graph)
+        # Early releases have no switch, and the folds of particular ops ignore the later one.
+        with (
+            mock.patch.object(folding.registry, "lookup_evaluators", return_value=[]),
+            mock.patch.object(folding._reference_evaluator, "evaluate", return_value=None),
+        ):
+            return optimizer.optimize(model)
 
     public = ["constant_folding", *dict.fromkeys(names)]
     # Release 0.1 switched rules off by their old names. Blame goes to the last switch that hides a
