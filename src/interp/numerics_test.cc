@@ -32,5 +32,17 @@ TEST(Numerics, PackedInputsAndDoublesStayWithinTheEnclosures) {
   EXPECT_GT(compared, 30000);
 }
 
+TEST(Numerics, ATinyTermOfADivisorExcusesNoExecutedResult) {
+  const Graph graph = Parse(
+      "x = f32[] parameter(0) one = f32[] constant(1) e = f32[] exponential(x) "
+      "total = f32[] add(e, one) y = f32[] divide(one, total)");
+  const Tensors enclosed =
+      Evaluate(graph, ParseInputs(graph, "[-100]")).value();
+  EXPECT_EQ(CompareResults(AllowedForExecution(enclosed, enclosed),
+                           ParseInputs(graph, "[0.5]"))
+                .kind,
+            Kind::kWrongValue);
+}
+
 }  // namespace
 }  // namespace misfold

@@ -108,6 +108,15 @@ Element MultiplyReals(DType type, const Element& a, const Element& b) {
   return result;
 }
 
+// A tiny term does not make the reciprocal of a sum huge. Only a factor of all
+// its terms can, and what remains of each term is at most 2^growth.
+int ShrinkOfDivisor(const Element& x, Interval range) {
+  const int of_common_factor = x.growth - std::ilogb(range.nearest()) +
+                               static_cast<int>(std::bit_width(x.terms));
+  return x.terms > 1 ? std::clamp<int>(of_common_factor, 0, x.shrink)
+                     : x.shrink;
+}
+
 Element DivideReals(DType type, const Element& a, const Element& b) {
   if (!AreFiniteAndEnclosed(a, b))
     return IrregularResult(type, a, b, std::divides<>()).value_or(a);
@@ -136,7 +145,8 @@ Element DivideReals(DType type, const Element& a, const Element& b) {
       RoundedReal(type, value, range, 2 * FormatOf(type).epsilon * magnitude,
                   magnitude, marks);
   result.terms = a.terms;
-  SetScale(type, a.growth + b.shrink, a.shrink + b.growth, result);
+  SetScale(type, a.growth + ShrinkOfDivisor(b, divisor), a.shrink + b.growth,
+           result);
   return result;
 }
 
