@@ -145,3 +145,13 @@ def test_a_rewrite_keeps_the_files_of_the_test():
     with open("log", "a", buffering=1) as log:
         misfold.check(MODEL, target=lambda _: print("called", file=log))
     assert "called" in Path("log").read_text()
+
+
+def test_mlir_is_text():
+    like = """func.func @f(%x: tensor<2xi32>) -> tensor<2xi32> {
+      %y = "tosa.abs"(%x) : (tensor<2xi32>) -> tensor<2xi32>
+      return %y : tensor<2xi32>
+    }"""
+    report = failure_of(lambda text: text.replace('"tosa.abs"', '"tosa.identity"'), like)
+    assert "wrong-value" in report
+    assert "tosa.abs(x)" in report

@@ -1,5 +1,6 @@
 #include "oracle/verdict.h"
 
+#include "absl/algorithm/container.h"
 #include "interp/shared_values.h"
 #include "oracle/judgement.h"
 
@@ -7,6 +8,14 @@ namespace misfold {
 namespace {
 
 // Compares by enclosures, so that a difference is a proof.
+// As from a divisor whose enclosure holds zero, and whose value is zero.
+bool HasUndecidedSpecial(const Tensor& value) {
+  return IsFloat(value.type()) && (value.Marks() & kUndecided) != 0 &&
+         absl::c_any_of(value.elements(), [](const Element& x) {
+           return (x.marks & kUndecided) != 0 && !std::isfinite(x.real());
+         });
+}
+
 class EnclosedReference final : public Reference {
  public:
   EnclosedReference(const Graph& graph, absl::Span<const Tensors> inputs,
@@ -71,6 +80,7 @@ class EnclosedReference final : public Reference {
     EvaluateWatched(graph_, inputs_[set], budget_,
                     [&](NodeId /*id*/, const Tensor& value) {
                       in_original |= value.Marks();
+                      if (HasUndecidedSpecial(value)) in_original |= kSpecial;
                     })
         .IgnoreError();
     for (Tensor& output : rewritten_[set]) {

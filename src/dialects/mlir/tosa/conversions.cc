@@ -121,8 +121,11 @@ Lowered LowerRescale(const Site& in) {
   const Value limited = is_wide ? x : scaled;
   const Value end =
       is_wide ? x.Scalar(1).Apply("shift-left", shift + -1) : x.Scalar(0x1p31);
-  return Saturated(scaled + output_zp, to)
+  // The zero point is added in 32 bits, and that must not overflow either.
+  const Value sum = scaled + output_zp;
+  return Saturated(sum, to)
       .As(in.declared_type())
+      .OnlyWhere(sum.As(DType::kS32).As(DType::kS64).Is(Direction::kEq, sum))
       .OnlyWhere(
           limited.Is(Direction::kLt, end)
               .Apply("and", limited.Is(Direction::kGe, end.Core("negate"))));

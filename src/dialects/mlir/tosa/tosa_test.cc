@@ -52,6 +52,10 @@ TEST(Tosa, RescaleFollowsItsRoundingModeAndSigns) {
                       "shift={31}, output_zp=1",
                       {"s32[3] {3,-3,1000}"}),
             "[3, 0, 127]");
+  EXPECT_EQ(TosaValue("s8[2] tosa.rescale(a), multiplier={16384}, shift={14}, "
+                      "output_zp=1, scale32=0",
+                      {"s32[2] {2147483646,2147483647}"}),
+            "[127, ?]");
   // 5 / 4 is first rounded to 3 / 2.
   const std::string quarter = "(a), multiplier={1073741824}, shift={32}";
   EXPECT_EQ(TosaValue("s32[2] tosa.rescale" + quarter, {"s32[2] {5,-6}"}),
@@ -126,6 +130,7 @@ TEST(Tosa, GeneratedGraphsEvaluateAndSurviveEachText) {
   std::set<const Op*> seen;
   std::vector<std::string> texts;
   for (int i = 0; i < 600; ++i) {
+    if (i % 20 == 0) generator.ShuffleWeights(random);
     Graph graph = generator.Generate(random);
     if (i % 2 == 1) graph = Mutate(generator, graph, random).value_or(graph);
     const std::string text = tosa::TextOf(graph).value();
