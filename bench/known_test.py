@@ -52,7 +52,10 @@ class PageTest(TestCase):
         self.add("untried", {"kind": "skipped"})
         page = self.folder / "docs/findings.md"
         page.parent.mkdir()
+        readme = self.folder / "README.md"
+        readme.write_text("<!-- scripts/findings -->\n- 9 defects\n<!-- End -->\n")
         self.execute(SCRIPT, "page", "--root=.")
+        self.assertIn("-->\n[2 distinct wrong results]", readme.read_text())
         self.assertIn("| opt | opt 1.10 | 2 | 1 | 1 | 1 | 1 | 2 | 1 | 1 | 8 |", page.read_text())
         self.assertIn(r"| A \| B. Its case gives 7, not 2. |", page.read_text())
         self.add("another", WRONG)

@@ -1,6 +1,7 @@
 """Makes docs/findings.md from the reproducers and their recorded replays."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -57,8 +58,8 @@ means the canonicalizer and TOSA's own passes, without options.
 
 Three judgements are [model-labelled](glossary.md#what-comes-out): that a finding is a defect,
 which findings share a cause, and whether a public report describes the same bug. The rest comes
-from [recorded replays](files.md#reproducers). "None found" means that a search of the project's
-issues and pull requests found no report. A *crop* is a pad with negative padding.
+from [recorded replays](files.md#reproducers). "None found" means that no public report is known;
+search the project's tracker before you file one. A *crop* is a pad with negative padding.
 """
 
 
@@ -197,18 +198,44 @@ def _sections(product: str, defects: list[Defect], tried: list[str]) -> Iterable
             yield _table(head, (defect.row() for defect in members))
 
 
-def page_text(reproducers: list[Reproducer]) -> str:
-    tried, newest = all_tried(reproducers), newest_releases(reproducers)
+def _by_product(reproducers: list[Reproducer]) -> dict[str, list[Defect]]:
+    newest = set(newest_releases(reproducers))
     defects = [
-        Defect([one, *(r for r in reproducers if r.about.get("same_as") == one.id)], set(newest))
+        Defect([one, *(r for r in reproducers if r.about.get("same_as") == one.id)], newest)
         for one in reproducers
         if "same_as" not in one.about
     ]
-    by_product = {
+    return {
         product: own
-        for product in dict.fromkeys([*PRODUCTS.values(), *map(product_of, tried)])
+        for product in dict.fromkeys([*PRODUCTS.values(), *(one.product for one in defects)])
         if (own := [defect for defect in defects if defect.product == product])
     }
+
+
+def readme_text(readme: str, reproducers: list[Reproducer]) -> str:
+    """Gives the README the page's headline."""
+    counts = {product: _counts(own) for product, own in _by_product(reproducers).items()}
+    wrong = {product: own[0] for product, own in counts.items() if own[0]}
+    shares = ", ".join(f"{wrong[p]} in {p}" for p in sorted(wrong, key=lambda p: -wrong[p]))
+    total = sum(own[-1] for own in counts.values())
+    paragraph = textwrap.fill(
+        f"[{sum(wrong.values())} distinct wrong results](docs/findings.md) show on newest releases "
+        f"with default settings: {shares}. With crashes, faults of kernels and all others, the "
+        f"list has {total} defects. What counts as one defect is model-labelled.",
+        width=110,
+        break_on_hyphens=False,
+    )
+    return re.sub(
+        r"(<!-- scripts/findings .*?-->\n).*?(<!-- End)",
+        lambda old: f"{old[1]}{paragraph}\n{old[2]}",
+        readme,
+        flags=re.S,
+    )
+
+
+def page_text(reproducers: list[Reproducer]) -> str:
+    tried, newest = all_tried(reproducers), newest_releases(reproducers)
+    by_product = _by_product(reproducers)
     rows = [
         [
             product,
@@ -217,7 +244,7 @@ def page_text(reproducers: list[Reproducer]) -> str:
         ]
         for product, own in by_product.items()
     ]
-    total = _counts(defects)
+    total = _counts([defect for own in by_product.values() for defect in own])
     head = [
         "Product",
         "Newest release",

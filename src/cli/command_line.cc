@@ -130,9 +130,10 @@ class CommandLine {
 
   void AddGraphs(CLI::App* command, const char* name, int count) {
     command
-        ->add_option(name, flags_.paths,
-                     "HLO text, an ONNX model, a finding's folder, or - for "
-                     "standard input")
+        ->add_option(
+            name, flags_.paths,
+            "HLO, ONNX, MLIR, a PyTorch program, a finding's folder, or - for "
+            "standard input")
         ->required()
         ->expected(count);
     command
