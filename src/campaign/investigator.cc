@@ -272,6 +272,10 @@ absl::StatusOr<bool> Investigator::Confirms(const Cutter& cutter,
       const Specimen isolated,
       ExamineFor(known.symptom, target_, *alone, std::move(options)));
   if (!CanCause(known.symptom, isolated.symptom())) return false;
+  // Alone, the ops have no user that a wrong shape could give a wrong value.
+  if (known.symptom.kind == Kind::kWrongShape &&
+      isolated.symptom().kind == Kind::kWrongValue)
+    return false;
   // A long pattern that has no repair matches every near miss of its motif, and
   // would hide the wrong results of all those that have one.
   if (repair.empty() && (!IsLongPattern(isolated.graph) ||
