@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "campaign/investigator.h"
+#include "embed/pass.h"
 #include "findings/store.h"
 #include "targets/sample/faults.h"
 #include "testing/testing.h"
@@ -29,6 +30,31 @@ TEST(Investigator, ACampaignTakesNoEstimateForAFinding) {
   EXPECT_TRUE(Investigator(*target, ledger, {}).Failing(estimated));
   EXPECT_FALSE(
       Investigator(*target, ledger, {.needs_proof = true}).Failing(estimated));
+}
+
+TEST(Investigator, AWrongShapeHidesNoWrongValueOfTheSameOp) {
+  // The negation of a scalar gets an axis, and any other is dropped.
+  const std::unique_ptr<Target> target = MakePassTarget([](Graph graph) {
+    if (graph[graph.root].op->name != "negate") return graph;
+    if (graph.size() == 2 && graph[0].shape.ToString() == "s32[]")
+      return Parse("x = s32[] parameter(0) y = s32[1] reshape(x)");
+    if (graph[graph.root].shape.rank() > 0)
+      graph.root = graph[graph.root].operands[0];
+    return graph;
+  });
+  const Scratch scratch;
+  std::vector<Kind> kinds;
+  Ledger ledger(scratch / "out", [&](const Finding& finding) {
+    kinds.push_back(finding.verdict.kind);
+  });
+  Investigator investigator(*target, ledger, {});
+  for (const char* lines : {"x = s32[] parameter(0) y = s32[] negate(x)",
+                            "x = s32[3] parameter(0) y = s32[3] negate(x)"})
+    ASSERT_EQ(
+        investigator.Investigate(Examine(*target, Parse(lines), {}).value()),
+        absl::OkStatus());
+  EXPECT_THAT(kinds,
+              testing::ElementsAre(Kind::kWrongShape, Kind::kWrongValue));
 }
 
 class PlantedFault : public testing::TestWithParam<sample::Fault> {};
