@@ -72,10 +72,21 @@ TEST(Aten, ACopyBetweenOverlappingPartsIsNotACopyOfTheOldValues) {
     return AtenProgram("def f(x: \"s32[4]\"):\n x[1:4] = " + source).value();
   };
   const Graph safe = shift("x[0:3].clone()");
-  EXPECT_EQ(Judge(safe, {.stages = {{.graph = shift("x[0:3]")}}},
-                  {ParseInputs(safe, "[[1, 2, 3, 4]]")})
-                .kind,
-            Kind::kWrongValue);
+  const auto kind_on = [&](const std::string& inputs) {
+    return Judge(safe, {.stages = {{.graph = shift("x[0:3]")}}},
+                 {ParseInputs(safe, inputs)})
+        .kind;
+  };
+  EXPECT_EQ(kind_on("[[1, 2, 3, 4]]"), Kind::kWrongValue);
+  EXPECT_EQ(kind_on("[[1, 1, 1, 4]]"), Kind::kNone);
+}
+
+TEST(Aten, TheFlashKernelDoesNotBroadcastItsBatch) {
+  EXPECT_THAT(RunAten(R"(q: "f32[1,1,1,2]", k: "f32[2,1,1,2]")",
+                      "return "
+                      "torch.ops.aten._scaled_dot_product_flash_attention_for_"
+                      "cpu(q, k, k)"),
+              HasSubstr("does not broadcast"));
 }
 
 TEST(Aten, ErrorsNameThePlaceAndTheCause) {

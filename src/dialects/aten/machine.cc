@@ -1,6 +1,6 @@
 #include "dialects/aten/machine.h"
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -196,19 +196,24 @@ absl::StatusOr<NodeId> Machine::SourceOfWrite(const Arguments& positional,
   MISFOLD_ASSIGN_OR_RETURN(const Tensor targets, ValueOfConstants(written));
   MISFOLD_ASSIGN_OR_RETURN(const Tensor origins, ValueOfConstants(read));
   Tensor is_spoiled(targets.shape().WithType(DType::kPred));
-  absl::flat_hash_set<int64_t> changed;
+  Tensor writers(targets.shape());
+  absl::flat_hash_map<int64_t, int64_t> writer_of;
   for (int64_t i = 0; i < targets.size(); ++i) {
-    is_spoiled[i] =
-        Element::Integer(changed.contains(origins.At(i).bits) ? 1 : 0);
+    const auto writer = writer_of.find(origins.At(i).bits);
+    is_spoiled[i] = Element::Integer(writer != writer_of.end() ? 1 : 0);
+    writers[i] =
+        Element::Integer(writer != writer_of.end() ? writer->second : i);
     if (targets.At(i).bits != origins.At(i).bits)
-      changed.insert(targets.At(i).bits);
+      writer_of[targets.At(i).bits] = i;
   }
   if (IsAllZeros(is_spoiled)) return Read(source);
-  const NodeId mask = graph_.Append({.op = ops_.Find("constant"),
-                                     .shape = is_spoiled.shape(),
-                                     .literal = is_spoiled});
-  return AddCall("overwritten",
-                 {Argument::Of(Read(source)), Argument::Of(mask)});
+  const auto constant = [&](const Tensor& value) {
+    return Argument::Of(graph_.Append({.op = ops_.Find("constant"),
+                                       .shape = value.shape(),
+                                       .literal = value}));
+  };
+  return AddCall("overwritten", {Argument::Of(Read(source)),
+                                 constant(is_spoiled), constant(writers)});
 }
 
 absl::StatusOr<Argument> Machine::CallInPlace(absl::string_view callee,

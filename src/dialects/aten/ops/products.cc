@@ -146,6 +146,15 @@ Lowered LowerAttention(const Call& call) {
   return both.Part(0);
 }
 
+Lowered LowerFlashAttention(const Call& call) {
+  MISFOLD_REQUIRE(call[0].rank() == 4 && call[1].size(0) == call[0].size(0) &&
+                      call[2].size(0) == call[0].size(0) &&
+                      call[1].size(1) == call[2].size(1) &&
+                      call[1].size(1) <= call[0].size(1),
+                  "it needs rank 4, and does not broadcast");
+  return Attention(call);
+}
+
 NodeId DrawAttention(Drawing& d) {
   if (d.rank() < 3) return kNoNode;
   Ints sizes = d.dims();
@@ -207,8 +216,8 @@ Definitions ProductOps() {
       {"_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, "
        "Tensor value, Scalar dropout_p=0.0, bool is_causal=False, *, Index? "
        "attn_mask=None, Scalar? scale=None)",
-       Attention, Promotion::kSame, kFloatTypes, kAnyLayout, 0, nullptr,
-       kAtenOnly},
+       LowerFlashAttention, Promotion::kSame, kFloatTypes, kAnyLayout, 0,
+       nullptr, kAtenOnly},
   };
 }
 

@@ -350,6 +350,19 @@ Definition WriteBack(absl::string_view signature, Lowered (*lower)(const Call&),
           draw,      prefix};
 }
 
+// The source of a copy. Where `mask` is set, an element is overwritten before
+// it is read, with the one at the offset `by`. That is harmless if they are
+// equal.
+Lowered LowerOverwritten(const Call& call) {
+  const Value is_intact = Not(call[1]);
+  const Value by = call.Get("by");
+  if (!by) return call[0].OnlyWhere(is_intact);
+  const Value source = call[0].BroadcastTo(call[1].dims());
+  const Value other = source.Reshaped({source.count()}).Taken(0, by);
+  return source.OnlyWhere(
+      is_intact.Apply("or", source.Is(Direction::kEq, other)));
+}
+
 }  // namespace
 
 Definitions ViewOps() {
@@ -450,12 +463,8 @@ Definitions ViewOps() {
       WriteBack("diagonal_scatter(Tensor self, Tensor src, int offset=0, dim "
                 "dim1=0, dim dim2=1)",
                 LowerWriteBack<DiagonalOf>, 1, DrawDiagonalScatter),
-      // A copy whose source is overwritten, where `mask` is set, before it is
-      // read.
-      Moving(
-          "overwritten(Tensor self, Mask mask)",
-          [](const Call& c) -> Lowered { return c[0].OnlyWhere(Not(c[1])); }, 0,
-          nullptr, "misfold."),
+      Moving("overwritten(Tensor self, Mask mask, Index? by=None)",
+             LowerOverwritten, 0, nullptr, "misfold."),
       {"as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, "
        "int? storage_offset=None)",
        LowerWriteBack<StridedOf>},

@@ -237,6 +237,7 @@ def main() -> None:
         ("option", "execute=some"),
         ("preset", "torch.compile execute=only"),
         ("list", "|".join(["passes=", *SWITCHES, *PRE_GRAD_OPTIONS, *POST_GRAD_OPTIONS])),
+        misfold_worker.allow("approximate-functions", ["execute"], "erf in ATen/cpu/vec/vec256"),
         *misfold_worker.rule_fields(pipeline.rules()),
     ]
     # Otherwise each full collection would go through all of PyTorch.
