@@ -74,16 +74,6 @@ def bench_jax() -> None:
     )
 
 
-def bench_torch() -> None:
-    target = "--target=torch@2.14.1"
-    speed = rate(target, "--runs=10000")
-    # The difference leaves out the start of PyTorch. Random seeds keep its caches from helping.
-    short, long = [fuzz(target, "--set=execute=only", f"--runs={runs}")[0] for runs in (8, 48)]
-    loop = (long["graphs"] - short["graphs"]) / (long["cpu_seconds"] - short["cpu_seconds"])
-    print(f"torch.compile and run  {loop:6.2f} graphs per CPU second")
-    print(f"misfold                {speed:6.2f} graphs per CPU second {speed / loop:5.1f} x")
-
-
 def nnsmith_cost(program: str, seconds: int) -> tuple[int, float]:
     """Returns the graphs and CPU seconds of one of NNSmith's campaigns."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)

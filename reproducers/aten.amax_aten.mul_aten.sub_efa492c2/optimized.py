@@ -1,0 +1,18 @@
+import torch
+
+
+def f(x: "s32[]"):
+    mul = x * 2.0
+    convert_element_type = torch.ops.prims.convert_element_type(mul, torch.int32)
+    mul2 = x * 1
+    amax2 = torch.amax(mul2, [], keepdim=True)
+    sub = mul2 - amax2
+    mul3 = sub * 2.0
+    amax3 = torch.amax(convert_element_type, [], keepdim=True)
+    sub2 = convert_element_type - amax3
+    full = torch.full([], True, dtype=torch.bool)
+    logical_not = torch.logical_not(full)
+    any = torch.any(logical_not, [], keepdim=True)
+    logical_not2 = torch.logical_not(any)
+    y = torch.where(logical_not2, mul3, sub2)
+    return y

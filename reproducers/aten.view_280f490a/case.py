@@ -1,0 +1,16 @@
+import torch
+
+
+def f(x: "f32[1,2,1,2]", w: "f32[2,2,2,2]", u: "s32[]", v: "f32[2,2,2,2]"):
+    view = x.view([2, 1, 2])
+    view2 = w.view([2, -1, 2])
+    transpose = view2.transpose(1, 2)
+    bmm = torch.bmm(view, transpose)
+    view3 = bmm.reshape([-1])
+    add = view3 + u
+    view4 = add.reshape([4, 1, -1])
+    softmax = torch.softmax(view4, 2)
+    view5 = v.view([4, -1, 2])
+    bmm2 = torch.bmm(softmax, view5)
+    y = bmm2.reshape([2, 2, 1, 2])
+    return y

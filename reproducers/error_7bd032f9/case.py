@@ -1,0 +1,10 @@
+import torch
+
+
+def f(x: "s32[3,1]"):
+    unbind = torch.unbind(x)
+    part = unbind[0]
+    part2 = unbind[1]
+    part3 = unbind[2]
+    y = torch.cat([part, part2, part3])
+    return y
