@@ -242,11 +242,28 @@ class ModuleReader {
       scanner_.FailAt(start, Invalid(name, " is not defined before this use"));
       return kNoNode;
     }
-    const Shape& shape = graph_[found->second].shape;
+    NodeId id = found->second;
+    while (scanner_.ok() && scanner_.Accept('#')) id = ReadElementOf(id, start);
+    const Shape& shape = graph_[id].shape;
     if (stated && *stated != shape)
       scanner_.FailAt(start, Invalid(name, " is ", shape.ToString(), ", not ",
                                      stated->ToString()));
-    return found->second;
+    return id;
+  }
+
+  // Newer dumps write `t#1` for an element of a tuple.
+  NodeId ReadElementOf(NodeId tuple, size_t start) {
+    const int64_t index = scanner_.Integer();
+    const Shape& shape = graph_[tuple].shape;
+    if (!scanner_.ok() || index < 0 || index >= std::ssize(shape.parts)) {
+      scanner_.FailAt(start,
+                      Invalid(shape.ToString(), " has no element ", index));
+      return tuple;
+    }
+    return graph_.Append({.op = ops_.Find("get-tuple-element"),
+                          .shape = shape.parts[index],
+                          .operands = {tuple},
+                          .attributes = {{index}}});
   }
 
   void ReadAttributes(Node& node, size_t op_start) {

@@ -102,6 +102,17 @@ TEST(Reader, ReadsTopKBeforeAndAfterABackEnd) {
 }
 
 // The bits are those of lax.rng_bit_generator on a CPU.
+TEST(Reader, ReadsTheShortFormOfATuplesElement) {
+  const std::string tuples =
+      "x = s32[] parameter(0) c = s32[] constant(2) t = (s32[], s32[]) "
+      "tuple(x, "
+      "c) u = ((s32[], s32[])) tuple(t) ";
+  EXPECT_EQ(Eval(tuples + "y = s32[] subtract(%t#0, s32[] u#0#1)", "[7]"), "5");
+  EXPECT_THAT(
+      ParseOwnText(Module(tuples + "y = s32[] negate(t#2)")).status().message(),
+      HasSubstr("(s32[], s32[]) has no element 2"));
+}
+
 TEST(Reader, ReadsRandomOps) {
   EXPECT_EQ(
       Eval("s = u64[2] constant({1, 2}) y = (u64[2], u32[5]) "
