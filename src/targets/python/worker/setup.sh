@@ -64,6 +64,8 @@ elif [[ ! -e $folder/fetched ]]; then
 fi
 # The reader of MLIR asks this tool to translate custom syntax.
 [[ $name != iree ]] || ln -sfn "$folder"/venv/lib/python3*/site-packages/iree/compiler/_mlir_libs/iree-opt "$folder/opt"
-printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$folder/venv/bin/python" "$here/$script" >"$folder/unfinished"
+# The modules were installed uncompiled, and must not be compiled anew at every start.
+printf '#!/usr/bin/env bash\nunset PYTHONDONTWRITEBYTECODE\nexec %q %q "$@"\n' \
+  "$folder/venv/bin/python" "$here/$script" >"$folder/unfinished"
 chmod +x "$folder/unfinished"
 mv "$folder/unfinished" "$folder/$worker"
