@@ -259,8 +259,13 @@ class SizeChooser {
   absl::Status Admit(const Binding& binding) {
     MISFOLD_ASSIGN_OR_RETURN(const CaseFile read, unbound_.Bind(binding));
     const Graph& graph = read.graph;
-    const bool is_chosen = !open_.empty() || !binding.values.empty();
-    if (is_chosen) {
+    // The reader makes up a value for an input that decides a shape.
+    const bool is_made_up =
+        !unbound_.is_settled() && binding.values.empty() &&
+        absl::c_any_of(graph.nodes, [](const Node& node) {
+          return node.op->name == "parameter" && node.literal.has_value();
+        });
+    if (!open_.empty() || !binding.values.empty() || is_made_up) {
       const std::string file = NameOf(unbound_.path());
       MISFOLD_REQUIRE(graph.result_shape().element_count() > 0, file,
                       ": outputs: all are empty");
@@ -269,6 +274,9 @@ class SizeChooser {
           obeys_declarations_ ? CheckDeclarations(model_, graph, binding.sizes)
                               : absl::OkStatus();
       broke_declarations_ = broke_declarations_ || !declared.ok();
+      // With this code, Try looks for another value.
+      if (is_made_up && !declared.ok())
+        return At(file, absl::UnimplementedError(declared.message()));
       MISFOLD_RETURN_IF_ERROR(At(file, declared));
     }
     const bool is_large = ElementsOfAllNodes(graph) > kLargeModelElements;

@@ -79,7 +79,8 @@ void NameNodesAfter(const Graph& original, Graph& rewritten) {
         node.attribute(0) < std::ssize(inputs))
       node.name = original[inputs[node.attribute(0)]].name;
   }
-  if (rewritten[rewritten.root].name.empty())
+  if (rewritten[rewritten.root].name.empty() &&
+      original[original.root].op->role != Role::kParameter)
     rewritten[rewritten.root].name = original[original.root].name;
   NameTheRest(rewritten, std::move(taken));
 }

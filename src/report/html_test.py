@@ -16,7 +16,7 @@ const seen = {rows: shown().length, images: document.images.length};
 document.querySelectorAll("#list th")[5].click();
 seen.sorted = hits();
 const filter = document.querySelector("#filter");
-filter.value = "ONERROR";
+filter.value = "IMG SRC";
 filter.dispatchEvent(new Event("input"));
 seen.filtered = shown().map((row) => row.cells[2].textContent);
 const section = document.querySelector("section:not([hidden])");
