@@ -27,7 +27,8 @@ function(misfold_script_test script)
   if(MISFOLD_TESTS)
     get_filename_component(name ${script} NAME)
     add_test(NAME ${name} COMMAND python3 -B ${script})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+    # These take longest, and with a cost they start first.
+    set_tests_properties(${name} PROPERTIES COST 100 SKIP_RETURN_CODE 77 ENVIRONMENT
                          "MISFOLD_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/src/testing")
   endif()
 endfunction()

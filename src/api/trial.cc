@@ -243,9 +243,9 @@ absl::StatusOr<JudgedCase> JudgeAtEachSize(
             ? std::string(activity)
             : absl::StrCat(activity, " at ", DimsText(bindings[i].sizes), " (",
                            i + 1, " of ", bindings.size(), ")"));
-    MISFOLD_ASSIGN_OR_RETURN(
-        Trial trial,
-        i == 0 ? std::move(next) : MakeTrial(unbound, bindings[i], ranges));
+    if (i > 0) next = MakeTrial(unbound, bindings[i], ranges);
+    MISFOLD_ASSIGN_OR_RETURN(Trial trial,
+                             std::exchange(next, absl::StatusOr<Trial>()));
     const bool is_last = i + 1 == bindings.size();
     if (is_last) unbound.FreeModel();
     MISFOLD_RETURN_IF_ERROR(judge(trial, is_last));

@@ -155,8 +155,8 @@ Row ScalarBody::ApplyInAnyOrder(const Row& start, std::vector<Update> updates) {
   if (OperationCount(body_) == 0) {
     // The body returns one of its operands, so the result depends only on which
     // update comes last.
-    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `allow`
-    // edits it.
+    // A copy, since `allow` edits `result`.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const Row printed = result;
     for (const Update& update : updates) allow(Apply(printed, {update}));
   } else if (updates.size() <= kMostPermuted) {

@@ -103,9 +103,7 @@ void LoadDoubles(const Tensor& tensor, int64_t start, int64_t count,
   const char* data = tensor.packed()->data();
   switch (tensor.packed()->type()) {
     case DType::kF64:
-      std::memcpy(numbers, data + start * sizeof(double),
-                  count * sizeof(double));
-      return;
+      return LoadAs<double>(data, start, count, numbers);
     case DType::kF32:
       return LoadAs<float>(data, start, count, numbers);
     case DType::kS32:
@@ -134,7 +132,7 @@ bool StoreDoubles(const double* numbers, int64_t start, int64_t count,
   }
   char* data = tensor.packed()->data();
   if (type == DType::kF64) {
-    std::memcpy(data + start * sizeof(double), numbers, count * sizeof(double));
+    StoreAs<double>(numbers, start, count, data);
   } else if (type == DType::kS32) {
     StoreAs<int32_t>(numbers, start, count, data);
   } else {

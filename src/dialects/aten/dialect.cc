@@ -12,6 +12,7 @@ namespace misfold {
 namespace {
 
 // A file in misfold's own form is only read. Any other has to be run.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as Dialect declares it.
 absl::StatusOr<Model> ReadAtenFile(GraphBytes file) {
   if (Extension(file.path) != ".pt2") {
     absl::StatusOr<Graph> own =
@@ -35,8 +36,8 @@ absl::StatusOr<Model> ReadAtenFile(GraphBytes file) {
   return Model{*std::move(graph)};
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): as Dialect declares it.
 absl::StatusOr<Graph> ReadRewrittenProgram(
+    // NOLINTNEXTLINE(performance-unnecessary-value-param)
     GraphBytes file, const std::vector<const Graph*>& relatives) {
   return aten::ReadProgram(Source(file.name, file.bytes), relatives[0]);
 }

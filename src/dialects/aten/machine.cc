@@ -66,11 +66,11 @@ absl::StatusOr<NodeId> Machine::AddCall(absl::string_view callee,
             ? NodeOfCall(graph_, *op, *arguments,
                          is_in_place && SchemaOf(*op)->Is(kHasInPlace))
             : arguments.status();
-    absl::StatusOr<NodeId> id =
-        node.ok() ? Add(*std::move(node)) : node.status();
+    const bool fits = node.ok();
+    absl::StatusOr<NodeId> id = fits ? Add(*std::move(node)) : node.status();
     if (id.ok()) return id;
     // The form whose parameters fit knows best what is wrong.
-    if (failure.ok() || node.ok()) failure = At(callee, id.status());
+    if (failure.ok() || fits) failure = At(callee, id.status());
   }
   return failure.ok() ? absl::UnimplementedError(
                             absl::StrCat("misfold has no op ", callee))
