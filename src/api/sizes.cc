@@ -259,12 +259,8 @@ class SizeChooser {
   absl::Status Admit(const Binding& binding) {
     MISFOLD_ASSIGN_OR_RETURN(const CaseFile read, unbound_.Bind(binding));
     const Graph& graph = read.graph;
-    // The reader makes up a value for an input that decides a shape.
     const bool is_made_up =
-        !unbound_.is_settled() && binding.values.empty() &&
-        absl::c_any_of(graph.nodes, [](const Node& node) {
-          return node.op->name == "parameter" && node.literal.has_value();
-        });
+        binding.values.empty() && HasMadeUpShapeInput(unbound_, graph);
     if (!open_.empty() || !binding.values.empty() || is_made_up) {
       const std::string file = NameOf(unbound_.path());
       MISFOLD_REQUIRE(graph.result_shape().element_count() > 0, file,
@@ -297,6 +293,13 @@ class SizeChooser {
 };
 
 }  // namespace
+
+bool HasMadeUpShapeInput(const UnboundCase& unbound, const Graph& graph) {
+  return !unbound.is_settled() &&
+         absl::c_any_of(graph.nodes, [](const Node& node) {
+           return node.op->name == "parameter" && node.literal.has_value();
+         });
+}
 
 absl::StatusOr<std::vector<Binding>> ChooseBindings(
     const UnboundCase& unbound) {

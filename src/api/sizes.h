@@ -16,6 +16,10 @@ namespace misfold {
 // empty, are left out.
 absl::StatusOr<std::vector<Binding>> ChooseBindings(const UnboundCase& unbound);
 
+// Whether the reader gave `graph` a value of its own choice for an input that
+// decides a shape. It may contradict the shapes that the model declares.
+bool HasMadeUpShapeInput(const UnboundCase& unbound, const Graph& graph);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_API_SIZES_H_

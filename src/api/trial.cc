@@ -231,7 +231,9 @@ absl::StatusOr<JudgedCase> JudgeAtEachSize(
                                    ? MakeTrial(unbound, {}, ranges)
                                    : absl::UnimplementedError("");
   std::vector<Binding> bindings(1);
-  if (absl::IsUnimplemented(next.status()) && !unbound.is_settled()) {
+  if (next.ok()
+          ? HasMadeUpShapeInput(unbound, next->graph)
+          : absl::IsUnimplemented(next.status()) && !unbound.is_settled()) {
     observer.OnActivity("choosing sizes");
     MISFOLD_ASSIGN_OR_RETURN(bindings, ChooseBindings(unbound));
     next = MakeTrial(unbound, bindings[0], ranges);
