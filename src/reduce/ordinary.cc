@@ -61,11 +61,36 @@ bool IsWrongByChance(const Specimen& specimen) {
   });
 }
 
+// As where an index is written to twice. Chance then often hits a right value.
+bool HasSeveralRightValues(const Verdict& verdict) {
+  return absl::c_none_of(verdict.wrong, [&](ElementPlace place) {
+    return verdict.expected[place.output].At(place.offset).exact();
+  });
+}
+
 // 0 for the cases that are best to report.
 int Oddness(const Specimen& specimen) {
-  if (!DegeneracyOf(specimen.graph, specimen.outcome.verdict.inputs).empty())
-    return 2;
-  return IsWrongByChance(specimen) ? 1 : 0;
+  const Verdict& verdict = specimen.outcome.verdict;
+  if (!DegeneracyOf(specimen.graph, verdict.inputs).empty()) return 3;
+  if (!IsWrongByChance(specimen)) return 0;
+  return HasSeveralRightValues(verdict) ? 2 : 1;
+}
+
+// Reduction turns indices into zeros. This makes them all different again.
+bool CountIntegerConstantsDown(Graph& graph) {
+  bool has_changed = false;
+  for (Node& node : graph.nodes) {
+    if (node.op->role != Role::kConstant || node.shape.is_tuple() ||
+        !IsInteger(node.shape.type) || node.literal.size() < 2)
+      continue;
+    Tensor counted(node.shape);
+    auto number = static_cast<double>(counted.size());
+    for (Element& x : counted.mutable_elements())
+      x = Element::Of(node.shape.type, --number);
+    node.literal = std::move(counted);
+    has_changed = true;
+  }
+  return has_changed && Mend(graph);
 }
 
 Tensor SmallNumbers(const Shape& shape, Random& random) {
@@ -132,6 +157,7 @@ std::vector<Graph> OrdinaryVariants(const Graph& graph, Random& random) {
     if (other != type)
       add([&](Graph& edited) { return ChangeType(edited, type, other); });
   }
+  add(CountIntegerConstantsDown);
   return variants;
 }
 

@@ -1,6 +1,7 @@
 """The target torch. Each start of PyTorch takes seconds, and no test here compiles C++."""
 
 import json
+import re
 
 from harness import BUILD, CACHE, TestCase, main
 
@@ -96,6 +97,19 @@ class TorchTest(TestCase):
         (self.folder / "bug.py").write_text(script)
         run = self.execute(*without_probes, CACHE / TARGET / "venv/bin/python", "bug.py", status=1)
         self.assertIn("Tensor-likes are not", run.stderr)
+
+    def test_a_reduced_case_writes_no_index_twice(self):
+        self.require_target(TARGET)
+        (self.folder / "case.py").write_text(
+            'def f(x: "s32[3]"):\n'
+            "    y = torch.ops.aten.index_put_(x, [torch.tensor([0, 2, 0])], x.clone())\n"
+            "    return ()\n"
+        )
+        flags = ["--target", TARGET, "--set=execute=false", "--out=out"]
+        self.misfold("reduce", "case.py", *flags, status=1)
+        (case,) = self.folder.glob("out/findings/*/case.py")
+        indices = json.loads(re.search(r"torch\.tensor\((\[.*?\])", case.read_text())[1])
+        self.assertEqual(len({index % 3 for index in indices}), len(indices), indices)
 
     def test_the_reference_agrees_with_eager_pytorch(self):
         self.require_target(TARGET)
