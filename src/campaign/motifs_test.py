@@ -10,6 +10,7 @@ from harness import ROOT, TestCase, main
 MISCOMPILED = {
     "onnxruntime@1.26.0": {"attention_distilbert", "weight_only_blocks"},
     "onnxoptimizer@0.4.2": {"qkv"},
+    "torch@2.14.1": {"attention_padding"},
 }
 # They have a LayerNormalization from before opset 17, which only ONNX Runtime knows.
 FOR_ONNX_RUNTIME = {"attention_bert", "embedding_bert"}
@@ -17,7 +18,7 @@ SIZES = {"batch": 2, "length": 3, "rows": 5}
 
 
 class MotifsTest(TestCase):
-    def judge(self, dialect, target, unjudged=()):
+    def judge(self, dialect, target, unjudged=(), flags=()):
         self.require_target(target)
         expected = {}
         for motif in (ROOT / "corpus" / dialect).iterdir():
@@ -30,7 +31,7 @@ class MotifsTest(TestCase):
             expected[motif.stem] = "not judged" if motif.stem in unjudged else "none"
         expected.update(dict.fromkeys(MISCOMPILED.get(target, ()), "still failing"))
 
-        run = self.misfold("replay", ".", "--target", target, status=None)
+        run = self.misfold("replay", ".", "--target", target, *flags, status=None)
         rows = re.findall(r"^(\w+) +none +(none|still failing|not judged)", run.stdout, re.M)
         self.assertEqual(set(rows), set(expected.items()), run.stderr)
 
@@ -48,6 +49,12 @@ class MotifsTest(TestCase):
 
     def test_onnxscript(self):
         self.judge("onnx", "onnxscript@0.7.2", FOR_ONNX_RUNTIME)
+
+    def test_torch(self):
+        self.judge("aten", "torch@2.14.1", flags=["--set=execute=false"])
+
+    def test_tosa(self):
+        self.judge("tosa", "tosa@22")
 
 
 if __name__ == "__main__":
