@@ -166,6 +166,17 @@ class PastedHloTest(FilesTest):
 
 
 class ModelFilesTest(FilesTest):
+    def test_any_line_end_ends_a_comment(self):
+        inputs = self.write("in.json", "[[1, 2, 3]]")
+        program = '# A sum.\ndef f(x: "f32[3]"):\n    y = x + x  # Twice.\n    return y,\n'
+        for name, text, result in (
+            ("a.onnxtxt", "# A clip.\n" + CLIP, [1, 2, 2]),
+            ("a.py", program, [2, 4, 6]),
+        ):
+            for end in ("\n", "\r\n", "\r"):
+                graph = self.write(name, text.replace("\n", end))
+                self.assertEqual(self.outputs(graph, "--inputs", inputs), [result], (name, end))
+
     def test_a_model_may_be_named_pb(self):
         self.write("model.pb", MODEL.read_bytes())
         self.misfold("diff", "model.pb", "model.pb")

@@ -116,7 +116,7 @@ class ProgramReader {
   }
 
   absl::Status ReadStatement() {
-    if (Accept("\n")) return absl::OkStatus();
+    if (Accept("\n") || Accept("\r")) return absl::OkStatus();
     if (Accept("import")) return Expect("torch");
     if (Accept("def")) return ReadSignature();
     if (Accept("return")) {
@@ -125,7 +125,8 @@ class ProgramReader {
     } else {
       MISFOLD_RETURN_IF_ERROR(ReadAssignment());
     }
-    return Peek().empty() ? absl::OkStatus() : Expect("\n");
+    return Peek().empty() || IsLineBreak(Peek()) ? absl::OkStatus()
+                                                 : Expect("\n");
   }
 
   absl::Status ReadAssignment() {
@@ -178,7 +179,7 @@ class ProgramReader {
     MISFOLD_ASSIGN_OR_RETURN(Argument first, ReadExpression());
     if (Peek() != ",") return first;
     Argument list = Argument::List({std::move(first)});
-    while (Accept(",") && Peek() != "\n" && Peek() != ")") {
+    while (Accept(",") && !IsLineBreak(Peek()) && Peek() != ")") {
       MISFOLD_ASSIGN_OR_RETURN(list.items.emplace_back(), ReadExpression());
     }
     return list;

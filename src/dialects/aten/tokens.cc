@@ -31,17 +31,23 @@ size_t LengthOfToken(absl::string_view text) {
 
 }  // namespace
 
+bool IsLineBreak(absl::string_view token) {
+  return token == "\n" || token == "\r";
+}
+
 std::vector<absl::string_view> TokensOf(absl::string_view text) {
   std::vector<absl::string_view> tokens;
   int depth = 0;
   while (!text.empty()) {
     const char first = text[0];
-    const size_t length = first == '#' ? std::min(text.find('\n'), text.size())
-                                       : LengthOfToken(text);
+    const size_t length =
+        first == '#' ? std::min(text.find_first_of("\r\n"), text.size())
+                     : LengthOfToken(text);
     if (absl::StrContains("([", first)) ++depth;
     if (absl::StrContains(")]", first)) --depth;
-    if (first == '\n' ? depth <= 0
-                      : first != '#' && !absl::ascii_isspace(first))
+    if (IsLineBreak(text.substr(0, 1))
+            ? depth <= 0
+            : first != '#' && !absl::ascii_isspace(first))
       tokens.push_back(text.substr(0, length));
     text.remove_prefix(length);
   }

@@ -27,7 +27,7 @@ class TextAdapter {
     for (size_t i = 0; i < original_.size(); ++i) {
       const char c = original_[i];
       if (c == '#') {
-        i = Find('\n', i);
+        i = BlankComment(i);
       } else if (c == '[' && brackets_.back() == '{' &&
                  absl::StrContains("{)", previous_)) {
         i = BlankNodeName(i);
@@ -59,7 +59,15 @@ class TextAdapter {
     }
   }
 
-  // This and the next return the offset of the last character that they took.
+  // This and the next two return the offset of the last character that they
+  // took. The parser itself would not end a comment at a lone carriage return.
+  size_t BlankComment(size_t start) {
+    const size_t last =
+        std::min(original_.find_first_of("\r\n", start), original_.size()) - 1;
+    Overwrite(start, last, "");
+    return last;
+  }
+
   size_t BlankNodeName(size_t start) {
     const bool is_quoted = original_.substr(start + 1, 1) == "\"";
     const size_t end = Find(']', is_quoted ? Find('"', start + 2) : start);
