@@ -82,6 +82,13 @@ constexpr OpCase kOpCases[] = {
      "= s32[4] select-and-scatter(x, s, z), window={size=2 stride=2}, "
      "select=at_least, scatter=add",
      "[[1,5,7,2], [10,20]]", "[0, 10, 20, 0]"},
+    {"SelectAndScatterIsOpenOnlyWhereItComparesANan",
+     "ge { a = f32[] parameter(0) b = f32[] parameter(1) c = pred[] "
+     "compare(a, b), direction=GE } ENTRY main { "
+     "x = f32[3] parameter(0) s = f32[2] parameter(1) z = f32[] constant(0) y "
+     "= f32[3] select-and-scatter(x, s, z), window={size=2 stride=2 pad=0_1}, "
+     "select=ge, scatter=addf }",
+     R"([["nan",5,"nan"], [10,20]])", "[?, ?, 20]"},
     {"Sort",
      "x = s32[3] parameter(0) y = s32[3] sort(x), dimensions={0}, "
      "to_apply=less",

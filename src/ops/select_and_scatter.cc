@@ -37,19 +37,22 @@ absl::StatusOr<Tensor> EvaluateSelectAndScatter(const Node& node, Operands in,
   ScalarBody scatter(*node.bodies[1], evaluator);
   Tensor result = Tensor::Filled(node.shape, (*in[2])[0]);
   std::map<int64_t, std::vector<ScalarBody::Update>> updates;
+  const auto is_nan = [&](int64_t offset) {
+    return IsFloat(array.type()) && std::isnan(array[offset].real());
+  };
   const auto visit = [&](int64_t place, absl::Span<const int64_t> offsets) {
     int64_t chosen = kOnPadding;
     uint8_t marks = 0;
     for (int64_t offset : offsets) {
       if (offset == kOnPadding) continue;
-      const Element keep = chosen == kOnPadding
-                               ? Element::Integer(0)
-                               : select.Call({array[chosen], array[offset]})[0];
+      if (chosen == kOnPadding) {
+        chosen = offset;
+        continue;
+      }
+      const Element keep = select.Call({array[chosen], array[offset]})[0];
+      marks |= keep.marks_as_choice();
       // With a NaN, select is not transitive, as the specification requires.
-      marks |= keep.marks_as_choice() |
-               (IsFloat(array.type()) && std::isnan(array[offset].real())
-                    ? kUnspecified
-                    : 0);
+      if (is_nan(chosen) || is_nan(offset)) marks |= kUnspecified;
       if (keep.bits == 0) chosen = offset;
     }
     if (chosen == kOnPadding) return;

@@ -76,6 +76,18 @@ TEST(Verdict, OverflowIsApartUnlessAnotherElementIsWrong) {
             "wrong-value");
 }
 
+TEST(Verdict, TheSignOfZeroPicksTheSideOfABranchCut) {
+  const std::string start =
+      "x = f32[] parameter(0) w = f32[] parameter(1) n = f32[] negate(x) ";
+  const auto diff = [&](const char* inputs) {
+    return Diff(start + "y = f32[] atan2(x, w)",
+                start + "y = f32[] atan2(n, w)", inputs);
+  };
+  EXPECT_EQ(diff("[0, -1]"), "float-special");
+  EXPECT_EQ(diff(R"([0, "-inf"])"), "float-special");
+  EXPECT_EQ(diff(R"([1, "-inf"])"), "wrong-value");
+}
+
 TEST(Verdict, ArithmeticOnInfinityIsSpecialAndMovingItIsNot) {
   const std::string start = "x = f32[] parameter(0) z = f32[] constant(0) ";
   EXPECT_EQ(Diff(start + "y = f32[] multiply(x, z)", start, R"(["inf"])"),

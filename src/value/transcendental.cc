@@ -148,11 +148,13 @@ Element Atan2(DType type, const Element& first, const Element& second) {
   const Element y = MaybeFlushed(type, first);
   const Element x = MaybeFlushed(type, second);
   const auto f = [](double a, double b) { return std::atan2(a, b); };
-  if (auto result = IrregularResult(type, y, x, f)) return *result;
+  // On the branch cut, the sign of zero decides.
+  const bool on_cut = Range(type, y).Holds(0) && x.lo <= 0;
+  if (auto result = IrregularResult(type, y, x, f))
+    return result->With(on_cut ? kSpecial : 0);
   const double value = f(y.real(), x.real());
   uint8_t marks = Inherit(y, x);
-  if (Range(type, y).Holds(0) && x.lo <= 0) {
-    // On the branch cut, the sign of zero decides.
+  if (on_cut) {
     if (!y.exact() || (!x.exact() && x.hi >= 0))
       return UndecidedReal(type, value, marks);
     marks |= kSpecial;
