@@ -15,7 +15,7 @@ from misses.evaluator import Arrays, Evaluator
 from misses.formats import CONSTANT, NO_ATTRIBUTE, NO_OP, SWAPPED, Slip, Step, changed_number
 
 ENTRY = "ENTRY main {\n"
-INSTRUCTION = re.compile(r"  (ROOT )?(\S+) = (.+?) ([a-z0-9-]+)\((.*?)\)(, .*)?")
+INSTRUCTION = re.compile(r"  (ROOT )?(\S+) = (.+?) ([a-z0-9-]+)\((.*?)\)(, \w+=.*)?$", re.M)
 ARRAY_TYPE = re.compile(r"\w+(?=\[)")
 # A whole attribute, a part of a window, or an entry of a list.
 DROPPABLE = (
@@ -77,7 +77,7 @@ def drop_attribute(old: Instruction, random: Random) -> Instruction | None:
 
 def change_constant(old: Instruction, random: Random) -> Instruction | None:
     elements = list(re.finditer(r"[^{}, ]+", old.arguments))
-    if old.op != "constant" or not elements:
+    if old.op != "constant" or old.shape.startswith("(") or not elements:
         return None
     element = random.choice(elements)
     dtype = DTYPES[ARRAY_TYPE.findall(old.shape)[0]]
