@@ -35,15 +35,21 @@ Lowered Centred(Value q, Value zero_point, int64_t axis) {
   MISFOLD_ASSIGN_OR_RETURN(const Value offset,
                            Spread(zero_point.As(DType::kS32), q, axis));
   const Value steps = q.As(DType::kS32) - offset;
-  // For s32 the zero point is "supposed to be 0", so a kernel may not read it.
-  return q.type() == DType::kS32 ? steps.Or(q) : steps;
+  if (q.type() != DType::kS32) return steps;
+  // ONNX gives s32 no zero point: it is "supposed to be 0".
+  return steps.OnlyWhere(offset.Is(Direction::kEq, offset.Scalar(0)));
 }
 
 Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
   MISFOLD_ASSIGN_OR_RETURN(const Value factor,
                            SpreadScale(scale, zero_point, q, axis));
   MISFOLD_ASSIGN_OR_RETURN(const Value steps, Centred(q, zero_point, axis));
-  return (steps.As(DType::kF32) * factor.As(DType::kF32)).As(scale.type());
+  const Value step = factor.As(DType::kF32);
+  // A scale of 0 gives a zero, even for a `q` that is unspecified.
+  const Value zero = step.Scalar(0).Or(step.Scalar(-0.0));
+  return step.Is(Direction::kEq, step.Scalar(0))
+      .Choose(zero, steps.As(DType::kF32) * step)
+      .As(scale.type());
 }
 
 Value RealBias(Value bias, Value scale) {
@@ -63,15 +69,15 @@ Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
                   " is no quantized type");
   MISFOLD_ASSIGN_OR_RETURN(const Value divisor,
                            SpreadScale(scale, zero_point, real, axis));
-  Value steps = (real / divisor).As(DType::kF32).Core("round-nearest-even");
-  if (zero_point) {
-    MISFOLD_ASSIGN_OR_RETURN(const Value offset,
-                             Spread(zero_point.As(DType::kF32), real, axis));
-    steps = steps + offset;
-  }
-  return Min(Max(steps.Scalar(static_cast<double>(MinInteger(type))), steps),
-             steps.Scalar(static_cast<double>(MaxInteger(type))))
-      .As(type);
+  const Value steps =
+      (real / divisor).As(DType::kF32).Core("round-nearest-even");
+  const Value lowest = steps.Scalar(static_cast<double>(MinInteger(type)));
+  const Value highest = steps.Scalar(static_cast<double>(MaxInteger(type)));
+  if (!zero_point) return Min(Max(lowest, steps), highest).As(type);
+  MISFOLD_ASSIGN_OR_RETURN(const Value offset,
+                           Spread(zero_point.As(DType::kF32), real, axis));
+  // Saturating first keeps the sum exact, and far from overflow.
+  return (Min(Max(lowest - offset, steps), highest - offset) + offset).As(type);
 }
 
 absl::StatusOr<DynamicSteps> DynamicStepsOf(Value x) {

@@ -239,6 +239,34 @@ TEST(OnnxOps, QuantizationFollowsItsFormulaForAnyScale) {
           .IsExactly({-10}));
 }
 
+TEST(OnnxOps, TheLargestFloatsSaturateWhenQuantized) {
+  const OnnxResult result(
+      "float[3] x = {3.4028234e38, -3.4028234e38, 4}, float s = {1}, "
+      "uint8 z = {3}",
+      "y = QuantizeLinear(x, s, z)");
+  EXPECT_THAT(result.values(), ::testing::ElementsAre(255, 0, 7));
+  EXPECT_FALSE(result.Accepts({3, 0, 7}));
+  EXPECT_FALSE(result.Accepts({255, 3, 7}));
+}
+
+TEST(OnnxOps, AScaleOfZeroGivesZeroWhateverWasQuantized) {
+  const OnnxResult result("float[2] x = {0, -3}, float s = {0}, int8 z = {0}",
+                          "q = QuantizeLinear(x, s, z) "
+                          "y = DequantizeLinear(q, s, z)");
+  EXPECT_EQ(result.excuses(0) & kOpen, 0);
+  EXPECT_TRUE(result.Accepts({0, -0.0}));
+  EXPECT_FALSE(result.Accepts({1, 0}));
+}
+
+TEST(OnnxOps, OnlyZeroIsAZeroPointOfInt32) {
+  const OnnxResult result(
+      "int32[2] x = {5, 5}, float[2] s = {2, 2}, int32[2] z = {0, 1}",
+      "y = DequantizeLinear<axis = 0>(x, s, z)");
+  EXPECT_THAT(result.values(), ::testing::ElementsAre(10, 8));
+  EXPECT_EQ(result.excuses(0), 0);
+  EXPECT_EQ(result.excuses(1), kUnspecified);
+}
+
 TEST(OnnxOps, AQuantizedSumMayWrapOnlyBeyond32Bits) {
   const auto convolve = [](const std::string& bias) {
     return OnnxResult(
