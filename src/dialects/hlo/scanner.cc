@@ -3,7 +3,6 @@
 #include <charconv>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "support/status.h"
 
@@ -16,63 +15,11 @@ bool IsWordCharacter(char c) {
 
 }  // namespace
 
-void Scanner::FailAt(size_t offset, const absl::Status& error) {
-  if (!ok() || error.ok()) return;
-  error_ = source_.ErrorAt(offset, error);
-  position_ = text_.size();
-}
-
-void Scanner::FailExpecting(absl::string_view what) {
-  const size_t start = Position();
-  const absl::string_view token =
-      text_.substr(start, std::clamp<size_t>(Word().size(), 1, 40));
-  FailAt(start, Invalid("expected ", what, ", found ",
-                        token.empty()
-                            ? "the end of the file"
-                            : absl::StrCat("'", absl::CHexEscape(token), "'")));
-}
-
-size_t Scanner::Position() {
-  while (position_ < text_.size()) {
-    const char c = text_[position_];
-    if (absl::ascii_isspace(c)) {
-      ++position_;
-    } else if (c == '/' && Adjacent(1) == '/') {
-      position_ =
-          std::min(text_.find_first_of("\r\n", position_), text_.size());
-    } else if (c == '/' && Adjacent(1) == '*') {
-      const size_t end = text_.find("*/", position_ + 2);
-      if (end == absl::string_view::npos)
-        FailAt(position_, Invalid("this comment is not closed"));
-      position_ = ok() ? end + 2 : text_.size();
-    } else {
-      break;
-    }
-  }
-  return position_;
-}
-
-bool Scanner::Accept(char c) {
-  if (Peek() != c) return false;
-  ++position_;
-  return true;
-}
-
-bool Scanner::Accept(absl::string_view punctuation) {
-  if (!absl::StartsWith(text_.substr(Position()), punctuation)) return false;
-  position_ += punctuation.size();
-  return true;
-}
-
 bool Scanner::AcceptWord(absl::string_view word) {
   const size_t start = Position();
   if (Accept(word) && !IsWordCharacter(Adjacent())) return true;
   Rewind(start);
   return false;
-}
-
-void Scanner::Expect(char c) {
-  if (!Accept(c)) FailExpecting(std::string("'") + c + "'");
 }
 
 absl::string_view Scanner::Word() {

@@ -15,60 +15,11 @@ bool IsWordCharacter(char c) {
 
 }  // namespace
 
-void Lexer::FailAt(size_t offset, const absl::Status& error) {
-  if (ok()) error_ = source_.ErrorAt(offset, error);
-  position_ = text_.size();
-}
-
-void Lexer::FailExpecting(absl::string_view what) {
-  if (!ok()) return;
-  const size_t start = Position();
-  const absl::string_view rest = text_.substr(start, 24);
-  FailAt(start, Invalid("expected ", what, ", found ",
-                        rest.empty()
-                            ? "the end of the file"
-                            : absl::StrCat("'",
-                                           absl::Utf8SafeCEscape(rest.substr(
-                                               0, rest.find_first_of(" \r\n"))),
-                                           "'")));
-}
-
-size_t Lexer::Position() {
-  while (position_ < text_.size()) {
-    const char c = text_[position_];
-    if (absl::ascii_isspace(c)) {
-      ++position_;
-    } else if (c == '/' && absl::StartsWith(text_.substr(position_), "//")) {
-      position_ =
-          std::min(text_.find_first_of("\r\n", position_), text_.size());
-    } else {
-      break;
-    }
-  }
-  return position_;
-}
-
-bool Lexer::Accept(char c) {
-  if (Peek() != c) return false;
-  ++position_;
-  return true;
-}
-
-bool Lexer::Accept(absl::string_view punctuation) {
-  if (!absl::StartsWith(text_.substr(Position()), punctuation)) return false;
-  position_ += punctuation.size();
-  return true;
-}
-
 bool Lexer::AcceptWord(absl::string_view word) {
   const size_t start = Position();
   if (Peek() == word[0] && Word() == word) return true;
   position_ = start;
   return false;
-}
-
-void Lexer::Expect(char c) {
-  if (!Accept(c)) FailExpecting(std::string("'") + c + "'");
 }
 
 absl::string_view Lexer::Word() {
