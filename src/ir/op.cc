@@ -20,10 +20,8 @@ const Op* OpTable::Find(absl::string_view name) const {
 Attributes DefaultAttributes(const Op& op) {
   Attributes attributes(op.fields.size());
   for (const Spelling& spelling : op.spelling) {
-    if (spelling.syntax == Syntax::kInt || spelling.syntax == Syntax::kChoice ||
-        spelling.syntax == Syntax::kReal) {
+    if (spelling.has_one_entry())
       attributes[spelling.field] = {NeutralEntry(op.fields[spelling.field])};
-    }
   }
   return attributes;
 }

@@ -91,6 +91,11 @@ enum WindowField {
 };
 
 struct Spelling {
+  bool has_one_entry() const {
+    return syntax == Syntax::kInt || syntax == Syntax::kChoice ||
+           syntax == Syntax::kReal;
+  }
+
   absl::string_view key;
   Syntax syntax;
   int field = 0;

@@ -8,6 +8,11 @@ namespace {
 absl::Status CheckFields(const Node& node) {
   MISFOLD_REQUIRE(node.attributes.size() == node.op->fields.size(),
                   "wrong number of attributes");
+  for (const Spelling& spelling : node.op->spelling) {
+    MISFOLD_REQUIRE(!spelling.has_one_entry() ||
+                        node.attributes[spelling.field].size() == 1,
+                    "it needs one ", spelling.key);
+  }
   for (size_t f = 0; f < node.attributes.size(); ++f) {
     const Field& field = node.op->fields[f];
     if (field.kind == FieldKind::kReal) continue;
