@@ -1,3 +1,4 @@
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "campaign/motifs.h"
@@ -89,6 +90,32 @@ TEST(Aten, TheFlashKernelDoesNotBroadcastItsBatch) {
               HasSubstr("does not broadcast"));
 }
 
+TEST(Aten, AKernelForHalvesMayRoundItsSteps) {
+  const auto allows = [](const std::string& parameters, const std::string& call,
+                         const std::string& inputs, double value) {
+    const Graph graph =
+        AtenProgram(absl::StrCat("def f(", parameters, "):\n  return ", call))
+            .value();
+    const Element y =
+        Evaluate(graph, ParseInputs(graph, inputs)).value()[0].At(0);
+    return y.lo <= value && value <= y.hi;
+  };
+  const std::string x = "x: \"bf16[]\"";
+  EXPECT_TRUE(allows(x, "x ** -2", "[-59]", 150 * 0x1p-19));
+  EXPECT_FALSE(allows(x, "x ** -2", "[-59]", 147 * 0x1p-19));
+  const std::string pair = R"(x: "f16[]", w: "f16[]")";
+  EXPECT_TRUE(allows(pair, "x // w", "[18432, 23]", 800));
+  EXPECT_FALSE(allows(pair, "x // w", "[18432, 23]", 798));
+  const auto attention_allows = [&](double value) {
+    return allows(
+        R"(q: "f16[1,1,1]", k: "f16[1,2,1]", v: "f16[1,2,1]")",
+        "torch.nn.functional.scaled_dot_product_attention(q, k, v, scale=1.0)",
+        "[[[[1]]], [[[-1], [1]]], [[[-9], [1]]]]", value);
+  };
+  EXPECT_TRUE(attention_allows(-0.1923828125));
+  EXPECT_FALSE(attention_allows(-0.2));
+}
+
 TEST(Aten, ErrorsNameThePlaceAndTheCause) {
   const auto error = [](const std::string& body) {
     return RunAten(R"(x: "f32[2]")", body);
@@ -144,6 +171,21 @@ TEST(Aten, SoDoMotifsAndTheirNearMisses) {
     }
   }
   EXPECT_GT(near_misses, 100);
+}
+
+TEST(Aten, ANearMissKeepsADimThatItsOpRequires) {
+  const Graph graph = AtenProgram(
+                          "def f(x: \"f32[2]\"):\n"
+                          "  low, high = torch.aminmax(x)\n"
+                          "  return low\n")
+                          .value();
+  int siblings = 0;
+  for (const Change& change : SingleChanges(graph)) {
+    if (!absl::StartsWith(change.text, "aten.min_dim stands")) continue;
+    ++siblings;
+    EXPECT_FALSE(Changed(graph, change).has_value());
+  }
+  EXPECT_EQ(siblings, 1);
 }
 
 }  // namespace

@@ -37,10 +37,11 @@ Lowered Difference(const Call& call, int first, int second) {
   return call[first] - other;
 }
 
-Value FlooredQuotient(Value a, Value b) {
+Value FlooredQuotient(Value a, Value b, DType rounded_to) {
   // PyTorch divides what the remainder leaves, so the quotient may be one less.
+  // A vectorized kernel rounds both steps, also in 16 bits.
   if (IsFloat(a.type()))
-    return (a / b * a.Around(1, FormatOf(a.type()).epsilon))
+    return (a / b * a.Around(1, FormatOf(rounded_to).epsilon))
         .Core("floor")
         .Or((a / b).Core("floor"));
   const Value is_adjusted =
@@ -56,7 +57,7 @@ Value UnlessHuge(const Call& call, Value remainder) {
 
 Lowered LowerRoundedDivision(const Call& call) {
   if (call.Choice("rounding_mode") != "trunc")
-    return FlooredQuotient(call[0], call[1]);
+    return FlooredQuotient(call[0], call[1], call.type());
   const Value quotient = call[0] / call[1];
   if (!IsFloat(call.type())) return quotient;
   return Truncated(quotient.As(call.type()).As(quotient.type()));
@@ -68,7 +69,14 @@ Lowered LowerPower(const Call& call) {
     // The kernel takes a root for these, which differs at -0 and -inf.
     if (exponent.is_number() && std::abs(exponent.number) == 0.5)
       return call[0].Core(exponent.number > 0 ? "sqrt" : "rsqrt");
-    return call[0].Apply("power", call[1]);
+    const Value x = call[0];
+    const Value power = x.Apply("power", call[1]);
+    if (!exponent.is_number() || x.type() == call.type() ||
+        (exponent.number != 3 && exponent.number != -2))
+      return power;
+    // For these it multiplies, and may round the square to 16 bits.
+    const Value square = call.Rounded(x * x).As(x.type());
+    return power.Or(exponent.number == 3 ? square * x : x.Scalar(1) / square);
   }
   MISFOLD_REQUIRE(exponent.number >= 0, "an integer has no negative powers");
   if (exponent.is_number())

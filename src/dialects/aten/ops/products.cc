@@ -130,8 +130,11 @@ Lowered Attention(const Call& call) {
                         scores.Iota(scores.size(rank - 2)).Along(0, 2)));
   const Value sees_none = scores.Reduced("maximum", {rank - 1})
                               .Is(Direction::kEq, scores.Scalar(-HUGE_VAL));
-  const Value weights =
+  Value weights =
       sees_none.Choose(scores.Scalar(0), kit::SoftmaxOf(scores, {rank - 1}));
+  // A kernel may round them to 16 bits before it divides by their sum.
+  if (weights.type() != call.type())
+    weights = weights * weights.Around(1, FormatOf(call.type()).epsilon);
   MISFOLD_ASSIGN_OR_RETURN(
       const Value result,
       kit::MatMulOf(weights.As(call.type()).As(weights.type()),
