@@ -18,12 +18,12 @@ def rate(*flags: str) -> float:
     return float(summary["checked"] / summary["cpu_seconds"])
 
 
-def record(target: str, requests: Path, *flags: str) -> None:
-    """Runs the campaign that `rate` runs, and keeps all that it sends to the worker."""
+def record(target: str, requests: Path, *flags: str) -> float:
+    """Like `rate`, and keeps all that the campaign sends to the worker."""
     worker = max((CACHE / target).glob("worker-*"), key=os.path.getmtime)
     tap = 'exec "$0" cpu 3< <(tee -a "$1" <&3 4>&-)'
     command = shlex.join(["bash", "-c", tap, str(worker), str(requests)])
-    fuzz("--seed=1", "--target=worker", f"--set=run={command}", *flags)
+    return rate("--target=worker", f"--set=run={command}", *flags)
 
 
 def ready_targets() -> Iterator[str]:
@@ -57,21 +57,39 @@ def bench_speed() -> None:
         report(target, rate(f"--target={target}", "--time=15s"))
 
 
-def bench_jax() -> None:
-    environment = CACHE / "jax@0.10.2"
-    with tempfile.TemporaryDirectory() as folder:
-        # The seeds that a campaign keeps are a sample of its graphs, in files.
-        speed = rate(f"--target={environment.name}", "--time=300s", f"--corpus={folder}")
-        seeds = sorted(Path(folder).glob("*.hlo"))[:300]
+def report_beside_loop(speed: float, target: str, loop: str, *arguments: Path) -> None:
+    """`loop` compiles one graph at a time, and prints their number and its CPU seconds."""
+    with tempfile.TemporaryDirectory() as empty_cache:
         output = subprocess.check_output(
-            [environment / "venv/bin/python", "-B", ROOT / "bench/jax_loop.py", *seeds],
-            env={**os.environ, "PYTHONPATH": str(ROOT / "src/targets/python/worker")},
+            [CACHE / target / "venv/bin/python", "-B", ROOT / "bench" / loop, *arguments],
+            env={
+                **os.environ,
+                "PYTHONPATH": str(ROOT / "src/targets/python/worker"),
+                "TORCHINDUCTOR_CACHE_DIR": empty_cache,
+                # Compiler processes that outlive the loop would not be counted.
+                "TORCHINDUCTOR_COMPILE_THREADS": "1",
+            },
         )
     graphs, seconds = map(float, output.split())
-    print(f"one graph at a time  {graphs / seconds:6.1f} graphs per CPU second")
-    print(
-        f"misfold              {speed:6.1f} graphs per CPU second {speed * seconds / graphs:5.1f} x"
-    )
+    baseline = graphs / seconds
+    print(f"one graph at a time  {baseline:7.2f} graphs per CPU second")
+    print(f"misfold              {speed:7.2f} graphs per CPU second {speed / baseline:5.1f} x")
+
+
+def bench_jax() -> None:
+    target = "jax@0.10.2"
+    with tempfile.TemporaryDirectory() as folder:
+        # The seeds that a campaign keeps are a sample of its graphs, in files.
+        speed = rate(f"--target={target}", "--time=300s", f"--corpus={folder}")
+        report_beside_loop(speed, target, "jax_loop.py", *sorted(Path(folder).glob("*.hlo"))[:300])
+
+
+def bench_torch() -> None:
+    target = "torch@2.14.1"
+    with tempfile.TemporaryDirectory() as folder:
+        requests = Path(folder, "requests")
+        speed = record(target, requests, "--time=300s")
+        report_beside_loop(speed, target, "torch_loop.py", requests)
 
 
 def nnsmith_cost(program: str, seconds: int) -> tuple[int, float]:

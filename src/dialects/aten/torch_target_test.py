@@ -57,6 +57,12 @@ CASES = {
         {},
         ("invalid-output", "post_grad", "pass_pattern_1/pointless_cumsum_replacement"),
     ),
+    "without_inputs": (
+        "",
+        ["return torch.tensor([0, 0], dtype=torch.int32).clone().sqrt().reciprocal()"],
+        {},
+        ("none",),
+    ),
     "opted_in": (
         'x: "s32[2,1]"',
         ["return torch.cat([x[0], x[1]])"],

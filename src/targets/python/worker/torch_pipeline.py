@@ -266,6 +266,11 @@ class Pipeline:
         observe(group_batch_fusion, "apply_group_batch_fusion", fusion_name, True)
         observe(pre_grad, "sink_cat_after_pointwise", lambda _: "sink_cat_after_pointwise", True)
         observe(freezing, "constant_fold", lambda *_: "constant_fold", True)
+        # Without Dynamo, the fake mode is told from the inputs, and a program may have none.
+        detect = compile_fx.detect_fake_mode
+        compile_fx.detect_fake_mode = lambda *inputs: (
+            detect(*inputs) or (V.fake_mode if self._run else None)
+        )
 
     def stages(self, program: Program, inputs: list[Any], run: Run) -> Generator[str, None, None]:
         """Runs one stage after another, and yields the name of each when it is done."""
