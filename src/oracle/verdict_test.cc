@@ -120,6 +120,22 @@ TEST(Verdict, ADefinedElementMustStayDefined) {
             "wrong-value");
 }
 
+TEST(Verdict, AChoiceInDoubtDoesNotProveAnElementUnspecified) {
+  // 41 / 41 may round to just below 1.
+  const std::string start =
+      "x = s32[] parameter(0) w = f32[] parameter(1) z = s32[] constant(0) ";
+  const auto diff = [&](const std::string& bound) {
+    return Diff(start + "y = s32[] copy(x)",
+                start + "q = f32[] divide(w, w) b = f32[] constant(" + bound +
+                    ") p = pred[] compare(q, b), direction=GE "
+                    "u = s32[] divide(x, z) y = s32[] select(p, x, u)",
+                "[5, 41]");
+  };
+  EXPECT_EQ(diff("0.5"), "none");
+  EXPECT_THAT(diff("1"), HasSubstr("undecided"));
+  EXPECT_EQ(diff("2"), "wrong-value");
+}
+
 TEST(Verdict, ASubnormalOrAMaskExcusesNoOrdinaryDifference) {
   const std::string start =
       "x = f32[] parameter(0) n = f32[] negate(x) c = f32[] parameter(1) e = "

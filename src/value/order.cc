@@ -101,9 +101,13 @@ Element Select(DType type, const Element& condition, const Element& on_true,
                const Element& on_false) {
   const Element& taken = condition.bits != 0 ? on_true : on_false;
   const Element& other = condition.bits != 0 ? on_false : on_true;
-  const bool in_doubt = (condition.marks & kInexact) != 0;
-  return (in_doubt ? Either(type, taken, other) : taken)
-      .With(condition.inherited());
+  if ((condition.marks & kInexact) == 0)
+    return taken.With(condition.inherited());
+  // It is not proved that an unspecified value is the one taken.
+  const bool may_be_specified =
+      ((taken.marks ^ other.marks) & kUnspecified) != 0;
+  return Either(type, taken, other)
+      .With(condition.inherited() | (may_be_specified ? kUndecided : 0));
 }
 
 Element Maximum(DType type, const Element& a, const Element& b) {

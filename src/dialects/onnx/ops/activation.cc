@@ -196,7 +196,11 @@ std::vector<Schema> ActivationOps() {
                       Real("max", FormatOf(DType::kF32).max)},
        .since = 6,
        .lower = [](const Site& s) -> Lowered {
-         return Clipped(s[0], s.Real("min"), s.Real("max")).SpecialWith(s[0]);
+         const Value y = Clipped(s[0], s.Real("min"), s.Real("max"));
+         // Only later versions say which bound wins if they cross.
+         return (s.Real("min") > s.Real("max") ? y.Or(y.Scalar(s.Real("min")))
+                                               : y)
+             .SpecialWith(s[0]);
        },
        .last_opset = UpToOpset<10>},
       {.name = "PRelu",

@@ -258,6 +258,14 @@ TEST(OnnxOps, AScaleOfZeroGivesZeroWhateverWasQuantized) {
   EXPECT_FALSE(result.Accepts({1, 0}));
 }
 
+TEST(OnnxOps, AnOldClipWhoseBoundsCrossGivesEither) {
+  const OnnxResult result("float x = {5}", "y = Clip<min = 1.0, max = 0.0>(x)",
+                          {}, /*opset=*/9);
+  EXPECT_TRUE(result.Accepts({0}));
+  EXPECT_TRUE(result.Accepts({1}));
+  EXPECT_FALSE(result.Accepts({5}));
+}
+
 TEST(OnnxOps, OnlyZeroIsAZeroPointOfInt32) {
   const OnnxResult result(
       "int32[2] x = {5, 5}, float[2] s = {2, 2}, int32[2] z = {0, 1}",
