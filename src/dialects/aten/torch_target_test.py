@@ -100,6 +100,7 @@ class TorchTest(TestCase):
         case = json.loads((finding / "case.json").read_text())
         self.assertEqual((case["pass"], case["shows"]), ("pass_pattern_2/addmm", "default"))
         script = self.misfold("export", finding, "--format=python").stdout
+        self.assertIn("torch.set_num_threads(1)", script)
         (self.folder / "bug.py").write_text(script)
         run = self.execute(*without_probes, CACHE / TARGET / "venv/bin/python", "bug.py", status=1)
         self.assertIn("Tensor-likes are not", run.stderr)

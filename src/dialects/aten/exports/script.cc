@@ -39,6 +39,8 @@ def run(function):
 
 
 if __name__ == "__main__":
+    # The generated code depends on the number of threads, and this was seen with one.
+    torch.set_num_threads(1)
     expected, expected_sharing = run(f)
     with torch._inductor.config.patch(OPTIONS):
         actual, sharing = run(torch.compile(f))
