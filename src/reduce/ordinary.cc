@@ -4,6 +4,7 @@
 #include "dialects/list.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
+#include "ops/common.h"
 #include "oracle/estimate.h"
 #include "reduce/cut.h"
 #include "reduce/reducer.h"
@@ -83,11 +84,10 @@ bool CountIntegerConstantsDown(Graph& graph) {
     if (node.op->role != Role::kConstant || node.shape.is_tuple() ||
         !IsInteger(node.shape.type) || node.literal.size() < 2)
       continue;
-    Tensor counted(node.shape);
-    auto number = static_cast<double>(counted.size());
-    for (Element& x : counted.mutable_elements())
-      x = Element::Of(node.shape.type, --number);
-    node.literal = std::move(counted);
+    const int64_t last = node.literal.size() - 1;
+    node.literal = Tabulate(node.shape, [&](int64_t i) {
+      return Element::Of(node.shape.type, static_cast<double>(last - i));
+    });
     has_changed = true;
   }
   return has_changed && Mend(graph);
