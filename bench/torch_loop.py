@@ -41,7 +41,7 @@ def main() -> None:
             print(f"a graph is left out: {type(error).__name__}", file=sys.stderr)
             continue
         costs.append(cpu_seconds() - start)
-    # The first compile also loads Inductor and precompiles its header.
+    # The costliest is left out: it also loads Inductor, or precompiles its header.
     print(len(costs) - 1, sum(costs) - max(costs))
 
 
