@@ -1,9 +1,9 @@
 #include "campaign/investigator.h"
 
+#include "campaign/culprit.h"
 #include "campaign/repair.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
-#include "oracle/estimate.h"
 #include "reduce/cost.h"
 #include "reduce/cut.h"
 #include "reduce/narrowing.h"
@@ -87,25 +87,6 @@ void Investigator::CountHit(const std::string& id) {
   ledger_.CountHit(id);
 }
 
-// A constant folder that runs a faulty kernel is not at fault itself.
-absl::StatusOr<Specimen> Investigator::WithoutFolding(Specimen specimen) {
-  if (!target_.info().executes || !Parameters(specimen.graph).empty())
-    return specimen;
-  Graph lifted = specimen.graph;
-  for (NodeId id = 0; id < lifted.size(); ++id) {
-    if (lifted[id].op->role == Role::kConstant && !lifted[id].shape.is_tuple())
-      MakeParameter(Ops(), lifted, id, lifted[id].literal);
-  }
-  ForgetNames(lifted);
-  MISFOLD_ASSIGN_OR_RETURN(Specimen executed,
-                           Examine(target_, lifted, specimen.options));
-  const bool is_kernel_fault =
-      executed.symptom().kind == specimen.symptom().kind &&
-      executed.symptom().pass.empty();
-  return is_kernel_fault && Failing(executed) ? std::move(executed)
-                                              : std::move(specimen);
-}
-
 // Shrinking an attribute of a long pattern could lead to another defect of the
 // same fusion. So the reducer accepts only candidates that have the same
 // repair.
@@ -126,20 +107,6 @@ absl::StatusOr<std::string> Investigator::HoldToRepair(const Specimen& specimen,
     return same.has_value();
   };
   return repair->key;
-}
-
-// An earlier pass may be wrong, and only happen to be right on these inputs.
-absl::StatusOr<std::optional<Specimen>> Investigator::EarlierFailure(
-    const Specimen& specimen) {
-  const Verdict& verdict = specimen.outcome.verdict;
-  if (verdict.kind != Kind::kWrongValue || verdict.stage == 0 ||
-      IsModelSized(specimen.graph))
-    return std::nullopt;
-  MISFOLD_ASSIGN_OR_RETURN(Specimen other,
-                           Examine(target_, specimen.graph, specimen.options));
-  if (!Failing(other) || other.outcome.verdict.stage >= verdict.stage)
-    return std::nullopt;
-  return other;
 }
 
 absl::Status Investigator::Resolve(Specimen specimen, int depth) {
@@ -169,11 +136,16 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
     MISFOLD_ASSIGN_OR_RETURN(Specimen reduced,
                              ReduceWholly(*std::move(unknown), step, hooks));
     if (step == Depth::kCoarse) {
+      MISFOLD_ASSIGN_OR_RETURN(std::optional<Specimen> prepared,
+                               PreparedFailure(target_, reduced));
+      if (prepared && depth < kDeepest && Failing(*prepared))
+        return Resolve(*std::move(prepared), depth + 1);
       MISFOLD_ASSIGN_OR_RETURN(repair, HoldToRepair(reduced, hooks));
       coarse = WithRepair(LiteralPattern(reduced.graph), repair);
       if (const std::string id =
               DefectId(reduced.symptom(), coarse, reduced.options);
-          !repair.empty() && ledger_.Knows(id)) {
+          !repair.empty() && ledger_.Knows(id) &&
+ !ledger_.HasMilderCase(id, reduced.symptom().kind)) {
         CountHit(id);
         ledger_.AddAlias({id, reduced.symptom(),
                           WithRepair(PatternOf(reduced.graph, {}), repair),
@@ -191,7 +163,7 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
     for (Specimen& other : std::exchange(others, {}))
       MISFOLD_RETURN_IF_ERROR(Resolve(std::move(other), depth + 1));
     const uint64_t fingerprint = Fingerprint(reduced.graph);
-    MISFOLD_ASSIGN_OR_RETURN(reduced, WithoutFolding(std::move(reduced)));
+    MISFOLD_ASSIGN_OR_RETURN(reduced, WithoutFolding(target_, std::move(reduced)));
     MISFOLD_ASSIGN_OR_RETURN(unknown, PeelKnown(std::move(reduced)));
     if (!unknown) break;
     // The reducer may turn back into constants what WithoutFolding made inputs.
@@ -209,8 +181,8 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
   }
   if (unknown && depth < kDeepest) {
     MISFOLD_ASSIGN_OR_RETURN(std::optional<Specimen> cause,
-                             EarlierFailure(*unknown));
-    if (cause) return Resolve(*std::move(cause), depth + 1);
+                             EarlierFailure(target_, *unknown));
+    if (cause && Failing(*cause)) return Resolve(*std::move(cause), depth + 1);
   }
   if (unknown) MISFOLD_RETURN_IF_ERROR(Record(*unknown, coarse));
 
@@ -379,7 +351,8 @@ absl::Status Investigator::Record(const Specimen& reduced,
 
   if (!ledger_.Knows(sketch.id) && CountAsErratic(sketch))
     return absl::OkStatus();
-  if (ledger_.Knows(sketch.id)) {
+  const bool is_worse = ledger_.HasMilderCase(sketch.id, sketch.symptom.kind);
+  if (ledger_.Knows(sketch.id) && !is_worse) {
     CountHit(sketch.id);
     if (!identity.direct_case && repair.empty())
       MISFOLD_RETURN_IF_ERROR(OfferPlainerCase(reduced, sketch.id));
@@ -396,10 +369,15 @@ absl::Status Investigator::Record(const Specimen& reduced,
             finding.influence.begin(),
             absl::StrCat("The same rewrite is right if ", found->text, "."));
     }
-    ids_.push_back(sketch.id);
     finding.first_seen_s = seen_at_;
     finding.seed = config_.seed;
-    MISFOLD_RETURN_IF_ERROR(ledger_.Add(std::move(finding)));
+    if (is_worse) {
+      CountHit(sketch.id);
+      MISFOLD_RETURN_IF_ERROR(ledger_.ReplaceCase(std::move(finding)));
+    } else {
+      ids_.push_back(sketch.id);
+      MISFOLD_RETURN_IF_ERROR(ledger_.Add(std::move(finding)));
+    }
     MISFOLD_RETURN_IF_ERROR(FoldExplainedFindings(sketch));
   }
   // So that the next hit of this form is not reduced again.

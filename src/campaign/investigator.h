@@ -53,13 +53,10 @@ class Investigator {
   absl::StatusOr<Specimen> ReduceWholly(Specimen specimen, Depth depth,
                                         const ReduceHooks& hooks);
   void CountHit(const std::string& id);
-  absl::StatusOr<Specimen> WithoutFolding(Specimen specimen);
   // For a large graph, finds its repair (campaign/repair.h), and sets `hooks`
   // so that reduction keeps it. Returns the repair's key, or an empty string.
   absl::StatusOr<std::string> HoldToRepair(const Specimen& specimen,
                                            ReduceHooks& hooks);
-  absl::StatusOr<std::optional<Specimen>> EarlierFailure(
-      const Specimen& specimen);
   absl::Status Resolve(Specimen specimen, int depth);
   // Counts a hit for each known defect in the specimen, and cuts it out.
   // Returns what still fails after that, if anything does.

@@ -129,6 +129,13 @@ bool Ledger::ClaimPlainerCase(const std::string& id) {
          found->second.plainer_case_tries-- > 0;
 }
 
+bool Ledger::HasMilderCase(const std::string& id, Kind kind) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = entries_.find(id);
+  return found != entries_.end() && found->second.origin == Origin::kThisRun &&
+         found->second.finding.verdict.kind < kind;
+}
+
 absl::Status Ledger::ReplaceCase(Finding finding) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(finding.id);

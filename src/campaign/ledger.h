@@ -65,6 +65,8 @@ class Ledger {
   // Whether to try to replace this finding's case, which needs non-default
   // options, by one that needs none. True only a few times for each finding.
   bool ClaimPlainerCase(const std::string& id);
+  // Whether this run stored the finding, with a milder verdict than `kind`.
+  bool HasMilderCase(const std::string& id, Kind kind) const;
   absl::Status ReplaceCase(Finding finding);
 
   // Brings the counts of hits on disk up to date.

@@ -42,10 +42,12 @@ bool NeedsTrace(const Graph& graph, const Outcome& outcome) {
 }
 
 // One bug may break a graph in several ways, depending on the passes after it.
-bool StillShows(const Verdict& verdict, Kind kind) {
+// It may also leave one that cannot be judged.
+bool StillShows(const Graph& graph, const Verdict& verdict, Kind kind) {
   return verdict.kind == kind ||
          (IsMalformation(kind) &&
-          (IsMalformation(verdict.kind) || !verdict.skipped.empty()));
+          (IsMalformation(verdict.kind) ||
+           (!verdict.skipped.empty() && IsDefinedOn(graph, verdict.inputs))));
 }
 
 // The last pass that the failure needs; those before it only prepare the graph.
@@ -93,9 +95,9 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
         Fingerprint(now != nullptr ? *now : graph) ==
             Fingerprint(executed != nullptr ? *executed : graph) &&
         !outcome.answer.has_unread_stage && !failed.answer.has_unread_stage;
-    (runs_the_same || StillShows(outcome.verdict, verdict.kind) ? shown_from
-                                                                : hidden_from) =
-        first;
+    const bool shows =
+        runs_the_same || StillShows(graph, outcome.verdict, verdict.kind);
+    (shows ? shown_from : hidden_from) = first;
   }
   return hidden_from < 0 ? "" : passes[hidden_from];
 }
@@ -136,6 +138,11 @@ absl::string_view WithoutSpelling(absl::string_view pass) {
 }
 
 }  // namespace
+
+bool IsDefinedOn(const Graph& graph, const Tensors& inputs) {
+  return IsModelSized(graph) ||
+         Judge(graph, Answer(), {&inputs, 1}).skipped.empty();
+}
 
 bool NeedsInputs(const TargetInfo& target, const Options& options) {
   return target.executes && (target.executes_with.empty() ||

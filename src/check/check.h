@@ -18,6 +18,10 @@ struct Outcome {
 // Whether a request under these options has to carry its inputs.
 bool NeedsInputs(const TargetInfo& target, const Options& options);
 
+// False if the graph is an error on these inputs, or all of its result is
+// unspecified. A model is taken to be defined, since evaluating it takes long.
+bool IsDefinedOn(const Graph& graph, const Tensors& inputs);
+
 // `config` with the format, ops and types that suit the target.
 GeneratorConfig ConfigFor(const TargetInfo& target,
                           GeneratorConfig config = {});

@@ -8,6 +8,7 @@
 #include "ir/pinned_size.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
+#include "retired/ids.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -135,6 +136,8 @@ Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
     // source or position.
     const bool is_of_operand = absl::StrContains(repair, "operand") ||
                                absl::EndsWith(repair, "wiring");
+    // A fusion that overlooks one other user mostly overlooks those of all ops.
+    if (absl::EndsWith(repair, "users")) return {{.op = "users"}};
     return {{.op = repair.substr(0, repair.find(':')),
              .traits = {is_of_operand ? "operands" : repair}}};
   }
@@ -146,6 +149,11 @@ Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
                                dialect->search.pass_names_rule &&
                                !symptom.pass.empty();
   return {{.op = is_told_by_pass ? "error" : pattern.back().op}};
+}
+
+bool IsToldByRepair(const Symptom& symptom, const Pattern& pattern) {
+  return !symptom.pass.empty() && !RepairOf(pattern).empty() &&
+         symptom.kind >= Kind::kInvalidOutput;
 }
 
 std::string WithoutDigits(std::string text) {
@@ -235,9 +243,12 @@ std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
   // A converter that folds constants runs the same kernel as execution does.
   const std::string stage =
       is_of_fusion || NamesCrashCause(symptom.gist) ? "" : symptom.stage;
-  uint64_t total =
-      StableHash(absl::StrCat(KindName(symptom.kind), "\n", stage, "\n", pass,
-                              "\n", WithoutDigits(symptom.gist)));
+  // One missing check gives an error, a wrong shape or a wrong value, depending
+  // on the sizes.
+  const Kind kind =
+      IsToldByRepair(symptom, whole_pattern) ? Kind::kWrongValue : symptom.kind;
+  uint64_t total = StableHash(absl::StrCat(
+      KindName(kind), "\n", stage, "\n", pass, "\n", WithoutDigits(symptom.gist)));
   for (const PatternOp& entry : pattern) {
     uint64_t operands = 0;
     for (int operand : entry.operands) operands += hashes[operand];
@@ -258,7 +269,7 @@ std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
   names.resize(std::min(names.size(), kNamedOps));
   names.push_back(
       absl::StrCat(absl::Hex(Scramble(total) & 0xffffffff, absl::kZeroPad8)));
-  return absl::StrJoin(names, "_");
+  return ReleasedId(absl::StrJoin(names, "_"));
 }
 
 bool SameAcrossVersions(const Symptom& a, const Symptom& b) {

@@ -69,6 +69,9 @@ struct SearchProfile {
   void (*add_changes)(const Graph&, std::vector<Change>&) = nullptr;
   // Whether motifs are also tried with every pass that is off by default.
   bool tries_all_passes = false;
+  // The op whose first field is the shape to give its operand. Rewrites treat
+  // all ops that only move elements alike, and the reducer prefers this one.
+  absl::string_view reshape;
 };
 
 // An input as a file declares it.

@@ -63,6 +63,9 @@ struct Field {
   std::vector<std::pair<absl::string_view, int64_t>> synonyms;
 };
 
+// The family of an op's scales and zero points.
+inline constexpr absl::string_view kScalesFamily = "scales";
+
 // How HLO text writes one or more consecutive fields, or a body.
 enum class Syntax {
   kInt,        // 3

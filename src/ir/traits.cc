@@ -13,7 +13,7 @@ bool HasShuffledAxes(const Node& node) {
 // A word for how an entry differs from the neutral one.
 absl::string_view Qualifier(const Field& field, int64_t entry) {
   if (field.kind == FieldKind::kAmount)
-    return entry < 0 && field.neutral == 0 && field.family != "scales"
+    return entry < 0 && field.neutral == 0 && field.family != kScalesFamily
                ? "negative "
                : "";
   if (field.neutral != 0) return "";

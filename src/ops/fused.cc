@@ -220,7 +220,7 @@ Op FusedOp(absl::string_view name,
         {.name = keys[k],
          .kind = is_scale ? FieldKind::kReal : FieldKind::kAmount,
          .neutral = is_scale ? 1 : 0,
-         .family = "scales"});
+         .family = kScalesFamily});
     op.spelling.push_back({keys[k], is_scale ? Syntax::kReal : Syntax::kInt,
                            kFirstScale + k, true});
   }

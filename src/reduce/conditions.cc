@@ -33,7 +33,7 @@ class Experiments {
     const absl::StatusOr<Specimen> variant =
         ExamineFor(specimen_.symptom(), target_, graph, options);
     status_.Update(variant.status());
-    return variant.ok() && (variant->symptom() == specimen_.symptom() ||
+    return variant.ok() && !BecomesUndefined(target_.info(), specimen_, *variant) && (variant->symptom() == specimen_.symptom() ||
                             (specimen_.symptom().stage != kExecutionStage &&
                              FailsEndToEnd(variant->outcome)));
   }

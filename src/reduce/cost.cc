@@ -23,11 +23,12 @@ enum CostPart {
 
 int64_t OpRank(const Op& op, const SearchProfile& profile) {
   if (!op.plainer.empty())
-    return 1 + OpRank(*op.table->Find(op.plainer), profile);
+    return 2 + OpRank(*op.table->Find(op.plainer), profile);
   if (op.name == profile.identity ||
       (op.role != Role::kOperation && op.role != Role::kBroadcast))
     return 0;
-  return op.dialect.empty() || op.name == profile.placeholder ? 1 : 2;
+  if (op.dialect.empty() || op.name == profile.placeholder) return 2;
+  return op.name == profile.reshape ? 3 : 4;
 }
 
 void AddAttributeCost(const Node& node, Cost& cost) {
@@ -93,6 +94,10 @@ int64_t ValueCost(double value) {
          2 * (std::abs(std::ilogb(size)) +
               64 * (std::ilogb(size) - element.grain)) +
          sign;
+}
+
+bool HasNoMoreOps(const Cost& a, const Cost& b) {
+  return a[kOperations] <= b[kOperations] && a[kComposites] <= b[kComposites];
 }
 
 Cost CostOf(const Graph& graph) {

@@ -20,6 +20,9 @@ inline constexpr int kIdentityCostParts = 4;
 
 Cost CostOf(const Graph& graph);
 
+// Whether `a` has at most the operations and the composite ops of `b`.
+bool HasNoMoreOps(const Cost& a, const Cost& b);
+
 // 0 for zero, then 1, 2, ... with negative and fractional values after whole
 // ones.
 int64_t ValueCost(double value);

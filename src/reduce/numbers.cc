@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
 #include "reduce/moves.h"
@@ -98,6 +99,19 @@ void NeutralizeAxes(Graph& graph, const AxisLinks& links, int group) {
       graph[dependent.node].attributes[dependent.field][dependent.entry] =
           field.neutral;
   }
+}
+
+bool IsScale(const Field& field) { return field.family == kScalesFamily; }
+
+// Gives a constant operand a node of its own, which holds `number`.
+void SetConstantOperand(Graph& graph, NodeId id, size_t operand,
+                        double number) {
+  Node constant = graph[graph[id].operands[operand]];
+  constant.literal =
+      Tensor::Filled(constant.shape, Element::Of(constant.shape.type, number));
+  graph[id].operands[operand] = graph.size();
+  graph.nodes.push_back(std::move(constant));
+  SortCanonically(graph);
 }
 
 }  // namespace
@@ -202,6 +216,42 @@ bool ShrinkTwoNumbers(const Graph& graph, Offer offer) {
       };
       if (OfferEdited(tweaked, offer, shrink)) return true;
     }
+  }
+  return false;
+}
+
+// Scales, zero points and the numbers that they apply to can stand in for each
+// other, so no single one can be dropped. This starts again from neutral ones.
+bool RedrawScales(const Graph& graph, Offer offer) {
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node& node = graph[id];
+    const std::vector<Field>& fields = node.op->fields;
+    if (absl::c_none_of(fields, IsScale)) continue;
+    std::vector<size_t> numbers;
+    Graph neutral = graph;
+    for (size_t f = 0; f < fields.size(); ++f) {
+      if (!IsScale(fields[f]) && fields[f].kind != FieldKind::kReal) continue;
+      numbers.push_back(f);
+      absl::c_fill(neutral[id].attributes[f], NeutralEntry(fields[f]));
+    }
+    std::vector<Tweak> tweaks;
+    for (const double number : {1.0, 0.0, 2.0, 0.5}) {
+      for (size_t k = 0; k < node.operands.size(); ++k) {
+        if (graph[node.operands[k]].op->role == Role::kConstant)
+          tweaks.emplace_back([=](Graph& edited) {
+            SetConstantOperand(edited, id, k, number);
+          });
+      }
+      for (size_t f : numbers) {
+        const int64_t entry = fields[f].kind == FieldKind::kReal
+                                  ? EncodeReal(number)
+                                  : static_cast<int64_t>(number);
+        tweaks.emplace_back([=](Graph& edited) {
+          absl::c_fill(edited[id].attributes[f], entry);
+        });
+      }
+    }
+    if (OfferEach(neutral, offer, tweaks)) return true;
   }
   return false;
 }

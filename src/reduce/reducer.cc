@@ -13,11 +13,11 @@ namespace misfold {
 namespace {
 
 // From coarse to fine.
-constexpr std::array<Move, 15> kMoves = {
+constexpr std::array<Move, 16> kMoves = {
     KeepFewerOperations, KeepFewerOutputs, InlineBodies,     KeepOnlyABody,
     BypassNodes,         ShrinkBodies,     DropRanks,        NeutralizeFields,
     ShrinkDimensions,    ReplaceByLeaves,  ShrinkAttributes, UsePlainerOps,
-    UsePlainerTypes,     ShrinkConstants,  ShrinkTwoNumbers};
+    UsePlainerTypes,     ShrinkConstants,  ShrinkTwoNumbers, RedrawScales};
 constexpr size_t kCoarseMoves = 5;
 
 Graph Canonical(Graph graph) {
@@ -33,6 +33,11 @@ bool GivesWrongNumber(const Verdict& verdict) {
     return (verdict.actual[place.output].At(place.offset).marks &
             kUnspecified) == 0;
   });
+}
+
+bool HasOp(const Graph& graph, const Op& op) {
+  return absl::c_any_of(graph.nodes,
+                        [&](const Node& node) { return node.op == &op; });
 }
 
 class Reducer {
@@ -62,6 +67,7 @@ class Reducer {
     if (depth != Depth::kCoarse && best_.outcome.verdict.place.sweep > 1 &&
         StartAtLastSweep())
       shrink();
+    if (depth != Depth::kCoarse && StartAtFaultyPass()) shrink();
     constexpr int kMostDetours = 3;
     for (int detour = 0; depth != Depth::kCoarse && detour < kMostDetours;
          ++detour) {
@@ -107,6 +113,7 @@ class Reducer {
     if (GivesWrongNumber(best_.outcome.verdict) &&
         !GivesWrongNumber(candidate->outcome.verdict))
       return false;
+    if (BecomesUndefined(target_.info(), best_, *candidate)) return false;
     if (hooks_.keeps_defect) {
       const absl::StatusOr<bool> keeps = hooks_.keeps_defect(*candidate);
       status_.Update(keeps.status());
@@ -146,6 +153,19 @@ class Reducer {
     const std::optional<Graph> before = BoundGraphBeforeFault();
     tried_.clear();
     return before && Consider(*before, /*must_be_smaller=*/false);
+  }
+
+  // Earlier passes may turn several composite ops into the one that the faulty
+  // pass matches. So start from that op, even if it has more attributes.
+  bool StartAtFaultyPass() {
+    const std::optional<Graph> before = BoundGraphBeforeFault();
+    return before && HasNoMoreOps(CostOf(*before), cost_) &&
+           absl::c_any_of(before->nodes,
+                          [&](const Node& node) {
+                            return node.op->lower != nullptr &&
+                                   !HasOp(best_.graph, *node.op);
+                          }) &&
+           Consider(*before, /*must_be_smaller=*/false);
   }
 
   std::optional<Graph> BoundGraphBeforeFault() const {

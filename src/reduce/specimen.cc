@@ -89,6 +89,16 @@ absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
                     InputsToTry(graph));
 }
 
+bool BecomesUndefined(const TargetInfo& target, const Specimen& original,
+                      const Specimen& edited) {
+  const auto is_defined = [](const Specimen& specimen) {
+    return IsDefinedOn(specimen.graph, specimen.outcome.verdict.inputs);
+  };
+  return !target.blame_option.empty() && !original.symptom().pass.empty() &&
+         IsMalformation(original.outcome.verdict.kind) && !is_defined(edited) &&
+         is_defined(original);
+}
+
 const Graph* GraphBeforeFault(const Outcome& outcome) {
   return LastGraphBefore(outcome.answer, outcome.verdict.stage);
 }

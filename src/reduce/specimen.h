@@ -44,6 +44,12 @@ absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
 absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
                                     const Graph& graph, Options options);
 
+// Whether `edited` is no fair stand-in for `original`: it breaks a pass just as
+// that does, but its own result is undefined, as with an index out of range.
+// Only for a target that is blamed by switching passes off.
+bool BecomesUndefined(const TargetInfo& target, const Specimen& original,
+                      const Specimen& edited);
+
 // The last graph before the stage or pass that failed; null for the case
 // itself.
 const Graph* GraphBeforeFault(const Outcome& outcome);

@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
+#include "ir/traits.h"
 #include "ir/verifier.h"
 #include "ops/bodies.h"
 #include "reduce/cut.h"
@@ -56,11 +57,12 @@ bool KeepOneArray(Graph& graph, NodeId element_id) {
 }
 
 // An optimizer often needs some node before or after the one that it gets
-// wrong, and any but the identity will do.
-bool UsePlaceholder(const Graph& graph, NodeId id, Offer offer) {
+// wrong, and any will do. `name` is the op to put in its place.
+bool UsePlaceholder(const Graph& graph, NodeId id, absl::string_view name,
+                    Offer offer) {
   const Node& node = graph[id];
   const Dialect& dialect = DialectOf(graph);
-  const Op* placeholder = dialect.ops().Find(dialect.search.placeholder);
+  const Op* placeholder = dialect.ops().Find(name);
   if (placeholder == nullptr || node.op == placeholder ||
       !dialect.Has(*node.op) || node.shape.is_tuple())
     return false;
@@ -78,6 +80,25 @@ bool UsePlaceholder(const Graph& graph, NodeId id, Offer offer) {
   return absl::c_any_of(node.operands, [&](NodeId operand) {
     return on(operand, /*is_new_input=*/false) ||
            on(operand, /*is_new_input=*/true);
+  });
+}
+
+// Only for a pair of ops. In a longer chain, a reshape tends to merge with its
+// neighbours, which leads to another defect.
+bool UseReshape(const Graph& graph, NodeId id, Offer offer) {
+  const Node& node = graph[id];
+  const Dialect& dialect = DialectOf(graph);
+  const Op* reshape = dialect.ops().Find(dialect.search.reshape);
+  if (reshape == nullptr || node.op == reshape || !IsOperation(graph, id) ||
+      node.operands.size() != 1 || node.shape.is_tuple() || OperationCount(graph) != 2)
+    return false;
+  return OfferEdited(graph, offer, [&](Graph& edited) {
+    Node& replaced = edited[id];
+    replaced = {.op = reshape, .shape = node.shape, .operands = node.operands};
+    for (const Field& field : reshape->fields)
+      replaced.attributes.push_back({NeutralEntry(field)});
+    replaced.attributes[0] = node.shape.dims;
+    return MendLiveNodes(edited);
   });
 }
 
@@ -236,7 +257,12 @@ bool UsePlainerOps(const Graph& graph, Offer offer) {
          op = op->table->Find(op->plainer)) {
       if (ReplaceOp(graph, id, *op, offer)) return true;
     }
-    if (UsePlaceholder(graph, id, offer)) return true;
+    const SearchProfile& profile = DialectOf(graph).search;
+    if (!profile.placeholder.empty() &&
+        (UsePlaceholder(graph, id, profile.identity, offer) ||
+         UsePlaceholder(graph, id, profile.placeholder, offer)))
+      return true;
+    if (UseReshape(graph, id, offer)) return true;
     for (const char* name : {"add", "maximum"}) {
       if (!node.bodies.empty() && !IsControlFlow(node) &&
           OfferEdited(graph, offer, [&](Graph& edited) {

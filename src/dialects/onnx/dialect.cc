@@ -100,7 +100,8 @@ const Dialect& OnnxDialect() {
                              .placeholder = "Abs",
                              .example = "Pad",
                              .motif_percent = 70,
-                             .has_open_inputs = true},
+                             .has_open_inputs = true,
+.reshape = "Reshape"},
                   .read = ReadModel,
                   .write = WriteOnnx,
                   .recognizes =
