@@ -3,8 +3,8 @@
 // verifies, simplifies, verifies and prints, and compares what HloEvaluator
 // gives before and after, on one input.
 //
-// Prints the graphs and the CPU seconds of all that, and of the simplifier
-// alone. A graph that XLA crashes on costs the baseline nothing.
+// Prints the graphs and the CPU seconds of all that. A graph that XLA crashes
+// on costs the baseline nothing.
 
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -31,7 +31,6 @@ struct Progress {
   size_t done;
   size_t differing;
   double seconds;
-  double simplifier_seconds;
 };
 
 double Now() {
@@ -58,10 +57,8 @@ void Test(const worker::Request& request,
     arguments.push_back(xla::Literal::CreateFromShape(parameter->shape()));
   const auto before = xla::HloEvaluator().Evaluate(module, arguments);
 
-  const double simplifier_start = Now();
   while (xla::AlgebraicSimplifier(options).Run(&module).value_or(false))
     xla::HloDCE().Run(&module).IgnoreError();
-  const double simplifier_end = Now();
   if (!IsValid(module) ||
       module.ToString(xla::HloPrintOptions::ShortParsable()).empty())
     return;
@@ -69,7 +66,6 @@ void Test(const worker::Request& request,
   progress.differing += before.ok() && after.ok() && *before != *after ? 1 : 0;
   ++progress.done;
   progress.seconds += Now() - start;
-  progress.simplifier_seconds += simplifier_end - simplifier_start;
 }
 
 }  // namespace
@@ -100,6 +96,5 @@ int main(int /*argc*/, char** argv) {
     }
     _exit(0);
   }
-  std::printf("%zu %f %f\n", progress.done, progress.seconds,
-              progress.simplifier_seconds);
+  std::printf("%zu %f\n", progress.done, progress.seconds);
 }

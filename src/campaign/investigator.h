@@ -4,6 +4,7 @@
 #ifndef MISFOLD_CAMPAIGN_INVESTIGATOR_H_
 #define MISFOLD_CAMPAIGN_INVESTIGATOR_H_
 
+#include "campaign/caching_target.h"
 #include "campaign/ledger.h"
 #include "reduce/cut.h"
 #include "reduce/reducer.h"
@@ -71,7 +72,7 @@ class Investigator {
   absl::Status Record(const Specimen& reduced, const Pattern& coarse);
   absl::Status FoldExplainedFindings(const Ledger::Sketch& cause);
 
-  Target& target_;
+  CachingTarget target_;
   Ledger& ledger_;
   Config config_;
   std::vector<std::string> ids_;

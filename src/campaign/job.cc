@@ -33,6 +33,18 @@ void CountGraph(const std::string& skipped, Summary& counts) {
   if (reason != skipped) counts.skip_examples[reason] = skipped;
 }
 
+void CountChanges(const Graph& graph, const Answer& answer, Summary& counts) {
+  const Graph* previous = &graph;
+  for (const Stage& stage : answer.stages) {
+    // Hashing is slow, and most rewrites change the number of ops.
+    if (!stage.outputs.empty() ||
+        (stage.graph && (OperationCount(*stage.graph) != OperationCount(*previous) ||
+                         Fingerprint(*stage.graph) != Fingerprint(*previous))))
+      ++counts.changed[stage.place.stage];
+    if (stage.graph) previous = &*stage.graph;
+  }
+}
+
 // A campaign reports only what enclosures prove.
 Investigator::Config WithProofs(Investigator::Config config) {
   config.needs_proof = true;
@@ -204,13 +216,7 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
   for (const std::string& rule : answer.fired) ++counts.fired[rule];
   if (!has_seen_rewrite_)
     has_seen_rewrite_ = counts.rewrote = Effect(graph, answer, "").exists();
-  const Graph* previous = &graph;
-  for (const Stage& stage : answer.stages) {
-    if (!stage.outputs.empty() ||
-        (stage.graph && Fingerprint(*stage.graph) != Fingerprint(*previous)))
-      ++counts.changed[stage.place.stage];
-    if (stage.graph) previous = &*stage.graph;
-  }
+  CountChanges(graph, answer, counts);
   avoidance_.Learn(graph, request.options, answer);
 
   Verdict verdict = {.skipped = answer.skipped};

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "dialects/list.h"
+#include "ir/edit.h"
 #include "ir/traits.h"
 #include "support/random.h"
 
@@ -59,15 +60,32 @@ std::string OpNames(const Graph& graph, const NodeIds& nodes) {
   return names.empty() ? "nothing" : absl::StrJoin(names, ", ");
 }
 
+// A back end wraps nearly every op in a fusion, which rewrites nothing.
+std::optional<Graph> WithoutWrappers(const Graph& graph) {
+  const auto is_wrapper = [](const Node& node) {
+    return node.op->name == "fusion";
+  };
+  if (absl::c_none_of(graph.nodes, is_wrapper)) return std::nullopt;
+  Graph plain = graph;
+  for (NodeId id = graph.size() - 1; id >= 0; --id) {
+    if (!is_wrapper(graph[id])) continue;
+    Inline(plain, id, *graph[id].bodies[0], graph[id].operands);
+  }
+  RemoveDeadNodes(plain);
+  return plain;
+}
+
 }  // namespace
 
-std::optional<Feature> RewriteFeature(const Graph& before, const Graph& after) {
+std::optional<Feature> RewriteFeature(const Graph& before, const Graph& rewritten) {
   constexpr int kMostNodes = 64;
   // Mutations of a larger graph would mostly miss its rewrite.
   const bool has_fusions = DialectOf(before).search.has_fusions;
   if (OperationCount(before) > (has_fusions ? 6 : 3) ||
-      after.size() > kMostNodes)
+      rewritten.size() > kMostNodes)
     return std::nullopt;
+  const std::optional<Graph> plain = WithoutWrappers(rewritten);
+  const Graph& after = plain ? *plain : rewritten;
   const NodeIds gone = OnlyIn(before, after);
   if (gone.empty() || (gone.size() > 2 && !has_fusions)) return std::nullopt;
   const NodeIds came = OnlyIn(after, before);
@@ -98,7 +116,8 @@ std::optional<Feature> RewriteFeature(const Graph& before, const Graph& after) {
   return feature;
 }
 
-std::string DescribeRewrite(const Graph& before, const Graph& after) {
+std::string DescribeRewrite(const Graph& before, const Graph& rewritten) {
+  const Graph after = WithoutWrappers(rewritten).value_or(rewritten);
   return absl::StrCat(OpNames(before, OnlyIn(before, after)), " => ",
                       OpNames(after, OnlyIn(after, before)));
 }

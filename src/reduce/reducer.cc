@@ -5,6 +5,7 @@
 #include "absl/time/clock.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
+#include "oracle/estimate.h"
 #include "reduce/cost.h"
 #include "reduce/moves.h"
 #include "targets/options.h"
@@ -53,6 +54,12 @@ class Reducer {
   }
 
   absl::StatusOr<Specimen> Run(Depth depth) && {
+    // A later pass may hide the failure, or it may need execution.
+    screens_ = target_.info().traces_slowly &&
+               !IsSlowToRepeat(best_.outcome.verdict) &&
+               !IsModelSized(best_.graph) &&
+               symptom_.stage != kExecutionStage &&
+               !PassesScreen(best_.graph, best_.options);
     Consider(best_.graph, /*must_be_smaller=*/false);
     ShrinkOptions();
     Isolate();
@@ -125,13 +132,21 @@ class Reducer {
     return true;
   }
 
+  bool PassesScreen(const Graph& graph, const Options& options) {
+    const absl::StatusOr<bool> passes =
+        IsRightUntraced(target_, graph, options);
+    status_.Update(passes.status());
+    return passes.value_or(true);
+  }
+
   bool TryOnce(const Graph& graph, const Options& options) {
     if (Stopped() ||
         !tried_
              .insert(Mix(Fingerprint(graph), StableHash(OptionsText(options))))
              .second)
       return false;
-    return Adopt(ExamineFor(symptom_, target_, graph, options));
+    return !(screens_ && PassesScreen(graph, options)) &&
+           Adopt(ExamineFor(symptom_, target_, graph, options));
   }
 
   bool Consider(Graph graph, bool must_be_smaller = true) {
@@ -363,6 +378,8 @@ class Reducer {
   Specimen best_;
   Symptom symptom_;
   Cost cost_;
+  // Whether a candidate gets a trace only if it is not right without one.
+  bool screens_ = false;
   absl::Time deadline_ = absl::InfiniteFuture();
   absl::flat_hash_set<uint64_t> tried_;
   std::vector<Symptom> others_;

@@ -89,6 +89,16 @@ absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
                     InputsToTry(graph));
 }
 
+absl::StatusOr<bool> IsRightUntraced(Target& target, const Graph& graph,
+                                     const Options& options) {
+  const Request request = {.graph = &graph, .options = options};
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Answer> answers,
+                           target.Run({&request, 1}));
+  const Verdict verdict =
+      JudgeByEnclosures(graph, answers[0], InputsToTry(graph));
+  return verdict.kind == Kind::kNone && verdict.skipped.empty();
+}
+
 bool BecomesUndefined(const TargetInfo& target, const Specimen& original,
                       const Specimen& edited) {
   const auto is_defined = [](const Specimen& specimen) {

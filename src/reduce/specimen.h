@@ -44,6 +44,10 @@ absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
 absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
                                     const Graph& graph, Options options);
 
+// Whether the target's last graph is judged, and right. This needs no trace.
+absl::StatusOr<bool> IsRightUntraced(Target& target, const Graph& graph,
+                                     const Options& options);
+
 // Whether `edited` is no fair stand-in for `original`: it breaks a pass just as
 // that does, but its own result is undefined, as with an index out of range.
 // Only for a target that is blamed by switching passes off.

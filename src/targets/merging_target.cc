@@ -107,9 +107,11 @@ class Extraction {
 class MergingTarget final : public Target {
  public:
   explicit MergingTarget(std::unique_ptr<Target> target)
-      : target_(std::move(target)) {}
+      : target_(std::move(target)), info_(target_->info()) {
+    info_.traces_slowly = true;
+  }
 
-  const TargetInfo& info() const override { return target_->info(); }
+  const TargetInfo& info() const override { return info_; }
 
   void ObeyStops(const StopCheck& check) override { target_->ObeyStops(check); }
 
@@ -204,6 +206,7 @@ class MergingTarget final : public Target {
   }
 
   std::unique_ptr<Target> target_;
+  TargetInfo info_;
   int64_t graphs_ = 0;
 };
 

@@ -68,6 +68,8 @@ struct TargetInfo {
   std::vector<std::string> rules;
   // The types that it computes in, or 0 for all of its dialect's.
   TypeSet types = 0;
+  // Whether a run with a trace takes several times as long as one without.
+  bool traces_slowly = false;
 };
 
 const Dialect& DialectOf(const TargetInfo& target);

@@ -120,10 +120,16 @@ inline xla::Window WindowOf(std::string_view text) {
 
 class QuickReader {
  public:
+  // Making a configuration costs a tenth of a simplification, so modules share
+  // one.
+  explicit QuickReader(std::shared_ptr<const xla::HloModuleConfig> config)
+      : module_(std::make_unique<xla::HloModule>(
+            "case", std::move(config),
+            std::make_unique<xla::CompilationEnvironments>())) {}
+
   // Null for a module that it declines.
   std::unique_ptr<xla::HloModule> Read(std::string_view text) && {
     if (TakeUntil(text, "\n\n") != "HloModule case") return nullptr;
-    module_ = std::make_unique<xla::HloModule>("case", xla::HloModuleConfig());
     while (!text.empty()) {
       const std::string_view heading = TakeUntil(text, " {\n");
       std::unique_ptr<xla::HloComputation> computation =
@@ -185,11 +191,27 @@ class QuickReader {
     return Text(key).empty() ? 1 : List(key)[0];
   }
   bool Flag(std::string_view key) const { return Text(key) == "true"; }
-  xla::HloComputation* Body(std::string_view key = "to_apply") const {
+  xla::HloComputation* Named(std::string_view name) const {
     return absl::c_find_if(
                computations_,
-               [&](const auto& known) { return known.first == Text(key); })
+               [&](const auto& known) { return known.first == name; })
         ->second;
+  }
+  xla::HloComputation* Body(std::string_view key = "to_apply") const {
+    return Named(Text(key));
+  }
+
+  std::unique_ptr<Instruction> MakeConditional(const xla::Shape& shape,
+                                               Operands in) const {
+    std::vector<xla::HloComputation*> branches;
+    for (std::string_view name :
+         absl::StrSplit(Text("branch_computations"), absl::ByAnyChar("{, "),
+                        absl::SkipEmpty()))
+      branches.push_back(Named(name));
+    if (branches.empty())
+      branches = {Body("true_computation"), Body("false_computation")};
+    return Instruction::CreateConditional(shape, in[0], branches,
+                                          in.subspan(1));
   }
 
   std::unique_ptr<Instruction> MakeSlice(const xla::Shape& shape,
@@ -310,6 +332,10 @@ class QuickReader {
       case Opcode::kWhile:
         return Instruction::CreateWhile(shape, Body("condition"), Body("body"),
                                         in[0]);
+      case Opcode::kConditional:
+        return MakeConditional(shape, in);
+      case Opcode::kMap:
+        return Instruction::CreateMap(shape, in, Body());
       case Opcode::kCall:
         return Instruction::CreateCall(shape, in, Body());
       case Opcode::kSort:

@@ -30,6 +30,8 @@ namespace {
 struct Catalogue {
   std::vector<Pass> passes = Passes();
   std::vector<SimplifierOption> options = SimplifierOptions();
+  std::shared_ptr<const xla::HloModuleConfig> config =
+      std::make_shared<const xla::HloModuleConfig>();
 };
 
 absl::Status Verify(xla::HloModule& module) {
@@ -174,11 +176,11 @@ std::string OptionOr(const Request& request, const std::string& name,
 }
 
 absl::StatusOr<std::unique_ptr<xla::HloModule>> ReadModule(
-    const Request& request) {
+    const Catalogue& catalogue, const Request& request) {
   std::unique_ptr<xla::HloModule> module =
       request.trace || !request.inputs.empty()
           ? nullptr
-          : QuickReader().Read(request.graph);
+          : QuickReader(catalogue.config).Read(request.graph);
   if (module == nullptr)
     return xla::ParseAndReturnUnverifiedModule(request.graph);
   return module;
@@ -186,7 +188,7 @@ absl::StatusOr<std::unique_ptr<xla::HloModule>> ReadModule(
 
 void Serve(const Catalogue& catalogue, const Request& request, Reply& reply) {
   const absl::StatusOr<std::unique_ptr<xla::HloModule>> module =
-      ReadModule(request);
+      ReadModule(catalogue, request);
   const bool evaluates = OptionOr(request, "evaluate", "false") == "true";
   // misfold confirms each failure with a trace, so only then must the graph be
   // valid.

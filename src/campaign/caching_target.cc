@@ -1,0 +1,47 @@
+#include "campaign/caching_target.h"
+
+#include "campaign/metered_target.h"
+#include "support/status.h"
+#include "targets/protocol.h"
+
+namespace misfold {
+namespace {
+
+// These keep the cache at a few tens of megabytes.
+constexpr int64_t kMostElementsOfGraph = 2'000;
+constexpr int64_t kMostRecentNodes = 30'000;
+
+bool IsSmall(const Graph& graph) {
+  int64_t elements = 0;
+  for (const Node& node : graph.nodes) elements += node.shape.element_count();
+  return elements <= kMostElementsOfGraph &&
+         (graph.original == nullptr ||
+          graph.original->fingerprint != Fingerprint(graph));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
+    absl::Span<const Request> requests) {
+  if (requests.size() != 1 || requests[0].graph == nullptr ||
+      !IsSmall(*requests[0].graph))
+    return target_.Run(requests);
+  std::string key = EncodeBatch(requests);
+  for (const Answers* answers : {&recent_, &older_}) {
+    if (const auto found = answers->find(key); found != answers->end())
+      return std::vector<Answer>{found->second};
+  }
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers, target_.Run(requests));
+  // A hang may be due to the machine's load.
+  if (answers[0].failure.kind == Kind::kHang || answers[0].skipped == kNotRun)
+    return answers;
+  if (recent_nodes_ > kMostRecentNodes) {
+    older_ = std::exchange(recent_, {});
+    recent_nodes_ = 0;
+  }
+  recent_nodes_ += WorkOf(requests[0], answers[0]);
+  recent_.emplace(std::move(key), answers[0]);
+  return answers;
+}
+
+}  // namespace misfold
