@@ -7,6 +7,7 @@
 #include "dialects/list.h"
 #include "interp/interpreter.h"
 #include "ops/defaults.h"
+#include "reduce/naming.h"
 #include "support/memory.h"
 #include "support/status.h"
 #include "targets/sampled_execution.h"
@@ -195,6 +196,10 @@ absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
                    [&] { return unbound.Bind(binding); }));
   const std::string path = unbound.path();
   MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(read.graph)));
+  // `--range` and `eval` need names, and not every format has them.
+  if (absl::c_all_of(read.graph.nodes,
+                     [](const Node& node) { return node.name.empty(); }))
+    NameNodes(read.graph);
   Trial trial = {.graph = std::move(read.graph),
                  .has_own_inputs = !read.inputs,
                  .dims = binding.sizes,

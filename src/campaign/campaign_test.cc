@@ -57,6 +57,22 @@ TEST(Investigator, AWrongShapeHidesNoWrongValueOfTheSameOp) {
               testing::ElementsAre(Kind::kWrongShape, Kind::kWrongValue));
 }
 
+TEST(Ledger, AsksForAWorseCaseOnlyOfItsOwnFindings) {
+  const Scratch scratch;
+  Ledger ledger(scratch / "out", [](const Finding& /*finding*/) {});
+  const auto finding = [](const std::string& id) {
+    Finding made = {.graph = Parse("x = s32[] parameter(0)"),
+                    .verdict = {.kind = Kind::kInvalidOutput}};
+    made.id = id;
+    return made;
+  };
+  ledger.Load({{.finding = finding("accepted")}}, Ledger::Origin::kBaseline);
+  ASSERT_EQ(ledger.Add(finding("new")), absl::OkStatus());
+  EXPECT_TRUE(ledger.HasMilderCase("new", Kind::kWrongValue));
+  EXPECT_FALSE(ledger.HasMilderCase("new", Kind::kInvalidOutput));
+  EXPECT_FALSE(ledger.HasMilderCase("accepted", Kind::kWrongValue));
+}
+
 class PlantedFault : public testing::TestWithParam<sample::Fault> {};
 
 TEST_P(PlantedFault, IsFoundBlindReducedAndBlamed) {

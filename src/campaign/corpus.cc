@@ -28,7 +28,16 @@ std::shared_ptr<const Seed> Corpus::Pick(Random& random) const {
       !merges_.sites.empty() && random.Percent(65) ? merges_ : others_;
   if (!loaded_.empty() && (pool.sites.empty() || random.Percent(25)))
     return random.Pick(loaded_);
-  return pool.sites.empty() ? nullptr : random.Pick(random.Pick(pool.sites));
+  if (pool.sites.empty()) return nullptr;
+  // Ops that merge with many kinds of attribute have many conditions to get
+  // wrong, so a merge's share grows with its seeds.
+  const Seeds* site = &random.Pick(pool.sites);
+  for (int draws = &pool == &merges_ ? random.Pick({0, 3, 3}) : 0; draws > 0;
+       --draws) {
+    const Seeds& other = random.Pick(pool.sites);
+    if (other.size() > site->size()) site = &other;
+  }
+  return random.Pick(*site);
 }
 
 void Corpus::Offer(const Graph& graph, const Options& options,

@@ -20,7 +20,7 @@ namespace misfold {
 
 class Corpus {
  public:
-  static constexpr size_t kMostSeedsOfSite = 8;
+  static constexpr size_t kMostSeedsOfSite = 24;
 
   // Shard `number` of `count` runs its share of the seeds once as they are,
   // before anything is generated. All shards mutate all of them.

@@ -67,9 +67,10 @@ absl::StatusOr<std::optional<Specimen>> PreparedFailure(
     std::vector<std::string> off = ListedIn(options, switches->name);
     off.push_back(rule);
     options[switches->name] = absl::StrJoin(off, ",");
-    MISFOLD_ASSIGN_OR_RETURN(const Specimen without,
-                             ExamineFor(specimen.symptom(), target,
-                                        specimen.graph, options, {verdict.inputs}));
+    MISFOLD_ASSIGN_OR_RETURN(
+        const Specimen without,
+        ExamineFor(specimen.symptom(), target, specimen.graph, options,
+                   {verdict.inputs}));
     const Graph* prepared = LastGraph(without.outcome.answer);
     if (without.outcome.verdict.kind != Kind::kNone || prepared == nullptr)
       continue;

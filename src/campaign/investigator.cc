@@ -145,7 +145,7 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
       if (const std::string id =
               DefectId(reduced.symptom(), coarse, reduced.options);
           !repair.empty() && ledger_.Knows(id) &&
- !ledger_.HasMilderCase(id, reduced.symptom().kind)) {
+          !ledger_.HasMilderCase(id, reduced.symptom().kind)) {
         CountHit(id);
         ledger_.AddAlias({id, reduced.symptom(),
                           WithRepair(PatternOf(reduced.graph, {}), repair),
@@ -163,7 +163,8 @@ absl::Status Investigator::Resolve(Specimen specimen, int depth) {
     for (Specimen& other : std::exchange(others, {}))
       MISFOLD_RETURN_IF_ERROR(Resolve(std::move(other), depth + 1));
     const uint64_t fingerprint = Fingerprint(reduced.graph);
-    MISFOLD_ASSIGN_OR_RETURN(reduced, WithoutFolding(target_, std::move(reduced)));
+    MISFOLD_ASSIGN_OR_RETURN(reduced,
+                             WithoutFolding(target_, std::move(reduced)));
     MISFOLD_ASSIGN_OR_RETURN(unknown, PeelKnown(std::move(reduced)));
     if (!unknown) break;
     // The reducer may turn back into constants what WithoutFolding made inputs.

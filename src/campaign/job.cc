@@ -38,8 +38,9 @@ void CountChanges(const Graph& graph, const Answer& answer, Summary& counts) {
   for (const Stage& stage : answer.stages) {
     // Hashing is slow, and most rewrites change the number of ops.
     if (!stage.outputs.empty() ||
-        (stage.graph && (OperationCount(*stage.graph) != OperationCount(*previous) ||
-                         Fingerprint(*stage.graph) != Fingerprint(*previous))))
+        (stage.graph &&
+         (OperationCount(*stage.graph) != OperationCount(*previous) ||
+          Fingerprint(*stage.graph) != Fingerprint(*previous))))
       ++counts.changed[stage.place.stage];
     if (stage.graph) previous = &*stage.graph;
   }

@@ -92,8 +92,11 @@ absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
        ++i)
     PrintTensor("input " + InputName(result.graph, i), result.inputs[i],
                 console);
-  for (int i = 0; i < std::ssize(result.outputs); ++i)
-    PrintTensor(OutputName(result.graph, i), result.outputs[i], console);
+  for (int i = 0; i < std::ssize(result.outputs); ++i) {
+    const std::string name = OutputName(result.graph, i);
+    PrintTensor(name.empty() ? absl::StrCat("output ", i) : name,
+                result.outputs[i], console);
+  }
   return Exit::kNothingNew;
 }
 

@@ -33,6 +33,10 @@ std::string OptionsListing(const TargetInfo& target) {
         (option.name == kPassesOption && !option.members.empty());
     absl::StrAppend(&text, "  ", option.name, "=", option.default_value,
                     varied ? "  (varied unless set)" : "", "\n");
+    for (const std::string& value : option.alternatives) {
+      if (value != "true" && value != "false")
+        absl::StrAppend(&text, "      or ", value, "\n");
+    }
     for (const std::string& member : option.members)
       absl::StrAppend(&text, "      ", member, "\n");
   }

@@ -247,8 +247,9 @@ std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
   // on the sizes.
   const Kind kind =
       IsToldByRepair(symptom, whole_pattern) ? Kind::kWrongValue : symptom.kind;
-  uint64_t total = StableHash(absl::StrCat(
-      KindName(kind), "\n", stage, "\n", pass, "\n", WithoutDigits(symptom.gist)));
+  uint64_t total =
+      StableHash(absl::StrCat(KindName(kind), "\n", stage, "\n", pass, "\n",
+                              WithoutDigits(symptom.gist)));
   for (const PatternOp& entry : pattern) {
     uint64_t operands = 0;
     for (int operand : entry.operands) operands += hashes[operand];

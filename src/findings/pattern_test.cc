@@ -22,6 +22,17 @@ TEST(DefectIds, OfAFusionAreTheSameInEverySpellingAndAtEveryLevel) {
             id);
 }
 
+TEST(DefectIds, OfAMissingCheckAreTheSameWhateverGoesWrong) {
+  const Pattern pattern = WithRepair({{.op = "Mean"}}, "Mean: keepdims");
+  const auto id_of = [&](Kind kind) {
+    return DefectId({kind, "basic", "Norm"}, pattern, {});
+  };
+  EXPECT_EQ(id_of(Kind::kWrongShape), id_of(Kind::kWrongValue));
+  EXPECT_EQ(id_of(Kind::kInvalidOutput), id_of(Kind::kWrongValue));
+  EXPECT_EQ(FusionId("basic", "Norm", "Sub: users"),
+            FusionId("basic", "Norm", "Div: users"));
+}
+
 TEST(DefectIds, KeepTheDefectsOfAFusionApart) {
   const std::string id = FusionId("basic", "Norm1", "Sub: operand order");
   EXPECT_NE(FusionId("basic", "Norm1", "Div: operand order"), id);

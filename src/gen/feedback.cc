@@ -77,7 +77,8 @@ std::optional<Graph> WithoutWrappers(const Graph& graph) {
 
 }  // namespace
 
-std::optional<Feature> RewriteFeature(const Graph& before, const Graph& rewritten) {
+std::optional<Feature> RewriteFeature(const Graph& before,
+                                      const Graph& rewritten) {
   constexpr int kMostNodes = 64;
   // Mutations of a larger graph would mostly miss its rewrite.
   const bool has_fusions = DialectOf(before).search.has_fusions;

@@ -24,7 +24,8 @@ struct Feature {
 // The kind of rewrite that leads from `before` to `after`: which op was
 // removed, together with which of its producers, and which ops were added.
 // Nothing if too much changed to tell.
-std::optional<Feature> RewriteFeature(const Graph& before, const Graph& rewritten);
+std::optional<Feature> RewriteFeature(const Graph& before,
+                                      const Graph& rewritten);
 
 // The ops that were removed and added, as "pad, reduce-window =>
 // reduce-window".

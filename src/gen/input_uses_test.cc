@@ -67,5 +67,16 @@ TEST(InputUses, TheUserCanGiveARange) {
   EXPECT_THAT(eval("x=2"), HasSubstr("NAME=LOW:HIGH"));
 }
 
+TEST(InputUses, ARangeNamesTheInputsOfAFormatThatHasNoNames) {
+  const Scratch scratch;
+  const std::string graph = scratch.Write("g.mlir", R"(
+      func.func @main(%a: tensor<i8>) -> tensor<i8> {
+        %0 = "stablehlo.negate"(%a) : (tensor<i8>) -> tensor<i8>
+        return %0 : tensor<i8>
+      })");
+  EXPECT_THAT(Misfold({"eval", graph, "--range", "x=41:41"}).out,
+              HasSubstr("y = s8[] -41"));
+}
+
 }  // namespace
 }  // namespace misfold

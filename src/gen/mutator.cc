@@ -2,6 +2,7 @@
 
 #include "dialects/list.h"
 #include "gen/control_flow.h"
+#include "gen/idle_attributes.h"
 #include "ir/boundaries.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
@@ -58,6 +59,15 @@ class Mutation {
     int64_t& amount = *random_.Pick(amounts);
     amount = random_.Percent(50) ? -amount : (amount > 0 ? -1 : 1);
     return Mend(graph_);
+  }
+
+  // An attribute that does nothing often makes a rewrite wait for a sweep, so
+  // that another one fires first.
+  bool AddIdleAttribute() {
+    const NodeId id = SomeNode([&](NodeId i) {
+      return IsOperation(graph_, i) && !graph_[i].attributes.empty();
+    });
+    return id != kNoNode && SetIdleAttribute(graph_, id, random_);
   }
 
   bool SwapOperands() {
@@ -200,12 +210,13 @@ struct WeightedMutation {
   int weight;
 };
 
-constexpr std::array<WeightedMutation, 11> kMutations = {
-    {{&Mutation::ChangeAttribute, 22},
+constexpr std::array<WeightedMutation, 12> kMutations = {
+    {{&Mutation::ChangeAttribute, 20},
+     {&Mutation::AddIdleAttribute, 8},
      {&Mutation::NegateAmount, 12},
-     {&Mutation::ReplaceOp, 14},
-     {&Mutation::InsertOp, 12},
-     {&Mutation::ChangeLeaf, 12},
+     {&Mutation::ReplaceOp, 12},
+     {&Mutation::InsertOp, 10},
+     {&Mutation::ChangeLeaf, 10},
      {&Mutation::Resize, 8},
      {&Mutation::Retype, 6},
      {&Mutation::SwapOperands, 4},

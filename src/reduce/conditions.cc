@@ -33,9 +33,11 @@ class Experiments {
     const absl::StatusOr<Specimen> variant =
         ExamineFor(specimen_.symptom(), target_, graph, options);
     status_.Update(variant.status());
-    return variant.ok() && !BecomesUndefined(target_.info(), specimen_, *variant) && (variant->symptom() == specimen_.symptom() ||
-                            (specimen_.symptom().stage != kExecutionStage &&
-                             FailsEndToEnd(variant->outcome)));
+    return variant.ok() &&
+           !BecomesUndefined(target_.info(), specimen_, *variant) &&
+           (variant->symptom() == specimen_.symptom() ||
+            (specimen_.symptom().stage != kExecutionStage &&
+             FailsEndToEnd(variant->outcome)));
   }
 
   // Nothing if the edit leaves no valid graph.

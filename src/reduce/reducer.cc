@@ -220,17 +220,21 @@ class Reducer {
   }
 
   bool ApplyAny(absl::Span<const Move> moves) {
+    bool improved = false;
     for (Move move : moves) {
-      bool improved = false;
       // The move reads a copy, since taking a candidate replaces the best
       // graph.
       while (!Stopped() && move(Graph(best_.graph), [&](Graph candidate) {
         return Consider(std::move(candidate));
       }))
         improved = true;
-      if (improved || (move == kMoves[0] && StartLater())) return true;
+      // A case that is held to its defect is a long pattern, which the coarse
+      // moves seldom shrink again. So they wait until all others had a turn.
+      if ((improved && !hooks_.keeps_defect) ||
+          (move == kMoves[0] && StartLater()))
+        return true;
     }
-    return false;
+    return improved;
   }
 
   bool TryOption(const Graph& graph, const std::string& name,

@@ -63,6 +63,29 @@ TEST(Reducer, ASecondDefectBecomesItsOwnFinding) {
               testing::UnorderedElementsAre("crop-window", "direction-lower"));
 }
 
+std::string IdOnSample(const std::string& fault, const std::string& lines) {
+  const Scratch scratch;
+  Misfold({"reduce", scratch.Write("a.hlo", Module(lines)), "--set",
+           "faults=" + fault, "--out", scratch / "out"});
+  return ReadFindings(scratch / "out").value().at(0).finding.id;
+}
+
+TEST(Reducer, StartsFromTheOpThatTheFaultyPassSees) {
+  EXPECT_EQ(IdOnSample("reciprocal-zero",
+                       "x = s8[9] parameter(0) c = s8[] constant(2) y = s8[9] "
+                       "binary-op(x, c), kind=divide, quantized=true"),
+            IdOnSample("reciprocal-zero",
+                       "x = s8[9] parameter(0) y = s8[9] scalar-op(x), "
+                       "kind=add, scalar=0.5, quantized=true"));
+}
+
+TEST(Reducer, DropsAScaleThatAConstantCanStandInFor) {
+  EXPECT_EQ(IdOnSample("two-constants",
+                       "c = s8[] constant(1) y = s8[] binary-op(c, c), "
+                       "kind=add, quantized=true, lhs_scale=2"),
+            "add_05df82ab");
+}
+
 // The report of a pass that divides by a constant where it should add it.
 std::string StoredReportOfDividingBy(int constant) {
   const Scratch scratch;

@@ -11,6 +11,9 @@
 namespace misfold {
 namespace {
 
+// Shrinking easily makes a loop endless, and a target would then hang.
+constexpr int64_t kMostTrips = 10'000;
+
 const Graph* LastGraphBefore(const Answer& answer, int stage) {
   while (--stage >= 0) {
     if (const std::optional<Graph>& graph = answer.stages[stage].graph)
@@ -24,8 +27,6 @@ absl::StatusOr<Specimen> ExamineWith(
     const Graph& graph, Options& options, const std::vector<Tensors>& inputs,
     absl::FunctionRef<absl::StatusOr<Outcome>(const std::vector<Tensors>&)>
         check) {
-  // Shrinking easily makes a loop endless, and a target would then hang.
-  constexpr int64_t kMostTrips = 10'000;
   if (!EndsSoonOn(graph, inputs[0], kMostTrips))
     return Specimen{BindInputs(Ops(), graph, inputs[0]),
                     std::move(options),
@@ -91,11 +92,12 @@ absl::StatusOr<Specimen> ExamineFor(const Symptom& expected, Target& target,
 
 absl::StatusOr<bool> IsRightUntraced(Target& target, const Graph& graph,
                                      const Options& options) {
+  const std::vector<Tensors> inputs = InputsToTry(graph);
+  if (!EndsSoonOn(graph, inputs[0], kMostTrips)) return false;
   const Request request = {.graph = &graph, .options = options};
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Answer> answers,
                            target.Run({&request, 1}));
-  const Verdict verdict =
-      JudgeByEnclosures(graph, answers[0], InputsToTry(graph));
+  const Verdict verdict = JudgeByEnclosures(graph, answers[0], inputs);
   return verdict.kind == Kind::kNone && verdict.skipped.empty();
 }
 

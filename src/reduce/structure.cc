@@ -90,7 +90,8 @@ bool UseReshape(const Graph& graph, NodeId id, Offer offer) {
   const Dialect& dialect = DialectOf(graph);
   const Op* reshape = dialect.ops().Find(dialect.search.reshape);
   if (reshape == nullptr || node.op == reshape || !IsOperation(graph, id) ||
-      node.operands.size() != 1 || node.shape.is_tuple() || OperationCount(graph) != 2)
+      node.operands.size() != 1 || node.shape.is_tuple() ||
+      OperationCount(graph) != 2)
     return false;
   return OfferEdited(graph, offer, [&](Graph& edited) {
     Node& replaced = edited[id];

@@ -101,7 +101,7 @@ const Dialect& OnnxDialect() {
                              .example = "Pad",
                              .motif_percent = 70,
                              .has_open_inputs = true,
-.reshape = "Reshape"},
+                             .reshape = "Reshape"},
                   .read = ReadModel,
                   .write = WriteOnnx,
                   .recognizes =
