@@ -19,13 +19,22 @@ SEEDS = range(1, 11)
 Json = dict[str, Any]
 
 
-def fuzz(*flags: str) -> tuple[Json, list[Json]]:
-    """Runs a campaign, and returns its summary and findings."""
-    with tempfile.TemporaryDirectory() as folder:
-        run = subprocess.run(
-            [MISFOLD, "fuzz", "--out", folder, *flags], capture_output=True, text=True, check=False
-        )
-        if run.returncode > 1:
-            sys.exit(run.stdout + run.stderr)
-        findings = [json.loads(p.read_bytes()) for p in Path(folder).glob("findings/*/case.json")]
-        return json.loads(Path(folder, "summary.json").read_bytes()), findings
+def fuzz(*flags: str, keep: Path | None = None) -> tuple[Json, list[Json]]:
+    """Runs a campaign, and returns its summary and findings.
+
+    With `keep`, the campaign stays in that folder, and one that is there already is only read.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = keep or Path(scratch)
+        if not (folder / "summary.json").exists():
+            command = [MISFOLD, "fuzz", f"--out={folder}", *flags]
+            run = subprocess.run(command, capture_output=True, text=True, check=False)
+            if run.returncode > 1:
+                sys.exit(run.stdout + run.stderr)
+        findings = [json.loads(p.read_bytes()) for p in folder.glob("findings/*/case.json")]
+        return json.loads((folder / "summary.json").read_bytes()), findings
+
+
+def kept(folder: str | None, *parts: object) -> Path | None:
+    """Where `--keep` puts the campaign that these parts name."""
+    return Path(folder, "-".join(map(str, parts))) if folder else None

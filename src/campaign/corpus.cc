@@ -25,19 +25,18 @@ std::shared_ptr<const Seed> Corpus::TakeUntried() {
 std::shared_ptr<const Seed> Corpus::Pick(Random& random) const {
   const std::lock_guard lock(mutex_);
   const Pool& pool =
-      !merges_.sites.empty() && random.Percent(65) ? merges_ : others_;
+      !merges_.sites.empty() && random.Percent(75) ? merges_ : others_;
   if (!loaded_.empty() && (pool.sites.empty() || random.Percent(25)))
     return random.Pick(loaded_);
   if (pool.sites.empty()) return nullptr;
   // Ops that merge with many kinds of attribute have many conditions to get
   // wrong, so a merge's share grows with its seeds.
-  const Seeds* site = &random.Pick(pool.sites);
-  for (int draws = &pool == &merges_ ? random.Pick({0, 3, 3}) : 0; draws > 0;
-       --draws) {
-    const Seeds& other = random.Pick(pool.sites);
-    if (other.size() > site->size()) site = &other;
+  const bool by_size = &pool == &merges_ && random.Percent(80);
+  while (true) {
+    const Seeds& site = random.Pick(pool.sites);
+    if (!by_size || random.Below(kMostSeedsOfSite) < std::ssize(site))
+      return random.Pick(site);
   }
-  return random.Pick(*site);
 }
 
 void Corpus::Offer(const Graph& graph, const Options& options,

@@ -17,7 +17,7 @@ constexpr int kInputSetsPerGraph = 3;
 constexpr int kGraphsPerWeighting = 50;
 // With a higher share of mutants, the defects that new graphs show are found
 // later, and few others are gained.
-constexpr int kMutantPercent = 20;
+constexpr int kMutantPercent = 30;
 // A search that leads to findings deserves more than an equal share.
 constexpr int kDiscountOfFindings = 2;
 // A slow target takes several times as long again to reason about named sizes,

@@ -156,6 +156,12 @@ bool IsToldByRepair(const Symptom& symptom, const Pattern& pattern) {
          symptom.kind >= Kind::kInvalidOutput;
 }
 
+// The passes on loops share one analysis of the counter, and crash in it.
+bool IsCrashOnLoop(const Symptom& symptom, const Pattern& pattern) {
+  return symptom.kind == Kind::kCrash && pattern.size() == 1 &&
+         pattern[0].op == "while";
+}
+
 std::string WithoutDigits(std::string text) {
   std::erase_if(text, absl::ascii_isdigit);
   return text;
@@ -237,8 +243,9 @@ std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
   const Pattern pattern = TellingOps(symptom, whole_pattern);
   // Sums, so that the order of operands and of outputs does not count.
   std::vector<uint64_t> hashes;
-  const absl::string_view pass = WithoutLevel(symptom.pass);
-  const bool is_of_fusion = pass != symptom.pass ||
+  const absl::string_view pass =
+      IsCrashOnLoop(symptom, pattern) ? "" : WithoutLevel(symptom.pass);
+  const bool is_of_fusion = WithoutLevel(symptom.pass) != symptom.pass ||
                             (!pass.empty() && !RepairOf(whole_pattern).empty());
   // A converter that folds constants runs the same kernel as execution does.
   const std::string stage =

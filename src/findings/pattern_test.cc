@@ -33,6 +33,15 @@ TEST(DefectIds, OfAMissingCheckAreTheSameWhateverGoesWrong) {
             FusionId("basic", "Norm", "Div: users"));
 }
 
+TEST(DefectIds, OfACrashOnALoopUseNoPass) {
+  const auto id_of = [](const std::string& pass, const std::string& op) {
+    return DefectId({Kind::kCrash, "optimize", pass, "abort"}, {{.op = op}},
+                    {});
+  };
+  EXPECT_EQ(id_of("hoist", "while"), id_of("unroll", "while"));
+  EXPECT_NE(id_of("hoist", "dot"), id_of("unroll", "dot"));
+}
+
 TEST(DefectIds, KeepTheDefectsOfAFusionApart) {
   const std::string id = FusionId("basic", "Norm1", "Sub: operand order");
   EXPECT_NE(FusionId("basic", "Norm1", "Div: operand order"), id);
