@@ -55,6 +55,13 @@ class SwitchesTest(TestCase):
     def test_jax(self):
         self.expect_each_switch_to_pass("jax@0.10.2", HLO, [{"disable": "algsimp,cse"}])
 
+    def test_a_trace_of_jax_keeps_a_subnormal_constant(self):
+        self.require_target("jax@0.10.2")
+        (self.folder / "tiny.hlo").write_text(
+            "ENTRY main { one = s32[] constant(1) ROOT y = f32[] bitcast-convert(one) }"
+        )
+        self.misfold("check", "tiny.hlo", "--target=jax@0.10.2")
+
     def test_onnxruntime(self):
         levels = [{"level": level} for level in ("load", "basic", "extended", "all")]
         self.expect_each_switch_to_pass("onnxruntime@1.26.0", ONNX, levels)

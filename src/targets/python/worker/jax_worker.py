@@ -33,7 +33,7 @@ hlo: Any = (
 )
 
 STOPPED = "misfold has the optimized module"
-BETWEEN_PASSES = "*.after_*.before_*.txt"
+BETWEEN_PASSES = "*.after_*.before_*.hlo.pb"
 TRIVIAL = "HloModule m ENTRY main { x = f32[2] parameter(0) ROOT y = f32[2] negate(x) }"
 
 
@@ -100,7 +100,8 @@ class Compiler:
         dumps = {
             "xla_dump_to": str(self._dumps),
             "xla_dump_hlo_pass_re": ".+",
-            "xla_dump_large_constants": True,
+            # XLA's own threads flush subnormals, and would print them as 0.
+            "xla_dump_hlo_as_proto": True,
         }
         self._dumps.mkdir(mode=0o700)
         try:
@@ -141,19 +142,25 @@ class Compiler:
             reply.add_outputs([[encode(output) for output in outputs]])
 
 
+def dumped_module(dump: bytes) -> str:
+    """A dump is an HloProto whose only field is the module: a tag, a varint length, the bytes."""
+    start = next(i for i in range(1, len(dump)) if dump[i] < 0x80) + 1
+    return module_text(hlo.HloModule.from_serialized_hlo_module_proto(dump[start:]))
+
+
 def reply_with_dumps(folder: Path, reply: Reply) -> None:
-    for path in folder.glob("*.before_optimizations.txt"):
+    for path in folder.glob("*.before_optimizations.hlo.pb"):
         reply.add("stage", "import")
-        reply.add("graph", path.read_text())
+        reply.add("graph", dumped_module(path.read_bytes()))
     reply.add("stage", "optimize")
-    previous = ""
+    previous = b""
     for path in sorted(folder.glob(BETWEEN_PASSES)):
         name = path.name.rpartition(".before_")[0].rpartition(".after_")[2]
-        text = path.read_text()
-        if name != "pipeline-start" and text != previous:
+        dump = path.read_bytes()
+        if name != "pipeline-start" and dump != previous:
             reply.add("pass", name)
-            reply.add("graph", text)
-        previous = text
+            reply.add("graph", dumped_module(dump))
+        previous = dump
     reply.add("stage", "optimize")
 
 
@@ -161,7 +168,7 @@ def pass_that_crashed(folder: Path) -> str:
     """The name of each dump tells the pass that comes next. Only a trace leaves dumps."""
     last = max(folder.glob(BETWEEN_PASSES), default=None)
     shutil.rmtree(folder, ignore_errors=True)
-    name = last.stem.rpartition(".before_")[2] if last else ""
+    name = last.name.removesuffix(".hlo.pb").rpartition(".before_")[2] if last else ""
     return "" if name == "pipeline-end" else name
 
 
