@@ -31,12 +31,10 @@ std::string OptionsListing(const TargetInfo& target) {
     const bool varied =
         !option.alternatives.empty() ||
         (option.name == kPassesOption && !option.members.empty());
-    absl::StrAppend(&text, "  ", option.name, "=", option.default_value,
-                    varied ? "  (varied unless set)" : "", "\n");
-    for (const std::string& value : option.alternatives) {
-      if (value != "true" && value != "false")
-        absl::StrAppend(&text, "      or ", value, "\n");
-    }
+    absl::StrAppend(&text, "  ", option.name, "=", option.default_value);
+    for (const std::string& value : option.alternatives)
+      absl::StrAppend(&text, " or ", value);
+    text += varied ? "  (varied unless set)\n" : "\n";
     for (const std::string& member : option.members)
       absl::StrAppend(&text, "      ", member, "\n");
   }

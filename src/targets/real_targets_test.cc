@@ -24,9 +24,10 @@ TEST_P(Reproducers, StillShowWhatTheyRecord) {
         Replay(*target, finding, {}, /*strict=*/false).value().verdict;
     EXPECT_TRUE(Symptom::Of(verdict) == finding.symptom())
         << finding.id << ": " << verdict.message << verdict.skipped;
+    // As text, since a stored NaN has no sign.
     for (size_t i = 0; i < verdict.actual.size(); ++i)
-      EXPECT_EQ(verdict.actual[i].ToBytes(),
-                finding.verdict.actual.at(i).ToBytes())
+      EXPECT_EQ(TensorText(verdict.actual[i]),
+                TensorText(finding.verdict.actual.at(i)))
           << finding.id;
     ++replayed;
   }

@@ -65,6 +65,7 @@ class SwitchesTest(TestCase):
     def test_onnxruntime(self):
         levels = [{"level": level} for level in ("load", "basic", "extended", "all")]
         self.expect_each_switch_to_pass("onnxruntime@1.26.0", ONNX, levels)
+        self.assertIn("level=all or extended", self.misfold("targets", "onnxruntime@1.26.0").stdout)
 
     def test_onnxoptimizer(self):
         self.expect_each_switch_to_pass("onnxoptimizer@0.4.2", ONNX)
