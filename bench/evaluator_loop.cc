@@ -1,5 +1,5 @@
 // The baseline of `scripts/bench speed`: the plain way to test XLA's
-// simplifier. For each graph in a file of recorded requests it parses,
+// simplifier. For every eighth graph in a file of recorded requests it parses,
 // verifies, simplifies, verifies and prints, and compares what HloEvaluator
 // gives before and after, on one input.
 //
@@ -68,17 +68,24 @@ void Test(const worker::Request& request,
   progress.seconds += Now() - start;
 }
 
-}  // namespace
-
-int main(int /*argc*/, char** argv) {
-  std::ifstream file(argv[1], std::ios::binary);
+std::vector<worker::Request> ReadSample(const char* path) {
+  constexpr size_t kStride = 8;
+  std::ifstream file(path, std::ios::binary);
   const std::string bytes(std::istreambuf_iterator<char>(file), {});
-  std::vector<worker::Request> requests;
+  std::vector<worker::Request> all;
   std::string_view unread = bytes;
   for (misfold::wire::Field field;
        misfold::wire::Take(unread, field) == misfold::wire::Progress::kField;)
-    worker::AddToBatch(field, requests);
+    worker::AddToBatch(field, all);
+  std::vector<worker::Request> sample;
+  for (size_t i = 0; i < all.size(); i += kStride) sample.push_back(all[i]);
+  return sample;
+}
 
+}  // namespace
+
+int main(int /*argc*/, char** argv) {
+  const std::vector<worker::Request> requests = ReadSample(argv[1]);
   const std::vector<worker::SimplifierOption> known =
       worker::SimplifierOptions();
   auto& progress = *static_cast<Progress*>(

@@ -6,7 +6,6 @@ import shlex
 import subprocess
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from campaigns import CACHE, ROOT, fuzz
@@ -15,10 +14,8 @@ from campaigns import CACHE, ROOT, fuzz
 Cost = tuple[float, float]
 
 
-def rate(*flags: str) -> float:
-    """Of a whole campaign from an empty corpus, with its workers and its reductions."""
-    summary = fuzz("--seed=1", *flags)[0]
-    return float(summary["checked"] / summary["cpu_seconds"])
+def rate(costs: list[Cost]) -> float:
+    return sum(graphs for graphs, _ in costs) / sum(seconds for _, seconds in costs)
 
 
 def record(target: str, requests: Path, *flags: str) -> None:
@@ -26,20 +23,20 @@ def record(target: str, requests: Path, *flags: str) -> None:
     worker = max((CACHE / target).glob("worker-*"), key=os.path.getmtime)
     tap = 'exec "$0" cpu 3< <(tee -a "$1" <&3 4>&-)'
     command = shlex.join(["bash", "-c", tap, str(worker), str(requests)])
-    rate("--target=worker", f"--set=run={command}", *flags)
+    fuzz("--seed=1", "--target=worker", f"--set=run={command}", *flags)
 
 
-def beside(baseline: Callable[[], Cost], *flags: str) -> tuple[float, float]:
-    """The rates of a baseline and of a campaign.
+def in_turns(baseline: Callable[[], Cost], *flags: str, seeds: int = 1) -> tuple[float, float]:
+    """The rates of a baseline and of whole campaigns, with their workers and reductions.
 
-    The baseline is repeated for as long as the campaign runs, so that both meet the same load.
+    The baseline runs before and after each campaign, so that both meet the same load.
     """
-    costs = []
-    with ThreadPoolExecutor() as pool:
-        campaign = pool.submit(rate, *flags)
-        while not costs or not campaign.done():
-            costs.append(baseline())
-    return sum(cost[0] for cost in costs) / sum(cost[1] for cost in costs), campaign.result()
+    slow, fast = [baseline()], []
+    for seed in range(1, seeds + 1):
+        summary = fuzz(f"--seed={seed}", *flags)[0]
+        fast.append((summary["checked"], summary["cpu_seconds"]))
+        slow.append(baseline())
+    return rate(slow), rate(fast)
 
 
 def report(baseline: str, name: str, rates: tuple[float, float]) -> None:
@@ -65,10 +62,14 @@ def bench_speed() -> None:
         subprocess.check_call(
             ["g++", "-O2", "-w", *source, f"@{xla}/link_flags.txt", "-o", program]
         )
-        record(xla.name, requests, "--set=passes=algsimp", "--runs=50000")
+        record(xla.name, requests, "--set=passes=algsimp", "--runs=400000")
         for name, *flags in ([xla.name, "--set=passes=algsimp"], ["sample"]):
-            rates = beside(
-                lambda: cost_of([program, requests]), f"--target={name}", "--runs=400000", *flags
+            rates = in_turns(
+                lambda: cost_of([program, requests]),
+                f"--target={name}",
+                "--runs=400000",
+                *flags,
+                seeds=2,
             )
             report("evaluator loop", name, rates)
 
@@ -89,9 +90,9 @@ def bench_jax() -> None:
     target = "jax@0.10.2"
     with tempfile.TemporaryDirectory() as folder:
         # The seeds that a campaign keeps are a sample of its graphs, in files.
-        rate(f"--target={target}", "--runs=5000", f"--corpus={folder}")
+        fuzz("--seed=1", f"--target={target}", "--runs=5000", f"--corpus={folder}")
         files = sorted(Path(folder).glob("*.hlo"))[:300]
-        rates = beside(
+        rates = in_turns(
             lambda: compile_loop(target, "jax_loop.py", *files), f"--target={target}", "--time=300s"
         )
     report("one graph at a time", target, rates)
@@ -102,7 +103,7 @@ def bench_torch() -> None:
     with tempfile.TemporaryDirectory() as folder:
         requests = Path(folder, "requests")
         record(target, requests, "--time=300s")
-        rates = beside(
+        rates = in_turns(
             lambda: compile_loop(target, "torch_loop.py", requests),
             f"--target={target}",
             "--time=300s",
@@ -136,9 +137,9 @@ def bench_nnsmith(program: str) -> None:
     start = [nnsmith_cost(program, seconds) for seconds in (1, 5)][1]
 
     def peer() -> Cost:
-        graphs, seconds = nnsmith_cost(program, 50)
+        graphs, seconds = nnsmith_cost(program, 35)
         return graphs - start[0], seconds - start[1]
 
     flags = ["--target=onnxruntime@1.26.0", "--min-ops=5", "--time=300s"]
-    report("NNSmith", "onnxruntime@1.26.0", beside(peer, *flags))
-    report("NNSmith", "the same, random graphs only", beside(peer, *flags, "--no-feedback"))
+    report("NNSmith", "onnxruntime@1.26.0", in_turns(peer, *flags))
+    report("NNSmith", "the same, random graphs only", in_turns(peer, *flags, "--no-feedback"))

@@ -6,6 +6,7 @@
 #include "findings/store.h"
 #include "gen/generator.h"
 #include "testing/testing.h"
+#include "value/text.h"
 
 namespace misfold {
 namespace {
