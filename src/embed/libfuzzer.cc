@@ -4,10 +4,10 @@
 #include <iostream>
 
 #include "campaign/replay.h"
+#include "check/thorough.h"
 #include "dialects/list.h"
 #include "findings/case_file.h"
 #include "gen/feedback.h"
-#include "gen/inputs.h"
 #include "gen/mutator.h"
 #include "report/text.h"
 #include "targets/options.h"
@@ -47,9 +47,12 @@ void GraphFuzzer::Run(absl::string_view input) {
   const Options options = OptionsFor(info, std::move(stored), opened_.options);
   // The first of the inputs that `misfold reduce` makes, so that it sees the
   // same.
-  Random random(0);
+  constexpr size_t kInputSets = 3;
+  absl::StatusOr<std::vector<Tensors>> inputs = OwnInputs(*graph);
+  if (!inputs.ok()) return;
+  inputs->resize(std::min(inputs->size(), kInputSets));
   const absl::StatusOr<Outcome> outcome =
-      Check(*opened_.target, *graph, options, MakeInputSets(*graph, 3, random));
+      Check(*opened_.target, *graph, options, *inputs);
   if (!outcome.ok() || Fails(outcome->verdict.kind, /*strict=*/false)) {
     std::cerr << "\n"
               << (outcome.ok() ? FindingText(PlainFinding(info, *graph, options,
