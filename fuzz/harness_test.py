@@ -1,6 +1,7 @@
 """Runs the libFuzzer harnesses briefly."""
 
 import json
+import re
 import subprocess
 
 from harness import BUILD, ROOT, TestCase, main
@@ -32,7 +33,10 @@ class HarnessTest(TestCase):
             with self.subTest(harness):
                 run = self.fuzz(harness, seeds, 1500)
                 self.assertEqual(run.returncode, 0, run.stderr[-3000:])
-                self.assertIn("Done 1500 runs", run.stderr)
+                # libFuzzer counts a file that it rereads as a run, even past the limit.
+                done = re.search(r"^Done (\d+) runs", run.stderr, re.MULTILINE)
+                self.assertIsNotNone(done, run.stderr[-3000:])
+                self.assertGreaterEqual(int(done[1]), 1500)
 
     def test_reduce_takes_the_file_that_libfuzzer_leaves(self):
         run = self.fuzz("graph_fuzzer", "corpus", 100_000, "faults=pad-value")
