@@ -16,6 +16,10 @@ absl::Status CheckValue(const OptionInfo& option, std::string& value) {
                       "--set ", option.name, ": '", member, "' is not one of ",
                       absl::StrJoin(option.members, ", "));
     }
+  } else if (!option.values.empty()) {
+    MISFOLD_REQUIRE(absl::c_linear_search(option.values, value), "--set ",
+                    option.name, ": '", value, "' is not one of ",
+                    absl::StrJoin(option.values, ", "));
   } else if (option.default_value == "true" ||
              option.default_value == "false") {
     MISFOLD_REQUIRE(value == "true" || value == "false", "--set ", option.name,

@@ -74,6 +74,10 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
                                              .is_list = field.key == "list"});
     (option.is_list ? option.members : option.alternatives) =
         absl::StrSplit(others, '|', absl::SkipEmpty());
+  } else if (field.key == "values") {
+    const auto [name, values] = SplitOnce(value, '=');
+    for (OptionInfo& option : info.options)
+      if (option.name == name) option.values = absl::StrSplit(values, '|');
   } else if (field.key == "preset") {
     const auto [name, settings] = SplitOnce(value, ' ');
     Options& preset = info.presets[name];

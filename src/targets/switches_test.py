@@ -67,6 +67,17 @@ class SwitchesTest(TestCase):
         self.expect_each_switch_to_pass("onnxruntime@1.26.0", ONNX, levels)
         self.assertIn("level=all or extended", self.misfold("targets", "onnxruntime@1.26.0").stdout)
 
+    def test_a_mistyped_value_is_refused(self):
+        for target, setting, message in [
+            ("onnxruntime@1.26.0", "level=al", "level: 'al' is not one of load, basic, extended"),
+            ("torch@2.14.1", "execute=ture", "execute: 'ture' is not one of some, true, only"),
+            ("iree@3.14.0", "execute=yes", "execute: 'yes' is not one of some, true, only"),
+        ]:
+            with self.subTest(target):
+                self.require_target(target)
+                run = self.misfold("fuzz", "--target", target, "--set", setting, "--runs=1", status=2)
+                self.assertIn(message, run.stderr)
+
     def test_onnxoptimizer(self):
         self.expect_each_switch_to_pass("onnxoptimizer@0.4.2", ONNX)
 

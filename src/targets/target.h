@@ -26,6 +26,8 @@ struct OptionInfo {
   // Whether the value is a comma-separated list of `members`.
   bool is_list = false;
   std::vector<std::string> members;
+  // Every value that it takes, if the target names them.
+  std::vector<std::string> values;
 };
 
 // An extra tolerance that some stages of a target need, because they are

@@ -52,9 +52,6 @@ def main() -> None:
 
     def handle(request: Request, reply: Reply) -> None:
         way = request.options.get("execute", "some")
-        if way not in ("some", "true", "only", "false"):
-            reply.add("skip", "--set execute takes some, true, only or false")
-            return
         # The compiler starts from the original, and runs the same rewrites itself. If it
         # refuses the graph, they tell whether that is one of their defects.
         is_left_to_compiler = way == "only" and (
@@ -71,6 +68,7 @@ def main() -> None:
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=some"),
+        ("values", "execute=some|true|only|false"),
         ("preset", "iree-compile execute=only"),
         allow("approximate-functions", ["execute"], approximations),
     ]

@@ -180,6 +180,7 @@ if __name__ == "__main__":
         "executes": "",
         "batch": "32",
         "option": "level=all|extended",
+        "values": "level=" + "|".join(LEVELS),
         "list": "|".join(["disable=", *SWITCHES.split()]),
         "blame": "disable",
     }

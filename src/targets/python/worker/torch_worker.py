@@ -235,6 +235,7 @@ def main() -> None:
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=some"),
+        ("values", "execute=some|true|only|false|eager"),
         ("preset", "torch.compile execute=only"),
         ("list", "|".join(["passes=", *SWITCHES, *PRE_GRAD_OPTIONS, *POST_GRAD_OPTIONS])),
         misfold_worker.allow("approximate-functions", ["execute"], "erf in ATen/cpu/vec/vec256"),
