@@ -8,7 +8,7 @@ namespace {
 
 std::string TallyText(const Tally& tally) {
   if (tally.compared + tally.undecided + tally.unspecified == 0)
-    return "nothing changed that has a value";
+    return "no rewrite to compare";
   std::string text = Plural(tally.compared, "element") + " compared";
   if (tally.undecided > 0)
     absl::StrAppend(&text, ", ", tally.undecided, " undecided");

@@ -58,12 +58,11 @@ std::string BodyLines(const Node& node, const std::string& indent) {
       NameNodes(body);
     lines += '\n';
     const std::vector<std::string> texts = OwnTextOfNodes(body);
+    if (body.root + 1 < body.size()) body[body.root].name.insert(0, "ROOT ");
     for (NodeId id = 0; id < body.size(); ++id) {
-      absl::StrAppend(&lines, indent, "  ",
-                      id == body.root && id + 1 < body.size() ? "ROOT " : "",
-                      Padded(body[id].name, NameWidth(body)), " = ",
-                      Abridged(texts[id]), "\n",
-                      BodyLines(body[id], indent + "    "));
+      absl::StrAppend(
+          &lines, indent, "  ", Padded(body[id].name, NameWidth(body)), " = ",
+          Abridged(texts[id]), "\n", BodyLines(body[id], indent + "    "));
     }
   }
   return lines;

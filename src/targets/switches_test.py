@@ -75,7 +75,9 @@ class SwitchesTest(TestCase):
         ]:
             with self.subTest(target):
                 self.require_target(target)
-                run = self.misfold("fuzz", "--target", target, "--set", setting, "--runs=1", status=2)
+                run = self.misfold(
+                    "fuzz", "--target", target, "--set", setting, "--runs=1", status=2
+                )
                 self.assertIn(message, run.stderr)
 
     def test_onnxoptimizer(self):

@@ -27,6 +27,11 @@ absl::Status ReadAttributes(const onnx::NodeProto& proto, Node& node);
 absl::Status ReadInputField(const Tensor& value, int field, Node& node);
 void CountAxesFromStart(int operand_rank, Node& node);
 
+// The rank of the first operand, whose axes a node's fields count.
+inline int OperandRank(const Graph& graph, const Node& node) {
+  return node.operands.empty() ? 0 : graph[node.operands[0]].shape.rank();
+}
+
 // The field's values as the model should write them. Nothing if the attribute
 // should be omitted, so that its default applies.
 std::optional<Ints> StatedValues(const Node& node, int field, int operand_rank);

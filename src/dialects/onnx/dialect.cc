@@ -2,6 +2,7 @@
 
 #include "dialects/list.h"
 #include "dialects/onnx/control.h"
+#include "dialects/onnx/listing.h"
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/random.h"
 #include "dialects/onnx/reader.h"
@@ -113,7 +114,8 @@ const Dialect& OnnxDialect() {
                   .input_names = OnnxInputNames,
                   .array_extension = ".pb",
                   .read_array = ParseTensorProto,
-                  .answers_with_whole_models = true};
+                  .answers_with_whole_models = true,
+                  .node_texts = OnnxNodeTexts};
   return *dialect;
 }
 

@@ -15,10 +15,6 @@
 namespace misfold {
 namespace {
 
-int OperandRank(const Graph& graph, const Node& node) {
-  return node.operands.empty() ? 0 : graph[node.operands[0]].shape.rank();
-}
-
 void Describe(const std::string& name, const Shape& shape,
               onnx::ValueInfoProto& info) {
   info.set_name(name);
@@ -431,8 +427,9 @@ bool HasOnlyOnnxOps(const Graph& graph) {
 }  // namespace
 
 absl::Status CheckIsOnnx(const Graph& graph) {
-  MISFOLD_REQUIRE(graph.opset > 0 && HasOnlyOnnxOps(graph),
-                  "the graph is HLO, and no ONNX model");
+  MISFOLD_REQUIRE(
+      graph.opset > 0 && HasOnlyOnnxOps(graph),
+      "this needs an ONNX model, and the graph is in another format");
   return absl::OkStatus();
 }
 

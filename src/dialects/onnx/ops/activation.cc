@@ -53,7 +53,8 @@ Lowered LowerFlatSoftmax(const Site& site, bool logarithm) {
   return SoftmaxOf(site[0], AxesFrom(site[0], axis[0]), logarithm);
 }
 
-// In training, any element may be dropped, and the others are scaled up.
+// In training, any element may be dropped, and the others are scaled up. ONNX
+// defines that only for a ratio in [0, 1).
 Lowered LowerDropout(const Site& site) {
   const Value x = site[0];
   const Value all = x.Scalar(1).As(DType::kPred).BroadcastTo(x.dims());
@@ -64,7 +65,10 @@ Lowered LowerDropout(const Site& site) {
   const Value drops = site[2].Reshaped({}).Apply(
       "and", ratio.Is(Direction::kNe, ratio.Scalar(0)));
   const Value scaled = x / (ratio.Scalar(1) - ratio).As(x.type());
-  return site.Results({drops.Choose(scaled.Or(x * 0), x),
+  const Value is_a_ratio =
+      ratio.Is(Direction::kGe, ratio.Scalar(0))
+          .Apply("and", ratio.Is(Direction::kLt, ratio.Scalar(1)));
+  return site.Results({drops.Choose(scaled.Or(x * 0).OnlyWhere(is_a_ratio), x),
                        drops.Choose(all.Or(all.Core("not")), all)});
 }
 

@@ -197,6 +197,20 @@ TEST(OnnxOps, DropoutDropsOnlyInTraining) {
   EXPECT_FALSE(drop("y", "1").Accepts({-3}));
 }
 
+TEST(OnnxOps, DropoutNeedsARatioBelowOneOnlyInTraining) {
+  const auto excuses = [](const std::string& ratio, const std::string& mode) {
+    return OnnxResult("float[1] x = {3}, float r = {" + ratio +
+                          "}, bool t = {" + mode + "}",
+                      "y = Dropout(x, r, t)")
+        .excuses(0);
+  };
+  for (const char* ratio : {"-0.5", "1", "2"}) {
+    EXPECT_EQ(excuses(ratio, "1"), kUnspecified) << ratio;
+    EXPECT_EQ(excuses(ratio, "0"), 0) << ratio;
+  }
+  EXPECT_EQ(excuses("0", "1"), 0);
+}
+
 OnnxResult Resized(const std::string& attributes, const std::string& scale) {
   return {"float[4] x = {0, 10, 20, 30}, float[1] s = {" + scale + "}",
           "y = Resize<" + attributes + ">(x, , s)"};
