@@ -1,19 +1,20 @@
 #include <string>
 
 #include "dialects/list.h"
+#include "dialects/onnx/reader.h"
 #include "testing/testing.h"
 
 namespace misfold {
 namespace {
 
 std::string Listed(const std::string& node) {
-  const absl::StatusOr<Graph> graph =
-      ReadRewritten(OnnxDialect(),
-                    {.path = "a.onnxtxt",
-                     .bytes = "<ir_version: 8, opset_import: [\"\" : 19]>\n"
-                              "main (float[2,3] x) => (float[A,B] y) { y = " +
-                              node + " }"},
-                    {});
+  const absl::StatusOr<OnnxModel> model = OnnxModel::OfFile(
+      "a.onnxtxt",
+      "<ir_version: 8, opset_import: [\"\" : 19]>\n"
+      "main () => (float[A,B] y) <float[2,3] x = {1, 2, 3, 4, 5, 6}> { y = " +
+          node + " }");
+  if (!model.ok()) return model.status().ToString();
+  const absl::StatusOr<Graph> graph = GraphOfModel(*model, {});
   if (!graph.ok()) return graph.status().ToString();
   return OwnTextOfNodes(*graph)[Outputs(*graph)[0]];
 }

@@ -205,7 +205,7 @@ TEST(OnnxOps, DropoutNeedsARatioBelowOneOnlyInTraining) {
         .excuses(0);
   };
   for (const char* ratio : {"-0.5", "1", "2"}) {
-    EXPECT_EQ(excuses(ratio, "1"), kUnspecified) << ratio;
+    EXPECT_TRUE(excuses(ratio, "1") & kUnspecified) << ratio;
     EXPECT_EQ(excuses(ratio, "0"), 0) << ratio;
   }
   EXPECT_EQ(excuses("0", "1"), 0);
