@@ -19,6 +19,13 @@ bool IsSmall(const Graph& graph) {
           graph.original->fingerprint != Fingerprint(graph));
 }
 
+// A model with open sizes has the same bytes at all sizes, but its answer is
+// read at one choice of them.
+std::string KeyOf(const Request& request) {
+  return Shape::Tuple(InputShapes(*request.graph)).ToString() +
+         EncodeBatch({&request, 1});
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
@@ -26,7 +33,7 @@ absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
   if (requests.size() != 1 || requests[0].graph == nullptr ||
       !IsSmall(*requests[0].graph))
     return target_.Run(requests);
-  std::string key = EncodeBatch(requests);
+  std::string key = KeyOf(requests[0]);
   for (const Answers* answers : {&recent_, &older_}) {
     if (const auto found = answers->find(key); found != answers->end())
       return std::vector<Answer>{found->second};

@@ -19,7 +19,7 @@ class CachingTarget final : public Target {
       absl::Span<const Request> requests) override;
 
  private:
-  // By the bytes of the request.
+  // By the bytes of the request and the shapes of its inputs.
   using Answers = absl::flat_hash_map<std::string, Answer>;
 
   Target& target_;

@@ -1,6 +1,9 @@
 #include "campaign/caching_target.h"
 
 #include "embed/pass.h"
+#include "findings/store.h"
+#include "ops/open_sizes.h"
+#include "targets/protocol.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -40,6 +43,36 @@ TEST_F(CachingTargetTest, RunsEachRequestOnce) {
 
 TEST_F(CachingTargetTest, KeepsNoLargeGraph) {
   EXPECT_EQ(RunsForTwo("x = s32[9000] parameter(0) y = s32[9000] copy(x)"), 2);
+}
+
+// Its bytes are the same for any sizes. Nothing uses z.
+Graph OpenModel(int x_size, int z_size) {
+  const Scratch scratch;
+  const std::string text = absl::StrCat(
+      "<ir_version: 8, opset_import: [\"\" : 17]> g (float[", x_size,
+      "] x, float[", z_size, "] z) => (float[", x_size, "] y) { y = Relu(x) }");
+  Graph graph = ReadCase(scratch.Write("m.onnxtxt", text)).value().graph;
+  graph.original = nullptr;
+  for (NodeId id : Parameters(graph))
+    LeaveOpen({0}, Naming::kDistinct, ShapeSpelling::kConstant, graph[id]);
+  return graph;
+}
+
+TEST(CachingTarget, AnswersAnOpenModelAtItsOwnSizes) {
+  const Graph first = OpenModel(2, 2);
+  const std::unique_ptr<Target> target = MakePassTarget(
+      [](Graph graph) {
+        graph.root = graph[graph.root].operands[0];
+        return graph;
+      },
+      *first.dialect);
+  CachingTarget cached(*target);
+  for (const Graph& graph : {first, OpenModel(3, 2), OpenModel(2, 3)}) {
+    const Request request = {.graph = &graph};
+    ASSERT_EQ(EncodeBatch({request}), EncodeBatch({{.graph = &first}}));
+    const Answer answer = cached.Run({request}).value()[0];
+    EXPECT_EQ(InputShapes(*LastGraph(answer)), InputShapes(graph));
+  }
 }
 
 }  // namespace
