@@ -33,6 +33,17 @@ std::string InputElementList(const Finding& finding,
   return absl::StrJoin(names, ", ");
 }
 
+// An input that is returned as it is has no name of its own as an output.
+std::string WrongElementName(const Finding& finding) {
+  const Graph& graph = finding.graph;
+  const ElementPlace place = finding.verdict.wrong[0];
+  const std::string output = OutputName(graph, place.output);
+  const bool is_input = absl::c_any_of(
+      Parameters(graph), [&](NodeId id) { return graph[id].name == output; });
+  return (is_input ? "output" : output) +
+         IndexText(finding.verdict.expected[place.output], place.offset);
+}
+
 std::vector<std::string> DescribeInfluence(const Finding& finding,
                                            const Outcome& outcome) {
   const Verdict& verdict = finding.verdict;
@@ -42,8 +53,7 @@ std::vector<std::string> DescribeInfluence(const Finding& finding,
     return {};
   const Influence influence = CompareInfluence(
       finding.graph, *finding.optimized, verdict.inputs, verdict.wrong[0]);
-  const std::string element =
-      OutputElementName(finding.graph, verdict.expected, verdict.wrong[0]);
+  const std::string element = WrongElementName(finding);
   std::vector<std::string> sentences;
   if (!influence.wrongly_read.empty())
     sentences.push_back(absl::StrCat(

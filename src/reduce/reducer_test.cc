@@ -1,5 +1,6 @@
 #include "reduce/reducer.h"
 
+#include "embed/pass.h"
 #include "findings/store.h"
 #include "reduce/moves.h"
 #include "testing/testing.h"
@@ -48,6 +49,16 @@ TEST(Reducer, EndsAtTwoOpsAndSaysWhatTheyNeed) {
               testing::Contains(
                   testing::ContainsRegex("pad: negative (low|high) padding")));
   EXPECT_THAT(finding.influence, testing::Contains(HasSubstr("now reads x")));
+}
+
+TEST(Reducer, TellsAnOutputFromTheInputThatItReturns) {
+  const std::unique_ptr<Target> target = MakePassTarget([](const Graph&) {
+    return Parse("x = s32[] parameter(0) y = s32[] constant(77)");
+  });
+  const Specimen specimen =
+      Examine(*target, Parse("x = s32[] parameter(0)"), {}).value();
+  EXPECT_THAT(DescribeFinding(*target, specimen, {}).value().influence,
+              testing::ElementsAre("output no longer reads x"));
 }
 
 std::vector<std::string> FaultsOf(const std::vector<StoredFinding>& found) {

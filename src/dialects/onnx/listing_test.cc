@@ -2,6 +2,8 @@
 
 #include "dialects/list.h"
 #include "dialects/onnx/reader.h"
+#include "findings/store.h"
+#include "reduce/naming.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -31,6 +33,18 @@ TEST(OnnxListing, AnAttributeThatIsLeftOutHasItsDefault) {
 TEST(OnnxListing, TextIsListedAsText) {
   EXPECT_EQ(Listed("Einsum<equation = \"ab->ba\">(x)"),
             "f32[3,2] Einsum(x), equation=\"ab->ba\"");
+}
+
+TEST(OnnxListing, EachResultOfAnOpKeepsItsNameInTheFile) {
+  const Scratch scratch;
+  Graph graph = ReadCase(scratch.Write("m.onnxtxt", R"(
+      <ir_version: 8, opset_import: ["" : 17]>
+      main (float[2] x) => (float[1] b) { a, b = Split(x) })"))
+                    .value()
+                    .graph;
+  graph.original = nullptr;
+  NameNodes(graph);
+  EXPECT_THAT(DialectText(graph), HasSubstr("=> (float[1] y)"));
 }
 
 }  // namespace

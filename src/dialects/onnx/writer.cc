@@ -2,6 +2,7 @@
 
 #include <onnx/onnx_pb.h>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "dialects/onnx/attributes.h"
 #include "dialects/onnx/control.h"
@@ -114,6 +115,11 @@ class GraphWriter {
 
   void WriteNodesAndOutputs() {
     const std::vector<bool> live = LiveNodes(graph_);
+    for (NodeId id = 0; id < graph_.size(); ++id) {
+      const Node& node = graph_[id];
+      if (live[id] && node.op->role == Role::kTupleElement)
+        selectors_.try_emplace({node.operands[0], node.attribute(0)}, id);
+    }
     for (NodeId id = 0; id < graph_.size(); ++id) {
       if (live[id]) WriteNode(id);
     }
@@ -337,15 +343,23 @@ class GraphWriter {
     attribute.set_i(value);
   }
 
+  // One of several results has the name of the node that selects it, by which
+  // reports know it.
+  std::string ResultName(NodeId id, size_t result) {
+    if (!graph_[id].shape.is_tuple()) return names_[id];
+    const auto selector = selectors_.find({id, result});
+    return selector != selectors_.end()
+               ? names_[selector->second]
+               : NewName(absl::StrCat(names_[id], "_", result));
+  }
+
   void WriteOperation(NodeId id) {
     const Node& node = graph_[id];
     const Schema& schema = *node.op->schema;
     const std::vector<std::string> inputs = Inputs(id);
     const std::vector<Shape> shapes = node.shape.Leaves();
     for (size_t i = 0; i < shapes.size(); ++i) {
-      values_[id].push_back(shapes.size() == 1
-                                ? names_[id]
-                                : NewName(absl::StrCat(names_[id], "_", i)));
+      values_[id].push_back(ResultName(id, i));
       computed_.emplace_back(values_[id][i], shapes[i]);
     }
     onnx::NodeProto& proto = AddNode(NameInModel(*node.op), values_[id][0]);
@@ -391,6 +405,8 @@ class GraphWriter {
   ModelInProgress& model_;
   const int opset_;
   std::vector<std::string> names_;
+  // For a tuple and an index, the first node that selects that element.
+  absl::flat_hash_map<std::pair<NodeId, int64_t>, NodeId> selectors_;
   // The names of each node's arrays.
   std::vector<std::vector<std::string>> values_;
   std::vector<std::pair<std::string, Shape>> computed_;
