@@ -212,16 +212,20 @@ Symptom Symptom::Of(const Verdict& verdict) {
       absl::StrContains(verdict.message, kPinnedSize))
     return {verdict.kind, verdict.place.stage, verdict.place.pass,
             std::string(kPinnedSize)};
+  // A Python worker adds the cause of a wrapped error. Stored ids lack it.
+  const absl::string_view message =
+      absl::string_view(verdict.message)
+          .substr(0, verdict.message.find("\nCaused by "));
   // What a verifier says of a malformed graph depends on the graph.
   const bool is_incidental =
       verdict.kind > Kind::kInvalidOutput ||
-      (verdict.kind == Kind::kInvalidOutput && !HasSourceLine(verdict.message));
+      (verdict.kind == Kind::kInvalidOutput && !HasSourceLine(message));
   const absl::string_view pass =
       absl::StrContains(verdict.message, kLastPassNote)
           ? ""
           : WithoutSpelling(ReleasedPassName(verdict.place.pass));
   return {verdict.kind, verdict.place.stage, std::string(pass),
-          is_incidental ? "" : Gist(verdict.message)};
+          is_incidental ? "" : Gist(message)};
 }
 
 bool IsSlowToRepeat(const Verdict& verdict) {

@@ -102,6 +102,14 @@ TEST(Thorough, AnUnspecifiedValueExcusesNoCrashOfTheOptimizer) {
             Kind::kNone);
 }
 
+TEST(Check, TheCauseOfAWrappedErrorIsNoPartOfItsSymptom) {
+  const auto symptom = [](const std::string& message) {
+    return Symptom::Of({.kind = Kind::kInvalidOutput, .message = message});
+  };
+  EXPECT_EQ(symptom("PassError in call: failed\nCaused by a check at a.cc:12"),
+            symptom("PassError in call: failed"));
+}
+
 TEST(Check, AGistKeepsSourceLinesAndDropsWhatIsAboutOneGraph) {
   EXPECT_EQ(Gist("xla/shape.cc:12 bad size 7 in s32[2] %x"),
             "shape.cc:12 bad size in");

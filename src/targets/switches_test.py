@@ -129,6 +129,20 @@ class OwnErrorsTest(TestCase):
         verdict = self.check('assert model.graph.node[0].op_type != "Abs"', status=1)
         self.assertEqual(verdict["kind"], "invalid-output")
 
+    def test_a_wrapped_error_shows_its_first_cause_on_a_line_of_its_own(self):
+        wrapped = """if model.graph.node[0].op_type == "Abs":
+        try:
+            try:
+                {}["shape"]
+            except KeyError as error:
+                raise ValueError("a rule failed") from error
+        except ValueError as error:
+            raise RuntimeError("a pass failed") from error"""
+        self.assertEqual(
+            self.check(wrapped, status=1)["message"].splitlines(),
+            ["RuntimeError in optimize: a pass failed", "Caused by KeyError in optimize: 'shape'"],
+        )
+
     def test_a_call_that_fails_on_any_graph_is_a_skip(self):
         verdict = self.check("optimize(model, passes, should_fold=False)", status=4)
         self.assertIn("even a trivial graph fails: TypeError", verdict["skipped"])

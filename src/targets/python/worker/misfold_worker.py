@@ -123,6 +123,20 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
     return []
 
 
+def error_text(error: BaseException) -> str:
+    """The error's type, the function that raised it, and its message."""
+    places = [f" in {frame.name}" for frame in traceback.extract_tb(error.__traceback__)[-1:]]
+    return f"{type(error).__name__}{''.join(places)}: {error}"
+
+
+def _error_with_cause(error: BaseException) -> str:
+    """A pass manager wraps what a pass raised. Ids leave out what follows "Caused by"."""
+    chain = [error]
+    while (cause := chain[-1].__cause__) and cause not in chain:
+        chain.append(cause)
+    return "\nCaused by ".join(error_text(link) for link in chain[:1] + chain[1:][-1:])
+
+
 def answer_batch(handle: Handler, batch: list[Request], reply: Reply) -> None:
     for request in batch:
         _fired.clear()
@@ -131,8 +145,7 @@ def answer_batch(handle: Handler, batch: list[Request], reply: Reply) -> None:
         except NotImplementedError as error:
             reply.add("skip", f"the optimizer does not implement it: {error}")
         except Exception as error:  # Any error on a valid graph is a finding.
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            reply.add("invalid-output", f"{type(error).__name__} in {place.name}: {error}")
+            reply.add("invalid-output", _error_with_cause(error))
         reply.end(sorted(_fired))
 
 

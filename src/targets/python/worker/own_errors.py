@@ -1,12 +1,11 @@
 """Keeps an error in one of misfold's own workers from being reported as the optimizer's."""
 
 import io
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from misfold_worker import Handler, Reply, Request
+from misfold_worker import Handler, Reply, Request, error_text
 
 MARK = "raised_by_the_optimizer"
 
@@ -52,7 +51,6 @@ def skipping_own_errors(handle: Handler, trivial: Request | None = None) -> Hand
                 reason = "with these options even a trivial graph fails"
             else:
                 raise
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            reply.add("skip", f"{reason}: {type(error).__name__} in {place.name}: {error}")
+            reply.add("skip", f"{reason}: {error_text(error)}")
 
     return guarded
