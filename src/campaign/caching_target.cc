@@ -26,6 +26,22 @@ std::string KeyOf(const Request& request) {
          EncodeBatch({&request, 1});
 }
 
+// If the value of an input decides a shape, an answer is read at that value,
+// and keeps it.
+bool FitsInputsOf(const Graph& graph, const Answer& answer) {
+  const NodeIds inputs = Parameters(graph);
+  const auto fits = [&](const Node& node) {
+    if (node.op->role != Role::kParameter || !node.literal.has_value() ||
+        node.attribute(0) >= std::ssize(inputs))
+      return true;
+    const Tensor& value = graph[inputs[node.attribute(0)]].literal;
+    return value.has_value() && value.ToBytes() == node.literal.ToBytes();
+  };
+  return absl::c_all_of(answer.stages, [&](const Stage& stage) {
+    return !stage.graph || absl::c_all_of(stage.graph->nodes, fits);
+  });
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
@@ -35,7 +51,9 @@ absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
     return target_.Run(requests);
   std::string key = KeyOf(requests[0]);
   for (const Answers* answers : {&recent_, &older_}) {
-    if (const auto found = answers->find(key); found != answers->end())
+    if (const auto found = answers->find(key);
+        found != answers->end() &&
+        FitsInputsOf(*requests[0].graph, found->second))
       return std::vector<Answer>{found->second};
   }
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers, target_.Run(requests));
@@ -47,7 +65,7 @@ absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
     recent_nodes_ = 0;
   }
   recent_nodes_ += WorkOf(requests[0], answers[0]);
-  recent_.emplace(std::move(key), answers[0]);
+  recent_.insert_or_assign(std::move(key), answers[0]);
   return answers;
 }
 

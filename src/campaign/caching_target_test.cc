@@ -75,5 +75,23 @@ TEST(CachingTarget, AnswersAnOpenModelAtItsOwnSizes) {
   }
 }
 
+TEST(CachingTarget, AnAnswerThatKeepsAnInputServesOnlyThatInput) {
+  int runs = 0;
+  const std::unique_ptr<Target> target = MakePassTarget([&](Graph graph) {
+    ++runs;
+    graph.root = graph[graph.root].operands[0];
+    return graph;
+  });
+  CachingTarget cached(*target);
+  Graph graph = Parse("x = s32[] parameter(0) y = s32[] copy(x)");
+  for (const char* inputs : {"[1]", "[2]", "[2]"}) {
+    graph[0].literal = ParseInputs(graph, inputs)[0];
+    const Answer answer = cached.Run({{.graph = &graph}}).value()[0];
+    EXPECT_EQ((*LastGraph(answer))[0].literal.ToBytes(),
+              graph[0].literal.ToBytes());
+  }
+  EXPECT_EQ(runs, 2);
+}
+
 }  // namespace
 }  // namespace misfold
