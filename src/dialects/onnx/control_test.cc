@@ -89,6 +89,19 @@ TEST_F(OnnxReading, BranchesOfOtherSizesAreChosenByTheInputs) {
   EXPECT_EQ(Outputs(model, "[false, [3]]"), "[-3]");
 }
 
+TEST_F(OnnxReading, AnUndefinedNameIsAnErrorOnAPathThatIsNotTaken) {
+  EXPECT_THAT(Outputs(R"((bool c, float[1] x) => (float[1] y) {
+    y = If(c) <then_branch = t () => (float[1] p) { p = Neg(x) },
+               else_branch = e () => (float[1] q) { q = Neg(gone) }> })",
+                      "[true, [3]]"),
+              HasSubstr("gone is not defined"));
+  EXPECT_THAT(Outputs(R"((int64 n, float[1] x) => (float[1] y) {
+    y = Loop(n, , x) <body = b (int64 i, bool c, float[1] v) =>
+        (bool d, float[1] gone) { d = Identity(c) }> })",
+                      "[0, [3]]"),
+              HasSubstr("gone is not defined"));
+}
+
 TEST_F(OnnxReading, LoopStopsAtItsCountOrItsCondition) {
   const auto model = [](const std::string& limit) {
     return R"((int64 n, bool c, float x) => (float y) <float top = {20}> {

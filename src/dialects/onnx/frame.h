@@ -27,6 +27,8 @@ struct Reading {
   int64_t nodes_left = 0;
   std::map<DrawKind, int64_t> draws;
   bool chance_decides_sizes = false;
+  // Then the model is invalid at all sizes, whichever path it takes.
+  bool uses_undefined_name = false;
 };
 
 class Frame {

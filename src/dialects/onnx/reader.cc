@@ -162,7 +162,9 @@ class ModelReader {
     if (!given_[id].has_value())
       return absl::UnimplementedError(
           absl::StrCat("its shape depends on the value of input ", input.name,
-                       "; give that with --inputs"));
+                       reading_.relatives.empty()
+                           ? "; give that with --inputs"
+                           : ", which decides no shape in the model before"));
     return input.literal = given_[id];
   }
 

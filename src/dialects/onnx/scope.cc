@@ -69,6 +69,8 @@ absl::StatusOr<NodeId> Scope::Find(const std::string& name) {
     return known->second;
   const auto initializer = initializers_.find(name);
   if (initializer == initializers_.end()) {
+    if (outer_ == nullptr && !name.empty())
+      frame_.reading().uses_undefined_name = true;
     MISFOLD_REQUIRE(outer_ != nullptr, name, " is not defined before this use");
     MISFOLD_ASSIGN_OR_RETURN(const NodeId id, outer_->Find(name));
     return &outer_->frame_ == &frame_ ? id : frame_.Capture(id);

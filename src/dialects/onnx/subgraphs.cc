@@ -34,10 +34,11 @@ class ControlFlowReader {
   }
 
  private:
-  // An exceeded limit is an error whether the node is kept, inlined or
-  // unrolled.
-  static bool IsSettled(const absl::StatusOr<NodeIds>& outputs) {
-    return outputs.ok() || absl::IsResourceExhausted(outputs.status());
+  // An exceeded limit or an undefined name is an error whether the node is
+  // kept, inlined or unrolled.
+  bool IsSettled(const absl::StatusOr<NodeIds>& outputs) const {
+    return outputs.ok() || absl::IsResourceExhausted(outputs.status()) ||
+           frame_.reading().uses_undefined_name;
   }
 
   // `node` with the subgraphs as bodies that take `parameters`.
