@@ -1,7 +1,6 @@
 #include "campaign/caching_target.h"
 
 #include "embed/pass.h"
-#include "findings/store.h"
 #include "ops/open_sizes.h"
 #include "targets/protocol.h"
 #include "testing/testing.h"
@@ -47,12 +46,10 @@ TEST_F(CachingTargetTest, KeepsNoLargeGraph) {
 
 // Its bytes are the same for any sizes. Nothing uses z.
 Graph OpenModel(int x_size, int z_size) {
-  const Scratch scratch;
   const std::string text = absl::StrCat(
       "<ir_version: 8, opset_import: [\"\" : 17]> g (float[", x_size,
       "] x, float[", z_size, "] z) => (float[", x_size, "] y) { y = Relu(x) }");
-  Graph graph = ReadCase(scratch.Write("m.onnxtxt", text)).value().graph;
-  graph.original = nullptr;
+  Graph graph = ParseOnnx(text);
   for (NodeId id : Parameters(graph))
     LeaveOpen({0}, Naming::kDistinct, ShapeSpelling::kConstant, graph[id]);
   return graph;

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "cli/commands.h"
 #include "dialects/hlo/reader.h"
+#include "findings/store.h"
 #include "findings/tensor_json.h"
 #include "interp/interpreter.h"
 #include "targets/registry.h"
@@ -47,6 +48,13 @@ std::string Module(const std::string& lines) {
 
 Graph Parse(const std::string& lines) {
   return ParseHlo(Module(lines)).value();
+}
+
+Graph ParseOnnx(const std::string& text) {
+  const Scratch scratch;
+  Graph graph = ReadCase(scratch.Write("m.onnxtxt", text)).value().graph;
+  graph.original = nullptr;
+  return graph;
 }
 
 Tensors ParseInputs(const Graph& graph, const std::string& json) {

@@ -33,6 +33,9 @@ Path SourceRoot();
 // pred).
 std::string Module(const std::string& lines);
 Graph Parse(const std::string& lines);
+// A model in ONNX's text syntax. It forgets that text, so misfold's own writer
+// writes it.
+Graph ParseOnnx(const std::string& text);
 Tensors ParseInputs(const Graph& graph, const std::string& json);
 
 // The outputs as text, with ? for an unspecified element and ~ after an inexact

@@ -2,7 +2,6 @@
 
 #include "dialects/list.h"
 #include "dialects/onnx/reader.h"
-#include "findings/store.h"
 #include "reduce/naming.h"
 #include "testing/testing.h"
 
@@ -36,13 +35,9 @@ TEST(OnnxListing, TextIsListedAsText) {
 }
 
 TEST(OnnxListing, EachResultOfAnOpKeepsItsNameInTheFile) {
-  const Scratch scratch;
-  Graph graph = ReadCase(scratch.Write("m.onnxtxt", R"(
+  Graph graph = ParseOnnx(R"(
       <ir_version: 8, opset_import: ["" : 17]>
-      main (float[2] x) => (float[1] b) { a, b = Split(x) })"))
-                    .value()
-                    .graph;
-  graph.original = nullptr;
+      main (float[2] x) => (float[1] b) { a, b = Split(x) })");
   NameNodes(graph);
   EXPECT_THAT(DialectText(graph), HasSubstr("=> (float[1] y)"));
 }

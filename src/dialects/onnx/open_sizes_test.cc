@@ -12,14 +12,9 @@ namespace misfold {
 namespace {
 
 Graph PlainRelu() {
-  const Scratch scratch;
-  Graph graph = ReadCase(scratch.Write("m.onnxtxt", R"(
+  return ParseOnnx(R"(
       <ir_version: 8, opset_import: ["" : 17]>
-      main (float[2,3] x) => (float[2,3] y) { y = Relu(x) })"))
-                    .value()
-                    .graph;
-  graph.original = nullptr;
-  return graph;
+      main (float[2,3] x) => (float[2,3] y) { y = Relu(x) })");
 }
 
 Graph WithOpenRows(Naming naming, bool fixes_outputs) {

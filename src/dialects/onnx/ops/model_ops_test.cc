@@ -46,17 +46,13 @@ TEST(OnnxOpsets, OlderFormsKeepTheirMeaning) {
 
 TEST(OnnxOpsets, AModelIsWrittenInItsOwnOpset) {
   const Scratch scratch;
-  Graph graph = ReadCase(scratch.Write("a.onnxtxt", R"(
+  Graph graph = ParseOnnx(R"(
     <ir_version: 8, opset_import: ["" : 9]>
     g (float[2,3] x) => (float[1,3] y) {
       a = Clip<max = 2.0>(x)
       b = Softmax<axis = 0>(a)
       y = Slice<starts = [0], ends = [1]>(b)
-    })"),
-                         {})
-                    .value()
-                    .graph;
-  graph.original = nullptr;
+    })");
   const Graph again =
       ReadCase(scratch.Write("b.onnx", WriteOnnx(graph).value()), {})
           .value()

@@ -134,7 +134,9 @@ def _error_with_cause(error: BaseException) -> str:
     chain = [error]
     while (cause := chain[-1].__cause__) and cause not in chain:
         chain.append(cause)
-    return "\nCaused by ".join(error_text(link) for link in chain[:1] + chain[1:][-1:])
+    if chain[-1] is error:
+        return error_text(error)
+    return f"{error_text(error)}\nCaused by {error_text(chain[-1])}"
 
 
 def answer_batch(handle: Handler, batch: list[Request], reply: Reply) -> None:
