@@ -1,6 +1,6 @@
 #include "api/session.h"
 
-#include "api/trial.h"
+#include "api/check_subject.h"
 #include "campaign/investigator.h"
 #include "dialects/list.h"
 #include "interp/interpreter.h"

@@ -3,14 +3,11 @@
 #include "absl/strings/str_join.h"
 #include "api/layers.h"
 #include "api/sizes.h"
-#include "campaign/replay.h"
 #include "dialects/list.h"
 #include "interp/interpreter.h"
-#include "ops/defaults.h"
 #include "reduce/naming.h"
 #include "support/memory.h"
 #include "support/status.h"
-#include "targets/sampled_execution.h"
 
 namespace misfold {
 namespace {
@@ -39,59 +36,6 @@ auto WithinMemoryFor(const Graph& graph, absl::string_view activity,
 std::string ReadingActivity(const Path& graph, const Path& inputs) {
   return absl::StrCat("reading ", graph.string(), " with ",
                       inputs.empty() ? "its inputs" : inputs.string());
-}
-
-Stop NeverStop() { return Stop::kNo; }
-
-absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
-                                          const Path& path,
-                                          const std::string& text) {
-  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
-                           OpenChoice(choice, "", CoreDialect(), NeverStop));
-  if (!opened.target->info().reads_stablehlo)
-    return absl::UnimplementedError("the target reads no other text");
-  MISFOLD_ASSIGN_OR_RETURN(
-      std::vector<Answer> answers,
-      opened.target->Run(
-          {Request{.stablehlo = std::string(Source("", text).text())}}));
-  Answer& answer = answers[0];
-  MISFOLD_REQUIRE(!answer.stages.empty() && answer.stages[0].graph,
-                  path.string(), ": ", answer.skipped, answer.failure.message);
-  return *std::move(answer.stages[0].graph);
-}
-
-// Leaves the target in `opened`, since it is slow to start.
-absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
-                                     const Path& path, OpenedTarget& opened) {
-  if (IsFolder(path)) return absl::UnimplementedError("no file was named");
-  MISFOLD_ASSIGN_OR_RETURN(opened,
-                           OpenChoice(choice, "", CoreDialect(), NeverStop));
-  if (!DialectOf(opened.target->info()).has_programs)
-    return absl::UnimplementedError("the target runs no programs");
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                           opened.target->Run({Request{
-                               .program = std::filesystem::absolute(path)}}));
-  Answer& answer = answers[0];
-  MISFOLD_REQUIRE(!answer.stages.empty() && answer.stages[0].graph,
-                  path.string(), ": ", answer.skipped, answer.failure.message);
-  return *std::move(answer.stages[0].graph);
-}
-
-// Large defaults are not fed, unless the target turns out to drop one.
-absl::StatusOr<Outcome> CheckTrial(Target& target, const Options& options,
-                                   Trial& trial) {
-  MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
-                           Check(target, trial.graph, options, trial.inputs));
-  const Graph* last = LastGraph(outcome.answer);
-  if (!trial.has_own_inputs || last == nullptr ||
-      outcome.verdict.kind != Kind::kNone ||
-      absl::c_linear_search(outcome.verdict.allowances, kConstantDefaults))
-    return outcome;
-  std::optional<Graph> fed = WithUnusedDefaultFed(Ops(), trial.graph, *last);
-  if (!fed) return outcome;
-  trial.graph = *std::move(fed);
-  MISFOLD_RETURN_IF_ERROR(MakeUpInputs(trial));
-  return Check(target, trial.graph, options, trial.inputs);
 }
 
 absl::Status KeepInRange(const std::string& name, NumberRange range,
@@ -288,50 +232,6 @@ CheckResult ResultOf(const JudgedCase& judged, const TargetInfo& target,
         absl::StrCat("no table by layer: ", table.status().message()));
   }
   return result;
-}
-
-absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
-                                         const TargetChoice& choice,
-                                         SessionObserver& observer) {
-  const auto translate = [&](const std::string& text) {
-    return TranslateWithTarget(choice, subject.graph.path, text);
-  };
-  OpenedTarget loader;
-  const auto load = [&] {
-    return LoadWithTarget(choice, subject.graph.path, loader);
-  };
-  MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
-                           ReadSubject(subject,
-                                       {.read_stablehlo = translate,
-                                        .feeds_defaults = true,
-                                        .load_program = load},
-                                       observer));
-  const std::string stored_label = unbound.target();
-  CheckedCase checked = {.options = unbound.options()};
-  OpenedTarget& opened = checked.opened;
-  const auto judge = [&](Trial& trial, bool /*is_last*/) -> absl::Status {
-    // Open the target last, so that an error in the case is reported without
-    // waiting for it to start.
-    if (opened.target == nullptr) {
-      MISFOLD_ASSIGN_OR_RETURN(
-          opened, loader.target != nullptr
-                      ? std::move(loader)
-                      : OpenChoice(choice, stored_label, DialectOf(trial.graph),
-                                   NeverStop));
-      checked.options =
-          OptionsFor(opened.target->info(), checked.options, opened.options);
-      AskForExecution(opened.target->info(), checked.options);
-    }
-    MISFOLD_ASSIGN_OR_RETURN(
-        trial.graph, GraphFor(opened.target->info(), std::move(trial.graph)));
-    return JudgeWithinMemory(trial, [&] {
-      return CheckTrial(*opened.target, checked.options, trial);
-    });
-  };
-  MISFOLD_ASSIGN_OR_RETURN(checked.judged,
-                           JudgeAtEachSize(std::move(unbound), subject.ranges,
-                                           "checking", judge, observer));
-  return checked;
 }
 
 }  // namespace misfold

@@ -63,16 +63,6 @@ CheckResult ResultOf(const JudgedCase& judged, const TargetInfo& target,
                      const Options& options, bool layers,
                      SessionObserver& observer);
 
-struct CheckedCase {
-  OpenedTarget opened;
-  Options options;
-  JudgedCase judged;
-};
-
-absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
-                                         const TargetChoice& choice,
-                                         SessionObserver& observer);
-
 }  // namespace misfold
 
 #endif  // MISFOLD_API_TRIAL_H_
