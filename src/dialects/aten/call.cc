@@ -128,7 +128,7 @@ std::vector<Value> Call::List() const {
   std::vector<Value> values;
   int64_t seen = 0;
   for (int position = 0; seen < std::ssize(site_.node().operands); ++position) {
-    if (!Has(site_.List(kOmittedOperands), position)) ++seen;
+    if (!misfold::Has(site_.List(kOmittedOperands), position)) ++seen;
     if (position >= list->position) values.push_back(site_[position]);
   }
   return values;

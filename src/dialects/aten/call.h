@@ -30,6 +30,9 @@ class Call {
   // Rounds a result of the working type to the promoted one.
   Value Rounded(Value result) const;
 
+  bool Has(absl::string_view name) const {
+    return schema_.Find(name) != nullptr;
+  }
   // A Python number, or None.
   Argument Scalar(absl::string_view name) const;
   double Real(absl::string_view name) const { return Scalar(name).number; }

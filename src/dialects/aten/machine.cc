@@ -252,6 +252,25 @@ absl::StatusOr<Argument> Machine::CallInPlace(absl::string_view callee,
 absl::StatusOr<Argument> Machine::Call(absl::string_view callee,
                                        const Arguments& positional,
                                        const Keywords& keywords) {
+  if (absl::StrContains(callee, "upsample_") && positional.size() > 2 &&
+      positional[0].is_tensor() && keywords.empty() &&
+      (positional[1].is_none() || positional.back().is_list())) {
+    Arguments plain(positional.begin(), positional.end() - 1);
+    const Ints dims = ShapeOf(positional[0]).dims;
+    MISFOLD_REQUIRE(positional[1].is_none() &&
+                        positional.back().items.size() + 2 == dims.size(),
+                    callee, " needs sizes, or a scale for each axis");
+    Ints sizes;
+    for (const Argument& scale : positional.back().items) {
+      sizes.push_back(
+          Argument::Float(static_cast<double>(dims[sizes.size() + 2]) *
+                          scale.number)
+              .integer());
+      plain.push_back(scale);
+    }
+    plain[1] = Argument::IntList(sizes);
+    return Call(callee, plain);
+  }
   Keywords named = keywords;
   for (auto& [name, argument] : named)
     argument = WithNodes(std::move(argument));

@@ -21,7 +21,9 @@ Definitions IndexingOps();
 Definitions ReductionOps();
 Definitions ProductOps();
 Definitions NormalizationOps();
+// With ResamplingOps at their end.
 Definitions WindowOps();
+Definitions ResamplingOps();
 
 inline constexpr TypeSet kTorchNumbers = kTorchTypes & kNumberTypes;
 inline constexpr TypeSet kTorchLogic = kTorchTypes & kLogicTypes;

@@ -144,9 +144,7 @@ Lowered LowerAveragePool(const Call& call) {
   return sums / sums.Scalar(static_cast<double>(call.Int("divisor_override")));
 }
 
-// Makes `count` parts of each of the last two axes, with `part_of`.
-template <typename Function>
-Lowered ByParts(const Call& call, Function part_of) {
+Lowered LowerAdaptivePool(const Call& call) {
   constexpr int64_t kMostParts = 256;
   Value x = call[0];
   const Ints& counts = call.Integers("output_size");
@@ -159,10 +157,9 @@ Lowered ByParts(const Call& call, Function part_of) {
                   kMostParts);
     std::vector<Value> parts;
     for (int64_t k = 0; k < count; ++k)
-      parts.push_back(
-          part_of(x.Sliced(axis, k * x.size(axis) / count,
-                           ((k + 1) * x.size(axis) + count - 1) / count),
-                  axis));
+      parts.push_back(x.Sliced(axis, k * x.size(axis) / count,
+                               ((k + 1) * x.size(axis) + count - 1) / count)
+                          .Mean({axis}));
     x = parts[0].Joined(axis, {parts.begin() + 1, parts.end()});
   }
   return x;
@@ -207,24 +204,13 @@ Definitions WindowOps() {
                "int[] padding=0, bool ceil_mode=False, bool "
                "count_include_pad=True, int? divisor_override=None)",
                LowerAveragePool, 2, DrawPool, kFunctional),
-      OnFloats(
-          "adaptive_avg_pool2d(Tensor self, int[] output_size)",
-          [](const Call& c) {
-            return ByParts(
-                c, [](Value part, int axis) { return part.Mean({axis}); });
-          },
-          1, DrawOutputSize, kFunctional, "_adaptive_avg_pool2d"),
-      OnFloats(
-          "upsample_nearest2d(Tensor self, int[] output_size)",
-          [](const Call& c) {
-            return ByParts(c, [](Value part, int axis) {
-              return part.Sliced(axis, 0, 1);
-            });
-          },
-          1, DrawOutputSize, kAtenOnly),
+      OnFloats("adaptive_avg_pool2d(Tensor self, int[] output_size)",
+               LowerAdaptivePool, 1, DrawOutputSize, kFunctional,
+               "_adaptive_avg_pool2d"),
   };
   // The result follows the layout of any operand.
   for (Definition& op : ops) op.properties |= kAnyLayout;
+  std::ranges::move(ResamplingOps(), std::back_inserter(ops));
   return ops;
 }
 
