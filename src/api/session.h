@@ -61,6 +61,8 @@ struct CheckRequest {
 
 struct DiffRequest {
   Subject before;
+  // If it has neither a path nor bytes, `before` is a compiler's dump, and each
+  // pass in it is judged.
   GraphSource after;
   bool layers = false;
 };

@@ -4,6 +4,7 @@
 #define MISFOLD_FINDINGS_CASE_FILE_H_
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -56,6 +57,12 @@ struct Binding {
   DimensionSizes sizes;
   // None, or one for each parameter. Only those that decide a shape are used.
   Tensors values;
+  // By the name of an input that decides a branch: the number that its values
+  // are, or for a list of floats start from. It replaces any in `values`.
+  std::map<std::string, double> levels;
+  SizeReading reading = SizeReading::kFirst;
+  // A position in Model::functions. The case's inputs are those of the first.
+  size_t function = 0;
 };
 
 // A case whose files have been read, and whose inputs may still lack sizes.
@@ -80,12 +87,16 @@ class UnboundCase {
   absl::StatusOr<std::vector<Node>> ParametersAt(DimensionSizes sizes) const;
 
   absl::StatusOr<CaseFile> Bind(const Binding& binding) const;
+  // See Model::taken_branches.
+  std::vector<TakenBranch> TakenBranches(const Binding& binding) const;
   // Call this after the last Bind, since the model holds a second copy of every
   // weight.
   void FreeModel();
 
  private:
   absl::Status ReadInputs();
+  absl::StatusOr<std::vector<Node>> ParametersWithValues(
+      const Binding& binding) const;
 
   Path path_;
   CaseReading reading_;
@@ -96,7 +107,9 @@ class UnboundCase {
   std::vector<DeclaredInput> fed_;
 };
 
-// `path` is a graph, "-" for standard input, or a finding's folder.
+// `path` is a graph, "-" for standard input, or a finding's folder. A file that
+// one graph cannot stand for is Unimplemented: one with several functions, or
+// with a Directive on its execution.
 absl::StatusOr<CaseFile> ReadCase(const Path& path,
                                   const CaseReading& reading = {});
 

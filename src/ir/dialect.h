@@ -85,6 +85,22 @@ struct DeclaredInput {
   std::optional<Shape> default_shape;
 };
 
+// One of several functions of a file that callers can run.
+struct PublicFunction {
+  // As reports show it, such as "@main".
+  std::string name;
+  absl::StatusOr<Graph> graph;
+};
+
+// The side that was taken at a choice between branches of different sizes. A
+// graph holds only that side.
+struct TakenBranch {
+  std::string place;
+  bool condition = false;
+  // The inputs whose values may have decided it.
+  std::vector<std::string> inputs;
+};
+
 // What a file holds: a graph, or a model that becomes one when its inputs have
 // sizes.
 struct Model {
@@ -101,11 +117,26 @@ struct Model {
   // The sizes and small integer constants in the file, in rising order.
   std::vector<int64_t> notable_sizes;
   int64_t weight_count = 0;
+
+  // If the file has several: all of them, with the main one first. Each graph
+  // has its function's name, and `graph` is the first that could be read.
+  std::vector<PublicFunction> functions;
+  // As `bind`, for SizeReading::kSecond.
+  std::function<absl::StatusOr<Graph>(std::vector<Node> parameters)>
+      bind_second_reading;
+  // The branches that `bind` takes by the values of inputs, even if it then
+  // fails. Not set for a model without branches.
+  std::function<std::vector<TakenBranch>(std::vector<Node> parameters)>
+      taken_branches;
 };
 
 // The error for a rewritten model that does not take inputs of the sizes that
 // the original took. That is a finding even if the target verified the model.
 inline absl::Status RefusedSizesError(absl::string_view message) {
+  return absl::FailedPreconditionError(message);
+}
+// The same code, for one that breaks another rule of its format.
+inline absl::Status MalformedRewriteError(absl::string_view message) {
   return absl::FailedPreconditionError(message);
 }
 inline bool RefusesSizes(const absl::Status& status) {
@@ -130,6 +161,20 @@ struct GraphBytes {
   // Asks the target to run the program at `path`, and gives its graph. It is
   // set only for a file that the user named.
   std::function<absl::StatusOr<Graph>()> load_program;
+};
+
+// One run of a pass, as a compiler's dump shows it.
+struct DumpedPass {
+  // A file, or a part of one that `path` only names.
+  struct Snapshot {
+    std::filesystem::path path;
+    std::optional<std::string> bytes;
+  };
+
+  std::string name;
+  // Absent if the dump does not show what the pass was given.
+  std::optional<Snapshot> before;
+  Snapshot after;
 };
 
 struct Dialect {
@@ -187,6 +232,9 @@ struct Dialect {
   // and what follows "NAME = " for each node.
   std::vector<std::string> (*listing)(const Graph&) = nullptr;
   std::vector<std::string> (*node_texts)(const Graph&) = nullptr;
+  // The passes of a dump in the order in which they ran, or none if it is no
+  // dump of this format's compilers. A folder has no bytes.
+  std::vector<DumpedPass> (*read_dump)(const GraphBytes& dump) = nullptr;
 };
 
 // The profile of the core ops, for a graph that names no dialect.

@@ -52,6 +52,25 @@ struct Node {
   std::string name;
 };
 
+// What a file says about how to compile or run its graph. It does not change
+// what the graph means, but a miscompile may depend on it.
+struct Directive {
+  enum class Kind {
+    // Such as a layout. A target gets it if it is sent the file's own text.
+    kHint,
+    // Such as a sharding or a donated input. No target runs a graph that way.
+    kExecution
+  };
+
+  Kind kind;
+  // With its place, as in "a.hlo:3:27: sharding".
+  std::string description;
+};
+
+// A specification may leave a shape open between two sizes. A file that has
+// such a shape then has two graphs, and a rewrite may agree with either.
+enum class SizeReading { kOnly, kFirst, kSecond };
+
 struct Graph {
   int size() const { return static_cast<int>(nodes.size()); }
   const Node& operator[](NodeId id) const { return nodes[id]; }
@@ -74,7 +93,15 @@ struct Graph {
   // edited.
   struct Original {
     uint64_t fingerprint;
+    // Empty if no target can be sent them.
     std::string bytes;
+    // A tuple of the parameters' shapes, if inputs are fed by position. A
+    // fingerprint does not count the unused ones.
+    Shape signature;
+    std::vector<Directive> directives;
+    // If callers fetch outputs by name.
+    std::vector<std::string> output_names;
+    SizeReading reading = SizeReading::kOnly;
   };
   std::shared_ptr<const Original> original;
   // May be null, so read it through DialectOf (dialects/list.h).

@@ -112,9 +112,11 @@ std::optional<Graph> WithUnusedDefaultFed(const OpTable& ops,
   SetDefault(ops, std::exchange(input.literal, {}), input);
   // It is still the same model.
   if (original.original != nullptr &&
-      original.original->fingerprint == Fingerprint(original))
-    fed.original = std::make_shared<const Graph::Original>(
-        Graph::Original{Fingerprint(fed), original.original->bytes});
+      original.original->fingerprint == Fingerprint(original)) {
+    Graph::Original file = *original.original;
+    file.fingerprint = Fingerprint(fed);
+    fed.original = std::make_shared<const Graph::Original>(std::move(file));
+  }
   return fed;
 }
 
