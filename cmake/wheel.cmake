@@ -14,9 +14,9 @@ install(DIRECTORY python/misfold DESTINATION . ${in_wheel} PATTERN __pycache__ E
 # Only a package can say that it is typed, so the module becomes one.
 install(FILES src/targets/python/worker/misfold_worker.py DESTINATION misfold_worker RENAME __init__.py ${in_wheel})
 install(FILES python/misfold/py.typed DESTINATION misfold_worker ${in_wheel})
-foreach(module torch_programs.py torch_tracing.py)
-  install(FILES src/targets/python/worker/${module} DESTINATION misfold RENAME _${module} ${in_wheel})
-endforeach()
+# The package records PyTorch's programs as the worker does, and runs that worker in a fork.
+install(DIRECTORY src/targets/python/worker/ DESTINATION misfold/worker ${in_wheel}
+        FILES_MATCHING PATTERN "torch_*.py" PATTERN own_errors.py PATTERN __pycache__ EXCLUDE)
 
 # Debian has no static ONNX, libzip or mimalloc, so the shared libraries are copied. Those that
 # manylinux expects on every machine are left out. A wheel cannot hold symbolic links.

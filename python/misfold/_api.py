@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from misfold import _command, _dialects, _files
 from misfold._command import FAILED, PASSED, Error, Flag, Output, StrPath, flag_words
@@ -18,6 +18,7 @@ from misfold._dialects import Dialect
 from misfold._files import Graph, Inputs
 from misfold._host import Host, Rewrite
 from misfold._results import Campaign, Finding, Tracebacks, Verdict, read_finding
+from misfold._torch_host import TorchHost, is_this_pytorch
 
 # A target's NAME[@VERSION], a rewrite, or None for the command's default.
 Target: TypeAlias = str | Rewrite | None
@@ -34,12 +35,14 @@ def check(
     arguments, and the default target is the JAX or PyTorch of this Python.
     """
     with _scratch() as folder:
-        path, target, flags = _subject(graph, inputs, target, flags, folder)
-        output, tracebacks = _run(
-            target, lambda: _files.dialect_of_file(path), ["check", path, "--json"], flags
-        )
+        try:
+            subject = _subject(graph, inputs, target, flags, folder)
+        except NotImplementedError as error:
+            return _skipped({}, f"the program has no graph: {error}")
+        output, tracebacks = subject.run("check", "--json")
     _command.warn(output)
-    return _verdict(output, tracebacks)
+    verdict = _verdict(output, tracebacks)
+    return _skipped(verdict.data, subject.gap) if verdict.ok and subject.gap else verdict
 
 
 def diff(before: Graph, after: Graph, inputs: "Inputs | None" = None, **flags: Flag) -> Verdict:
@@ -66,18 +69,21 @@ def reduce(
 ) -> list[Finding]:
     """Minimizes a graph that the target gets wrong. One graph can show several defects.
 
-    The list is empty if the graph passes. If it cannot be judged, this raises `Error`.
+    The list is empty if the graph passes. If it cannot be judged or reduced, this raises `Error`.
     """
     with _scratch() as folder:
-        path, target, flags = _subject(graph, inputs, target, flags, folder)
-        flags["out"] = Path(folder / "out" if out is None else out).absolute()
-        output, tracebacks = _run(
-            target, lambda: _files.dialect_of_file(path), ["reduce", path], flags
-        )
-        if output.status not in (PASSED, FAILED):
-            raise Error(f"{output.text}{output.notices}")
+        try:
+            subject = _subject(graph, inputs, target, flags, folder)
+        except NotImplementedError as error:
+            raise Error(f"the program has no graph: {error}") from None
+        results = Path(folder / "out" if out is None else out).absolute()
+        output, tracebacks = subject.run("reduce", f"--out={results}")
         marker = "    saved   "
         saved = [line for line in output.text.splitlines() if line.startswith(marker)]
+        if output.status != PASSED and not (output.status == FAILED and saved):
+            raise Error(f"{output.text}{output.notices}")
+        if subject.gap and not saved:
+            raise Error(subject.gap)
         return [
             read_finding(Path(line.removeprefix(marker)), tracebacks, is_kept=out is not None)
             for line in saved
@@ -165,27 +171,61 @@ def _scratch() -> Iterator[Path]:
             raise Error(str(error).replace(f"{folder}/", "")) from None
 
 
+class _Subject(NamedTuple):
+    path: Path
+    target: Target | TorchHost
+    flags: dict[str, Flag]
+    # What the file leaves out of the caller's program, so that a pass on it is no pass.
+    gap: str = ""
+
+    def run(self, command: str, *words: str) -> tuple[Output, Tracebacks]:
+        line: list[StrPath] = [command, self.path, *words]
+        if isinstance(self.target, TorchHost):
+            return self.target.run(*line, *flag_words(self.flags)), _no_traceback
+        return _run(self.target, lambda: _files.dialect_of_file(self.path), line, self.flags)
+
+
 def _subject(
     graph: Graph, inputs: Any, target: Target, flags: dict[str, Flag], folder: Path
-) -> tuple[Path, Target, dict[str, Flag]]:
+) -> _Subject:
     """The graph's file, the target for it, and the flags with its inputs."""
-    own_target = None
-    if _files.is_torch_call(graph, inputs):
-        graph, inputs = _dialects.torch_support().program_text(graph, inputs), None
-        own_target = "torch"
-    elif callable(graph) and not any(dialect.owns(graph) for dialect in _dialects.DIALECTS):
+    is_torch_call = _files.is_torch_call(graph, inputs)
+    if target is None and is_torch_call:
+        target = "torch"
+    elif callable(graph) and not is_torch_call:
         graph, inputs = _files.lower_jax(graph, inputs)
-        own_target = "jax"
-    if target is None and own_target is not None:
-        target = own_target
-        flags = {**flags, "set": {"python": sys.executable, **_settings(flags)}}
+        if target is None:
+            target, flags = "jax", {**flags, "set": {"python": sys.executable, **_settings(flags)}}
+    arguments, inputs = (inputs, None) if is_torch_call else (None, inputs)
+    flags = {**flags, "inputs": _files.inputs_file(inputs, folder)}
+
+    if is_this_pytorch(target, _settings(flags)):
+        host = TorchHost(folder, _memory_mb(flags))
+        flags["set"] = {key: value for key, value in _settings(flags).items() if key != "python"}
+        if is_torch_call:
+            return _Subject(host.file_for(graph, arguments), host, flags)
+        return _Subject(_files.graph_file(graph, folder / "graph"), host, flags)
+
+    left_out: list[str] = []
+    if not is_torch_call:
+        graph = _files.graph_file(graph, folder / "graph")
+    if is_torch_call or (callable(target) and _files.has_to_run(cast("Path", graph))):
+        graph, left_out = _dialects.torch_support().recorded(graph, arguments)
+    if isinstance(target, str) and target.partition("@")[0] == "torch" and "torch" in sys.modules:
+        changed = _dialects.torch_support().changed_inductor_settings()
+        left_out += [f"the setting torch._inductor.config.{name}" for name in changed]
     path = _files.graph_file(graph, folder / "graph")
-    if callable(target):
-        path = _files.readable(path, folder / "graph")
     if target is None and not path.is_dir() and not path.with_suffix(".json").exists():
         # The command's default is its sample compiler, which would be a pass for nothing.
         raise TypeError('give target=: a rewrite, or a name such as "onnxruntime"')
-    return path, target, {**flags, "inputs": _files.inputs_file(inputs, folder)}
+    gap = f"this target does not get a part of the program: {'; '.join(left_out)}"
+    return _Subject(path, target, flags, gap if left_out else "")
+
+
+def _memory_mb(flags: Mapping[str, Flag]) -> int:
+    # The command refuses a value that is no number.
+    memory = str(_settings(flags).get("memory_mb", ""))
+    return int(memory) if memory.isdigit() else _MEMORY_MB
 
 
 def _settings(flags: Mapping[str, Flag]) -> Mapping[str, object]:
@@ -210,10 +250,14 @@ def _run(
         return _command.run(*words, *flag_words({**flags, "target": target})), _no_traceback
     if not callable(target):
         raise TypeError(f"a target is a name or a callable, and not {type(target).__name__}")
-    # The command refuses a value that is no number.
-    memory = str(_settings(flags).get("memory_mb", ""))
-    host = Host(target, dialect(), rules, int(memory) if memory.isdigit() else _MEMORY_MB)
+    host = Host(target, dialect(), rules, _memory_mb(flags))
     return host.run(*words, *flag_words(flags)), host.traceback_of
+
+
+def _skipped(data: Mapping[str, Any], reason: str) -> Verdict:
+    return Verdict(
+        {**data, "kind": "skipped", "skipped": reason}, f"skipped  {reason}\n", "", False
+    )
 
 
 def _verdict(output: Output, tracebacks: Tracebacks) -> Verdict:

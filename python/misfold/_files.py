@@ -49,12 +49,18 @@ def is_torch_call(graph: Graph, arguments: Any) -> bool:
     return callable(graph) and any(isinstance(leaf, torch.Tensor) for leaf in leaves)
 
 
+def has_to_run(path: Path) -> bool:
+    """Whether it is the file of a PyTorch program, whose graph shows only when it runs."""
+    if path.suffix == ".py" and path.is_file():
+        return re.search(rb"(?m)^[^#\n]*\bINPUTS\b", path.read_bytes()) is not None
+    return path.suffix.lower() == ".pt2"
+
+
 def readable(path: Path, stem: Path) -> Path:
     """Traces a PyTorch program that has to be run, which the command does only for `torch`."""
-    has_to_run = path.suffix.lower() == ".pt2" or (
-        path.suffix == ".py" and path.is_file() and re.search(rb"(?m)^INPUTS\b", path.read_bytes())
-    )
-    return graph_file(_dialects.torch_support().file_text(path), stem) if has_to_run else path
+    if not has_to_run(path):
+        return path
+    return graph_file(_dialects.torch_support().program_text(path), stem)
 
 
 def case_file(path: Path, stem: str = "case") -> Path | None:

@@ -4,6 +4,7 @@ A closure cannot be sent to another program, and a crash must not end this one. 
 starts _relay.py, which passes its pipes here, and a fork of this process answers on them.
 """
 
+import abc
 import contextlib
 import faulthandler
 import fcntl
@@ -38,7 +39,7 @@ _POLL_MILLISECONDS = 10
 _KEPT_LOG_BYTES = 1 << 14
 
 
-class _Relayed(NamedTuple):
+class Relayed(NamedTuple):
     """The descriptors that a relay sends."""
 
     log: int
@@ -61,20 +62,21 @@ def name_of(rewrite: Rewrite) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
 
 
-class Host:
-    """Runs commands with a rewrite as their target."""
+class ForkHost(abc.ABC):
+    """Runs commands whose worker is a fork of this process."""
 
-    def __init__(
-        self, rewrite: Rewrite, dialect: Dialect, rules: Iterable[str], memory_mb: int
-    ) -> None:
-        # Once here, and not again after each crash.
-        dialect.import_module()
-        self._rewrite = rewrite
-        self._dialect = dialect
-        self._rules = list(rules)
+    def __init__(self, memory_mb: int) -> None:
         self._memory_bytes = memory_mb << 20
-        self._forks: dict[int, _Relayed] = {}
+        self._forks: dict[int, Relayed] = {}
         self._tracebacks: dict[str, str] = {}
+
+    @abc.abstractmethod
+    def _target_flags(self, relay: str) -> list[str]:
+        """The flags that make the command start `relay`, a line for the shell, as its worker."""
+
+    @abc.abstractmethod
+    def _serve(self, relayed: Relayed, failures: IO[str]) -> None:
+        """Answers the command's requests, in the fork."""
 
     def traceback_of(self, kind: str, message: str) -> str:
         """What the rewrite printed when it last failed in this way, with its traceback."""
@@ -89,9 +91,7 @@ class Host:
             try:
                 output = _command.run(
                     *words,
-                    "--target=worker",
-                    f"--set=format={self._dialect.name}",
-                    f"--set=run={shlex.join(relay)} {inherited}",
+                    *self._target_flags(f"{shlex.join(relay)} {inherited}"),
                     wait=lambda command: self._supervise(command, ours, failures),
                     pass_fds=[inherited],
                 )
@@ -111,7 +111,7 @@ class Host:
             polls_left = 100
             while command.poll() is None or (self._forks and (polls_left := polls_left - 1)):
                 if waiting.poll(_POLL_MILLISECONDS):
-                    self._fork(_Relayed(*socket.recv_fds(relays, 1, 4)[1]), failures)
+                    self._fork(Relayed(*socket.recv_fds(relays, 1, 4)[1]), failures)
                 for process in list(self._forks):
                     self._reap(process, os.WNOHANG)
         finally:
@@ -119,7 +119,7 @@ class Host:
                 os.kill(process, signal.SIGKILL)
                 self._reap(process, 0)
 
-    def _fork(self, relayed: _Relayed, failures: IO[str]) -> None:
+    def _fork(self, relayed: Relayed, failures: IO[str]) -> None:
         with warnings.catch_warnings():
             # Python and JAX warn of any fork beside threads, and NumPy always has some.
             warnings.simplefilter("ignore")
@@ -152,18 +152,14 @@ class Host:
                 Reply(pipe).add("crash", cause)
         relayed.close()
 
-    def _serve_and_exit(self, relayed: _Relayed, failures: IO[str]) -> NoReturn:
+    def _serve_and_exit(self, relayed: Relayed, failures: IO[str]) -> NoReturn:
         """Runs in the fork, which must never return into the caller's code."""
         status = 1
         try:
             for other in self._forks.values():
                 other.close()
             _isolate(relayed, self._memory_bytes)
-            misfold_worker.serve_requests(
-                lambda: lambda request, reply: self._handle(request, reply, relayed, failures),
-                [("batch", "32"), *misfold_worker.rule_fields(self._rules)],
-                descriptors=(relayed.requests, relayed.answers),
-            )
+            self._serve(relayed, failures)
             os.ftruncate(relayed.log, 0)
             status = 0
         except BaseException:
@@ -171,7 +167,31 @@ class Host:
         finally:
             os._exit(status)
 
-    def _handle(self, request: Request, reply: Reply, relayed: _Relayed, failures: IO[str]) -> None:
+
+class Host(ForkHost):
+    """Runs commands with a rewrite as their target."""
+
+    def __init__(
+        self, rewrite: Rewrite, dialect: Dialect, rules: Iterable[str], memory_mb: int
+    ) -> None:
+        super().__init__(memory_mb)
+        # Once here, and not again after each crash.
+        dialect.import_module()
+        self._rewrite = rewrite
+        self._dialect = dialect
+        self._rules = list(rules)
+
+    def _target_flags(self, relay: str) -> list[str]:
+        return ["--target=worker", f"--set=format={self._dialect.name}", f"--set=run={relay}"]
+
+    def _serve(self, relayed: Relayed, failures: IO[str]) -> None:
+        misfold_worker.serve_requests(
+            lambda: lambda request, reply: self._handle(request, reply, relayed, failures),
+            [("batch", "32"), *misfold_worker.rule_fields(self._rules)],
+            descriptors=(relayed.requests, relayed.answers),
+        )
+
+    def _handle(self, request: Request, reply: Reply, relayed: Relayed, failures: IO[str]) -> None:
         reply.add("stage", STAGE)
         reply.add("pass", name_of(self._rewrite))
         os.ftruncate(relayed.log, 0)
@@ -207,7 +227,7 @@ class Host:
             reply.add(self._dialect.field, rewritten)
 
 
-def _isolate(relayed: _Relayed, memory_bytes: int) -> None:
+def _isolate(relayed: Relayed, memory_bytes: int) -> None:
     """Cuts a fork off from the terminal, the output and the signal handlers of its parent."""
     os.setsid()
     # The parent's garbage, such as its temporary files, is not ours to finalize.

@@ -4,61 +4,105 @@ This is imported only when PyTorch is wanted.
 """
 
 import importlib
-import runpy
+import shlex
+import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from unittest import mock
 
 import torch
 
-# The worker of the target `torch` has these two as well, and the wheel installs them here.
-_programs = importlib.import_module("misfold._torch_programs")
-_tracing = importlib.import_module("misfold._torch_tracing")
+from misfold import _command
+from misfold._command import Error
+
+
+def worker_module(name: str) -> Any:
+    """A module of the target `torch`. They import each other from one folder of the wheel."""
+    with mock.patch.object(sys, "path", [str(Path(__file__).with_name("worker")), *sys.path]):
+        return importlib.import_module(name)
+
+
+_programs = worker_module("torch_programs")
+_tracing = worker_module("torch_tracing")
+_users = worker_module("torch_user_program")
+
+
+class Recorded(NamedTuple):
+    # The ATen ops that a program runs on its inputs, with their values.
+    text: str
+    # What the program has that those do not.
+    left_out: list[str]
+
+
+def user_program(function: Any, arguments: Any = None) -> Any:
+    """Takes a module or function with its example arguments, or a .pt2 or .py to run."""
+    call = None if arguments is None else _call(arguments)
+    try:
+        if isinstance(function, Path):
+            return _users.UserProgram.of_file(str(function))
+        if isinstance(function, torch.export.ExportedProgram):
+            return _users.UserProgram.of_export(function, call)
+    except _users.InvalidProgram as error:
+        raise ValueError(
+            f"{function if isinstance(function, Path) else 'graph'}: {error}"
+        ) from None
+    if call is None and isinstance(function, torch.fx.GraphModule):
+        call = _example_call_of(function)
+    if call is None:
+        raise TypeError("a PyTorch module needs example inputs, as in check(module, [x, y])")
+    return _users.UserProgram(function, call)
+
+
+def recorded(function: Any, arguments: Any = None) -> Recorded:
+    """For a target that gets only a graph. NotImplementedError says why there is none."""
+    program = user_program(function, arguments)
+    try:
+        text = program.record()
+    except _users.InvalidProgram as error:
+        raise Error(f"the program does not run: {error}") from None
+    return Recorded(text, list(dict.fromkeys(program.circumstances() + program.unjudged)))
 
 
 def program_text(function: Any, arguments: Any = None) -> str:
-    """The ATen ops that the function runs on these example arguments, with their values."""
-    if isinstance(function, torch.export.ExportedProgram):
-        args, kwargs = function.example_inputs or (None, {})
-        return _traced(function.module(), (args, kwargs) if arguments is None else _call(arguments))
-    if arguments is None and isinstance(function, torch.fx.GraphModule):
-        arguments = _examples_of(function)
-    return _traced(function, _call(arguments))
+    """For a program that its graph must stand for in full."""
+    try:
+        text, left_out = recorded(function, arguments)
+    except NotImplementedError as error:
+        raise Error(f"the program cannot be judged: {error}") from None
+    if left_out:
+        raise Error(f"the program cannot be judged: its graph leaves out {'; '.join(left_out)}")
+    return text
 
 
-def file_text(path: Path) -> str:
-    """Runs a .pt2, or a .py with f and INPUTS."""
-    if path.suffix.lower() == ".pt2":
-        return program_text(torch.export.load(path))
-    scope = runpy.run_path(str(path))
-    if "f" not in scope or "INPUTS" not in scope:
-        raise ValueError(f"{path}: a program must define the function f and the list INPUTS")
-    return program_text(scope["f"], scope["INPUTS"])
+def changed_inductor_settings() -> list[str]:
+    config = sys.modules.get("torch._inductor.config")
+    changed = {} if config is None else config._get_dict(skip_default=True)
+    # Inductor sets this one itself.
+    return sorted(set(changed) - {"compile_threads"})
 
 
-def _call(arguments: Any) -> tuple[Any, Any]:
+def _call(arguments: Any) -> Any:
     if isinstance(arguments, dict):
-        return (), arguments
-    return (arguments,) if isinstance(arguments, torch.Tensor) else arguments, {}
+        return _users.Call((), arguments)
+    return _users.Call((arguments,) if isinstance(arguments, torch.Tensor) else arguments, {})
 
 
-def _examples_of(module: Any) -> list[Any] | None:
-    """Tensors like those that a graph was traced with, if it says."""
+def _example_call_of(module: Any) -> Any:
+    """With tensors like those that a graph was traced with. None if it does not say."""
     described = [
         node.meta.get("val", node.meta.get("example_value"))
         for node in module.graph.find_nodes(op="placeholder")
     ]
     if not all(isinstance(fake, torch.Tensor) for fake in described):
         return None
-    return [torch.ones(list(map(_programs.known, x.shape)), dtype=x.dtype) for x in described]
 
+    def ones_like(fake: Any) -> Any:
+        sizes, strides = (list(map(_programs.known, one)) for one in (fake.shape, fake.stride()))
+        return torch.empty_strided(sizes, strides, dtype=fake.dtype).fill_(1)
 
-def _traced(function: Callable[..., Any], arguments: tuple[Any, Any]) -> str:
-    if arguments[0] is None:
-        raise TypeError("a PyTorch module needs example inputs, as in check(module, [x, y])")
-    call, inputs = _programs.on_tensors(function, arguments)
-    module = _tracing.record(lambda *xs: call(lambda f: f, *xs), [x.clone() for x in inputs])
-    return str(_programs.whole_text(module, inputs))
+    return _call(list(map(ones_like, described)))
 
 
 def open_graph(given: bytes) -> tuple[Any, Callable[[Any], bytes]]:
@@ -79,7 +123,19 @@ def open_graph(given: bytes) -> tuple[Any, Callable[[Any], bytes]]:
 
 
 def load_graph(given: bytes) -> Any:
-    return _functional(_programs.Program(given.decode()))[0]
+    return _functional(_programs.Program(_printed_again(given)))[0]
+
+
+def _printed_again(given: bytes) -> str:
+    """A program is executed as Python, and a file may hold any code. misfold only parses it, and
+    what it prints for a target holds nothing but calls of its ops.
+    """
+    with tempfile.TemporaryDirectory(prefix="misfold-") as folder:
+        read, printed = Path(folder, "case.py"), Path(folder, "printed.py")
+        read.write_bytes(given)
+        copy = shlex.join(["sh", "-c", 'cp "$0" "$1" && cat "$0"', "{in}", str(printed)])
+        _command.run("check", read, "--target=cmd", "--set=format=aten", f"--set=run={copy}")
+        return printed.read_text(encoding="utf-8")
 
 
 def _text_of_run(module: Any, inputs: list[Any]) -> str:

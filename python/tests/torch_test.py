@@ -1,8 +1,11 @@
 """check on a PyTorch module, and assert_keeps_values on an FX pass."""
 
+import dataclasses
+
 import misfold
 import pytest
 import torch
+import torch._inductor.config
 from torch.fx.passes.infra.pass_base import PassResult
 
 aten = torch.ops.aten
@@ -78,3 +81,47 @@ def test_a_file_is_run_for_a_pass(tmp_path):
 def test_a_module_needs_inputs():
     with pytest.raises(TypeError, match="needs example inputs"):
         misfold.check(torch.nn.ReLU())
+
+
+def add_becomes_sub(graph):
+    for add in graph.find_nodes(op="call_function", target=aten.add.Tensor):
+        add.target = aten.sub.Tensor
+
+
+def test_the_callers_configuration_is_used():
+    x, y = torch.tensor([5.0, 7.0]), torch.tensor([1.0, 2.0])
+    with torch._inductor.config.patch(post_grad_custom_post_pass=add_becomes_sub):
+        verdict = misfold.check(torch.add, (x, y), set={"execute": "false"})
+    assert (verdict.kind, verdict.data["pass"]) == ("wrong-value", "post_grad_custom_post_pass")
+    assert (verdict.expected[0].tolist(), verdict.actual[0].tolist()) == ([6, 9], [4, 5])
+
+
+def test_the_callers_own_function_is_compiled_and_its_tensors_stay():
+    def differs_when_compiled(x):
+        return x.add_(2 if torch.compiler.is_compiling() else 1)
+
+    x = torch.zeros(2)
+    verdict = misfold.check(differs_when_compiled, (x,))
+    assert (verdict.expected[0].tolist(), verdict.actual[0].tolist()) == ([1, 1], [2, 2])
+    assert x.tolist() == [0, 0]
+
+
+def test_a_pass_is_not_judged_on_less_than_the_program():
+    x, w, b = EXAMPLE[1]
+    verdict = misfold.check(layer, (x.clone().requires_grad_(), w, b), target=fixed)
+    assert (verdict.ok, verdict.kind) == (False, "skipped")
+    assert "gradients" in verdict.message
+    with pytest.raises(misfold.Error, match="strides"):
+        misfold.fuzz(fixed, like=[(layer, (torch.ones(3, 2).t(), w, b))], runs=1)
+
+
+def test_a_findings_file_is_parsed_and_not_run(tmp_path):
+    (finding,) = misfold.reduce(
+        lambda x: torch.add(x @ x, x, alpha=2), [torch.full((2, 2), 3.0)], target=fuse_addmm
+    )
+    assert len(finding.graph.graph.find_nodes(op="call_function", target=aten.mm.default)) == 1
+    code = f"open({str(tmp_path / 'ran')!r}, 'w')\n".encode()
+    edited = dataclasses.replace(finding, _graph=code + finding.text.encode())
+    with pytest.raises(misfold.Error, match="not defined"):
+        _ = edited.graph
+    assert not (tmp_path / "ran").exists()

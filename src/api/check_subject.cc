@@ -1,5 +1,7 @@
 #include "api/check_subject.h"
 
+#include "api/program_loader.h"
+#include "api/reference_check.h"
 #include "campaign/replay.h"
 #include "dialects/list.h"
 #include "ops/defaults.h"
@@ -28,38 +30,49 @@ absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
   return *std::move(answer.stages[0].graph);
 }
 
-// Leaves the target in `opened`, since it is slow to start.
+// Leaves the target in `opened`, since it now holds the program.
 absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
-                                     const Path& path, OpenedTarget& opened) {
+                                     const Path& path, OpenedTarget& opened,
+                                     std::string& refusal) {
   if (IsFolder(path)) return absl::UnimplementedError("no file was named");
   MISFOLD_ASSIGN_OR_RETURN(opened,
                            OpenChoice(choice, "", CoreDialect(), NeverStop));
-  if (!DialectOf(opened.target->info()).has_programs)
+  if (const TargetInfo& info = opened.target->info();
+      !info.executes || !DialectOf(info).has_programs)
     return absl::UnimplementedError("the target runs no programs");
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                           opened.target->Run({Request{
-                               .program = std::filesystem::absolute(path)}}));
-  Answer& answer = answers[0];
-  MISFOLD_REQUIRE(!answer.stages.empty() && answer.stages[0].graph,
-                  path.string(), ": ", answer.skipped, answer.failure.message);
-  return *std::move(answer.stages[0].graph);
+  MISFOLD_ASSIGN_OR_RETURN(LoadedProgram loaded,
+                           LoadProgram(*opened.target, path));
+  refusal = std::move(loaded.refusal);
+  MISFOLD_REQUIRE(loaded.graph, refusal);
+  return *std::move(loaded.graph);
+}
+
+// An overflow or a NaN does not fail a run, and so must not hide that the
+// target left a part of the case out.
+Outcome WithSkipKept(Outcome outcome) {
+  Verdict& verdict = outcome.verdict;
+  if (verdict.kind == Kind::kNone || Fails(verdict.kind, /*strict=*/false) ||
+      outcome.answer.skipped.empty())
+    return outcome;
+  return {.verdict = {.skipped = std::move(outcome.answer.skipped),
+                      .inputs = std::move(verdict.inputs)}};
 }
 
 // Large defaults are not fed, unless the target turns out to drop one.
 absl::StatusOr<Outcome> CheckTrial(Target& target, const Options& options,
                                    Trial& trial) {
   MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
-                           Check(target, trial.graph, options, trial.inputs));
+                           CheckWithSoundReference(target, trial, options));
   const Graph* last = LastGraph(outcome.answer);
   if (!trial.has_own_inputs || last == nullptr ||
       outcome.verdict.kind != Kind::kNone ||
       absl::c_linear_search(outcome.verdict.allowances, kConstantDefaults))
-    return outcome;
+    return WithSkipKept(std::move(outcome));
   std::optional<Graph> fed = WithUnusedDefaultFed(Ops(), trial.graph, *last);
   if (!fed) return outcome;
   trial.graph = *std::move(fed);
   MISFOLD_RETURN_IF_ERROR(MakeUpInputs(trial));
-  return Check(target, trial.graph, options, trial.inputs);
+  return CheckWithSoundReference(target, trial, options);
 }
 
 }  // namespace
@@ -71,15 +84,22 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
     return TranslateWithTarget(choice, subject.graph.path, text);
   };
   OpenedTarget loader;
+  std::string refusal;
   const auto load = [&] {
-    return LoadWithTarget(choice, subject.graph.path, loader);
+    return LoadWithTarget(choice, subject.graph.path, loader, refusal);
   };
-  MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
-                           ReadSubject(subject,
-                                       {.read_stablehlo = translate,
-                                        .feeds_defaults = true,
-                                        .load_program = load},
-                                       observer));
+  absl::StatusOr<UnboundCase> read = ReadSubject(subject,
+                                                 {.read_stablehlo = translate,
+                                                  .feeds_defaults = true,
+                                                  .load_program = load},
+                                                 observer);
+  if (!refusal.empty()) {
+    const Dialect& dialect = DialectOf(loader.target->info());
+    return CheckedCase{.opened = std::move(loader),
+                       .judged = RefusedProgram(dialect, std::move(refusal))};
+  }
+  MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound, std::move(read));
+  const bool is_program = loader.target != nullptr;
   const std::string stored_label = unbound.target();
   CheckedCase checked = {.options = unbound.options()};
   OpenedTarget& opened = checked.opened;
@@ -105,6 +125,9 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
   MISFOLD_ASSIGN_OR_RETURN(checked.judged,
                            JudgeAtEachSize(std::move(unbound), subject.ranges,
                                            "checking", judge, observer));
+  if (is_program)
+    MISFOLD_RETURN_IF_ERROR(
+        DetachFromProgram(*opened.target, checked.options, checked.judged));
   return checked;
 }
 

@@ -126,6 +126,11 @@ absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
       console.err << "misfold: there is nothing to reduce\n";
       return Announce(result.check, flags, console);
     case ReduceResult::End::kNotRepeatable:
+      if (result.check.needs_program) {
+        console.err << "misfold: only a graph can be reduced, and this "
+                       "program's graph does not fail by itself\n";
+        return Announce(result.check, flags, console);
+      }
       console.err << "misfold: the case is not repeatable: it gave "
                   << KindName(kind) << ", and then "
                   << KindName(result.second_kind) << "\n";

@@ -49,6 +49,8 @@ struct CheckResult {
   // One for each choice of sizes that misfold made.
   std::vector<SizeVerdict> sizes;
   std::vector<LayerError> layers;
+  // Whether a user's program fails only as it was given, and not as its graph.
+  bool needs_program = false;
 };
 
 // The fields of case.json, and `errors`, `sizes` and `layers`.

@@ -58,6 +58,14 @@ std::pair<std::string, std::string> SplitOnce(absl::string_view text,
   return absl::StrSplit(text, absl::MaxSplits(separator, 1));
 }
 
+Options OptionsOfText(absl::string_view settings) {
+  Options options;
+  for (absl::string_view setting :
+       absl::StrSplit(settings, ' ', absl::SkipEmpty()))
+    options.insert(SplitOnce(setting, '='));
+  return options;
+}
+
 }  // namespace
 
 void AddToGreeting(const wire::Field& field, Greeting& greeting) {
@@ -80,10 +88,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
       if (option.name == name) option.values = absl::StrSplit(values, '|');
   } else if (field.key == "preset") {
     const auto [name, settings] = SplitOnce(value, ' ');
-    Options& preset = info.presets[name];
-    for (absl::string_view setting :
-         absl::StrSplit(settings, ' ', absl::SkipEmpty()))
-      preset.insert(SplitOnce(setting, '='));
+    info.presets[name] = OptionsOfText(settings);
+  } else if (field.key == "unoptimized") {
+    info.unoptimized = OptionsOfText(value);
   } else if (field.key == "allow") {
     const auto [name, rest] = SplitOnce(value, '|');
     const auto [stages, source] = SplitOnce(rest, '|');
@@ -121,6 +128,7 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
   for (const Request& request : requests) {
     if (!request.program.empty()) {
       wire::Append(bytes, "program", request.program);
+      if (request.decomposes) wire::Append(bytes, "decompose");
     } else if (request.graph == nullptr) {
       wire::Append(bytes, "stablehlo", request.stablehlo);
     } else {
@@ -212,6 +220,11 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
   }
   absl::StatusOr<Graph> graph = ReadRewritten(
       dialect, {.name = "optimized", .bytes = std::string(bytes)}, relatives);
+  if (original_ == nullptr && dialect.has_programs && !graph.ok()) {
+    // The place is in a text that the user has never seen.
+    const absl::string_view message = graph.status().message();
+    return Skip(SplitOnce(message, ' ').second);
+  }
   if (!dialect.answers_with_whole_models || original_ == nullptr)
     return AddStage(std::move(graph));
   if (graph.ok() &&

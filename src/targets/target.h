@@ -72,6 +72,8 @@ struct TargetInfo {
   TypeSet types = 0;
   // Whether a run with a trace takes several times as long as one without.
   bool traces_slowly = false;
+  // The options under which it executes a graph without optimizing it, if any.
+  Options unoptimized;
 };
 
 const Dialect& DialectOf(const TargetInfo& target);
@@ -93,6 +95,8 @@ struct Request {
   // Instead of `graph`: asks the target for the graph of the user's program at
   // this path.
   std::string program;
+  // With `program`: asks for the graph in simpler ops.
+  bool decomposes = false;
 };
 
 // How soon a caller wants a target to stop.

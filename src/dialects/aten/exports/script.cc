@@ -44,7 +44,7 @@ if __name__ == "__main__":
     expected, expected_sharing = run(f)
     with torch._inductor.config.patch(OPTIONS):
         actual, sharing = run(torch.compile(f))
-    print(f"torch {torch.__version__}\neager:    {expected}\ncompiled: {actual}")
+    print(f"torch {torch.__version__}\neager:    {expected}\ncompiled: {actual}")$VECTOR_NOTE
     torch.testing.assert_close(actual, expected, equal_nan=True)
     assert sharing == expected_sharing, "a returned tensor shares its storage with an input"
 )python";
@@ -58,6 +58,13 @@ def from_bytes(shape, text, _):
     return data.view([int(size) for size in sizes.split(",")])
 
 
+)python";
+
+// For a failure of the generated code. The worker repairs conda-forge's build
+// for itself (torch_sleef.py), and that may not be the one that runs this.
+constexpr absl::string_view kVectorNote = R"python(
+    if not torch._inductor.cpu_vec_isa.pick_vec_isa():
+        print("This PyTorch generates no vector code. conda-forge's build needs its libsleef.so in LD_PRELOAD.")
 )python";
 
 // As the worker sets them (torch_pipeline.py).
@@ -138,6 +145,9 @@ absl::StatusOr<Exported> ExportTorchScript(const Reproducer& reproducer) {
                                absl::StrJoin(program.weights, "\n"), "\n")},
            {"$FUNCTION", absl::StrJoin(program.function, "\n")},
            {"$INPUTS", inputs},
+           {"$VECTOR_NOTE\n", finding.verdict.place.stage == kExecutionStage
+                                  ? kVectorNote
+                                  : "\n"},
            {"$OPTIONS", InductorOptions(finding.options)},
            {"$DYNAMIC", DynamicAxes(finding.graph)}}),
       caveat};

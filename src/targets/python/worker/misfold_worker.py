@@ -38,6 +38,8 @@ class Request:
     input_names: list[str] = field(default_factory=list)
     # In place of `graph`: the path of a user's program, whose graph is asked for.
     program: str = ""
+    # With `program`: misfold lacks an op of its graph, and asks for one in simpler ops.
+    decomposes: bool = False
 
     def listed(self, option: str) -> list[str]:
         return [member for member in self.options.get(option, "").split(",") if member]
@@ -116,6 +118,8 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
         elif key == "tensor":
             shape, _, data = value.partition(b"\n")
             batch[-1].inputs[-1].append((shape.decode(), data))
+        elif key == "decompose":
+            batch[-1].decomposes = True
         elif key == "trace":
             batch[-1].trace = True
         elif key == "until":

@@ -62,6 +62,12 @@ elif [[ ! -e $folder/fetched ]]; then
   install
   touch "$folder/fetched"
 fi
+if [[ $name == torch && -d $folder/venv/conda-meta ]]; then
+  # For exported scripts, which run without the worker.
+  site=$("$folder/venv/bin/python" -S -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+  cp "$here/torch_sleef.py" "$site/misfold_sleef.py"
+  echo 'import misfold_sleef; misfold_sleef.load_sleef()' >"$site/misfold_sleef.pth"
+fi
 # The reader of MLIR asks this tool to translate custom syntax.
 [[ $name != iree ]] || ln -sfn "$folder"/venv/lib/python3*/site-packages/iree/compiler/_mlir_libs/iree-opt "$folder/opt"
 # The modules were installed uncompiled, and must not be compiled anew at every start.

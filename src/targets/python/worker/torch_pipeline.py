@@ -138,6 +138,14 @@ def _functionalized(function: Callable[..., Any], order: list[int]) -> Callable[
     return lambda *given: torch.func.functionalize(reordered)(*[given[number] for number in order])
 
 
+def register_weight_packing() -> None:
+    """Adds the patterns that `Pipeline` leaves out. That cannot be undone, so call it in a fork."""
+    if config.freezing and config.cpp.weight_prepack and torch._C._has_mkldnn:
+        from torch._inductor.fx_passes.mkldnn_fusion import _mkldnn_weight_pack_init
+
+        pattern_matcher.init_once_fakemode(_mkldnn_weight_pack_init)()
+
+
 def sharing_text(output: int, number: int) -> str:
     return f"returned tensor {output} shares its storage with input {number}"
 
@@ -257,8 +265,18 @@ class Pipeline:
             return next((name for name in known if known[name] is type(fusion)), "fusion")
 
         # The originals also time and log each pass, which takes longer than most passes.
-        GraphTransformObserver.apply_graph_pass = lambda self, work: work(self.gm.graph)
-        GraphTransformObserver.apply_gm_pass = lambda self, work: work(self.gm)
+        def hasten(method: str, subject_of: Callable[[Any], Any]) -> None:
+            original = getattr(GraphTransformObserver, method)
+
+            def hastened(observer: Any, work: Callable[[Any], Any]) -> Any:
+                if self._run is None or config.disabled_passes:
+                    return original(observer, work)
+                return work(subject_of(observer.gm))
+
+            setattr(GraphTransformObserver, method, hastened)
+
+        hasten("apply_graph_pass", lambda module: module.graph)
+        hasten("apply_gm_pass", lambda module: module)
         for method in ("apply_graph_pass", "apply_gm_pass"):
             observe(GraphTransformObserver, method, lambda observer, _: observer.passname, False)
         for kind in pattern_matcher.PatternEntry.__subclasses__():

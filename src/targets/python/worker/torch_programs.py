@@ -8,6 +8,7 @@ import base64
 import functools
 import math
 import operator
+import os
 import types
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -89,19 +90,6 @@ def leaves(result: Any) -> list[Any]:
     return [leaf for leaf in torch.utils._pytree.tree_leaves(result) if leaf is not None]
 
 
-def on_tensors(function: Any, arguments: Any) -> tuple[Callable[..., list[Any]], list[Any]]:
-    """The tensors in (args, kwargs), and a call of `wrap(function)` with others in their place."""
-    flat, structure = torch.utils._pytree.tree_flatten(arguments)
-
-    def call(wrap: Callable[[Any], Any], *tensors: Any) -> list[Any]:
-        given = iter(tensors)
-        filled = [next(given) if isinstance(leaf, torch.Tensor) else leaf for leaf in flat]
-        args, kwargs = torch.utils._pytree.tree_unflatten(filled, structure)
-        return leaves(wrap(function)(*args, **kwargs))
-
-    return call, [leaf.detach() for leaf in flat if isinstance(leaf, torch.Tensor)]
-
-
 class Program:
     def __init__(self, text: str) -> None:
         self._tree = ast.parse(text)
@@ -111,7 +99,7 @@ class Program:
         self.shapes = {n: parse_shape(text) for n, text in self.function.__annotations__.items()}
         self._results: str = self._scope.get("RESULTS", "")
         # The user's file that this is the graph of.
-        self.source = base64.b64decode(self._scope.get("SOURCE", ""))
+        self.source = os.fsdecode(base64.b64decode(self._scope.get("SOURCE", "")))
 
     def filled_inputs(self, value: int) -> list[Any]:
         return [torch.full(sizes, value, dtype=dtype) for dtype, sizes, _ in self.shapes.values()]

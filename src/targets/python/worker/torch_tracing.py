@@ -5,8 +5,10 @@ runs them on real tensors, and only describes each result by a fake one.
 """
 
 import operator
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
+from unittest import mock
 
 import torch
 from torch import fx
@@ -17,6 +19,27 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 aten = torch.ops.aten
 CPU = torch.device("cpu")
+Key = torch._C.DispatchKey
+READS_NUMBER = {aten._local_scalar_dense.default, aten.equal.default, aten.allclose.default}
+
+
+def storage_key(tensor: Any) -> int:
+    return int(tensor.untyped_storage()._cdata)
+
+
+def tensors_in(tree: Any) -> list[Any]:
+    return [x for x in torch.utils._pytree.tree_leaves(tree) if isinstance(x, torch.Tensor)]
+
+
+def require_plain(tensor: Any) -> None:
+    if tensor.device != CPU:
+        raise NotImplementedError(f"it has a tensor on the device {tensor.device}")
+    if tensor.is_nested or tensor.layout != torch.strided:
+        raise NotImplementedError(
+            f"it has a {'nested' if tensor.is_nested else tensor.layout} tensor"
+        )
+    if type(tensor) not in (torch.Tensor, torch.nn.Parameter):
+        raise NotImplementedError(f"it has a tensor of the subclass {type(tensor).__name__}")
 
 
 def new_module() -> Any:
@@ -93,10 +116,19 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
         if not isinstance(value, torch.Tensor):
             return value
         if id(value) not in self._nodes:
-            name = f"_tensor_constant{len(self._nodes)}"
-            self.module.register_buffer(name, value)
-            self._bind(value, self._graph.get_attr(name))
+            self._bind(value, self._node_of_captured(value))
         return self._nodes[id(value)][1]
+
+    def _node_of_captured(self, tensor: Any) -> Any:
+        name = f"_tensor_constant{len(self._nodes)}"
+        self.module.register_buffer(name, tensor)
+        return self._graph.get_attr(name)
+
+    def _takes_apart(self, op: Any) -> bool:
+        return op in self._table or bool(op._can_decompose())
+
+    def _read_number(self, op: Any, args: Any, kwargs: Any) -> Any:
+        raise DependsOnData
 
     def _decompose(self, op: Any, args: Any, kwargs: Any) -> Any:
         is_whole = self._depth == 0 and self._only is not None and op not in self._only
@@ -121,20 +153,18 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
             result = op(*args)
             self._nodes[id(result)] = result, self._argument(args[0])
             return result
-        if op in self._table or op._can_decompose():
+        if self._takes_apart(op):
             result = self._decompose(op, args, kwargs)
             if result is not NotImplemented:
                 return result
+        if op in READS_NUMBER:
+            return self._read_number(op, args, kwargs)
         if op is aten.lift_fresh.default:
             op = aten.lift_fresh_copy.default
         keywords = {key: self._argument(value) for key, value in kwargs.items()}
         node = self._graph.create_node(
             "call_function", op, tuple(map(self._argument, args)), keywords, op._opname
         )
-        if op is aten._local_scalar_dense.default and args[0].numel() == 1:
-            if self._depth == 0:
-                raise NotImplementedError("it reads a number out of a tensor")
-            raise DependsOnData
         with torch._C._DisablePythonDispatcher():
             result = op(*args, **kwargs)
         # Some prims give their operand back, and it must keep its own node.
@@ -148,7 +178,116 @@ class DependsOnData(Exception):
     """The trace would hold only for these values."""
 
 
+def _has_kernel(op: Any, key: Any) -> bool:
+    return bool(torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), key))
+
+
+def _is_made_of_calls(op: Any) -> bool:
+    """A foreach op loops over its tensors on a CPU, and a custom op has a body."""
+    return op._opname.startswith("_foreach_") or op.namespace not in ("aten", "prims")
+
+
+def _written_arguments(op: Any, args: Any, kwargs: Any) -> list[Any]:
+    parameters = op._schema.arguments
+    given = {**dict(zip((one.name for one in parameters), args, strict=False)), **kwargs}
+    return tensors_in([given.get(one.name) for one in parameters if one.is_write])
+
+
+def _simpler_forms() -> dict[Any, Any]:
+    # misfold has these only in some of their forms.
+    norms = [aten.native_batch_norm, aten.native_layer_norm]
+    return {**torch._decomp.core_aten_decompositions(), **torch._decomp.get_decompositions(norms)}
+
+
+class EagerRecorder(Recorder):
+    """Records the ops that eager PyTorch runs.
+
+    Many ops also have a decomposition in Python, which only tracing uses. It is under test, so it
+    must not become the reference. `decomposes` is the way out for ops that misfold lacks.
+    """
+
+    supports_higher_order_operators = True
+
+    def __init__(self, decomposes: bool = False, whole_storages: Sequence[Any] = ()) -> None:
+        table = _simpler_forms() if decomposes else {}
+        super().__init__(FakeTensorMode(allow_non_fake_inputs=True), table)
+        self._whole_storages = {storage_key(whole): whole for whole in whole_storages}
+        # The tensors that were there before, and are no inputs.
+        self.captured: list[Any] = []
+        self.written: set[int] = set()
+        # The storages whose numbers may be others after a legal rewrite.
+        self._rounded: set[int] = set()
+
+    @contextmanager
+    def guarding_reads(self) -> Iterator[None]:
+        """For the methods that read a tensor's numbers without an op."""
+
+        def guarded(method: Callable[..., Any]) -> Callable[..., Any]:
+            return lambda *args, **kwargs: self._read_number(method, args, kwargs)
+
+        numpy, tolist = guarded(torch.Tensor.numpy), guarded(torch.Tensor.tolist)
+        with mock.patch.multiple(torch.Tensor, numpy=numpy, tolist=tolist):
+            yield
+
+    def _read_number(self, op: Any, args: Any, kwargs: Any) -> Any:
+        """The number becomes a constant of the graph, so every run must get that very number."""
+        if any(storage_key(tensor) in self._rounded for tensor in tensors_in(args)):
+            raise NotImplementedError(
+                "it reads a number that it computed in floats out of a tensor"
+            )
+        return op(*args, **kwargs)
+
+    def _bind(self, value: Any, node: Any) -> Any:
+        if isinstance(value, torch.Tensor):
+            require_plain(value)
+        return super()._bind(value, node)
+
+    def _node_of_captured(self, tensor: Any) -> Any:
+        require_plain(tensor)
+        self.captured.append(tensor)
+        whole = self._whole_storages.get(storage_key(tensor))
+        if whole is None:
+            return super()._node_of_captured(tensor)
+        if whole.dtype != tensor.dtype:
+            raise NotImplementedError("it writes to storage that tensors of two types share")
+        place = list(tensor.shape), list(tensor.stride()), tensor.storage_offset()
+        return self._graph.call_function(aten.as_strided.default, (self._argument(whole), *place))
+
+    def _takes_apart(self, op: Any) -> bool:
+        if self._table:
+            return super()._takes_apart(op) or _is_made_of_calls(op)
+        is_composite = op._can_decompose() and _has_kernel(op, Key.CompositeImplicitAutograd)
+        # Some ops have a kernel of their own for the CPU as well.
+        return (is_composite and not _has_kernel(op, Key.CPU)) or _is_made_of_calls(op)
+
+    def _decompose(self, op: Any, args: Any, kwargs: Any) -> Any:
+        if self._table and not _is_made_of_calls(op):
+            return super()._decompose(op, args, kwargs)
+        with self:
+            return op.redispatch(torch._C.DispatchKeySet(Key.CPU), *args, **kwargs)
+
+    def __torch_dispatch__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if isinstance(op, torch._ops.HigherOrderOperator):
+            raise NotImplementedError(f"misfold has no higher-order op {op.name()}")
+        result = super().__torch_dispatch__(op, _, args, kwargs)
+        written = _written_arguments(op, args, kwargs or {}) if op._schema.is_mutable else []
+        # Its schema does not say that it updates the running statistics.
+        if op is aten.native_batch_norm.default and args[5]:
+            written = tensors_in(args[3:5])
+        self.written.update(map(storage_key, written))
+        read = set(map(storage_key, tensors_in([args, kwargs])))
+        made = [tensor for tensor in tensors_in(result) if storage_key(tensor) not in read]
+        is_rounded = not read.isdisjoint(self._rounded)
+        if op is not aten.lift_fresh.default:
+            self._rounded.update(
+                storage_key(tensor)
+                for tensor in made + written
+                if is_rounded or tensor.is_floating_point()
+            )
+        return result
+
+
 def record(function: Callable[..., Any], inputs: list[Any]) -> Any:
     """The ATen ops that eager PyTorch runs, with their views and writes."""
     with torch.no_grad():
-        return Recorder(FakeTensorMode(allow_non_fake_inputs=True), {}).trace(function, inputs)
+        return EagerRecorder().trace(function, inputs)

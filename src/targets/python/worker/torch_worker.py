@@ -4,16 +4,15 @@
 import gc
 import os
 
+from torch_sleef import load_sleef
+
 # Collections would take much of the time that PyTorch needs to load.
 gc.disable()
 os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPILE_THREADS="1")
+load_sleef()
 
-import functools
 import logging
-import re
-import runpy
 import sys
-import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import closing, nullcontext
@@ -22,67 +21,60 @@ from typing import Any
 import misfold_worker
 import torch
 from misfold_worker import Reply, Request
-from own_errors import is_the_optimizers, optimizer_at_work, skipping_own_errors
+from own_errors import is_the_optimizers, skipping_own_errors
 from torch._inductor import config
-from torch_pipeline import (
-    POST_GRAD_OPTIONS,
-    PRE_GRAD_OPTIONS,
-    SWITCHES,
-    Pipeline,
-    Run,
-    config_for,
-    sharing_text,
+from torch_execution import (
+    CompilerError,
+    Refusal,
+    contract_text,
+    error_text,
+    execute,
+    observe_user_program,
+    shared_storage,
 )
-from torch_programs import Program, decode, encode, leaves, on_tensors, shape_text, whole_text
-from torch_tracing import record
+from torch_forks import Died
+from torch_pipeline import POST_GRAD_OPTIONS, PRE_GRAD_OPTIONS, SWITCHES, Pipeline, Run, config_for
+from torch_programs import Program, decode, leaves
+from torch_user_program import InvalidProgram, UserProgram
 
 REMEMBERED_ANSWERS = 256
 LARGEST_REMEMBERED_GRAPH = 1 << 14
 
-
-def load_file(path: str) -> tuple[Callable[..., Any], list[Any]]:
-    """Runs a user's file, and gives its function of tensors and the inputs for it."""
-    if path.lower().endswith(".pt2"):
-        exported = torch.export.load(path)
-        if exported.example_inputs is None:
-            raise ValueError("it was saved without example inputs")
-        function, arguments = exported.module(), exported.example_inputs
-    else:
-        sys.path.insert(0, os.path.dirname(path))
-        scope = runpy.run_path(path)
-        if "f" not in scope or "INPUTS" not in scope:
-            raise ValueError("a program must define the function f and the list INPUTS")
-        function, arguments = scope["f"], (tuple(scope["INPUTS"]), {})
-    return on_tensors(function, arguments)
+# By the path of their file, which runs only once.
+UserPrograms = dict[str, UserProgram]
 
 
-def as_it_is(function: Any) -> Any:
-    return function
+def reset_modes() -> None:
+    """A user's program keeps those that it was given with, and graphs must run without."""
+    torch.set_num_threads(1)
+    torch.set_autocast_enabled("cpu", False)
 
 
-def answer_with_graph(path: str, reply: Reply) -> None:
+def load(path: str) -> UserProgram:
+    # So that a check of random weights can be repeated.
+    torch.manual_seed(0)
+    sys.path.insert(0, os.path.dirname(path))
     try:
-        call, inputs = load_file(path)
-        module = record(functools.partial(call, as_it_is), [tensor.clone() for tensor in inputs])
-        text = whole_text(module, inputs)
+        return UserProgram.of_file(path)
+    except InvalidProgram:
+        raise
     except (Exception, SystemExit) as error:
-        return reply.add("skip", f"{type(error).__name__}: {error}")
+        raise InvalidProgram(f"{type(error).__name__}: {error}") from error
+    finally:
+        reset_modes()
+
+
+def answer_with_graph(users: UserPrograms, request: Request, reply: Reply) -> None:
     reply.add("stage", "load")
-    reply.add("aten", text)
-
-
-def shared_storage(returned: list[Any], inputs: list[Any]) -> set[str]:
-    return {
-        sharing_text(output, number)
-        for output, tensor in enumerate(returned)
-        for number, given in enumerate(inputs)
-        if tensor.numel() and tensor.untyped_storage()._cdata == given.untyped_storage()._cdata
-    }
-
-
-def contract_text(effect: str) -> str:
-    """One defect shows as either kind of effect, so the id is made of the first line alone."""
-    return f"an input is not kept apart as in eager PyTorch\n{effect}"
+    reply.add("slow")
+    try:
+        if request.program not in users:
+            users[request.program] = load(request.program)
+        reply.add("aten", users[request.program].record(request.decomposes))
+    except InvalidProgram as error:
+        reply.add("invalid-output", str(error))
+    except NotImplementedError as error:
+        reply.add("skip", str(error))
 
 
 def eager_effects(function: Callable[..., Any], inputs: list[Any]) -> set[str]:
@@ -105,45 +97,6 @@ def try_eagerly(program: Program, request: Request) -> tuple[list[Any], set[str]
     raise Refusal(str(refusal).partition("\n")[0])
 
 
-class Refusal(Exception):
-    """The program is not valid in eager PyTorch."""
-
-
-def execute(program: Program, request: Request, reply: Reply, is_eager: bool) -> None:
-    call: Callable[..., list[Any]]
-    if program.source:
-        call = load_file(os.fsdecode(program.source))[0]
-    else:
-        call = lambda wrap, *inputs: leaves(wrap(program.function)(*inputs))  # noqa: E731
-    compiled = as_it_is if is_eager else functools.cache(lambda f: torch.compile(f, dynamic=None))
-    reply.add("stage", "execute")
-    if not is_eager:
-        reply.add("slow")
-        torch._dynamo.reset()
-    results: list[list[bytes]] = []
-    new_sharing: set[str] = set()
-    for tensors in request.inputs:
-        inputs = [decode(*tensor) for tensor in tensors]
-        try:
-            effects = eager_effects(functools.partial(call, as_it_is), inputs)
-        except Exception as error:
-            # As on an index out of range. The sets of results must line up with those of inputs.
-            if results:
-                break
-            raise Refusal(str(error).partition("\n")[0]) from error
-        for tensor, (_, _, named) in zip(inputs, program.shapes.values(), strict=False):
-            if named:
-                torch._dynamo.maybe_mark_dynamic(tensor, named)
-        with optimizer_at_work():
-            returned = call(compiled, *inputs)
-        new_sharing |= shared_storage(returned, inputs) - effects
-        outputs = returned + inputs if program.source else program.results(returned, inputs)
-        results.append([f"{shape_text(tensor)}\n".encode() + encode(tensor) for tensor in outputs])
-    reply.add_outputs(results)
-    if new_sharing:
-        reply.add("contract", contract_text(min(new_sharing)))
-
-
 def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> bool:
     """Gives whether to go on to the execution."""
     inputs, effects = try_eagerly(program, request)
@@ -159,30 +112,66 @@ def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Repl
     return not is_cut_short and not run.new_effects
 
 
-def error_text(error: Exception) -> str:
-    """Names the innermost of Inductor's functions. misfold takes each such site for one defect."""
-    error = getattr(error, "inner_exception", error)
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if re.search("_inductor/(fx_passes|decomp|lowering)", f.filename)]
-    site = (own or frames)[-1].name
-    return f"died in {site} of {type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+def fails_to_compile(user: UserProgram, request: Request, reply: Reply) -> bool:
+    reply.add("slow")
+    try:
+        observe_user_program(user, [decode(*tensor) for tensor in request.inputs[0]], True)
+    except CompilerError:
+        return True
+    return False
 
 
-def answer(pipeline: Pipeline, request: Request, reply: Reply) -> None:
+def answer_for_user(
+    pipeline: Pipeline, program: Program, user: UserProgram, request: Request, reply: Reply
+) -> None:
+    """The passes run on the graph, to name the one at fault. The program itself is executed."""
+    way = request.options.get("execute", "some")
+    unjudged = user.unjudged
+    if way in ("some", "false"):
+        optimize(pipeline, program, request, reply)
+        unjudged = list(dict.fromkeys(unjudged + user.circumstances()))
+    else:
+        try:
+            is_the_graph = way == "true" and not user.circumstances()
+            if is_the_graph and not optimize(pipeline, program, request, reply):
+                return
+        except Exception as error:
+            # The graph is not what Dynamo gives the passes, so an error needs a witness.
+            if is_the_optimizers(error) and fails_to_compile(user, request, reply):
+                raise
+        execute(user, request, reply, is_compiled=way != "eager")
+    if unjudged:
+        reply.add("skip", f"a part of the program is not judged: {'; '.join(unjudged)}")
+
+
+def answer_for_graph(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> None:
+    way = request.options.get("execute", "some")
+    goes_on = way in ("only", "eager") or optimize(pipeline, program, request, reply)
+    if goes_on and program.source:
+        reply.add("skip", "the worker was restarted, and a program is not loaded twice")
+    elif goes_on and way in ("true", "only", "eager"):
+        execute(program, request, reply, is_compiled=way != "eager")
+
+
+def answer(pipeline: Pipeline, users: UserPrograms, request: Request, reply: Reply) -> None:
     if request.program:
-        return answer_with_graph(request.program, reply)
+        return answer_with_graph(users, request, reply)
     if not request.graph:
         return reply.add("skip", "the graph is no PyTorch program")
-    way = request.options.get("execute", "some")
     passes = request.listed("passes")
     program = Program(request.graph)
     try:
         with torch.no_grad(), config.patch(config_for(passes)) if passes else nullcontext():
-            goes_on = way in ("only", "eager") or optimize(pipeline, program, request, reply)
-            if goes_on and way in ("true", "only", "eager"):
-                execute(program, request, reply, way == "eager")
+            if program.source in users:
+                answer_for_user(pipeline, program, users[program.source], request, reply)
+            else:
+                answer_for_graph(pipeline, program, request, reply)
     except Refusal as refusal:
         reply.add("skip", f"eager PyTorch refuses it: {refusal}")
+    except CompilerError as error:
+        reply.add("invalid-output", str(error))
+    except Died as death:
+        reply.add("crash", str(death))
     except Exception as error:
         if not is_the_optimizers(error):
             raise
@@ -199,20 +188,20 @@ class RecordedReply(Reply):
         self._reply.add(key, value)
 
 
-def start(pipeline: Pipeline) -> misfold_worker.Handler:
+def start(pipeline: Pipeline, users: UserPrograms) -> misfold_worker.Handler:
     """A reduction asks for one graph again and again, to try other inputs on the answer."""
     answers: dict[str, tuple[RecordedReply, list[str]]] = {}
 
     def handle(request: Request, reply: Reply) -> None:
         if "execute" in request.options or not 0 < len(request.graph) <= LARGEST_REMEMBERED_GRAPH:
-            return answer(pipeline, request, reply)
+            return answer(pipeline, users, request, reply)
         key = repr(request)
         if key in answers:
             recorded, rules = answers[key]
             for field in recorded.fields:
                 reply.add(*field)
             return misfold_worker.fired(*rules)
-        answer(pipeline, request, recorded := RecordedReply(reply))
+        answer(pipeline, users, request, recorded := RecordedReply(reply))
         answers[key] = recorded, misfold_worker.fired_so_far()
         if len(answers) > REMEMBERED_ANSWERS:
             del answers[next(iter(answers))]
@@ -220,13 +209,12 @@ def start(pipeline: Pipeline) -> misfold_worker.Handler:
     return skipping_own_errors(handle)
 
 
-def main() -> None:
+def serve(users: UserPrograms, **connection: Any) -> None:
+    """`connection` has arguments for `serve_requests`."""
     warnings.simplefilter("ignore")
     logging.disable(logging.ERROR)
-    torch.set_num_threads(1)
-    # A cached result would skip the passes.
-    config.fx_graph_cache = False
-    torch._functorch.config.enable_autograd_cache = False
+    reset_modes()
+    config.compile_threads = 1
     pipeline = Pipeline()
     greeting = [
         ("version", torch.__version__.partition("+")[0]),
@@ -237,6 +225,7 @@ def main() -> None:
         ("option", "execute=some"),
         ("values", "execute=some|true|only|false|eager"),
         ("preset", "torch.compile execute=only"),
+        ("unoptimized", "execute=eager"),
         ("list", "|".join(["passes=", *SWITCHES, *PRE_GRAD_OPTIONS, *POST_GRAD_OPTIONS])),
         misfold_worker.allow("approximate-functions", ["execute"], "erf in ATen/cpu/vec/vec256"),
         *misfold_worker.rule_fields(pipeline.rules()),
@@ -245,8 +234,8 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
-    misfold_worker.serve_requests(lambda: start(pipeline), greeting, fork=True)
+    misfold_worker.serve_requests(lambda: start(pipeline, users), greeting, **connection)
 
 
 if __name__ == "__main__":
-    main()
+    serve({}, fork=True)

@@ -1,0 +1,29 @@
+// A user's program, which the target runs to give misfold its graph.
+
+#ifndef MISFOLD_API_PROGRAM_LOADER_H_
+#define MISFOLD_API_PROGRAM_LOADER_H_
+
+#include "api/trial.h"
+
+namespace misfold {
+
+// A program that runs has a graph, or a reason why misfold cannot judge it.
+struct LoadedProgram {
+  std::optional<Graph> graph;
+  std::string refusal;
+};
+
+absl::StatusOr<LoadedProgram> LoadProgram(Target& target, const Path& path);
+
+// A case that was not judged, for a program that has no graph.
+JudgedCase RefusedProgram(const Dialect& dialect, std::string refusal);
+
+// The target executes the user's own code as long as a graph is as it was read.
+// A finding must not depend on that code, so this cuts a failing case's graph
+// loose from it, and notes in the result if the failure is then gone.
+absl::Status DetachFromProgram(Target& target, const Options& options,
+                               JudgedCase& judged);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_API_PROGRAM_LOADER_H_

@@ -1,0 +1,19 @@
+// Compares misfold's reference with a run that is not optimized. Where the two
+// disagree, misfold has misread the graph, and no verdict on it can be trusted.
+
+#ifndef MISFOLD_API_REFERENCE_CHECK_H_
+#define MISFOLD_API_REFERENCE_CHECK_H_
+
+#include "api/trial.h"
+
+namespace misfold {
+
+// Check, and `skipped` if the target's run with TargetInfo::unoptimized shows
+// that the reference is wrong.
+absl::StatusOr<Outcome> CheckWithSoundReference(Target& target,
+                                                const Trial& trial,
+                                                const Options& options);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_API_REFERENCE_CHECK_H_

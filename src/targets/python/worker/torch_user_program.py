@@ -1,0 +1,265 @@
+"""A user's own function and tensors: their graph, and runs of them exactly as they were given.
+
+The graph has the values of a call. Strides, shared storage and earlier calls stay here, and take
+effect when the program is run. Nothing runs in this process, so the program never changes.
+"""
+
+import dataclasses
+import gc
+import runpy
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+from unittest import mock
+
+import torch
+from torch_forks import in_fork
+from torch_programs import encode, leaves, whole_text
+from torch_tracing import EagerRecorder, require_plain, storage_key, tensors_in
+
+GRADIENTS = "gradients"
+NUMBER_TYPES = {bool: torch.bool, int: torch.int64, float: torch.float64}
+
+
+class Call(NamedTuple):
+    args: Sequence[Any]
+    kwargs: dict[str, Any]
+
+
+class InvalidProgram(Exception):
+    """The program does not run in eager PyTorch."""
+
+
+class _Recording(NamedTuple):
+    text: str
+    # For each storage that a call writes to, the ids of the tensors on it that the last one uses.
+    written: dict[int, set[int]]
+
+
+def _results(returned: Any) -> Iterator[Any]:
+    """Python's numbers become tensors, so that they are compared too."""
+    for leaf in leaves(returned):
+        if dataclasses.is_dataclass(leaf):
+            yield from _results([getattr(leaf, field.name) for field in dataclasses.fields(leaf)])
+        elif type(leaf) in NUMBER_TYPES:
+            yield torch.tensor(leaf, dtype=NUMBER_TYPES[type(leaf)])
+        else:
+            yield leaf
+
+
+def _live_tensors() -> list[Any]:
+    """Those that are not older than the last `gc.freeze`."""
+    return [found for found in gc.get_objects() if issubclass(type(found), torch.Tensor)]
+
+
+def _all_tensors() -> list[Any]:
+    was_frozen = gc.get_freeze_count() > 0
+    gc.unfreeze()
+    tensors = _live_tensors()
+    if was_frozen:
+        gc.freeze()
+    return [tensor for tensor in tensors if torch._C._has_storage(tensor)]
+
+
+def _whole_storage(tensor: Any) -> Any:
+    return torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
+
+
+def _is_compiled(function: Any) -> bool:
+    entry = getattr(function, "_compiled_call_impl", None) or getattr(function, "forward", function)
+    return hasattr(entry, "_torchdynamo_orig_callable") and not hasattr(
+        entry, "_torchdynamo_disable"
+    )
+
+
+class UserProgram:
+    def __init__(self, function: Any, call: Call, earlier: Sequence[Call] = ()) -> None:
+        self.function, self._call, self._earlier = function, call, earlier
+        self.threads = torch.get_num_threads()
+        self._autocast = torch.get_autocast_dtype("cpu"), torch.is_autocast_enabled("cpu")
+        self._is_inference = torch.is_inference_mode_enabled()
+        self._inputs = list({id(tensor): tensor for tensor in tensors_in(call)}.values())
+        # The graph's inputs. `record` adds the state that is written to, such as buffers.
+        self.parameters = self._inputs
+        # The parameters that stand for several tensors, which are views of them in the graph.
+        self._whole_storages: list[Any] = []
+        self._has_grad = any(tensor.requires_grad for tensor in tensors_in([call, earlier]))
+        # What no run compares.
+        self.unjudged = [GRADIENTS] if self._has_grad else []
+        self._dynamic_axes: list[tuple[Any, list[int]]] = []
+        self._is_surveyed = False
+
+    @staticmethod
+    def of_export(exported: Any, call: Call | None = None) -> "UserProgram":
+        if call is None and exported.example_inputs is None:
+            raise InvalidProgram("it was saved without example inputs")
+        program = UserProgram(exported.module(), call or Call(*exported.example_inputs))
+        nodes = exported.graph.find_nodes(op="placeholder")
+        specs = exported.graph_signature.input_specs
+        declared = [
+            node.meta.get("val")
+            for node, spec in zip(nodes, specs, strict=True)
+            if spec.kind.name == "USER_INPUT"
+        ]
+        for tensor, fake in zip(tensors_in(program._call), tensors_in(declared), strict=False):
+            if axes := [d for d, size in enumerate(fake.shape) if isinstance(size, torch.SymInt)]:
+                program._dynamic_axes.append((tensor, axes))
+        return program
+
+    @staticmethod
+    def of_file(path: str) -> "UserProgram":
+        """Runs a .pt2, or a .py with f and INPUTS."""
+        if path.lower().endswith(".pt2"):
+            return UserProgram.of_export(torch.export.load(path))
+        scope = runpy.run_path(path)
+        if "f" not in scope or not isinstance(scope.get("INPUTS"), list | tuple):
+            raise InvalidProgram("a program must define the function f and the list INPUTS")
+        earlier = [Call(tuple(arguments), {}) for arguments in scope.get("EARLIER", [])]
+        return UserProgram(scope["f"], Call(tuple(scope["INPUTS"]), {}), earlier)
+
+    def circumstances(self) -> list[str]:
+        """What the graph does not hold, so that only a run of the program itself has it."""
+        storages = [storage_key(tensor) for tensor in self._inputs]
+        is_marked = any(
+            name.startswith("_dynamo_") and name.endswith("dynamic_indices")
+            for tensor in self._inputs
+            for name in vars(tensor)
+        )
+        present = {
+            GRADIENTS: GRADIENTS in self.unjudged,
+            "strides": any(not tensor.is_contiguous() for tensor in self._inputs),
+            "storage offsets": any(tensor.storage_offset() for tensor in self._inputs),
+            "shared storage": len(set(storages)) < len(storages) or bool(self._whole_storages),
+            "the EARLIER calls": bool(self._earlier),
+            "dynamic sizes": is_marked or bool(self._dynamic_axes),
+            "the options of its own torch.compile": _is_compiled(self.function),
+        }
+        return [name for name, is_present in present.items() if is_present]
+
+    def record(self, decomposes: bool = False) -> str:
+        """The ATen ops of the last call. NotImplementedError says why there is no such graph."""
+        for tensor in self._inputs:
+            require_plain(tensor)
+        if not self._is_surveyed:
+            self._survey()
+        try:
+            recording = in_fork(lambda: self._record(decomposes))
+            if self._take_as_parameters(recording.written):
+                recording = in_fork(lambda: self._record(decomposes))
+        except NotImplementedError:
+            raise
+        except Exception as error:
+            reason = f"{type(error).__name__}: {error}".partition("\n")[0]
+            raise NotImplementedError(f"its ops cannot be recorded: {reason}") from error
+        return recording.text
+
+    def run(self, values: Sequence[Any], is_compiled: bool) -> list[Any]:
+        """Makes all calls, the last with these values of the parameters. Call it in a fork."""
+        function = self.function
+        if is_compiled:
+            torch._dynamo.reset()
+            for tensor, axes in self._dynamic_axes:
+                torch._dynamo.maybe_mark_dynamic(tensor, axes)
+            # Compiling it again would drop the options that it has.
+            function = function if _is_compiled(function) else torch.compile(function)
+        with self._modes(is_compiled):
+            for args, kwargs in self._earlier:
+                function(*args, **kwargs)
+            for parameter, value in zip(self.parameters, values, strict=True):
+                if encode(parameter) != encode(value):
+                    parameter.detach().copy_(value)
+            return self._last_call(function)
+
+    def _last_call(self, function: Callable[..., Any]) -> list[Any]:
+        return tensors_in(list(_results(function(*self._call.args, **self._call.kwargs))))
+
+    @contextmanager
+    def _modes(self, is_compiled: bool = False) -> Iterator[None]:
+        with ExitStack() as modes:
+            modes.enter_context(torch.inference_mode(self._is_inference))
+            modes.enter_context(torch.set_grad_enabled(self._has_grad))
+            modes.enter_context(torch.autocast("cpu", *self._autocast))
+            if not is_compiled and "torch._dynamo" in sys.modules:
+                modes.enter_context(torch.compiler.set_stance("force_eager"))
+            yield
+
+    def _survey(self) -> None:
+        """Finds the mode in which the program runs, and what it gives beside its results."""
+        try:
+            try:
+                unjudged = in_fork(self._other_outcomes)
+            except RuntimeError:  # As from a function that uses autograd itself.
+                self._has_grad = True
+                unjudged = in_fork(self._other_outcomes)
+        except NotImplementedError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise InvalidProgram(f"{type(error).__name__}: {error}") from error
+        self.unjudged = self.unjudged + unjudged
+        self._is_surveyed = True
+
+    def _other_outcomes(self) -> list[str]:
+        refusal = NotImplementedError(f"it calls backward, and misfold does not judge {GRADIENTS}")
+        with self._modes(), mock.patch.object(torch.autograd, "backward", side_effect=refusal):
+            for args, kwargs in [*self._earlier, self._call]:
+                kinds = {type(result) for result in _results(self.function(*args, **kwargs))}
+        outcomes = sorted(
+            f"a result of type {kind.__name__}"
+            for kind in kinds
+            if not issubclass(kind, torch.Tensor)
+        )
+        gc.collect()
+        if _live_tensors():
+            kept = "tensors that it keeps in Python objects"
+            if self._earlier:
+                # Their roundings may differ from those of eager PyTorch, and are not in the graph.
+                raise NotImplementedError(f"its calls pass on {kept}")
+            outcomes.append(kept)
+        return outcomes
+
+    def _record(self, decomposes: bool) -> _Recording:
+        """Call it in a fork."""
+        if decomposes:
+            # Eager PyTorch has single kernels for a whole transformer layer, and for an LSTM.
+            torch.backends.mha.set_fastpath_enabled(False)
+            torch.backends.mkldnn.enabled = False
+        with self._modes():
+            before = EagerRecorder()
+            with before:
+                for args, kwargs in self._earlier:
+                    self.function(*args, **kwargs)
+            values = [parameter.detach().clone() for parameter in self.parameters]
+            recorder = EagerRecorder(decomposes, self._whole_storages)
+            with recorder.guarding_reads():
+                module = recorder.trace(lambda *_: self._last_call(self.function), self.parameters)
+        written = defaultdict(set)
+        for tensor in [*self._inputs, *recorder.captured]:
+            if storage_key(tensor) in before.written | recorder.written:
+                written[storage_key(tensor)].add(id(tensor))
+        return _Recording(whole_text(module, values), dict(written))
+
+    def _take_as_parameters(self, written: dict[int, set[int]]) -> bool:
+        """Makes each storage that is written to one parameter. Gives whether that changed any."""
+        wanted = {
+            key: ids
+            for key, ids in written.items()
+            if len(ids) > 1 or not ids <= set(map(id, self._inputs))
+        }
+        if not wanted or self.parameters is not self._inputs:
+            return False
+        # A fork has the addresses of its parent, so ids and keys hold here too.
+        tensors = _all_tensors()
+        parameters = [tensor for tensor in self._inputs if storage_key(tensor) not in wanted]
+        for key, ids in wanted.items():
+            users = [tensor for tensor in tensors if storage_key(tensor) == key]
+            users = [tensor for tensor in users if id(tensor) in ids] or users
+            if not users:
+                raise NotImplementedError("it writes to a tensor that no ATen op made")
+            if ids == {id(users[0])}:
+                parameters.append(users[0])
+            else:
+                self._whole_storages.append(_whole_storage(users[0]))
+        self.parameters = parameters + self._whole_storages
+        return True
