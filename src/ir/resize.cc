@@ -7,12 +7,26 @@
 namespace misfold {
 namespace {
 
+// The elements of `old` in turn, as often as it takes to fill `shape`.
+Tensor Cycled(const Tensor& old, const Shape& shape) {
+  Tensor filled = Tensor::Filled(shape, Element::Of(shape.type, 0));
+  for (int64_t i = 0; old.size() > 0 && i < filled.size(); ++i)
+    filled[i] = old.At(i % old.size());
+  return filled;
+}
+
 // Crops a literal, or repeats it, to the dimensions that its node now has.
 void RefitLiteral(Node& node) {
   const Tensor& old = node.literal;
   if (!old.has_value() || old.shape() == node.shape ||
-      old.rank() != node.shape.rank() || !CheckShape(node.shape).ok())
+      !CheckShape(node.shape).ok())
     return;
+  if (old.rank() != node.shape.rank()) {
+    // A constant takes its rank from its literal, and an input does not.
+    if (node.op->role == Role::kParameter)
+      node.literal = Cycled(old, node.shape);
+    return;
+  }
   if (absl::c_equal(node.shape.dims, old.dims(), std::less_equal<>())) {
     node.literal = ReadStrided(old, node.shape.dims, 0, Strides(old.dims()));
     return;
@@ -224,7 +238,7 @@ bool ChangeType(Graph& graph, DType from, DType to) {
     if (node.shape.type != from) continue;
     node.shape.type = to;
     if (!node.literal.has_value()) continue;
-    Tensor literal(node.shape);
+    Tensor literal(node.literal.shape().WithType(to));
     for (int64_t i = 0; i < literal.size(); ++i)
       literal[i] = WithType(node.literal[i], from, to);
     node.literal = std::move(literal);

@@ -71,6 +71,10 @@ absl::Status VerifyNode(const Graph& graph, const Node& node) {
   MISFOLD_RETURN_IF_ERROR(At(node.op->name, shape.status()));
   MISFOLD_REQUIRE(*shape == node.shape, node.op->name, " gives ",
                   shape->ToString(), ", not ", node.shape.ToString());
+  MISFOLD_REQUIRE(
+      !node.literal.has_value() || node.literal.shape() == node.shape,
+      node.op->name, " holds ", node.literal.shape().ToString(), ", not ",
+      node.shape.ToString());
   return absl::OkStatus();
 }
 

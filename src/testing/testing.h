@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "dialects/list.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "oracle/verdict.h"
