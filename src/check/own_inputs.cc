@@ -4,9 +4,74 @@
 
 #include "gen/input_uses.h"
 #include "gen/inputs.h"
+#include "interp/interpreter.h"
 #include "interp/loops.h"
+#include "oracle/estimate.h"
 
 namespace misfold {
+namespace {
+
+int64_t InputElements(const Graph& graph) {
+  return Shape::Tuple(InputShapes(graph)).element_count();
+}
+
+// A small graph keeps its edge values in every other set. But an index out of
+// range would make a runtime that may stop on it refuse all sets.
+void FitToUses(const Graph& graph, const std::vector<InputUse>& uses,
+               std::vector<Tensors>& sets, Random& random) {
+  const bool may_stop = absl::c_any_of(
+      graph.nodes, [](const Node& node) { return node.op->may_stop; });
+  for (size_t set = 0; set < sets.size(); ++set) {
+    for (size_t k = 0; k < uses.size(); ++k) {
+      const bool fits = set % 2 == 0
+                            ? uses[k].kind != InputUse::kUnknown
+                            : uses[k].kind == InputUse::kIndex && may_stop;
+      if (fits)
+        sets[set][k] = NumbersForUse(sets[set][k].shape(), uses[k], random);
+    }
+  }
+}
+
+// `inputs` with `change` applied to those that may hold any fraction.
+Tensors WithFractions(Tensors inputs, const std::vector<InputUse>& uses,
+                      absl::FunctionRef<Tensor(const Tensor&)> change) {
+  for (size_t k = 0; k < inputs.size(); ++k) {
+    if (uses[k].kind <= InputUse::kPositive) inputs[k] = change(inputs[k]);
+  }
+  return inputs;
+}
+
+}  // namespace
+
+bool GetsFewInputs(const Graph& graph) {
+  constexpr int64_t kManyInputElements = 1 << 16;
+  return InputElements(graph) > kManyInputElements || IsModelSized(graph);
+}
+
+absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
+  MISFOLD_RETURN_IF_ERROR(CheckMemory(graph));
+  Random random(0);
+  const std::vector<InputUse> uses = InferInputUses(graph);
+  std::vector<Tensors> sets =
+      GetsFewInputs(graph)
+          ? std::vector<Tensors>(
+                1, MakeInputs(graph, InputStyle::kFractions, random))
+          : MakeInputSets(graph, InputElements(graph) > 1000 ? 5 : 25, random);
+  FitToUses(graph, uses, sets, random);
+  // The first cycle of styles ends with fractions.
+  const size_t cycle = std::min<size_t>(sets.size(), kInputStyleCount);
+  std::vector<Tensors> more = {WithFractions(
+      sets[cycle - 1], uses,
+      [&](const Tensor& input) { return WithAllDigits(input, random); })};
+  if (IsModelSized(graph)) return SuitableInputs(graph, std::move(more));
+  if (!GetsFewInputs(graph))
+    more.push_back(WithFractions(sets[cycle - 1], uses, Magnified));
+  if (absl::c_any_of(more[0],
+                     [](const Tensor& input) { return IsFloat(input.type()); }))
+    sets.insert(sets.begin() + static_cast<ptrdiff_t>(cycle), more.begin(),
+                more.end());
+  return SuitableInputs(graph, std::move(sets));
+}
 
 Tensors InputsThatDecideSizes(const Graph& start) {
   // A few floats are mostly scales, and near 1 they keep the sizes moderate.

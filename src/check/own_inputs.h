@@ -1,13 +1,20 @@
-// Generated inputs for graphs that cannot take arbitrary values.
+// Generated inputs for a graph that came with none.
 
 #ifndef MISFOLD_CHECK_OWN_INPUTS_H_
 #define MISFOLD_CHECK_OWN_INPUTS_H_
 
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "ir/graph.h"
 
 namespace misfold {
+
+// The inputs that a command makes. They suit their use (gen/input_uses.h).
+absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);
+
+// Whether the graph or its inputs are so large that each set takes a while.
+bool GetsFewInputs(const Graph& graph);
 
 // Inputs for a model whose shapes depend on its input values. `start` is the
 // part of the model that has been read so far.

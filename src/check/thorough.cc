@@ -3,39 +3,32 @@
 #include "check/chance.h"
 #include "check/own_inputs.h"
 #include "dialects/list.h"
-#include "gen/input_uses.h"
 #include "gen/inputs.h"
 #include "interp/interpreter.h"
 #include "ops/defaults.h"
 #include "oracle/estimate.h"
 #include "oracle/judgement.h"
+#include "oracle/losses.h"
 #include "oracle/partners.h"
 
 namespace misfold {
 namespace {
-
-constexpr int64_t kManyInputElements = 1 << 16;
-
-int64_t InputElements(const Graph& graph) {
-  return Shape::Tuple(InputShapes(graph)).element_count();
-}
-
-bool GetsOneSetOfInputs(const Graph& graph) {
-  return InputElements(graph) > kManyInputElements || IsModelSized(graph);
-}
 
 bool IsUndecided(const Verdict& verdict) {
   return verdict.skipped == kAllUndecided ||
          verdict.skipped == kMostlyUndecided;
 }
 
+// False if the graph was skipped for another reason than its outputs' counts.
+bool RestsOnTallies(const Verdict& verdict) {
+  return verdict.skipped.empty() ||
+         verdict.skipped == WhyNotJudged(verdict.output_tallies);
+}
+
 bool NeedsBetterInputs(const Verdict& verdict) {
   if (verdict.kind != Kind::kNone)
     return !Fails(verdict.kind, /*strict=*/false);
-  return verdict.skipped.empty()
-             ? verdict.suspicious
-             : IsUndecided(verdict) || verdict.skipped == kAllUnspecified ||
-                   verdict.skipped == kOutputUnspecified;
+  return verdict.skipped.empty() ? verdict.suspicious : RestsOnTallies(verdict);
 }
 
 // Whether the inputs make an op's result unspecified where a runtime may stop
@@ -86,40 +79,39 @@ Answer GraphStages(const Answer& answer) {
   return graphs;
 }
 
-// Whether the printed results differ by more than a few roundings.
-bool PrintApart(const Verdict& verdict) {
-  if (!SameShapes(verdict.expected, verdict.actual)) return false;
-  for (size_t k = 0; k < verdict.expected.size(); ++k) {
-    const DType type = verdict.expected[k].type();
-    const double roundings = IsFloat(type) ? 64 * FormatOf(type).epsilon : 0;
-    for (int64_t i = 0; i < verdict.expected[k].size(); ++i) {
-      const double number = verdict.expected[k].At(i).number(type);
-      if (std::abs(number - verdict.actual[k].At(i).number(type)) >
-          roundings * std::abs(number))
-        return true;
-    }
-  }
-  return false;
+// After many ops or a long sum, even enclosures that count as decided are too
+// wide to show a small error.
+bool IsDeep(const Graph& graph) {
+  constexpr int kFewOps = 8;
+  constexpr int64_t kFewElements = 255;
+  return OperationCount(graph) > kFewOps ||
+         absl::c_any_of(graph.nodes, [](const Node& node) {
+           return node.shape.element_count() > kFewElements;
+         });
 }
 
-// After many ops, even enclosures that count as decided are too wide to show a
-// small error.
 bool NeedsEstimate(const Graph& graph, const Verdict& verdict) {
-  constexpr int kShallow = 8;
   if (Fails(verdict.kind, /*strict=*/false)) return false;
-  return IsUndecided(verdict) ||
-         (verdict.skipped.empty() && OperationCount(graph) > kShallow &&
-          (verdict.suspicious || PrintApart(verdict)));
+  return IsUndecided(verdict) || (RestsOnTallies(verdict) && IsDeep(graph) &&
+                                  (verdict.suspicious || verdict.prints_apart));
 }
 
-bool HasExtremeFloats(const Tensors& inputs) {
-  return absl::c_any_of(inputs, [](const Tensor& input) {
-    for (int64_t i = 0; i < input.size() && IsFloat(input.type()); ++i) {
-      const double size = std::abs(input.At(i).real());
-      if (size != 0 && !(size > 0x1p-20 && size < 0x1p20)) return true;
+// An output is judged if either attempt judged it.
+void AddJudgedOutputs(const Verdict& other, Verdict& verdict) {
+  std::vector<Tally>& tallies = verdict.output_tallies;
+  if (verdict.skipped.empty() || !RestsOnTallies(verdict) ||
+      other.output_tallies.size() != tallies.size())
+    return;
+  verdict.tally = {};
+  for (size_t k = 0; k < tallies.size(); ++k) {
+    if (!WhyNotJudged({&tallies[k], 1}).empty() &&
+        WhyNotJudged({&other.output_tallies[k], 1}).empty()) {
+      tallies[k] = other.output_tallies[k];
+      verdict.basis = std::max(verdict.basis, other.basis);
     }
-    return false;
-  });
+    verdict.tally += tallies[k];
+  }
+  verdict.skipped = std::string(WhyNotJudged(tallies));
 }
 
 // Noise says little where extreme numbers cancel, so ordinary inputs go first.
@@ -147,7 +139,7 @@ Verdict Enclose(const Graph& graph, const Answer& answer,
                 absl::Span<const Tensors> inputs) {
   Verdict verdict =
       WithStopExcused(Judge(graph, answer, inputs), graph, answer, inputs);
-  if (!NeedsBetterInputs(verdict) || GetsOneSetOfInputs(graph)) return verdict;
+  if (!NeedsBetterInputs(verdict) || GetsFewInputs(graph)) return verdict;
   const Answer graphs = GraphStages(answer);
   if (graphs.stages.empty()) return verdict;
   Random random(Fingerprint(graph));
@@ -156,11 +148,11 @@ Verdict Enclose(const Graph& graph, const Answer& answer,
   if (verdict.kind == Kind::kNone ? second.kind != Kind::kNone
                                   : Fails(second.kind, /*strict=*/false))
     return second;
-  if (second.skipped.empty() && !verdict.skipped.empty()) {
-    verdict.skipped.clear();
-    verdict.tally = second.tally;
-    verdict.output_tallies = std::move(second.output_tallies);
-  }
+  // Other inputs cannot explain numbers that the target executed.
+  if (!verdict.suspicious ||
+      absl::c_all_of(answer.stages,
+                     [](const Stage& stage) { return stage.outputs.empty(); }))
+    AddJudgedOutputs(second, verdict);
   return verdict;
 }
 
@@ -172,10 +164,12 @@ Verdict EncloseOrEstimate(const Graph& graph, const Answer& answer,
   Verdict verdict = Enclose(graph, answer, inputs);
   if (!NeedsEstimate(graph, verdict)) return verdict;
   Verdict estimate = EstimateOnOrdinaryInputs(graph, answer, inputs);
-  const bool tells_more =
-      Fails(estimate.kind, /*strict=*/false) ||
-      (!verdict.skipped.empty() && estimate.skipped.empty());
-  return tells_more ? estimate : verdict;
+  // Only enclosures know whether the original has a cause for an overflow.
+  if (Fails(estimate.kind, /*strict=*/false))
+    return estimate.is_loss && verdict.kind != Kind::kNone ? verdict : estimate;
+  if (!verdict.skipped.empty() && estimate.skipped.empty()) return estimate;
+  AddJudgedOutputs(estimate, verdict);
+  return verdict;
 }
 
 // If a target's manual says so, it may treat the default of an input as a
@@ -199,25 +193,6 @@ Verdict WithDefaultsExcused(decltype(Enclose) judge, const Graph& graph,
   return verdict;
 }
 
-// A small graph keeps its edge values in every other set. But an index out of
-// range would make a runtime that may stop on it refuse all sets.
-std::vector<Tensors> FittedToUses(const Graph& graph, std::vector<Tensors> sets,
-                                  Random& random) {
-  const std::vector<InputUse> uses = InferInputUses(graph);
-  const bool may_stop = absl::c_any_of(
-      graph.nodes, [](const Node& node) { return node.op->may_stop; });
-  for (size_t set = 0; set < sets.size(); ++set) {
-    for (size_t k = 0; k < uses.size(); ++k) {
-      const bool fits = set % 2 == 0
-                            ? uses[k].kind != InputUse::kUnknown
-                            : uses[k].kind == InputUse::kIndex && may_stop;
-      if (fits)
-        sets[set][k] = NumbersForUse(sets[set][k].shape(), uses[k], random);
-    }
-  }
-  return sets;
-}
-
 }  // namespace
 
 Verdict JudgeByEnclosures(const Graph& graph, const Answer& answer,
@@ -233,12 +208,17 @@ Verdict JudgeWithoutPlace(const Graph& graph, const Answer& answer,
 void NamePlace(const Graph& graph, const Answer& answer, Verdict& verdict) {
   // A report lists a smaller graph in full, and shows what changed.
   const int few_ops = verdict.basis == Basis::kEstimate ? 3 : 12;
-  if (verdict.kind != Kind::kWrongValue || !verdict.message.empty() ||
+  if (verdict.kind != Kind::kWrongValue ||
+      !(verdict.message.empty() || verdict.is_loss) ||
       OperationCount(graph) <= few_ops ||
       verdict.stage >= std::ssize(answer.stages))
     return;
-  if (const std::optional<Graph>& blamed = answer.stages[verdict.stage].graph)
-    verdict.message = WhereGraphsPart(graph, *blamed, verdict.inputs);
+  const std::optional<Graph>& blamed = answer.stages[verdict.stage].graph;
+  if (!blamed) return;
+  const std::string place =
+      WhereGraphsPart(graph, *blamed, verdict.inputs, verdict.is_loss);
+  absl::StrAppend(&verdict.message,
+                  verdict.is_loss && !place.empty() ? "\n" : "", place);
 }
 
 Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
@@ -246,17 +226,6 @@ Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
   Verdict verdict = JudgeWithoutPlace(graph, answer, inputs);
   NamePlace(graph, answer, verdict);
   return verdict;
-}
-
-absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
-  MISFOLD_RETURN_IF_ERROR(CheckMemory(graph));
-  Random random(0);
-  std::vector<Tensors> sets =
-      GetsOneSetOfInputs(graph)
-          ? std::vector<Tensors>(
-                1, MakeInputs(graph, InputStyle::kFractions, random))
-          : MakeInputSets(graph, InputElements(graph) > 1000 ? 5 : 25, random);
-  return SuitableInputs(graph, FittedToUses(graph, std::move(sets), random));
 }
 
 }  // namespace misfold

@@ -4,6 +4,7 @@
 #ifndef MISFOLD_CHECK_THOROUGH_H_
 #define MISFOLD_CHECK_THOROUGH_H_
 
+#include "check/own_inputs.h"
 #include "oracle/verdict.h"
 
 namespace misfold {
@@ -24,10 +25,6 @@ void NamePlace(const Graph& graph, const Answer& answer, Verdict& verdict);
 // JudgeWithoutPlace, and then NamePlace.
 Verdict JudgeThoroughly(const Graph& graph, const Answer& answer,
                         absl::Span<const Tensors> inputs);
-
-// The inputs that a command makes for a graph that came with none. They suit
-// their use (gen/input_uses.h).
-absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);
 
 }  // namespace misfold
 

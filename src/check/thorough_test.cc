@@ -36,7 +36,7 @@ TEST(Thorough, AnEstimateSeesASmallSlipInADeepGraphAndNamesItsPlace) {
   const Verdict verdict = DiffThoroughly(
       DeepNetwork("s = f32[4] add(d, k)"),
       DeepNetwork(
-          "j = f32[4] constant({0.101, 0.2, 0.3, 0.4}) s = f32[4] add(d, j)"),
+          "j = f32[4] constant({0.1002, 0.2, 0.3, 0.4}) s = f32[4] add(d, j)"),
       kDeepInput);
   EXPECT_EQ(verdict.kind, Kind::kWrongValue);
   EXPECT_EQ(verdict.basis, Basis::kEstimate);
@@ -51,6 +51,98 @@ TEST(Thorough, AnEstimateAllowsAnotherRoundingInADeepGraph) {
                      kDeepInput);
   EXPECT_EQ(verdict.kind, Kind::kNone);
   EXPECT_EQ(verdict.skipped, "");
+}
+
+TEST(Thorough, AnEstimateGivesARewriteNoSlackForItsOwnRounding) {
+  for (const std::string loss :
+       {"t = f32[4] add(d, k) n = f16[4] convert(t) s = f32[4] convert(n)",
+        "t = f32[4] add(d, k) c = f32[4] constant({1e5, 1e5, 1e5, 1e5}) "
+        "u = f32[4] add(t, c) s = f32[4] subtract(u, c)",
+        "t = f32[4] add(d, k) c = f32[4] constant({1e30, 1e30, 1e30, 1e30}) "
+        "u = f32[4] multiply(c, c) v = f32[4] subtract(u, u) "
+        "s = f32[4] add(t, v)"}) {
+    const Verdict verdict = DiffThoroughly(DeepNetwork("s = f32[4] add(d, k)"),
+                                           DeepNetwork(loss), kDeepInput);
+    EXPECT_EQ(verdict.kind, Kind::kWrongValue) << loss;
+    EXPECT_TRUE(verdict.is_loss) << loss;
+  }
+}
+
+// The deep network's result, and `more` of it as a second output called o.
+std::string WithSecondOutput(const std::string& middle, const std::string& type,
+                             const std::string& more) {
+  return absl::StrCat(DeepNetwork(middle), more, " y = (f32[4], ", type,
+                      ") tuple(h24, o)");
+}
+
+TEST(Thorough, AnOutputThatIsZeroUpToRoundingIsJudged) {
+  const auto centred_sum = [](const std::string& count) {
+    return WithSecondOutput(
+        "s = f32[4] add(d, k)", "f32[]",
+        "z = f32[] constant(0) n = f32[] constant(" + count +
+            ") t = f32[] reduce(h24, z), dimensions={0}, to_apply=addf "
+            "m = f32[] divide(t, n) b = f32[4] broadcast(m), dimensions={} "
+            "c = f32[4] subtract(h24, b) "
+            "o = f32[] reduce(c, z), dimensions={0}, to_apply=addf");
+  };
+  const Verdict same =
+      DiffThoroughly(centred_sum("4"), centred_sum("4"), kDeepInput);
+  EXPECT_EQ(same.kind, Kind::kNone);
+  EXPECT_EQ(same.skipped, "");
+  EXPECT_EQ(
+      DiffThoroughly(centred_sum("4"), centred_sum("4.01"), kDeepInput).kind,
+      Kind::kWrongValue);
+}
+
+TEST(Thorough, AnOutputThatCannotBeJudgedLeavesTheOthersJudged) {
+  const auto with = [](const std::string& middle) {
+    return WithSecondOutput(middle, "s32[]",
+                            "z = s32[] constant(0) o = s32[] divide(z, z)");
+  };
+  const std::string original = with("s = f32[4] add(d, k)");
+  const Verdict same = DiffThoroughly(original, original, kDeepInput);
+  EXPECT_EQ(same.skipped, kOutputUnspecified);
+  EXPECT_EQ(same.output_tallies.at(0).compared, 4);
+  EXPECT_EQ(DiffThoroughly(original,
+                           with("j = f32[4] constant({0.1002, 0.2, 0.3, 0.4}) "
+                                "s = f32[4] add(d, j)"),
+                           kDeepInput)
+                .kind,
+            Kind::kWrongValue);
+}
+
+TEST(Thorough, OwnInputsShowLostPrecisionAndOverflow) {
+  const auto kind = [](const std::string& before, const std::string& after) {
+    const Graph graph = Parse(before);
+    return JudgeThoroughly(graph, {.stages = {{.graph = Parse(after)}}},
+                           OwnInputs(graph).value())
+        .kind;
+  };
+  const std::string factors =
+      "a = f32[8,512] parameter(0) b = f32[512,8] parameter(1) ";
+  const std::string axes =
+      ", lhs_contracting_dims={1}, rhs_contracting_dims={0}";
+  EXPECT_EQ(kind(factors + "y = f32[8,8] dot(a, b)" + axes,
+                 factors +
+                     "h = f16[8,512] convert(a) c = f32[8,512] convert(h) "
+                     "y = f32[8,8] dot(c, b)" +
+                     axes),
+            Kind::kWrongValue);
+  const std::string input = "x = f32[6] parameter(0) ";
+  EXPECT_EQ(kind(input + "y = f32[6] logistic(x)",
+                 input + "e = f32[6] exponential(x) c = f32[6] constant({1, 1, "
+                         "1, 1, 1, 1}) "
+                         "s = f32[6] add(e, c) y = f32[6] divide(e, s)"),
+            Kind::kWrongValue);
+}
+
+TEST(Thorough, OtherInputsDoNotStandInForAnExecutionThatWasNotCompared) {
+  const Graph graph = Parse(
+      "x = s32[] parameter(0) w = s32[] parameter(1) y = s32[] divide(x, w)");
+  const Tensors inputs = ParseInputs(graph, "[1, 0]");
+  const Answer answer = {
+      .stages = {{.graph = graph}, {.outputs = {{inputs[0]}}}}};
+  EXPECT_EQ(JudgeThoroughly(graph, answer, {inputs}).skipped, kAllUnspecified);
 }
 
 TEST(Thorough, OrdinaryInputsShowWhatANanHid) {

@@ -55,6 +55,15 @@ Tensor NearDefault(const Node& input, Random& random) {
   return Tensor::Of(usual.shape(), numbers);
 }
 
+template <typename Change>
+Tensor WithEachFloat(const Tensor& input, Change change) {
+  if (!IsFloat(input.type())) return input;
+  Tensor changed = Tensor::ForNumbers(input.shape());
+  for (int64_t i = 0; i < input.size(); ++i)
+    changed.Set(i, Element::Of(input.type(), change(input.At(i).real())));
+  return changed;
+}
+
 }  // namespace
 
 Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random) {
@@ -83,12 +92,24 @@ Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random) {
 
 std::vector<Tensors> MakeInputSets(const Graph& graph, int count,
                                    Random& random) {
-  constexpr int kStyleCount = 5;
   std::vector<Tensors> sets(count);
   for (int i = 0; i < count; ++i)
-    sets[i] =
-        MakeInputs(graph, static_cast<InputStyle>(i % kStyleCount), random);
+    sets[i] = MakeInputs(graph, static_cast<InputStyle>(i % kInputStyleCount),
+                         random);
   return sets;
+}
+
+Tensor WithAllDigits(const Tensor& input, Random& random) {
+  return WithEachFloat(input, [&](double number) {
+    constexpr int64_t kSteps = int64_t{1} << 48;
+    return number *
+           (1 - static_cast<double>(random.Below(kSteps)) / kSteps / 16);
+  });
+}
+
+Tensor Magnified(const Tensor& input) {
+  const double factor = input.type() == DType::kF64 ? 1024 : 128;
+  return WithEachFloat(input, [&](double number) { return number * factor; });
 }
 
 std::vector<Tensors> MakeTellingInputs(const Graph& graph, Random& random) {
@@ -97,6 +118,9 @@ std::vector<Tensors> MakeTellingInputs(const Graph& graph, Random& random) {
                            InputStyle::kPositive, InputStyle::kSmall}) {
     sets.push_back(MakeInputs(graph, style, random));
   }
+  Tensors unround = sets[0];
+  for (Tensor& input : unround) input = WithAllDigits(input, random);
+  sets.push_back(std::move(unround));
   return sets;
 }
 

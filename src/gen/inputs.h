@@ -16,6 +16,7 @@ enum class InputStyle {
   kPositive,  // Within every function's domain, and valid indices.
   kFractions,
 };
+inline constexpr int kInputStyleCount = 5;
 
 // An optional input gets its default with kDistinct, and otherwise values near
 // that.
@@ -25,8 +26,15 @@ Tensors MakeInputs(const Graph& graph, InputStyle style, Random& random);
 std::vector<Tensors> MakeInputSets(const Graph& graph, int count,
                                    Random& random);
 
-// Inputs that keep enclosures narrow, for a graph that was undecided on other
-// inputs.
+// Moves each float a little, so that it needs all digits of its type. Round
+// numbers would survive a trip through a narrower type.
+Tensor WithAllDigits(const Tensor& input, Random& random);
+
+// Scales floats of about 1 to ordinary numbers whose exponential overflows.
+Tensor Magnified(const Tensor& input);
+
+// Ordinary inputs, for a graph that was undecided on others, or that differed
+// only by a NaN or an overflow.
 std::vector<Tensors> MakeTellingInputs(const Graph& graph, Random& random);
 
 }  // namespace misfold

@@ -13,7 +13,34 @@ constexpr auto kAbsolutelyClose = std::to_array<absl::string_view>(
     {"exponential-minus-one", "log", "log-plus-one", "logistic", "tanh", "erf",
      "sine", "cosine", "tan", "atan2"});
 
+Tensor RoundedAgain(const Tensor& operand) {
+  const DType type = operand.type();
+  const double roundings = ByteWidth(type) == 2 ? 2 : 8;
+  Tensor moved = operand.Clone();
+  for (Element& x : moved.mutable_elements()) {
+    const double error = roundings * FormatOf(type).epsilon * x.magnitude;
+    if (x.open() || error == 0 || !std::isfinite(x.real())) continue;
+    x.lo = std::max(x.lo - error, -FormatOf(type).max);
+    x.hi = std::min(x.hi + error, FormatOf(type).max);
+    x.marks |= kInexact;
+  }
+  return moved;
+}
+
 }  // namespace
+
+Tensors OperandsRoundedAgain(const Op& op, Operands operands) {
+  const bool is_arithmetic = op.unary != nullptr || op.binary != nullptr;
+  Tensors moved;
+  for (const Tensor* operand : operands) {
+    // A negative base needs an exponent that is a whole number.
+    const bool is_exponent = op.name == "power" && !moved.empty();
+    moved.push_back(is_arithmetic && !is_exponent && IsFloat(operand->type())
+                        ? RoundedAgain(*operand)
+                        : *operand);
+  }
+  return moved;
+}
 
 void AllowForApproximation(const Op& op, const Allowances& allowances,
                            Tensor& value) {

@@ -1,4 +1,5 @@
-// The allowance for kernels that approximate exp, tanh and the like.
+// Enclosures that are wider than the specification's: for kernels that
+// approximate exp, tanh and the like, and for rewrites that round again.
 
 #ifndef MISFOLD_INTERP_APPROXIMATIONS_H_
 #define MISFOLD_INTERP_APPROXIMATIONS_H_
@@ -14,6 +15,11 @@ inline constexpr absl::string_view kApproximateFunctions =
 // a function and `allowances` have this one.
 void AllowForApproximation(const Op& op, const Allowances& allowances,
                            Tensor& value);
+
+// The operands of a core op. If that is elementwise arithmetic, each float may
+// be off by a few roundings. The enclosures that result hold what another
+// formula can give, if it is as stable as this one.
+Tensors OperandsRoundedAgain(const Op& op, Operands operands);
 
 }  // namespace misfold
 

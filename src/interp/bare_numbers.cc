@@ -10,15 +10,18 @@ Tensor BareNumbers::Settle(const Tensor& value, Rounding rounding) {
       parts.push_back(Settle(part, rounding));
     return Tensor::Tuple(std::move(parts));
   }
-  if (value.is_packed())
-    return is_random_ ? random_.Round(value, rounding) : value;
+  const bool is_random = numerics_ == Numerics::kRandomRounding;
+  if (value.is_packed()) {
+    if (numerics_ == Numerics::kNearest) return RoundToNearest(value, rounding);
+    return is_random ? random_.Round(value, rounding) : value;
+  }
   constexpr uint8_t kKept = kAnyValue | kWrapped;
   const DType type = value.type();
   Tensor bare = (value.Marks() & kKept) == 0
                     ? Tensor::Packed(value.shape(), type)
                     : Tensor(value.shape());
   for (int64_t i = 0; i < value.size(); ++i) {
-    const Element x = is_random_ ? random_.Sample(type, value[i]) : value[i];
+    const Element x = is_random ? random_.Sample(type, value[i]) : value[i];
     bare.Set(
         i, (IsFloat(type) ? Element::Real(x.real()) : Element::Integer(x.bits))
                .With(x.marks & kKept));

@@ -10,16 +10,15 @@ namespace misfold {
 
 class BareNumbers {
  public:
-  BareNumbers(Numerics numerics, int run)
-      : is_random_(numerics == Numerics::kRandomRounding), random_(run) {}
+  BareNumbers(Numerics numerics, int run) : numerics_(numerics), random_(run) {}
 
   // Converts an op's result to the form that the next op takes, and rounds it
-  // at random if that was asked for. An array with an unspecified or wrapped
+  // as was asked for. An array with an unspecified or wrapped
   // element stays unpacked, since packing would lose those marks.
   Tensor Settle(const Tensor& value, Rounding rounding);
 
  private:
-  bool is_random_;
+  Numerics numerics_;
   RandomRounding random_;
 };
 

@@ -104,7 +104,9 @@ class Interpreter final : public Evaluator {
 
   absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
     if (node.op->evaluate != nullptr) {
-      absl::StatusOr<Tensor> value = ApplyCoreOp(node, operands, *this);
+      absl::StatusOr<Tensor> value = options_.rounds_again
+                                         ? ApplyRoundedAgain(node, operands)
+                                         : ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
         *value = bare_numbers_.Settle(*value, node.op->rounding);
       if (value.ok() && has_enclosures())
@@ -167,6 +169,14 @@ class Interpreter final : public Evaluator {
 
  private:
   bool has_enclosures() const { return numerics() == Numerics::kEnclosures; }
+
+  absl::StatusOr<Tensor> ApplyRoundedAgain(const Node& node,
+                                           Operands operands) {
+    const Tensors moved = OperandsRoundedAgain(*node.op, operands);
+    absl::InlinedVector<const Tensor*, 8> pointers;
+    for (const Tensor& operand : moved) pointers.push_back(&operand);
+    return ApplyCoreOp(node, pointers, *this);
+  }
 
   const EvaluationOptions& options_;
   const Budget& budget_;

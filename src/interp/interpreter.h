@@ -31,6 +31,9 @@ struct EvaluationOptions {
   Numerics numerics = Numerics::kEnclosures;
   // For kRandomRounding: which of the runs this is.
   int run = 0;
+  // For kEnclosures: takes the operands of elementwise ops to be a few
+  // roundings off, even if they are exact (interp/approximations.h).
+  bool rounds_again = false;
   // Sees the value of each node that is no parameter. It may replace the value,
   // or stop the evaluation with an error.
   std::function<absl::Status(NodeId, Tensor&)> watch;

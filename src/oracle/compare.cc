@@ -30,6 +30,19 @@ Kind KindOfDifference(DType type, const Element& expected,
                                                       : Kind::kWrongValue;
 }
 
+bool IsStray(DType type, const Element& expected, const Element& actual) {
+  if ((expected.marks & (kOpen | kSpecial | kWrapped)) != 0 ||
+      (IsFloat(type) && !std::isfinite(expected.real())) ||
+      !Disjoint(type, expected, PlainNumber(type, actual)))
+    return false;
+  // An infinite operand, as in a mask, is no cause for an overflow.
+  const bool has_cause = (expected.marks & kMayOverflow) != 0 ||
+                         ((expected.marks & kMetInfinity) != 0 &&
+                          (actual.marks & kMayOverflow) == 0);
+  return !(has_cause &&
+           (actual.open() || SpecialValuesExplain(type, expected, actual)));
+}
+
 void CompareElements(DType type, const Element& expected, const Element& actual,
                      ElementPlace place, Comparison& result) {
   if (expected.bits == actual.bits && expected.exact() && actual.exact() &&
@@ -39,6 +52,11 @@ void CompareElements(DType type, const Element& expected, const Element& actual,
     result.suspicious = result.suspicious || expected.bits != actual.bits;
     return result.Add(place, ElementFate::kUnspecified);
   }
+  const double number = expected.number(type);
+  const double roundings = IsFloat(type) ? 64 * FormatOf(type).epsilon : 0;
+  if (std::abs(number - actual.number(type)) > roundings * std::abs(number))
+    result.prints_apart = true;
+  if (IsStray(type, expected, actual)) result.strays.push_back(place);
   // What the original defines must stay defined.
   const bool became_unspecified =
       !expected.open() && (actual.marks & kOpen) == kUnspecified;

@@ -42,6 +42,16 @@ struct Comparison {
   // Whether an element that could not be compared has different printed values
   // in the two results. Other inputs may then show a real difference.
   bool suspicious = false;
+  // Whether the printed values of an element differ by more than a few
+  // roundings. In a deep graph, its enclosure may still hold both.
+  bool prints_apart = false;
+  // The elements that are wrong if the rewritten graph's plain IEEE result is
+  // taken, and that only its own wide enclosure, overflow or NaN excuses.
+  // oracle/losses.h decides on them.
+  std::vector<ElementPlace> strays;
+  // Whether the `wrong` elements would be right if the rewritten graph were
+  // computed in f64.
+  bool is_loss = false;
   // For each element of each output in turn.
   absl::InlinedVector<ElementFate, 64> judged;
 };
@@ -54,6 +64,11 @@ bool TooWideToTell(DType type, const Element& x);
 // `expected` must come from the original graph. A difference is an `overflow`
 // only if a signed integer wrapped there.
 Comparison CompareResults(const Tensors& expected, const Tensors& actual);
+
+// The printed value of `x`, with no enclosure and no marks.
+inline Element PlainNumber(DType type, const Element& x) {
+  return IsFloat(type) ? Element::Real(x.real()) : Element::Integer(x.bits);
+}
 
 // What a target may output when it executes its last graph: the enclosures of
 // that graph, with the marks (value/element.h) of the original's outputs.

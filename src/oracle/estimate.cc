@@ -2,6 +2,7 @@
 
 #include "interp/interpreter.h"
 #include "oracle/judgement.h"
+#include "oracle/losses.h"
 #include "oracle/noise.h"
 
 namespace misfold {
@@ -31,8 +32,10 @@ class EstimatedReference final : public Reference {
     for (Results& results : sets_) results.runs = 0;
     for (size_t set = sets_.size(); set < inputs_.size(); ++set) {
       MISFOLD_ASSIGN_OR_RETURN(const Tensors expected,
-                               Run(graph_, set, kPrecise));
-      sets_.push_back({.expected = expected, .noise = Noise(expected)});
+                               Run(graph_, set, Numerics::kDoubles));
+      const Noise noise(expected, inputs_[set]);
+      sets_.push_back(
+          {.expected = expected, .noise = noise, .noise_of_original = noise});
     }
     return absl::OkStatus();
   }
@@ -43,63 +46,105 @@ class EstimatedReference final : public Reference {
 
   absl::Status TakeGraph(const Graph& rewritten) override {
     last_graph_ = &rewritten;
+    const bool is_unchanged = Fingerprint(rewritten) == Fingerprint(graph_);
     for (size_t set = 0; set < sets_.size(); ++set) {
-      MISFOLD_ASSIGN_OR_RETURN(sets_[set].rewritten,
-                               Run(rewritten, set, kPrecise));
-      sets_[set].runs = std::min(sets_[set].runs, kRunsOfOriginal);
+      Results& results = sets_[set];
+      MISFOLD_ASSIGN_OR_RETURN(results.plain,
+                               is_unchanged
+                                   ? results.expected
+                                   : Run(rewritten, set, Numerics::kNearest));
+      results.precise.reset();
+      results.runs = std::min(results.runs, kRunsOfOriginal);
     }
     return absl::OkStatus();
   }
 
   Tensors Rewritten(size_t set) const override {
-    return InOwnTypes(sets_[set].rewritten);
+    return InOwnTypes(sets_[set].plain);
+  }
+
+  absl::StatusOr<Comparison> Compare(size_t set,
+                                     const Tensors* executed) override {
+    if (executed != nullptr) return CompareWithAllNoise(set, *executed);
+    Results& results = sets_[set];
+    MISFOLD_ASSIGN_OR_RETURN(
+        Comparison plain,
+        CompareWhileMeasuring(set, results.plain, kRunsOfOriginal));
+    if (plain.wrong.empty()) return plain;
+    // The rewritten graph may just round more than the original.
+    MISFOLD_RETURN_IF_ERROR(NeedPrecise(set));
+    MISFOLD_ASSIGN_OR_RETURN(Comparison precise,
+                             CompareWithAllNoise(set, *results.precise));
+    if (Fails(precise.kind, /*strict=*/false)) return precise;
+    Comparison loss =
+        results.noise_of_original.FindLosses(results.expected, results.plain);
+    if (loss.kind != Kind::kWrongValue) return precise;
+    loss.is_loss = !HasHugeFloats(inputs_[set]);
+    if (!loss.is_loss) loss.kind = Kind::kFloatSpecial;
+    return loss;
+  }
+
+ private:
+  static constexpr int kRunsOfOriginal = 4;
+  static constexpr int kRunsOfRewritten = 2;
+
+  struct Results {
+    Tensors expected;
+    // The results of the last graph: in its own types, and if needed in f64.
+    Tensors plain;
+    std::optional<Tensors> precise;
+    Noise noise;
+    Noise noise_of_original;
+    int runs = 0;
+  };
+
+  absl::Status NeedPrecise(size_t set) {
+    if (sets_[set].precise) return absl::OkStatus();
+    MISFOLD_ASSIGN_OR_RETURN(sets_[set].precise,
+                             Run(*last_graph_, set, Numerics::kDoubles));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Comparison> CompareWithAllNoise(size_t set,
+                                                 const Tensors& actual) {
+    return CompareWhileMeasuring(
+        set, actual,
+        kRunsOfOriginal + (last_graph_ != nullptr ? kRunsOfRewritten : 0));
   }
 
   // More runs can only show more noise, so they are made while results differ.
-  absl::StatusOr<Comparison> Compare(size_t set,
-                                     const Tensors* executed) override {
+  absl::StatusOr<Comparison> CompareWhileMeasuring(size_t set,
+                                                   const Tensors& actual,
+                                                   int most_runs) {
     Results& results = sets_[set];
-    const int most_runs =
-        kRunsOfOriginal + (last_graph_ != nullptr ? kRunsOfRewritten : 0);
     while (true) {
-      Comparison comparison = results.noise.Compare(
-          results.expected,
-          executed != nullptr ? *executed : results.rewritten);
+      Comparison comparison = results.noise.Compare(results.expected, actual);
       // At least one run is needed, to know whether the noise is small enough
       // for agreement to mean something.
       if ((comparison.wrong.empty() && results.runs > 0) ||
           results.runs >= most_runs)
         return comparison;
       const bool of_original = results.runs < kRunsOfOriginal;
-      MISFOLD_ASSIGN_OR_RETURN(
-          const Tensors rounded,
-          Run(of_original ? graph_ : *last_graph_, set, results.runs++));
-      results.noise.Measure(of_original ? results.expected : results.rewritten,
+      if (!of_original) MISFOLD_RETURN_IF_ERROR(NeedPrecise(set));
+      MISFOLD_ASSIGN_OR_RETURN(const Tensors rounded,
+                               Run(of_original ? graph_ : *last_graph_, set,
+                                   Numerics::kRandomRounding, results.runs++));
+      results.noise.Measure(of_original ? results.expected : *results.precise,
                             rounded);
+      if (of_original)
+        results.noise_of_original.Measure(results.expected, rounded);
     }
   }
 
- private:
-  static constexpr int kPrecise = -1;
-  static constexpr int kRunsOfOriginal = 4;
-  static constexpr int kRunsOfRewritten = 2;
-
-  struct Results {
-    Tensors expected;
-    Tensors rewritten;
-    Noise noise;
-    int runs = 0;
-  };
-
-  // `run` is kPrecise, or the number of a randomly rounded run.
-  absl::StatusOr<Tensors> Run(const Graph& graph, size_t set, int run) const {
+  absl::StatusOr<Tensors> Run(const Graph& graph, size_t set, Numerics numerics,
+                              int run = 0) const {
     return EvaluateWith(
         graph, inputs_[set],
         {.budget = budget_,
-         .allowances = run == kPrecise ? Allowances() : allowances_,
-         .numerics =
-             run == kPrecise ? Numerics::kDoubles : Numerics::kRandomRounding,
-         .run = std::max(run, 0)});
+         .allowances =
+             numerics == Numerics::kRandomRounding ? allowances_ : Allowances(),
+         .numerics = numerics,
+         .run = run});
   }
 
   const Graph& graph_;

@@ -6,6 +6,9 @@
 namespace misfold {
 namespace {
 
+constexpr absl::string_view kLossMessage =
+    "the rewritten graph rounds or overflows where the original does not";
+
 std::string ShapeList(const std::vector<Shape>& shapes) {
   return absl::StrCat("(",
                       absl::StrJoin(shapes, ", ",
@@ -138,10 +141,13 @@ class Judgement {
       for (size_t i = 0; i < one.judged.size(); ++i)
         all.judged[i] = std::max(all.judged[i], one.judged[i]);
       verdict_.suspicious = verdict_.suspicious || one.suspicious;
+      verdict_.prints_apart = verdict_.prints_apart || one.prints_apart;
       if (one.kind <= verdict_.kind) continue;
       Blame(one.kind, stage.place, index, set);
       verdict_.actual = actual(set);
       verdict_.wrong = std::move(one.wrong);
+      verdict_.is_loss = one.is_loss;
+      if (one.is_loss) verdict_.message = std::string(kLossMessage);
     }
     KeepIfLeastJudged(all);
     return absl::OkStatus();

@@ -1,6 +1,7 @@
 #include "oracle/noise.h"
 
 #include "absl/algorithm/container.h"
+#include "oracle/losses.h"
 
 namespace misfold {
 namespace {
@@ -28,8 +29,13 @@ double RootMeanSquare(const Tensor& tensor) {
 
 class OutputJudge {
  public:
-  OutputJudge(const Tensor& expected, const std::vector<double>& deviations)
-      : type_(expected.type()), typical_size_(RootMeanSquare(expected)) {
+  OutputJudge(const Tensor& expected, const std::vector<double>& deviations,
+              double graph_scale, bool rounds_again)
+      : type_(expected.type()),
+        rounds_again_(rounds_again),
+        typical_size_(RootMeanSquare(expected)),
+        graph_scale_(graph_scale),
+        median_size_(rounds_again ? TypicalSize({&expected, 1}) : 0) {
     for (double deviation : deviations) {
       if (std::isfinite(deviation)) largest_ = std::max(largest_, deviation);
     }
@@ -53,15 +59,31 @@ class OutputJudge {
     const bool says_nothing =
         !std::isfinite(deviation) ||
         (deviation > 0 &&
-         (bound > std::max(size, typical_size_) || type_ == DType::kPred));
+         ((bound > std::max(size, typical_size_) && !IsZero(size, bound)) ||
+          type_ == DType::kPred));
     result.Add(place,
                says_nothing ? ElementFate::kUndecided : ElementFate::kCompared);
   }
 
  private:
+  // Whether the element is zero but for rounding, as a sum of centred numbers
+  // is. Its noise is then all that it has, and yet tells it from any number
+  // that matters in this graph.
+  bool IsZero(double size, double bound) const {
+    return IsFloat(type_) &&
+           bound <= 4 * NegligibleError(type_) * graph_scale_ &&
+           (type_ == DType::kF64 || size <= 0x1p-10 * bound);
+  }
+
+  double Bound(double size, double deviation) const {
+    const double noise = NoiseBound(size, deviation);
+    if (!rounds_again_ || !IsFloat(type_) || !std::isfinite(size)) return noise;
+    return 2 * noise + NegligibleError(type_) * std::max(size, median_size_);
+  }
+
   // A few runs may by chance leave one element where it was, so the noisiest
   // element of the output sets a floor for all.
-  double Bound(double size, double deviation) const {
+  double NoiseBound(double size, double deviation) const {
     if (!IsFloat(type_))
       return deviation > 0
                  ? 2 * deviation
@@ -72,14 +94,26 @@ class OutputJudge {
   }
 
   DType type_;
+  bool rounds_again_;
   double typical_size_;
+  double graph_scale_;
+  double median_size_;
   double largest_ = 0;
 };
 
 }  // namespace
 
-Noise::Noise(const Tensors& outputs) {
+Noise::Noise(const Tensors& outputs, const Tensors& inputs) {
   for (const Tensor& output : outputs) deviations_.emplace_back(output.size());
+  for (const Tensors* tensors : {&outputs, &inputs}) {
+    for (const Tensor& tensor : *tensors) {
+      // A mask's large numbers say nothing of the others.
+      constexpr double kLarge = 1000;
+      const double size =
+          IsFloat(tensor.type()) ? TypicalSize({&tensor, 1}) : 0;
+      if (size < kLarge) scale_ = std::max(scale_, size);
+    }
+  }
 }
 
 void Noise::Measure(const Tensors& precise, const Tensors& rounded) {
@@ -98,10 +132,20 @@ void Noise::Measure(const Tensors& precise, const Tensors& rounded) {
 
 Comparison Noise::Compare(const Tensors& expected,
                           const Tensors& actual) const {
+  return Compare(expected, actual, /*rounds_again=*/false);
+}
+
+Comparison Noise::FindLosses(const Tensors& expected,
+                             const Tensors& actual) const {
+  return Compare(expected, actual, /*rounds_again=*/true);
+}
+
+Comparison Noise::Compare(const Tensors& expected, const Tensors& actual,
+                          bool rounds_again) const {
   if (!SameShapes(expected, actual)) return {.kind = Kind::kWrongShape};
   Comparison result;
   for (int k = 0; k < std::ssize(expected); ++k) {
-    const OutputJudge judge(expected[k], deviations_[k]);
+    const OutputJudge judge(expected[k], deviations_[k], scale_, rounds_again);
     for (int64_t i = 0; i < expected[k].size(); ++i)
       judge.Compare(expected[k].At(i), actual[k].At(i), deviations_[k][i],
                     {k, i}, result);

@@ -272,13 +272,13 @@ double Signature::DistanceTo(const Signature& other) const {
 }
 
 Parting FindParting(const Graph& original, const Graph& rewritten,
-                    const Tensors& inputs) {
+                    const Tensors& inputs, bool is_loss) {
   absl::StatusOr<Signatures> expected =
       SignaturesOf(original, inputs, Numerics::kDoubles);
   absl::StatusOr<Signatures> noisy =
       SignaturesOf(original, inputs, Numerics::kRandomRounding);
-  absl::StatusOr<Signatures> actual =
-      SignaturesOf(rewritten, inputs, Numerics::kDoubles);
+  absl::StatusOr<Signatures> actual = SignaturesOf(
+      rewritten, inputs, is_loss ? Numerics::kNearest : Numerics::kDoubles);
   if (!expected.ok() || !noisy.ok() || !actual.ok()) return {};
   return Matcher(original, rewritten, *std::move(expected), *std::move(noisy),
                  *std::move(actual))
@@ -286,8 +286,8 @@ Parting FindParting(const Graph& original, const Graph& rewritten,
 }
 
 std::string WhereGraphsPart(const Graph& original, const Graph& rewritten,
-                            const Tensors& inputs) {
-  const Parting parting = FindParting(original, rewritten, inputs);
+                            const Tensors& inputs, bool is_loss) {
+  const Parting parting = FindParting(original, rewritten, inputs, is_loss);
   if (parting.original == kNoNode) return "";
   return absl::StrCat("the graphs differ from tensor ",
                       NodeLabel(original, parting.original), " on",

@@ -34,13 +34,14 @@ struct Parting {
 
 // A tensor's partner is one with the same values in the other graph. This goes
 // back from the outputs through tensors that have none, to an op whose operands
-// all have one.
+// all have one. Both graphs run in f64, unless the difference `is_loss` and so
+// shows only when the rewritten graph rounds.
 Parting FindParting(const Graph& original, const Graph& rewritten,
-                    const Tensors& inputs);
+                    const Tensors& inputs, bool is_loss);
 
 // The same as a sentence; empty if no place was found.
 std::string WhereGraphsPart(const Graph& original, const Graph& rewritten,
-                            const Tensors& inputs);
+                            const Tensors& inputs, bool is_loss = false);
 
 }  // namespace misfold
 

@@ -3,11 +3,11 @@
 #include "absl/algorithm/container.h"
 #include "interp/shared_values.h"
 #include "oracle/judgement.h"
+#include "oracle/losses.h"
 
 namespace misfold {
 namespace {
 
-// Compares by enclosures, so that a difference is a proof.
 // As from a divisor whose enclosure holds zero, and whose value is zero.
 bool HasUndecidedSpecial(const Tensor& value) {
   return IsFloat(value.type()) && (value.Marks() & kUndecided) != 0 &&
@@ -16,16 +16,18 @@ bool HasUndecidedSpecial(const Tensor& value) {
          });
 }
 
+// Compares by enclosures, so that a difference is a proof.
 class EnclosedReference final : public Reference {
  public:
   EnclosedReference(const Graph& graph, absl::Span<const Tensors> inputs,
                     const Budget& budget)
-      : graph_(graph), inputs_(inputs), budget_(budget) {}
+      : graph_(graph), inputs_(inputs), options_{.budget = budget} {}
 
   Basis basis() const override { return Basis::kEnclosure; }
 
   absl::Status Start(const Allowances& allowances) override {
-    values_.emplace(inputs_, budget_, allowances);
+    options_.allowances = allowances;
+    values_.emplace(inputs_, options_.budget, allowances);
     const std::vector<Tensors> earlier = std::move(expected_);
     MISFOLD_ASSIGN_OR_RETURN(expected_, values_->Evaluate(graph_));
     for (size_t set = 0; set < earlier.size(); ++set)
@@ -55,6 +57,16 @@ class EnclosedReference final : public Reference {
     if (comparison.kind == Kind::kWrongValue && ExcuseInheritedMarks(set))
       comparison = CompareResults(expected, rewritten_[set]);
     if (Fails(comparison.kind, /*strict=*/false)) return comparison;
+    if (!comparison.strays.empty()) {
+      MISFOLD_RETURN_IF_ERROR(JudgeStrays({.original = graph_,
+                                           .rewritten = *last_graph_,
+                                           .inputs = inputs_[set],
+                                           .expected = expected_,
+                                           .actual = rewritten_[set],
+                                           .options = options_},
+                                          comparison));
+      if (comparison.kind == Kind::kWrongValue) return comparison;
+    }
     if (comparison.kind == Kind::kFloatSpecial) {
       // A later stage may fold away the overflow that made these differ.
       for (Tensor& output : expected) output = output.Clone();
@@ -77,7 +89,7 @@ class EnclosedReference final : public Reference {
     for (const Tensor& output : rewritten_[set]) in_rewritten |= output.Marks();
     if ((in_rewritten & (kUnspecified | kSpecial)) == 0) return false;
     uint8_t in_original = 0;
-    EvaluateWatched(graph_, inputs_[set], budget_,
+    EvaluateWatched(graph_, inputs_[set], options_.budget,
                     [&](NodeId /*id*/, const Tensor& value) {
                       in_original |= value.Marks();
                       if (HasUndecidedSpecial(value)) in_original |= kSpecial;
@@ -105,7 +117,7 @@ class EnclosedReference final : public Reference {
 
   const Graph& graph_;
   absl::Span<const Tensors> inputs_;
-  const Budget& budget_;
+  EvaluationOptions options_;
   std::optional<SharedValues> values_;
   std::vector<Tensors> expected_;
   const Graph* last_graph_ = nullptr;

@@ -101,6 +101,9 @@ struct Verdict {
   Basis basis = Basis::kEnclosure;
   // The allowances without which there would have been a difference.
   std::vector<std::string> allowances;
+  // See Comparison.
+  bool is_loss = false;
+  bool prints_apart = false;
 };
 
 // `inputs` must hold at least one set.

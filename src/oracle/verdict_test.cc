@@ -162,22 +162,9 @@ TEST(Verdict, ARewriteMayMultiplyAnUnusedValueByZero) {
                 inputs);
   };
   EXPECT_EQ(diff("s32", "[[0, 3]]"), "none");
-  EXPECT_EQ(diff("f32", "[[0, 3]]"), "float-special");
-}
-
-TEST(Verdict, AnUnusedValueMayComeFromARoundedZero) {
-  const std::string start =
-      "x = f32[] parameter(0) z = f32[] constant(0) t = f32[] constant(0.1) "
-      "p = f32[] multiply(x, t) d = f32[] subtract(p, p) ";
-  const std::string original =
-      start +
-      "q = f32[] divide(x, d) no = pred[] constant(false) y = f32[] "
-      "select(no, q, x)";
-  const std::string rewritten =
-      start +
-      "q = f32[] divide(x, z) m = f32[] multiply(q, z) y = f32[] add(x, m)";
-  EXPECT_EQ(Diff(original, rewritten, "[3]"), "float-special");
-  EXPECT_EQ(Diff(start + "y = f32[] copy(x)", rewritten, "[3]"), "wrong-value");
+  EXPECT_EQ(diff("f32", R"([["inf", 3]])"), "float-special");
+  // On ordinary inputs, the NaN of one element is no excuse for another.
+  EXPECT_EQ(diff("f32", "[[0, 3]]"), "wrong-value");
 }
 
 TEST(Verdict, FoldedDivisorsMayOverflow) {

@@ -39,7 +39,8 @@ absl::StatusOr<std::optional<Specimen>> NarrowToPlace(
   const Verdict& verdict = specimen.outcome.verdict;
   const Graph* rewritten = GraphAfterFault(specimen.outcome);
   if (rewritten == nullptr || !IsModelSized(graph)) return std::nullopt;
-  const NodeId place = FindParting(graph, *rewritten, verdict.inputs).original;
+  const NodeId place =
+      FindParting(graph, *rewritten, verdict.inputs, verdict.is_loss).original;
   if (place == kNoNode) return std::nullopt;
   const Cutter cutter(graph);
   const std::vector<NodeId> around = OperationsAround(graph, place);

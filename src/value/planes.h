@@ -17,6 +17,8 @@ enum class Numerics {
   kDoubles,
   // Bare numbers in the graph's own types, rounded at random.
   kRandomRounding,
+  // Bare numbers in the graph's own types, rounded to the nearest as in IEEE.
+  kNearest,
 };
 
 // The elementwise functions that have a form for whole arrays.

@@ -19,7 +19,28 @@ bool IsRoundNumber(const FloatFormat& format, double number) {
          (digits < format.precision - 2 && number == std::trunc(number));
 }
 
+template <typename Move>
+Tensor MovedAndRounded(const Tensor& value, Move move) {
+  const DType type = value.type();
+  Tensor rounded = ForDoubles(value.shape());
+  constexpr int64_t kBlock = 512;
+  std::array<double, kBlock> numbers;
+  for (int64_t first = 0; first < value.size(); first += kBlock) {
+    const int64_t count = std::min(kBlock, value.size() - first);
+    LoadDoubles(value, first, count, numbers.data());
+    for (double& number : absl::MakeSpan(numbers.data(), count))
+      number = RoundTo(type, move(number));
+    StoreDoubles(numbers.data(), first, count, rounded);
+  }
+  return rounded;
+}
+
 }  // namespace
+
+Tensor RoundToNearest(const Tensor& value, Rounding rounding) {
+  if (rounding == Rounding::kNone || !IsFloat(value.type())) return value;
+  return MovedAndRounded(value, [](double number) { return number; });
+}
 
 RandomRounding::RandomRounding(int run)
     : state_(Mix(1, run / 2)), sign_(run % 2 == 0 ? 1 : -1) {}
@@ -35,25 +56,14 @@ Tensor RandomRounding::Round(const Tensor& value, Rounding rounding) {
   if (rounding == Rounding::kNone || !IsFloat(type)) return value;
   const FloatFormat& format = FormatOf(type);
   const double amplitude = Amplitude(type) * format.epsilon;
-  Tensor rounded = ForDoubles(value.shape());
-  constexpr int64_t kBlock = 512;
-  std::array<double, kBlock> numbers;
-  for (int64_t first = 0; first < value.size(); first += kBlock) {
-    const int64_t count = std::min(kBlock, value.size() - first);
-    LoadDoubles(value, first, count, numbers.data());
-    for (double& number : absl::MakeSpan(numbers.data(), count)) {
-      const double moved = number * (1 + amplitude * Draw());
-      // A mask's lowest number must not become an infinity.
-      const bool stays =
-          std::abs(moved) > format.max ||
-          (rounding == Rounding::kUnlessExact && IsRoundNumber(format, number));
-      number = stays ? number : moved;
-      number = type == DType::kF32 ? static_cast<float>(number)
-                                   : RoundTo(type, number);
-    }
-    StoreDoubles(numbers.data(), first, count, rounded);
-  }
-  return rounded;
+  return MovedAndRounded(value, [&](double number) {
+    const double moved = number * (1 + amplitude * Draw());
+    // A mask's lowest number must not become an infinity.
+    const bool stays =
+        std::abs(moved) > format.max ||
+        (rounding == Rounding::kUnlessExact && IsRoundNumber(format, number));
+    return stays ? number : moved;
+  });
 }
 
 Element RandomRounding::Sample(DType type, const Element& x) {

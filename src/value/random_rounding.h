@@ -16,6 +16,9 @@ enum class Rounding {
   kAlways,       // Quotients and library functions.
 };
 
+// `value` is packed, with floats as doubles. Rounds those to their own type.
+Tensor RoundToNearest(const Tensor& value, Rounding rounding);
+
 class RandomRounding {
  public:
   // Runs 2n and 2n + 1 round each number in opposite directions, so that one of
