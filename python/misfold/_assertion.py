@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 import warnings
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -36,9 +37,10 @@ def assert_keeps_values(
 ) -> Campaign:
     """Fuzzes `rewrite` on graphs like these, and raises AssertionError at its first failure.
 
-    It also fails if the rewrite changed no graph, or if one of `rules` never fired. Failures are
-    kept in the folder `saved`, and are tried first the next time. The other arguments are those
-    of `fuzz`. Without `runs` and `time`, it runs 2,000 graphs.
+    Each graph of `like` is judged first, whole and on its own inputs. The test also fails if one
+    of those cannot be judged, if the rewrite changed no graph, or if one of `rules` never fired.
+    Failures are kept in the folder `saved`, and are tried first the next time. The other arguments
+    are those of `fuzz`. Without `runs` and `time`, it runs 2,000 graphs.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line.
     if not callable(rewrite):
@@ -60,8 +62,24 @@ def assert_keeps_values(
         store = None if saved is None else Path(saved, _store_name(name, dialect))
         if store is not None and (again := _first_still_failing(store, rewrite, judging)):
             verdict, finding = again
-            headline = f"{name} still fails on a case that seed={finding.data['seed']} found"
-            raise failure(headline, verdict, finding)
+            # What was reduced from a model in `like` has the seed 0.
+            origin = finding.data["seed"]
+            case = f"a case that seed={origin} found" if origin else "a saved case"
+            raise failure(f"{name} still fails on {case}", verdict, finding)
+
+        tolerated: Counter[str] = Counter()
+        for number, path in enumerate(paths):
+            verdict = _api.check(path, target=rewrite, **judging)
+            if verdict.kind == "skipped":
+                raise AssertionError(f"{name} could not be judged on like[{number}]\n\n{verdict}")
+            if not verdict.ok:
+                headline = f"{name} fails on like[{number}]"
+                reduced = _reduced(path, rewrite, dialect, judging, Path(scratch, "reduced"))
+                if reduced is None:
+                    raise AssertionError(f"{headline}\n\n{verdict}")
+                raise failure(headline, reduced, reduced)
+            if verdict.kind != "none":
+                tolerated[verdict.kind] += 1
 
         out = flags.pop("out", None) or Path(scratch, "out")
         if not isinstance(out, str | os.PathLike):
@@ -84,14 +102,26 @@ def assert_keeps_values(
 
     if doubt := _doubt(campaign, name):
         raise AssertionError(f"{doubt} (seed={campaign.seed})\n\n{_skips(campaign)}".rstrip())
-    fired = "".join(f"; {rule} fired on {count}" for rule, count in sorted(campaign.fired.items()))
-    skipped = campaign.graphs - campaign.checked
-    print(
-        f"misfold: {name} changed {campaign.changed} of {campaign.graphs} graphs, and kept their "
-        f"values{fired}{f'; {skipped} could not be judged' if skipped else ''} "
-        f"(seed={campaign.seed})"
+    tolerated.update(campaign.data["tolerated"])
+    notes = [f"{rule} fired on {count}" for rule, count in sorted(campaign.fired.items())]
+    notes += [f"{count} tolerated as {kind}" for kind, count in sorted(tolerated.items())]
+    if skipped := campaign.graphs - campaign.checked:
+        notes.append(f"{skipped} could not be judged")
+    summary = (
+        f"{name} changed {campaign.changed} of {campaign.graphs} graphs, and kept their values"
     )
+    print(f"misfold: {'; '.join([summary, *notes])} (seed={campaign.seed})")
     return campaign
+
+
+def _reduced(
+    path: Path, rewrite: Rewrite, dialect: str, flags: Mapping[str, Flag], out: Path
+) -> Finding | None:
+    """None if the failure does not repeat."""
+    try:
+        return next(iter(_api.reduce(path, target=rewrite, out=out, **flags)), None)
+    except Error:
+        return None
 
 
 def _store_name(rewrite_name: str, dialect: str) -> str:

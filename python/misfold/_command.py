@@ -15,6 +15,7 @@ PROGRAM = Path(__file__).parent / "bin" / "misfold"
 
 # The exit statuses of docs/commands.md that come with a result.
 PASSED, FAILED, NOT_JUDGED = 0, 1, 4
+_FAULTS = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Flag: TypeAlias = StrPath | float | Sequence[str] | Mapping[str, object] | None
@@ -73,9 +74,23 @@ def run(
         text, errors = (file.read().decode(errors="replace") for file in (out, err))
     _, marker, rest = errors.partition("misfold: ")
     notices = rest.replace("\nmisfold: ", "\n").strip() if marker else ""
+    if process.returncode < 0:
+        raise Error(f"{_death_by(-process.returncode)}\n{notices}".rstrip())
     if process.returncode not in (PASSED, FAILED, NOT_JUDGED):
         raise Error(notices or errors.strip() or f"misfold ended with status {process.returncode}")
     return Output(process.returncode, text, notices)
+
+
+def _death_by(number: int) -> str:
+    death = f"the misfold command died of signal {number} ({signal.strsignal(number)})"
+    if number == signal.SIGKILL:
+        return f"{death}. The kernel sends that when the machine runs out of memory."
+    if number in _FAULTS:
+        return (
+            f"{death}. That is a bug in misfold, and says nothing of your graph or rewrite. "
+            "Please report it, with the call that led to it."
+        )
+    return f"{death}, which was sent to it from outside."
 
 
 def warn(output: Output) -> None:

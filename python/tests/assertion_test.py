@@ -67,7 +67,61 @@ def test_a_rewrite_that_takes_no_graph_fails():
     def refuse(_):
         raise NotImplementedError("later")
 
-    assert re.search(r"(?s)only 0 of 300 graphs.*later", failure_of(refuse))
+    assert re.search(r"(?s)could not be judged on like\[0\].*later", failure_of(refuse))
+    report = failure_of(refuse, like=(), dialect="onnx")
+    assert re.search(r"(?s)only 0 of 300 graphs.*later", report)
+
+
+def test_a_model_in_like_is_judged_whole():
+    wide = """<ir_version: 8, opset_import: ["" : 17]>
+    g (float[2,4096] x) => (float[2,4096] y) { y = Softmax(x) }"""
+
+    def wrong_if_wide(model):
+        if any(size.dim_value > 1024 for size in model.graph.input[0].type.tensor_type.shape.dim):
+            model.graph.node[0].op_type = "Sigmoid"
+
+    assert "fails on like[1]\n\nwrong-value" in failure_of(wrong_if_wide, [MODEL, wide])
+    assert "still fails on a saved case" in failure_of(wrong_if_wide, [MODEL, wide])
+
+
+def test_a_model_in_like_is_judged_on_its_own_inputs():
+    Path("a.hlo").write_text("""ENTRY main { x = s32[] parameter(0)
+      c = s32[] constant(7)
+      p = s32[] multiply(x, c)
+      k = s32[] constant(86415)
+      ROOT y = pred[] compare(p, k), direction=GE }""")
+    Path("a.json").write_text('{"inputs": [12345]}')
+    report = failure_of(lambda text: text.replace("=GE", "=GT"), Path("a.hlo"), runs=1)
+    assert "fails on like[0]" in report
+
+
+def test_a_misspelt_op_fails():
+    def misspell(model):
+        for node in model.graph.node:
+            node.op_type = node.op_type.replace("Add", "Addd")
+
+    assert "invalid-output" in failure_of(misspell)
+
+
+def test_the_closing_line_counts_what_was_tolerated(capsys):
+    like = """ENTRY main { x = f32[4] parameter(0)
+      ROOT y = f32[4] subtract(x, x) }"""
+    zeros = "f32[4] constant({0, 0, 0, 0})"
+
+    def fold(text):
+        return re.sub(r"f32\[4\] subtract\((\w+), \1\)", zeros, text)
+
+    campaign = misfold.assert_keeps_values(fold, like, runs=50, seed=1)
+    count = campaign.data["tolerated"].get("float-special", 0) + 1
+    assert f"; {count} tolerated as float-special" in capsys.readouterr().out
+
+
+def test_a_signal_that_ends_the_command_is_explained(monkeypatch):
+    Path("dying").write_text("#!/bin/sh\nkill -ILL $$")
+    Path("dying").chmod(0o755)
+    monkeypatch.setattr(misfold._command, "PROGRAM", Path("dying").absolute())
+    with pytest.raises(misfold.Error, match=r"signal 4 \(Illegal instruction\).*bug in misfold"):
+        misfold.diff(MODEL, MODEL)
 
 
 def test_saved_failures_are_tried_first():
