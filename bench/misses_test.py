@@ -18,12 +18,20 @@ GRAPH = """ENTRY main {{
 class MissesTest(TestCase):
     def setUp(self):
         super().setUp()
-        for target in ("xla@2.19.1", "onnxruntime@1.26.0", "onnxoptimizer@0.4.2"):
+        for target in (
+            "xla@2.19.1",
+            "onnxruntime@1.26.0",
+            "onnxoptimizer@0.4.2",
+            "tosa@22",
+            "torch@2.14.1",
+        ):
             self.require_target(target)
 
-    def bench(self, program, pairs):
+    def bench(self, program, pairs, *flags):
         command = [sys.executable, "-B", ROOT / "scripts/bench", "misses", "--keep=pairs"]
-        return self.execute("env", f"MISFOLD={program}", *command, f"--pairs={pairs}").stdout
+        return self.execute(
+            "env", f"MISFOLD={program}", *command, f"--pairs={pairs}", *flags
+        ).stdout
 
     def write_pair(self, number, op, type_name, inputs, before, after, second):
         folder = self.folder / f"pairs/hlo/{number:05}"
@@ -34,16 +42,19 @@ class MissesTest(TestCase):
         (folder / "pair.json").write_text(json.dumps(case))
 
     def test_most_slips_are_caught_and_a_blind_judge_is_exposed(self):
-        totals = self.bench(BUILD / "misfold", 30).rpartition("in all")[2]
-        caught = re.findall(r"(hlo|onnx) +30 +([\d.]+)%", totals)
-        self.assertEqual([name for name, share in caught if float(share) > 60], ["hlo", "onnx"])
+        report = self.bench(BUILD / "misfold", 18)
+        caught = re.findall(r"(\w+) +18 +([\d.]+)%", report.rpartition("in all")[2])
+        formats = [name for name, share in caught if float(share) > 80]
+        self.assertEqual(formats, ["aten", "hlo", "onnx", "tosa"])
+        for slip in ("precision lost", "NaN or infinity"):
+            self.assertEqual(len(re.findall(rf"^  {slip} +\d", report, re.M)), 4, slip)
 
         self.write_pair(0, "add", "s8", [127, 0], 1, 0, second=1)
         self.write_pair(1, "add", "s8", [1, 127], 1, 0, second=1)
         self.write_pair(2, "divide", "f32", [1, 1], "inf", 1, second=1)
         self.write_pair(3, "divide", "f32", [1, 1], 2, 1, second="inf")
         self.write_pair(4, "remainder", "f32", [3, 1], 3, 2, second=8)
-        report = self.bench("true", 5)
+        report = self.bench("true", 5, "--parts=hlo,onnx")
         self.assertEqual(
             re.findall(r"passed +hlo/.*\[(.*)\]", report),
             [

@@ -1,12 +1,13 @@
 """Judges the pairs of each format, after making them if the folder has too few.
 
-Usage: python -m misses FOLDER COUNT
+Usage: python -m misses FOLDER COUNT [FORMAT...]
 """
 
 import json
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -19,7 +20,10 @@ from misses.formats import Format
 from misses.hlo_format import Hlo
 from misses.onnx_format import Onnx
 from misses.pairs import make_pairs, read_inputs
+from misses.torch_format import Torch
+from misses.tosa_format import Tosa
 
+FORMATS: dict[str, Callable[[], Format]] = {"hlo": Hlo, "onnx": Onnx, "aten": Torch, "tosa": Tosa}
 # Any other status, such as that for a graph which misfold refuses, is an error.
 OUTCOMES = {1: "caught", 4: "skipped", 0: "passed"}
 COLUMNS = [*OUTCOMES.values(), "error"]
@@ -48,7 +52,7 @@ def judge(pairs: list[Path], form: Format) -> Counter[str]:
     lines = []
     for pair in pairs:
         case = json.loads(pair.read_bytes())
-        before, after = (pair.with_name(f"{name}.{form.name}") for name in ("before", "after"))
+        before, after = (pair.with_name(f"{name}.{form.extension}") for name in ("before", "after"))
         outcome, verdict = diff(before, after, pair)
         by_op[case["op"]][outcome] += 1
         by_slip[case["slip"]][outcome] += 1
@@ -70,7 +74,10 @@ def main() -> None:
     add_type("bf16", ml_dtypes.bfloat16)
     count = int(sys.argv[2])
     totals = {}
-    for form in (Hlo(), Onnx()):
+    for name in sys.argv[3:] or FORMATS:
+        if name not in FORMATS:
+            sys.exit(f"there is no format {name}; there are {', '.join(FORMATS)}")
+        form = FORMATS[name]()
         folder = Path(sys.argv[1], form.name)
         with closing(form.evaluator):
             if len(list(folder.glob("*/pair.json"))) < count:

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 from arrays import decode, encode
+from campaigns import CACHE
 
 Arrays = list[Any]
 Field = tuple[str, bytes]
@@ -27,6 +29,29 @@ def clearly_differ(a: Any, b: Any) -> Any:
         a, b = a.astype(np.float64), b.astype(np.float64)
         least = np.maximum(0.1 * np.maximum(abs(a), abs(b)), 1e-3)
         return np.isfinite(a) & np.isfinite(b) & (abs(a - b) >= least)
+
+
+def lost_half_the_digits(a: Any, b: Any) -> Any:
+    """Where finite floats differ in the first half of the digits of the largest of `a`."""
+    if a.dtype.kind in "biu":
+        return a != b
+    share = float(ml_dtypes.finfo(a.dtype).eps) ** 0.5
+    with np.errstate(all="ignore"):
+        a, b = a.astype(np.float64), b.astype(np.float64)
+        least = share * max(abs(a[np.isfinite(a)]).max(initial=0), 1e-3)
+        return np.isfinite(a) & np.isfinite(b) & (abs(a - b) > least)
+
+
+def lost_the_number(a: Any, b: Any) -> Any:
+    """Where a finite element became NaN or infinite."""
+    return np.isfinite(a.astype(np.float64)) & ~np.isfinite(b.astype(np.float64))
+
+
+def newest_worker(target: str) -> Path:
+    workers = [path for path in (CACHE / target).glob("worker-*") if os.access(path, os.X_OK)]
+    if not workers:
+        raise SystemExit(f"this needs `misfold setup {target}`")
+    return max(workers, key=os.path.getmtime)
 
 
 class Evaluator:

@@ -92,6 +92,9 @@ def excuse(form: Format, before: bytes, after: bytes, inputs: Arrays) -> tuple[s
     """Returns the class of a pass, and the op that shows it."""
     outputs = {graph: flattened(form.evaluate(graph, [inputs])[0]) for graph in (before, after)}
     unexplained = clearly_differ(outputs[before], outputs[after])
+    if not unexplained.any():
+        # The slip only lost digits, or gave a NaN.
+        unexplained = np.isfinite(outputs[before]) & (outputs[before] != outputs[after])
     # A NaN, an infinity or a wrap that only the slip brings is no excuse.
     for graph, kinds in ((before, list(EXCUSES)), (after, ["tie"])):
         steps = form.steps(graph, inputs)

@@ -13,7 +13,9 @@ SWAPPED = "operands swapped"
 NO_ATTRIBUTE = "attribute dropped"
 CONSTANT = "constant changed"
 NO_OP = "op dropped"
-SLIPS = (SWAPPED, NO_ATTRIBUTE, CONSTANT, NO_OP)
+PRECISION = "precision lost"
+NAN = "NaN or infinity"
+SLIPS = (SWAPPED, NO_ATTRIBUTE, CONSTANT, NO_OP, PRECISION, NAN)
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Step:
 
 class Format(Protocol):
     name: str
+    extension: str
     evaluator: Evaluator
 
     def evaluate(self, graph: bytes, input_sets: Sequence[Arrays]) -> list[Arrays]: ...
@@ -47,7 +50,8 @@ class Format(Protocol):
     def slip(self, graph: bytes, kind: str, random: Random) -> Slip | None:
         """The result may be invalid, or compute the same. The evaluator decides."""
 
-    def steps(self, graph: bytes, inputs: Arrays) -> list[Step]: ...
+    def steps(self, graph: bytes, inputs: Arrays) -> list[Step]:
+        """Empty if the format cannot take a graph apart. Then no pass is excused."""
 
 
 def changed_number(number: float, dtype: Any, random: Random) -> float:

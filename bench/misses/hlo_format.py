@@ -1,7 +1,6 @@
 """Slips in HLO text, as misfold prints it, with XLA's HloEvaluator as the judge."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,14 +8,15 @@ from functools import partial
 from random import Random
 
 from arrays import DTYPES, TYPE_NAMES
-from campaigns import CACHE
 
-from misses.evaluator import Arrays, Evaluator
+from misses.detours import DETOURS, Link, detour
+from misses.evaluator import Arrays, Evaluator, newest_worker
 from misses.formats import CONSTANT, NO_ATTRIBUTE, NO_OP, SWAPPED, Slip, Step, changed_number
 
 ENTRY = "ENTRY main {\n"
 INSTRUCTION = re.compile(r"  (ROOT )?(\S+) = (.+?) ([a-z0-9-]+)\((.*?)\)(, \w+=.*)?$", re.M)
 ARRAY_TYPE = re.compile(r"\w+(?=\[)")
+NO_AXES = ", dimensions={}"
 # A whole attribute, a part of a window, or an entry of a list.
 DROPPABLE = (
     r", \w+=(\{.*?\}(?=, |$)|[^,{]+)",
@@ -101,6 +101,26 @@ EDITS = {
 }
 
 
+def with_detour(old: Instruction, links: list[Link]) -> list[Instruction]:
+    chain = [replace(old, root="", name=f"{old.name}_before")]
+
+    def add(shape: str, op: str, *arguments: str, attributes: str = "") -> str:
+        name = f"{old.name}_{len(chain)}"
+        chain.append(Instruction("", name, shape, op, ", ".join(arguments), attributes))
+        return name
+
+    for op, argument in links:
+        value = chain[-1].name
+        if isinstance(argument, str):
+            add(ARRAY_TYPE.sub(argument, old.shape), op, value)
+        elif argument is None:
+            add(old.shape, {"exp": "exponential"}.get(op, op), value)
+        else:
+            number = add(f"{ARRAY_TYPE.findall(old.shape)[0]}[]", "constant", repr(argument))
+            add(old.shape, op, value, add(old.shape, "broadcast", number, attributes=NO_AXES))
+    return [*chain[:-1], replace(chain[-1], root=old.root, name=old.name)]
+
+
 def reader(entry: list[Instruction], value: Instruction) -> str:
     """The op that first uses a constant or its broadcast."""
     user = next((x for x in entry if value.name in x.operands), None)
@@ -131,13 +151,10 @@ def cut(bodies: str, entry: list[Instruction], old: Instruction) -> bytes:
 
 
 class Hlo:
-    name = "hlo"
+    name = extension = "hlo"
 
     def __init__(self) -> None:
-        workers = list((CACHE / "xla@2.19.1").glob("worker-*"))
-        if not workers:
-            raise SystemExit("this needs `misfold setup xla@2.19.1`")
-        self.evaluator = Evaluator(max(workers, key=os.path.getmtime))
+        self.evaluator = Evaluator(newest_worker("xla@2.19.1"))
 
     def evaluate(self, graph: bytes, input_sets: Sequence[Arrays]) -> list[Arrays]:
         request = [("graph", graph), ("option", b"passes="), ("option", b"evaluate=true")]
@@ -147,7 +164,11 @@ class Hlo:
         bodies, entry = parse(graph)
         for i in random.sample(range(len(entry)), len(entry)):
             old = entry[i]
-            if (new := EDITS[kind](old, random)) is not None:
+            if kind in DETOURS:
+                if links := detour(kind, old.shape.partition("[")[0], random):
+                    entry[i : i + 1] = with_detour(old, links)
+                    return Slip(old.op, module(bodies, entry))
+            elif (new := EDITS[kind](old, random)) is not None:
                 op = reader(entry, old) if kind == CONSTANT else old.op
                 entry[i] = new
                 return Slip(op, module(bodies, entry))

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 import onnx
+from arrays import DTYPES, TYPE_NAMES
 from campaigns import CACHE
 from onnx import helper, numpy_helper
 
+from misses.detours import DETOURS, detour
 from misses.evaluator import Arrays, Evaluator
 from misses.formats import CONSTANT, NO_ATTRIBUTE, NO_OP, SWAPPED, Slip, Step, changed_number
 
@@ -21,6 +23,7 @@ CAN_WRAP = {
     **dict.fromkeys(["Add", "Sub", "Mul", "Pow", "MatMul", "PRelu", "Einsum"], 2),
     "Gemm": 3,
 }
+ONNX_NAMES = {"convert": "Cast", "add": "Add", "multiply": "Mul", "exp": "Exp", "log": "Log"}
 INVALID = (onnx.checker.ValidationError, onnx.shape_inference.InferenceError, ValueError)
 
 
@@ -64,6 +67,37 @@ def drop_op(_: Any, node: Any, random: Random) -> bool:
     return True
 
 
+def type_of(model: Any, name: str) -> str:
+    graph = onnx.shape_inference.infer_shapes(model).graph
+    for value in (*graph.value_info, *graph.output):
+        if value.name == name and (number := value.type.tensor_type.elem_type):
+            return TYPE_NAMES.get(helper.tensor_dtype_to_np_dtype(number), "")
+    return ""
+
+
+def add_detour(model: Any, node: Any, kind: str, random: Random) -> bool:
+    result = node.output[0]
+    type_name = type_of(model, result)
+    links = detour(kind, type_name, random)
+    if not links:
+        return False
+    graph = model.graph
+    place = list(graph.node).index(node)
+    names = [*(f"{result}_{i}" for i in range(len(links))), result]
+    node.output[0] = names[0]
+    for i, (op, argument) in enumerate(links):
+        added = helper.make_node(ONNX_NAMES[op], [names[i]], [names[i + 1]])
+        if isinstance(argument, str):
+            to = helper.np_dtype_to_tensor_dtype(DTYPES[argument])
+            added.attribute.append(helper.make_attribute("to", to))
+        elif argument is not None:
+            added.input.append(f"{names[i]}_number")
+            number = np.array(argument, DTYPES[type_name])
+            graph.initializer.append(numpy_helper.from_array(number, added.input[1]))
+        graph.node.insert(place + 1 + i, added)
+    return True
+
+
 EDITS = {
     SWAPPED: swap_operands,
     NO_ATTRIBUTE: drop_attribute,
@@ -102,7 +136,7 @@ def alone(model: Any, node: Any, operands: Arrays) -> bytes:
 
 
 class Onnx:
-    name = "onnx"
+    name = extension = "onnx"
 
     def __init__(self) -> None:
         python = CACHE / "onnxruntime@1.26.0/venv/bin/python"
@@ -121,7 +155,11 @@ class Onnx:
         del model.graph.value_info[:]
         for node in random.sample(list(model.graph.node), len(model.graph.node)):
             op = node.op_type
-            if EDITS[kind](model.graph, node, random):
+            if (
+                add_detour(model, node, kind, random)
+                if kind in DETOURS
+                else EDITS[kind](model.graph, node, random)
+            ):
                 try:
                     onnx.checker.check_model(model, full_check=True)
                 except INVALID:

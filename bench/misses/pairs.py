@@ -20,11 +20,13 @@ import numpy as np
 from arrays import DTYPES, TYPE_NAMES, decode
 from campaigns import fuzz
 
-from misses.evaluator import Arrays, clearly_differ, flattened
-from misses.formats import SLIPS, Format
+from misses.evaluator import Arrays, clearly_differ, lost_half_the_digits, lost_the_number
+from misses.formats import NAN, PRECISION, SLIPS, Format
 
 GRAPHS_PER_CAMPAIGN = 2000
 TRIES_PER_SLIP = 4
+# Where a slip shows, if not by a clear difference.
+SHOWS = {PRECISION: lost_half_the_digits, NAN: lost_the_number}
 
 
 def generated(form: Format) -> Iterator[tuple[bytes, list[Arrays]]]:
@@ -57,7 +59,7 @@ def write_pair(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, graph in zip(("before", "after"), graphs, strict=True):
-        (folder / f"{name}.{form.name}").write_bytes(graph)
+        (folder / f"{name}.{form.extension}").write_bytes(graph)
     types = [[TYPE_NAMES[x.dtype], x.shape] for x in inputs]
     case = {**notes, "inputs": list(map(as_json, inputs)), "input_types": types}
     (folder / "pair.json").write_text(json.dumps(case) + "\n")
@@ -72,18 +74,33 @@ def read_inputs(case: dict[str, Any]) -> Arrays:
     ]
 
 
+def unround(inputs: Arrays, random: Random) -> Arrays:
+    """Generated inputs are round numbers, which survive a trip through any type."""
+    shares = np.random.default_rng(random.getrandbits(32))
+    return [
+        x if x.dtype.kind in "biu" else np.array(x * shares.uniform(0.9, 1, x.shape), x.dtype)
+        for x in inputs
+    ]
+
+
 def make_pair(
-    folder: Path, form: Format, graph: bytes, inputs: Arrays, kinds: list[str], random: Random
+    folder: Path, form: Format, graph: bytes, given: Arrays, kinds: list[str], random: Random
 ) -> str | None:
     """Tries slips until one keeps the outputs' shapes and clearly changes their values."""
-    results = form.evaluate(graph, [inputs])
+    sets = [given, unround(given, random)]
+    results = form.evaluate(graph, sets)
+    tried = set()
     for kind in (kind for kind in kinds for _ in range(TRIES_PER_SLIP if results else 0)):
         slip = form.slip(graph, kind, random)
-        if slip is None or not (slipped := form.evaluate(slip.graph, [inputs])):
+        if slip is None or slip.graph in tried:
             continue
-        expected, actual = results[0], slipped[0]
+        tried.add(slip.graph)
+        inputs, expected = sets[kind == PRECISION], results[kind == PRECISION]
+        if not (slipped := form.evaluate(slip.graph, [inputs])):
+            continue
+        actual, shows = slipped[0], SHOWS.get(kind, clearly_differ)
         same_shapes = [(x.dtype, x.shape) for x in expected] == [(x.dtype, x.shape) for x in actual]
-        if same_shapes and clearly_differ(flattened(expected), flattened(actual)).any():
+        if same_shapes and any(shows(a, b).any() for a, b in zip(expected, actual, strict=True)):
             notes = {
                 "slip": kind,
                 "op": slip.op,
@@ -102,7 +119,9 @@ def make_pairs(folder: Path, form: Format, count: int) -> None:
         # Few graphs have an attribute to lose, so the rarest slip is tried first.
         kinds = sorted(SLIPS, key=lambda kind: made[kind])
         pair = folder / f"{made.total():05}"
-        if kind := make_pair(pair, form, graph, random.choice(sets), kinds, random):
+        with np.errstate(all="ignore"):
+            kind = make_pair(pair, form, graph, random.choice(sets), kinds, random)
+        if kind:
             made[kind] += 1
         if made.total() == count:
             return

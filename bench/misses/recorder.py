@@ -1,6 +1,6 @@
 """A worker that optimizes nothing, and keeps each graph with its inputs.
 
-Usage: recorder.py FILE hlo | onnx
+Usage: recorder.py FILE FORMAT
 """
 
 import pickle
@@ -10,7 +10,7 @@ from misfold_worker import Reply, Request, serve_requests
 
 
 def main() -> None:
-    greeting = {"executes": "", "batch": "128", "reads": sys.argv[2]}
+    greeting = {"executes": "", "batch": "128", "format": sys.argv[2]}
     with open(sys.argv[1], "ab", buffering=0) as file:
 
         def handle(request: Request, reply: Reply) -> None:
