@@ -4,6 +4,7 @@
 #include "ops/bodies.h"
 #include "ops/control_generation.h"
 #include "ops/families.h"
+#include "ops/loop_limit.h"
 #include "ops/scalar_body.h"
 
 namespace misfold {
@@ -80,13 +81,17 @@ absl::StatusOr<Tensor> EvaluateWhile(const Node& node, Operands in,
                                      Evaluator& evaluator) {
   Tensor state = *in[0];
   uint8_t marks = 0;
+  LoopLimit limit(node, evaluator);
   while (true) {
     MISFOLD_ASSIGN_OR_RETURN(const Tensor go_on,
                              evaluator.Call(*node.bodies[0], {state}));
     marks |= go_on[0].marks_as_choice();
     if (go_on[0].bits == 0) return marks == 0 ? state : state.Clone(marks);
     MISFOLD_RETURN_IF_ERROR(evaluator.CountLoopTrip());
-    MISFOLD_ASSIGN_OR_RETURN(state, evaluator.Call(*node.bodies[1], {state}));
+    MISFOLD_ASSIGN_OR_RETURN(Tensor next,
+                             evaluator.Call(*node.bodies[1], {state}));
+    MISFOLD_RETURN_IF_ERROR(limit.Check(state, next));
+    state = std::move(next);
   }
 }
 
