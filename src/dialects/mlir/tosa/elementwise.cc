@@ -57,6 +57,19 @@ Lowered LowerBinary(const Site& in) {
   return in[0].Apply(CoreOpOf(in), in[1]);
 }
 
+Lowered LowerPow(const Site& in) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value power, LowerBinary(in));
+  const Value zero = in[0].Scalar(0);
+  const Value has_value =
+      in[0]
+          .Is(Direction::kGt, zero)
+          .Apply("or", in[0]
+                           .Is(Direction::kEq, zero)
+                           .Apply("and", in[1].Is(Direction::kGt, zero)));
+  return power.OnlyWhere(has_value.Apply("and", in[0].Core("is-finite"))
+                             .Apply("and", in[1].Core("is-finite")));
+}
+
 Value ExtremeOf(const Site& in, absl::string_view op, Value a, Value b) {
   const Value plain = a.Apply(op, b);
   return IgnoresNans(in) ? IsNan(a).Choose(b, IsNan(b).Choose(a, plain))
@@ -247,7 +260,7 @@ Definitions ElementwiseOps() {
       OnPair("tosa.add", kArithmetic, 22),
       OnPair("tosa.sub", kArithmetic, 18),
       OnPair("tosa.intdiv", kInt32, 18),
-      OnPair("tosa.pow", kReals, 3),
+      OnPair("tosa.pow", kReals, 3, LowerPow),
       OnPair("tosa.maximum", kArithmetic, 6, LowerExtreme, {NanMode()}),
       OnPair("tosa.minimum", kArithmetic, 6, LowerExtreme, {NanMode()}),
       OnPair("tosa.equal", kArithmetic, 8, LowerComparison<Direction::kEq>),

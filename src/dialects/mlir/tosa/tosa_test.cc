@@ -47,6 +47,15 @@ TEST(Tosa, IntegerArithmeticWidensRoundsAndSaturates) {
             "[2, -4, 127, -128]");
 }
 
+TEST(Tosa, PowIsUnspecifiedWhereItBreaksARequirement) {
+  EXPECT_EQ(TosaValue("f32[6] tosa.pow(a, b)",
+                      {"f32[6] {-2,0,0,inf,1,1}", "f32[6] {2,0,-1,1,inf,nan}"}),
+            "[?, ?, ?, ?, ?, ?]");
+  EXPECT_THAT(
+      TosaValue("f32[2] tosa.pow(a, b)", {"f32[2] {0,1}", "f32[2] {2,-3}"}),
+      ::testing::MatchesRegex(R"(\[0~?, 1~?\])"));
+}
+
 TEST(Tosa, RescaleFollowsItsRoundingModeAndSigns) {
   EXPECT_EQ(TosaValue("s8[3] tosa.rescale(a), multiplier={1073741824}, "
                       "shift={31}, output_zp=1",

@@ -44,6 +44,17 @@ Lowered AttentionBias(const Site& site, Value scores) {
   return bias.BroadcastTo(scores.dims());
 }
 
+// To AttentionScores, and to ONNX Runtime's own ops, a scale of 0 is the
+// default. Here it is a number like any other.
+Lowered ScoresAsStated(const Site& site, Value query, Value key) {
+  const double scale = site.Real("scale");
+  if (scale != 0)
+    return AttentionScores(query, key, std::isnan(scale) ? 0 : scale);
+  MISFOLD_ASSIGN_OR_RETURN(const Value products,
+                           AttentionScores(query, key, 1));
+  return products * 0;
+}
+
 Lowered LowerAttention(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value query,
                            WithHeads(site[0], site.Int("q_num_heads")));
@@ -58,7 +69,7 @@ Lowered LowerAttention(const Site& site) {
     value = site[5].Joined(2, {value});
   }
   MISFOLD_ASSIGN_OR_RETURN(const Value scores,
-                           AttentionScores(query, key, site.Real("scale")));
+                           ScoresAsStated(site, query, key));
   const double cap = site.Real("softcap");
   const Value capped =
       cap > 0 ? TanhOf(scores / scores.Scalar(cap)) * cap : scores;
@@ -127,7 +138,7 @@ std::vector<Schema> AttentionOps() {
        .min_operands = 3,
        .max_operands = 7,
        .attributes = {Flag("is_causal"), Label("q_num_heads"),
-                      Label("kv_num_heads"), Real("scale", 0),
+                      Label("kv_num_heads"), Real("scale", std::nan("")),
                       Real("softcap", 0), Label("qk_matmul_output_mode"),
                       Label("softmax_precision"), left, right, Omissions(),
                       OutputCount()},

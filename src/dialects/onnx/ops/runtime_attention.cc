@@ -40,6 +40,7 @@ struct Projections {
   Value query;
   Value key;
   Value value;
+  int64_t past_length;
 };
 
 Lowered AttendedAsStated(const Site& site, const Projections& heads, Value mask,
@@ -63,8 +64,13 @@ Lowered AttendedAsStated(const Site& site, const Projections& heads, Value mask,
                                scores.Scalar(site.Real("mask_filter_value")));
   }
   if (site.Int("unidirectional") != 0) {
-    const auto past = static_cast<double>(scores.size(3) - scores.size(2));
-    scores = Masked(scores, CausalMask(scores, scores.Iota(1).Scalar(past)));
+    // The first query follows the past, however many keys there are. And the
+    // kernel masks nothing for the last query.
+    const Value query = scores.Iota(scores.size(2)).Along(0, 2);
+    const Value is_last = query.Is(
+        Direction::kEq, query.Scalar(static_cast<double>(scores.size(2) - 1)));
+    const Value past = query.Scalar(static_cast<double>(heads.past_length));
+    scores = Masked(scores, CausalMask(scores, past).Apply("or", is_last));
   }
   MISFOLD_ASSIGN_OR_RETURN(const Value y,
                            WeightedValues(SoftmaxOf(scores, {3}), heads.value));
@@ -110,8 +116,10 @@ Lowered SelfAttended(const Site& site, const SelfAttention& in) {
                    .Reshaped(Take(in.past.dims(), {1, 2, 3, 4}))
                    .Joined(2, {parts[i]});
   MISFOLD_ASSIGN_OR_RETURN(
-      const Value y, AttendedAsStated(site, {parts[0], parts[1], parts[2]},
-                                      in.mask, in.attention_bias));
+      const Value y,
+      AttendedAsStated(
+          site, {parts[0], parts[1], parts[2], in.past ? in.past.size(3) : 0},
+          in.mask, in.attention_bias));
   if (site.Int(kOutputCount) == 1) return y;
   return site.Results(
       {y,
@@ -146,7 +154,9 @@ Lowered LowerMultiHeadAttention(const Site& site) {
   }
   MISFOLD_ASSIGN_OR_RETURN(
       const Value y,
-      AttendedAsStated(site, {parts[0], parts[1], parts[2]}, site[4], site[5]));
+      AttendedAsStated(
+          site, {parts[0], parts[1], parts[2], site[6] ? site[6].size(2) : 0},
+          site[4], site[5]));
   return site.Results({y, parts[1], parts[2]});
 }
 
