@@ -1,11 +1,11 @@
 #include "api/session.h"
 
 #include "api/check_subject.h"
+#include "api/diff.h"
 #include "campaign/investigator.h"
 #include "dialects/list.h"
 #include "interp/interpreter.h"
 #include "ir/edit.h"
-#include "ops/defaults.h"
 #include "reduce/cost.h"
 #include "report/text.h"
 #include "support/status.h"
@@ -16,35 +16,6 @@ namespace {
 StopCheck StopWhenInterrupted(const SessionObserver& observer) {
   return
       [&observer] { return observer.interrupted() ? Stop::kNow : Stop::kNo; };
-}
-
-// What `diff` takes for a target's answer.
-absl::StatusOr<Answer> AnswerOfFile(GraphBytes file, const Path& before_path,
-                                    Trial& trial) {
-  const std::string path = file.path;
-  const Dialect& dialect = DialectOfFile(file);
-  absl::StatusOr<Graph> read =
-      ReadRewritten(dialect, std::move(file), {&trial.graph});
-  if (RefusesSizes(read.status()))
-    return Answer{.failure = {.kind = Kind::kInvalidOutput,
-                              .message = std::string(read.status().message())}};
-  MISFOLD_ASSIGN_OR_RETURN(Graph after, std::move(read));
-  MISFOLD_REQUIRE(InputShapes(after) == InputShapes(trial.graph),
-                  before_path.string(), " takes ",
-                  Shape::Tuple(InputShapes(trial.graph)).ToString(), ", but ",
-                  path, " takes ", Shape::Tuple(InputShapes(after)).ToString());
-  if (std::optional<Graph> fed =
-          trial.has_own_inputs && &DialectOf(after) == &DialectOf(trial.graph)
-              ? WithUnusedDefaultFed(Ops(), trial.graph, after)
-              : std::nullopt) {
-    trial.graph = *std::move(fed);
-    after.Append(trial.graph[Parameters(trial.graph).back()]);
-    MISFOLD_RETURN_IF_ERROR(MakeUpInputs(trial));
-  }
-  MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(after)));
-  Answer answer;
-  answer.stages.push_back({.graph = std::move(after)});
-  return answer;
 }
 
 // Sets the result's findings, and how the work ended.
@@ -101,6 +72,10 @@ absl::StatusOr<EvalResult> Session::Eval(const Subject& subject) {
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
                            ReadSubject(subject, {}, *observer_));
   MISFOLD_ASSIGN_OR_RETURN(Trial trial, MakeTrial(unbound, {}, subject.ranges));
+  if (const auto& functions = unbound.model().functions; !functions.empty())
+    observer_->OnNotice(absl::StrCat("the file has ", functions.size(),
+                                     " functions; this is ",
+                                     functions[0].name));
   unbound.FreeModel();
   observer_->OnActivity("evaluating");
   absl::StatusOr<Tensors> outputs = Evaluate(trial.graph, trial.inputs[0]);
@@ -118,27 +93,11 @@ absl::StatusOr<CheckResult> Session::Check(const CheckRequest& request) {
 }
 
 absl::StatusOr<CheckResult> Session::Diff(const DiffRequest& request) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      UnboundCase before,
-      ReadSubject(request.before, {.feeds_defaults = true}, *observer_));
-  // It is read once, since it may be a pipe.
-  std::optional<GraphBytes> after;
-  const auto judge = [&](Trial& trial, bool is_last) -> absl::Status {
-    if (!after) {
-      MISFOLD_ASSIGN_OR_RETURN(after, ReadGraphBytes(request.after));
-    }
-    MISFOLD_ASSIGN_OR_RETURN(Answer answer,
-                             AnswerOfFile(is_last ? *std::move(after) : *after,
-                                          request.before.graph.path, trial));
-    return JudgeWithinMemory(trial, [&]() -> absl::StatusOr<Outcome> {
-      Verdict verdict = JudgeThoroughly(trial.graph, answer, trial.inputs);
-      return Outcome{std::move(answer), std::move(verdict)};
-    });
-  };
+  const bool is_dump = request.after.path.empty() && !request.after.bytes;
   MISFOLD_ASSIGN_OR_RETURN(
       const JudgedCase judged,
-      JudgeAtEachSize(std::move(before), request.before.ranges, "comparing",
-                      judge, *observer_));
+      is_dump ? JudgeDump(request.before, *observer_)
+              : JudgeRewrite(request.before, request.after, *observer_));
   return ResultOf(judged, {}, {}, request.layers, *observer_);
 }
 
@@ -151,7 +110,7 @@ absl::StatusOr<ReduceResult> Session::Reduce(const ReduceRequest& request) {
   ReduceResult result = {.check = ResultOf(checked.judged, target.info(),
                                            checked.options,
                                            /*layers=*/false, *observer_)};
-  const Verdict& verdict = result.check.finding.verdict;
+  const Verdict verdict = trial.outcome.verdict;
   if (verdict.kind == Kind::kNone) {
     result.end = ReduceResult::End::kNothingToReduce;
     return result;

@@ -48,8 +48,9 @@ absl::Status CheckDeclarations(const Model& model, const Graph& graph,
 
 class SizeChooser {
  public:
-  explicit SizeChooser(const UnboundCase& unbound)
+  SizeChooser(const UnboundCase& unbound, Levels levels)
       : unbound_(unbound),
+        levels_(std::move(levels)),
         model_(unbound.model()),
         open_(unbound.OpenDimensions()),
         is_large_(model_.weight_count > kLargeModelElements) {}
@@ -211,7 +212,7 @@ class SizeChooser {
   // Adds a binding if the model is valid at these sizes.
   absl::Status Try(const Sizes& sizes) {
     MISFOLD_REQUIRE(tried_.insert(sizes).second, "it was tried before");
-    Binding binding = {.sizes = Named(sizes)};
+    Binding binding = {.sizes = Named(sizes), .levels = levels_};
     absl::Status status = Admit(binding);
     // An input may decide a shape, and then it needs a value that fits.
     const int attempts = !absl::IsUnimplemented(status)    ? 0
@@ -283,6 +284,7 @@ class SizeChooser {
   }
 
   const UnboundCase& unbound_;
+  const Levels levels_;
   const Model& model_;
   const std::vector<OpenDimension> open_;
   bool is_large_;
@@ -301,9 +303,9 @@ bool HasMadeUpShapeInput(const UnboundCase& unbound, const Graph& graph) {
          });
 }
 
-absl::StatusOr<std::vector<Binding>> ChooseBindings(
-    const UnboundCase& unbound) {
-  return SizeChooser(unbound).Choose();
+absl::StatusOr<std::vector<Binding>> ChooseBindings(const UnboundCase& unbound,
+                                                    Levels levels) {
+  return SizeChooser(unbound, std::move(levels)).Choose();
 }
 
 }  // namespace misfold

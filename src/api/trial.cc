@@ -1,10 +1,14 @@
 #include "api/trial.h"
 
 #include "absl/strings/str_join.h"
+#include "api/branches.h"
 #include "api/layers.h"
+#include "api/parts.h"
 #include "api/sizes.h"
 #include "dialects/list.h"
+#include "dialects/properties.h"
 #include "interp/interpreter.h"
+#include "ir/edit.h"
 #include "reduce/naming.h"
 #include "support/memory.h"
 #include "support/status.h"
@@ -101,6 +105,132 @@ void AddTrial(Trial trial, bool is_first, JudgedCase& judged) {
   }
 }
 
+bool HasSecondReading(const Graph& graph) {
+  return graph.original != nullptr &&
+         graph.original->reading == SizeReading::kFirst;
+}
+
+class CaseJudge {
+ public:
+  using Judge = absl::FunctionRef<absl::Status(Trial&, bool is_last)>;
+
+  CaseJudge(UnboundCase unbound, const InputRanges& ranges,
+            absl::string_view activity, Judge judge, SessionObserver& observer)
+      : unbound_(std::move(unbound)),
+        ranges_(ranges),
+        activity_(activity),
+        judge_(judge),
+        observer_(observer) {}
+
+  bool has_functions() const { return !unbound_.model().functions.empty(); }
+
+  absl::StatusOr<JudgedCase> JudgeFunctions() {
+    const std::vector<PublicFunction>& functions = unbound_.model().functions;
+    PartVerdicts verdicts;
+    for (size_t i = 0; i < functions.size(); ++i) {
+      observer_.OnActivity(absl::StrCat(activity_, " ", functions[i].name));
+      MISFOLD_RETURN_IF_ERROR(
+          verdicts.Add(functions[i].name, JudgeFunction(i)));
+    }
+    return std::move(verdicts).Finish("function");
+  }
+
+  absl::StatusOr<JudgedCase> JudgeBindings() {
+    // Most cases leave nothing open, and their weights are read only once.
+    absl::StatusOr<Trial> next = unbound_.OpenDimensions().empty()
+                                     ? MakeTrial(unbound_, {}, ranges_)
+                                     : absl::UnimplementedError("");
+    std::vector<Binding> bindings(1);
+    if (next.ok()
+            ? HasMadeUpShapeInput(unbound_, next->graph)
+            : absl::IsUnimplemented(next.status()) && !unbound_.is_settled()) {
+      observer_.OnActivity("choosing sizes");
+      MISFOLD_ASSIGN_OR_RETURN(bindings, ChooseBindings(unbound_));
+      next = MakeTrial(unbound_, bindings[0], ranges_);
+    }
+    MISFOLD_RETURN_IF_ERROR(next.status());
+    std::vector<std::string> missed = AddOtherBranches(unbound_, bindings);
+    JudgedCase judged;
+    // For each choice of branches, whether any of its sizes got a verdict.
+    std::map<Levels, bool> was_judged;
+    for (size_t i = 0; i < bindings.size(); ++i) {
+      observer_.OnActivity(
+          bindings[i].sizes.empty()
+              ? std::string(activity_)
+              : absl::StrCat(activity_, " at ", DimsText(bindings[i].sizes),
+                             " (", i + 1, " of ", bindings.size(), ")"));
+      if (i > 0) next = MakeTrial(unbound_, bindings[i], ranges_);
+      MISFOLD_ASSIGN_OR_RETURN(Trial trial,
+                               std::exchange(next, absl::StatusOr<Trial>()));
+      MISFOLD_RETURN_IF_ERROR(
+          JudgeInEitherReading(trial, bindings[i], i + 1 == bindings.size()));
+      const bool is_slow = IsSlowToRepeat(trial.outcome.verdict);
+      was_judged[bindings[i].levels] |= Urgency(trial.outcome.verdict) > 0;
+      AddTrial(std::move(trial), i == 0, judged);
+      if (is_slow) break;
+    }
+    for (const auto& [levels, has_verdict] : was_judged) {
+      if (has_verdict) continue;
+      missed.push_back(
+          levels.empty()
+              ? "the branches that the first inputs take"
+              : "the branches taken at " +
+                    absl::StrJoin(levels, ", ", absl::PairFormatter("=")));
+    }
+    Verdict& verdict = judged.trial.outcome.verdict;
+    if (!missed.empty() && Urgency(verdict) > 0 &&
+        !Fails(verdict.kind, /*strict=*/false))
+      verdict.skipped = absl::StrCat(
+          "a branch was not judged: misfold found no inputs to judge ",
+          absl::StrJoin(missed, " or "), "; give some with --inputs");
+    return judged;
+  }
+
+ private:
+  absl::Status JudgeTrial(Trial& trial, bool is_last) {
+    absl::Status status = judge_(trial, is_last);
+    if (!IsNotJudged(status)) return status;
+    trial = Unjudged(status).trial;
+    return absl::OkStatus();
+  }
+
+  // The case's inputs and ranges are those of its first function.
+  absl::StatusOr<JudgedCase> JudgeFunction(size_t function) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        Trial trial, MakeTrial(unbound_, {.function = function},
+                               function == 0 ? ranges_ : InputRanges()));
+    MISFOLD_RETURN_IF_ERROR(JudgeTrial(trial, /*is_last=*/false));
+    JudgedCase judged;
+    AddTrial(std::move(trial), /*is_first=*/true, judged);
+    return judged;
+  }
+
+  absl::Status JudgeInEitherReading(Trial& trial, Binding binding,
+                                    bool is_last) {
+    if (!HasSecondReading(trial.graph)) {
+      if (is_last) unbound_.FreeModel();
+      return JudgeTrial(trial, is_last);
+    }
+    const absl::Status first = JudgeTrial(trial, /*is_last=*/false);
+    const Kind kind = trial.outcome.verdict.kind;
+    if (first.ok() && !Fails(kind, /*strict=*/false)) return first;
+    binding.reading = SizeReading::kSecond;
+    absl::StatusOr<Trial> second = MakeTrial(unbound_, binding, ranges_);
+    if (!second.ok() || !JudgeTrial(*second, is_last).ok()) return first;
+    // If both fail, the one whose shapes agree shows the fault.
+    if (!first.ok() || kind == Kind::kWrongShape ||
+        !Fails(second->outcome.verdict.kind, /*strict=*/false))
+      trial = *std::move(second);
+    return absl::OkStatus();
+  }
+
+  UnboundCase unbound_;
+  const InputRanges& ranges_;
+  absl::string_view activity_;
+  Judge judge_;
+  SessionObserver& observer_;
+};
+
 }  // namespace
 
 absl::StatusOr<OpenedTarget> OpenChoice(const TargetChoice& choice,
@@ -142,8 +272,11 @@ absl::StatusOr<Trial> MakeTrial(const UnboundCase& unbound,
   MISFOLD_RETURN_IF_ERROR(At(path, CheckMemory(read.graph)));
   // `--range` and `eval` need names, and not every format has them.
   if (absl::c_all_of(read.graph.nodes,
-                     [](const Node& node) { return node.name.empty(); }))
+                     [](const Node& node) { return node.name.empty(); })) {
+    const auto file = read.graph.original;
     NameNodes(read.graph);
+    read.graph.original = file;
+  }
   Trial trial = {.graph = std::move(read.graph),
                  .has_own_inputs = !read.inputs,
                  .dims = binding.sizes,
@@ -171,40 +304,20 @@ absl::Status JudgeWithinMemory(
   return absl::OkStatus();
 }
 
+JudgedCase Unjudged(const absl::Status& reason) {
+  JudgedCase judged;
+  SetOutputs(Ops(), judged.trial.graph, {});
+  judged.trial.outcome.verdict.skipped = std::string(reason.message());
+  return judged;
+}
+
 absl::StatusOr<JudgedCase> JudgeAtEachSize(
     UnboundCase unbound, const InputRanges& ranges, absl::string_view activity,
     absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,
     SessionObserver& observer) {
-  // Most cases leave nothing open, and their weights are read only once.
-  absl::StatusOr<Trial> next = unbound.OpenDimensions().empty()
-                                   ? MakeTrial(unbound, {}, ranges)
-                                   : absl::UnimplementedError("");
-  std::vector<Binding> bindings(1);
-  if (next.ok()
-          ? HasMadeUpShapeInput(unbound, next->graph)
-          : absl::IsUnimplemented(next.status()) && !unbound.is_settled()) {
-    observer.OnActivity("choosing sizes");
-    MISFOLD_ASSIGN_OR_RETURN(bindings, ChooseBindings(unbound));
-    next = MakeTrial(unbound, bindings[0], ranges);
-  }
-  JudgedCase judged;
-  for (size_t i = 0; i < bindings.size(); ++i) {
-    observer.OnActivity(
-        bindings[i].sizes.empty()
-            ? std::string(activity)
-            : absl::StrCat(activity, " at ", DimsText(bindings[i].sizes), " (",
-                           i + 1, " of ", bindings.size(), ")"));
-    if (i > 0) next = MakeTrial(unbound, bindings[i], ranges);
-    MISFOLD_ASSIGN_OR_RETURN(Trial trial,
-                             std::exchange(next, absl::StatusOr<Trial>()));
-    const bool is_last = i + 1 == bindings.size();
-    if (is_last) unbound.FreeModel();
-    MISFOLD_RETURN_IF_ERROR(judge(trial, is_last));
-    const bool is_slow = IsSlowToRepeat(trial.outcome.verdict);
-    AddTrial(std::move(trial), i == 0, judged);
-    if (is_slow) break;
-  }
-  return judged;
+  CaseJudge case_judge(std::move(unbound), ranges, activity, judge, observer);
+  return case_judge.has_functions() ? case_judge.JudgeFunctions()
+                                    : case_judge.JudgeBindings();
 }
 
 CheckResult ResultOf(const JudgedCase& judged, const TargetInfo& target,
@@ -214,6 +327,13 @@ CheckResult ResultOf(const JudgedCase& judged, const TargetInfo& target,
   CheckResult result = judged.result;
   result.finding =
       PlainFinding(target, judged.trial.graph, options, judged.trial.outcome);
+  // A report shows only the first lines of a message.
+  std::vector<std::string> lines = judged.notes;
+  if (!verdict.message.empty())
+    lines.insert(lines.begin() + std::min<int64_t>(std::ssize(lines), 1),
+                 verdict.message);
+  result.finding.verdict.message =
+      absl::StrJoin(lines, verdict.kind == Kind::kNone ? "\n    " : "\n");
   const Graph* rewritten = verdict.kind == Kind::kNone
                                ? LastGraph(judged.trial.outcome.answer)
                                : GraphAfterFault(judged.trial.outcome);

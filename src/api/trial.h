@@ -49,10 +49,16 @@ struct JudgedCase {
   Trial trial;
   // Its `finding` is not filled in yet; ResultOf does that.
   CheckResult result;
+  // Lines for the report on what the verdict covers.
+  std::vector<std::string> notes;
 };
 
-// Calls `judge` once for each choice of sizes, to set the outcome of that
-// trial. `is_last` is true for the last choice.
+// A case that is skipped for this reason.
+JudgedCase Unjudged(const absl::Status& reason);
+
+// Calls `judge` to set the outcome of each trial: one for each function of the
+// file, and for each choice of sizes and branches. `is_last` is true if no call
+// can follow.
 absl::StatusOr<JudgedCase> JudgeAtEachSize(
     UnboundCase unbound, const InputRanges& ranges, absl::string_view activity,
     absl::FunctionRef<absl::Status(Trial&, bool is_last)> judge,

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
+#include "dialects/properties.h"
 #include "ir/builder.h"
 #include "ir/pinned_size.h"
 #include "ops/defaults.h"
@@ -137,6 +138,16 @@ absl::string_view WithoutSpelling(absl::string_view pass) {
              : pass;
 }
 
+bool HasOnlyOpsOf(const Dialect& dialect, const Graph& graph) {
+  return absl::c_all_of(graph.nodes, [&](const Node& node) {
+    return (node.op->dialect.empty() ? node.op->lower == nullptr
+                                     : node.op->dialect == dialect.name) &&
+           absl::c_all_of(node.bodies, [&](const Body& body) {
+             return HasOnlyOpsOf(dialect, *body);
+           });
+  });
+}
+
 }  // namespace
 
 bool IsDefinedOn(const Graph& graph, const Tensors& inputs) {
@@ -164,13 +175,19 @@ GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
   const Dialect& wanted = DialectOf(target);
   const Dialect& given = DialectOf(graph);
-  if (&given == &wanted &&
+  MISFOLD_REQUIRE(&given == &wanted || wanted.has_core_ops, target.label,
+                  " takes ", wanted.title, " models: the graph is ",
+                  given.one_graph, ", and no ", wanted.title, " model");
+  const bool is_taken_as_it_is =
+      &given == &wanted &&
       (!wanted.has_core_ops || target.takes_composite_ops ||
-       HasOnlyCoreOps(graph)))
-    return graph;
-  MISFOLD_REQUIRE(wanted.has_core_ops, target.label, " takes ", wanted.title,
-                  " models: the graph is ", given.one_graph, ", and no ",
-                  wanted.title, " model");
+       HasOnlyOpsOf(wanted, graph));
+  MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kExecution));
+  // A pass on misfold's own graphs has no notion of a compiler's hints.
+  if (!target.takes_composite_ops &&
+      !(is_taken_as_it_is && FileText(graph) != nullptr))
+    MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kHint));
+  if (is_taken_as_it_is) return graph;
   MISFOLD_ASSIGN_OR_RETURN(graph, LowerToCoreOps(Ops(), graph));
   graph.dialect = &wanted;
   return graph;

@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/completion.h"
+#include "dialects/properties.h"
 #include "export/export.h"
 #include "report/width.h"
 #include "support/memory.h"
@@ -73,7 +74,7 @@ class CommandLine {
                 << (exit.ok() ? "cannot write to standard output"
                               : exit.status().message())
                 << "\n";
-    if (absl::IsCancelled(exit.status()))
+    if (absl::IsCancelled(exit.status()) || IsNotJudged(exit.status()))
       return static_cast<int>(Exit::kNotJudged);
     return static_cast<int>(absl::IsUnavailable(exit.status())
                                 ? Exit::kTargetCannotStart
@@ -135,7 +136,7 @@ class CommandLine {
             "HLO, ONNX, MLIR, a PyTorch program, a finding's folder, or - for "
             "standard input")
         ->required()
-        ->expected(count);
+        ->expected(1, count);
     command
         ->add_option(
             "--inputs", flags_.inputs,
@@ -235,7 +236,13 @@ class CommandLine {
     AddGraphs(eval, "GRAPH", 1);
     AddJson(eval);
     CLI::App* diff =
-        Add("diff", "Judge whether two graphs compute the same", DiffCommand);
+        Add("diff",
+            "Judge whether two graphs compute the same, or each pass of a dump",
+            [](Flags flags, Console& console) {
+              // A dump has no second file.
+              flags.paths.resize(2);
+              return DiffCommand(flags, console);
+            });
     AddGraphs(diff, "BEFORE_AFTER", 2);
     AddStrict(diff);
     AddJson(diff);

@@ -24,6 +24,7 @@ const OpTable& Ops() {
   static const OpTable* const table = [] {
     std::vector<Op> ops = CoreOps();
     AddOnnxOps(ops);
+    AddStableHloOps(ops);
     AddTosaOps(ops);
     AddAtenOps(ops);
     return new OpTable(std::move(ops));
@@ -84,8 +85,12 @@ absl::StatusOr<Graph> ReadRewritten(
     const std::vector<const Graph*>& relatives) {
   if (dialect.read_rewritten != nullptr)
     return dialect.read_rewritten(std::move(file), relatives);
+  // With no original, an answer is the target's translation of a user's file.
+  const bool is_targets_work =
+      file.path.empty() && !relatives.empty() && relatives[0] != nullptr;
   MISFOLD_ASSIGN_OR_RETURN(Model model, dialect.read(std::move(file)));
   MISFOLD_REQUIRE(model.graph, "its inputs have open sizes");
+  if (is_targets_work) model.graph->original = nullptr;
   return *std::move(model.graph);
 }
 

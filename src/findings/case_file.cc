@@ -31,7 +31,15 @@ absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
                                          const Graph& original) {
   MISFOLD_ASSIGN_OR_RETURN(GraphBytes file, ReadGraphBytes({path}));
   const Dialect& dialect = DialectOfFile(file);
-  return ReadRewritten(dialect, std::move(file), {&original});
+  if (original.original == nullptr || Outputs(original).size() == 1)
+    return ReadRewritten(dialect, std::move(file), {&original});
+  // A finding names each value after its like in the case, so only the position
+  // tells which output it is.
+  Graph by_position = original;
+  auto case_file = std::make_shared<Graph::Original>(*original.original);
+  case_file->output_names.clear();
+  by_position.original = std::move(case_file);
+  return ReadRewritten(dialect, std::move(file), {&by_position});
 }
 
 Path GraphPath(const Path& folder, const std::string& stem) {

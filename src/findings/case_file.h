@@ -108,12 +108,12 @@ class UnboundCase {
 };
 
 // `path` is a graph, "-" for standard input, or a finding's folder. A file that
-// one graph cannot stand for is Unimplemented: one with several functions, or
+// one graph cannot stand for is not judged: one with several functions, or
 // with a Directive on its execution.
 absl::StatusOr<CaseFile> ReadCase(const Path& path,
                                   const CaseReading& reading = {});
 
-// Reads a graph that is a rewrite of `original`, and has the same inputs.
+// Reads a finding's rewrite of `original`, which has the same inputs.
 absl::StatusOr<Graph> ReadRewrittenGraph(const Path& path,
                                          const Graph& original);
 

@@ -5,6 +5,7 @@
 
 #include "check/own_inputs.h"
 #include "dialects/list.h"
+#include "dialects/properties.h"
 #include "findings/case_file.h"
 #include "ir/edit.h"
 #include "support/status.h"
@@ -40,6 +41,16 @@ std::vector<std::string> InputNames(const Graph& graph) {
     names.push_back(graph[id].name);
   }
   return names;
+}
+
+// Equal elements would hide a rewrite that mixes them up.
+Tensor NumbersFrom(double level, const Shape& shape) {
+  Tensor numbers = Tensor::ForNumbers(shape);
+  for (int64_t i = 0; i < numbers.size(); ++i) {
+    const auto step = static_cast<double>(IsFloat(shape.type) ? i * 7 % 32 : 0);
+    numbers.Set(i, Element::Of(shape.type, level * (1 + step / 64)));
+  }
+  return numbers;
 }
 
 absl::StatusOr<DimensionSizes> StoredDims(const JsonFile& file) {
@@ -134,8 +145,38 @@ absl::StatusOr<std::vector<Node>> UnboundCase::ParametersAt(
   return given_.ParametersOf(fed_, std::move(sizes), reading_.open_size);
 }
 
+absl::StatusOr<std::vector<Node>> UnboundCase::ParametersWithValues(
+    const Binding& binding) const {
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Node> parameters,
+                           ParametersAt(binding.sizes));
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    Node& parameter = parameters[i];
+    if (const auto level = binding.levels.find(parameter.name);
+        level != binding.levels.end()) {
+      MISFOLD_RETURN_IF_ERROR(CheckShape(parameter.shape));
+      parameter.literal = NumbersFrom(level->second, parameter.shape);
+    } else if (!binding.values.empty() && !fed_[i].default_shape) {
+      parameter.literal = binding.values[i];
+    }
+  }
+  return parameters;
+}
+
+std::vector<TakenBranch> UnboundCase::TakenBranches(
+    const Binding& binding) const {
+  if (!model_.taken_branches) return {};
+  absl::StatusOr<std::vector<Node>> parameters = ParametersWithValues(binding);
+  return parameters.ok() ? model_.taken_branches(*std::move(parameters))
+                         : std::vector<TakenBranch>();
+}
+
 absl::StatusOr<CaseFile> UnboundCase::Bind(const Binding& binding) const {
   CaseFile read = read_;
+  if (!model_.functions.empty()) {
+    MISFOLD_ASSIGN_OR_RETURN(read.graph,
+                             model_.functions[binding.function].graph);
+    if (binding.function > 0) return read;
+  }
   if (model_.graph) {
     read.graph = *model_.graph;
     MISFOLD_ASSIGN_OR_RETURN(read.inputs, given_.For(InputShapes(read.graph),
@@ -146,14 +187,16 @@ absl::StatusOr<CaseFile> UnboundCase::Bind(const Binding& binding) const {
     return read;
   }
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Node> parameters,
-                           ParametersAt(binding.sizes));
-  if (!given_.empty()) read.inputs.emplace();
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    if (read.inputs) read.inputs->push_back(parameters[i].literal);
-    if (!binding.values.empty() && !fed_[i].default_shape)
-      parameters[i].literal = binding.values[i];
+                           ParametersWithValues(binding));
+  if (!given_.empty()) {
+    read.inputs.emplace();
+    for (const Node& parameter : parameters)
+      read.inputs->push_back(parameter.literal);
   }
-  MISFOLD_ASSIGN_OR_RETURN(read.graph, model_.bind(std::move(parameters)));
+  const auto& bind = binding.reading == SizeReading::kSecond
+                         ? model_.bind_second_reading
+                         : model_.bind;
+  MISFOLD_ASSIGN_OR_RETURN(read.graph, bind(std::move(parameters)));
   return read;
 }
 
@@ -167,7 +210,16 @@ absl::StatusOr<CaseFile> ReadCase(const Path& path,
                                   const CaseReading& reading) {
   MISFOLD_ASSIGN_OR_RETURN(const UnboundCase unbound,
                            UnboundCase::Read({path}, reading));
-  return unbound.Bind({});
+  if (const auto& functions = unbound.model().functions; !functions.empty())
+    return NotJudgedError(absl::StrCat(
+        path.string(), ": it has ", functions[0].name, " and ",
+        functions[1].name,
+        ", and only `check`, `diff` and `reduce` take several functions; give "
+        "each a file of its own"));
+  MISFOLD_ASSIGN_OR_RETURN(CaseFile read, unbound.Bind({}));
+  MISFOLD_RETURN_IF_ERROR(
+      At(path.string(), RefuseDirectives(read.graph, kExecution)));
+  return read;
 }
 
 }  // namespace misfold

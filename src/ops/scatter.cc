@@ -1,5 +1,7 @@
 // scatter. Its operands are N arrays, the indices, and N updates.
 
+#include "ops/scatter.h"
+
 #include <map>
 
 #include "ops/families.h"
@@ -47,14 +49,16 @@ absl::StatusOr<Shape> InferScatter(const Node& node, OperandShapes in) {
 
 class Scattering {
  public:
-  Scattering(const Node& node, Operands in, Evaluator& evaluator)
+  Scattering(const Node& node, Operands in, Evaluator& evaluator,
+             bool may_drop_windows)
       : body_(*node.bodies[0], evaluator),
         updates_(in.last(in.size() / 2)),
         dims_(in[0]->dims()),
         strides_(Strides(dims_)),
         sizes_(UpdateSizes(node.attributes, dims_, updates_[0]->dims())),
         update_strides_(dims_.size(), 0),
-        promises_unique_(node.attribute(kUniqueFlag) != 0) {
+        promises_unique_(node.attribute(kUniqueFlag) != 0),
+        may_drop_windows_(may_drop_windows) {
     for (const Tensor* array : in.first(updates_.size()))
       results_.push_back(array->Clone());
     const Ints axes = WindowAxesOfArray(node.attributes, in[0]->rank());
@@ -79,7 +83,7 @@ class Scattering {
       // XLA back end drops the whole window, and JAX relies on that.
       pending_[offset].push_back(
           {.row = RowAt(updates_, start.offset + Dot(cell, update_strides_)),
-           .may_be_dropped = !whole});
+           .may_be_dropped = may_drop_windows_ && !whole});
     }
   }
 
@@ -119,15 +123,17 @@ class Scattering {
   Ints sizes_;
   Ints update_strides_;
   bool promises_unique_;
+  bool may_drop_windows_;
   std::map<int64_t, std::vector<ScalarBody::Update>> pending_;
   std::vector<Tensor> results_;
   uint8_t marks_ = 0;  // For every element.
 };
 
+template <bool kMayDropWindows>
 absl::StatusOr<Tensor> EvaluateScatter(const Node& node, Operands in,
                                        Evaluator& evaluator) {
   MISFOLD_RETURN_IF_ERROR(evaluator.Spend(in.back()->size()));
-  Scattering scattering(node, in, evaluator);
+  Scattering scattering(node, in, evaluator, kMayDropWindows);
   const bool kept_promise = ForEachWindowStart(
       node.attributes, in[0]->rank(), *in[in.size() / 2], in.back()->dims(),
       [&](const WindowStart& start) { scattering.Apply(start); });
@@ -164,6 +170,17 @@ void LinkScatter(const Node& node, OperandShapes in, AxisLinks& links) {
 
 }  // namespace
 
+absl::StatusOr<Tensor> EvaluateScatterByElement(const Node& node, Operands in,
+                                                Evaluator& evaluator) {
+  return EvaluateScatter<false>(node, in, evaluator);
+}
+
+bool CanScatterInPart(const Node& node, OperandShapes in) {
+  const Ints sizes = UpdateSizes(node.attributes, in[0]->dims, in.back()->dims);
+  return absl::c_any_of(node.attributes[kIndexedAxes],
+                        [&](int64_t axis) { return sizes[axis] > 1; });
+}
+
 void AddScatterOp(std::vector<Op>& ops) {
   std::vector<Field> fields = IndexingFields(1, 2);
   fields.push_back(FlagField("unique indices"));
@@ -186,7 +203,7 @@ void AddScatterOp(std::vector<Op>& ops) {
                     {"to_apply", Syntax::kBody}},
        .bodies = 1,
        .infer = InferScatter,
-       .evaluate = EvaluateScatter,
+       .evaluate = EvaluateScatter<true>,
        .generate = GenerateScatter,
        .weight = 24,
        .link_axes = LinkScatter});

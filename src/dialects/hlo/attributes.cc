@@ -249,13 +249,4 @@ void AppendAttribute(const Spelling& spelling, const Node& node,
   }
 }
 
-bool IsAnnotation(absl::string_view key) {
-  static constexpr std::array<absl::string_view, 12> kKeys = {
-      "metadata",     "backend_config",        "frontend_attributes",
-      "sharding",     "control-predecessors",  "statistics",
-      "origin",       "parameter_replication", "output_to_operand_aliasing",
-      "is_composite", "operand_precision",     "result_accuracy"};
-  return absl::c_linear_search(kKeys, key);
-}
-
 }  // namespace misfold

@@ -13,9 +13,6 @@ void ReadAttribute(Scanner& scanner, const Spelling& spelling, Node& node);
 void AppendAttribute(const Spelling& spelling, const Node& node,
                      std::string& text);
 
-// Whether an attribute cannot affect values, such as `metadata`.
-bool IsAnnotation(absl::string_view key);
-
 }  // namespace misfold
 
 #endif  // MISFOLD_DIALECTS_HLO_ATTRIBUTES_H_

@@ -1,9 +1,11 @@
 #include "dialects/hlo/dialect.h"
 
+#include "dialects/hlo/dump.h"
 #include "dialects/hlo/pasted.h"
 #include "dialects/hlo/printer.h"
 #include "dialects/hlo/reader.h"
 #include "dialects/list.h"
+#include "dialects/properties.h"
 
 namespace misfold {
 namespace {
@@ -23,22 +25,27 @@ absl::StatusOr<Model> ReadHlo(GraphBytes file) {
   return model;
 }
 
+absl::StatusOr<std::string> WriteHlo(const Graph& graph) {
+  const std::string* text =
+      &DialectOf(graph) == &HloDialect() ? FileText(graph) : nullptr;
+  return text != nullptr ? *text : PrintHlo(graph);
+}
+
 }  // namespace
 
 const Dialect& HloDialect() {
-  static const Dialect* const dialect = new Dialect{
-      .name = "hlo",
-      .title = "HLO",
-      .one_graph = "HLO",
-      .extensions = {".hlo"},
-      .field = "graph",
-      .ops = Ops,
-      .has_core_ops = true,
-      .search = kCoreProfile,
-      .read = ReadHlo,
-      .write = [](const Graph& graph) -> absl::StatusOr<std::string> {
-        return PrintHlo(graph);
-      }};
+  static const Dialect* const dialect =
+      new Dialect{.name = "hlo",
+                  .title = "HLO",
+                  .one_graph = "HLO",
+                  .extensions = {".hlo"},
+                  .field = "graph",
+                  .ops = Ops,
+                  .has_core_ops = true,
+                  .search = kCoreProfile,
+                  .read = ReadHlo,
+                  .write = WriteHlo,
+                  .read_dump = PassesOfXlaDump};
   return *dialect;
 }
 

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "dialects/hlo/attributes.h"
 #include "dialects/hlo/bitcast.h"
+#include "dialects/hlo/directives.h"
 #include "dialects/hlo/pasted.h"
 #include "dialects/hlo/values.h"
 #include "dialects/list.h"
@@ -22,10 +23,16 @@ struct Computation {
   int64_t inlined_ops = 0;
 };
 
+// Whether operands and attributes leave the result's shape open.
+bool NeedsStatedShape(const Op& op) {
+  return op.declares_dims || op.max_operands == 0 || op.name == "convert" ||
+         op.name == "bitcast-convert" || !op.dialect.empty();
+}
+
 class ModuleReader {
  public:
   explicit ModuleReader(const Source& source)
-      : source_(source), scanner_(source) {}
+      : source_(source), scanner_(source), directives_(source) {}
 
   absl::StatusOr<Graph> Read() && {
     ReadHeader();
@@ -59,6 +66,7 @@ class ModuleReader {
       if (dialect != nullptr && dialect->search.last_version == 0)
         entry->dialect = dialect;
     }
+    directives_.AttachTo(*entry);
     return *std::move(entry);
   }
 
@@ -108,17 +116,25 @@ class ModuleReader {
     return absl::OkStatus();
   }
 
-  void SkipAttributes() {
+  // `owner` is what has them: a module or a computation.
+  void ReadAttributesOf(absl::string_view owner) {
     while (scanner_.Accept(',')) {
-      const bool is_opset = scanner_.Name("an attribute") == "opset";
+      const size_t start = scanner_.Position();
+      const absl::string_view key = scanner_.Name("an attribute");
       scanner_.Expect('=');
-      if (is_opset) {
+      if (key == "opset") {
         opset_ =
             static_cast<int>(std::clamp<int64_t>(scanner_.Integer(), 0, 99));
       } else {
-        scanner_.SkipValue();
+        SkipAttribute(key, start, owner);
       }
     }
+  }
+
+  void SkipAttribute(absl::string_view key, size_t start,
+                     absl::string_view owner) {
+    if (!directives_.Skip(key, start, scanner_))
+      NoteMissing(start, absl::StrCat("attribute '", key, "' of ", owner));
   }
 
   // The tables of stack frames have lines such as 1 "name" and 2 {key=value}.
@@ -136,7 +152,7 @@ class ModuleReader {
   void ReadHeader() {
     if (scanner_.AcceptWord("HloModule")) {
       scanner_.Name("the module's name");
-      SkipAttributes();
+      ReadAttributesOf("a module");
     }
     SkipTables();
   }
@@ -157,7 +173,7 @@ class ModuleReader {
     do {
       ReadInstruction();
     } while (scanner_.ok() && !scanner_.Accept('}'));
-    SkipAttributes();
+    ReadAttributesOf("a computation");
     SkipTables();
     if (graph_.root == kNoNode) graph_.root = graph_.size() - 1;
     current_.inlined_ops += graph_.size();
@@ -182,7 +198,9 @@ class ModuleReader {
         graph_.size() == 0 ? "an instruction" : "an instruction or '}'");
     scanner_.Expect('=');
     Layout layout;
-    Node node{.shape = ReadShape(scanner_, &layout)};
+    const bool has_shape = !AtOp();
+    Node node{.shape = has_shape ? ReadShape(scanner_, &layout) : Shape()};
+    directives_.NoteLayout(layout, start);
     const size_t op_start = scanner_.Position();
     const absl::string_view op_name = scanner_.Name("an op");
     const bool is_bitcast = op_name == "bitcast";
@@ -190,9 +208,15 @@ class ModuleReader {
     if (node.op == nullptr) {
       scanner_.FailAt(op_start, AddOtherOp(op_name, op_start, std::move(node)));
     } else {
+      if (!has_shape && (is_bitcast || NeedsStatedShape(*node.op)))
+        scanner_.FailAt(op_start, Invalid(op_name,
+                                          " needs a shape in front of it, such "
+                                          "as f32[2,3]"));
       node.attributes = DefaultAttributes(*node.op);
       ReadArguments(node);
       ReadAttributes(node, op_start);
+      if (scanner_.ok() && !has_shape)
+        scanner_.FailAt(op_start, At(op_name, SetInferredShape(node)));
       if (!scanner_.ok()) return;
       scanner_.FailAt(op_start, is_bitcast ? AddBitcast(node, layout)
                                            : Add(std::move(node)));
@@ -206,6 +230,27 @@ class ModuleReader {
     if (is_root) graph_.root = id;
   }
 
+  // Whether "op(" comes next, and not a shape.
+  bool AtOp() {
+    const size_t start = scanner_.Position();
+    const bool is_op = !scanner_.Word().empty() && scanner_.Peek() == '(';
+    scanner_.Rewind(start);
+    return is_op;
+  }
+
+  absl::Status SetInferredShape(Node& node) const {
+    // A dot or a convolution is told its type. It is the widest operand's.
+    DType& type = node.shape.type = DType::kPred;
+    for (NodeId id : node.operands) {
+      const DType own = graph_[id].shape.type;
+      if (std::pair(IsFloat(own), BitWidth(own)) >
+          std::pair(IsFloat(type), BitWidth(type)))
+        type = own;
+    }
+    MISFOLD_ASSIGN_OR_RETURN(node.shape, InferShape(graph_, node));
+    return absl::OkStatus();
+  }
+
   absl::Status Add(Node node) {
     MISFOLD_RETURN_IF_ERROR(VerifyNode(graph_, node));
     graph_.Append(std::move(node));
@@ -214,6 +259,7 @@ class ModuleReader {
 
   absl::Status AddBitcast(const Node& node, const Layout& layout) {
     MISFOLD_REQUIRE(node.operands.size() == 1, "bitcast takes one operand");
+    directives_.NoteBitcast();
     return AppendBitcast(ops_, graph_, node.operands[0],
                          layouts_[node.operands[0]], node.shape, layout)
         .status();
@@ -276,10 +322,7 @@ class ModuleReader {
       const auto spelling = absl::c_find_if(
           spellings, [&](const Spelling& known) { return known.key == key; });
       if (spelling == spellings.end()) {
-        if (!IsAnnotation(key))
-          NoteMissing(start,
-                      absl::StrCat("attribute '", key, "' of ", node.op->name));
-        scanner_.SkipValue();
+        SkipAttribute(key, start, node.op->name);
         continue;
       }
       const uint32_t bit = 1U << (spelling - spellings.begin());
@@ -326,6 +369,7 @@ class ModuleReader {
   const OpTable& ops_ = Ops();
   const Source& source_;
   Scanner scanner_;
+  HloDirectives directives_;
   absl::flat_hash_set<std::string> noted_;
   std::vector<std::string> missing_;
   // Stated by a graph of ONNX ops that misfold wrote as text.

@@ -1,5 +1,6 @@
 #include "dialects/hlo/values.h"
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "support/status.h"
 #include "value/limits.h"
@@ -21,7 +22,10 @@ void ReadLayout(Scanner& scanner, Layout& layout) {
     layout.minor_to_major->push_back(scanner.Integer());
     scanner.Accept(',');
   }
+  layout.is_default &=
+      absl::c_is_sorted(*layout.minor_to_major, std::greater<>());
   if (scanner.Accept('}')) return;
+  layout.is_default = false;
   layout.tiled = scanner.Accept(":T");
   scanner.Rewind(start);
   scanner.SkipValue();

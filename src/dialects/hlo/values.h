@@ -15,6 +15,8 @@ struct Layout {
   // Absent for row-major.
   std::optional<Ints> minor_to_major;
   bool tiled = false;
+  // Whether every array that was read with it is row-major, and no more.
+  bool is_default = true;
 };
 
 // Whether a shape comes next, and not a name.

@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "dialects/mlir/writer.h"
 #include "support/status.h"
 #include "value/limits.h"
 
@@ -90,8 +91,7 @@ void AttributeReader::ReadTensorType(Type& type) {
   if (element.kind != Type::Kind::kNamed)
     lexer_.FailAt(start, Invalid("a tensor cannot hold this type"));
   type.name = std::move(element.name);
-  // An encoding, such as bounds or sparsity, does not change the values.
-  if (lexer_.Accept(',')) ReadAttribute();
+  if (lexer_.Accept(',')) type.encoding = AttributeText(ReadAttribute());
   lexer_.Expect('>');
 }
 

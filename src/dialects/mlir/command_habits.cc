@@ -12,22 +12,6 @@
 namespace misfold::mlir {
 namespace {
 
-using SymbolVisitor = std::function<void(std::string&)>;
-
-// Visits each symbol that the operation defines or uses.
-void ForEachSymbol(Operation& operation, const SymbolVisitor& visit) {
-  for (auto* list : {&operation.properties, &operation.attributes}) {
-    for (Attribute& attribute : *list) {
-      if (attribute.kind == Attribute::Kind::kSymbol ||
-          attribute.name == "sym_name")
-        visit(attribute.text);
-    }
-  }
-  for (Region& region : operation.regions) {
-    for (Operation& inner : region.operations) ForEachSymbol(inner, visit);
-  }
-}
-
 std::string NumberedSymbol(absl::string_view symbol, size_t number) {
   return absl::StrCat(symbol, "_", number);
 }
@@ -46,30 +30,16 @@ absl::StatusOr<std::string> JoinModules(absl::Span<const std::string> graphs) {
   return ModuleText(functions);
 }
 
-// The function `entry` as @main, and all that it calls.
-absl::StatusOr<std::string> ModuleAround(const Module& module,
-                                         const std::string& entry) {
-  std::vector<Operation> functions;
-  std::vector<std::string> wanted = {entry};
-  for (size_t i = 0; i < wanted.size(); ++i) {
-    const Operation* function = module.FindFunction(wanted[i]);
-    MISFOLD_REQUIRE(function != nullptr, "@", wanted[i], " is gone");
-    ForEachSymbol(functions.emplace_back(*function), [&](std::string& symbol) {
-      if (!absl::c_linear_search(wanted, symbol)) wanted.push_back(symbol);
-      if (symbol == entry) symbol = "main";
-    });
-  }
-  return ModuleText(functions);
-}
-
 absl::StatusOr<std::vector<std::string>> SplitModule(std::string text,
                                                      size_t count) {
   MISFOLD_ASSIGN_OR_RETURN(const Module module,
                            ReadModule(std::move(text), "optimized"));
   std::vector<std::string> graphs(count);
   for (size_t i = 0; i < count; ++i) {
-    MISFOLD_ASSIGN_OR_RETURN(graphs[i],
-                             ModuleAround(module, NumberedSymbol("main", i)));
+    MISFOLD_ASSIGN_OR_RETURN(
+        const std::vector<Operation> functions,
+        FunctionsAround(module, NumberedSymbol("main", i)));
+    graphs[i] = ModuleText(functions);
   }
   return graphs;
 }

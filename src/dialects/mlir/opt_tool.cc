@@ -29,14 +29,16 @@ std::vector<std::string> OptTools() {
 
 // Returns Unavailable if the tool is missing, or lacks a dialect of the text.
 absl::StatusOr<std::string> AskTool(const std::string& tool, const Path& in,
-                                    absl::string_view name) {
+                                    absl::string_view name, bool has_shardy) {
   const Path out = in.parent_path() / "generic.mlir";
   ProcessGroup group;
   OutputLog log;
+  std::vector<std::string> command = {tool, "--mlir-print-op-generic", in, "-o",
+                                      out};
+  if (has_shardy) command.emplace_back("--allow-unregistered-dialect");
   MISFOLD_ASSIGN_OR_RETURN(
       const pid_t process,
-      group.Spawn({tool, "--mlir-print-op-generic", in, "-o", out},
-                  {log.descriptor(), log.descriptor()}));
+      group.Spawn(command, {log.descriptor(), log.descriptor()}));
   const std::optional<int> status = WaitFor(process, absl::Minutes(5));
   MISFOLD_LIMIT(status, name, ": ", tool, " did not read it in five minutes");
   if (*status == 0) return ReadFile(out);
@@ -62,7 +64,8 @@ absl::StatusOr<std::string> PrintGenericForm(absl::string_view text,
   MISFOLD_RETURN_IF_ERROR(WriteFile(in, text, /*durable=*/false));
   absl::Status refusal;
   for (const std::string& tool : OptTools()) {
-    absl::StatusOr<std::string> generic = AskTool(tool, in, name);
+    absl::StatusOr<std::string> generic =
+        AskTool(tool, in, name, absl::StrContains(text, "#sdy."));
     if (generic.ok()) return generic;
     if (!absl::IsUnavailable(generic.status()))
       refusal.Update(generic.status());

@@ -1,11 +1,13 @@
 #include "dialects/mlir/reader.h"
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/cord.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "dialects/mlir/attribute_reader.h"
 #include "dialects/mlir/opt_tool.h"
+#include "dialects/mlir/shardy.h"
 #include "dialects/mlir/writer.h"
 #include "support/status.h"
 
@@ -36,6 +38,8 @@ class OperationReader {
     while (module.operations.size() == 1 &&
            module.operations[0].name == "builtin.module" &&
            module.operations[0].regions.size() == 1) {
+      absl::c_move(module.operations[0].attributes,
+                   std::back_inserter(module.attributes));
       Region body = std::move(module.operations[0].regions[0]);
       module.operations = std::move(body.operations);
     }
@@ -106,16 +110,25 @@ class OperationReader {
     }
   }
 
-  // After the '('.
-  void ReadArguments(Region& region) {
+  // What may follow an argument or a result of a function.
+  Attribute ReadOptionalDictionary() {
+    Attribute dictionary = {.kind = Attribute::Kind::kDictionary};
+    if (lexer_.Peek() == '{') dictionary.items = attributes_.ReadDictionary();
+    return dictionary;
+  }
+
+  // After the '('. Gives the attributes of each.
+  std::vector<Attribute> ReadArguments(Region& region) {
+    std::vector<Attribute> dictionaries;
     lexer_.ItemsUntil(')', [&] {
       const Named named = ReadValueName();
       lexer_.Expect(':');
       region.arguments.push_back({.type = attributes_.ReadType()});
-      if (lexer_.Peek() == '{') attributes_.ReadDictionary();
+      dictionaries.push_back(ReadOptionalDictionary());
       attributes_.SkipLocation();
       Define(named, &region.arguments.back());
     });
+    return dictionaries;
   }
 
   void ReadBody(Region& region) {
@@ -249,20 +262,26 @@ class OperationReader {
     std::string symbol = attributes_.ReadSymbol();
     Type type = {.kind = Type::Kind::kFunction};
     Region& body = operation.regions.emplace_back();
-    const auto read_types = [&](std::vector<Type>& types) {
+    Attribute of_arguments = {.kind = Kind::kList, .name = "arg_attrs"};
+    Attribute of_results = {.kind = Kind::kList, .name = "res_attrs"};
+    const auto read_types = [&](std::vector<Type>& types, Attribute& list) {
       lexer_.ItemsUntil(')', [&] {
         types.push_back(attributes_.ReadType());
-        if (lexer_.Peek() == '{') attributes_.ReadDictionary();
+        list.items.push_back(ReadOptionalDictionary());
       });
     };
     InScope(operation, [&] {
       lexer_.Expect('(');
       // A declaration's arguments have no names.
-      lexer_.Peek() == '%' ? ReadArguments(body) : read_types(type.parts);
+      if (lexer_.Peek() == '%') {
+        of_arguments.items = ReadArguments(body);
+      } else {
+        read_types(type.parts, of_arguments);
+      }
       for (const Value& argument : body.arguments)
         type.parts.push_back(argument.type);
       if (lexer_.Accept("->"))
-        lexer_.Accept('(') ? read_types(type.results)
+        lexer_.Accept('(') ? read_types(type.results, of_results)
                            : type.results.push_back(attributes_.ReadType());
       if (lexer_.AcceptWord("attributes"))
         operation.attributes = attributes_.ReadDictionary();
@@ -271,6 +290,15 @@ class OperationReader {
     operation.properties = {
         {.kind = Kind::kType, .name = "function_type", .type = std::move(type)},
         {.kind = Kind::kString, .name = "sym_name", .text = std::move(symbol)}};
+    // In MLIR's own order, which is by name.
+    for (const auto& [list, position] :
+         {std::pair(&of_results, 1), std::pair(&of_arguments, 0)}) {
+      if (absl::c_any_of(list->items, [](const Attribute& dictionary) {
+            return !dictionary.items.empty();
+          }))
+        operation.properties.insert(operation.properties.begin() + position,
+                                    std::move(*list));
+    }
     if (!visibility.empty())
       operation.properties.push_back({.kind = Kind::kString,
                                       .name = "sym_visibility",
@@ -364,7 +392,8 @@ bool IsCustomSyntax(const absl::Status& status) {
 
 absl::StatusOr<Module> ReadModule(std::string text, std::string name) {
   std::string obstacle = absl::StrCat(name, ": it is MLIR bytecode");
-  if (!absl::StartsWith(text, kBytecodeMagic)) {
+  if (!IsBytecode(text)) {
+    text = WithShardyOpsInGenericForm(std::move(text));
     absl::StatusOr<Module> module = ParseGenericForm(text, name);
     if (!IsCustomSyntax(module.status())) return module;
     obstacle = std::string(module.status().message());
@@ -379,7 +408,14 @@ absl::StatusOr<Module> ReadModule(std::string text, std::string name) {
                           std::move(name) + " (in generic form)");
 }
 
+bool IsBytecode(absl::string_view bytes) {
+  return absl::StartsWith(bytes, kBytecodeMagic);
+}
+
 bool HasOpsOf(absl::string_view dialect, absl::string_view text) {
+  // Its table of strings has the name of each dialect.
+  if (IsBytecode(text))
+    return absl::StrContains(text, std::string(dialect) + '\0');
   const std::string prefix = absl::StrCat(dialect, ".");
   size_t line_start = 0;
   size_t searched = 0;

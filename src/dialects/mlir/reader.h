@@ -21,7 +21,9 @@ bool IsCustomSyntax(const absl::Status& status);
 // opt_tool.h). If there is none, the error is Unimplemented.
 absl::StatusOr<Module> ReadModule(std::string text, std::string name);
 
-// Whether the text has an op of a dialect such as "tosa", in either syntax.
+bool IsBytecode(absl::string_view bytes);
+
+// Whether the text has an op of a dialect such as "tosa", in any syntax.
 // Dialects share the extension .mlir, and this tells their files apart.
 bool HasOpsOf(absl::string_view dialect, absl::string_view text);
 

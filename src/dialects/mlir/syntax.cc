@@ -1,28 +1,36 @@
 #include "dialects/mlir/syntax.h"
 
+#include "absl/algorithm/container.h"
 #include "support/source.h"
 #include "support/status.h"
 
 namespace misfold::mlir {
 namespace {
 
-bool IsPublicFunction(const Operation& operation) {
-  const Attribute* visibility = operation.Find("sym_visibility");
-  return operation.name == "func.func" &&
-         (visibility == nullptr || visibility->text == "public");
+bool HasBody(const Operation& function) {
+  return function.regions.size() == 1 &&
+         !function.regions[0].operations.empty();
+}
+
+bool IsPublic(const Operation& function) {
+  const Attribute* visibility = function.Find("sym_visibility");
+  return visibility == nullptr || visibility->text == "public";
 }
 
 }  // namespace
 
 bool Type::operator==(const Type& other) const {
   return kind == other.kind && name == other.name && dims == other.dims &&
-         parts == other.parts && results == other.results;
+         parts == other.parts && results == other.results &&
+         encoding == other.encoding;
 }
 
 const Attribute* Operation::Find(absl::string_view key) const {
   for (const auto* list : {&properties, &attributes}) {
     for (const Attribute& attribute : *list) {
-      if (attribute.name == key) return &attribute;
+      if (attribute.name != key) continue;
+      attribute.was_found = true;
+      return &attribute;
     }
   }
   return nullptr;
@@ -41,33 +49,75 @@ const Operation* Module::FindFunction(absl::string_view symbol) const {
   return nullptr;
 }
 
-absl::StatusOr<const Operation*> Module::EntryFunction() const {
-  const Operation* entry = FindFunction("main");
-  if (entry == nullptr) {
-    for (const Operation& operation : operations) {
-      if (operations.size() > 1 ? !IsPublicFunction(operation)
-                                : operation.name != "func.func")
-        continue;
-      if (entry != nullptr)
-        return ErrorAt(
-            operation,
-            Invalid("@", SymbolOf(*entry), " and @", SymbolOf(operation),
-                    " are both public; name one of them @main, or "
-                    "keep one to a file"));
-      entry = &operation;
-    }
+std::vector<const Operation*> Module::PublicFunctions() const {
+  std::vector<const Operation*> all;
+  std::vector<const Operation*> exposed;
+  for (const Operation& operation : operations) {
+    if (operation.name != "func.func" || !HasBody(operation)) continue;
+    all.push_back(&operation);
+    if (IsPublic(operation) || SymbolOf(operation) == "main")
+      exposed.push_back(&operation);
   }
-  MISFOLD_REQUIRE(entry != nullptr, name, ": there is no public func.func");
-  if (entry->regions.size() != 1 || entry->regions[0].operations.empty() ||
-      entry->regions[0].operations.back().name != "func.return")
-    return ErrorAt(*entry, Invalid("@", SymbolOf(*entry),
-                                   " needs a body that ends with func.return"));
-  return entry;
+  absl::c_stable_partition(exposed, [](const Operation* function) {
+    return SymbolOf(*function) == "main";
+  });
+  return exposed.empty() ? all : exposed;
+}
+
+absl::StatusOr<const Operation*> Module::EntryFunction() const {
+  const Operation* function = FindFunction(entry);
+  if (function == nullptr) {
+    const std::vector<const Operation*> exposed = PublicFunctions();
+    MISFOLD_REQUIRE(!exposed.empty(), name, ": there is no public func.func");
+    function = exposed[0];
+    if (exposed.size() > 1)
+      return ErrorAt(
+          *exposed[1],
+          Invalid("@", SymbolOf(*function), " and @", SymbolOf(*exposed[1]),
+                  " are both public, and neither is @", entry));
+  }
+  if (!HasBody(*function) ||
+      function->regions[0].operations.back().name != "func.return")
+    return ErrorAt(*function,
+                   Invalid("@", SymbolOf(*function),
+                           " needs a body that ends with func.return"));
+  return function;
 }
 
 absl::string_view SymbolOf(const Operation& operation) {
   const Attribute* symbol = operation.Find("sym_name");
   return symbol != nullptr ? absl::string_view(symbol->text) : "";
+}
+
+void ForEachSymbol(Operation& operation,
+                   absl::FunctionRef<void(std::string&)> visit) {
+  for (auto* list : {&operation.properties, &operation.attributes}) {
+    for (Attribute& attribute : *list) {
+      if (attribute.kind == Attribute::Kind::kSymbol ||
+          attribute.name == "sym_name")
+        visit(attribute.text);
+    }
+  }
+  for (Region& region : operation.regions) {
+    for (Operation& inner : region.operations) ForEachSymbol(inner, visit);
+  }
+}
+
+absl::StatusOr<std::vector<Operation>> FunctionsAround(
+    const Module& module, const std::string& entry) {
+  std::vector<Operation> functions;
+  std::vector<std::string> wanted = {entry};
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    const Operation* function = module.FindFunction(wanted[i]);
+    MISFOLD_REQUIRE(function != nullptr, "@", wanted[i], " is gone");
+    ForEachSymbol(functions.emplace_back(*function), [&](std::string& symbol) {
+      if (!absl::c_linear_search(wanted, symbol)) wanted.push_back(symbol);
+      // The two swap names, since the entry may call `main`.
+      if (symbol == entry || symbol == "main")
+        symbol = symbol == entry ? "main" : entry;
+    });
+  }
+  return functions;
 }
 
 Operation MakeFunction(std::string symbol, Region body, bool is_public) {

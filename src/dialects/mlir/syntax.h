@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "value/shape.h"
 
@@ -35,6 +36,8 @@ struct Type {
   // The parts of a tuple, or the inputs of a function.
   std::vector<Type> parts;
   std::vector<Type> results;
+  // Of a tensor, as it is written: its sparsity or its bounds.
+  std::string encoding;
 };
 
 struct Attribute {
@@ -57,6 +60,8 @@ struct Attribute {
   std::string text;
   Type type;
   std::vector<Attribute> items;
+  // Set by Operation::Find. What no reader has looked at is not in its graph.
+  mutable bool was_found = false;
 };
 
 // A result or a block argument, where it is defined or used. In a module that
@@ -97,7 +102,10 @@ struct Module {
                        const absl::Status& error) const;
   // The func.func of that name, or null.
   const Operation* FindFunction(absl::string_view symbol) const;
-  // The function that the file is about: `main`, or else its only public one.
+  // The functions with a body that callers can run, with `main` first. If none
+  // is public, all count.
+  std::vector<const Operation*> PublicFunctions() const;
+  // The function that the file is about: `entry`, or else its only public one.
   // It has one region, which ends with func.return.
   absl::StatusOr<const Operation*> EntryFunction() const;
 
@@ -105,12 +113,23 @@ struct Module {
   std::string text;
   // What the outermost builtin.module holds.
   std::vector<Operation> operations;
+  // Those of that module, and of any around it.
+  std::vector<Attribute> attributes;
+  std::string entry = "main";
   // One more than the largest id of a value.
   int value_count = 0;
 };
 
 // The name that an operation such as func.func defines. Empty if it has none.
 absl::string_view SymbolOf(const Operation& operation);
+
+// Visits each symbol that the operation defines or uses.
+void ForEachSymbol(Operation& operation,
+                   absl::FunctionRef<void(std::string&)> visit);
+
+// Copies of the function `entry`, renamed to `main`, and of all that it calls.
+absl::StatusOr<std::vector<Operation>> FunctionsAround(
+    const Module& module, const std::string& entry);
 
 // A func.func. Its type is taken from the arguments of `body`, and from the
 // func.return that ends it.

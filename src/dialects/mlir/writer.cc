@@ -24,7 +24,9 @@ class Writer {
         for (int64_t size : type.dims)
           size == kDynamic ? absl::StrAppend(&text_, "?x")
                            : absl::StrAppend(&text_, size, "x");
-        return absl::StrAppend(&text_, type.name, ">");
+        return absl::StrAppend(&text_, type.name,
+                               type.encoding.empty() ? "" : ", ", type.encoding,
+                               ">");
       case Type::Kind::kTuple:
         return List("tuple<", type.parts, ">");
       case Type::Kind::kFunction:

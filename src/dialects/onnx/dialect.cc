@@ -4,10 +4,12 @@
 #include "dialects/onnx/control.h"
 #include "dialects/onnx/listing.h"
 #include "dialects/onnx/ops/families.h"
+#include "dialects/onnx/outputs.h"
 #include "dialects/onnx/random.h"
 #include "dialects/onnx/reader.h"
 #include "dialects/onnx/sizes.h"
 #include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/traversal.h"
 #include "dialects/onnx/writer.h"
 
 namespace misfold {
@@ -22,20 +24,48 @@ absl::StatusOr<OnnxModel> ModelOf(GraphBytes& file) {
                            : OnnxModel::OfFile(file.path, bytes);
 }
 
+bool HasBranches(const OnnxModel& model) {
+  bool has_if = false;
+  ForEachNode(model.proto(), [&](const onnx::NodeProto& node, int /*opset*/) {
+    has_if = has_if || node.op_type() == "If";
+  });
+  return has_if;
+}
+
+// A model with another number of outputs is left to be a wrong shape.
+absl::Status CheckKeepsOutputNames(const OnnxModel& model,
+                                   const Graph& original) {
+  const std::vector<std::string> wanted = OnnxOutputNames(original);
+  const std::vector<std::string> names =
+      InOrderOf(wanted, OutputNamesOf(model.proto()));
+  if (names.size() != wanted.size() || names == wanted) return absl::OkStatus();
+  const auto [before, after] = absl::c_mismatch(wanted, names);
+  return MalformedRewriteError(
+      absl::StrCat("output ", *before, " is now named ", *after));
+}
+
 absl::StatusOr<Model> ReadModel(GraphBytes file) {
   MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, ModelOf(file));
   absl::StatusOr<std::vector<DeclaredInput>> inputs = model.AllInputs();
   MISFOLD_RETURN_IF_ERROR(At(file.name, inputs.status()));
-  const auto bind = [model, name = file.name, make_inputs = file.make_inputs](
-                        std::vector<Node> parameters) -> absl::StatusOr<Graph> {
-    absl::StatusOr<Graph> graph =
-        GraphOfUsersModel(model, std::move(parameters), make_inputs);
-    MISFOLD_RETURN_IF_ERROR(At(name, graph.status()));
-    graph->original = std::make_shared<const Graph::Original>(
-        Graph::Original{Fingerprint(*graph), model.Serialize()});
-    return graph;
+  const auto binder = [&](SizeReading reading) {
+    return [model, reading, name = file.name, make_inputs = file.make_inputs](
+               std::vector<Node> parameters) -> absl::StatusOr<Graph> {
+      absl::StatusOr<Graph> graph =
+          GraphOfUsersModel(model, std::move(parameters), make_inputs, reading);
+      MISFOLD_RETURN_IF_ERROR(At(name, graph.status()));
+      return graph;
+    };
   };
-  Model read = {.inputs = *std::move(inputs), .bind = bind};
+  Model read = {.inputs = *std::move(inputs),
+                .bind = binder(SizeReading::kFirst),
+                .bind_second_reading = binder(SizeReading::kSecond)};
+  if (HasBranches(model)) {
+    read.taken_branches =
+        [model, make_inputs = file.make_inputs](std::vector<Node> parameters) {
+          return BranchesTakenIn(model, std::move(parameters), make_inputs);
+        };
+  }
   AddSizeHints(model, read);
   return read;
 }
@@ -44,8 +74,10 @@ absl::StatusOr<Graph> ReadRewrittenModel(
     GraphBytes file, const std::vector<const Graph*>& relatives) {
   MISFOLD_ASSIGN_OR_RETURN(const OnnxModel model, ModelOf(file));
   absl::StatusOr<Graph> graph = GraphOfRewrittenModel(model, relatives);
-  // A checker passes a model whose input was renamed, but callers cannot feed
-  // it.
+  // A checker passes a model whose input or output was renamed, but callers
+  // cannot use it.
+  if (file.path.empty() && graph.ok() && CheckIsOnnx(*relatives[0]).ok())
+    MISFOLD_RETURN_IF_ERROR(CheckKeepsOutputNames(model, *relatives[0]));
   if (const auto inputs = model.Inputs();
       file.path.empty() && !graph.ok() && inputs.ok() &&
       !CheckNeedsNoOtherInput(*inputs, *relatives[0]).ok())

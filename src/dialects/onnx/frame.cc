@@ -1,5 +1,7 @@
 #include "dialects/onnx/frame.h"
 
+#include <set>
+
 #include "absl/strings/ascii.h"
 #include "dialects/list.h"
 #include "dialects/onnx/attributes.h"
@@ -7,6 +9,7 @@
 #include "interp/interpreter.h"
 #include "ir/edit.h"
 #include "ir/verifier.h"
+#include "ops/defaults.h"
 #include "ops/draws.h"
 
 namespace misfold {
@@ -172,6 +175,28 @@ absl::StatusOr<Tensor> Frame::Fold(NodeId id) {
   }
   if (by_chance_.contains(id)) reading_.chance_decides_sizes = true;
   return folded_.at(id);
+}
+
+std::vector<std::string> Frame::InputsBehind(NodeId id) const {
+  std::set<std::string> names;
+  absl::flat_hash_set<NodeId> seen = {id};
+  for (std::vector<NodeId> waiting = {id}; !waiting.empty();) {
+    const NodeId next = waiting.back();
+    waiting.pop_back();
+    const Node& node = graph_[next];
+    if (const auto source = sources_.find(next); source != sources_.end()) {
+      for (std::string& name : outer_->InputsBehind(source->second))
+        names.insert(std::move(name));
+    } else if (!is_body() && (node.op->role == Role::kParameter ||
+                              node.op->name == kUnfedDefault)) {
+      names.insert(node.name);
+    }
+    for (int64_t i = 0; i < std::ssize(node.operands); ++i) {
+      if (ReadsElements(node, i) && seen.insert(node.operands[i]).second)
+        waiting.push_back(node.operands[i]);
+    }
+  }
+  return {names.begin(), names.end()};
 }
 
 void Frame::SetResults(const NodeIds& results, NodeIds& captures) {

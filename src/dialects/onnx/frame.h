@@ -12,6 +12,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "dialects/onnx/functions.h"
 #include "dialects/onnx/random.h"
+#include "ir/dialect.h"
 
 namespace misfold {
 
@@ -29,6 +30,9 @@ struct Reading {
   bool chance_decides_sizes = false;
   // Then the model is invalid at all sizes, whichever path it takes.
   bool uses_undefined_name = false;
+  SizeReading size_reading = SizeReading::kFirst;
+  bool has_two_readings = false;
+  std::vector<TakenBranch> taken_branches;
 };
 
 class Frame {
@@ -61,6 +65,9 @@ class Frame {
   // The node's value. Each node is evaluated once. The error is
   // FailedPrecondition if it depends on what a loop gives its body.
   absl::StatusOr<Tensor> Fold(NodeId id);
+  // The names of the model's inputs whose values, and not only whose shapes,
+  // the node depends on.
+  std::vector<std::string> InputsBehind(NodeId id) const;
 
   // Ends a body, and adds the outer nodes that it needs to `captures`.
   void SetResults(const NodeIds& results, NodeIds& captures);

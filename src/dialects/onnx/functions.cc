@@ -11,11 +11,6 @@
 namespace misfold {
 namespace {
 
-// Fields that came after libonnx 1.12, by their numbers in onnx.proto.
-constexpr int kOverloadOfNode = 8;
-constexpr int kDefaultsOfFunction = 11;
-constexpr int kOverloadOfFunction = 13;
-
 // Those that have meant the same since libonnx 1.12 defined them.
 constexpr std::array<absl::string_view, 4> kStandardFunctions = {
     "Bernoulli", "BlackmanWindow", "HammingWindow", "HannWindow"};

@@ -15,6 +15,11 @@
 
 namespace misfold {
 
+// Fields that came after libonnx 1.12, by their numbers in onnx.proto.
+inline constexpr int kOverloadOfNode = 8;
+inline constexpr int kDefaultsOfFunction = 11;
+inline constexpr int kOverloadOfFunction = 13;
+
 // With its domain in front, unless that is the default one.
 std::string FullOpName(const onnx::NodeProto& node);
 

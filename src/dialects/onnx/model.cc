@@ -1,39 +1,17 @@
 #include "dialects/onnx/model.h"
 
-#include <onnx/defs/parser.h>
 #include <onnx/onnx_pb.h>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "dialects/onnx/external_data.h"
-#include "dialects/onnx/printed_text.h"
 #include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/text_parser.h"
 #include "support/source.h"
 #include "support/status.h"
-#include "value/limits.h"
 
 namespace misfold {
 namespace {
-
-// libonnx's parser does not expose its position in the text.
-class PlacedParser : public onnx::OnnxParser {
- public:
-  using OnnxParser::OnnxParser;
-  size_t offset() const { return next_ - start_; }
-};
-
-// Its parser recurses on brackets.
-int BracketDepth(absl::string_view text) {
-  int depth = 0;
-  int deepest = 0;
-  for (char c : text) {
-    depth += c == '(' || c == '{'                  ? 1
-             : (c == ')' || c == '}') && depth > 0 ? -1
-                                                   : 0;
-    deepest = std::max(deepest, depth);
-  }
-  return deepest;
-}
 
 const char* WhyNoModel(absl::string_view bytes) {
   if (bytes.empty()) return "the file is empty";
@@ -112,30 +90,8 @@ absl::StatusOr<OnnxModel> OnnxModel::Parse(absl::string_view bytes) {
 
 absl::StatusOr<OnnxModel> OnnxModel::ParseText(absl::string_view text,
                                                absl::string_view name) {
-  const Source source(name, text);
-  MISFOLD_RETURN_IF_ERROR(source.CheckIsText());
-  MISFOLD_LIMIT(BracketDepth(text) <= kMaxNesting, name,
-                ": brackets nest beyond the limit of ", kMaxNesting);
-  const ParsableText parsable = MakeParsable(source.text());
-  PlacedParser parser(parsable.text.c_str());
-  MISFOLD_REQUIRE(!parser.EndOfInput(), name, ": the file is empty");
   OnnxModel model;
-  std::string problem;
-  try {
-    onnx::Common::Status status = parser.Parse(*model.proto_);
-    while (status.IsOK() && !parser.EndOfInput())
-      status = parser.Parse(*model.proto_->add_functions());
-    // The cause follows two lines that give the place.
-    if (!status.IsOK())
-      problem =
-          status.ErrorMessage().substr(status.ErrorMessage().rfind('\n') + 1);
-  } catch (const std::exception&) {
-    problem = "this number is malformed or out of range";
-  }
-  if (!problem.empty())
-    return source.ErrorAt(std::min(parser.offset(), parsable.text.size()),
-                          Invalid(problem));
-  RestoreNames(parsable, *model.proto_);
+  MISFOLD_RETURN_IF_ERROR(ParseOnnxText(text, name, *model.proto_));
   return model;
 }
 
@@ -146,13 +102,13 @@ absl::StatusOr<OnnxModel> OnnxModel::Read(const Path& path) {
 
 absl::StatusOr<OnnxModel> OnnxModel::OfFile(const Path& path,
                                             absl::string_view bytes) {
-  if (Extension(path) == ".onnxtxt" || StartsAsOnnxText(bytes))
-    return ParseText(bytes, NameOf(path));
-  absl::StatusOr<OnnxModel> model = Parse(bytes);
-  MISFOLD_RETURN_IF_ERROR(
-      At(NameOf(path),
-         model.ok() ? LoadExternalData(path, *model->proto_->mutable_graph())
-                    : model.status()));
+  const bool is_text = Extension(path) == ".onnxtxt" || StartsAsOnnxText(bytes);
+  absl::StatusOr<OnnxModel> model =
+      is_text ? ParseText(bytes, NameOf(path)) : Parse(bytes);
+  if (!model.ok())
+    return is_text ? model.status() : At(NameOf(path), model.status());
+  MISFOLD_RETURN_IF_ERROR(At(
+      NameOf(path), LoadExternalData(path, *model->proto_->mutable_graph())));
   return model;
 }
 

@@ -5,10 +5,13 @@
 #include "absl/strings/str_join.h"
 #include "dialects/list.h"
 #include "dialects/onnx/dialect.h"
+#include "dialects/onnx/directives.h"
 #include "dialects/onnx/missing.h"
 #include "dialects/onnx/ops/schema.h"
+#include "dialects/onnx/outputs.h"
 #include "dialects/onnx/scope.h"
 #include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/validity.h"
 #include "dialects/onnx/writer.h"
 #include "ir/edit.h"
 #include "ops/defaults.h"
@@ -21,15 +24,17 @@ class ModelReader {
  public:
   ModelReader(const OnnxModel& model,
               const std::vector<const Graph*>& relatives,
-              InputMaker make_inputs)
+              InputMaker make_inputs,
+              SizeReading size_reading = SizeReading::kFirst)
       : model_(model.proto()),
         make_inputs_(std::move(make_inputs)),
         functions_(model_),
         reading_{.functions = functions_,
                  .relatives = relatives,
                  .value_of_input = [this](NodeId id) { return ValueOf(id); },
-                 .nodes_left = kMostAddedNodes +
-                               int64_t{16} * model_.graph().node_size()},
+                 .nodes_left =
+                     kMostAddedNodes + int64_t{16} * model_.graph().node_size(),
+                 .size_reading = size_reading},
         // A model with no standard op may import none.
         frame_(reading_,
                {.opset = StandardOpset(
@@ -45,7 +50,12 @@ class ModelReader {
     }
   }
 
-  absl::StatusOr<Graph> Read(std::vector<Node> parameters) && {
+  const Reading& reading() const { return reading_; }
+
+  // Call it once. Outputs that are among `output_order` get their place there.
+  absl::StatusOr<Graph> Read(
+      std::vector<Node> parameters,
+      const std::vector<std::string>& output_order = {}) {
     if (graph_.opset > kNewestOpset)
       return absl::UnimplementedError(
           absl::StrCat("misfold reads opsets up to ", kNewestOpset));
@@ -60,9 +70,9 @@ class ModelReader {
     MISFOLD_RETURN_IF_ERROR(
         WithMadeUpInputsNamed(scope.ReadNodes(model_.graph().node())));
     NodeIds outputs;
-    for (const onnx::ValueInfoProto& output : model_.graph().output()) {
-      MISFOLD_ASSIGN_OR_RETURN(outputs.emplace_back(),
-                               scope.Find(output.name()));
+    for (const std::string& name :
+         InOrderOf(output_order, OutputNamesOf(model_))) {
+      MISFOLD_ASSIGN_OR_RETURN(outputs.emplace_back(), scope.Find(name));
     }
     MISFOLD_REQUIRE(!outputs.empty(), "the model has no output");
     SetOutputs(Ops(), graph_, outputs);
@@ -77,8 +87,6 @@ class ModelReader {
   }
 
  private:
-  // Later opsets than those that are generated add only types to our ops.
-  static constexpr int kNewestOpset = 27;
   // By inlining and unrolling.
   static constexpr int64_t kMostAddedNodes = 200'000;
 
@@ -204,6 +212,45 @@ class ModelReader {
   absl::flat_hash_set<absl::string_view> inputs_;
 };
 
+// A rewrite may keep what was already wrong with the original.
+absl::Status CheckHasNoNewUnknowns(const OnnxModel& model,
+                                   const Graph& original) {
+  std::map<std::string, std::string> faults =
+      UnknownOpsAndAttributes(model.proto());
+  if (faults.empty()) return absl::OkStatus();
+  if (const absl::StatusOr<OnnxModel> before =
+          OnnxModel::Parse(WriteOnnx(original).value_or(""));
+      before.ok()) {
+    for (const auto& [fault, place] : UnknownOpsAndAttributes(before->proto()))
+      faults.erase(fault);
+  }
+  return faults.empty()
+             ? absl::OkStatus()
+             : Invalid(faults.begin()->second, ": ", faults.begin()->first);
+}
+
+// It is read as the original was. If that had only one reading, the first that
+// gives the original's shapes is taken.
+absl::StatusOr<Graph> ReadLikeOriginal(
+    const OnnxModel& model, const std::vector<Node>& parameters,
+    const std::vector<const Graph*>& relatives) {
+  const Graph& original = *relatives[0];
+  const SizeReading reading = original.original != nullptr
+                                  ? original.original->reading
+                                  : SizeReading::kOnly;
+  const std::vector<std::string> order =
+      model.proto().graph().output_size() > 1 && CheckIsOnnx(original).ok()
+          ? OnnxOutputNames(original)
+          : std::vector<std::string>();
+  ModelReader reader(model, relatives, nullptr, reading);
+  absl::StatusOr<Graph> graph = reader.Read(parameters, order);
+  if (reading != SizeReading::kOnly || !reader.reading().has_two_readings ||
+      (graph.ok() && graph->result_shape() == original.result_shape()))
+    return graph;
+  return ModelReader(model, relatives, nullptr, SizeReading::kSecond)
+      .Read(parameters, order);
+}
+
 }  // namespace
 
 absl::StatusOr<Graph> GraphOfModel(const OnnxModel& model,
@@ -214,9 +261,35 @@ absl::StatusOr<Graph> GraphOfModel(const OnnxModel& model,
 
 absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
                                         std::vector<Node> parameters,
-                                        InputMaker make_inputs) {
-  return ModelReader(model, {}, std::move(make_inputs))
-      .Read(std::move(parameters));
+                                        const InputMaker& make_inputs,
+                                        SizeReading reading) {
+  MISFOLD_RETURN_IF_ERROR(CheckIsUnambiguous(model.proto()));
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Directive> directives,
+                           DirectivesOfModel(model.proto()));
+  const std::vector<const Graph*> no_relatives;
+  ModelReader reader(model, no_relatives, make_inputs, reading);
+  absl::StatusOr<Graph> graph = reader.Read(parameters);
+  const bool has_two_readings = reader.reading().has_two_readings;
+  if (!graph.ok() && has_two_readings && reading == SizeReading::kFirst)
+    return GraphOfUsersModel(model, std::move(parameters), make_inputs,
+                             SizeReading::kSecond);
+  MISFOLD_RETURN_IF_ERROR(graph.status());
+  graph->original = std::make_shared<const Graph::Original>(Graph::Original{
+      .fingerprint = Fingerprint(*graph),
+      .bytes = model.Serialize(),
+      .directives = std::move(directives),
+      .output_names = OutputNamesOf(model.proto()),
+      .reading = has_two_readings ? reading : SizeReading::kOnly});
+  return graph;
+}
+
+std::vector<TakenBranch> BranchesTakenIn(const OnnxModel& model,
+                                         std::vector<Node> parameters,
+                                         InputMaker make_inputs) {
+  const std::vector<const Graph*> no_relatives;
+  ModelReader reader(model, no_relatives, std::move(make_inputs));
+  reader.Read(std::move(parameters)).IgnoreError();
+  return reader.reading().taken_branches;
 }
 
 absl::Status CheckNeedsNoOtherInput(const std::vector<DeclaredInput>& inputs,
@@ -237,6 +310,10 @@ absl::Status CheckNeedsNoOtherInput(const std::vector<DeclaredInput>& inputs,
 absl::StatusOr<Graph> GraphOfRewrittenModel(
     const OnnxModel& model, const std::vector<const Graph*>& relatives) {
   const Graph& original = *relatives[0];
+  absl::Status validity = CheckIsUnambiguous(model.proto());
+  validity.Update(CheckHasNoNewUnknowns(model, original));
+  if (!validity.ok()) return MalformedRewriteError(validity.message());
+  MISFOLD_RETURN_IF_ERROR(DirectivesOfModel(model.proto()).status());
   const std::vector<std::string> names = OnnxNames(original);
   std::vector<Node> parameters;
   for (NodeId id : Parameters(original))
@@ -252,8 +329,8 @@ absl::StatusOr<Graph> GraphOfRewrittenModel(
                     " lost its default");
   }
   MISFOLD_RETURN_IF_ERROR(CheckNeedsNoOtherInput(inputs, original));
-  MISFOLD_ASSIGN_OR_RETURN(
-      Graph graph, GraphOfModel(model, std::move(parameters), relatives));
+  MISFOLD_ASSIGN_OR_RETURN(Graph graph,
+                           ReadLikeOriginal(model, parameters, relatives));
   MISFOLD_RETURN_IF_ERROR(MatchDraws(original, graph));
   return graph;
 }

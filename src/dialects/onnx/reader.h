@@ -24,10 +24,16 @@ absl::StatusOr<Graph> GraphOfModel(
     const std::vector<const Graph*>& relatives = {});
 
 // The same, and an input that decides a shape and has no value gets one from
-// `make_inputs`, if that is set.
-absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
-                                        std::vector<Node> parameters,
-                                        InputMaker make_inputs);
+// `make_inputs`, if that is set. The graph has the model as its `original`. If
+// the model is invalid in the first reading of its sizes, it gets the second.
+absl::StatusOr<Graph> GraphOfUsersModel(
+    const OnnxModel& model, std::vector<Node> parameters,
+    const InputMaker& make_inputs, SizeReading reading = SizeReading::kFirst);
+
+// See Model::taken_branches.
+std::vector<TakenBranch> BranchesTakenIn(const OnnxModel& model,
+                                         std::vector<Node> parameters,
+                                         InputMaker make_inputs);
 
 // `inputs` are those that a rewritten model must be fed.
 absl::Status CheckNeedsNoOtherInput(const std::vector<DeclaredInput>& inputs,
@@ -35,6 +41,7 @@ absl::Status CheckNeedsNoOtherInput(const std::vector<DeclaredInput>& inputs,
 
 // Reads a model that is a rewrite of the first of `relatives`, and so has its
 // inputs. An input that it dropped is still a parameter, which nothing uses.
+// Its outputs are put in the order that their names have in the original.
 absl::StatusOr<Graph> GraphOfRewrittenModel(
     const OnnxModel& model, const std::vector<const Graph*>& relatives);
 

@@ -3,6 +3,7 @@
 #include "dialects/list.h"
 #include "dialects/onnx/attributes.h"
 #include "dialects/onnx/folded_ops.h"
+#include "dialects/onnx/ops/resize.h"
 #include "dialects/onnx/ops/schema.h"
 #include "dialects/onnx/opsets.h"
 #include "dialects/onnx/subgraphs.h"
@@ -99,13 +100,13 @@ absl::Status Scope::ReadNodes(const ProtoNodes& nodes) {
   MISFOLD_LIMIT(depth_ <= kMaxNesting,
                 "subgraphs and functions nest beyond the limit of ",
                 kMaxNesting);
-  for (const onnx::NodeProto& node : nodes) {
-    const absl::Status status = ReadNode(node);
+  for (const onnx::NodeProto* node : InOrderOfUse(nodes)) {
+    const absl::Status status = ReadNode(*node);
     // A limit is about the whole model, and one place is enough for it.
     if (!status.ok())
       return depth_ > 0 && absl::IsResourceExhausted(status)
                  ? status
-                 : At(PlaceOfNode(node), status);
+                 : At(PlaceOfNode(*node), status);
   }
   return absl::OkStatus();
 }
@@ -256,6 +257,10 @@ absl::StatusOr<NodeIds> Scope::ReadOperation(const onnx::NodeProto& proto,
   MISFOLD_RETURN_IF_ERROR(ReadInputs(proto, node));
   if (IsDraw(node)) return AddDraw(proto, std::move(node));
   CountAxesFromStart(frame_.shape(node.operands[0]).rank(), node);
+  const SizeReading reading = frame_.reading().size_reading;
+  if (onnx_ops::SettleResizedLengths(frame_.shape(node.operands[0]),
+                                     reading == SizeReading::kSecond, node))
+    frame_.reading().has_two_readings = true;
   const int outputs = UsedOutputs(proto);
   if (!SetOwnField(kOutputCount, {outputs}, node) && outputs > 1)
     return absl::UnimplementedError("misfold has only its first output");

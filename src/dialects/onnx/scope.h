@@ -8,10 +8,9 @@
 #include <onnx/onnx_pb.h>
 
 #include "dialects/onnx/frame.h"
+#include "dialects/onnx/traversal.h"
 
 namespace misfold {
-
-using ProtoNodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;
 
 // Where an error is: "Conv that gives y".
 std::string PlaceOfNode(const onnx::NodeProto& node);

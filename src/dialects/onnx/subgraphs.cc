@@ -67,8 +67,14 @@ class ControlFlowReader {
     Node node = node_;
     absl::c_copy_if(inputs_, std::back_inserter(node.operands),
                     [](NodeId id) { return id != kNoNode; });
-    MISFOLD_ASSIGN_OR_RETURN(node, WithBodies(std::move(node), parameters));
-    return scope_.AddWithOutputs(std::move(node));
+    std::vector<TakenBranch>& taken = frame_.reading().taken_branches;
+    const size_t taken_before = taken.size();
+    absl::StatusOr<Node> whole = WithBodies(std::move(node), parameters);
+    absl::StatusOr<NodeIds> outputs =
+        whole.ok() ? scope_.AddWithOutputs(*std::move(whole)) : whole.status();
+    // These bodies are abandoned, and the branches within them too.
+    if (!outputs.ok()) taken.resize(taken_before);
+    return outputs;
   }
 
   absl::StatusOr<int64_t> Number(NodeId id, DType type) {
@@ -89,6 +95,10 @@ class ControlFlowReader {
     if (IsSettled(whole)) return whole;
     MISFOLD_ASSIGN_OR_RETURN(const int64_t holds,
                              Number(inputs_[0], DType::kPred));
+    if (std::vector<std::string> inputs = frame_.InputsBehind(inputs_[0]);
+        !inputs.empty())
+      frame_.reading().taken_branches.push_back(
+          {PlaceOfNode(proto_), holds != 0, std::move(inputs)});
     return scope_.ReadSubgraph(*subgraphs_[holds != 0 ? 0 : 1], frame_, {});
   }
 

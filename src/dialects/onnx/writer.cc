@@ -8,6 +8,7 @@
 #include "dialects/onnx/control.h"
 #include "dialects/onnx/ops/schema.h"
 #include "dialects/onnx/opsets.h"
+#include "dialects/onnx/outputs.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "ir/verifier.h"
 #include "ops/defaults.h"
@@ -413,7 +414,7 @@ class GraphWriter {
   onnx::GraphProto& out_;
 };
 
-std::string SerializedModel(const Graph& graph) {
+onnx::ModelProto ModelOfGraph(const Graph& graph) {
   const int opset = NeededOpset(graph);
   ModelInProgress model = {.opset = opset};
   model.proto.set_ir_version(opset <= 18   ? 8
@@ -423,7 +424,7 @@ std::string SerializedModel(const Graph& graph) {
   if (absl::c_any_of(graph.nodes, IsOpenInput))
     model.proto.set_producer_name(std::string(kWriterOfOpenModels));
   GraphWriter(graph, model, *model.proto.mutable_graph()).WriteMain();
-  return model.proto.SerializeAsString();
+  return std::move(model.proto);
 }
 
 bool HasOnlyOnnxOps(const Graph& graph) {
@@ -465,13 +466,30 @@ std::vector<std::string> OnnxInputNames(const Graph& graph) {
   return names;
 }
 
+std::vector<std::string> OnnxOutputNames(const Graph& graph) {
+  if (graph.original != nullptr &&
+      graph.original->fingerprint == Fingerprint(graph))
+    return graph.original->output_names;
+  // Most outputs have the name of their node, and writing all costs more.
+  const std::vector<std::string> all = OnnxNames(graph);
+  std::vector<std::string> names;
+  for (NodeId id : Outputs(graph)) {
+    const Node& node = graph[id];
+    if (node.op->schema == nullptr || node.op->role != Role::kOperation ||
+        node.shape.is_tuple() || absl::c_linear_search(names, all[id]))
+      return OutputNamesOf(ModelOfGraph(graph));
+    names.push_back(all[id]);
+  }
+  return names;
+}
+
 absl::StatusOr<std::string> WriteOnnx(const Graph& graph) {
   MISFOLD_RETURN_IF_ERROR(CheckIsOnnx(graph));
   if (graph.original != nullptr &&
       graph.original->fingerprint == Fingerprint(graph))
     return graph.original->bytes;
   MISFOLD_RETURN_IF_ERROR(CheckOneOpsetSuffices(graph));
-  return SerializedModel(graph);
+  return ModelOfGraph(graph).SerializeAsString();
 }
 
 }  // namespace misfold

@@ -21,6 +21,8 @@ absl::Status CheckIsOnnx(const Graph& graph);
 std::vector<std::string> OnnxNames(const Graph& graph);
 // The same for the parameters, by number.
 std::vector<std::string> OnnxInputNames(const Graph& graph);
+// What it calls its outputs.
+std::vector<std::string> OnnxOutputNames(const Graph& graph);
 
 // A serialized model, of the graph's opset or the first that has all of its
 // nodes. For a graph that has not been edited, it returns the bytes of the

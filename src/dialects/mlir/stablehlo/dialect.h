@@ -9,6 +9,9 @@ namespace misfold {
 
 const Dialect& StableHloDialect();
 
+// Adds the op that means something else than its counterpart in HLO.
+void AddStableHloOps(std::vector<Op>& ops);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_DIALECTS_MLIR_STABLEHLO_DIALECT_H_

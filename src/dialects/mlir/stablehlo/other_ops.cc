@@ -125,6 +125,7 @@ constexpr auto kOtherOps = std::to_array<OtherOp>({
     {"chlo.sinh", 1, Applied<kit::HyperbolicSine>},
     {"chlo.square", 1,
      [](const Use& use) -> Lowered { return use.in[0] * use.in[0]; }},
+    {"sdy.reshard", 1, Same},
     {"sdy.sharding_constraint", 1, Same},
     {"@Sharding", 1, Same},
     {"tensor.cast", 1, Same},

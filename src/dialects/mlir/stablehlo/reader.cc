@@ -8,7 +8,9 @@
 #include "dialects/mlir/stablehlo/spelling.h"
 #include "dialects/mlir/values.h"
 #include "ir/edit.h"
+#include "ir/verifier.h"
 #include "ops/convolution.h"
+#include "ops/scatter.h"
 #include "value/index.h"
 #include "value/limits.h"
 
@@ -383,6 +385,10 @@ class ModuleReader {
       node.attributes[kWindowSize] =
           Take(kernel, Ints(axes.begin() + kFirstSpatialAxis, axes.end()));
     }
+    if (op == "scatter" && builder.ok() &&
+        InferShape(builder.graph(), node).ok() &&
+        CanScatterInPart(node, ShapesOfOperands(builder.graph(), node)))
+      node.op = Ops().Find(kScatterByElement);
     return builder.Add(std::move(node));
   }
 

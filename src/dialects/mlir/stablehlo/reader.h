@@ -8,6 +8,9 @@
 
 namespace misfold::stablehlo {
 
+// The op of a scatter whose windows can be partly out of bounds.
+inline constexpr absl::string_view kScatterByElement = "stablehlo.scatter";
+
 // The graph of the module's entry function. Several results become a tuple.
 absl::StatusOr<Graph> GraphOf(const mlir::Module& module);
 

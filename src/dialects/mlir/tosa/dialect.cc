@@ -1,20 +1,35 @@
 #include "dialects/mlir/tosa/dialect.h"
 
 #include "dialects/list.h"
+#include "dialects/mlir/model.h"
 #include "dialects/mlir/reader.h"
 #include "dialects/mlir/tosa/definition.h"
 #include "dialects/mlir/tosa/text.h"
+#include "dialects/properties.h"
 
 namespace misfold {
 namespace {
 
+// Its identifier follows the offset of the root table.
+bool IsFlatBuffer(absl::string_view bytes) {
+  return bytes.size() > 8 && bytes[3] == '\0' && bytes.substr(4, 4) == "TOSA";
+}
+
 absl::StatusOr<Model> ReadTosa(GraphBytes file) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      const mlir::Module module,
-      mlir::ReadModule(std::move(file.bytes), std::move(file.name)));
-  Model model;
-  MISFOLD_ASSIGN_OR_RETURN(model.graph, tosa::GraphOf(module));
-  return model;
+  if (IsFlatBuffer(file.bytes))
+    return absl::UnimplementedError(absl::StrCat(
+        file.name,
+        ": this is a TOSA FlatBuffer, and misfold reads TOSA from MLIR. "
+        "Convert "
+        "it with the pass tosa-deserialize of Arm's tosa_mlir_translator"));
+  return mlir::ModelOfFile(
+      std::move(file), {.graph_of = tosa::GraphOf, .parse = mlir::ReadModule});
+}
+
+absl::StatusOr<std::string> WriteTosa(const Graph& graph) {
+  const std::string* text =
+      graph.dialect == &TosaDialect() ? FileText(graph) : nullptr;
+  return text != nullptr ? *text : tosa::TextOf(graph);
 }
 
 }  // namespace
@@ -45,10 +60,11 @@ const Dialect& TosaDialect() {
                              .example = "tosa.pad",
                              .motif_percent = 35},
                   .read = ReadTosa,
-                  .write = tosa::TextOf,
+                  .write = WriteTosa,
                   .recognizes =
                       [](const GraphBytes& file) {
-                        return mlir::HasOpsOf(tosa::kDialectName, file.bytes);
+                        return IsFlatBuffer(file.bytes) ||
+                               mlir::HasOpsOf(tosa::kDialectName, file.bytes);
                       },
                   .answers_with_whole_models = true};
   return *dialect;

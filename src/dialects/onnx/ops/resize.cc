@@ -1,6 +1,8 @@
 // Resize, one axis at a time: a gather for nearest, and a weighted sum of
 // gathered neighbours otherwise.
 
+#include "dialects/onnx/ops/resize.h"
+
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/ops/recipe.h"
 #include "ops/common.h"
@@ -216,6 +218,12 @@ Value SpecialWithNeighbours(const Site& site, Value x, int64_t axis) {
   return x.SpecialWith(Magnitude(x).Windowed("maximum", std::move(window)));
 }
 
+bool GivesTwoLengths(int64_t from, float scale) {
+  const double exact = static_cast<double>(from) * scale;
+  return exact > 0 && exact < 0x1p24 &&
+         std::floor(exact) != std::floor(RoundTo(DType::kF32, exact));
+}
+
 absl::StatusOr<std::vector<ResizedAxis>> PlanResize(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axes, site.Axes("axes", site[0].rank()));
   const Ints& sizes = site.List("sizes");
@@ -236,6 +244,10 @@ absl::StatusOr<std::vector<ResizedAxis>> PlanResize(const Site& site) {
                         : size / static_cast<double>(resized.from);
     MISFOLD_REQUIRE(resized.scale > 0 && resized.exact_length() < kMaxAttribute,
                     "a size or scale is out of range");
+    if (sizes.empty() &&
+        GivesTwoLengths(resized.from, static_cast<float>(resized.scale)))
+      return absl::UnimplementedError(
+          "ONNX leaves open which length this scale gives");
     if (Transformation(site) != "tf_crop_and_resize") continue;
     MISFOLD_RETURN_IF_ERROR(RequireEntries("roi", site.List("roi"),
                                            2 * static_cast<int>(axes.size())));
@@ -325,6 +337,27 @@ Schema OlderResize(absl::string_view name, int since,
 }
 
 }  // namespace
+
+bool SettleResizedLengths(const Shape& input, bool multiplies_in_f32,
+                          Node& node) {
+  if (node.op->schema->lower != LowerResize) return false;
+  Ints& scales = node.attributes[FieldNamed(*node.op, "scales")];
+  const int axes = FieldNamed(*node.op, "axes");
+  bool was_open = false;
+  for (int64_t k = 0; k < std::ssize(scales); ++k) {
+    const int64_t axis = axes >= 0 && k < std::ssize(node.attributes[axes])
+                             ? node.attributes[axes][k]
+                             : k;
+    if (axis < 0 || axis >= input.rank()) continue;
+    auto scale = static_cast<float>(DecodeReal(scales[k]));
+    while (GivesTwoLengths(input.dims[axis], scale)) {
+      scale = std::nextafter(scale, multiplies_in_f32 ? HUGE_VALF : 0);
+      scales[k] = EncodeReal(scale);
+      was_open = true;
+    }
+  }
+  return was_open;
+}
 
 std::vector<Schema> ResizeOps() {
   AttributeSchema policy = Choice("keep_aspect_ratio_policy",

@@ -41,6 +41,16 @@ def module_text(module: Any) -> str:
     return str(module.to_string(hlo.HloPrintOptions.short_parsable()))
 
 
+def with_device_counts(hlo_text: str, stablehlo: str) -> str:
+    """The translation leaves these out, since JAX passes them as options of the compile."""
+    header, _, body = hlo_text.partition("\n")
+    for name, key in (("num_partitions", "num_partitions"), ("num_replicas", "replica_count")):
+        found = re.search(rf'mhlo\.{name}"?\s*=\s*(\d+)', stablehlo)
+        if found and found[1] != "1" and f"{key}=" not in header:
+            header += f", {key}={found[1]}"
+    return f"{header}\n{body}"
+
+
 def to_stablehlo(text: str) -> str:
     try:
         proto = hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
@@ -118,7 +128,8 @@ class Compiler:
             reply.add("stage", "import")
             with optimizer_at_work():
                 computation = _jax.mlir.mlir_module_to_xla_computation(request.graph)
-            reply.add("graph", module_text(computation.get_hlo_module()))
+            text = module_text(computation.get_hlo_module())
+            reply.add("graph", with_device_counts(text, request.graph))
             return
         reply.add("stage", "import")
         stablehlo = to_stablehlo(request.graph)

@@ -1,0 +1,20 @@
+// StableHLO's reading of scatter.
+
+#ifndef MISFOLD_OPS_SCATTER_H_
+#define MISFOLD_OPS_SCATTER_H_
+
+#include "ir/op.h"
+
+namespace misfold {
+
+// Of a window that is partly out of bounds, it applies the elements that are
+// in bounds. The core op may also drop such a window whole.
+absl::StatusOr<Tensor> EvaluateScatterByElement(const Node& node, Operands in,
+                                                Evaluator& evaluator);
+
+// Whether the two can differ: an index moves a window of several elements.
+bool CanScatterInPart(const Node& node, OperandShapes in);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_OPS_SCATTER_H_
