@@ -37,9 +37,9 @@ def check(
     with _scratch() as folder:
         try:
             subject = _subject(graph, inputs, target, flags, folder)
+            output, tracebacks = subject.run("check", "--json")
         except NotImplementedError as error:
             return _skipped({}, f"the program has no graph: {error}")
-        output, tracebacks = subject.run("check", "--json")
     _command.warn(output)
     verdict = _verdict(output, tracebacks)
     return _skipped(verdict.data, subject.gap) if verdict.ok and subject.gap else verdict
@@ -72,12 +72,12 @@ def reduce(
     The list is empty if the graph passes. If it cannot be judged or reduced, this raises `Error`.
     """
     with _scratch() as folder:
+        results = Path(folder / "out" if out is None else out).absolute()
         try:
             subject = _subject(graph, inputs, target, flags, folder)
+            output, tracebacks = subject.run("reduce", f"--out={results}")
         except NotImplementedError as error:
             raise Error(f"the program has no graph: {error}") from None
-        results = Path(folder / "out" if out is None else out).absolute()
-        output, tracebacks = subject.run("reduce", f"--out={results}")
         marker = "    saved   "
         saved = [line for line in output.text.splitlines() if line.startswith(marker)]
         if output.status != PASSED and not (output.status == FAILED and saved):
@@ -177,12 +177,27 @@ class _Subject(NamedTuple):
     flags: dict[str, Flag]
     # What the file leaves out of the caller's program, so that a pass on it is no pass.
     gap: str = ""
+    is_recorded: bool = False
 
     def run(self, command: str, *words: str) -> tuple[Output, Tracebacks]:
         line: list[StrPath] = [command, self.path, *words]
         if isinstance(self.target, TorchHost):
             return self.target.run(*line, *flag_words(self.flags)), _no_traceback
-        return _run(self.target, lambda: _files.dialect_of_file(self.path), line, self.flags)
+        try:
+            return _run(self.target, lambda: _files.dialect_of_file(self.path), line, self.flags)
+        except Error:
+            if self.is_recorded:
+                _require_readable(self.path)
+            raise
+
+
+def _require_readable(recorded: Path) -> None:
+    """A program that ran is valid, so if the command cannot read its ops, it lacks one."""
+    try:
+        _command.run("eval", recorded)
+    except Error as error:
+        first_line = str(error).removeprefix(str(recorded)).partition("\n")[0]
+        raise NotImplementedError(first_line.partition(" ")[2]) from None
 
 
 def _subject(
@@ -209,7 +224,8 @@ def _subject(
     left_out: list[str] = []
     if not is_torch_call:
         graph = _files.graph_file(graph, folder / "graph")
-    if is_torch_call or (callable(target) and _files.has_to_run(cast("Path", graph))):
+    is_recorded = is_torch_call or (callable(target) and _files.has_to_run(cast("Path", graph)))
+    if is_recorded:
         graph, left_out = _dialects.torch_support().recorded(graph, arguments)
     if isinstance(target, str) and target.partition("@")[0] == "torch" and "torch" in sys.modules:
         changed = _dialects.torch_support().changed_inductor_settings()
@@ -219,7 +235,7 @@ def _subject(
         # The command's default is its sample compiler, which would be a pass for nothing.
         raise TypeError('give target=: a rewrite, or a name such as "onnxruntime"')
     gap = f"this target does not get a part of the program: {'; '.join(left_out)}"
-    return _Subject(path, target, flags, gap if left_out else "")
+    return _Subject(path, target, flags, gap if left_out else "", is_recorded)
 
 
 def _memory_mb(flags: Mapping[str, Flag]) -> int:

@@ -78,9 +78,14 @@ def program_text(function: Any, arguments: Any = None) -> str:
 
 def changed_inductor_settings() -> list[str]:
     config = sys.modules.get("torch._inductor.config")
-    changed = {} if config is None else config._get_dict(skip_default=True)
-    # Inductor sets this one itself.
-    return sorted(set(changed) - {"compile_threads"})
+    if config is None:
+        return []
+    # Inductor sets its number of threads itself, and others to the values that they have.
+    return sorted(
+        name
+        for name, value in config._get_dict(["compile_threads"], skip_default=True).items()
+        if value != config._config[name].default
+    )
 
 
 def _call(arguments: Any) -> Any:

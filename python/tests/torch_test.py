@@ -92,6 +92,7 @@ def test_the_callers_configuration_is_used():
     x, y = torch.tensor([5.0, 7.0]), torch.tensor([1.0, 2.0])
     with torch._inductor.config.patch(post_grad_custom_post_pass=add_becomes_sub):
         verdict = misfold.check(torch.add, (x, y), set={"execute": "false"})
+        assert "post_grad_custom_post_pass" in misfold._torch.changed_inductor_settings()
     assert (verdict.kind, verdict.data["pass"]) == ("wrong-value", "post_grad_custom_post_pass")
     assert (verdict.expected[0].tolist(), verdict.actual[0].tolist()) == ([6, 9], [4, 5])
 
@@ -111,6 +112,8 @@ def test_a_pass_is_not_judged_on_less_than_the_program():
     verdict = misfold.check(layer, (x.clone().requires_grad_(), w, b), target=fixed)
     assert (verdict.ok, verdict.kind) == (False, "skipped")
     assert "gradients" in verdict.message
+    verdict = misfold.check(torch.special.airy_ai, (x,), target=fixed)
+    assert verdict.message == "the program has no graph: misfold has no op special_airy_ai"
     with pytest.raises(misfold.Error, match="strides"):
         misfold.fuzz(fixed, like=[(layer, (torch.ones(3, 2).t(), w, b))], runs=1)
 

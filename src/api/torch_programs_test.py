@@ -106,8 +106,25 @@ INPUTS = [torch.arange(6.0).reshape(2, 3).t(), 2]
         self.assertEqual(result["actual"][0], [4, 4])
 
     def test_an_unknown_op_is_named(self):
-        result = self.check("f = torch.nn.Dropout()\nINPUTS = [torch.ones(2)]\n", status=4)
-        self.assertEqual(result["skipped"], "the program has no graph: misfold has no op bernoulli")
+        result = self.check("f = torch.special.airy_ai\nINPUTS = [torch.ones(2)]\n", status=4)
+        self.assertRegex(result["skipped"], "no graph: misfold has no op special_airy_ai$")
+
+    def test_random_numbers_are_no_constants(self):
+        # Dynamo draws these from PyTorch's generator instead.
+        result = self.check(
+            "import numpy\nf = lambda x: x + numpy.random.rand()\nINPUTS = [torch.ones(2)]\n",
+            status=4,
+        )
+        self.assertIn("random numbers", result["skipped"])
+
+    def test_a_decomposition_stands_in_for_an_op_that_misfold_lacks(self):
+        result = self.check(
+            "f = torch.nn.BatchNorm1d(1, momentum=0.5)\nINPUTS = [torch.tensor([[2.0], [6.0]])]\n",
+            "--set=execute=eager",
+            status=0,
+        )
+        # The count of batches, the running mean and the running variance.
+        self.assertCountEqual(result["expected"][2:], [1, [2], [4.5]])
 
 
 if __name__ == "__main__":

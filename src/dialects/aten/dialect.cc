@@ -19,10 +19,12 @@ absl::StatusOr<Model> ReadAtenFile(GraphBytes file) {
         aten::ReadProgram(Source(file.name, file.bytes), nullptr);
     if (own.ok()) return Model{*std::move(own)};
     if (!absl::StrContains(file.bytes, "INPUTS"))
-      return absl::Status(own.status().code(),
-                          absl::StrCat(own.status().message(),
-                                       "\n  A program that PyTorch is to run "
-                                       "must define f and INPUTS."));
+      return absl::IsUnimplemented(own.status())
+                 ? own.status()
+                 : absl::Status(own.status().code(),
+                                absl::StrCat(own.status().message(),
+                                             "\n  A program that PyTorch is to "
+                                             "run must define f and INPUTS."));
   }
   absl::StatusOr<Graph> graph =
       file.load_program ? file.load_program() : absl::UnimplementedError("");

@@ -6,6 +6,8 @@ effect when the program is run. Nothing runs in this process, so the program nev
 
 import dataclasses
 import gc
+import pickle
+import random
 import runpy
 import sys
 from collections import defaultdict
@@ -14,6 +16,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 from unittest import mock
 
+import numpy
 import torch
 from torch_forks import in_fork
 from torch_programs import encode, leaves, whole_text
@@ -65,6 +68,12 @@ def _all_tensors() -> list[Any]:
 
 def _whole_storage(tensor: Any) -> Any:
     return torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
+
+
+def _random_states() -> bytes:
+    return pickle.dumps(
+        [encode(torch.get_rng_state()), random.getstate(), numpy.random.get_state()]
+    )
 
 
 def _is_compiled(function: Any) -> bool:
@@ -202,9 +211,12 @@ class UserProgram:
 
     def _other_outcomes(self) -> list[str]:
         refusal = NotImplementedError(f"it calls backward, and misfold does not judge {GRADIENTS}")
+        generators = _random_states()
         with self._modes(), mock.patch.object(torch.autograd, "backward", side_effect=refusal):
             for args, kwargs in [*self._earlier, self._call]:
                 kinds = {type(result) for result in _results(self.function(*args, **kwargs))}
+        if _random_states() != generators:
+            raise NotImplementedError("it draws random numbers, as dropout does in training mode")
         outcomes = sorted(
             f"a result of type {kind.__name__}"
             for kind in kinds
