@@ -25,6 +25,7 @@ class HarnessTest(TestCase):
         for harness, seeds in [
             ("graph_fuzzer", "corpus"),
             ("hlo_reader_fuzzer", "corpus"),
+            ("aten_reader_fuzzer", "fuzz/seeds/aten_reader"),
             ("case_reader_fuzzer", "fuzz/seeds/case_reader"),
             ("mlir_reader_fuzzer", "fuzz/seeds/mlir_reader"),
             ("onnx_reader_fuzzer", "fuzz/seeds/onnx_reader"),

@@ -22,6 +22,12 @@ std::string FloatText(double number) {
 
 }  // namespace
 
+Argument Argument::Int(int64_t value) {
+  Argument whole = {Kind::kInt, static_cast<double>(value)};
+  whole.excess = value - whole.integer();
+  return whole;
+}
+
 Argument Argument::IntList(const Ints& values) {
   Argument list = List({});
   for (int64_t value : values) list.items.push_back(Int(value));
@@ -29,12 +35,13 @@ Argument Argument::IntList(const Ints& values) {
 }
 
 bool Argument::operator==(const Argument& other) const {
-  return kind == other.kind && number == other.number && text == other.text &&
-         type == other.type && id == other.id && items == other.items;
+  return kind == other.kind && number == other.number &&
+         excess == other.excess && text == other.text && type == other.type &&
+         id == other.id && items == other.items;
 }
 
 int64_t Argument::integer() const {
-  return Element::Of(DType::kS64, number).bits;
+  return Element::Of(DType::kS64, number).bits + excess;
 }
 
 std::string PythonText(const Argument& argument,

@@ -17,9 +17,7 @@ struct Argument {
   enum class Kind { kNone, kBool, kInt, kFloat, kText, kType, kTensor, kList };
 
   static Argument Bool(bool value) { return {Kind::kBool, value ? 1.0 : 0.0}; }
-  static Argument Int(int64_t value) {
-    return {Kind::kInt, static_cast<double>(value)};
-  }
+  static Argument Int(int64_t value);
   static Argument Float(double value) { return {Kind::kFloat, value}; }
   static Argument Text(std::string value) {
     return {.kind = Kind::kText, .text = std::move(value)};
@@ -45,6 +43,8 @@ struct Argument {
 
   Kind kind = Kind::kNone;
   double number = 0;
+  // What an int beyond 2^53 has more than `number`.
+  int64_t excess = 0;
   std::string text;
   DType type = DType::kF32;
   NodeId id = kNoNode;

@@ -11,6 +11,9 @@ namespace {
 
 using ParameterKind = Parameter::Kind;
 
+// The field of a scalar's kind has the kind plus this times the excess.
+constexpr int64_t kExcessUnit = 4;
+
 bool IsWhole(const Argument& argument) {
   return argument.kind == Argument::Kind::kInt;
 }
@@ -92,8 +95,11 @@ absl::Status SetIntegers(const Graph& graph, const Parameter& parameter,
       argument.is_list() && !is_single ? argument.items : Arguments{argument};
   if (!absl::c_all_of(items, IsWhole)) return Unsuited(parameter, argument);
   for (const Argument& item : items) {
-    // The end of a slice is often the largest s64.
+    // The end of a slice is often the largest s64, and any that large is alike.
     int64_t entry = std::clamp(item.integer(), -kMaxAttribute, kMaxAttribute);
+    MISFOLD_LIMIT(entry == item.integer() || parameter.name == "start" ||
+                      parameter.name == "end" || parameter.name == "step",
+                  parameter.name, " is beyond the limit of ", kMaxAttribute);
     if (are_axes && entry < 0) {
       entry += RankFor(graph, node, parameter);
       node.attributes[FieldNamed(*node.op, kAxesFromEnd)] = {1};
@@ -132,7 +138,8 @@ absl::Status SetField(const Graph& graph, const Parameter& parameter,
     return SetIntegers(graph, parameter, argument, node);
   if (!argument.is_number()) return Unsuited(parameter, argument);
   field = {EncodeReal(argument.number)};
-  node.attributes[parameter.field + 1] = {static_cast<int>(argument.kind)};
+  node.attributes[parameter.field + 1] = {static_cast<int>(argument.kind) +
+                                          kExcessUnit * argument.excess};
   return absl::OkStatus();
 }
 
@@ -172,6 +179,11 @@ absl::StatusOr<Arguments> MatchArguments(const AtenSchema& schema,
       last == 1 && positional.size() > 2 && IsWhole(positional[1]))
     positional = {positional[0],
                   Argument::List({positional.begin() + 1, positional.end()})};
+  // Python's functions call it `input`.
+  if (schema.Find("self") != nullptr && !keywords.contains("self")) {
+    if (auto input = keywords.extract("input"))
+      keywords["self"] = std::move(input.mapped());
+  }
   Arguments arguments;
   size_t next = 0;
   for (const Parameter& parameter : schema.parameters) {
@@ -240,15 +252,21 @@ Argument ScalarOf(const Node& node, const Parameter& parameter) {
     return {};
   // An edit may have given it a number that its kind does not have.
   const double number = node.real_attribute(parameter.field);
-  const int64_t kind = node.attribute(parameter.field + 1);
+  const int64_t label = node.attribute(parameter.field + 1);
+  const int64_t kind = label & (kExcessUnit - 1);
   if (kind == static_cast<int>(Argument::Kind::kBool) &&
       (number == 0 || number == 1))
     return Argument::Bool(number != 0);
   const bool is_whole =
       number == std::trunc(number) && std::abs(number) <= 0x1p63;
-  return kind != static_cast<int>(Argument::Kind::kFloat) && is_whole
-             ? Argument{Argument::Kind::kInt, number + 0.0}
-             : Argument::Float(number);
+  if (kind == static_cast<int>(Argument::Kind::kFloat) || !is_whole)
+    return Argument::Float(number);
+  const int64_t rounded = Argument::Float(number).integer();
+  int64_t exact = 0;
+  const bool has_excess =
+      !__builtin_add_overflow(rounded, (label - kind) / kExcessUnit, &exact) &&
+      static_cast<double>(exact) == number;
+  return Argument::Int(has_excess ? exact : rounded);
 }
 
 }  // namespace misfold::aten

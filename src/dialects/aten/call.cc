@@ -18,6 +18,14 @@ bool IsPromoted(const Parameter& parameter) {
          parameter.kind == Parameter::Kind::kTensors;
 }
 
+// Compiled code may round a scalar to 16 bits where that costs only digits.
+Value EitherWidth(Value precise, DType narrow) {
+  const Value rounded = precise.As(narrow).As(precise.type());
+  const Value is_normal = precise.Core("abs").Is(
+      Direction::kGe, precise.Scalar(FormatOf(narrow).min_normal));
+  return precise.OrUnlessOverflowed(is_normal.Choose(rounded, precise));
+}
+
 }  // namespace
 
 DType PromoteTypes(DType a, DType b) {
@@ -97,7 +105,11 @@ Value Call::Given(int index) const {
 
 Value Call::operator[](int index) const {
   const Parameter& parameter = schema_.parameters[index];
+  const bool is_wide =
+      Contains(kit::kHalfTypes, type_) && schema_.Is(kWideScalar);
   if (const Value given = Given(index)) {
+    if (is_wide && index == 1 && given.count() == 1 && given.type() != type_)
+      return EitherWidth(given.As(DType::kF32), type_);
     return IsPromoted(parameter) &&
                    schema_.definition.promotion != Promotion::kNone
                ? given.As(type_).As(working_type())
@@ -112,7 +124,10 @@ Value Call::operator[](int index) const {
   const Value rounded = Constant(number, type_).As(DType::kF32);
   if (std::abs(number.number) > FormatOf(type_).max)
     return precise.SpecialWith(rounded).As(working_type());
-  return rounded.As(working_type());
+  if (!is_wide) return rounded;
+  return std::abs(number.number) < FormatOf(type_).min_normal
+             ? precise
+             : precise.Or(rounded);
 }
 
 Value Call::Get(absl::string_view name) const {

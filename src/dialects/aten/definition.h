@@ -19,7 +19,8 @@ inline constexpr absl::string_view kAtenName = "aten";
 // writes to its first operand, and the second that `dim` is [] and not None.
 inline constexpr absl::string_view kInPlaceField = "in_place";
 inline constexpr absl::string_view kEmptyDimField = "empty_dim";
-// Ends the name of the field that has a scalar's Argument::Kind.
+// Ends the name of the field that has a scalar's Argument::Kind, and its
+// excess.
 inline constexpr absl::string_view kScalarKindSuffix = "_kind";
 
 struct Parameter {
@@ -79,6 +80,14 @@ inline constexpr int kHasInPlace = 1;  // It has a variant such as add_.
 inline constexpr int kView = 2;        // The result may share the storage.
 inline constexpr int kAnyLayout = 4;   // The result may not be contiguous.
 inline constexpr int kMayStop = 8;     // See Op::may_stop.
+// The strides of a new result: in the order of its operands', those of the
+// first operand, or contiguous whatever the operands are.
+inline constexpr int kPointwise = 16;
+inline constexpr int kKeepsStrides = 32;
+inline constexpr int kRowMajor = 64;
+// A kernel for 16-bit floats takes a number, or a second operand with one
+// element, in f32.
+inline constexpr int kWideScalar = 128;
 
 struct Definition {
   // "name(Tensor self, dim dim, *, bool keepdim=False)". The name may end in

@@ -19,6 +19,7 @@ class Drawing {
   const Shape& shape() const { return shape_; }
   const Ints& dims() const { return shape_.dims; }
   int rank() const { return shape_.rank(); }
+  const AtenSchema& schema() const { return *SchemaOf(op_); }
   Draft& draft() { return draft_; }
   Random& random() { return draft_.random(); }
   bool Percent(int chance) { return draft_.Percent(chance); }

@@ -4,73 +4,65 @@
 #ifndef MISFOLD_DIALECTS_ATEN_MACHINE_H_
 #define MISFOLD_DIALECTS_ATEN_MACHINE_H_
 
-#include "dialects/aten/definition.h"
+#include "dialects/aten/memory.h"
 
 namespace misfold::aten {
 
-// In the arguments that it takes and gives, a tensor's id is the number of a
-// variable, and not of a node.
+// In the arguments that it takes and gives, a tensor's id is its number in
+// Memory, and not that of a node.
 class Machine {
  public:
-  explicit Machine(const Dialect& dialect);
+  explicit Machine(const Dialect& dialect)
+      : builder_(dialect), memory_(builder_) {}
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
 
-  // A parameter or a constant.
-  Argument AddLeaf(Node node);
+  Argument AddInput(Node node);
+  Argument AddConstant(Tensor value);
+  // The constants so far are global.
+  void EnterFunction() { memory_.ProtectConstants(); }
   // `callee` is a bare name such as "add" or "add_". Several results are a
   // list.
   absl::StatusOr<Argument> Call(absl::string_view callee,
                                 const Arguments& positional,
-                                const Keywords& keywords = {});
+                                Keywords keywords = {});
 
   const Shape& ShapeOf(const Argument& tensor) const {
-    return graph_[variables_[tensor.id].node].shape;
+    return memory_.ShapeOf(tensor.id);
   }
-  bool WasWritten(const Argument& input) const {
-    return variables_[input.id].version > 0;
+  // In its values, its sizes or its strides.
+  bool WasChanged(const Argument& input) const {
+    return memory_.WasChanged(input.id);
   }
-  Graph Finish(const Arguments& results) &&;
+  absl::StatusOr<Graph> Finish(const Arguments& results) &&;
 
  private:
-  struct Variable {
-    NodeId node = kNoNode;
-    // For the owner of a storage, how often it was written to. For a view, the
-    // owner's version when `node` was made.
-    int version = 0;
-    // For a view: what it is a view of, the node that first made it, and which
-    // of that node's results it is.
-    int parent = -1;
-    NodeId view = kNoNode;
-    int part = -1;
+  // A node, and the tensor that each of its operands is the value of.
+  struct Applied {
+    NodeId node;
+    std::vector<int> tensors;
   };
 
-  absl::StatusOr<NodeId> Add(Node node);
-  // As Call, with the ids of nodes.
-  absl::StatusOr<NodeId> AddCall(absl::string_view callee,
-                                 const Arguments& positional,
-                                 const Keywords& keywords = {},
-                                 bool is_in_place = false);
-  Argument NewVariable(Variable variable);
-  int OwnerOf(int variable) const;
-  NodeId PartOf(NodeId node, int part);
-  // Applies the view that made `variable` to another node.
-  absl::StatusOr<NodeId> Replay(const Variable& variable, NodeId parent);
-  NodeId Read(int variable);
-  Argument WithNodes(Argument argument);
-  absl::Status Write(int variable, NodeId value);
+  Argument AddLeaf(NodeId node);
+  absl::Status PutNodesIn(Argument& argument);
+  absl::StatusOr<Applied> Apply(absl::string_view callee,
+                                const Arguments& positional,
+                                const Keywords& keywords, bool is_in_place);
+  int ResultOf(absl::string_view callee, const Applied& call, int part);
+  absl::StatusOr<Argument> CallForResults(absl::string_view callee,
+                                          const Arguments& positional,
+                                          const Keywords& keywords);
+  absl::StatusOr<Argument> CallOnStorage(absl::string_view callee,
+                                         const Arguments& positional,
+                                         const Keywords& keywords);
   absl::StatusOr<Argument> CallInPlace(absl::string_view callee,
                                        const Arguments& positional,
                                        const Keywords& keywords);
+  absl::StatusOr<Argument> InFormat(const Argument& x, const Argument& format,
+                                    bool is_new);
 
-  // The place of each element within the owner of its storage.
-  absl::StatusOr<NodeId> PlacesOf(int variable);
-  NodeId Offsets(const Ints& dims);
-  absl::StatusOr<Tensor> ValueOfConstants(NodeId id) const;
-  // The source of a write, marked where the write itself changes it first.
-  absl::StatusOr<NodeId> SourceOfWrite(const Arguments& positional, int source);
-
-  Graph graph_;
-  const OpTable& ops_;
-  std::vector<Variable> variables_;
+  CallBuilder builder_;
+  Memory memory_;
 };
 
 }  // namespace misfold::aten

@@ -1,5 +1,7 @@
 #include "dialects/aten/storage.h"
 
+#include <set>
+
 #include "dialects/aten/definition.h"
 
 namespace misfold::aten {
@@ -11,49 +13,46 @@ class Scheduler {
       : graph_(graph),
         owner_(graph.size(), kNoNode),
         is_writable_(graph.size()),
-        readers_(graph.size()) {
+        users_(graph.size()),
+        missing_operands_(graph.size()),
+        reads_of_storage_(graph.size()) {
     schedule_.is_contiguous.resize(graph.size());
     schedule_.input_ending_as.resize(graph.size(), kNoNode);
-    for (const Node& node : graph.nodes) {
-      for (NodeId id : node.operands) ++readers_[id];
+    for (NodeId id = 0; id < graph.size(); ++id) {
+      for (NodeId operand : graph[id].operands) users_[operand].push_back(id);
+      missing_operands_[id] = std::ssize(graph[id].operands);
+      if (graph[id].operands.empty()) MarkReady(id);
     }
-    // The caller reads the result, and each part of it.
-    ++readers_[graph.root];
   }
 
   // Writes wait as long as they can, so that the readers of the old value come
   // first.
   Schedule Make() && {
-    for (NodeId first = 0; first < graph_.size();) {
-      NodeId write = kNoNode;
-      NodeId id = first;
-      for (; id < graph_.size(); ++id) {
-        if (!IsReady(id)) continue;
-        if (!HasFlag(graph_[id], kInPlaceField)) break;
-        if (write == kNoNode || (!CanWrite(write) && CanWrite(id))) write = id;
+    while (!ready_.empty() || !ready_writes_.empty()) {
+      std::set<NodeId>& ready = ready_.empty() ? ready_writes_ : ready_;
+      auto next = ready.begin();
+      if (ready_.empty()) {
+        next = absl::c_find_if(ready, [&](NodeId id) { return CanWrite(id); });
+        if (next == ready.end()) next = ready.begin();
       }
-      Add(id < graph_.size() ? id : write);
-      while (first < graph_.size() && owner_[first] != kNoNode) ++first;
+      Add(ready.extract(next).value());
     }
     return std::move(schedule_);
   }
 
  private:
-  bool IsReady(NodeId id) const {
-    return owner_[id] == kNoNode &&
-           absl::c_all_of(graph_[id].operands, [&](NodeId operand) {
-             return owner_[operand] != kNoNode;
-           });
+  void MarkReady(NodeId id) {
+    (HasFlag(graph_[id], kInPlaceField) ? ready_writes_ : ready_).insert(id);
   }
 
   bool CanWrite(NodeId id) const {
     const NodeIds& operands = graph_[id].operands;
-    for (NodeId other = 0; other < graph_.size(); ++other) {
-      if (owner_[other] == owner_[operands[0]] &&
-          readers_[other] > absl::c_count(operands, other))
-        return false;
-    }
-    return is_writable_[operands[0]];
+    const NodeId owner = owner_[operands[0]];
+    return is_writable_[operands[0]] &&
+           reads_of_storage_[owner] ==
+               absl::c_count_if(operands, [&](NodeId operand) {
+                 return owner_[operand] == owner;
+               });
   }
 
   void AddWrite(Step& step) {
@@ -91,22 +90,25 @@ class Scheduler {
       is_writable_[id] = false;
     } else if (IsView(graph_, node) || node.op->role == Role::kTupleElement) {
       owner_[id] = owner_[node.operands[0]];
-      // No node would hold an input after a write to a part of it. And these
-      // three can show one element several times.
-      is_writable_[id] =
-          is_writable_[node.operands[0]] &&
-          graph_[owner_[id]].op->role != Role::kParameter &&
-          (schema == nullptr ||
-           (schema->callee != "expand" && schema->callee != "unfold" &&
-            schema->callee != "as_strided"));
+      // No node would hold an input after a write to a part of it.
+      is_writable_[id] = is_writable_[node.operands[0]] &&
+                         graph_[owner_[id]].op->role != Role::kParameter &&
+                         !MayShowAnElementTwice(node);
     }
     schedule_.is_contiguous[id] =
         (schema == nullptr || !schema->Is(kAnyLayout)) &&
         absl::c_all_of(node.operands, [&](NodeId operand) {
           return schedule_.is_contiguous[operand];
         });
+    // The caller reads the result, and each part of it.
+    reads_of_storage_[owner_[id]] +=
+        std::ssize(users_[id]) + (id == graph_.root ? 1 : 0);
     for (NodeId operand : node.operands)
-      readers_[operand] -= node.op->role == Role::kTuple ? 0 : 1;
+      reads_of_storage_[owner_[operand]] -=
+          node.op->role == Role::kTuple ? 0 : 1;
+    for (NodeId user : users_[id]) {
+      if (--missing_operands_[user] == 0) MarkReady(user);
+    }
   }
 
   const Graph& graph_;
@@ -114,17 +116,32 @@ class Scheduler {
   // The node that made the storage. kNoNode until the node has its step.
   NodeIds owner_;
   std::vector<bool> is_writable_;
-  // How many reads are still to come.
-  std::vector<int> readers_;
+  std::vector<NodeIds> users_;
+  std::vector<int64_t> missing_operands_;
+  // For an owner: the reads to come of the nodes that are in its storage so
+  // far.
+  std::vector<int64_t> reads_of_storage_;
+  // The nodes whose operands all have their steps.
+  std::set<NodeId> ready_;
+  std::set<NodeId> ready_writes_;
 };
 
 }  // namespace
 
 bool IsView(const Graph& graph, const Node& node) {
   const AtenSchema* schema = SchemaOf(*node.op);
+  if (schema != nullptr && schema->callee == "einsum")
+    return node.operands.size() == 1;
   return schema != nullptr && schema->Is(kView) &&
          (schema->callee != "to" ||
           graph[node.operands[0]].shape.type == node.shape.type);
+}
+
+bool MayShowAnElementTwice(const Node& view) {
+  const AtenSchema* schema = SchemaOf(*view.op);
+  return schema != nullptr &&
+         (schema->callee == "expand" || schema->callee == "unfold" ||
+          schema->callee == "as_strided");
 }
 
 Schedule ScheduleOf(const Graph& graph) { return Scheduler(graph).Make(); }

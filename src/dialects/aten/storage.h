@@ -29,6 +29,7 @@ Schedule ScheduleOf(const Graph& graph);
 // Whether the node's result may share the storage of its first operand, without
 // writing to it.
 bool IsView(const Graph& graph, const Node& node);
+bool MayShowAnElementTwice(const Node& view);
 
 }  // namespace misfold::aten
 

@@ -167,15 +167,18 @@ std::string Annotation(const Node& input) {
                       absl::StrJoin(dims, ","), "]\"");
 }
 
-void AddWrite(const Graph& graph, const Step& step, const Names& names,
+// `names` is as before when it returns.
+void AddWrite(const Graph& graph, const Step& step, Names& names,
               Names& lines) {
   const Node& node = graph[step.node];
   const AtenSchema& schema = *SchemaOf(*node.op);
   const std::string& name = names[step.node];
-  Names operand_names = names;
-  for (NodeId id : step.copied_sources) operand_names[id] += ".clone()";
+  constexpr absl::string_view kCopied = ".clone()";
+  for (NodeId id : step.copied_sources) absl::StrAppend(&names[id], kCopied);
   const Arguments arguments = ArgumentsOf(graph, node);
-  Names texts = ArgumentTexts(schema, arguments, operand_names);
+  Names texts = ArgumentTexts(schema, arguments, names);
+  for (NodeId id : step.copied_sources)
+    names[id].resize(names[id].size() - kCopied.size());
   texts[0] = names[node.operands[0]] + (step.writes_to_copy ? ".clone()" : "");
   if (!absl::EndsWith(schema.callee, "_scatter")) {
     const std::string method = absl::StrCat(schema.callee, "_");
@@ -277,7 +280,7 @@ std::vector<std::string> NodeExpressions(const Graph& graph) {
 
 absl::StatusOr<Program> ProgramOf(const Graph& graph, bool with_weights) {
   MISFOLD_RETURN_IF_ERROR(CheckIsWritable(graph));
-  const Names names = VariableNames(graph);
+  Names names = VariableNames(graph);
   const Schedule schedule = ScheduleOf(graph);
   const std::vector<uint64_t> keys =
       with_weights ? NodeFingerprints(graph) : std::vector<uint64_t>();

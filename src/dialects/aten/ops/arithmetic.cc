@@ -37,13 +37,30 @@ Lowered Difference(const Call& call, int first, int second) {
   return call[first] - other;
 }
 
-Value FlooredQuotient(Value a, Value b, DType rounded_to) {
-  // PyTorch divides what the remainder leaves, so the quotient may be one less.
+// PyTorch divides what the remainder leaves. So it is not misled by a quotient
+// that was rounded up to a whole number, as in 1 // 0.1 and -1 // inf, and it
+// gives NaN for an infinite dividend.
+Value FlooredRealQuotient(Value a, Value b, DType rounded_to) {
+  const Value quotient = a / b;
+  const Value floor = quotient.Core("floor");
+  const Value rest = kit::FlooredRemainder(a, b).Core("abs");
+  const Value was_rounded_up =
+      quotient.Is(Direction::kEq, floor)
+          .Apply("and", (rest + rest).Is(Direction::kGe, b.Core("abs")))
+          .Apply("and", b.Is(Direction::kNe, b.Scalar(0)));
+  const Value exact = was_rounded_up.Choose(floor + -1, floor);
   // A vectorized kernel rounds both steps, also in 16 bits.
-  if (IsFloat(a.type()))
-    return (a / b * a.Around(1, FormatOf(rounded_to).epsilon))
-        .Core("floor")
-        .Or((a / b).Core("floor"));
+  const Value rough =
+      (quotient * a.Around(1, FormatOf(rounded_to).epsilon)).Core("floor");
+  const Value is_undefined =
+      Not(a.Core("is-finite")).Apply("and", b.Is(Direction::kNe, b.Scalar(0)));
+  return is_undefined.Choose(
+      a.Scalar(std::nan("")).SpecialWith(a),
+      exact.Or(quotient.Is(Direction::kEq, a.Scalar(0)).Choose(exact, rough)));
+}
+
+Value FlooredQuotient(Value a, Value b, DType rounded_to) {
+  if (IsFloat(a.type())) return FlooredRealQuotient(a, b, rounded_to);
   const Value is_adjusted =
       kit::FlooredRemainder(a, b).Is(Direction::kNe, a.Apply("remainder", b));
   return a / b - is_adjusted.As(a.type());
@@ -181,7 +198,7 @@ Definitions ArithmeticOps() {
   constexpr Promotion kFloat = Promotion::kFloat;
   constexpr TypeSet kWhole = kTorchTypes & kIntegerTypes;
   constexpr int kDivides = kHasInPlace | kMayStop;
-  return {
+  Definitions ops = {
       {"add(Operand self, Operand other, *, Scalar alpha=1)", LowerAdd, kCommon,
        kTorchTypes, kHasInPlace, 14, nullptr, "torch.", "+"},
       {"sub(Operand self, Operand other, *, Scalar alpha=1)",
@@ -192,14 +209,16 @@ Definitions ArithmeticOps() {
        kTorchNumbers, 0, 1},
       {"mul(Operand self, Operand other)",
        [](const Call& c) -> Lowered { return c[0] * c[1]; }, kCommon,
-       kTorchTypes, kHasInPlace, 12, nullptr, "torch.", "*"},
+       kTorchTypes, kHasInPlace | kWideScalar, 12, nullptr, "torch.", "*"},
       {"div(Operand self, Operand other)",
        [](const Call& c) -> Lowered { return c[0] / c[1]; }, kFloat,
-       kTorchTypes, kHasInPlace, 6, nullptr, "torch.", "/", "true_divide"},
+       kTorchTypes, kHasInPlace | kWideScalar, 6, nullptr, "torch.", "/",
+       "true_divide"},
       {"div/rounded(Operand self, Operand other, *, floor|trunc rounding_mode)",
-       LowerRoundedDivision, kCommon, kTorchNumbers, kDivides, 2},
+       LowerRoundedDivision, kCommon, kTorchNumbers, kDivides | kWideScalar, 2},
       {"floor_divide(Tensor self, Operand other)", LowerRoundedDivision,
-       kCommon, kTorchNumbers, kDivides, 2, nullptr, "torch.", "//"},
+       kCommon, kTorchNumbers, kDivides | kWideScalar, 2, nullptr, "torch.",
+       "//"},
       {"remainder(Operand self, Operand other)",
        [](const Call& c) -> Lowered {
          return UnlessHuge(c, kit::FlooredRemainder(c[0], c[1]));
@@ -281,7 +300,8 @@ Definitions ArithmeticOps() {
       {"where(Mask condition, Operand self, Operand other)", LowerWhere,
        kCommon, kTorchTypes, 0, 5},
       {"masked_fill(Tensor self, Mask mask, Operand value)", LowerMaskedFill,
-       Promotion::kNone, kTorchTypes, kHasInPlace | kMayStop, 3, DrawFill},
+       Promotion::kNone, kTorchTypes, kHasInPlace | kMayStop | kRowMajor, 3,
+       DrawFill},
       {"fill(Tensor self, Operand value)", LowerFill, Promotion::kNone,
        kTorchTypes, kHasInPlace | kMayStop, 1, DrawFill},
       {"addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar "
@@ -303,6 +323,8 @@ Definitions ArithmeticOps() {
        [](const Call& c) -> Lowered { return c[0] * c[1] + c[2]; }, kCommon,
        kTorchNumbers, 0, 0, nullptr, kPrimsOnly},
   };
+  for (Definition& op : ops) op.properties |= kPointwise;
+  return ops;
 }
 
 }  // namespace misfold::aten

@@ -1,5 +1,7 @@
 // Ops that make a tensor from sizes and numbers.
 
+#include "absl/numeric/int128.h"
+#include "absl/strings/match.h"
 #include "dialects/aten/ops/families.h"
 
 namespace misfold::aten {
@@ -68,7 +70,13 @@ Lowered LowerArange(const Call& call) {
   if (!IsFloat(type) && kind == Argument::Kind::kFloat)
     return absl::UnimplementedError(
         "its numbers are floats, and its type is not");
-  const double steps = (end.number - start.number) / step.number;
+  double steps = (end.number - start.number) / step.number;
+  if (type == DType::kS64 && step.number != 0) {
+    // A double does not hold every int64.
+    const absl::int128 span = absl::int128(end.integer()) - start.integer();
+    steps = static_cast<double>(span / step.integer()) +
+            static_cast<double>(span % step.integer()) / step.number / 2;
+  }
   MISFOLD_REQUIRE(std::isfinite(steps) && steps >= 0,
                   "its step leads away from its end");
   return Progression(call, start, step, std::ceil(steps), type);
@@ -107,7 +115,7 @@ Lowered LowerEye(const Call& call) {
 }  // namespace
 
 Definitions CreationOps() {
-  return {
+  Definitions ops = {
       Moving("full(size[] size, Scalar fill_value, *, dtype? dtype=None)",
              LowerFull, 6, DrawFull),
       Moving("zeros(size[] size, *, dtype? dtype=None)", LowerFilled<0>, 1,
@@ -166,6 +174,12 @@ Definitions CreationOps() {
           0, nullptr, kPrimsOnly),
       Moving("eye(int n, int? m=None, *, dtype? dtype=None)", LowerEye),
   };
+  for (Definition& op : ops)
+    op.properties |= absl::StrContains(op.signature, "(Tensor self") &&
+                             !absl::StartsWith(op.signature, "new_")
+                         ? kPointwise
+                         : kRowMajor;
+  return ops;
 }
 
 }  // namespace misfold::aten

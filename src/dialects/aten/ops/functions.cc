@@ -24,6 +24,16 @@ Lowered LowerWith(const Call& call) {
   return kFunction(call[0]);
 }
 
+// Far from zero both functions are log(2x), and their formulas would overflow.
+template <Value (*kFunction)(Value)>
+Lowered LowerArea(const Call& call) {
+  const Value x = call[0];
+  const Value size = kFunction == kit::AreaSine ? x.Core("abs") : x;
+  return size.Is(Direction::kGt, x.Scalar(0x1p30))
+      .Choose(x.Core("sign") * (size.Core("log") + std::numbers::ln2),
+              kFunction(x));
+}
+
 Definition Activation(absl::string_view signature, Lowering lower,
                       absl::string_view prefix = kFunctional) {
   return OnFloats(signature, lower, 1, nullptr, prefix);
@@ -138,7 +148,7 @@ Lowered LowerSame(const Call& call) { return call[0]; }
 Definitions FunctionOps() {
   constexpr Promotion kSame = Promotion::kSame;
   constexpr Promotion kNone = Promotion::kNone;
-  return {
+  Definitions ops = {
       {"clone(Tensor self)", LowerSame, kNone, kTorchTypes, 0, 6, nullptr,
        kMethod, "", "lift_fresh_copy alias_copy"},
       {"to(Tensor self, dtype dtype)", LowerConversion, kNone, kTorchTypes,
@@ -237,8 +247,8 @@ Definitions FunctionOps() {
       Function("atan(Tensor self)", LowerWith<kit::ArcTangent>, 0),
       Function("sinh(Tensor self)", LowerWith<kit::HyperbolicSine>, 0),
       Function("cosh(Tensor self)", LowerWith<kit::HyperbolicCosine>, 0),
-      Function("asinh(Tensor self)", LowerWith<kit::AreaSine>, 0),
-      Function("acosh(Tensor self)", LowerWith<kit::AreaCosine>, 0),
+      Function("asinh(Tensor self)", LowerArea<kit::AreaSine>, 0),
+      Function("acosh(Tensor self)", LowerArea<kit::AreaCosine>, 0),
       Function("atanh(Tensor self)", LowerWith<kit::AreaTangent>, 0),
       Activation("gelu(Tensor self, *, none|tanh approximate=none)",
                  [](const Call& c) -> Lowered {
@@ -289,6 +299,9 @@ Definitions FunctionOps() {
       {"dropout(Tensor self, Scalar p=0.5, bool training=True)", LowerDropout,
        kNone, kFloatTypes, kView, 0, nullptr, kFunctional},
   };
+  for (Definition& op : ops)
+    op.properties |= op.lower != LowerGlu ? kPointwise : 0;
+  return ops;
 }
 
 }  // namespace misfold::aten

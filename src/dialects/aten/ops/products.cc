@@ -54,9 +54,15 @@ NodeId DrawProduct(Drawing& d) {
                    {d.dims().back(), d.Extent()});
     result.push_back(right.back());
   }
-  return d.Make({{"left", d.x()},
-                 {"right", d.Tensor(right)},
-                 {"addend", d.Broadcasting(result)}});
+  const Argument factor = d.Tensor(right);
+  const Argument addend = d.Broadcasting(result);
+  // The factors are the last tensors, whatever an op calls them.
+  const std::vector<Parameter>& parameters = d.schema().parameters;
+  const size_t left = d.schema().Find("beta") != nullptr ? 1 : 0;
+  Keywords given = {{"self", addend}};
+  given[std::string(parameters[left].name)] = d.x();
+  given[std::string(parameters[left + 1].name)] = factor;
+  return d.Make(std::move(given));
 }
 
 Lowered LowerLinear(const Call& call) {
@@ -182,29 +188,37 @@ Definition Multiplying(absl::string_view signature,
           weight,    draw,  prefix,           symbol};
 }
 
+Definition OfMatrices(absl::string_view signature,
+                      Lowered (*lower)(const Call&), int weight,
+                      NodeId (*draw)(Drawing&)) {
+  Definition op = Multiplying(signature, lower, weight, draw);
+  op.properties |= kRowMajor;
+  return op;
+}
+
 }  // namespace
 
 Definitions ProductOps() {
   return {
-      Multiplying("mm(Tensor left, Tensor right)", LowerPlainProduct<2, 2>, 6,
-                  DrawProduct<2>),
-      Multiplying("bmm(Tensor left, Tensor right)", LowerPlainProduct<3, 3>, 4,
-                  DrawProduct<3>),
-      Multiplying("mv(Tensor left, Tensor right)", LowerPlainProduct<2, 1>, 1,
+      OfMatrices("mm(Tensor self, Tensor mat2)", LowerPlainProduct<2, 2>, 6,
+                 DrawProduct<2>),
+      OfMatrices("bmm(Tensor self, Tensor mat2)", LowerPlainProduct<3, 3>, 4,
+                 DrawProduct<3>),
+      Multiplying("mv(Tensor self, Tensor vec)", LowerPlainProduct<2, 1>, 1,
                   DrawProduct<1>),
-      Multiplying("dot(Tensor left, Tensor right)", LowerPlainProduct<1, 1>, 1,
+      Multiplying("dot(Tensor self, Tensor tensor)", LowerPlainProduct<1, 1>, 1,
                   DrawProduct<1>),
       Multiplying(
-          "matmul(Tensor left, Tensor right)",
+          "matmul(Tensor self, Tensor other)",
           [](const Call& c) { return kit::MatMulOf(c[0], c[1]); }, 4,
           DrawProduct<0>, "torch.", "@"),
-      Multiplying("addmm(Tensor addend, Tensor left, Tensor right, *, Scalar "
-                  "beta=1, Scalar alpha=1)",
-                  LowerAddedProduct<2, 2>, 6, DrawProduct<2>),
-      Multiplying("baddbmm(Tensor addend, Tensor left, Tensor right, *, Scalar "
-                  "beta=1, Scalar alpha=1)",
-                  LowerAddedProduct<3, 3>, 2, DrawProduct<3>),
-      Multiplying("addmv(Tensor addend, Tensor left, Tensor right, *, Scalar "
+      OfMatrices("addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar "
+                 "beta=1, Scalar alpha=1)",
+                 LowerAddedProduct<2, 2>, 6, DrawProduct<2>),
+      OfMatrices("baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar "
+                 "beta=1, Scalar alpha=1)",
+                 LowerAddedProduct<3, 3>, 2, DrawProduct<3>),
+      Multiplying("addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar "
                   "beta=1, Scalar alpha=1)",
                   LowerAddedProduct<2, 1>, 2, DrawProduct<1>),
       Multiplying("linear(Tensor input, Tensor weight, Tensor? bias=None)",

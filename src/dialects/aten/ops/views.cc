@@ -180,19 +180,21 @@ Lowered StridedOf(const Call& call, Value x) {
   MISFOLD_REQUIRE(dims.size() == strides.size(),
                   "it needs a stride for each size");
   MISFOLD_RETURN_IF_ERROR(CheckShape(Shape(DType::kS64, dims)));
-  Tensor places{Shape(DType::kS64, dims)};
-  bool is_inside =
-      absl::c_all_of(strides, [](int64_t stride) { return stride >= 0; });
-  ForEachOffset(
-      dims,
-      call.Integers("storage_offset").empty() ? 0 : call.Int("storage_offset"),
-      strides, [&](int64_t i, int64_t place) {
-        is_inside = is_inside && place >= 0 && place < x.count();
-        places[i] = Element::Integer(place);
-      });
-  if (!is_inside)
+  if (Has(dims, 0)) return x.Scalar(0).BroadcastTo(dims);
+  const int64_t first =
+      call.Integers("storage_offset").empty() ? 0 : call.Int("storage_offset");
+  int64_t last = first;
+  Value places = Positions(x, 1).Scalar(static_cast<double>(first));
+  for (int d = 0; d < std::ssize(dims); ++d) {
+    MISFOLD_REQUIRE(strides[d] >= 0, "a stride is negative");
+    last += (dims[d] - 1) * strides[d];
+    places =
+        places + Positions(x, dims[d]).Along(d, static_cast<int>(dims.size())) *
+                     static_cast<double>(strides[d]);
+  }
+  if (first < 0 || last >= x.count())
     return absl::UnimplementedError("it reaches beyond its operand");
-  return x.Reshaped({x.count()}).Taken(0, x.Literal(std::move(places)));
+  return x.Reshaped({x.count()}).Taken(0, places);
 }
 
 template <Lowered (*kPart)(const Call&, Value)>
@@ -346,8 +348,14 @@ NodeId DrawSplitSizes(Drawing& d) {
 Definition WriteBack(absl::string_view signature, Lowered (*lower)(const Call&),
                      int weight, NodeId (*draw)(Drawing&),
                      absl::string_view prefix = "torch.") {
-  return {signature, lower, Promotion::kNone, kTorchTypes, kHasInPlace, weight,
-          draw,      prefix};
+  return {signature,
+          lower,
+          Promotion::kNone,
+          kTorchTypes,
+          kHasInPlace | kKeepsStrides,
+          weight,
+          draw,
+          prefix};
 }
 
 // The source of a copy. Where `mask` is set, an element is overwritten before
@@ -467,7 +475,7 @@ Definitions ViewOps() {
              LowerOverwritten, 0, nullptr, "misfold."),
       {"as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, "
        "int? storage_offset=None)",
-       LowerWriteBack<StridedOf>},
+       LowerWriteBack<StridedOf>, Promotion::kNone, kTorchTypes, kKeepsStrides},
   };
 }
 
