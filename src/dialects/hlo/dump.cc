@@ -47,8 +47,11 @@ void AddDumpedFile(const Path& path,
     if (int64_t number = 0; absl::SimpleAtoi(part, &number)) step = number;
   }
   const size_t pass = after + kAfter.size();
-  if (step >= 0 && pass <= before)
-    history[step] = {std::string(name.substr(pass, before - pass)), path};
+  if (step < 0 || pass > before) return;
+  const absl::string_view ran = name.substr(pass, before - pass);
+  history[step] = {ran == "pipeline-start" ? "passes that were not dumped"
+                                           : std::string(ran),
+                   path};
 }
 
 }  // namespace

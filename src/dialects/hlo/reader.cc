@@ -82,10 +82,12 @@ class ModuleReader {
   absl::string_view SkipAttributesOfOp() {
     absl::string_view target;
     while (scanner_.Accept(',')) {
+      const size_t key_start = scanner_.Position();
       const absl::string_view key = scanner_.Name("an attribute");
       scanner_.Expect('=');
       const size_t start = scanner_.Position();
-      scanner_.SkipValue();
+      // The op is TopK or is refused anyway, so only its directives count.
+      directives_.Skip(key, key_start, scanner_);
       // As in dim_labels=b01f_01io->b01f, and in lists of replicas.
       while (scanner_.Adjacent() != '\0' &&
              !absl::StrContains(", \t\r\n}", scanner_.Adjacent())) {

@@ -61,12 +61,21 @@ LOSSY = ["WeightBiasQuantization"]
 # Telling which rules fired takes a session for each suspect. Only campaigns ask, on small graphs.
 LARGE_MODEL_BYTES = 1 << 20
 
+# By default, kernels split large work among threads. Starting them would slow small graphs down.
+THREADED_FROM_BYTES = 1 << 14
+THREADS = 4
+
 QUIET = onnxruntime.RunOptions()
 QUIET.log_severity_level = 4
 
 
+def is_large(request: Request) -> bool:
+    inputs = sum(len(data) for tensors in request.inputs[:1] for _, data in tensors)
+    return len(request.model) + inputs >= THREADED_FROM_BYTES
+
+
 class Runtime:
-    """Makes sessions on one thread, and keeps the optimized models in memory."""
+    """Makes sessions, and keeps the optimized models in memory."""
 
     def __init__(self) -> None:
         onnxruntime.set_default_logger_severity(4)
@@ -77,7 +86,9 @@ class Runtime:
         self, request: Request, level: str, saves: bool, logs: bool = False, off: Iterable[str] = ()
     ) -> Any:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.inter_op_num_threads = 1
+        options.intra_op_num_threads = THREADS if is_large(request) else 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 1 if logs else 4
         options.enable_cpu_mem_arena = False
         options.graph_optimization_level = LEVELS[level]
