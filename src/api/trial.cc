@@ -170,12 +170,17 @@ class CaseJudge {
       if (is_slow) break;
     }
     for (const auto& [levels, has_verdict] : was_judged) {
-      if (has_verdict) continue;
-      missed.push_back(
+      const std::string branches =
           levels.empty()
               ? "the branches that the first inputs take"
               : "the branches taken at " +
-                    absl::StrJoin(levels, ", ", absl::PairFormatter("=")));
+                    absl::StrJoin(levels, ", ", absl::PairFormatter("="));
+      if (!has_verdict) {
+        missed.push_back(branches);
+      } else if (!levels.empty() &&
+                 judged.trial.outcome.verdict.kind == Kind::kNone) {
+        judged.notes.push_back("Also judged: " + branches);
+      }
     }
     Verdict& verdict = judged.trial.outcome.verdict;
     if (!missed.empty() && Urgency(verdict) > 0 &&
