@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -27,7 +28,8 @@ def graph_file(graph: Graph, stem: Path) -> Path:
         # The command tells a text form from the binary one by its content.
         dialect = _dialects.of_text(graph)
         path = stem.with_suffix(".txt" if dialect.text_export else dialect.extensions[0])
-        path.write_text(graph, encoding="utf-8")
+        # Text in a test is indented as a whole, which Python's own syntax does not allow.
+        path.write_text(textwrap.dedent(graph) if path.suffix == ".py" else graph, encoding="utf-8")
         return path
     if isinstance(graph, str | os.PathLike):
         # The command would take a name that starts with "-" for a flag.

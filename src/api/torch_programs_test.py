@@ -27,6 +27,7 @@ class Counting(torch.nn.Linear):
     def forward(self, x, step):
         self.calls += step
         x.reshape(-1).add_(1)  # A copy, since x is transposed.
+        x.t().view(-1)[1:3] += 10
         return super().forward(x), x.shape[0]
 
 f = Counting(2, 2)
@@ -35,7 +36,7 @@ INPUTS = [torch.arange(6.0).reshape(2, 3).t(), 2]
 """,
             status=0,
         )
-        self.assertEqual(result["actual"][1:], [3, [[0, 3], [1, 4], [2, 5]], 4])
+        self.assertEqual(result["actual"][1:], [3, [[0, 3], [11, 4], [12, 5]], 4])
         self.assertEqual((self.folder / "loads").read_text(), "once")
 
     def test_shared_storage_and_earlier_calls_reach_the_compiler(self):

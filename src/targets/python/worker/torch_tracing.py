@@ -193,6 +193,13 @@ def _written_arguments(op: Any, args: Any, kwargs: Any) -> list[Any]:
     return tensors_in([given.get(one.name) for one in parameters if one.is_write])
 
 
+def _are_the_same_elements(first: Any, second: Any) -> bool:
+    def place(x: Any) -> Any:
+        return storage_key(x), x.storage_offset(), x.shape, x.stride(), x.dtype
+
+    return isinstance(second, torch.Tensor) and place(first) == place(second)
+
+
 def _simpler_forms() -> dict[Any, Any]:
     # misfold has these only in some of their forms.
     norms = [aten.native_batch_norm, aten.native_layer_norm]
@@ -269,6 +276,9 @@ class EagerRecorder(Recorder):
     def __torch_dispatch__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
         if isinstance(op, torch._ops.HigherOrderOperator):
             raise NotImplementedError(f"misfold has no higher-order op {op.name()}")
+        # `x[1:3] += 1` ends with such a copy.
+        if op is aten.copy_.default and _are_the_same_elements(args[0], args[1]):
+            return args[0]
         result = super().__torch_dispatch__(op, _, args, kwargs)
         written = _written_arguments(op, args, kwargs or {}) if op._schema.is_mutable else []
         # Its schema does not say that it updates the running statistics.
