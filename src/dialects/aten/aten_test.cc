@@ -116,6 +116,19 @@ TEST(Aten, AKernelForHalvesMayRoundItsSteps) {
   EXPECT_FALSE(attention_allows(-0.2));
 }
 
+TEST(Aten, ARunningMeanMayRoundWhereASumIsExact) {
+  const Graph graph =
+      AtenProgram("def f(x: \"f32[4]\"):\n return torch.var_mean(x)[1]")
+          .value();
+  const Element mean =
+      Evaluate(graph, ParseInputs(graph, "[[18, -4, -12, -2]]"))
+          .value()[0]
+          .At(0);
+  EXPECT_EQ(mean.real(), 0);
+  EXPECT_GT(mean.hi, 0x1p-52);
+  EXPECT_LT(mean.hi, 1e-5);
+}
+
 TEST(Aten, ErrorsNameThePlaceAndTheCause) {
   const auto error = [](const std::string& body) {
     return RunAten(R"(x: "f32[2]")", body);

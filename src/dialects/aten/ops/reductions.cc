@@ -124,8 +124,14 @@ Value Variance(const Call& call) {
 
 Lowered LowerVarianceAndMean(const Call& call) {
   const Ints axes = ReducedAxes(call);
+  const Value x = call[0];
+  const Value mean = x.Mean(axes);
+  // Welford's method divides at each step, so it rounds where a sum would not.
+  const Value running = mean + x.Core("abs").Mean(axes) *
+                                   x.Around(0, 2 * FormatOf(x.type()).epsilon);
   return TupleOf({call.Rounded(Variance(call)),
-                  call.Rounded(WithKeptAxes(call, call[0].Mean(axes), axes))});
+                  call.Rounded(WithKeptAxes(
+                      call, mean.OrUnlessOverflowed(running), axes))});
 }
 
 Lowered LowerLogSumExp(const Call& call) {
