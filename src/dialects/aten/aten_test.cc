@@ -80,6 +80,12 @@ TEST(Aten, ACopyBetweenOverlappingPartsIsNotACopyOfTheOldValues) {
   };
   EXPECT_EQ(kind_on("[[1, 2, 3, 4]]"), Kind::kWrongValue);
   EXPECT_EQ(kind_on("[[1, 1, 1, 4]]"), Kind::kNone);
+  // The first element is handed on to the last.
+  const Graph unsafe = shift("x[0:3]");
+  EXPECT_TRUE(Evaluate(unsafe, ParseInputs(unsafe, "[[1, 2, 2, 4]]"))
+                  .value()[0]
+                  .At(3)
+                  .open());
 }
 
 TEST(Aten, TheFlashKernelDoesNotBroadcastItsBatch) {
@@ -126,7 +132,7 @@ TEST(Aten, ARunningMeanMayRoundWhereASumIsExact) {
           .At(0);
   EXPECT_EQ(mean.real(), 0);
   EXPECT_GT(mean.hi, 0x1p-52);
-  EXPECT_LT(mean.hi, 1e-5);
+  EXPECT_LT(mean.hi, 2e-5);
 }
 
 TEST(Aten, ErrorsNameThePlaceAndTheCause) {

@@ -122,8 +122,9 @@ Value Call::operator[](int index) const {
   // Some kernels round the number to the tensor's type, and others do not.
   const Value precise = Constant(number, DType::kF32);
   const Value rounded = Constant(number, type_).As(DType::kF32);
+  const bool is_operand = parameter.name == "self" || parameter.name == "other";
   if (std::abs(number.number) > FormatOf(type_).max)
-    return precise.SpecialWith(rounded).As(working_type());
+    return (is_operand && !is_wide ? rounded : precise).SpecialWith(rounded);
   if (!is_wide) return rounded;
   return std::abs(number.number) < FormatOf(type_).min_normal
              ? precise

@@ -66,9 +66,9 @@ NodeId CallBuilder::Append(Node node) {
 }
 
 NodeId CallBuilder::AddConstant(Tensor value) {
-  return Append({.op = ops_.Find("constant"),
-                 .shape = value.shape(),
-                 .literal = std::move(value)});
+  Node constant = {.op = ops_.Find("constant"), .shape = value.shape()};
+  constant.literal = std::move(value);
+  return Append(std::move(constant));
 }
 
 NodeId CallBuilder::PartOf(NodeId node, int part) {

@@ -168,6 +168,13 @@ bool Layout::MayRepeat() const {
   return false;
 }
 
+bool Layout::IsExpanded() const {
+  for (size_t d = 0; d < dims.size(); ++d) {
+    if (dims[d] > 1 && strides[d] == 0) return true;
+  }
+  return false;
+}
+
 Ints Layout::Order() const {
   Ints order = Sequence(std::ssize(dims));
   absl::c_stable_sort(

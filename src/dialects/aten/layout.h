@@ -23,6 +23,8 @@ struct Layout {
   bool IsDense() const;
   // False if each element is sure to have a place of its own.
   bool MayRepeat() const;
+  // Whether an axis repeats one element, as after `expand`.
+  bool IsExpanded() const;
   // The axes, from the one with the longest stride to the shortest.
   Ints Order() const;
   int64_t LastPlace() const;

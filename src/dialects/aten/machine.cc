@@ -47,6 +47,11 @@ std::vector<int> TensorsAmong(const Arguments& arguments) {
   return tensors;
 }
 
+absl::Status MayOrMayNotCopy(absl::string_view callee) {
+  return At(callee, absl::UnimplementedError(
+                        "misfold does not know whether it copies"));
+}
+
 bool TakesMemoryFormat(absl::string_view callee) {
   return callee == "clone" || callee == "contiguous" || callee == "to" ||
          callee == "_to_copy" || callee == "empty" ||
@@ -123,6 +128,13 @@ absl::StatusOr<Argument> Machine::CallForResults(absl::string_view callee,
   MISFOLD_ASSIGN_OR_RETURN(
       const Applied call,
       Apply(callee, positional, keywords, /*is_in_place=*/false));
+  if (SchemaOf(*builder_.graph()[call.node].op)->Is(kKeepsStrides)) {
+    // PyTorch gives up the strides only of an expanded tensor.
+    const std::optional<Layout>& self = memory_.PlacesOf(call.tensors[0]);
+    if (self && self->MayRepeat() && !self->IsExpanded())
+      return At(callee, absl::UnimplementedError(
+                            "its result would show an element twice"));
+  }
   const Shape shape = builder_.graph()[call.node].shape;
   if (!shape.is_tuple()) return Argument::Of(ResultOf(callee, call, -1));
   Argument parts = Argument::List({});
@@ -216,6 +228,7 @@ absl::StatusOr<Argument> Machine::InFormat(const Argument& x,
     MISFOLD_REQUIRE((format.text == "channels_last" && dims.size() == 4) ||
                         (format.text == "channels_last_3d" && dims.size() == 5),
                     "memory_format does not suit the tensor");
+    if (!is_new && Has(dims, 0)) return MayOrMayNotCopy("contiguous");
     std::rotate(order.begin() + 1, order.begin() + 2, order.end());
   }
   const std::optional<Layout> layout = memory_.LayoutOf(x.id);
@@ -255,8 +268,7 @@ absl::StatusOr<Argument> Machine::Call(absl::string_view callee,
                            CallForResults(callee, positional, keywords));
   if (keeps_format) return result;
   if (callee == "contiguous" || memory_.IsView(result.id))
-    return At(callee, absl::UnimplementedError(
-                          "misfold does not know whether it copies"));
+    return MayOrMayNotCopy(callee);
   return InFormat(result, format, /*is_new=*/true);
 }
 

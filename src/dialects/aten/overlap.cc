@@ -25,10 +25,12 @@ bool HaveAPlaceInCommon(const Layout& a, const Layout& b) {
 }
 
 // Step i reads origins[i] and writes targets[i]. An element is spoiled if its
-// place is among those that were written before it.
+// place is among those that were written before it. Its writer is the step
+// that first read the value which is there by then.
 absl::StatusOr<NodeId> MarkedSource(CallBuilder& builder, NodeId source,
                                     const Tensor& targets,
-                                    const Tensor& origins, const Ints& steps) {
+                                    const Tensor& origins, const Ints& steps,
+                                    bool is_copy) {
   Tensor is_spoiled =
       Tensor::ForNumbers(targets.shape().WithType(DType::kPred));
   Tensor writers = Tensor::ForNumbers(targets.shape());
@@ -38,8 +40,8 @@ absl::StatusOr<NodeId> MarkedSource(CallBuilder& builder, NodeId source,
     const bool is_written = writer != writer_of.end();
     is_spoiled.Set(i, Element::Integer(is_written ? 1 : 0));
     writers.Set(i, Element::Integer(is_written ? writer->second : i));
-    if (targets.At(i).bits != origins.At(i).bits)
-      writer_of[targets.At(i).bits] = i;
+    if (!is_copy || targets.At(i).bits != origins.At(i).bits)
+      writer_of[targets.At(i).bits] = writers.At(i).bits;
   }
   if (IsAllZeros(is_spoiled)) return kNoNode;
   return builder.AddCall(
@@ -50,14 +52,15 @@ absl::StatusOr<NodeId> MarkedSource(CallBuilder& builder, NodeId source,
 
 // A pointwise kernel on the CPU writes in the order of the places.
 absl::StatusOr<NodeId> SourceOfPointwise(CallBuilder& builder, NodeId source,
-                                         const Layout& to, const Layout& from) {
+                                         const Layout& to, const Layout& from,
+                                         bool is_copy) {
   const Tensor targets = to.Places();
   Ints steps = Sequence(targets.size());
   absl::c_sort(steps, [&](int64_t a, int64_t b) {
     return targets.At(a).bits < targets.At(b).bits;
   });
   return MarkedSource(builder, source, targets,
-                      from.BroadcastTo(to.dims).Places(), steps);
+                      from.BroadcastTo(to.dims).Places(), steps, is_copy);
 }
 
 absl::StatusOr<NodeId> SourceOfIndexPut(CallBuilder& builder, const Node& call,
@@ -71,7 +74,7 @@ absl::StatusOr<NodeId> SourceOfIndexPut(CallBuilder& builder, const Node& call,
   MISFOLD_RETURN_IF_ERROR(builder.CountPlaces(targets->size()));
   return MarkedSource(builder, arguments[2].id, *targets,
                       from.BroadcastTo(targets->dims()).Places(),
-                      Sequence(targets->size()));
+                      Sequence(targets->size()), /*is_copy=*/true);
 }
 
 }  // namespace
@@ -109,7 +112,8 @@ absl::StatusOr<NodeId> SpoiledSource(CallBuilder& builder, const Memory& memory,
     }
     if (!is_pointwise) return MayReadWhatItWrote();
     MISFOLD_ASSIGN_OR_RETURN(
-        marked, SourceOfPointwise(builder, node.operands[k], to, from));
+        marked,
+        SourceOfPointwise(builder, node.operands[k], to, from, is_copy));
     if (marked != kNoNode && !is_copy) return MayReadWhatItWrote();
   }
   return marked;

@@ -152,6 +152,8 @@ TEST(AtenReader, AScalarThatScalesHalvesKeepsItsRange) {
       ResultsOfBody("h = torch.tensor([1024], dtype=torch.half); "
                     "s = torch.tensor(131072.0); return h / s, s * h > 0"),
       "f16 [0.0078125] pred [true]");
+  EXPECT_EQ(ResultsOfBody("return torch.tensor(torch.inf).half() == 100000"),
+            "pred true");
 }
 
 TEST(AtenReader, ImagesAreResizedAsByEagerKernels) {
@@ -172,6 +174,8 @@ TEST(AtenReader, WhatItCannotKeepIsRefused) {
            "y = x.t() + x.view(3, 2); y.reshape(6).zero_(); return y",
            "x[0].expand(2, 3).add_(1)",
            "x[:, 1:].add_(x[:, :-1])",
+           "x.add_(x[:, :1])",
+           "w = x.unfold(1, 2, 1); return torch.select_scatter(w, w[0], 0, 1)",
            "return x.t().as_strided([2], [1])",
            "return torch.ops.mine.add(x, x)",
            "return torch.masked.sum(x, 0)",

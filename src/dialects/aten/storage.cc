@@ -17,6 +17,7 @@ class Scheduler {
         missing_operands_(graph.size()),
         reads_of_storage_(graph.size()) {
     schedule_.is_contiguous.resize(graph.size());
+    schedule_.has_windows.resize(graph.size());
     schedule_.input_ending_as.resize(graph.size(), kNoNode);
     for (NodeId id = 0; id < graph.size(); ++id) {
       for (NodeId operand : graph[id].operands) users_[operand].push_back(id);
@@ -90,6 +91,9 @@ class Scheduler {
       is_writable_[id] = false;
     } else if (IsView(graph_, node) || node.op->role == Role::kTupleElement) {
       owner_[id] = owner_[node.operands[0]];
+      schedule_.has_windows[id] =
+          schedule_.has_windows[node.operands[0]] ||
+          (MayShowAnElementTwice(node) && schema->callee != "expand");
       // No node would hold an input after a write to a part of it.
       is_writable_[id] = is_writable_[node.operands[0]] &&
                          graph_[owner_[id]].op->role != Role::kParameter &&

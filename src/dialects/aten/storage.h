@@ -20,6 +20,8 @@ struct Schedule {
   std::vector<Step> steps;
   // For each node: whether it is sure to be contiguous from offset 0.
   std::vector<bool> is_contiguous;
+  // For each node: whether it may be a view whose windows overlap.
+  std::vector<bool> has_windows;
   // For each node: the input that holds it after the call, or kNoNode.
   NodeIds input_ending_as;
 };

@@ -106,9 +106,14 @@ std::string MethodCall(const Names& texts, absl::string_view method) {
                       absl::StrJoin(texts.begin() + 1, texts.end(), ", "), ")");
 }
 
-// `is_contiguous` is of the first operand.
+// What is known of the storage of a node's first operand.
+struct Stored {
+  bool is_contiguous = true;
+  bool has_windows = false;
+};
+
 std::string CallExpression(const Graph& graph, const Node& node,
-                           const Names& names, bool is_contiguous) {
+                           const Names& names, Stored self) {
   const AtenSchema& schema = *SchemaOf(*node.op);
   const Definition& definition = schema.definition;
   const Arguments arguments = ArgumentsOf(graph, node);
@@ -116,26 +121,28 @@ std::string CallExpression(const Graph& graph, const Node& node,
   if (const std::string subscript = Subscript(schema, arguments);
       !subscript.empty() && schema.Is(kView))
     return texts[0] + subscript;
+  // With the same strides, the result's elements would overlap too.
+  if (schema.Is(kKeepsStrides) && self.has_windows) texts[0] += ".clone()";
   if (!definition.symbol.empty() && texts.size() == 2 &&
       arguments[0].is_tensor())
     return absl::StrCat(texts[0], " ", definition.symbol, " ", texts[1]);
   if (definition.prefix != ".")
     return absl::StrCat(definition.prefix, schema.callee, "(",
                         absl::StrJoin(texts, ", "), ")");
-  if (node.op->name == "aten.view" && !is_contiguous)
+  if (node.op->name == "aten.view" && !self.is_contiguous)
     return MethodCall(texts, "reshape");
   const bool reads_storage =
       schema.callee == "as_strided" ||
       (schema.callee == "view" &&
        ByteWidth(node.shape.type) !=
            ByteWidth(graph[node.operands[0]].shape.type));
-  if (reads_storage && !is_contiguous)
+  if (reads_storage && !self.is_contiguous)
     texts[0] += ".clone(memory_format=torch.contiguous_format)";
   return MethodCall(texts, schema.callee);
 }
 
 std::string Expression(const Graph& graph, const Node& node, const Names& names,
-                       bool is_contiguous = true) {
+                       Stored self = {}) {
   switch (node.op->role) {
     case Role::kParameter:
       return node.shape.ToString();
@@ -149,7 +156,7 @@ std::string Expression(const Graph& graph, const Node& node, const Names& names,
       break;
   }
   if (SchemaOf(*node.op) != nullptr)
-    return CallExpression(graph, node, names, is_contiguous);
+    return CallExpression(graph, node, names, self);
   return absl::StrJoin(node.operands, ", ",
                        [&](std::string* out, NodeId id) { *out += names[id]; });
 }
@@ -306,8 +313,10 @@ absl::StatusOr<Program> ProgramOf(const Graph& graph, bool with_weights) {
       program.function.push_back(absl::StrCat(
           names[step.node], " = ",
           Expression(graph, node, names,
-                     node.operands.empty() ||
-                         schedule.is_contiguous[node.operands[0]])));
+                     node.operands.empty()
+                         ? Stored()
+                         : Stored{schedule.is_contiguous[node.operands[0]],
+                                  schedule.has_windows[node.operands[0]]})));
     }
   }
   AddResults(graph, schedule, names, program);

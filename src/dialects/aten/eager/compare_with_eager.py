@@ -16,6 +16,7 @@ from pathlib import Path
 
 import torch
 from eager_cases import Case, Comparison
+from expression_cases import operator_case, resizing_case
 from opinfo_cases import cases_of, op_infos
 from schema_check import definitions, signature_faults
 from view_cases import view_case
@@ -37,13 +38,14 @@ def batches(options: argparse.Namespace) -> Iterator[list[Case]]:
     chance = random.Random(options.seed)
     for _ in range(options.programs // 10):
         yield [view_case(chance) for _ in range(10)]
+        yield [resizing_case(chance), *(operator_case(chance) for _ in range(9))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--misfold", type=Path, default=DIALECT.parents[2] / "build" / "misfold")
     parser.add_argument("--samples", type=int, default=6, help="of each op")
-    parser.add_argument("--programs", type=int, default=1000, help="of views and writes")
+    parser.add_argument("--programs", type=int, default=1000, help="of each random kind")
     parser.add_argument("--wide", action="store_true", help="take OpInfo's reference inputs")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="a pattern for the names of the ops")
@@ -61,9 +63,10 @@ def main() -> None:
     for fault in faults:
         print(fault)
     programs = comparison.compared.pop("views", 0)
+    expressions = comparison.compared.pop("expressions", 0)
     print(
         f"{len(definitions())} signatures, {comparison.compared.total()} samples in "
-        f"{len(comparison.compared)} spellings, {programs} programs, "
+        f"{len(comparison.compared)} spellings, {programs} programs, {expressions} expressions, "
         f"{comparison.refused.total()} refused, {len(faults)} misread"
     )
     sys.exit(1 if faults else 0)

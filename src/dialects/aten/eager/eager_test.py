@@ -13,7 +13,13 @@ class EagerTest(TestCase):
         report = self.execute(python, "-B", script, "--misfold", BUILD / "misfold").stdout
         counts = {word: int(count) for count, word in re.findall(r"(\d+) (\w+)", report)}
         self.assertEqual(counts["misread"], 0, report)
-        floors = {"signatures": 240, "samples": 3500, "spellings": 800, "programs": 750}
+        floors = {
+            "signatures": 240,
+            "samples": 3500,
+            "spellings": 800,
+            "programs": 750,
+            "expressions": 750,
+        }
         for word, floor in floors.items():
             self.assertGreaterEqual(counts[word], floor, report)
 
