@@ -10,7 +10,7 @@ from campaigns import CACHE, ROOT
 ENVIRONMENT = "onnxoptimizer@0.4.2"
 
 
-def bench_misses(pairs: int, keep: str | None, formats: list[str]) -> None:
+def bench_misses(pairs: int, seed: int, keep: str | None, formats: list[str]) -> None:
     python = CACHE / ENVIRONMENT / "venv/bin/python"
     if not python.exists():
         sys.exit(f"this needs `misfold setup {ENVIRONMENT}`")
@@ -19,7 +19,7 @@ def bench_misses(pairs: int, keep: str | None, formats: list[str]) -> None:
     modules = os.pathsep.join(str(ROOT / path) for path in ("bench", "src/targets/python/worker"))
     with tempfile.TemporaryDirectory() as folder:
         status = subprocess.call(
-            [python, "-m", "misses", keep or folder, str(pairs), *formats],
+            [python, "-m", "misses", keep or folder, str(pairs), str(seed), *formats],
             env={**os.environ, "PYTHONPATH": modules, "PYTHONDONTWRITEBYTECODE": "1"},
         )
     if status != 0:

@@ -1,6 +1,6 @@
 """Judges the pairs of each format, after making them if the folder has too few.
 
-Usage: python -m misses FOLDER COUNT [FORMAT...]
+Usage: python -m misses FOLDER COUNT SEED [FORMAT...]
 """
 
 import json
@@ -72,16 +72,16 @@ def judge(pairs: list[Path], form: Format) -> Counter[str]:
 
 def main() -> None:
     add_type("bf16", ml_dtypes.bfloat16)
-    count = int(sys.argv[2])
+    count, seed = map(int, sys.argv[2:4])
     totals = {}
-    for name in sys.argv[3:] or FORMATS:
+    for name in sys.argv[4:] or FORMATS:
         if name not in FORMATS:
             sys.exit(f"there is no format {name}; there are {', '.join(FORMATS)}")
         form = FORMATS[name]()
         folder = Path(sys.argv[1], form.name)
         with closing(form.evaluator):
             if len(list(folder.glob("*/pair.json"))) < count:
-                make_pairs(folder, form, count)
+                make_pairs(folder, form, count, seed)
             totals[form.name] = judge(sorted(folder.glob("*/pair.json"))[:count], form)
     print_table("in all", totals)
 

@@ -29,10 +29,10 @@ TRIES_PER_SLIP = 4
 SHOWS = {PRECISION: lost_half_the_digits, NAN: lost_the_number}
 
 
-def generated(form: Format) -> Iterator[tuple[bytes, list[Arrays]]]:
+def generated(form: Format, first_seed: int) -> Iterator[tuple[bytes, list[Arrays]]]:
     """Yields the distinct graphs of campaigns without end, each with its sets of inputs."""
     seen = set()
-    for seed in itertools.count(1):
+    for seed in itertools.count(first_seed):
         with tempfile.NamedTemporaryFile() as file:
             recorder = [sys.executable, str(Path(__file__).with_name("recorder.py"))]
             run = shlex.join([*recorder, file.name, form.name])
@@ -112,10 +112,10 @@ def make_pair(
     return None
 
 
-def make_pairs(folder: Path, form: Format, count: int) -> None:
-    random = Random(1)
+def make_pairs(folder: Path, form: Format, count: int, seed: int) -> None:
+    random = Random(seed)
     made: Counter[str] = Counter()
-    for tried, (graph, sets) in enumerate(generated(form), 1):
+    for tried, (graph, sets) in enumerate(generated(form, 1000 * seed), 1):
         # Few graphs have an attribute to lose, so the rarest slip is tried first.
         kinds = sorted(SLIPS, key=lambda kind: made[kind])
         pair = folder / f"{made.total():05}"

@@ -117,7 +117,7 @@ class Torch:
                 if kind in DETOURS
                 else EDITS[kind](line, random)
             ):
-                return Slip(op, f"{ast.unparse(tree)}\n".replace("'", '"').encode())
+                return Slip(op, f"{ast.unparse(tree)}\n".replace("--", "").encode())
         return None
 
     def steps(self, graph: bytes, inputs: Arrays) -> list[Step]:

@@ -25,10 +25,17 @@ bool RestsOnTallies(const Verdict& verdict) {
          verdict.skipped == WhyNotJudged(verdict.output_tallies);
 }
 
-bool NeedsBetterInputs(const Verdict& verdict) {
+bool NeedsBetterInputs(const Verdict& verdict,
+                       absl::Span<const Tensors> inputs) {
   if (verdict.kind != Kind::kNone)
     return !Fails(verdict.kind, /*strict=*/false);
-  return verdict.skipped.empty() ? verdict.suspicious : RestsOnTallies(verdict);
+  const auto has_gaps = [](const Tally& tally) {
+    return tally.undecided + tally.unspecified > 0;
+  };
+  return RestsOnTallies(verdict) &&
+         (verdict.suspicious ||
+          absl::c_any_of(verdict.output_tallies, has_gaps) ||
+          absl::c_all_of(inputs, HasExtremeFloats));
 }
 
 // Whether the inputs make an op's result unspecified where a runtime may stop
@@ -92,8 +99,8 @@ bool IsDeep(const Graph& graph) {
 
 bool NeedsEstimate(const Graph& graph, const Verdict& verdict) {
   if (Fails(verdict.kind, /*strict=*/false)) return false;
-  return IsUndecided(verdict) || (RestsOnTallies(verdict) && IsDeep(graph) &&
-                                  (verdict.suspicious || verdict.prints_apart));
+  return IsUndecided(verdict) ||
+         (RestsOnTallies(verdict) && IsDeep(graph) && verdict.suspicious);
 }
 
 // An output is judged if either attempt judged it.
@@ -139,7 +146,8 @@ Verdict Enclose(const Graph& graph, const Answer& answer,
                 absl::Span<const Tensors> inputs) {
   Verdict verdict =
       WithStopExcused(Judge(graph, answer, inputs), graph, answer, inputs);
-  if (!NeedsBetterInputs(verdict) || GetsFewInputs(graph)) return verdict;
+  if (!NeedsBetterInputs(verdict, inputs) || GetsFewInputs(graph))
+    return verdict;
   const Answer graphs = GraphStages(answer);
   if (graphs.stages.empty()) return verdict;
   Random random(Fingerprint(graph));

@@ -55,6 +55,15 @@ Tensor NearDefault(const Node& input, Random& random) {
   return Tensor::Of(usual.shape(), numbers);
 }
 
+Tensor LongIntegers(const Shape& shape, int most_bits, Random& random) {
+  const int bits = std::min(most_bits, BitWidth(shape.type) - 4);
+  Tensor numbers = Tensor::ForNumbers(shape);
+  for (int64_t i = 0; i < numbers.size(); ++i) {
+    numbers.Set(i, Element::Integer(random.Below(int64_t{1} << bits)));
+  }
+  return numbers;
+}
+
 template <typename Change>
 Tensor WithEachFloat(const Tensor& input, Change change) {
   if (!IsFloat(input.type())) return input;
@@ -114,13 +123,22 @@ Tensor Magnified(const Tensor& input) {
 
 std::vector<Tensors> MakeTellingInputs(const Graph& graph, Random& random) {
   std::vector<Tensors> sets;
-  for (InputStyle style : {InputStyle::kPositive, InputStyle::kFractions,
-                           InputStyle::kPositive, InputStyle::kSmall}) {
+  for (InputStyle style :
+       {InputStyle::kPositive, InputStyle::kFractions, InputStyle::kPositive,
+        InputStyle::kSmall, InputStyle::kDistinct}) {
     sets.push_back(MakeInputs(graph, style, random));
   }
-  Tensors unround = sets[0];
-  for (Tensor& input : unround) input = WithAllDigits(input, random);
-  sets.push_back(std::move(unround));
+  // The integers have more bits than an f16 has, and then than an f32.
+  for (const auto& [style, bits] : {std::pair(InputStyle::kPositive, 13),
+                                    std::pair(InputStyle::kFractions, 27)}) {
+    for (Tensor& input : sets.emplace_back(MakeInputs(graph, style, random)))
+      input = IsInteger(input.type())
+                  ? LongIntegers(input.shape(), bits, random)
+                  : WithAllDigits(input, random);
+  }
+  for (Tensor& input :
+       sets.emplace_back(MakeInputs(graph, InputStyle::kFractions, random)))
+    input = WithAllDigits(Magnified(input), random);
   return sets;
 }
 

@@ -13,6 +13,10 @@ constexpr auto kAbsolutelyClose = std::to_array<absl::string_view>(
     {"exponential-minus-one", "log", "log-plus-one", "logistic", "tanh", "erf",
      "sine", "cosine", "tan", "atan2"});
 
+constexpr auto kNeverRounding = std::to_array<absl::string_view>(
+    {"negate", "abs", "sign", "maximum", "minimum", "remainder", "floor",
+     "ceil", "round-nearest-afz", "round-nearest-even", "is-finite"});
+
 Tensor RoundedAgain(const Tensor& operand) {
   const DType type = operand.type();
   const double roundings = ByteWidth(type) == 2 ? 2 : 8;
@@ -30,12 +34,13 @@ Tensor RoundedAgain(const Tensor& operand) {
 }  // namespace
 
 Tensors OperandsRoundedAgain(const Op& op, Operands operands) {
-  const bool is_arithmetic = op.unary != nullptr || op.binary != nullptr;
+  const bool rounds = (op.unary != nullptr || op.binary != nullptr) &&
+                      !absl::c_linear_search(kNeverRounding, op.name);
   Tensors moved;
   for (const Tensor* operand : operands) {
     // A negative base needs an exponent that is a whole number.
     const bool is_exponent = op.name == "power" && !moved.empty();
-    moved.push_back(is_arithmetic && !is_exponent && IsFloat(operand->type())
+    moved.push_back(rounds && !is_exponent && IsFloat(operand->type())
                         ? RoundedAgain(*operand)
                         : *operand);
   }

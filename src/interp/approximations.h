@@ -16,7 +16,7 @@ inline constexpr absl::string_view kApproximateFunctions =
 void AllowForApproximation(const Op& op, const Allowances& allowances,
                            Tensor& value);
 
-// The operands of a core op. If that is elementwise arithmetic, each float may
+// The operands of a core op. If that is elementwise and rounds, each float may
 // be off by a few roundings. The enclosures that result hold what another
 // formula can give, if it is as stable as this one.
 Tensors OperandsRoundedAgain(const Op& op, Operands operands);

@@ -30,6 +30,14 @@ Kind KindOfDifference(DType type, const Element& expected,
                                                       : Kind::kWrongValue;
 }
 
+// Whether the printed values differ by more than a few roundings.
+bool PrintApart(DType type, const Element& expected, const Element& actual) {
+  if (!IsFloat(type)) return expected.bits != actual.bits;
+  return std::isfinite(expected.real()) &&
+         !(std::abs(expected.real() - actual.real()) <=
+           64 * FormatOf(type).epsilon * std::abs(expected.real()));
+}
+
 bool IsStray(DType type, const Element& expected, const Element& actual) {
   if ((expected.marks & (kOpen | kSpecial | kWrapped)) != 0 ||
       (IsFloat(type) && !std::isfinite(expected.real())) ||
@@ -52,10 +60,7 @@ void CompareElements(DType type, const Element& expected, const Element& actual,
     result.suspicious = result.suspicious || expected.bits != actual.bits;
     return result.Add(place, ElementFate::kUnspecified);
   }
-  const double number = expected.number(type);
-  const double roundings = IsFloat(type) ? 64 * FormatOf(type).epsilon : 0;
-  if (std::abs(number - actual.number(type)) > roundings * std::abs(number))
-    result.prints_apart = true;
+  result.suspicious = result.suspicious || PrintApart(type, expected, actual);
   if (IsStray(type, expected, actual)) result.strays.push_back(place);
   // What the original defines must stay defined.
   const bool became_unspecified =

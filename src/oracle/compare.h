@@ -39,12 +39,10 @@ struct Comparison {
   // The elements whose difference is of kind `kind`.
   std::vector<ElementPlace> wrong;
   Tally tally;
-  // Whether an element that could not be compared has different printed values
-  // in the two results. Other inputs may then show a real difference.
+  // Whether an element has printed values that are many roundings apart, or
+  // that differ where it could not be compared. Other inputs may then show a
+  // real difference.
   bool suspicious = false;
-  // Whether the printed values of an element differ by more than a few
-  // roundings. In a deep graph, its enclosure may still hold both.
-  bool prints_apart = false;
   // The elements that are wrong if the rewritten graph's plain IEEE result is
   // taken, and that only its own wide enclosure, overflow or NaN excuses.
   // oracle/losses.h decides on them.

@@ -141,7 +141,6 @@ class Judgement {
       for (size_t i = 0; i < one.judged.size(); ++i)
         all.judged[i] = std::max(all.judged[i], one.judged[i]);
       verdict_.suspicious = verdict_.suspicious || one.suspicious;
-      verdict_.prints_apart = verdict_.prints_apart || one.prints_apart;
       if (one.kind <= verdict_.kind) continue;
       Blame(one.kind, stage.place, index, set);
       verdict_.actual = actual(set);

@@ -141,6 +141,7 @@ double TypicalSize(absl::Span<const Tensor> tensors) {
 absl::Status JudgeStrays(const RewriteResults& results,
                          Comparison& comparison) {
   std::vector<ElementPlace> strays = std::move(comparison.strays);
+  comparison.suspicious = true;
   MISFOLD_RETURN_IF_ERROR(DropThoseOfExtremeInputs(results, strays));
   if (strays.empty()) return absl::OkStatus();
   EvaluationOptions options = results.options;
@@ -152,10 +153,7 @@ absl::Status JudgeStrays(const RewriteResults& results,
   const auto is_allowed = [&](const Tensors& outputs, ElementPlace place) {
     const DType type = allowed[place.output].type();
     const Element x = allowed[place.output].At(place.offset);
-    if ((x.marks & (kOpen | kAnyValue | kSpecial)) != 0) {
-      comparison.suspicious = true;
-      return true;
-    }
+    if ((x.marks & (kOpen | kAnyValue | kSpecial)) != 0) return true;
     const LossBudget& budget =
         budgets.try_emplace(place.output, results, place.output).first->second;
     return !Disjoint(type, budget.Widened(x),

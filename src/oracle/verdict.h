@@ -103,7 +103,6 @@ struct Verdict {
   std::vector<std::string> allowances;
   // See Comparison.
   bool is_loss = false;
-  bool prints_apart = false;
 };
 
 // `inputs` must hold at least one set.
