@@ -139,6 +139,9 @@ std::vector<Tensors> MakeTellingInputs(const Graph& graph, Random& random) {
   for (Tensor& input :
        sets.emplace_back(MakeInputs(graph, InputStyle::kFractions, random)))
     input = WithAllDigits(Magnified(input), random);
+  for (Tensor& input :
+       sets.emplace_back(MakeInputs(graph, InputStyle::kPositive, random)))
+    input = WithEachFloat(input, std::negate<>());
   return sets;
 }
 
