@@ -30,9 +30,17 @@ runs:
       shell: bash
       env:
         TARGET: ${{ inputs.target }}
+        SET: ${{ inputs.set }}
         SHARD: ${{ inputs.shard }}
+        TIME: ${{ inputs.time }}
+        BASELINE: ${{ inputs.baseline }}
+        SEED: ${{ inputs.seed }}
+      # The jobs of a matrix may differ in any input. The corpus is kept from seed to seed.
       run: |
-        echo "job=${TARGET//[^[:alnum:].]/-}-${SHARD//[^0-9]/-}" >> "$GITHUB_OUTPUT"
+        digest() { printf '%s\0' "$@" | sha256sum | cut -c1-8; }
+        job=${TARGET//[^[:alnum:].]/-}-${SHARD//[^0-9]/-}-$(digest "$TARGET" "$SET")
+        echo "job=$job" >> "$GITHUB_OUTPUT"
+        echo "artifact=$job-$(digest "$BASELINE" "$SEED" "$TIME")" >> "$GITHUB_OUTPUT"
     # In a container job, the runner maps only the first line of a path into the container. So
     # the corpus and the compiler's cache share one folder.
     - uses: actions/cache/restore@v4
@@ -60,6 +68,6 @@ runs:
     - if: always()
       uses: actions/upload-artifact@v4
       with:
-        name: misfold-${{ steps.names.outputs.job }}
+        name: misfold-${{ steps.names.outputs.artifact }}
         path: ${{ runner.temp }}/misfold-out
         overwrite: true

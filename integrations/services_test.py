@@ -1,5 +1,7 @@
 """Runs what the GitHub action and workflows run, and checks what their services require."""
 
+import json
+import os
 import re
 import shutil
 
@@ -10,6 +12,17 @@ NIGHTLY = (ROOT / ".github/workflows/nightly.yml").read_text()
 
 # In place of scripts/build.
 BUILD_SCRIPT = '#!/bin/sh\nmkdir -p "$CCACHE_DIR"\n'
+
+# In place of Slurm's: it runs one task at once.
+SBATCH = """#!/usr/bin/env bash
+export SLURM_ARRAY_TASK_ID=0 SLURM_ARRAY_TASK_COUNT=1 SLURM_CPUS_PER_TASK=1
+while [[ $1 == --* ]]; do
+  [[ $1 != --cpus-per-task=* ]] || SLURM_CPUS_PER_TASK=${1#*=}
+  shift
+done
+echo "$SLURM_CPUS_PER_TASK" >>cpus
+bash "$@" >&2 && echo 1
+"""
 
 
 class ServicesTest(TestCase):
@@ -60,6 +73,30 @@ class ServicesTest(TestCase):
         self.assertEqual(restored, saved)
         kept = self.folder / saved.replace("${{ runner.temp }}", "temp")
         self.assertEqual(sorted(path.name for path in kept.iterdir()), ["ccache", "corpus"])
+
+    def artifact_name(self, **given):
+        script = re.search(r"run: \|\n((?: {8}.*\n)+)", ACTION)[1]
+        inputs = {"TARGET": "xla", "SET": "", "SHARD": "0/1", "SEED": "1", **given}
+        variables = [f"{name}={value}" for name, value in inputs.items()]
+        self.execute("env", *variables, "GITHUB_OUTPUT=outputs", "bash", "-ec", script)
+        outputs = dict(line.split("=") for line in (self.folder / "outputs").read_text().split())
+        return outputs[re.search(r"name: misfold-\$\{\{ steps.names.outputs.(\w+)", ACTION)[1]]
+
+    def test_the_jobs_of_a_matrix_upload_under_different_names(self):
+        jobs = [{}, {"SET": "a=1"}, {"SET": "a-1"}, {"SEED": "2"}, {"SHARD": "1/2"}]
+        names = {self.artifact_name(**job) for job in jobs}
+        self.assertEqual(len(names), len(jobs))
+        self.assertTrue(all(name.startswith("xla-") for name in names))
+
+    def test_slurm_gives_each_shard_the_jobs_that_were_asked_for(self):
+        (self.folder / "sbatch").write_text(SBATCH)
+        (self.folder / "sbatch").chmod(0o755)
+        path = f"PATH={self.folder}:{os.environ['PATH']}"
+        submit = ["env", path, f"MISFOLD={BUILD}/misfold", ROOT / "integrations/slurm/submit.sh"]
+        self.execute(*submit, "1", "runs", "--jobs", "4", "--runs", "40")
+        self.assertEqual((self.folder / "cpus").read_text().split(), ["4", "1"])
+        summary = json.loads((self.folder / "runs/merged/summary.json").read_text())
+        self.assertEqual(summary["graphs"], 40)
 
     def test_fuzzers_run_on_the_system_that_builds_them(self):
         for folder in (ROOT / ".clusterfuzzlite", ROOT / "integrations/oss-fuzz"):

@@ -15,9 +15,24 @@ shards=$1
 mkdir -p "$2"
 out=$(cd "$2" && pwd)
 shift 2
+# Each shard runs as many jobs as it has CPUs, and has its own number and folder.
+flags=() cpus=()
+while (($# > 0)); do
+  case $1 in
+    --jobs) cpus=("--cpus-per-task=${2:-}") && shift $(($# > 1)) ;;
+    --jobs=*) cpus=("--cpus-per-task=${1#*=}") ;;
+    --shard | --shard=* | --out | --out=*)
+      echo "submit.sh sets ${1%%=*} itself, from SHARDS and OUT" >&2
+      exit 2
+      ;;
+    *) flags+=("$1") ;;
+  esac
+  shift
+done
 misfold=$(realpath "$(command -v "${MISFOLD:-misfold}")")
 # sbatch reads % in a file name as a pattern.
 logs=${out//%/%%}
 
-array=$(sbatch --parsable "--array=0-$((shards - 1))" "--output=$logs/log-%a.txt" "$here/shard.sbatch" "$misfold" "$out" "$@")
+array=$(sbatch --parsable "--array=0-$((shards - 1))" "${cpus[@]}" "--output=$logs/log-%a.txt" \
+  "$here/shard.sbatch" "$misfold" "$out" "${flags[@]}")
 sbatch --parsable "--dependency=afterany:${array%%;*}" "--output=$logs/log-merge.txt" "$here/merge.sbatch" "$misfold" "$out"
