@@ -1,12 +1,14 @@
 """Runs the `misfold` command that comes with this package."""
 
+import contextlib
 import os
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -55,15 +57,35 @@ def _joined(value: object, separator: str) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+@contextlib.contextmanager
+def _children_awaited() -> Iterator[None]:
+    """While SIGCHLD is ignored, every child seems to exit with 0."""
+    if signal.getsignal(signal.SIGCHLD) != signal.SIG_IGN:
+        yield
+        return
+    if threading.current_thread() is not threading.main_thread():
+        raise Error("this program ignores SIGCHLD, so only its main thread can call misfold")
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+
 def run(
     *words: StrPath,
     wait: Callable[["subprocess.Popen[bytes]"], object] = subprocess.Popen.wait,
     pass_fds: Sequence[int] = (),
 ) -> Output:
     """Runs the command, and calls `wait`, which returns when it has ended."""
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err, _children_awaited():
         with subprocess.Popen(
-            [PROGRAM, *words], stdin=subprocess.DEVNULL, stdout=out, stderr=err, pass_fds=pass_fds
+            [PROGRAM, *words],
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            pass_fds=pass_fds,
+            env={**os.environ, "MISFOLD_PARENT": str(os.getpid())},
         ) as process:
             try:
                 wait(process)

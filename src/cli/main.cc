@@ -9,6 +9,7 @@
 #include <iostream>
 #include <memory>
 #include <new>
+#include <string>
 #include <string_view>
 #include <tuple>
 
@@ -69,6 +70,16 @@ const volatile std::sig_atomic_t* CatchInterrupts() {
   return &interrupted;
 }
 
+// The Python package names itself, so that no campaign outlives it.
+void EndWithParent() {
+  constexpr const char* kVariable = "MISFOLD_PARENT";
+  const char* parent = std::getenv(kVariable);
+  if (parent == nullptr) return;
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (parent != std::to_string(getppid())) std::ignore = std::raise(SIGTERM);
+  unsetenv(kVariable);
+}
+
 // With no memory left even for an error message, the failure comes here.
 // Findings are on disk by then.
 [[noreturn]] void Terminate() {
@@ -95,6 +106,9 @@ int main(int argc, char** argv) {
   // The children of a worker that we kill come to us, and so does their CPU
   // time.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  // If the parent ignores it, so would we, and never learn how a child ended.
+  std::ignore = std::signal(SIGCHLD, SIG_DFL);
+  EndWithParent();
   misfold::Console console = {std::cout, std::cerr, isatty(STDERR_FILENO) != 0,
                               CatchInterrupts,
                               misfold::TerminalWidth(STDOUT_FILENO)};

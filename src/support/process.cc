@@ -69,6 +69,17 @@ absl::StatusOr<pid_t> SpawnInGroup(const Arguments& command,
   return process;
 }
 
+// Otherwise the kernel discards how a child ended, and a crash looks like
+// success.
+absl::Status CheckChildrenCanBeAwaited() {
+  struct sigaction action {};
+  sigaction(SIGCHLD, nullptr, &action);
+  if (action.sa_handler != SIG_IGN && (action.sa_flags & SA_NOCLDWAIT) == 0)
+    return absl::OkStatus();
+  return absl::UnavailableError(
+      "this program ignores SIGCHLD, so misfold cannot tell how a target ends");
+}
+
 }  // namespace
 
 absl::StatusOr<Pipe> Pipe::Create() {
@@ -99,6 +110,7 @@ absl::StatusOr<pid_t> ProcessGroup::Spawn(const Arguments& command,
                                           const std::vector<int>& descriptors) {
   MISFOLD_REQUIRE(!command.empty(), "the command is empty");
   if (guard_ == 0) {
+    MISFOLD_RETURN_IF_ERROR(CheckChildrenCanBeAwaited());
     MISFOLD_ASSIGN_OR_RETURN(Pipe pipe, Pipe::Create());
     MISFOLD_ASSIGN_OR_RETURN(
         guard_, SpawnInGroup({"/bin/sh", "-c",
