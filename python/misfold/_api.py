@@ -27,17 +27,23 @@ _MEMORY_MB = 4096
 
 
 def check(
-    graph: Graph, inputs: "Inputs | None" = None, *, target: Target = None, **flags: Flag
+    graph: Graph,
+    inputs: "Inputs | None" = None,
+    *,
+    target: Target = None,
+    dialect: str | None = None,
+    **flags: Flag,
 ) -> Verdict:
     """Judges what the target does to one graph.
 
     `graph` may be a JAX function, or a module or function of PyTorch. Then `inputs` are its example
-    arguments, and the default target is the JAX or PyTorch of this Python.
+    arguments, and the default target is the JAX or PyTorch of this Python. A rewrite gets the graph
+    in `dialect`, by default its own.
     """
     with _scratch() as folder:
         try:
             subject = _subject(graph, inputs, target, flags, folder)
-            output, tracebacks = subject.run("check", "--json")
+            output, tracebacks = subject.run("check", "--json", dialect)
         except NotImplementedError as error:
             return _skipped({}, f"the program has no graph: {error}")
     _command.warn(output)
@@ -64,6 +70,7 @@ def reduce(
     inputs: "Inputs | None" = None,
     *,
     target: Target = None,
+    dialect: str | None = None,
     out: StrPath | None = None,
     **flags: Flag,
 ) -> list[Finding]:
@@ -75,7 +82,7 @@ def reduce(
         results = Path(folder / "out" if out is None else out).absolute()
         try:
             subject = _subject(graph, inputs, target, flags, folder)
-            output, tracebacks = subject.run("reduce", f"--out={results}")
+            output, tracebacks = subject.run("reduce", f"--out={results}", dialect)
         except NotImplementedError as error:
             raise Error(f"the program has no graph: {error}") from None
         marker = "    saved   "
@@ -179,12 +186,12 @@ class _Subject(NamedTuple):
     gap: str = ""
     is_recorded: bool = False
 
-    def run(self, command: str, *words: str) -> tuple[Output, Tracebacks]:
-        line: list[StrPath] = [command, self.path, *words]
+    def run(self, command: str, flag: str, dialect: str | None) -> tuple[Output, Tracebacks]:
+        line: list[StrPath] = [command, self.path, flag]
         if isinstance(self.target, TorchHost):
             return self.target.run(*line, *flag_words(self.flags)), _no_traceback
         try:
-            return _run(self.target, lambda: _files.dialect_of_file(self.path), line, self.flags)
+            return _run(self.target, lambda: dialect_for([self.path], dialect), line, self.flags)
         except Error:
             if self.is_recorded:
                 _require_readable(self.path)

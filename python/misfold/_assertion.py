@@ -69,7 +69,7 @@ def assert_keeps_values(
 
         tolerated: Counter[str] = Counter()
         for number, path in enumerate(paths):
-            verdict = _api.check(path, target=rewrite, **judging)
+            verdict = _api.check(path, target=rewrite, dialect=dialect, **judging)
             if verdict.kind == "skipped":
                 raise AssertionError(f"{name} could not be judged on like[{number}]\n\n{verdict}")
             if not verdict.ok:
@@ -119,7 +119,9 @@ def _reduced(
 ) -> Finding | None:
     """None if the failure does not repeat."""
     try:
-        return next(iter(_api.reduce(path, target=rewrite, out=out, **flags)), None)
+        return next(
+            iter(_api.reduce(path, target=rewrite, dialect=dialect, out=out, **flags)), None
+        )
     except Error:
         return None
 

@@ -3,6 +3,8 @@
 import ctypes
 import os
 import re
+import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -189,6 +191,35 @@ def test_a_hang_is_a_finding_with_a_traceback():
     assert verdict.kind == "hang"
     assert re.search(r"line \d+ in stuck", verdict.traceback)
     assert not Path("/proc", Path("pid").read_text()).exists()
+
+
+def test_a_failure_is_seen_although_sigchld_is_ignored():
+    other = onnx.parser.parse_model(onnx.printer.to_text(MODEL).replace("Add", "Sub"))
+    usual = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        verdicts = misfold.diff(MODEL, other), misfold.check(MODEL, target=lambda _: os.abort())
+        assert signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGCHLD, usual)
+    assert [(v.ok, v.kind) for v in verdicts] == [(False, "wrong-value"), (False, "crash")]
+
+
+def test_a_campaign_ends_with_its_host():
+    program = "import misfold; misfold.fuzz('sample', time=600, jobs=1, out='out')"
+    with subprocess.Popen([sys.executable, "-B", "-c", program]) as host:
+        while not Path("out/findings").exists():
+            time.sleep(0.05)
+        host.kill()
+    deadline = time.monotonic() + 30
+    # A campaign writes this as it ends.
+    while not Path("out/junit.xml").exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_rewrite_may_take_another_dialect_than_that_of_like():
+    report = failure_of(lambda text: text.replace(" add(", " subtract("), dialect="hlo")
+    assert "fails on like[0]" in report
 
 
 def test_a_result_of_another_type_is_named():

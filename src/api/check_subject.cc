@@ -16,6 +16,8 @@ Stop NeverStop() { return Stop::kNo; }
 absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
                                           const Path& path,
                                           const std::string& text) {
+  if (!choice.Spec().ok())
+    return absl::UnimplementedError("no target was given");
   MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
                            OpenChoice(choice, "", CoreDialect(), NeverStop));
   if (!opened.target->info().reads_stablehlo)
@@ -34,7 +36,8 @@ absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
 absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
                                      const Path& path, OpenedTarget& opened,
                                      std::string& refusal) {
-  if (IsFolder(path)) return absl::UnimplementedError("no file was named");
+  if (IsFolder(path) || !choice.Spec().ok())
+    return absl::UnimplementedError("no file or target was named");
   MISFOLD_ASSIGN_OR_RETURN(opened,
                            OpenChoice(choice, "", CoreDialect(), NeverStop));
   if (const TargetInfo& info = opened.target->info();
@@ -112,8 +115,9 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
                       ? std::move(loader)
                       : OpenChoice(choice, stored_label, DialectOf(trial.graph),
                                    NeverStop));
-      checked.options =
-          OptionsFor(opened.target->info(), checked.options, opened.options);
+      MISFOLD_ASSIGN_OR_RETURN(
+          checked.options,
+          OptionsFor(opened.target->info(), checked.options, opened.options));
       AskForExecution(opened.target->info(), checked.options);
     }
     MISFOLD_ASSIGN_OR_RETURN(

@@ -9,6 +9,7 @@
 #include "reduce/cost.h"
 #include "report/text.h"
 #include "support/status.h"
+#include "targets/options.h"
 
 namespace misfold {
 namespace {
@@ -63,9 +64,18 @@ absl::Status ReduceAndSave(Target& target, Specimen specimen,
 
 }  // namespace
 
-TargetSpec TargetChoice::Spec(const std::string& stored_label) const {
-  const std::string& chosen = label.empty() ? stored_label : label;
-  return TargetSpec::Parse(chosen.empty() ? "sample" : chosen, settings);
+absl::StatusOr<TargetSpec> TargetChoice::Spec(
+    const std::string& stored_label) const {
+  std::string chosen = label.empty() ? stored_label : label;
+  // Only `sample` has faults to plant.
+  if (chosen.empty() && settings.contains(std::string(kFaultsOption)))
+    chosen = "sample";
+  // With a default, a user's file would be judged by a compiler that is not
+  // theirs.
+  MISFOLD_REQUIRE(
+      !chosen.empty(),
+      "give the optimizer with --target; `misfold targets` lists them");
+  return TargetSpec::Parse(chosen, settings);
 }
 
 absl::StatusOr<EvalResult> Session::Eval(const Subject& subject) {
@@ -135,7 +145,7 @@ absl::StatusOr<ReduceResult> Session::Reduce(const ReduceRequest& request) {
 absl::StatusOr<CampaignResult> Session::Fuzz(const FuzzRequest& request) {
   CampaignConfig config = request.campaign;
   config.open_target = [&] {
-    return OpenChoice(request.target, "", DialectOf(config.generator),
+    return OpenChoice(request.target, "sample", DialectOf(config.generator),
                       StopWhenInterrupted(*observer_));
   };
   observer_->OnInterruptible();

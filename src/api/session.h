@@ -24,9 +24,10 @@ namespace misfold {
 // The optimizer under test.
 struct TargetChoice {
   // `stored_label` is the target that a case names, if any.
-  TargetSpec Spec(const std::string& stored_label = "") const;
+  absl::StatusOr<TargetSpec> Spec(const std::string& stored_label = "") const;
 
-  // NAME[@VERSION]. If empty, the one that the case names, or else `sample`.
+  // NAME[@VERSION]. If empty, the one that the case names. A campaign then
+  // takes `sample`.
   std::string label;
   // As in --set KEY=VALUE.
   Options settings;

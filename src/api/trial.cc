@@ -243,7 +243,8 @@ absl::StatusOr<OpenedTarget> OpenChoice(const TargetChoice& choice,
                                         const Dialect& dialect,
                                         const StopCheck& stop) {
   if (choice.make) return OpenedTarget{choice.make(dialect)};
-  return OpenTarget(choice.Spec(stored_label), stop);
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, choice.Spec(stored_label));
+  return OpenTarget(spec, stop);
 }
 
 absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,

@@ -1,6 +1,7 @@
 #include "campaign/caching_target.h"
 
 #include "campaign/metered_target.h"
+#include "ir/types.h"
 #include "support/status.h"
 #include "targets/protocol.h"
 
@@ -46,6 +47,12 @@ bool FitsInputsOf(const Graph& graph, const Answer& answer) {
 
 absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
     absl::Span<const Request> requests) {
+  const auto has_other_type = [&](const Request& request) {
+    return request.graph != nullptr && (TypesIn(*request.graph) & ~types_) != 0;
+  };
+  if (absl::c_any_of(requests, has_other_type))
+    return std::vector<Answer>(
+        requests.size(), {.skipped = "the target lacks one of its types"});
   if (requests.size() != 1 || requests[0].graph == nullptr ||
       !IsSmall(*requests[0].graph))
     return target_.Run(requests);

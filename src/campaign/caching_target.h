@@ -18,11 +18,15 @@ class CachingTarget final : public Target {
   absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) override;
 
+  // From now on, a graph with another type is skipped and not sent.
+  void KeepToTypes(TypeSet types) { types_ = types; }
+
  private:
   // By the bytes of the request and the shapes of its inputs.
   using Answers = absl::flat_hash_map<std::string, Answer>;
 
   Target& target_;
+  TypeSet types_ = kArrayTypes;
   // When `recent_` is full, it replaces `older_`.
   Answers recent_;
   Answers older_;

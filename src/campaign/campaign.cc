@@ -49,7 +49,7 @@ class Campaign {
     limit_.Start(config_.time);
     MISFOLD_RETURN_IF_ERROR(LoadKnown(targets[0]));
     Resume();
-    MISFOLD_RETURN_IF_ERROR(LoadCorpus(targets[0].target->info()));
+    MISFOLD_RETURN_IF_ERROR(LoadCorpus(info, targets[0].options));
 
     stream_offset_ = summary_.resumed_after;
     limit_.StartSearch();
@@ -134,11 +134,12 @@ class Campaign {
     return absl::OkStatus();
   }
 
-  absl::Status LoadCorpus(const TargetInfo& target) {
+  absl::Status LoadCorpus(const TargetInfo& target, const Options& given) {
     if (!config_.corpus.empty() && !Exists(corpus_folder_))
       Notice("starting a new corpus in " + corpus_folder_.string());
     MISFOLD_RETURN_IF_ERROR(MakeFolder(corpus_folder_));
     std::vector<StoredSeed> seeds = ReadCorpus(corpus_folder_, notice_);
+    DropUndeclaredOptions(target, given, notice_, seeds);
     WarnOfUnsuitedFiles(seeds, Generator(ConfigFor(target, config_.generator)),
                         notice_);
     for (const Path& path : UsersFiles(seeds)) {
@@ -185,6 +186,10 @@ class Campaign {
     MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> earlier,
                              ReadFindings(ledger_.findings_folder(), notice_));
     ledger_.Load(std::move(earlier), Ledger::Origin::kEarlierRun);
+    if (const size_t count = ledger_.ToReport().size(); count > 0)
+      Notice(absl::StrCat(
+          "findings of earlier runs in ", config_.out.string(),
+          " that are not in the baseline fail this run too: ", count));
     return absl::OkStatus();
   }
 
@@ -196,7 +201,7 @@ class Campaign {
         TargetSpec::Parse(opened.target->info().label).name)
       return absl::OkStatus();
     // The run says which faults are on; the finding says which passes it needs.
-    Options overrides;
+    Options overrides = Repeated(opened.options, finding.options);
     const auto faults = opened.options.find(std::string(kFaultsOption));
     overrides[std::string(kFaultsOption)] =
         faults == opened.options.end() ? "" : faults->second;
@@ -321,7 +326,7 @@ class Campaign {
     status_.Update(ledger_.Flush());
     SaveCorpus();
     CampaignResult result = {.summary = summary_};
-    for (Ledger::Entry& entry : ledger_.Hit()) {
+    for (Ledger::Entry& entry : ledger_.ToReport()) {
       const bool is_known = entry.origin == Ledger::Origin::kBaseline;
       (is_known ? result.summary.known
                 : result.summary.findings)[entry.finding.id] =

@@ -138,6 +138,20 @@ std::vector<Path> UsersFiles(const std::vector<StoredSeed>& seeds) {
   return files;
 }
 
+void DropUndeclaredOptions(const TargetInfo& target, const Options& given,
+                           const Warn& warn, std::vector<StoredSeed>& seeds) {
+  absl::flat_hash_set<std::string> said;
+  for (auto& [path, seed] : seeds) {
+    // A campaign puts the given options over those of a seed.
+    const absl::Status status = CheckStoredOptions(target, seed.options, given);
+    if (status.ok()) continue;
+    seed.options.clear();
+    if (said.emplace(status.message()).second)
+      warn(absl::StrCat(path.string(), " runs without its options, since ",
+                        status.message()));
+  }
+}
+
 void WarnOfUnsuitedFiles(const std::vector<StoredSeed>& seeds,
                          const Generator& generator, const Warn& warn) {
   constexpr size_t kMostNamed = 8;
@@ -196,7 +210,13 @@ absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
   absl::flat_hash_set<uint64_t> rewrites;
   absl::flat_hash_set<std::string> kept;
   for (const auto& [path, seed] : seeds) {
-    if (!HaveSameOps(DialectOf(seed.graph), DialectOf(target.info()))) {
+    const absl::StatusOr<Options> options =
+        OptionsFor(target.info(), seed.options, overrides);
+    if (!options.ok())
+      warn(absl::StrCat(path.string(),
+                        " is kept and not run: ", options.status().message()));
+    if (!options.ok() ||
+        !HaveSameOps(DialectOf(seed.graph), DialectOf(target.info()))) {
       kept.insert(path);
       continue;
     }
@@ -204,9 +224,7 @@ absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
                              GraphFor(target.info(), seed.graph));
     MISFOLD_ASSIGN_OR_RETURN(
         const std::vector<Answer> answers,
-        target.Run({Request{
-            .graph = &graph,
-            .options = OptionsFor(target.info(), seed.options, overrides)}}));
+        target.Run({Request{.graph = &graph, .options = *options}}));
     const Graph* rewritten = LastGraph(answers[0]);
     const std::optional<Feature> feature =
         rewritten != nullptr ? RewriteFeature(graph, *rewritten) : std::nullopt;

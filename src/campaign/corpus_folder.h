@@ -68,6 +68,11 @@ absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
                                          const Options& overrides,
                                          const Warn& warn);
 
+// Takes its options from each seed that has one which the target does not
+// declare, and the user has not `given`.
+void DropUndeclaredOptions(const TargetInfo& target, const Options& given,
+                           const Warn& warn, std::vector<StoredSeed>& seeds);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_CAMPAIGN_CORPUS_FOLDER_H_

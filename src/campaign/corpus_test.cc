@@ -34,7 +34,7 @@ TEST(Corpus, GrowsBetweenRunsAndLeavesTheUsersFilesAlone) {
   EXPECT_GT(second, first.size() + 1);
 
   std::filesystem::copy(first[1], corpus + "/misfold-seed-copy.hlo");
-  EXPECT_THAT(Misfold({"minimize-corpus", corpus}).out,
+  EXPECT_THAT(Misfold({"minimize-corpus", corpus, "--target=sample"}).out,
               HasSubstr(absl::StrCat("kept ", second - 2, " of ", second)));
   EXPECT_TRUE(Exists(own));
   EXPECT_FALSE(Exists(first[0]));

@@ -4,6 +4,7 @@
 #include "campaign/repair.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
+#include "ir/types.h"
 #include "reduce/cost.h"
 #include "reduce/cut.h"
 #include "reduce/narrowing.h"
@@ -44,6 +45,8 @@ absl::Status Investigator::Investigate(Specimen specimen) {
   ids_.clear();
   seen_at_ = config_.clock ? config_.clock() : 0;
   unfinished_ = specimen;
+  if (const TypeSet declared = target_.info().types; declared != 0)
+    target_.KeepToTypes(declared | TypesIn(specimen.graph));
   MISFOLD_ASSIGN_OR_RETURN(std::optional<Specimen> narrowed,
                            NarrowToPlace(target_, specimen));
   if (narrowed && Failing(*narrowed)) {

@@ -5,6 +5,7 @@
 #include "gen/inputs.h"
 #include "gen/mutator.h"
 #include "ir/traits.h"
+#include "ir/types.h"
 #include "ops/open_sizes.h"
 #include "support/memory.h"
 #include "targets/options.h"
@@ -44,6 +45,16 @@ void CountChanges(const Graph& graph, const Answer& answer, Summary& counts) {
       ++counts.changed[stage.place.stage];
     if (stage.graph) previous = &*stage.graph;
   }
+}
+
+// Indices and conditions have their own types, but must be of some data.
+bool KeepsToTypes(const Graph& graph, const TargetInfo& target,
+                  TypeSet wanted) {
+  if (target.types == 0) return true;
+  const TypeSet used = TypesIn(graph);
+  const TypeSet helping = Only(DType::kPred) | Only(DType::kS32) |
+                          Only(DialectOf(target).search.index_type);
+  return (used & wanted) != 0 && (used & ~(wanted | helping)) == 0;
 }
 
 // A campaign reports only what enclosures prove.
@@ -139,7 +150,9 @@ NearMissSearch::Candidate Job::NextSeed() {
       seed->options[name] = value;
     absl::StatusOr<Graph> graph =
         GraphFor(target_.info(), std::move(seed->graph));
-    if (!graph.ok()) continue;
+    if (!graph.ok() ||
+        !KeepsToTypes(*graph, target_.info(), generator_.types()))
+      continue;
     Seed ready = {*std::move(graph),
                   WithoutDefaults(target_.info(), std::move(seed->options))};
     if (repeats_.Avoids(ready.graph, random_)) continue;
@@ -195,8 +208,8 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
 absl::StatusOr<Summary> Job::FinishEarlierCases(const Warn& warn) {
   Summary counts;
   MISFOLD_ASSIGN_OR_RETURN(
-      counts.unfinished,
-      FinishUnfinished(config_.out, target_, investigator_, warn));
+      counts.unfinished, FinishUnfinished(config_.out, target_, config_.options,
+                                          investigator_, warn));
   return counts;
 }
 

@@ -53,6 +53,11 @@ bool Ledger::Knows(const std::string& id) const {
 
 std::optional<std::string> Ledger::AcceptedFault(const Options& options) const {
   const std::lock_guard lock(mutex_);
+  return FindAcceptedFault(options);
+}
+
+std::optional<std::string> Ledger::FindAcceptedFault(
+    const Options& options) const {
   for (const auto& [id, entry] : entries_) {
     if (entry.origin == Origin::kBaseline && IsPlanted(entry.finding) &&
         entry.finding.options == options)
@@ -161,16 +166,29 @@ absl::Status Ledger::Flush() {
   return absl::OkStatus();
 }
 
-std::vector<Ledger::Entry> Ledger::Hit() const {
+std::vector<Ledger::Entry> Ledger::Ranked(
+    absl::FunctionRef<bool(const Entry&)> is_wanted) const {
   const std::lock_guard lock(mutex_);
-  std::vector<Entry> hit;
+  std::vector<Entry> wanted;
   for (const auto& [id, entry] : entries_) {
-    if (entry.hits_this_run > 0) hit.push_back(entry);
+    if (is_wanted(entry)) wanted.push_back(entry);
   }
-  absl::c_stable_sort(hit, [](const Entry& a, const Entry& b) {
+  absl::c_stable_sort(wanted, [](const Entry& a, const Entry& b) {
     return RankOf(a.finding) > RankOf(b.finding);
   });
-  return hit;
+  return wanted;
+}
+
+std::vector<Ledger::Entry> Ledger::Hit() const {
+  return Ranked([](const Entry& entry) { return entry.hits_this_run > 0; });
+}
+
+std::vector<Ledger::Entry> Ledger::ToReport() const {
+  return Ranked([&](const Entry& entry) {
+    return entry.hits_this_run > 0 ||
+           (entry.origin == Origin::kEarlierRun &&
+            !FindAcceptedFault(entry.finding.options));
+  });
 }
 
 int64_t Ledger::CountNew() const {

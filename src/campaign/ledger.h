@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "absl/functional/function_ref.h"
 #include "findings/store.h"
 
 namespace misfold {
@@ -73,11 +74,17 @@ class Ledger {
   absl::Status Flush();
   // The entries that this run has hit, worst first.
   std::vector<Entry> Hit() const;
+  // The same, with those of earlier runs that the baseline lacks.
+  std::vector<Entry> ToReport() const;
   // How many of them are not in the baseline.
   int64_t CountNew() const;
   const Path& findings_folder() const { return findings_folder_; }
 
  private:
+  std::vector<Entry> Ranked(
+      absl::FunctionRef<bool(const Entry&)> is_wanted) const;
+  // The caller holds the lock.
+  std::optional<std::string> FindAcceptedFault(const Options& options) const;
   void Remember(Sketch sketch);
 
   const Path findings_folder_;

@@ -1,5 +1,7 @@
 #include "campaign/merge.h"
 
+#include <unistd.h>
+
 #include <set>
 
 #include "campaign/shards.h"
@@ -66,14 +68,18 @@ absl::StatusOr<CampaignResult> MergeCampaigns(const std::vector<Path>& folders,
   }
   result.summary.unfinished = std::ssize(names);
   for (auto& [key, finding] : merged) {
+    // A flush for each file would take most of the time. The shards still have
+    // a new finding, so only one that replaces another must be durable.
+    const Path folder = out / "findings" / finding.id;
     MISFOLD_RETURN_IF_ERROR(
-        WriteFinding(out / "findings" / finding.id, finding));
+        WriteFinding(folder, finding, /*durable=*/Exists(folder)));
     result.summary.findings[finding.id] = finding.hits;
     result.findings.push_back(std::move(finding));
   }
   absl::c_stable_sort(result.findings, [](const Finding& a, const Finding& b) {
     return RankOf(a) > RankOf(b);
   });
+  if (syncfs(lock.number()) != 0) return FileError("write", out);
   MISFOLD_RETURN_IF_ERROR(WriteSummary(out, result.summary));
   return result;
 }

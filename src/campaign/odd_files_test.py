@@ -50,7 +50,9 @@ class OddNameTest(TestCase):
         shutil.copy(ROOT / "reproducers/Clip_89d64850/case.onnx", self.folder / "corpus/Y.ONNX")
 
     def test_upper_case_graphs_are_cases(self):
-        self.assertRegex(self.misfold("replay", "corpus").stdout, r"\nX +none.*\nY +none")
+        self.assertRegex(
+            self.misfold("replay", "corpus", "--target=sample").stdout, r"\nX +none.*\nY +none"
+        )
 
     def test_no_graph_of_a_corpus_is_passed_over_in_silence(self):
         (self.folder / "corpus/dumps/CASE.HLO").write_text("no graph")

@@ -7,10 +7,18 @@
 
 namespace misfold {
 
-Options OptionsFor(const TargetInfo& target, Options stored,
-                   const Options& overrides) {
+absl::StatusOr<Options> OptionsFor(const TargetInfo& target, Options stored,
+                                   const Options& overrides) {
+  MISFOLD_RETURN_IF_ERROR(CheckStoredOptions(target, stored, overrides));
   for (const auto& [name, value] : overrides) stored[name] = value;
   return WithoutDefaults(target, std::move(stored));
+}
+
+Options Repeated(Options given, const Options& stored) {
+  std::erase_if(given, [&](const auto& entry) {
+    return !absl::c_linear_search(stored, entry);
+  });
+  return given;
 }
 
 absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
@@ -24,16 +32,19 @@ absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
              own.has_core_ops
                  ? absl::StrCat("no ", DialectOf(target.info()).title, " model")
                  : std::string(own.one_graph)}};
+  const absl::StatusOr<Options> options =
+      OptionsFor(target.info(), finding.options, overrides);
+  if (!options.ok())
+    return Replayed{Standing::kNotJudged,
+                    {.skipped = std::string(options.status().message())}};
   MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
                            GraphFor(target.info(), finding.graph));
   std::vector<Tensors> inputs = {finding.verdict.inputs};
   if (inputs[0].size() != InputShapes(graph).size()) {
     MISFOLD_ASSIGN_OR_RETURN(inputs, OwnInputs(graph));
   }
-  MISFOLD_ASSIGN_OR_RETURN(
-      Outcome outcome,
-      Check(target, graph,
-            OptionsFor(target.info(), finding.options, overrides), inputs));
+  MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
+                           Check(target, graph, *options, inputs));
   Verdict& verdict = outcome.verdict;
   const bool fails =
       Fails(verdict.kind, strict || verdict.kind == finding.verdict.kind);

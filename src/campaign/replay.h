@@ -21,8 +21,12 @@ absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
                                 const Options& overrides, bool strict);
 
 // The stored options that this target supports, overridden by the user's.
-Options OptionsFor(const TargetInfo& target, Options stored,
-                   const Options& overrides);
+// An error if the target does not declare a stored value that stays.
+absl::StatusOr<Options> OptionsFor(const TargetInfo& target, Options stored,
+                                   const Options& overrides);
+
+// Those of the `given` options that `stored` has too, with the same value.
+Options Repeated(Options given, const Options& stored);
 
 }  // namespace misfold
 

@@ -13,7 +13,7 @@ namespace {
 // Otherwise, why the case has to stay; empty if it is done with.
 absl::StatusOr<std::string> FinishCase(const Path& out,
                                        const StoredFinding& stored,
-                                       Target& target,
+                                       Target& target, const Options& given,
                                        Investigator& investigator) {
   const Finding& kept = stored.finding;
   const TargetInfo& info = target.info();
@@ -21,10 +21,11 @@ absl::StatusOr<std::string> FinishCase(const Path& out,
     return "it is a case of " + kept.target;
   const absl::StatusOr<Graph> graph = GraphFor(info, kept.graph);
   if (!graph.ok()) return std::string(graph.status().message());
-  MISFOLD_ASSIGN_OR_RETURN(
-      Specimen specimen,
-      Examine(target, *graph, OptionsFor(info, kept.options, {}),
-              {kept.verdict.inputs}));
+  const absl::StatusOr<Options> options =
+      OptionsFor(info, kept.options, Repeated(given, kept.options));
+  if (!options.ok()) return std::string(options.status().message());
+  MISFOLD_ASSIGN_OR_RETURN(Specimen specimen, Examine(target, *graph, *options,
+                                                      {kept.verdict.inputs}));
   const Verdict& verdict = specimen.outcome.verdict;
   if (verdict.kind == Kind::kNone) return verdict.skipped;
   if (!investigator.Failing(specimen)) return "it fails only with --strict";
@@ -57,7 +58,8 @@ absl::StatusOr<Path> KeepUnfinished(const Path& out, const TargetInfo& target,
 }
 
 absl::StatusOr<int64_t> FinishUnfinished(
-    const Path& out, Target& target, Investigator& investigator,
+    const Path& out, Target& target, const Options& given,
+    Investigator& investigator,
     const std::function<void(const std::string&)>& warn) {
   if (!IsFolder(UnfinishedFolder(out))) return 0;
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<StoredFinding> cases,
@@ -65,7 +67,7 @@ absl::StatusOr<int64_t> FinishUnfinished(
   int64_t left = 0;
   for (const StoredFinding& stored : cases) {
     absl::StatusOr<std::string> obstacle = WithinMemory("reducing it", [&] {
-      return FinishCase(out, stored, target, investigator);
+      return FinishCase(out, stored, target, given, investigator);
     });
     if (absl::IsResourceExhausted(obstacle.status()))
       obstacle = std::string(obstacle.status().message());

@@ -19,7 +19,8 @@ absl::StatusOr<Path> KeepUnfinished(const Path& out, const TargetInfo& target,
 // because the investigator had to stop again. A case that this target cannot
 // judge stays, with a warning.
 absl::StatusOr<int64_t> FinishUnfinished(
-    const Path& out, Target& target, Investigator& investigator,
+    const Path& out, Target& target, const Options& given,
+    Investigator& investigator,
     const std::function<void(const std::string&)>& warn);
 
 }  // namespace misfold

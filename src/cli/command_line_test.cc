@@ -8,7 +8,7 @@ TEST(CommandLine, CheckGivesTheKindAndBothValues) {
   const Scratch scratch;
   const std::string graph = scratch.Write("crop.hlo", Module(kCropIntoWindow));
   scratch.Write("crop.json", R"({"inputs": [[[669, -763]]], "unknown": 1})");
-  EXPECT_EQ(Misfold({"check", graph}).status, 0);
+  EXPECT_EQ(Misfold({"check", graph, "--target=sample"}).status, 0);
   const CommandResult text =
       Misfold({"check", graph, "--set", "faults=crop-window"});
   EXPECT_EQ(text.status, 1);

@@ -68,8 +68,9 @@ absl::StatusOr<JsonValue> ReplayValue(const OpenedTarget& opened,
       .Set("kind",
            verdict.skipped.empty() ? KindName(verdict.kind) : "skipped");
   if (verdict.kind == Kind::kNone) return json;
-  const Options options =
-      OptionsFor(target.info(), finding.options, opened.options);
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Options options,
+      OptionsFor(target.info(), finding.options, opened.options));
   MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
                            GraphFor(target.info(), finding.graph));
   Conditions conditions;
@@ -146,15 +147,19 @@ absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
     std::vector<std::string> row = {
         finding.id, std::string(KindName(finding.verdict.kind))};
     std::vector<std::string> labels = flags.targets;
-    if (labels.empty())
-      row.push_back(labels.emplace_back(
-          finding.target.empty() ? "sample" : finding.target));
+    MISFOLD_REQUIRE(!labels.empty() || !finding.target.empty(), path.string(),
+                    " names no target; give one with --target");
+    if (labels.empty()) row.push_back(labels.emplace_back(finding.target));
     for (const std::string& label : labels) {
       MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget* opened, pool.Get(label));
       MISFOLD_ASSIGN_OR_RETURN(
           const Replayed replayed,
           ReplayWithinMemory(*opened, finding, flags.strict));
       row.push_back(StandingText(replayed, finding));
+      // The table has room only for the start of a reason.
+      if (absl::StrContains(replayed.verdict.skipped, ": "))
+        Warner(console)(
+            absl::StrCat(finding.id, ": ", replayed.verdict.skipped));
       if (flags.json) {
         MISFOLD_ASSIGN_OR_RETURN(
             JsonValue json, ReplayValue(*opened, finding, replayed.verdict));

@@ -63,7 +63,10 @@ class OutOfMemoryTest(TestCase):
             with self.subTest(command[0]):
                 run = self.limited(*command, "a.hlo", status=2)
                 self.assertRegex(run.stderr, r"out of memory: .*a.hlo needs \d+ MB.* x = f64\[8192")
-        self.assertIn("not judged (out of memory)", self.limited("replay", ".", status=4).stdout)
+        self.assertIn(
+            "not judged (out of memory)",
+            self.limited("replay", ".", "--target=sample", status=4).stdout,
+        )
 
     def test_a_file_that_is_read(self):
         (self.folder / "corpus").mkdir()

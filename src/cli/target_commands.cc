@@ -95,7 +95,7 @@ absl::StatusOr<Exit> TargetsCommand(const Flags& flags, Console& console) {
     return Exit::kNothingNew;
   }
   Rows rows = {
-      {"sample", "a small compiler of our own (the default)", "built in"}};
+      {"sample", "a small compiler of our own (fuzz's default)", "built in"}};
   for (const Installable& target : Installables()) {
     const std::vector<std::string> versions = InstalledVersions(target);
     rows.push_back({std::string(target.name), std::string(target.summary),

@@ -186,8 +186,8 @@ class ModelFilesTest(FilesTest):
     def test_a_model_named_pb_counts_in_a_folder(self):
         self.write("cases/model.pb", MODEL.read_bytes())
         self.write("cases/input_0.pb", b"")
-        run = self.misfold("replay", "cases", status=None)
-        self.assertEqual((run.stdout.split()[4], run.stderr), ("model", ""))
+        run = self.misfold("replay", "cases", "--target=sample", status=None)
+        self.assertEqual((run.stdout.split()[3], run.stderr), ("model", ""))
         self.write("cases/broken.pb", b"")
         run = self.misfold("fuzz", "--runs=1", "--corpus=cases", status=None)
         self.assertIn("broken.pb", run.stderr)

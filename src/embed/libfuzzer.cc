@@ -27,10 +27,10 @@ std::optional<Graph> GraphFuzzer::Read(absl::string_view input) const {
 
 size_t GraphFuzzer::Write(const Graph& graph, const Options& options,
                           absl::Span<uint8_t> out) const {
-  const std::string text =
-      OptionsComment(
-          OptionsFor(opened_.target->info(), options, opened_.options)) +
-      OwnText(graph);
+  const std::string text = OptionsComment(OptionsFor(opened_.target->info(),
+                                                     options, opened_.options)
+                                              .value_or(opened_.options)) +
+                           OwnText(graph);
   if (text.size() > out.size()) return 0;
   absl::c_copy(text, out.begin());
   return text.size();
@@ -44,7 +44,8 @@ void GraphFuzzer::Run(absl::string_view input) {
   if (!graph.ok()) return;
   Options stored = OptionsInComment(input);
   stored.erase(std::string(kFaultsOption));
-  const Options options = OptionsFor(info, std::move(stored), opened_.options);
+  const Options options = OptionsFor(info, std::move(stored), opened_.options)
+                              .value_or(opened_.options);
   // The first of the inputs that `misfold reduce` makes, so that it sees the
   // same.
   constexpr size_t kInputSets = 3;

@@ -4,6 +4,7 @@
 #include "dialects/list.h"
 #include "findings/tensor_json.h"
 #include "reduce/specimen.h"
+#include "support/spelling.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -184,16 +185,6 @@ std::optional<int64_t> GivenInputs::GivenSize(size_t position, int axis) const {
 absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
     const std::vector<DeclaredInput>& inputs, DimensionSizes sizes,
     std::optional<int64_t> open_size) const {
-  for (const auto& entry : sizes) {
-    MISFOLD_REQUIRE(absl::c_any_of(inputs,
-                                   [&](const DeclaredInput& input) {
-                                     return absl::c_linear_search(
-                                                input.symbols, entry.first) ||
-                                            absl::c_linear_search(
-                                                input.shape.dims, -1);
-                                   }),
-                    "--dim: the model has no dimension ", entry.first);
-  }
   std::vector<Shape> shapes;
   std::vector<std::string> names;
   names.reserve(inputs.size());
@@ -225,6 +216,19 @@ absl::StatusOr<std::vector<Node>> GivenInputs::ParametersOf(
                      .literal = values ? (*values)[i] : Tensor(),
                      .name = names[i]};
   return parameters;
+}
+
+absl::Status CheckDimensionNames(const std::vector<DeclaredInput>& inputs,
+                                 const DimensionSizes& sizes) {
+  std::vector<std::string> names;
+  for (const OpenDimension& open : OpenDimensionsOf(inputs))
+    names.push_back(open.name);
+  for (const auto& entry : sizes) {
+    MISFOLD_REQUIRE(absl::c_linear_search(names, entry.first),
+                    "--dim: the model has no open dimension '", entry.first,
+                    "'", NearestWordHint(entry.first, names));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace misfold

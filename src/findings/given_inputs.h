@@ -79,6 +79,10 @@ class GivenInputs {
   std::optional<std::vector<NamedArray>> arrays_;
 };
 
+// Refuses a size for a dimension that `inputs` do not leave open.
+absl::Status CheckDimensionNames(const std::vector<DeclaredInput>& inputs,
+                                 const DimensionSizes& sizes);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_FINDINGS_GIVEN_INPUTS_H_

@@ -9,6 +9,7 @@
 #include "findings/case_file.h"
 #include "ir/edit.h"
 #include "support/status.h"
+#include "targets/options.h"
 
 namespace misfold {
 namespace {
@@ -98,10 +99,14 @@ absl::StatusOr<UnboundCase> UnboundCase::Read(const GraphSource& source,
       read.json.Get(read.json.root(), "target", read.target));
   MISFOLD_RETURN_IF_ERROR(
       read.json.Get(read.json.root(), "options", read.options));
+  // Only `sample` has faults to plant.
+  if (read.target.empty() && read.options.contains(std::string(kFaultsOption)))
+    read.target = "sample";
   return unbound;
 }
 
 absl::Status UnboundCase::ReadInputs() {
+  MISFOLD_RETURN_IF_ERROR(CheckDimensionNames(model_.inputs, reading_.sizes));
   if (!reading_.arrays.empty()) {
     given_ = GivenInputs(reading_.arrays);
   } else if (!reading_.inputs.empty()) {

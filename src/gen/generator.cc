@@ -6,6 +6,7 @@
 #include "gen/idle_attributes.h"
 #include "gen/open_inputs.h"
 #include "ir/edit.h"
+#include "support/spelling.h"
 
 namespace misfold {
 namespace {
@@ -39,6 +40,14 @@ NodeId TryOp(const Op& op, Draft& draft, NodeId x) {
   return kNoNode;
 }
 
+std::vector<std::string> OpNames(const Dialect& dialect) {
+  std::vector<std::string> names;
+  for (const Op& op : dialect.ops().ops()) {
+    if (dialect.Has(op)) names.emplace_back(op.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 absl::Status CheckGeneratorConfig(const GeneratorConfig& config) {
@@ -46,7 +55,8 @@ absl::Status CheckGeneratorConfig(const GeneratorConfig& config) {
   bool any = config.ops.empty();
   for (const std::string& name : config.ops) {
     const Op* op = dialect.ops().Find(name);
-    MISFOLD_REQUIRE(op != nullptr, "--ops: there is no op '", name, "'");
+    MISFOLD_REQUIRE(op != nullptr, "--ops: there is no op '", name, "'",
+                    NearestWordHint(name, OpNames(dialect)));
     MISFOLD_REQUIRE(op->generate != nullptr || op->role != Role::kOperation,
                     "--ops: ", name, " is read, but not generated");
     MISFOLD_REQUIRE(op->role != Role::kOperation || dialect.Has(*op),

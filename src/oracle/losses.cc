@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "ir/types.h"
 #include "value/enclosure.h"
 
 namespace misfold {
@@ -67,18 +68,9 @@ absl::Status DropThoseOfExtremeInputs(const RewriteResults& results,
   return absl::OkStatus();
 }
 
-TypeSet TypesOf(const Graph& graph) {
-  TypeSet types = 0;
-  for (const Node& node : graph.nodes) {
-    if (!node.shape.is_tuple()) types |= Only(node.shape.type);
-    for (const Body& body : node.bodies) types |= TypesOf(*body);
-  }
-  return types;
-}
-
 // Whether the rewrite brings in a float type that is coarser than `type`.
 bool Narrows(const RewriteResults& results, DType type) {
-  const TypeSet added = TypesOf(results.rewritten) & ~TypesOf(results.original);
+  const TypeSet added = TypesIn(results.rewritten) & ~TypesIn(results.original);
   return absl::c_any_of(
       std::array{DType::kF16, DType::kBF16, DType::kF32}, [&](DType other) {
         return Contains(added, other) &&

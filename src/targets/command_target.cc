@@ -14,6 +14,7 @@
 #include "support/memory.h"
 #include "support/status.h"
 #include "targets/protocol.h"
+#include "targets/simplest_graphs.h"
 #include "targets/worker_target.h"
 
 namespace misfold {
@@ -22,24 +23,6 @@ namespace {
 // As in Automake and Meson: the command declines this case.
 constexpr int kSkipExitStatus = 77;
 constexpr int kGraphsPerFile = 128;
-
-// If a command fails on all of these, it is assumed to fail on every graph.
-std::vector<Graph> SimplestGraphs(const Dialect& dialect) {
-  std::vector<Graph> graphs;
-  for (DType type : {DType::kF32, DType::kS32}) {
-    for (absl::string_view op :
-         {dialect.search.identity, dialect.search.placeholder,
-          absl::string_view()}) {
-      Builder builder(dialect.ops(), {.opset = dialect.search.first_version,
-                                      .dialect = &dialect});
-      const NodeId x = builder.Parameter(Shape(type, {2}));
-      const NodeId root = op.empty() ? x : builder.Add(op, {x});
-      absl::StatusOr<Graph> graph = std::move(builder).Finish(root);
-      if (graph.ok()) graphs.push_back(*std::move(graph));
-    }
-  }
-  return graphs;
-}
 
 bool IsRefusal(const Answer& answer) {
   return answer.failure.kind == Kind::kCrash ||

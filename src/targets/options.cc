@@ -1,7 +1,11 @@
 #include "targets/options.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "support/process.h"
+#include "support/spelling.h"
 #include "support/status.h"
 
 namespace misfold {
@@ -14,18 +18,49 @@ absl::Status CheckValue(const OptionInfo& option, std::string& value) {
       MISFOLD_REQUIRE(option.members.empty() ||
                           absl::c_linear_search(option.members, member),
                       "--set ", option.name, ": '", member, "' is not one of ",
-                      absl::StrJoin(option.members, ", "));
+                      absl::StrJoin(option.members, ", "),
+                      NearestWordHint(member, option.members));
     }
   } else if (!option.values.empty()) {
     MISFOLD_REQUIRE(absl::c_linear_search(option.values, value), "--set ",
                     option.name, ": '", value, "' is not one of ",
-                    absl::StrJoin(option.values, ", "));
+                    absl::StrJoin(option.values, ", "),
+                    NearestWordHint(value, option.values));
   } else if (option.default_value == "true" ||
              option.default_value == "false") {
     MISFOLD_REQUIRE(value == "true" || value == "false", "--set ", option.name,
                     " takes true or false, not '", value, "'");
   }
   return absl::OkStatus();
+}
+
+bool IsNumber(absl::string_view text) {
+  double number = 0;
+  return absl::SimpleAtod(text, &number);
+}
+
+bool IsPlainName(absl::string_view word) {
+  return absl::ascii_isalpha(word[0]) && absl::c_all_of(word, [](char c) {
+           return absl::ascii_isalnum(c) || c == '-' || c == '_';
+         });
+}
+
+// Whether the target itself names each word of the value.
+bool IsDeclared(const OptionInfo& option, absl::string_view value) {
+  if (IsNumber(option.default_value) && IsNumber(value)) return true;
+  const bool is_flag =
+      option.default_value == "true" || option.default_value == "false";
+  const std::vector<std::string> declared = SplitList(
+      absl::StrCat(option.default_value, is_flag ? ",true,false," : ",",
+                   absl::StrJoin(option.alternatives, ","), ",",
+                   absl::StrJoin(option.members, ","), ",",
+                   absl::StrJoin(option.values, ",")));
+  // The worker looks up the members of such a list when it gets them.
+  const bool takes_any_name = option.is_list && option.members.empty();
+  return absl::c_all_of(SplitList(value), [&](const std::string& word) {
+    return absl::c_linear_search(declared, word) ||
+           (takes_any_name && IsPlainName(word));
+  });
 }
 
 // Usually the default. Otherwise a few random passes, with or without the
@@ -61,10 +96,14 @@ std::vector<std::string> ListedIn(const Options& options,
 
 absl::StatusOr<Options> CheckOptions(const TargetInfo& target,
                                      Options options) {
+  std::vector<std::string> names;
+  names.reserve(target.options.size());
+  for (const OptionInfo& option : target.options) names.push_back(option.name);
   for (auto& [name, value] : options) {
     const OptionInfo* option = FindOption(target, name);
     MISFOLD_REQUIRE(option != nullptr, target.label, " has no option '", name,
-                    "'; `misfold targets` lists its options");
+                    "'", NearestWordHint(name, names),
+                    "; `misfold targets` lists its options");
     MISFOLD_RETURN_IF_ERROR(CheckValue(*option, value));
     if (option->is_list) value = absl::StrJoin(SplitList(value), ",");
   }
@@ -77,6 +116,19 @@ Options WithoutDefaults(const TargetInfo& target, Options options) {
     return option == nullptr || option->default_value == entry.second;
   });
   return options;
+}
+
+absl::Status CheckStoredOptions(const TargetInfo& target, const Options& stored,
+                                const Options& given) {
+  for (const auto& [name, value] : stored) {
+    const OptionInfo* option = FindOption(target, name);
+    MISFOLD_REQUIRE(
+        option == nullptr || given.contains(name) || IsDeclared(*option, value),
+        "a stored option is not one that ", target.label,
+        " declares: ", "if you trust it, give --set ",
+        ShellQuote(absl::StrCat(name, "=", value)));
+  }
+  return absl::OkStatus();
 }
 
 Options VaryOptions(const TargetInfo& target, const Options& fixed,

@@ -25,6 +25,12 @@ absl::StatusOr<Options> CheckOptions(const TargetInfo& target, Options options);
 // `options` without those that the target lacks or has by default.
 Options WithoutDefaults(const TargetInfo& target, Options options);
 
+// A file may come from anyone, and an option can reach a tool's command line.
+// So this refuses a stored value that the target does not declare, unless the
+// user has `given` that option.
+absl::Status CheckStoredOptions(const TargetInfo& target, const Options& stored,
+                                const Options& given);
+
 // `fixed`, and random values for some of the other options.
 Options VaryOptions(const TargetInfo& target, const Options& fixed,
                     Random& random);

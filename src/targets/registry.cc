@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "dialects/list.h"
+#include "support/spelling.h"
 #include "support/status.h"
 #include "targets/command_target.h"
 #include "targets/options.h"
@@ -62,6 +63,13 @@ absl::StatusOr<std::unique_ptr<Target>> StartInstalled(
   return StartWorkerTarget(spec.name, std::move(command), limits);
 }
 
+std::vector<std::string> TargetNames() {
+  std::vector<std::string> names = {"sample", "cmd", "worker"};
+  for (const Installable& target : Installables())
+    names.emplace_back(target.name);
+  return names;
+}
+
 absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
                                                     Options& settings,
                                                     const StopCheck& stop) {
@@ -87,7 +95,8 @@ absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
   }
   const Installable* installable = FindInstallable(spec.name);
   MISFOLD_REQUIRE(installable != nullptr, "there is no target '", spec.name,
-                  "'; `misfold targets` lists them");
+                  "'", NearestWordHint(spec.name, TargetNames()),
+                  "; `misfold targets` lists them");
   const bool is_in_cache =
       !settings.contains(std::string(installable->own_copy)) &&
       WorkerCommand(*installable, spec).ok();

@@ -76,11 +76,11 @@ class TosaTest(TestCase):
         self.assertGreater(len(summary["findings"]), 0)
         self.assertLessEqual(set(summary["findings"]), {folder.name for folder in reproducers()})
 
-    def test_an_unknown_pass_is_no_finding(self):
+    def test_a_pass_with_a_wrong_option_is_a_usage_error(self):
         run = self.misfold(
-            "check", self.case, f"--target={LABEL}", "--set=pipeline=no-such", status=4
+            "check", self.case, f"--target={LABEL}", "--set=pipeline=cse{no-such}", status=2
         )
-        self.assertIn("does not take the pipeline", run.stdout + run.stderr)
+        self.assertIn("the tool does not take it", run.stdout + run.stderr)
 
     def test_generated_graphs_are_valid(self):
         target = "'--tosa-attach-target=level=none profiles=pro_int,pro_fp'"

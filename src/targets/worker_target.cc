@@ -6,6 +6,7 @@
 #include "support/status.h"
 #include "targets/merging_target.h"
 #include "targets/protocol.h"
+#include "targets/simplest_graphs.h"
 
 namespace misfold {
 namespace {
@@ -67,6 +68,30 @@ class WorkerTarget final : public Target {
 
   absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) override {
+    MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers, Exchange(requests));
+    if (!has_worked_ && !first_error_.empty())
+      MISFOLD_RETURN_IF_ERROR(CheckItWorks());
+    return answers;
+  }
+
+ private:
+  // A worker that lacks a module must not be reported as a finding.
+  absl::Status CheckItWorks() {
+    for (const Graph& graph : SimplestGraphs(DialectOf(info()))) {
+      Request request = {.graph = &graph};
+      if (info().executes && info().executes_with.empty()) {
+        const Shape& shape = graph[Parameters(graph)[0]].shape;
+        request.inputs = {{Tensor::Filled(shape, Element::Of(shape.type, 1))}};
+      }
+      MISFOLD_RETURN_IF_ERROR(Exchange({&request, 1}).status());
+      if (has_worked_) return absl::OkStatus();
+    }
+    return absl::UnavailableError(absl::StrCat(
+        name_, " fails on every graph, even the simplest: ", first_error_));
+  }
+
+  absl::StatusOr<std::vector<Answer>> Exchange(
+      absl::Span<const Request> requests) {
     std::vector<Answer> answers;
     answers.reserve(requests.size());
     bool is_sent = false;
@@ -93,7 +118,6 @@ class WorkerTarget final : public Target {
     return answers;
   }
 
- private:
   // The answer to the first of `requests`. `is_sent` says whether the worker
   // already has them.
   absl::StatusOr<Answer> NextAnswer(absl::Span<const Request> requests,
@@ -126,6 +150,7 @@ class WorkerTarget final : public Target {
     const absl::Time start = absl::Now();
     wire::Field field;
     Event event = Event::kField;
+    bool has_raised = false;
     while ((event = worker_->Receive(start + limits.time, field, patience)) ==
                Event::kField &&
            field.key != "end") {
@@ -133,6 +158,12 @@ class WorkerTarget final : public Target {
         decoder.Fail(Kind::kCrash, CrashMessage(std::string(field.value),
                                                 worker_->TakeOutput()));
         goes_on = false;
+      }
+      if (field.key == "bad-option")
+        return Invalid("--set ", std::string(field.value));
+      if (field.key == "invalid-output" && request.graph != nullptr) {
+        has_raised = true;
+        if (first_error_.empty()) first_error_ = field.value;
       }
       constexpr int kSlowFactor = 15;
       if (field.key == "slow") limits.time = kSlowFactor * CaseLimits().time;
@@ -143,6 +174,7 @@ class WorkerTarget final : public Target {
       Abandon(event, limits, decoder);
       goes_on = false;
     }
+    has_worked_ = has_worked_ || !has_raised;
     Answer answer = std::move(decoder).Finish();
     if (answer.stages.empty() && answer.skipped.empty() &&
         answer.failure.kind == Kind::kNone)
@@ -189,6 +221,9 @@ class WorkerTarget final : public Target {
   Greeting greeting_;
   std::unique_ptr<WorkerProcess> worker_;
   absl::Time next_leak_check_;
+  // Whether it has answered a request without reporting an error.
+  bool has_worked_ = false;
+  std::string first_error_;
 };
 
 }  // namespace

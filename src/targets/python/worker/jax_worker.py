@@ -26,6 +26,7 @@ from arrays import add_type, decode, encode
 from jaxlib import _jax
 from misfold_worker import Handler, Reply, Request, serve_requests
 from own_errors import optimizer_at_work, skipping_own_errors
+from spelling import unknown_pass
 
 # These classes moved in 0.10.
 hlo: Any = (
@@ -66,6 +67,7 @@ class Compiler:
         self._dumps = dumps
         jax.config.update("jax_enable_x64", True)
         jax.config.update("jax_platforms", platform)
+        self._passes: set[str] = set()
         self._stops = False
         self._optimized = b""
         if hasattr(jax.extend, "xla"):
@@ -102,20 +104,22 @@ class Compiler:
             hlo.HloModule.from_serialized_hlo_module_proto(self._optimized)
         ), executable
 
-    def _compile_with_trace(
-        self, stablehlo: str, flags: dict[str, Any], executes: bool, reply: Reply
-    ) -> Any:
-        """Replies with the module after each pass that changed it, from XLA's dumps."""
-        # With ".*", XLA would leave out the passes that change nothing. A crash needs them all.
-        dumps = {
+    def _dump_flags(self) -> dict[str, Any]:
+        return {
             "xla_dump_to": str(self._dumps),
+            # With ".*", XLA would leave out the passes that change nothing. A crash needs them all.
             "xla_dump_hlo_pass_re": ".+",
             # XLA's own threads flush subnormals, and would print them as 0.
             "xla_dump_hlo_as_proto": True,
         }
+
+    def _compile_with_trace(
+        self, stablehlo: str, flags: dict[str, Any], executes: bool, reply: Reply
+    ) -> Any:
+        """Replies with the module after each pass that changed it, from XLA's dumps."""
         self._dumps.mkdir(mode=0o700)
         try:
-            optimized, executable = self._compile(stablehlo, flags | dumps, executes)
+            optimized, executable = self._compile(stablehlo, flags | self._dump_flags(), executes)
         finally:
             reply_with_dumps(self._dumps, reply)
             shutil.rmtree(self._dumps, ignore_errors=True)
@@ -123,7 +127,25 @@ class Compiler:
         reply.add("graph", optimized)
         return executable
 
+    def _pass_names(self) -> set[str]:
+        """XLA ignores a pass that it does not have. The dumps of any module name those it has."""
+        if not self._passes:
+            self._dumps.mkdir(mode=0o700)
+            try:
+                self._compile(to_stablehlo(TRIVIAL), self._dump_flags(), executes=True)
+                for path in self._dumps.glob(BETWEEN_PASSES):
+                    place = path.name.rpartition(".before_")[0]
+                    pipeline, _, name = place.rpartition(".after_")
+                    self._passes |= {pipeline.rpartition(".")[2], name}
+            finally:
+                shutil.rmtree(self._dumps, ignore_errors=True)
+        return self._passes
+
     def handle(self, request: Request, reply: Reply) -> None:
+        disabled = request.listed("disable")
+        if disabled and (complaint := unknown_pass(disabled, self._pass_names())):
+            reply.add("bad-option", f"disable: {complaint}")
+            return
         if request.is_stablehlo:
             reply.add("stage", "import")
             with optimizer_at_work():

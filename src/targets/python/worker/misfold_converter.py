@@ -10,6 +10,7 @@ misfold_converter.serve(convert)
 """
 
 import contextlib
+import ctypes
 import gc
 import os
 import resource
@@ -30,7 +31,6 @@ from misfold_worker import (
     Reply,
     Request,
     answer_batch,
-    fill_stray_memory,
     greet,
     read_batches,
     signal_text,
@@ -42,6 +42,8 @@ Run = Callable[[dict[str, Any]], Sequence[Any]]
 
 # Not 0, with which a converter might leave in the middle of its work.
 ANSWERED_STATUS = 75
+# From glibc's malloc.h.
+M_PERTURB = -6
 
 
 @contextlib.contextmanager
@@ -89,7 +91,8 @@ def serve(
     NotImplementedError skips a graph. `types` are those that campaigns generate, such as "f32".
     Both functions run in a forked child, so no thread may have started yet.
     """
-    fill_stray_memory()
+    # Reading stray memory then mostly repeats. A restart could load another converter.
+    ctypes.CDLL(None).mallopt(M_PERTURB, 188)
 
     def handle(request: Request, reply: Reply) -> None:
         reply.add("stage", "convert")

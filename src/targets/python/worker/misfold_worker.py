@@ -171,10 +171,13 @@ def signal_text(number: int) -> str:
 
 
 def fill_stray_memory() -> None:
-    """Starts the worker again with a heap on which reading stray memory mostly repeats."""
+    """Starts the worker again with a heap on which reading stray memory mostly repeats.
+
+    Call it first of all, before the worker has changed its folder or environment.
+    """
     if "GLIBC_TUNABLES" not in os.environ:
         os.environ["GLIBC_TUNABLES"] = "glibc.malloc.perturb=188:glibc.malloc.tcache_count=0"
-        os.execv(sys.executable, [sys.executable, *sys.argv])
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def serve_requests(

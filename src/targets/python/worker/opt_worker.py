@@ -5,6 +5,7 @@ In a trace each pass is a stage, and each fold and pattern of a greedy pass is n
 
 import io
 import re
+import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from misfold_worker import (
 )
 from opt_steps import Stepper, likely_jobs
 from opt_tool import EMPTY_MODULE, Job, OptTool, Result, Tool, renumbered
+from spelling import unknown_pass
 
 CANONICALIZE = "canonicalize"
 PIPELINE_OPTION = "pipeline"
@@ -81,6 +83,7 @@ class OptPipeline:
         Each pipeline needs an MLIR context of its own, so a few fixed ones keep batches quick.
         A `quick_tool` runs the passes in place of the command, which then only names patterns.
         """
+        self._command = command
         opt = OptTool(command)
         self._tool = quick_tool or opt
         self._stepper = Stepper(self._tool, opt)
@@ -135,6 +138,15 @@ class OptPipeline:
             self._refusals[text] = self._run(EMPTY_MODULE, self._passes_of(request)).message
         return self._refusals[text]
 
+    def _complaint(self, request: Request, refusal: str) -> str:
+        command = [*self._command, "--help"]
+        printed = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        passes = re.findall(r"^ {6}--([\w-]+) ", printed, re.M)
+        text = re.sub(r"\{[^}]*\}", "", request.options[PIPELINE_OPTION])
+        # A name before a parenthesis is that of an op.
+        named = [name for name in re.findall(r"[^\s,()]+\(?", text) if not name.endswith("(")]
+        return unknown_pass(named, passes) or f"the tool does not take it: {refusal}"
+
     def _run(self, module: str, passes: Sequence[Pass]) -> Result:
         return self._tool.run([_whole(module, passes)])[0]
 
@@ -173,7 +185,7 @@ class OptPipeline:
     def answer(self, request: Request, reply: Reply) -> str | None:
         """Sends the stages of a prepared request. Returns the last module, unless a pass failed."""
         if refusal := self._refusal_of_pipeline(request):
-            reply.add("skip", f"the tool does not take the pipeline: {refusal}")
+            reply.add("bad-option", f"{PIPELINE_OPTION}: {self._complaint(request, refusal)}")
             return None
         end = self._run(request.graph, self._passes_of(request))
         # If a graph fails with no pass at all, this version of the tool does not take it.
