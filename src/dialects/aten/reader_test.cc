@@ -130,6 +130,7 @@ TEST(AtenReader, EachNamespaceHasItsOwnSignatures) {
             "s64 [-1, -2, -2]");
   EXPECT_EQ(ResultsOfBody("return (x[0] > 0).where(x[0] > 1, x[0] < 1)"),
             "pred [true, false, true]");
+  EXPECT_EQ(ResultsOfBody("return torch.rsub(x[0], 5, 2)"), "s64 [5, 3, 1]");
   EXPECT_EQ(ResultsOfBody("return F.embedding(x[0, :2], x)"),
             "s64 [[0, 1, 2], [3, 4, 5]]");
   EXPECT_EQ(ResultsOfBody("torch.t(input=x).zero_(); return x.sum()"), "s64 0");
@@ -175,6 +176,7 @@ TEST(AtenReader, WhatItCannotKeepIsRefused) {
            "x[0].expand(2, 3).add_(1)",
            "x[:, 1:].add_(x[:, :-1])",
            "x.add_(x[:, :1])",
+           "return torch.rsub(x, x[0, 0], 2)",
            "w = x.unfold(1, 2, 1); return torch.select_scatter(w, w[0], 0, 1)",
            "return x.t().as_strided([2], [1])",
            "return torch.ops.mine.add(x, x)",

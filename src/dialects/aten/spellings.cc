@@ -252,6 +252,13 @@ absl::Status Resolve(const Machine& machine, absl::string_view space,
     call.callee = "to";
     call.positional.push_back(Argument::Type(*type));
   }
+  // After a number, alpha needs no keyword. After a tensor of rank 0 it would
+  // make a number of that, which promotes differently.
+  if ((call.callee == "add" || call.callee == "sub" || call.callee == "rsub") &&
+      call.positional.size() == 3 && call.positional[1].is_number() &&
+      call.positional[2].is_number() &&
+      call.keywords.emplace("alpha", call.positional[2]).second)
+    call.positional.pop_back();
   if (space == "torch" || space == kTensorClass || space == kAtenSpace)
     return absl::StrContains(call.callee, "upsample_")
                ? UnwrapResizing(machine, call)

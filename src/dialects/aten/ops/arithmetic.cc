@@ -204,7 +204,7 @@ Definitions ArithmeticOps() {
       {"sub(Operand self, Operand other, *, Scalar alpha=1)",
        [](const Call& c) { return Difference(c, 0, 1); }, kCommon,
        kTorchNumbers, kHasInPlace, 8, nullptr, "torch.", "-"},
-      {"rsub(Tensor self, Operand other, Scalar alpha=1)",
+      {"rsub(Tensor self, Operand other, *, Scalar alpha=1)",
        [](const Call& c) { return Difference(c, 1, 0); }, kCommon,
        kTorchNumbers, 0, 1},
       {"mul(Operand self, Operand other)",
