@@ -6,6 +6,7 @@
 #include "reduce/naming.h"
 #include "reduce/ordinary.h"
 #include "reduce/reducer.h"
+#include "reduce/weights.h"
 #include "targets/options.h"
 #include "value/index.h"
 
@@ -156,9 +157,13 @@ absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
 
 absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
                                         Pattern pattern) {
-  // The pattern stays, so that the id does not depend on this search.
+  // The pattern stays, so that the id does not depend on these searches.
+  MISFOLD_ASSIGN_OR_RETURN(Specimen small,
+                           FileEditorOf(reduced.graph) != nullptr
+                               ? Reduce(target, reduced, Depth::kFile)
+                               : reduced);
   MISFOLD_ASSIGN_OR_RETURN(const Specimen shown,
-                           PreferOrdinary(target, reduced));
+                           PreferOrdinary(target, std::move(small)));
   Finding finding =
       PlainFinding(target.info(), shown.graph, shown.options, shown.outcome);
   MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, shown));

@@ -14,6 +14,8 @@
 
 namespace misfold {
 
+struct FileEditor;
+
 // One edit that makes a near miss of a graph (gen/near_misses.h).
 struct Change {
   // The op and the part of it that changes, as "Sub: operand order".
@@ -235,6 +237,9 @@ struct Dialect {
   // The passes of a dump in the order in which they ran, or none if it is no
   // dump of this format's compilers. A folder has no bytes.
   std::vector<DumpedPass> (*read_dump)(const GraphBytes& dump) = nullptr;
+  // Without it, a failure that needs the file's own bytes is not reduced, and
+  // its exports are written from the graph.
+  const FileEditor* file_editor = nullptr;
 };
 
 // The profile of the core ops, for a graph that names no dialect.

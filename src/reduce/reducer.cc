@@ -8,6 +8,7 @@
 #include "oracle/estimate.h"
 #include "reduce/cost.h"
 #include "reduce/moves.h"
+#include "reduce/weights.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -61,6 +62,10 @@ class Reducer {
                symptom_.stage != kExecutionStage &&
                !PassesScreen(best_.graph, best_.options);
     Consider(best_.graph, /*must_be_smaller=*/false);
+    constexpr int kLargestMotif = 64;
+    if (depth == Depth::kFile || IsModelSized(best_.graph) ||
+        OperationCount(best_.graph) > kLargestMotif)
+      ShrinkFile();
     ShrinkOptions();
     Isolate();
     const auto moves = absl::MakeConstSpan(kMoves).first(
@@ -85,7 +90,10 @@ class Reducer {
       Adopt(std::move(before));
       break;
     }
-    if (depth == Depth::kFull) ShrinkInputs();
+    if (depth == Depth::kFull || depth == Depth::kFile) {
+      ShrinkInputs();
+      MakeUpWeights();
+    }
     MISFOLD_RETURN_IF_ERROR(status_);
     return std::move(best_);
   }
@@ -154,6 +162,73 @@ class Reducer {
     return !Outputs(graph).empty() &&
            (!must_be_smaller || CostOf(graph) < cost_) &&
            TryOnce(graph, best_.options);
+  }
+
+  // A candidate that fails in another way is no finding, since only the target
+  // can tell whether the edited file is valid.
+  bool TryAsItIs(const Graph& graph) {
+    if (Stopped()) return false;
+    absl::StatusOr<Specimen> candidate = ExamineFor(
+        symptom_, target_, graph, best_.options, {*BoundInputs(graph)});
+    return (!candidate.ok() || candidate->symptom() == symptom_) &&
+           Adopt(std::move(candidate));
+  }
+
+  // If the case is still as it was read, the failure needs something that only
+  // its file says. So the file itself is edited.
+  void ShrinkFile() {
+    const FileEditor* editor = FileEditorOf(best_.graph);
+    if (editor == nullptr || !BoundInputs(best_.graph)) return;
+    absl::flat_hash_set<uint64_t> seen;
+    const auto is_new = [&](const Graph& graph) {
+      return seen
+          .insert(Mix(Fingerprint(graph), StableHash(graph.original->bytes)))
+          .second;
+    };
+    is_new(best_.graph);
+    // A move that is told that its candidate was taken ends at once.
+    const auto offer = [&](const Graph& graph) {
+      return Stopped() || (is_new(graph) && TryAsItIs(graph));
+    };
+    for (bool improved = true; std::exchange(improved, false);) {
+      for (const Move move : editor->moves) {
+        while (!Stopped() && move(Graph(best_.graph), offer)) improved = true;
+      }
+    }
+    Consider(best_.graph, /*must_be_smaller=*/false);
+  }
+
+  // Replaces the weights from number `first` to `last`. Nothing if there are
+  // none, and otherwise whether the failure survived.
+  std::optional<bool> TryMadeUp(int first, int last) {
+    // No other move has shrunk the small arrays of a file.
+    const bool is_file = FileEditorOf(best_.graph) != nullptr;
+    for (const MadeUpStyle style : kMadeUpStyles) {
+      int count = 0;
+      const absl::StatusOr<Graph> graph =
+          ReplaceArrays(best_.graph, [&](const Tensor& array, bool is_input) {
+            if (!(is_input ? IsTrainedWeight : IsWeight)(array) &&
+                !(is_file && HasTellingNumber(array)))
+              return Tensor();
+            const int number = count++;
+            return number >= first && number <= last
+                       ? MadeUpNumbers(array.shape(), style, number)
+                       : Tensor();
+          });
+      if (count <= first) return std::nullopt;
+      if (graph.ok() && BoundInputs(*graph) && TryAsItIs(*graph)) return true;
+    }
+    return false;
+  }
+
+  // A finding is meant to be shown to others.
+  void MakeUpWeights() {
+    if (TryMadeUp(0, std::numeric_limits<int>::max()).value_or(true)) return;
+    for (int needed = 0; !Stopped();) {
+      const std::optional<bool> survives = TryMadeUp(needed, needed);
+      if (!survives) return;
+      needed += *survives ? 0 : 1;
+    }
   }
 
   // What earlier passes made of the graph may show the fault with fewer ops.

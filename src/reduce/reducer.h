@@ -31,6 +31,10 @@ enum class Depth {
   // cases of one defect then tend to reach the same graph, so the id is made
   // from this one.
   kEssence,
+  // As kFull, and if the failure needs the case's own file, edits that. The
+  // other depths do so only for a large model, so that a small one, such as a
+  // motif, has the id that baselines know it by.
+  kFile,
 };
 
 absl::StatusOr<Specimen> Reduce(Target& target, Specimen specimen, Depth depth,

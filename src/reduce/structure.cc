@@ -10,6 +10,7 @@
 #include "ops/bodies.h"
 #include "reduce/cut.h"
 #include "reduce/moves.h"
+#include "reduce/weights.h"
 
 namespace misfold {
 namespace {
@@ -232,9 +233,15 @@ bool ReplaceByLeaves(const Graph& graph, Offer offer) {
   for (NodeId id = graph.root - 1; id >= 0; --id) {
     const Tensor value = cutter.ValueOf(id);
     if (!value.has_value() || value.shape().is_tuple()) continue;
+    // As an input, a weight could no longer be told from misfold's own numbers.
+    const Tensor input =
+        graph[id].op->role == Role::kConstant && IsWeight(value)
+            ? MadeUpNumbers(value.shape(), MadeUpStyle::kWhole, id)
+            : value;
     for (const bool as_parameter : {true, false}) {
       const auto replace = [&](Graph& edited) {
-        (as_parameter ? MakeParameter : MakeConstant)(Ops(), edited, id, value);
+        (as_parameter ? MakeParameter : MakeConstant)(
+            Ops(), edited, id, as_parameter ? input : value);
         return true;
       };
       if (OfferEdited(graph, offer, replace)) return true;

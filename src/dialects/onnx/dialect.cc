@@ -2,6 +2,7 @@
 
 #include "dialects/list.h"
 #include "dialects/onnx/control.h"
+#include "dialects/onnx/file/editor.h"
 #include "dialects/onnx/listing.h"
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/outputs.h"
@@ -147,7 +148,8 @@ const Dialect& OnnxDialect() {
                   .array_extension = ".pb",
                   .read_array = ParseTensorProto,
                   .answers_with_whole_models = true,
-                  .node_texts = OnnxNodeTexts};
+                  .node_texts = OnnxNodeTexts,
+                  .file_editor = &OnnxFileEditor()};
   return *dialect;
 }
 

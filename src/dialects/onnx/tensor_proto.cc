@@ -67,6 +67,15 @@ void TensorToProto(const Tensor& tensor, Proto& proto) {
   proto.set_raw_data(tensor.ToBytes());
 }
 
+void DeclareValue(const std::string& name, const Shape& shape,
+                  onnx::ValueInfoProto& info) {
+  info.set_name(name);
+  onnx::TypeProto::Tensor& type = *info.mutable_type()->mutable_tensor_type();
+  type.set_elem_type(TypeToOnnx(shape.type));
+  onnx::TensorShapeProto& dims = *type.mutable_shape();
+  for (int64_t size : shape.dims) dims.add_dim()->set_dim_value(size);
+}
+
 absl::StatusOr<Tensor> ParseTensorProto(absl::string_view bytes,
                                         std::string& name) {
   Proto proto;

@@ -10,7 +10,8 @@
 
 namespace onnx {
 class TensorProto;
-}
+class ValueInfoProto;
+}  // namespace onnx
 
 namespace misfold {
 
@@ -20,6 +21,9 @@ int TypeToOnnx(DType type);
 // External data must have been loaded.
 absl::StatusOr<Tensor> TensorFromProto(const onnx::TensorProto& proto);
 void TensorToProto(const Tensor& tensor, onnx::TensorProto& proto);
+
+void DeclareValue(const std::string& name, const Shape& shape,
+                  onnx::ValueInfoProto& info);
 
 // Reads a serialized TensorProto, as in a test_data_set folder.
 absl::StatusOr<Tensor> ParseTensorProto(absl::string_view bytes,

@@ -10,6 +10,7 @@
 #include "absl/strings/str_replace.h"
 #include "dialects/onnx/model.h"
 #include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/traversal.h"
 #include "dialects/onnx/writer.h"
 #include "support/status.h"
 #include "value/bitwise.h"
@@ -22,6 +23,19 @@ std::string Joined(const Items& items, Function text_of) {
   return absl::StrJoin(items, ", ", [&](std::string* out, const auto& item) {
     *out += text_of(item);
   });
+}
+
+std::string QuotedText(const std::string& text) {
+  return absl::StrCat(
+      "\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
+}
+
+std::string NameText(const std::string& name) {
+  const bool is_word = absl::c_all_of(
+      name, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+  return is_word && (name.empty() || !absl::ascii_isdigit(name[0]))
+             ? name
+             : QuotedText(name);
 }
 
 // The parser tells a float from an integer by its point.
@@ -45,11 +59,11 @@ std::string InfoText(const onnx::ValueInfoProto& info) {
   std::vector<std::string> dims;
   for (const auto& dim : type.shape().dim())
     dims.push_back(dim.has_dim_value()   ? absl::StrCat(dim.dim_value())
-                   : dim.has_dim_param() ? dim.dim_param()
+                   : dim.has_dim_param() ? NameText(dim.dim_param())
                                          : "?");
   // Empty brackets leave the rank open.
   return absl::StrCat(TypeText(type.elem_type(), dims),
-                      type.has_shape() ? " " : "[] ", info.name());
+                      type.has_shape() ? " " : "[] ", NameText(info.name()));
 }
 
 std::string TensorProtoText(const onnx::TensorProto& proto) {
@@ -60,9 +74,10 @@ std::string TensorProtoText(const onnx::TensorProto& proto) {
       return absl::StrCat(ToBitPattern(type, x));
     return IsFloat(type) ? FloatText(type, x.real()) : ElementText(type, x);
   });
-  return absl::StrCat(TypeText(proto.data_type(), proto.dims()),
-                      proto.name().empty() ? "" : " " + proto.name() + " =",
-                      " {", values, "}");
+  return absl::StrCat(
+      TypeText(proto.data_type(), proto.dims()),
+      proto.name().empty() ? "" : " " + NameText(proto.name()) + " =", " {",
+      values, "}");
 }
 
 std::string GraphProtoText(const onnx::GraphProto& graph,
@@ -76,7 +91,7 @@ std::string AttributeText(const onnx::AttributeProto& attribute,
     return absl::StrCat("\n", indent, start,
                         GraphProtoText(attribute.g(), indent));
   if (attribute.has_t()) return start + TensorProtoText(attribute.t());
-  if (attribute.has_s()) return absl::StrCat(start, "\"", attribute.s(), "\"");
+  if (attribute.has_s()) return start + QuotedText(attribute.s());
   if (attribute.has_f()) return start + real(attribute.f());
   if (attribute.has_i()) return absl::StrCat(start, attribute.i());
   return absl::StrCat(start, "[", absl::StrJoin(attribute.ints(), ", "),
@@ -93,21 +108,21 @@ std::string NodeProtoText(const onnx::NodeProto& node,
     attributes = absl::StrCat(
         "<", absl::StrReplaceAll(attributes, {{", \n", ",\n"}}), ">");
   const bool omits_first = node.input_size() > 0 && node.input(0).empty();
-  const std::string inputs = absl::StrCat(
-      "(", omits_first ? "\"\"" : "", absl::StrJoin(node.input(), ", "), ")");
+  const std::string inputs = absl::StrCat("(", omits_first ? "\"\"" : "",
+                                          Joined(node.input(), NameText), ")");
   // Subgraphs read best after the inputs.
   const bool has_subgraph = absl::StrContains(attributes, '\n');
   return absl::StrCat(
-      indent, absl::StrJoin(node.output(), ", "), " = ", node.domain(),
+      indent, Joined(node.output(), NameText), " = ", node.domain(),
       node.domain().empty() ? "" : ".", node.op_type(),
       has_subgraph ? inputs + " " + attributes : attributes + inputs, "\n");
 }
 
 std::string GraphProtoText(const onnx::GraphProto& graph,
                            const std::string& indent) {
-  std::string text =
-      absl::StrCat(graph.name(), " (", Joined(graph.input(), InfoText),
-                   ") => (", Joined(graph.output(), InfoText), ")\n");
+  std::string text = absl::StrCat(NameText(graph.name()), " (",
+                                  Joined(graph.input(), InfoText), ") => (",
+                                  Joined(graph.output(), InfoText), ")\n");
   if (!graph.initializer().empty())
     absl::StrAppend(&text, indent, "<",
                     Joined(graph.initializer(), TensorProtoText), ">\n");
@@ -117,18 +132,40 @@ std::string GraphProtoText(const onnx::GraphProto& graph,
   return absl::StrCat(text, indent, "}");
 }
 
-// Others' models may hold what this file cannot print, so they are written
-// anew. A stored finding is not: reading it has fixed its open sizes.
+bool IsPrintable(const onnx::ModelProto& model) {
+  const auto is_array = [](const onnx::TensorProto& tensor) {
+    return TensorFromProto(tensor).ok();
+  };
+  const auto is_typed = [](const onnx::ValueInfoProto& info) {
+    return TypeFromOnnx(info.type().tensor_type().elem_type()).ok();
+  };
+  const auto is_plain = [&](const onnx::AttributeProto& attribute) {
+    return attribute.has_t()
+               ? is_array(attribute.t())
+               : attribute.has_g() || attribute.has_s() || attribute.has_f() ||
+                     attribute.has_i() ||
+                     attribute.type() == onnx::AttributeProto::INTS ||
+                     attribute.type() == onnx::AttributeProto::FLOATS;
+  };
+  bool is_printable = model.functions().empty();
+  ForEachGraph(model, [&](const onnx::GraphProto& graph) {
+    is_printable =
+        is_printable && absl::c_all_of(graph.initializer(), is_array) &&
+        absl::c_all_of(graph.input(), is_typed) &&
+        absl::c_all_of(graph.output(), is_typed) &&
+        absl::c_all_of(graph.node(), [&](const onnx::NodeProto& node) {
+          return absl::c_all_of(node.attribute(), is_plain);
+        });
+  });
+  return is_printable;
+}
+
+// A model that holds what this file cannot print is written anew, which fixes
+// its open sizes.
 absl::StatusOr<OnnxModel> PrintableModel(Graph graph) {
   MISFOLD_ASSIGN_OR_RETURN(std::string bytes, WriteOnnx(graph));
   MISFOLD_ASSIGN_OR_RETURN(OnnxModel model, OnnxModel::Parse(bytes));
-  if (graph.original == nullptr ||
-      (model.proto().producer_name() == kWriterOfOpenModels &&
-       absl::c_all_of(model.proto().graph().initializer(),
-                      [](const onnx::TensorProto& proto) {
-                        return TensorFromProto(proto).ok();
-                      })))
-    return model;
+  if (graph.original == nullptr || IsPrintable(model.proto())) return model;
   graph.original = nullptr;
   MISFOLD_ASSIGN_OR_RETURN(bytes, WriteOnnx(graph));
   return OnnxModel::Parse(bytes);
@@ -142,8 +179,8 @@ absl::StatusOr<std::string> WriteOnnxText(const Graph& graph) {
                       ", opset_import: [",
                       Joined(model.proto().opset_import(),
                              [](const auto& import) {
-                               return absl::StrCat("\"", import.domain(),
-                                                   "\" : ", import.version());
+                               return absl::StrCat(QuotedText(import.domain()),
+                                                   " : ", import.version());
                              }),
                       "]>\n", GraphProtoText(model.proto().graph(), ""), "\n");
 }

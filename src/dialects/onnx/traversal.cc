@@ -17,7 +17,8 @@ void VisitNodes(const ProtoNodes& nodes, int opset,
   }
 }
 
-// Its inputs, and what its subgraphs take from outer scopes.
+}  // namespace
+
 std::vector<absl::string_view> NamesUsedBy(const onnx::NodeProto& node) {
   std::vector<absl::string_view> names(node.input().begin(),
                                        node.input().end());
@@ -39,8 +40,6 @@ std::vector<absl::string_view> NamesUsedBy(const onnx::NodeProto& node) {
   }
   return names;
 }
-
-}  // namespace
 
 void ForEachNode(
     const onnx::ModelProto& model,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/string_view.h"
 
 namespace misfold {
 
@@ -19,6 +20,9 @@ void ForEachNode(
     absl::FunctionRef<void(const onnx::NodeProto&, int opset)> visit);
 void ForEachGraph(const onnx::ModelProto& model,
                   absl::FunctionRef<void(const onnx::GraphProto&)> visit);
+
+// Its inputs, and what its subgraphs take from outer scopes.
+std::vector<absl::string_view> NamesUsedBy(const onnx::NodeProto& node);
 
 // The nodes, each after those whose outputs it uses. ONNX asks for that order,
 // but ONNX Runtime loads any, and some converters rely on it. Nodes that are in

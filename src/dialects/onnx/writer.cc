@@ -17,15 +17,6 @@
 namespace misfold {
 namespace {
 
-void Describe(const std::string& name, const Shape& shape,
-              onnx::ValueInfoProto& info) {
-  info.set_name(name);
-  onnx::TypeProto::Tensor& type = *info.mutable_type()->mutable_tensor_type();
-  type.set_elem_type(TypeToOnnx(shape.type));
-  onnx::TensorShapeProto& dims = *type.mutable_shape();
-  for (int64_t size : shape.dims) dims.add_dim()->set_dim_value(size);
-}
-
 onnx::TensorShapeProto& ShapeOf(onnx::ValueInfoProto& info) {
   return *info.mutable_type()->mutable_tensor_type()->mutable_shape();
 }
@@ -80,7 +71,7 @@ class GraphWriter {
     out_.set_name("main");
     for (NodeId id : Parameters(graph_)) {
       onnx::ValueInfoProto& input = *out_.add_input();
-      Describe(names_[id], graph_[id].shape, input);
+      DeclareValue(names_[id], graph_[id].shape, input);
       if (IsOpenInput(graph_[id])) NameOpenSizes(graph_[id], input);
       if (IsOptionalInput(graph_[id]))
         AddConstant(names_[id], DefaultOf(graph_[id]), /*as_node=*/false);
@@ -110,7 +101,7 @@ class GraphWriter {
       names_[id] = capture >= 0 ? captures[capture] : NewName(names_[id]);
     }
     for (NodeId id : absl::MakeConstSpan(parameters).first(declared))
-      Describe(names_[id], graph_[id].shape, *out_.add_input());
+      DeclareValue(names_[id], graph_[id].shape, *out_.add_input());
     WriteNodesAndOutputs();
   }
 
@@ -178,7 +169,7 @@ class GraphWriter {
       if (node.op->role == Role::kConstant)
         AddConstant(names_[id], node.literal, node.op->name == "Constant");
       if (node.op->name == kUnfedDefault)
-        Describe(names_[id], node.shape, *out_.add_input());
+        DeclareValue(names_[id], node.shape, *out_.add_input());
     }
   }
 
@@ -396,10 +387,10 @@ class GraphWriter {
         const std::string source = std::exchange(name, NewName("output"));
         AddNode("Identity", name).add_input(source);
       }
-      Describe(name, shapes[i], *out_.add_output());
+      DeclareValue(name, shapes[i], *out_.add_output());
     }
     for (const auto& [name, shape] : computed_)
-      Describe(name, shape, *out_.add_value_info());
+      DeclareValue(name, shape, *out_.add_value_info());
   }
 
   const Graph& graph_;
@@ -421,8 +412,6 @@ onnx::ModelProto ModelOfGraph(const Graph& graph) {
                              : opset <= 20 ? 9
                                            : std::max(opset - 12, 10));
   model.Import("", opset);
-  if (absl::c_any_of(graph.nodes, IsOpenInput))
-    model.proto.set_producer_name(std::string(kWriterOfOpenModels));
   GraphWriter(graph, model, *model.proto.mutable_graph()).WriteMain();
   return std::move(model.proto);
 }

@@ -11,9 +11,6 @@
 
 namespace misfold {
 
-// The producer's name in a model that was written with open sizes.
-inline constexpr absl::string_view kWriterOfOpenModels = "misfold";
-
 // Refuses a graph that has ops of HLO.
 absl::Status CheckIsOnnx(const Graph& graph);
 
