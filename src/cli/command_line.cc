@@ -279,7 +279,7 @@ class CommandLine {
         ->type_name("FILE");
     CLI::App* exporter =
         Add("export", "Write a finding in a form that needs no misfold",
-            ExportCommand);
+            ExportFindingCommand);
     exporter->add_option("FINDING", flags_.paths, "A finding's folder")
         ->required()
         ->expected(1);
@@ -292,6 +292,8 @@ class CommandLine {
                      "For an issue: the install that runs its script")
         ->type_name("NAME[@VERSION]")
         ->allow_extra_args(false);
+    exporter->add_flag("--with-weights", flags_.with_weights,
+                       "Export even a case that holds a model's own weights");
     AddJson(exporter);
     CLI::App* merge =
         Add("merge", "Combine campaigns into one finding for each defect",

@@ -1,8 +1,10 @@
 #include "export/export.h"
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "dialects/list.h"
 #include "export/plain_words.h"
+#include "export/publication.h"
 #include "export/reproducer.h"
 #include "interp/interpreter.h"
 #include "ir/builder.h"
@@ -14,10 +16,12 @@
 namespace misfold {
 namespace {
 
-// Nothing in a comment may end it, or join the next line to it.
+// Nothing in a comment may end it, or join the next line to it. Python would
+// take "coding:" for the encoding in which to read the rest.
 std::string OnOneLine(std::string text) {
   for (char& c : text) c = c < ' ' || c == '\\' ? ' ' : c;
-  return text;
+  return absl::StrReplaceAll(
+      text, {{"coding:", "coding :"}, {"coding=", "coding ="}});
 }
 
 }  // namespace
@@ -33,6 +37,7 @@ absl::StatusOr<Reproducer> Reproducer::Of(const Finding& finding) {
   reproducer.graph = BindInputs(Ops(), lowered, reproducer.inputs);
   if (Fingerprint(reproducer.graph) != Fingerprint(finding.graph))
     NameNodes(reproducer.graph);
+  MakeNamesPlain(reproducer.graph);
   MISFOLD_ASSIGN_OR_RETURN(reproducer.expected,
                            Evaluate(reproducer.graph, reproducer.inputs));
   return reproducer;
@@ -64,8 +69,8 @@ std::string Reproducer::Comment(
   return comment;
 }
 
-absl::StatusOr<Exported> Export(const Finding& finding,
-                                absl::string_view format) {
+absl::StatusOr<Exported> WriteExport(const Finding& finding,
+                                     absl::string_view format) {
   std::vector<ExportFormat> formats = DialectExports();
   formats.push_back({"issue", ExportIssue});
   const auto chosen = absl::c_find_if(
@@ -75,6 +80,13 @@ absl::StatusOr<Exported> Export(const Finding& finding,
   MISFOLD_ASSIGN_OR_RETURN(const Reproducer reproducer,
                            Reproducer::Of(finding));
   return chosen->write(reproducer);
+}
+
+absl::StatusOr<Exported> Export(const Finding& finding,
+                                absl::string_view format, Weights weights) {
+  MISFOLD_ASSIGN_OR_RETURN(const Publication publication,
+                           Publication::Of(finding, weights));
+  return publication.WithCaveat(WriteExport(publication.finding, format));
 }
 
 }  // namespace misfold

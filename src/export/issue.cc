@@ -26,9 +26,13 @@ std::string Prose(absl::string_view text) {
         const size_t end = word.find_last_not_of(".,:") + 1;
         const std::string name =
             absl::StrReplaceAll(word.substr(0, end), {{"`", "'"}});
-        const char* mark =
-            name.find_first_of("\\*_[]<>|#~&$!@=") == std::string::npos ? ""
-                                                                        : "`";
+        const bool is_link =
+            absl::StrContains(name, "://") ||
+            absl::StrContains(absl::AsciiStrToLower(name), "www.");
+        const char* mark = is_link || name.find_first_of("\\*_[]<>|#~&$!@=") !=
+                                          std::string::npos
+                               ? "`"
+                               : "";
         absl::StrAppend(out, mark, name, mark, word.substr(end));
       });
 }
@@ -101,9 +105,13 @@ std::string VersionsSection(const Finding& finding, const ProductInfo& product,
 }
 
 // Why the issue has no script that was seen to fail.
-std::string ScriptCaveat(const ProductInfo& product,
+std::string ScriptCaveat(const Finding& finding, const ProductInfo& product,
                          const std::vector<ScriptRun>& runs) {
   if (product.scripts.empty()) return "";
+  if (const absl::StatusOr<Exported> script =
+          WriteExport(finding, product.scripts[0].format);
+      script.ok() && script->has_placeholder)
+    return "The script has not been run. " + script->caveat;
   if (runs.empty())
     return absl::StrCat("The script has not been run; `misfold setup ",
                         product.scripts[0].runner, "` installs what it needs.");
@@ -122,7 +130,8 @@ absl::StatusOr<std::string> ScriptSection(const Finding& finding,
   const bool failed =
       !runs.empty() && runs.back().end == ScriptRun::End::kFailed;
   const ScriptKind& kind = failed ? runs.back().kind : product.scripts[0];
-  MISFOLD_ASSIGN_OR_RETURN(const Exported script, Export(finding, kind.format));
+  MISFOLD_ASSIGN_OR_RETURN(const Exported script,
+                           WriteExport(finding, kind.format));
   return absl::StrCat(
       "\n## To reproduce\n\n", CodeBlock(script.text, kind.language),
       failed ? absl::StrCat("\nWith ", WithoutAt(runs.back().target),
@@ -169,7 +178,7 @@ absl::StatusOr<Exported> IssueWithRuns(const Reproducer& reproducer,
       known != nullptr && !known->report.empty()
           ? "It has been reported already: " + known->report
           : "",
-      std::string(product.advice), ScriptCaveat(product, runs)};
+      std::string(product.advice), ScriptCaveat(finding, product, runs)};
   std::erase(caveats, "");
   issue.caveat = absl::StrJoin(caveats, "\n");
   return issue;

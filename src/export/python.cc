@@ -84,8 +84,14 @@ std::string PythonElement(DType type, const Element& x) {
   return IsFloat(type) ? PythonReal(x.real()) : ElementText(type, x);
 }
 
-std::string PythonScript(absl::string_view text, const Reproducer& reproducer,
-                         const std::vector<std::string>& comments) {
+std::string InTripleQuotes(absl::string_view text) {
+  return absl::StrReplaceAll(text, {{"\\", "\\\\"}, {R"(""")", R"(\"\"\")"}});
+}
+
+std::string PythonScript(
+    absl::string_view text, const Reproducer& reproducer,
+    const std::vector<std::string>& comments,
+    std::vector<std::pair<std::string, std::string>> more) {
   std::string inputs;
   for (const Tensor& input : reproducer.inputs) inputs += PythonInput(input);
   std::string expected;
@@ -101,11 +107,11 @@ std::string PythonScript(absl::string_view text, const Reproducer& reproducer,
       kPythonExpectations, {{"$EXPECTED", expected}, {"$EQUALITY", equality}});
   const std::string data =
       absl::StrCat("INPUTS = [\n", inputs, "]\n\n", expectations);
-  return absl::StrReplaceAll(text,
-                             {{"$COMMENT\n", reproducer.Comment("#", comments)},
-                              {"$DATA", data},
-                              {"$EXPECTATIONS", expectations},
-                              {"$CHECK", kPythonCheck}});
+  more.insert(more.end(), {{"$COMMENT\n", reproducer.Comment("#", comments)},
+                           {"$DATA", data},
+                           {"$EXPECTATIONS", expectations},
+                           {"$CHECK", std::string(kPythonCheck)}});
+  return absl::StrReplaceAll(text, more);
 }
 
 }  // namespace misfold

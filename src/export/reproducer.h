@@ -33,6 +33,10 @@ struct ExportFormat {
 // (dialects/exports/list.cc).
 std::vector<ExportFormat> DialectExports();
 
+// As Export, for a finding that is fit to publish (export/publication.h).
+absl::StatusOr<Exported> WriteExport(const Finding& finding,
+                                     absl::string_view format);
+
 absl::StatusOr<Exported> ExportIssue(const Reproducer& reproducer);
 
 }  // namespace misfold

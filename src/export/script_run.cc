@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "export/export.h"
+#include "export/reproducer.h"
 #include "support/status.h"
 #include "targets/install.h"
 
@@ -99,8 +99,8 @@ absl::StatusOr<std::vector<ScriptRun>> RunScripts(const Finding& finding,
   std::vector<ScriptRun> runs;
   const ProductInfo product = ProductOf(TargetSpec::Parse(finding.target).name);
   for (const ScriptKind& kind : product.scripts) {
-    const absl::StatusOr<Exported> script = Export(finding, kind.format);
-    if (!script.ok()) continue;
+    const absl::StatusOr<Exported> script = WriteExport(finding, kind.format);
+    if (!script.ok() || script->has_placeholder) continue;
     for (std::string& label :
          InstallsFor(kind, finding, TargetSpec::Parse(only))) {
       ScriptRun& run = runs.emplace_back(ScriptRun{kind, std::move(label)});

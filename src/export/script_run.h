@@ -20,7 +20,8 @@ struct ScriptRun {
 };
 
 // Tries the product's scripts on the installed targets until one fails. If
-// `only` is not empty, it is the one NAME[@VERSION] to use.
+// `only` is not empty, it is the one NAME[@VERSION] to use. The finding must be
+// that of a Publication.
 absl::StatusOr<std::vector<ScriptRun>> RunScripts(const Finding& finding,
                                                   const std::string& only);
 

@@ -1,5 +1,6 @@
 #include "dialects/aten/exports/script.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -67,6 +68,24 @@ constexpr absl::string_view kVectorNote = R"python(
         print("This PyTorch generates no vector code. conda-forge's build needs its libsleef.so in LD_PRELOAD.")
 )python";
 
+// The others are fusions, which Inductor only looks up by name.
+bool IsInductorSwitch(absl::string_view pass) {
+  return pass == "freezing" || pass == "emulate_precision_casts" ||
+         pass == "no_joint_graph_constant_folding" ||
+         pass == "no_reorder_for_locality";
+}
+
+absl::Status CheckInductorPasses(const Options& options) {
+  for (const std::string& pass : ListedIn(options, kPassesOption)) {
+    const bool is_word = absl::c_all_of(
+        pass, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+    MISFOLD_REQUIRE(
+        IsInductorSwitch(pass) || (is_word && !absl::StartsWith(pass, "no_")),
+        "'", pass, "' is no pass of the target torch");
+  }
+  return absl::OkStatus();
+}
+
 // As the worker sets them (torch_pipeline.py).
 std::string InductorOptions(const Options& options) {
   std::vector<std::string> entries;
@@ -74,9 +93,8 @@ std::string InductorOptions(const Options& options) {
       {{R"("normalization_pass": {})"}, {R"("normalization_aten_pass": {})"}}};
   std::array<bool, 2> is_used = {};
   for (const std::string& pass : ListedIn(options, kPassesOption)) {
-    if (absl::string_view name = pass; absl::ConsumePrefix(&name, "no_") ||
-                                       pass == "freezing" ||
-                                       pass == "emulate_precision_casts") {
+    if (IsInductorSwitch(pass)) {
+      const absl::string_view name = absl::StripPrefix(pass, "no_");
       entries.push_back(absl::StrCat(JsonValue(std::string(name)).Line(),
                                      name == pass ? ": True" : ": False"));
       continue;
@@ -118,6 +136,7 @@ std::string DynamicAxes(const Graph& graph) {
 
 absl::StatusOr<Exported> ExportTorchScript(const Reproducer& reproducer) {
   const Finding& finding = reproducer.finding;
+  MISFOLD_RETURN_IF_ERROR(CheckInductorPasses(finding.options));
   MISFOLD_ASSIGN_OR_RETURN(
       const aten::Program program,
       aten::ProgramOf(finding.graph, /*with_weights=*/true));

@@ -1,6 +1,7 @@
 // A regression test in XLA's style: it runs the pass, and compares values.
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "dialects/hlo/exports/exports.h"
@@ -9,6 +10,7 @@
 #include "dialects/list.h"
 #include "ir/edit.h"
 #include "reduce/naming.h"
+#include "targets/embedded.h"
 #include "targets/options.h"
 #include "value/enclosure.h"
 #include "value/index.h"
@@ -95,14 +97,25 @@ std::string TestName(absl::string_view id) {
   return name;
 }
 
+// The worker's source has the list, and needs no XLA to be read.
+bool IsSimplifierOption(const std::string& name) {
+  const auto is_in_name = [](char c) {
+    return absl::ascii_isalnum(c) || c == '_';
+  };
+  return absl::c_all_of(name, is_in_name) &&
+         absl::c_any_of(EmbeddedFiles(), [&](const EmbeddedFile& file) {
+           return absl::StrContains(
+               file.text, absl::StrCat("  MISFOLD_OPTION(", name, ","));
+         });
+}
+
 absl::StatusOr<std::string> SimplifierOptionLines(const Options& options) {
   std::string lines = "  AlgebraicSimplifierOptions options;\n";
   for (const auto& [name, value] : options) {
     if (name == kPassesOption || name == "evaluate") continue;
-    const bool is_plain = absl::c_all_of(
-        name, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
-    MISFOLD_REQUIRE(is_plain && (value == "true" || value == "false"), "'",
-                    name, "=", value, "' is no option of XLA's simplifier");
+    MISFOLD_REQUIRE(
+        IsSimplifierOption(name) && (value == "true" || value == "false"), "'",
+        name, "=", value, "' is no option of XLA's simplifier");
     absl::StrAppend(&lines, "  options.set_", name, "(", value, ");\n");
   }
   return lines;

@@ -1,6 +1,5 @@
 // A Python script that needs only JAX.
 
-#include "absl/strings/str_replace.h"
 #include "dialects/hlo/exports/exports.h"
 #include "dialects/mlir/stablehlo/writer.h"
 #include "export/python.h"
@@ -41,9 +40,8 @@ absl::StatusOr<Exported> ExportJax(const Reproducer& reproducer) {
   const std::string caveat = PipelineCaveat(reproducer.finding);
   return Exported{
       PythonScript(
-          absl::StrReplaceAll(
-              kJaxScript, {{"$MODULE", stablehlo::ModuleOf(reproducer.graph)}}),
-          reproducer, {caveat}),
+          kJaxScript, reproducer, {caveat},
+          {{"$MODULE", InTripleQuotes(stablehlo::ModuleOf(reproducer.graph))}}),
       caveat};
 }
 

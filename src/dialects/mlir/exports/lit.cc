@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "dialects/list.h"
+#include "dialects/mlir/exports/pass_flag.h"
 #include "dialects/mlir/reader.h"
 #include "dialects/mlir/stablehlo/exports/iree.h"
 #include "dialects/mlir/tosa/text.h"
@@ -47,10 +48,20 @@ std::string ToolAndPass(const Finding& finding) {
   if (stage == "iree-stablehlo-canonicalize")
     return absl::StrCat("iree-opt --pass-pipeline='builtin.module(func.func(",
                         stage, "))'");
-  // A pipeline has name{options}, and a flag has name=options.
-  return absl::StrCat(
-      is_iree ? "iree-opt " : "mlir-opt ",
-      ShellQuote("--" + absl::StrReplaceAll(stage, {{"{", "="}, {"}", ""}})));
+  const std::optional<std::string> flag = PassFlagOf(finding);
+  return flag ? absl::StrCat(is_iree ? "iree-opt " : "mlir-opt ",
+                             ShellQuote(*flag))
+              : "";
+}
+
+// lit and FileCheck look for their directives anywhere in a line.
+std::string WithoutDirectives(absl::string_view comment) {
+  std::vector<std::pair<std::string, std::string>> changes = {
+      {"CHECK", "check"}, {"END.", "END ."}};
+  for (const char* word : {"RUN", "COM", "XFAIL", "REQUIRES", "UNSUPPORTED",
+                           "DEFINE", "ALLOW_RETRIES"})
+    changes.emplace_back(absl::StrCat(word, ":"), absl::StrCat(word, " :"));
+  return absl::StrReplaceAll(comment, changes);
 }
 
 }  // namespace
@@ -73,6 +84,7 @@ absl::StatusOr<Exported> ExportLit(const Reproducer& reproducer) {
   std::string command = ToolAndPass(finding);
   if (command.empty()) {
     command = "my-opt";
+    exported.has_placeholder = true;
     exported.caveat = "Put the tool and its passes in place of my-opt.";
   }
   std::string checks = "// CHECK-LABEL: @main\n";
@@ -91,10 +103,8 @@ absl::StatusOr<Exported> ExportLit(const Reproducer& reproducer) {
                       "The wrong rewrite keeps these ops, so add a check of "
                       "their operands.");
   }
-  // What the finding says must not be taken for a directive.
   const std::string comment =
-      absl::StrReplaceAll(reproducer.Comment("//", {meaning, exported.caveat}),
-                          {{"RUN:", "RUN :"}, {"CHECK", "check"}});
+      WithoutDirectives(reproducer.Comment("//", {meaning, exported.caveat}));
   exported.text = absl::StrCat("// RUN: ", command, " %s | FileCheck %s\n\n",
                                comment, "\n", checks, module);
   return exported;

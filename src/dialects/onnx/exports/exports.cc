@@ -189,12 +189,6 @@ absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
     absl::StrAppend(&model, "    \"", line, "\"\n");
   const std::string name = TargetSpec::Parse(finding.target).name;
   const ScriptedTool tool = ToolNamed(name, finding);
-  const std::string script = absl::StrReplaceAll(
-      kOnnxScript, {{"$TOOL", tool.title},
-                    {"$IMPORTS", tool.imports},
-                    {"$MODEL", model},
-                    {"$NAMES", JsonValue(OnnxInputNames(finding.graph)).Line()},
-                    {"$RUN", tool.run}});
   const std::string caveat =
       tool.title != kRuntimeTitle || name == "onnxruntime"
           ? ""
@@ -206,7 +200,14 @@ absl::StatusOr<Exported> ExportPython(const Reproducer& reproducer) {
     MISFOLD_ASSIGN_OR_RETURN(lenient.expected,
                              ExpectedOfKernels(reproducer, tool.allowances));
   }
-  return Exported{PythonScript(script, lenient, comments), caveat};
+  return Exported{
+      PythonScript(kOnnxScript, lenient, comments,
+                   {{"$TOOL", std::string(tool.title)},
+                    {"$IMPORTS", tool.imports},
+                    {"$MODEL", model},
+                    {"$NAMES", JsonValue(OnnxInputNames(finding.graph)).Line()},
+                    {"$RUN", tool.run}}),
+      caveat};
 }
 
 }  // namespace misfold

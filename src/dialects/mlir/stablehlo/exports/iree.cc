@@ -1,6 +1,5 @@
 #include "dialects/mlir/stablehlo/exports/iree.h"
 
-#include "absl/strings/str_replace.h"
 #include "dialects/mlir/stablehlo/writer.h"
 #include "export/python.h"
 #include "interp/approximations.h"
@@ -66,11 +65,13 @@ absl::StatusOr<Exported> ExportIree(const Reproducer& reproducer) {
       reproducer.finding.options.contains("pipeline")
           ? "The bug needs an order of passes that iree-compile may not have."
           : "";
-  const std::string script = absl::StrReplaceAll(
-      kIreeScript, {{"$MODULE", stablehlo::ModuleOf(reproducer.graph)},
-                    {"$TYPES", types},
-                    {"$FLAGS", kIreeCompileFlags}});
-  return Exported{PythonScript(script, lenient, {caveat}), caveat};
+  return Exported{
+      PythonScript(
+          kIreeScript, lenient, {caveat},
+          {{"$MODULE", InTripleQuotes(stablehlo::ModuleOf(reproducer.graph))},
+           {"$TYPES", types},
+           {"$FLAGS", std::string(kIreeCompileFlags)}}),
+      caveat};
 }
 
 }  // namespace misfold

@@ -2,7 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
+#include "dialects/mlir/exports/pass_flag.h"
 #include "dialects/mlir/tosa/text.h"
 #include "export/python.h"
 #include "support/json_value.h"
@@ -156,21 +156,21 @@ absl::StatusOr<Exported> ExportTosaScript(const Reproducer& reproducer) {
       reproducer.expected, ", ", [](std::string* out, const Tensor& output) {
         *out += QuotedElementType(output);
       });
-  const bool names_pass = absl::StartsWith(finding.target, "tosa");
-  // A pipeline has name{options}, and a flag has name=options.
-  const std::string pass =
-      names_pass ? absl::StrReplaceAll(finding.verdict.place.stage,
-                                       {{"{", "="}, {"}", ""}})
-                 : "canonicalize";
+  const std::optional<std::string> flag =
+      absl::StartsWith(finding.target, "tosa") ? PassFlagOf(finding)
+                                               : std::nullopt;
   const std::string caveat =
-      names_pass ? ""
-                 : "The case names no pass of mlir-opt; put yours in PASS.";
-  const std::string script = absl::StrReplaceAll(
-      kTosaScript, {{"$MODULE", module},
-                    {"$PASS", JsonValue("--" + pass).Line()},
-                    {"$INPUTS", inputs},
-                    {"$TYPES", types}});
-  return Exported{PythonScript(script, reproducer, {caveat}), caveat};
+      flag ? ""
+           : "The case names no known pass of mlir-opt; put yours in PASS.";
+  return Exported{
+      .text = PythonScript(
+          kTosaScript, reproducer, {caveat},
+          {{"$MODULE", InTripleQuotes(module)},
+           {"$PASS", JsonValue(flag.value_or("--canonicalize")).Line()},
+           {"$INPUTS", inputs},
+           {"$TYPES", types}}),
+      .caveat = caveat,
+      .has_placeholder = !flag};
 }
 
 }  // namespace misfold
