@@ -3,7 +3,7 @@
 import json
 from xml.etree import ElementTree
 
-from harness import TestCase, main
+from harness import BUILD, ROOT, TestCase, main
 
 
 class ShardsTest(TestCase):
@@ -13,6 +13,15 @@ class ShardsTest(TestCase):
     def merge(self, *folders, status):
         run = self.misfold("merge", *folders, "--out=all", status=status)
         return run.stdout + run.stderr
+
+    def test_merge_does_not_flush_each_finding(self):
+        # A flush can take 20 ms, and all else that a finding needs a hundredth of that.
+        (self.folder / "flush.c").write_text('int fsync(int f) { return write(2, "#", 1) < 0; }')
+        self.execute("cc", "-w", "-std=c89", "-shared", "-fPIC", "flush.c", "-o", "flush.so")
+        merge = [BUILD / "misfold", "merge", ROOT / "reproducers", "--out=all"]
+        run = self.execute("env", "LD_PRELOAD=./flush.so", *merge, status=1)
+        self.assertGreater(len(list(self.folder.glob("all/findings/*"))), 100)
+        self.assertIn(run.stderr.count("#"), range(1, 10))
 
     def edit_summary(self, name, edit):
         path = self.folder / name / "summary.json"

@@ -145,7 +145,12 @@ absl::Status JudgeStrays(const RewriteResults& results,
   const auto is_allowed = [&](const Tensors& outputs, ElementPlace place) {
     const DType type = allowed[place.output].type();
     const Element x = allowed[place.output].At(place.offset);
-    if ((x.marks & (kOpen | kAnyValue | kSpecial)) != 0) return true;
+    if ((x.marks & kSpecial) != 0) return true;
+    // Rounding again may tip a choice, but that explains no certain NaN.
+    if ((x.marks & (kOpen | kAnyValue)) != 0) {
+      const Element y = outputs[place.output].At(place.offset);
+      return y.open() || std::isfinite(y.number(type));
+    }
     const LossBudget& budget =
         budgets.try_emplace(place.output, results, place.output).first->second;
     return !Disjoint(type, budget.Widened(x),

@@ -98,6 +98,16 @@ TEST(Losses, AMaskIsNoCauseForAnOverflow) {
       "wrong-value");
 }
 
+TEST(Losses, ATieThatRoundingCouldBreakExcusesNoOverflow) {
+  const std::string start =
+      "d = T subtract(x, x) z = T constant(0) p = pred[] compare(d, z), "
+      "direction=EQ u = T divide(z, z) c = T constant(100) s = T select(p, c, "
+      "u) ";
+  EXPECT_EQ(DiffOfX("f32[]", start + "y = T copy(s)",
+                    start + "e = T exponential(s) y = T log(e)", "[3]"),
+            "wrong-value");
+}
+
 TEST(Losses, RegroupedFactorsMayOverflow) {
   const std::string start = "a = T constant(1e30) b = T constant(1e-30) ";
   EXPECT_EQ(

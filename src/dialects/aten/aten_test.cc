@@ -34,6 +34,19 @@ std::string RunAten(const std::string& parameters, const std::string& body,
                        });
 }
 
+TEST(Aten, AnInfiniteBoundExcusesNoDifference) {
+  const auto clamped = [](const std::string& low) {
+    return AtenProgram("def f(x: \"f16[2]\"):\n    return x.clamp(" + low +
+                       ", torch.inf)")
+        .value();
+  };
+  const Graph graph = clamped("2.5");
+  EXPECT_EQ(Judge(graph, {.stages = {{.graph = clamped("3.5")}}},
+                  {ParseInputs(graph, "[[1, 4]]")})
+                .kind,
+            Kind::kWrongValue);
+}
+
 TEST(Aten, NumbersAndTensorsOfRankZeroPromoteOnlyAcrossCategories) {
   const auto run = [](const std::string& expression) {
     return RunAten(R"(x: "u8[2]", n: "s64[]", r: "f64[]", v: "s8[2]")",

@@ -123,6 +123,7 @@ Value Call::operator[](int index) const {
   const Value precise = Constant(number, DType::kF32);
   const Value rounded = Constant(number, type_).As(DType::kF32);
   const bool is_operand = parameter.name == "self" || parameter.name == "other";
+  if (std::isinf(number.number)) return precise;
   if (std::abs(number.number) > FormatOf(type_).max)
     return (is_operand && !is_wide ? rounded : precise).SpecialWith(rounded);
   if (!is_wide) return rounded;

@@ -173,8 +173,9 @@ Value Scaled(Value x, Value multiplier, Value shift) {
 // An enclosure cannot tell whether a number equals itself, so finite ones are
 // not asked.
 Value IsNan(Value x) {
-  const Value differs = x.Is(Direction::kNe, x);
-  return x.Core("is-finite").Choose(differs.Scalar(0), differs);
+  // x != x is in doubt if x is inexact. And to ask whether an infinity is
+  // finite would excuse all differences after it, as after a bound of -inf.
+  return Min(Max(x, x.Scalar(-1)), x.Scalar(1)).Core("is-finite").Core("not");
 }
 
 bool IgnoresNans(const Site& in) {

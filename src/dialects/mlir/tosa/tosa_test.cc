@@ -47,6 +47,14 @@ TEST(Tosa, IntegerArithmeticWidensRoundsAndSaturates) {
             "[2, -4, 127, -128]");
 }
 
+TEST(Tosa, AnInfiniteBoundExcusesNoDifference) {
+  EXPECT_EQ(
+      Diff("x = f32[2] parameter(0) y = f32[2] tosa.clamp(x), min_val=-inf, "
+           "max_val=-0.5, nan_mode=IGNORE",
+           "x = f32[2] parameter(0) y = f32[2] tosa.identity(x)", "[[1, -2]]"),
+      "wrong-value");
+}
+
 TEST(Tosa, PowIsUnspecifiedWhereItBreaksARequirement) {
   EXPECT_EQ(TosaValue("f32[6] tosa.pow(a, b)",
                       {"f32[6] {-2,0,0,inf,1,1}", "f32[6] {2,0,-1,1,inf,nan}"}),
