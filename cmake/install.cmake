@@ -21,7 +21,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/public_headers/ DESTINATION ${CMAKE_INST
 install(CODE "execute_process(COMMAND \"$<TARGET_FILE:misfold>\" completion
               OUTPUT_FILE \"${PROJECT_BINARY_DIR}/misfold.bash\" COMMAND_ERROR_IS_FATAL ANY)")
 install(FILES ${PROJECT_BINARY_DIR}/misfold.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME misfold)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 # The docs link to the other three.
 install(DIRECTORY docs examples corpus reproducers DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS
         REGEX "_test\\.py$|/__pycache__$" EXCLUDE)

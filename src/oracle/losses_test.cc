@@ -98,13 +98,11 @@ TEST(Losses, AMaskIsNoCauseForAnOverflow) {
       "wrong-value");
 }
 
-TEST(Losses, ATieThatRoundingCouldBreakExcusesNoOverflow) {
+TEST(Losses, AChoiceThatRoundingCouldTipExcusesNoOverflow) {
   const std::string start =
-      "d = T subtract(x, x) z = T constant(0) p = pred[] compare(d, z), "
-      "direction=EQ u = T divide(z, z) c = T constant(100) s = T select(p, c, "
-      "u) ";
+      "c = T constant(1000) m = T multiply(x, x) s = T remainder(m, c) ";
   EXPECT_EQ(DiffOfX("f32[]", start + "y = T copy(s)",
-                    start + "e = T exponential(s) y = T log(e)", "[3]"),
+                    start + "e = T exponential(s) y = T log(e)", "[10]"),
             "wrong-value");
 }
 
