@@ -56,7 +56,8 @@ class ExportTest(TestCase):
             if case.suffix == ".hlo":
                 copy = self.folder / f"{number}.hlo"
                 copy.write_text(case.read_text())
-                copy.with_suffix(".json").write_text(self.misfold("check", copy, "--json").stdout)
+                checked = self.misfold("check", copy, "--target=sample", "--json")
+                copy.with_suffix(".json").write_text(checked.stdout)
             source = copy if case.suffix == ".hlo" else case
             modules.append(self.export(source, "stablehlo", f"{number}.mlir"))
         self.execute(self.python(), "-c", PARSE_STABLEHLO, *modules)

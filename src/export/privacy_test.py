@@ -6,7 +6,7 @@ import random
 import re
 import struct
 
-from harness import TestCase, main
+from harness import ROOT, TestCase, main
 
 WIDTH = 24
 NUMBERS = random.Random(1)
@@ -96,6 +96,13 @@ class PrivacyTest(TestCase):
         text = self.exported(finding, "onnxtxt").decode()
         self.assertIn("(float[N,1] x)", text)
         self.assertEqual(re.findall(r"^  \w+ = (\w+)", text, re.M), ["Add"])
+        self.assertIn(b"script below fails", self.exported(finding, "issue"))
+
+    def test_editing_a_small_model_does_not_change_its_id(self):
+        self.require_target("mnn@3.6.1")
+        name = "Div_MatMul_Softmax_c06ac4a3"
+        self.misfold("reduce", ROOT / "reproducers" / name, "--out=out", status=1)
+        self.assertTrue((self.folder / "out/findings" / name).exists())
 
     def reduced_by(self, pattern):
         """A tool that crashes on a model whose text has the pattern."""

@@ -62,6 +62,10 @@ onnx.checker.check_model(optimized, full_check=True)
 # The evaluator would let a feed replace an initializer that is no longer an input.
 kept = {x.name for x in optimized.graph.input}
 feeds = {name: value for name, value in zip(NAMES, INPUTS) if name in kept}
+# It would also take an input of a size that the model refuses.
+for x in optimized.graph.input:
+    for dim, size in zip(x.type.tensor_type.shape.dim, np.shape(feeds.get(x.name))):
+        assert not dim.HasField("dim_value") or dim.dim_value in (size, -1), f"input {x.name} must now have size {dim.dim_value}, not {size}"
 outputs = onnx.reference.ReferenceEvaluator(optimized).run(None, feeds)
 label = "$TOOL"
 )python";
