@@ -134,7 +134,8 @@ def read_finding(folder: Path, tracebacks: Tracebacks, is_kept: bool) -> Finding
     graph = (folder / f"case{dialect.extensions[0]}").read_bytes()
     optimized = _files.case_file(folder, "optimized")
     if dialect.text_export:
-        exported = _command.run("export", folder, f"--format={dialect.text_export}").text
+        flags = (f"--format={dialect.text_export}", "--with-weights")
+        exported = _command.run("export", folder, *flags).text
         # The comment at its top repeats the report.
         text = re.sub(r"\A(#.*\n)+", "", exported)
     else:

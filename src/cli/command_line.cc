@@ -279,7 +279,7 @@ class CommandLine {
         ->type_name("FILE");
     CLI::App* exporter =
         Add("export", "Write a finding in a form that needs no misfold",
-            ExportFindingCommand);
+            ExportCommand);
     exporter->add_option("FINDING", flags_.paths, "A finding's folder")
         ->required()
         ->expected(1);

@@ -76,7 +76,7 @@ absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> TriageCommand(const Flags& flags, Console& console);
-absl::StatusOr<Exit> ExportFindingCommand(const Flags& flags, Console& console);
+absl::StatusOr<Exit> ExportCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> MergeCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> AcceptCommand(const Flags& flags, Console& console);
 absl::StatusOr<Exit> SetupCommand(const Flags& flags, Console& console);

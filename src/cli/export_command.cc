@@ -38,8 +38,7 @@ absl::StatusOr<Exported> RunExport(const Finding& finding, const Flags& flags,
 
 }  // namespace
 
-absl::StatusOr<Exit> ExportFindingCommand(const Flags& flags,
-                                          Console& console) {
+absl::StatusOr<Exit> ExportCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const Finding finding, ReadFinding(flags.paths[0]));
   JsonValue runs = JsonValue::List();
   MISFOLD_ASSIGN_OR_RETURN(Exported exported, RunExport(finding, flags, runs));
