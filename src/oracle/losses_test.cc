@@ -106,6 +106,16 @@ TEST(Losses, AChoiceThatRoundingCouldTipExcusesNoOverflow) {
             "wrong-value");
 }
 
+TEST(Losses, ABackEndMaySkipThePaddingThatAnInfiniteWeightMeets) {
+  const std::string start = "c = T constant({{{-inf}}}) ";
+  EXPECT_EQ(
+      DiffOfX("f32[1,1,1]", start + "y = T constant({{{0}}})",
+              start + "y = T convolution(x, c), window={size=1 pad=1_-1}, "
+                      "dim_labels=bf0_oi0->bf0",
+              "[[[[2]]]]"),
+      "float-special");
+}
+
 TEST(Losses, RegroupedFactorsMayOverflow) {
   const std::string start = "a = T constant(1e30) b = T constant(1e-30) ";
   EXPECT_EQ(
