@@ -142,7 +142,7 @@ def _first_still_failing(
         except Error as error:
             warnings.warn(f"misfold: a saved failure is left out: {error}", stacklevel=3)
             continue
-        verdict = _api.check(case.parent, target=rewrite, **flags)
+        verdict = _api.check(case.parent, target=rewrite, dialect=None, **flags)
         if not verdict.ok and verdict.kind != "skipped":
             return verdict, finding
     return None

@@ -2,6 +2,7 @@
 
 #include "api/program_loader.h"
 #include "api/reference_check.h"
+#include "api/translation.h"
 #include "campaign/replay.h"
 #include "dialects/list.h"
 #include "ops/defaults.h"
@@ -13,23 +14,14 @@ namespace {
 
 Stop NeverStop() { return Stop::kNo; }
 
-absl::StatusOr<Graph> TranslateWithTarget(const TargetChoice& choice,
-                                          const Path& path,
-                                          const std::string& text) {
+absl::StatusOr<Translation> TranslateWithTarget(const TargetChoice& choice,
+                                                const Path& path,
+                                                const std::string& text) {
   if (!choice.Spec().ok())
     return absl::UnimplementedError("no target was given");
   MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
                            OpenChoice(choice, "", CoreDialect(), NeverStop));
-  if (!opened.target->info().reads_stablehlo)
-    return absl::UnimplementedError("the target reads no other text");
-  MISFOLD_ASSIGN_OR_RETURN(
-      std::vector<Answer> answers,
-      opened.target->Run(
-          {Request{.stablehlo = std::string(Source("", text).text())}}));
-  Answer& answer = answers[0];
-  MISFOLD_REQUIRE(!answer.stages.empty() && answer.stages[0].graph,
-                  path.string(), ": ", answer.skipped, answer.failure.message);
-  return *std::move(answer.stages[0].graph);
+  return Translate(*opened.target, path, text);
 }
 
 // Leaves the target in `opened`, since it now holds the program.
@@ -83,8 +75,11 @@ absl::StatusOr<Outcome> CheckTrial(Target& target, const Options& options,
 absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
                                          const TargetChoice& choice,
                                          SessionObserver& observer) {
-  const auto translate = [&](const std::string& text) {
-    return TranslateWithTarget(choice, subject.graph.path, text);
+  std::optional<Translation> translation;
+  const auto translate = [&](const std::string& text) -> absl::StatusOr<Graph> {
+    MISFOLD_ASSIGN_OR_RETURN(
+        translation, TranslateWithTarget(choice, subject.graph.path, text));
+    return translation->translated;
   };
   OpenedTarget loader;
   std::string refusal;
@@ -122,8 +117,13 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
     }
     MISFOLD_ASSIGN_OR_RETURN(
         trial.graph, GraphFor(opened.target->info(), std::move(trial.graph)));
-    return JudgeWithinMemory(trial, [&] {
+    MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(trial, [&] {
       return CheckTrial(*opened.target, checked.options, trial);
+    }));
+    if (!translation) return absl::OkStatus();
+    return JudgeWithinMemory(trial, [&]() -> absl::StatusOr<Outcome> {
+      JudgeTranslation(*translation, trial);
+      return std::move(trial.outcome);
     });
   };
   MISFOLD_ASSIGN_OR_RETURN(checked.judged,

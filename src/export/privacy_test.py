@@ -72,6 +72,11 @@ class PrivacyTest(TestCase):
         case = self.write("model.onnxtxt", text, inputs=[[1]])
         self.misfold("export", case, "--format=onnx", status=2)
 
+    def test_real_inputs_count(self):
+        text = HLO.replace("[2]", f"[{len(WEIGHTS)}]")
+        case = self.write("graph.hlo", text, inputs=[list(map(float, WEIGHTS))])
+        self.misfold("export", case, "--format=jax", status=2)
+
     def test_locations_are_left_out(self):
         for name, text, form in (("a.hlo", HLO, "issue"), ("b.mlir", TOSA, "lit")):
             case = self.write(name, text, inputs=[[1, 2]], kind="crash", message=MESSAGE)

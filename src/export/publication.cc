@@ -19,7 +19,7 @@ absl::Status CheckHasNoWeights(const Finding& finding) {
   Tensors weights;
   absl::c_copy_if(ConstantsOf(finding.graph), std::back_inserter(weights),
                   is_from_campaign ? IsTrainedWeight : IsWeight);
-  if (is_reduced && !is_from_campaign)
+  if (!is_from_campaign)
     absl::c_copy_if(finding.verdict.inputs, std::back_inserter(weights),
                     IsTrainedWeight);
   MISFOLD_REQUIRE(

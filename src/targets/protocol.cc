@@ -171,6 +171,10 @@ void AnswerDecoder::Add(const wire::Field& field) {
       Skip("the worker answered garbage: a sweep that is no number");
   } else if (const Dialect* dialect = DialectOfField(View(key))) {
     AddGraphOf(*dialect, value);
+  } else if (key == "generic" && original_ == nullptr) {
+    absl::StatusOr<Graph> given = ReadRewritten(
+        *FindDialect("stablehlo"), {.name = "given", .bytes = std::string(value)}, {});
+    if (given.ok()) AddStage(std::move(given));
   } else if (key == "unchanged") {
     answer_.stages.push_back({.place = place_});
   } else if (key == "outputs") {

@@ -19,6 +19,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import jax
 import jax.extend
+import jax.interpreters.mlir
 import jaxlib
 import ml_dtypes
 import numpy as np
@@ -50,6 +51,12 @@ def with_device_counts(hlo_text: str, stablehlo: str) -> str:
         if found and found[1] != "1" and f"{key}=" not in header:
             header += f", {key}={found[1]}"
     return f"{header}\n{body}"
+
+
+def generic_form(stablehlo: str) -> str:
+    with jax.interpreters.mlir.make_ir_context():
+        module = jax.interpreters.mlir.ir.Module.parse(stablehlo)
+        return str(module.operation.get_asm(print_generic_op_form=True))
 
 
 def to_stablehlo(text: str) -> str:
@@ -152,6 +159,7 @@ class Compiler:
                 computation = _jax.mlir.mlir_module_to_xla_computation(request.graph)
             text = module_text(computation.get_hlo_module())
             reply.add("graph", with_device_counts(text, request.graph))
+            reply.add("generic", generic_form(request.graph))
             return
         reply.add("stage", "import")
         stablehlo = to_stablehlo(request.graph)

@@ -1,0 +1,49 @@
+#include "api/translation.h"
+
+#include "dialects/list.h"
+#include "ir/builder.h"
+#include "reduce/naming.h"
+#include "support/status.h"
+
+namespace misfold {
+
+absl::StatusOr<Translation> Translate(Target& target, const Path& path,
+                                      const std::string& text) {
+  if (!target.info().reads_stablehlo)
+    return absl::UnimplementedError("the target reads no other text");
+  MISFOLD_ASSIGN_OR_RETURN(
+      std::vector<Answer> answers,
+      target.Run({Request{.stablehlo = std::string(Source("", text).text())}}));
+  Answer& answer = answers[0];
+  std::vector<Graph> graphs;
+  for (Stage& stage : answer.stages) {
+    if (stage.graph) graphs.push_back(*std::move(stage.graph));
+  }
+  MISFOLD_REQUIRE(!graphs.empty(), path.string(), ": ", answer.skipped,
+                  answer.failure.message);
+  Translation translation = {.translated = std::move(graphs[0])};
+  if (graphs.size() < 2) return translation;
+  // Its ops get the meaning that they have for a target that takes HLO.
+  graphs[1].original = nullptr;
+  absl::StatusOr<Graph> given = LowerToCoreOps(Ops(), graphs[1]);
+  if (given.ok()) translation.given = *std::move(given);
+  return translation;
+}
+
+void JudgeTranslation(const Translation& translation, Trial& trial) {
+  Verdict& verdict = trial.outcome.verdict;
+  if (!translation.given) {
+    if (verdict.kind == Kind::kNone && verdict.skipped.empty())
+      verdict.message =
+          "misfold lacks an op of this program, so this verdict is on its translation to HLO.";
+    return;
+  }
+  Answer answer = {.stages = {{{"import"}, translation.translated}}};
+  Verdict imported = JudgeThoroughly(*translation.given, answer, trial.inputs);
+  if (!Fails(imported.kind, /*strict=*/false)) return;
+  trial.graph = *translation.given;
+  NameNodes(trial.graph);
+  trial.outcome = {std::move(answer), std::move(imported)};
+}
+
+}  // namespace misfold
