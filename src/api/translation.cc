@@ -35,7 +35,8 @@ void JudgeTranslation(const Translation& translation, Trial& trial) {
   if (!translation.given) {
     if (verdict.kind == Kind::kNone && verdict.skipped.empty())
       verdict.message =
-          "misfold lacks an op of this program, so this verdict is on its translation to HLO.";
+          "misfold lacks an op of this program, so this verdict is on its "
+          "translation to HLO.";
     return;
   }
   Answer answer = {.stages = {{{"import"}, translation.translated}}};

@@ -1,5 +1,5 @@
-// A target may translate a user's StableHLO to HLO for misfold. That is a rewrite
-// too, so it is judged.
+// A target may translate a user's StableHLO to HLO for misfold. That is a
+// rewrite too, so it is judged.
 
 #ifndef MISFOLD_API_TRANSLATION_H_
 #define MISFOLD_API_TRANSLATION_H_
@@ -20,8 +20,8 @@ struct Translation {
 absl::StatusOr<Translation> Translate(Target& target, const Path& path,
                                       const std::string& text);
 
-// `trial` is of the translated graph. If the translation is wrong, this makes it a
-// trial of the given graph, which fails at the stage `import`.
+// `trial` is of the translated graph. If the translation is wrong, this makes
+// it a trial of the given graph, which fails at the stage `import`.
 void JudgeTranslation(const Translation& translation, Trial& trial);
 
 }  // namespace misfold

@@ -42,7 +42,7 @@ class TranslationTest(TestCase):
         target = "--target=jax@0.10.2"
         result = self.check("stablehlo.abs %a : tensor<2xf32>", target, status=0)
         self.assertNotIn("message", result)
-        result = self.check("chlo.square %a : tensor<2xf32> -> tensor<2xf32>", target, status=0)
+        result = self.check("chlo.digamma %a : tensor<2xf32> -> tensor<2xf32>", target, status=0)
         self.assertIn("on its translation", result["message"])
 
 

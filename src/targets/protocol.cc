@@ -172,8 +172,9 @@ void AnswerDecoder::Add(const wire::Field& field) {
   } else if (const Dialect* dialect = DialectOfField(View(key))) {
     AddGraphOf(*dialect, value);
   } else if (key == "generic" && original_ == nullptr) {
-    absl::StatusOr<Graph> given = ReadRewritten(
-        *FindDialect("stablehlo"), {.name = "given", .bytes = std::string(value)}, {});
+    absl::StatusOr<Graph> given =
+        ReadRewritten(*FindDialect("stablehlo"),
+                      {.name = "given", .bytes = std::string(value)}, {});
     if (given.ok()) AddStage(std::move(given));
   } else if (key == "unchanged") {
     answer_.stages.push_back({.place = place_});
