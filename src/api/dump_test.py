@@ -52,6 +52,11 @@ class DumpTest(harness.TestCase):
         self.assertEqual((result["kind"], result["pass"]), ("wrong-value", "three"))
         self.assertIn("starts after one", self.diff(*parts[:2], status=0)["report"])
 
+    def test_any_line_ends(self):
+        text = "".join(dumped("After", op, module(function(op))) for op in ("and", "or", "add"))
+        for end in ("\r\n", "\r"):
+            self.assertEqual(self.diff(text.replace("\n", end), status=1)["pass"], "add")
+
     def test_before_each_pass(self):
         steps = [("one", "and"), ("two", "or"), ("three", "add")]
         parts = [dumped("Before", name, module(function(op))) for name, op in steps]

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "dialects/mlir/lexer.h"
@@ -202,7 +203,9 @@ std::vector<DumpedPass> StepsBetween(const std::string& file,
 }  // namespace
 
 std::vector<DumpedPass> PassesOfDump(const GraphBytes& dump) {
-  const std::vector<absl::string_view> parts = PartsOfFile(dump.bytes);
+  const std::string text =
+      absl::StrReplaceAll(dump.bytes, {{"\r\n", "\n"}, {"\r", "\n"}});
+  const std::vector<absl::string_view> parts = PartsOfFile(text);
   const auto is_dumped = [](absl::string_view part) {
     return absl::StartsWith(part, "// -----// IR Dump ");
   };
