@@ -17,12 +17,17 @@ constexpr auto kNeverRounding = std::to_array<absl::string_view>(
     {"negate", "abs", "sign", "maximum", "minimum", "remainder", "floor",
      "ceil", "round-nearest-afz", "round-nearest-even", "is-finite"});
 
-Tensor RoundedAgain(const Tensor& operand) {
+double FewRoundings(DType type) {
+  if (!IsFloat(type)) return 0;
+  return (ByteWidth(type) == 2 ? 2 : 8) * FormatOf(type).epsilon;
+}
+
+Tensor RoundedAgain(const Tensor& operand, DType stored) {
   const DType type = operand.type();
-  const double roundings = ByteWidth(type) == 2 ? 2 : 8;
+  const double share = std::max(FewRoundings(type), FewRoundings(stored));
   Tensor moved = operand.Clone();
   for (Element& x : moved.mutable_elements()) {
-    const double error = roundings * FormatOf(type).epsilon * x.magnitude;
+    const double error = share * x.magnitude;
     if (x.open() || error == 0 || !std::isfinite(x.real())) continue;
     x.lo = std::max(x.lo - error, -FormatOf(type).max);
     x.hi = std::min(x.hi + error, FormatOf(type).max);
@@ -33,7 +38,7 @@ Tensor RoundedAgain(const Tensor& operand) {
 
 }  // namespace
 
-Tensors OperandsRoundedAgain(const Op& op, Operands operands) {
+Tensors OperandsRoundedAgain(const Op& op, Operands operands, DType stored) {
   const bool rounds = (op.unary != nullptr || op.binary != nullptr) &&
                       !absl::c_linear_search(kNeverRounding, op.name);
   Tensors moved;
@@ -41,7 +46,7 @@ Tensors OperandsRoundedAgain(const Op& op, Operands operands) {
     // A negative base needs an exponent that is a whole number.
     const bool is_exponent = op.name == "power" && !moved.empty();
     moved.push_back(rounds && !is_exponent && IsFloat(operand->type())
-                        ? RoundedAgain(*operand)
+                        ? RoundedAgain(*operand, stored)
                         : *operand);
   }
   return moved;

@@ -19,7 +19,9 @@ void AllowForApproximation(const Op& op, const Allowances& allowances,
 // The operands of a core op. If that is elementwise and rounds, each float may
 // be off by a few roundings. The enclosures that result hold what another
 // formula can give, if it is as stable as this one.
-Tensors OperandsRoundedAgain(const Op& op, Operands operands);
+// The op may be a step of a larger one whose result has the type `stored`. A
+// rewrite that takes that apart rounds each step to this type.
+Tensors OperandsRoundedAgain(const Op& op, Operands operands, DType stored);
 
 }  // namespace misfold
 

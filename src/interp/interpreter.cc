@@ -59,6 +59,10 @@ int64_t PeakElements(const Graph& graph) {
   return peak;
 }
 
+DType LeadingType(const Shape& shape) {
+  return shape.parts.empty() ? shape.type : LeadingType(shape.parts[0]);
+}
+
 absl::Status OutOfMemory(const Node& node) {
   const int64_t bytes = node.shape.element_count() * int64_t{sizeof(Element)};
   return absl::ResourceExhaustedError(
@@ -121,7 +125,10 @@ class Interpreter final : public Evaluator {
       MISFOLD_ASSIGN_OR_RETURN(lowered,
                                LowerNode(node, operands, options_.allowances));
     }
-    return Call(lowered, arguments);
+    const DType outer = std::exchange(stored_type_, LeadingType(node.shape));
+    absl::StatusOr<Tensor> value = Call(lowered, arguments);
+    stored_type_ = outer;
+    return value;
   }
 
   // Each set of inputs has the whole budget.
@@ -172,7 +179,8 @@ class Interpreter final : public Evaluator {
 
   absl::StatusOr<Tensor> ApplyRoundedAgain(const Node& node,
                                            Operands operands) {
-    const Tensors moved = OperandsRoundedAgain(*node.op, operands);
+    const Tensors moved =
+        OperandsRoundedAgain(*node.op, operands, stored_type_);
     absl::InlinedVector<const Tensor*, 8> pointers;
     for (const Tensor& operand : moved) pointers.push_back(&operand);
     return ApplyCoreOp(node, pointers, *this);
@@ -181,6 +189,8 @@ class Interpreter final : public Evaluator {
   const EvaluationOptions& options_;
   const Budget& budget_;
   BareNumbers bare_numbers_;
+  // The result type of the op whose lowering is being evaluated.
+  DType stored_type_ = DType::kF64;
   int64_t steps_ = 0;
   int64_t loop_trips_ = 0;
   std::map<const Node*, Graph> lowered_;

@@ -34,6 +34,21 @@ std::string RunAten(const std::string& parameters, const std::string& body,
                        });
 }
 
+TEST(Aten, AnOpOn16BitFloatsMayBeTakenApartInThatType) {
+  const auto program = [](const std::string& result) {
+    return AtenProgram(
+               "def f(x: \"bf16[1]\", w: \"bf16[1]\", b: \"bf16[1]\"):\n"
+               "    return " +
+               result)
+        .value();
+  };
+  const Graph fused = program("torch.addcmul(b, x, w)");
+  EXPECT_EQ(Judge(fused, {.stages = {{.graph = program("b + x * w")}}},
+                  {ParseInputs(fused, "[[0.83203125], [-170], [141]]")})
+                .kind,
+            Kind::kNone);
+}
+
 TEST(Aten, AnInfiniteBoundExcusesNoDifference) {
   const auto clamped = [](const std::string& low) {
     return AtenProgram("def f(x: \"f16[2]\"):\n    return x.clamp(" + low +
