@@ -126,7 +126,8 @@ class Interpreter final : public Evaluator {
                                LowerNode(node, operands, options_.allowances));
     }
     const DType outer = std::exchange(stored_type_, LeadingType(node.shape));
-    absl::StatusOr<Tensor> value = Call(lowered, arguments);
+    absl::StatusOr<Tensor> value =
+        RootOf(lowered, arguments, /*watched=*/false);
     stored_type_ = outer;
     return value;
   }
@@ -151,10 +152,7 @@ class Interpreter final : public Evaluator {
 
   absl::StatusOr<Tensor> Call(const Graph& body,
                               absl::Span<const Tensor> arguments) override {
-    MISFOLD_RETURN_IF_ERROR(Spend(kStepsPerNode));
-    MISFOLD_ASSIGN_OR_RETURN(std::vector<Tensor> values,
-                             Run(body, arguments, /*keep_all=*/false));
-    return std::move(values[body.root]);
+    return RootOf(body, arguments, options_.watches_bodies);
   }
 
   absl::Status Spend(int64_t steps) override {
@@ -173,9 +171,19 @@ class Interpreter final : public Evaluator {
   }
 
   Numerics numerics() const override { return options_.numerics; }
+  uint8_t padding_marks() const override { return options_.padding_marks; }
 
  private:
   bool has_enclosures() const { return numerics() == Numerics::kEnclosures; }
+
+  absl::StatusOr<Tensor> RootOf(const Graph& body,
+                                absl::Span<const Tensor> arguments,
+                                bool watched) {
+    MISFOLD_RETURN_IF_ERROR(Spend(kStepsPerNode));
+    MISFOLD_ASSIGN_OR_RETURN(std::vector<Tensor> values,
+                             Run(body, arguments, /*keep_all=*/false, watched));
+    return std::move(values[body.root]);
+  }
 
   absl::StatusOr<Tensor> ApplyRoundedAgain(const Node& node,
                                            Operands operands) {
@@ -272,16 +280,6 @@ absl::StatusOr<Tensors> EvaluateWith(const Graph& graph, const Tensors& inputs,
                                      const EvaluationOptions& options) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, options.budget));
   return Interpreter(options).Outputs(graph, inputs);
-}
-
-absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
-                                        const Tensors& inputs, Budget budget,
-                                        const Watcher& watch) {
-  return EvaluateWith(
-      graph, inputs, {.budget = budget, .watch = [&](NodeId id, Tensor& value) {
-                        if (watch) watch(id, value);
-                        return absl::OkStatus();
-                      }});
 }
 
 absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(

@@ -34,20 +34,18 @@ struct EvaluationOptions {
   // For kEnclosures: takes the operands of elementwise ops to be a few
   // roundings off, even if they are exact (interp/approximations.h).
   bool rounds_again = false;
+  // For kEnclosures: marks for the zeros that a convolution pads with, if one
+  // of its weights is not finite.
+  uint8_t padding_marks = 0;
   // Sees the value of each node that is no parameter. It may replace the value,
   // or stop the evaluation with an error.
   std::function<absl::Status(NodeId, Tensor&)> watch;
+  // Whether `watch` also sees the nodes of bodies, such as a loop's.
+  bool watches_bodies = false;
 };
 
 absl::StatusOr<Tensors> EvaluateWith(const Graph& graph, const Tensors& inputs,
                                      const EvaluationOptions& options);
-
-// As Evaluate. `watch` sees the value of each node that is no parameter, and
-// may replace it.
-using Watcher = std::function<void(NodeId, Tensor&)>;
-absl::StatusOr<Tensors> EvaluateWatched(const Graph& graph,
-                                        const Tensors& inputs, Budget budget,
-                                        const Watcher& watch);
 
 // The value of every node that the root depends on.
 absl::StatusOr<std::vector<Tensor>> EvaluateEveryNode(const Graph& graph,

@@ -122,6 +122,8 @@ class Evaluator {
   virtual absl::Status Spend(int64_t steps) = 0;
   virtual absl::Status CountLoopTrip() = 0;
   virtual Numerics numerics() const { return Numerics::kEnclosures; }
+  // See EvaluationOptions.
+  virtual uint8_t padding_marks() const { return 0; }
 };
 
 struct Op {

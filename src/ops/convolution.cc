@@ -48,6 +48,13 @@ absl::StatusOr<Shape> InferConvolution(const Node& node, OperandShapes in) {
                           InversePermutation(node.attributes[kOutputAxes])));
 }
 
+bool IsAllFinite(const Tensor& tensor) {
+  for (int64_t i = 0; i < tensor.size(); ++i) {
+    if (!std::isfinite(tensor.At(i).number(tensor.type()))) return false;
+  }
+  return true;
+}
+
 // Gathers each window into a row, and contracts the rows with the kernel.
 absl::StatusOr<Tensor> EvaluateConvolution(const Node& node, Operands in,
                                            Evaluator& evaluator) {
@@ -79,9 +86,11 @@ absl::StatusOr<Tensor> EvaluateConvolution(const Node& node, Operands in,
   constexpr int64_t kBlockElements = 1 << 18;
   const int64_t block = std::clamp<int64_t>(
       kBlockElements / std::max<int64_t>(size.depth, 1), 1, size.rows);
-  Tensor rows = Tensor::ForCopiesOf(Shape(type, {block, size.depth}), {&input});
   Tensor zero = Tensor::ForCopiesOf(Shape(type), {&input});
   zero.Set(0, Element::Of(type, 0));
+  if (evaluator.padding_marks() != 0 && !IsAllFinite(kernel))
+    zero = zero.Clone(evaluator.padding_marks());
+  Tensor rows = Tensor::ForCopiesOf(Shape(type, {block, size.depth}), {&zero});
   Tensor sums =
       ForContraction(numerics, Shape(type, Concat(places, {size.columns})),
                      size.depth, input, kernel);

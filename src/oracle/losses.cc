@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "absl/container/flat_hash_set.h"
 #include "ir/types.h"
 #include "value/enclosure.h"
 
@@ -34,28 +33,18 @@ bool HasFloat(const Tensors& tensors, decltype(IsHuge) is_such) {
   });
 }
 
-bool IsNotFinite(DType type, const Element& x) {
-  return IsFloat(type) && !std::isfinite(x.real());
-}
-
-Tensor Marked(const Tensor& tensor, decltype(IsHuge) is_such) {
-  Tensor marked = tensor.Clone();
-  for (Element& x : marked.mutable_elements())
-    x.marks |= is_such(tensor.type(), x) ? kFromExtremeInput : 0;
-  return marked;
+Tensors WithExtremesMarked(Tensors inputs) {
+  for (Tensor& input : inputs) {
+    input = input.Clone();
+    for (Element& x : input.mutable_elements())
+      x.marks |= IsExtreme(input.type(), x) ? kFromExtremeInput : 0;
+  }
+  return inputs;
 }
 
 bool IsIrregular(DType type, const Element& x) {
   return (x.marks & (kOpen | kSpecial | kNearInfinity)) != 0 ||
-         IsNotFinite(type, x);
-}
-
-absl::flat_hash_set<NodeId> KernelsOf(const Graph& graph) {
-  absl::flat_hash_set<NodeId> kernels;
-  for (const Node& node : graph.nodes) {
-    if (node.op->name == "convolution") kernels.insert(node.operands[1]);
-  }
-  return kernels;
+         (IsFloat(type) && !std::isfinite(x.real()));
 }
 
 // Optimizers may assume that floats stay finite, and extreme inputs break that.
@@ -68,19 +57,12 @@ absl::Status DropThoseOfExtremeInputs(const RewriteResults& results,
     return IsIrregular(output.type(), output.At(place.offset));
   };
   if (absl::c_none_of(strays, is_irregular)) return absl::OkStatus();
-  const absl::flat_hash_set<NodeId> kernels = KernelsOf(results.rewritten);
-  if (kernels.empty() && !HasExtremeFloats(results.inputs))
-    return absl::OkStatus();
   EvaluationOptions options = results.options;
-  options.watch = [&](NodeId id, Tensor& value) {
-    if (kernels.contains(id)) value = Marked(value, IsNotFinite);
-    return absl::OkStatus();
-  };
-  Tensors inputs;
-  for (const Tensor& input : results.inputs)
-    inputs.push_back(Marked(input, IsExtreme));
-  MISFOLD_ASSIGN_OR_RETURN(const Tensors marked,
-                           EvaluateWith(results.rewritten, inputs, options));
+  options.padding_marks = kFromExtremeInput;
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Tensors marked,
+      EvaluateWith(results.rewritten, WithExtremesMarked(results.inputs),
+                   options));
   std::erase_if(strays, [&](const ElementPlace& place) {
     return is_irregular(place) && (marked[place.output].At(place.offset).marks &
                                    kFromExtremeInput) != 0;

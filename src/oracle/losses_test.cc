@@ -116,6 +116,33 @@ TEST(Losses, ABackEndMaySkipThePaddingThatAnInfiniteWeightMeets) {
       "float-special");
 }
 
+TEST(Losses, OnlyPaddingExcusesAnInfiniteWeight) {
+  const auto convolved = [](const std::string& weight, const std::string& pad) {
+    return DiffOfX("f16[1,1,1]", "y = T constant({{{0}}})",
+                   "z = T subtract(x, x) c = " + weight +
+                       " y = T convolution(z, c), window={size=1 pad=" + pad +
+                       "}, dim_labels=bf0_oi0->bf0",
+                   "[[[[2]]]]");
+  };
+  const std::string too_large = "s32[1,1,1] constant({{{100000}}})";
+  EXPECT_EQ(convolved(too_large, "1_-1"), "float-special");
+  EXPECT_EQ(convolved(too_large, "0_0"), "wrong-value");
+  EXPECT_EQ(convolved("T constant({{{inf}}})", "0_0"), "wrong-value");
+}
+
+TEST(Losses, ANaNThatABodyDropsMayMeetPadding) {
+  const auto called = [](const std::string& operands) {
+    return absl::StrReplaceAll(
+        "body { x = T parameter(0) n = T divide(x, x) z = T constant({{{0}}}) "
+        "y = T convolution(" +
+            operands +
+            "), window={size=1 pad=1_-1}, dim_labels=bf0_oi0->bf0 } "
+            "ENTRY main { x = T parameter(0) y = T call(x), to_apply=body }",
+        {{" T ", " f32[1,1,1] "}});
+  };
+  EXPECT_EQ(Diff(called("n, z"), called("z, n"), "[[[[0]]]]"), "float-special");
+}
+
 TEST(Losses, RegroupedFactorsMayOverflow) {
   const std::string start = "a = T constant(1e30) b = T constant(1e-30) ";
   EXPECT_EQ(

@@ -89,11 +89,14 @@ class EnclosedReference final : public Reference {
     for (const Tensor& output : rewritten_[set]) in_rewritten |= output.Marks();
     if ((in_rewritten & (kUnspecified | kSpecial)) == 0) return false;
     uint8_t in_original = 0;
-    EvaluateWatched(graph_, inputs_[set], options_.budget,
-                    [&](NodeId /*id*/, const Tensor& value) {
-                      in_original |= value.Marks();
-                      if (HasUndecidedSpecial(value)) in_original |= kSpecial;
-                    })
+    const auto note = [&](NodeId /*id*/, const Tensor& value) {
+      in_original |= value.Marks();
+      if (HasUndecidedSpecial(value)) in_original |= kSpecial;
+      return absl::OkStatus();
+    };
+    EvaluateWith(
+        graph_, inputs_[set],
+        {.budget = options_.budget, .watch = note, .watches_bodies = true})
         .IgnoreError();
     for (Tensor& output : rewritten_[set]) {
       output = output.Clone();
