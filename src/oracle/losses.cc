@@ -63,9 +63,14 @@ absl::Status DropThoseOfExtremeInputs(const RewriteResults& results,
       const Tensors marked,
       EvaluateWith(results.rewritten, WithExtremesMarked(results.inputs),
                    options));
+  const auto has_mark = [](const Tensors& outputs, const ElementPlace& place) {
+    return (outputs[place.output].At(place.offset).marks & kFromExtremeInput) !=
+           0;
+  };
+  const bool has_extremes = HasExtremeFloats(results.inputs);
   std::erase_if(strays, [&](const ElementPlace& place) {
-    return is_irregular(place) && (marked[place.output].At(place.offset).marks &
-                                   kFromExtremeInput) != 0;
+    return is_irregular(place) && has_mark(marked, place) &&
+           (has_extremes || !has_mark(results.actual, place));
   });
   return absl::OkStatus();
 }

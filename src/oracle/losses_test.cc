@@ -143,6 +143,14 @@ TEST(Losses, ANaNThatABodyDropsMayMeetPadding) {
   EXPECT_EQ(Diff(called("n, z"), called("z, n"), "[[[[0]]]]"), "float-special");
 }
 
+TEST(Losses, AWrapOfItsOwnDoesNotExcuseARewrite) {
+  const std::string rest =
+      " l = T log(f) i = s32[] convert(l) y = s32[] add(i, i)";
+  EXPECT_EQ(DiffOfX("f32[]", "f = T copy(x)" + rest,
+                    "h = f16[] convert(x) f = T convert(h)" + rest, "[100000]"),
+            "wrong-value");
+}
+
 TEST(Losses, RegroupedFactorsMayOverflow) {
   const std::string start = "a = T constant(1e30) b = T constant(1e-30) ";
   EXPECT_EQ(
