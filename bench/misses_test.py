@@ -47,7 +47,7 @@ class MissesTest(TestCase):
         formats = [name for name, share in caught if float(share) > 80]
         self.assertEqual(formats, ["aten", "hlo", "onnx", "tosa"])
         for slip in ("precision lost", "NaN or infinity"):
-            self.assertRegex(report, rf"\n  {slip} +\d")
+            self.assertEqual(len(re.findall(rf"\n  {slip} +\d", report)), len(formats))
 
         self.write_pair(0, "add", "s8", [127, 0], 1, 0, second=1)
         self.write_pair(1, "add", "s8", [1, 127], 1, 0, second=1)

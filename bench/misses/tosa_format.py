@@ -15,7 +15,7 @@ from misses.evaluator import Arrays, Evaluator
 from misses.formats import CONSTANT, NO_ATTRIBUTE, NO_OP, SWAPPED, Slip, Step, changed_number
 
 OPERATION = re.compile(r'^    (%\w+) = "tosa\.(\w+)"\((.*?)\)(.*) : \((.*)\) -> (\S+)\n', re.M)
-ELEMENT_TYPE = re.compile(r"[a-z]+\d+(?=>$)")
+ELEMENT_TYPE = re.compile(r"(?:bf|f|i)\d+(?=>$)")
 TOSA_NAMES = {"convert": "cast", "multiply": "mul"}
 TYPE_NAMES = {"i8": "s8", "i16": "s16", "i32": "s32", "f16": "f16", "bf16": "bf16", "f32": "f32"}
 TOSA_TYPES = {name: tosa for tosa, name in TYPE_NAMES.items()}
