@@ -151,6 +151,16 @@ TEST(Losses, AWrapOfItsOwnDoesNotExcuseARewrite) {
             "wrong-value");
 }
 
+TEST(Losses, TheSignOfAZeroMayTurnAnInfiniteQuotient) {
+  const auto clamped = [](const std::string& zero) {
+    return "z = T constant(" + zero +
+           ") one = T constant(1) q = T divide(x, z) "
+           "m = T maximum(q, z) y = T minimum(m, one)";
+  };
+  EXPECT_EQ(DiffOfX("f32[]", clamped("0"), clamped("-0"), R"(["-inf"])"),
+            "float-special");
+}
+
 TEST(Losses, RegroupedFactorsMayOverflow) {
   const std::string start = "a = T constant(1e30) b = T constant(1e-30) ";
   EXPECT_EQ(

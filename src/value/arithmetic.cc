@@ -118,10 +118,14 @@ int ShrinkOfDivisor(const Element& x, Interval range) {
 }
 
 Element DivideReals(DType type, const Element& a, const Element& b) {
-  if (!AreFiniteAndEnclosed(a, b))
-    return IrregularResult(type, a, b, std::divides<>()).value_or(a);
-  if (b.exact() && b.real() == 0)
-    return NonFiniteResult(type, a, b, std::divides<>());
+  const bool by_zero = b.exact() && b.real() == 0;
+  if (!AreFiniteAndEnclosed(a, b)) {
+    // The sign of a zero decides that of the quotient, even if `a` is infinite.
+    return IrregularResult(type, a, b, std::divides<>())
+        .value_or(a)
+        .With(by_zero ? kSpecial : 0);
+  }
+  if (by_zero) return NonFiniteResult(type, a, b, std::divides<>());
   // Divisors may be multiplied with each other first.
   const uint8_t marks =
       Inherit(a, b) |
