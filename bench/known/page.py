@@ -56,9 +56,9 @@ A newest release is the newest that `misfold setup` could install. For `tosa` th
 LLVM that Debian or conda-forge packages. `mlir-opt` has no default pipeline, so there "default"
 means the canonicalizer and TOSA's own passes, without options.
 
-Three judgements are [model-labelled](glossary.md#what-comes-out): that a finding is a defect,
+Three judgements are [model-labelled](reference.md#glossary): that a finding is a defect,
 which findings share a cause, and whether a public report describes the same bug. The rest comes
-from [recorded replays](files.md#reproducers). "None found" means that no public report is known;
+from [recorded replays](reference.md#reproducers). "None found" means that no public report is known;
 search the project's tracker before you file one. A *crop* is a pad with negative padding.
 """
 
