@@ -3,7 +3,7 @@ if(SKBUILD AND NOT DEFINED ENV{CXX})
   # Under pip, prefer the compiler that scripts/build uses.
   find_program(CMAKE_CXX_COMPILER NAMES clang++ c++)
 endif()
-project(misfold VERSION 0.1.0 LANGUAGES CXX
+project(misfold VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A differential fuzzer for tensor graph rewrites")
 
 option(MISFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
