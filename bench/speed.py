@@ -128,7 +128,7 @@ def nnsmith_cost(program: str, seconds: int) -> Cost:
         )
     total = re.search(r"Total (\d+) testcases generated", run.stdout)
     if total is None or int(total[1]) == 0:
-        raise SystemExit(f"{run.stdout[-3000:]}\nNNSmith made no graph; see docs/benchmarks.md.")
+        raise SystemExit(f"{run.stdout[-3000:]}\nNNSmith made no graph; see docs/results.md.")
     return int(total[1]), sum(map(float, run.stdout.split()[-2:]))
 
 

@@ -58,8 +58,8 @@ means the canonicalizer and TOSA's own passes, without options.
 
 Three judgements are [model-labelled](reference.md#glossary): that a finding is a defect,
 which findings share a cause, and whether a public report describes the same bug. The rest comes
-from [recorded replays](reference.md#reproducers). "None found" means that no public report is known;
-search the project's tracker before you file one. A *crop* is a pad with negative padding.
+from [recorded replays](reference.md#reproducers). "None found" means that no public report is
+known; search the project's tracker before you file one. A *crop* is a pad with negative padding.
 """
 
 

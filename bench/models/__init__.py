@@ -1,1 +1,1 @@
-"""The benchmark of published models. docs/benchmarks.md has the method."""
+"""The benchmark of published models. docs/results.md has the method."""

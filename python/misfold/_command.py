@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 PROGRAM = Path(__file__).parent / "bin" / "misfold"
 
-# The exit statuses of docs/commands.md that come with a result.
+# The exit statuses of docs/reference.md that come with a result.
 PASSED, FAILED, NOT_JUDGED = 0, 1, 4
 _FAULTS = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
 

@@ -1,4 +1,4 @@
-"""Makes a Python callable a worker (docs/workers.md).
+"""Makes a Python callable a worker (docs/your-optimizer.md).
 
 A closure cannot be sent to another program, and a crash must not end this one. So the command
 starts _relay.py, which passes its pipes here, and a fork of this process answers on them.

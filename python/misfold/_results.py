@@ -1,4 +1,4 @@
-"""The command's JSON (docs/files.md) as typed results."""
+"""The command's JSON (docs/reference.md) as typed results."""
 
 import html
 import json
@@ -35,7 +35,7 @@ def _array(values: Any, shape: str) -> "NDArray[Any]":
 class _Case:
     """What a verdict and a finding share."""
 
-    #: Every field of the JSON, as docs/files.md describes them.
+    #: Every field of the JSON, as docs/reference.md describes them.
     data: dict[str, Any]
     #: The text that the command prints.
     report: str
@@ -44,7 +44,7 @@ class _Case:
 
     @property
     def kind(self) -> str:
-        """Such as "none", "wrong-value", "crash" or "skipped" (docs/oracle.md)."""
+        """Such as "none", "wrong-value", "crash" or "skipped" (docs/verdicts.md)."""
         return str(self.data["kind"])
 
     @property
@@ -160,7 +160,7 @@ class Campaign:
     ok: bool
     #: Those that are not in the baseline.
     findings: list[Finding]
-    #: Every field of summary.json, as docs/files.md describes them.
+    #: Every field of summary.json, as docs/reference.md describes them.
     data: dict[str, Any]
     #: The text that the command prints.
     report: str

@@ -62,7 +62,7 @@ absl::StatusOr<Outcome> CheckFor(const Symptom& expected, Target& target,
 
 bool HasSourceLine(absl::string_view text);
 // Whether a worker says that only the cause of its death counts, and not the
-// place. After damage to memory, one bug crashes in many (docs/workers.md).
+// place. After damage to memory, one bug crashes in many (docs/triage.md).
 bool NamesCrashCause(absl::string_view message);
 
 // The start of a message, without the names, shapes and numbers of one graph.

@@ -1,4 +1,4 @@
-// Testing a pass that is linked with misfold (docs/own-pass.md).
+// Testing a pass that is linked with misfold (docs/your-optimizer.md).
 
 #ifndef MISFOLD_EMBED_PASS_H_
 #define MISFOLD_EMBED_PASS_H_

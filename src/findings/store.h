@@ -1,4 +1,4 @@
-// Findings on disk, each in a folder of its own (docs/files.md).
+// Findings on disk, each in a folder of its own (docs/reference.md).
 
 #ifndef MISFOLD_FINDINGS_STORE_H_
 #define MISFOLD_FINDINGS_STORE_H_

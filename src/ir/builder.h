@@ -18,7 +18,7 @@ struct NodeDetails {
 
 // The names of the allowances in force. An allowance is an extra tolerance for
 // a target that is inexact on purpose, such as for a kernel's approximate
-// Sigmoid (docs/oracle.md).
+// Sigmoid (docs/verdicts.md).
 using Allowances = std::vector<std::string>;
 
 class Builder {

@@ -1,5 +1,5 @@
 // Arithmetic as accelerator compilers write it, with an activation and
-// quantization fused in. docs/graphs.md defines both ops.
+// quantization fused in. docs/formats.md defines both ops.
 //
 //   binary-op(a, b)   an operand with one element is spread over the other
 //   scalar-op(x)      x op scalar, or with `reverse`, scalar op x

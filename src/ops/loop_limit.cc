@@ -7,7 +7,7 @@
 namespace misfold {
 namespace {
 
-// docs/graphs.md states this figure.
+// docs/reference.md states this figure.
 constexpr int64_t kMostUncountedElements = int64_t{1} << 26;
 // Shorter loops are not worth measuring.
 constexpr int64_t kFewTrips = 16;

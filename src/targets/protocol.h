@@ -1,4 +1,5 @@
-// The messages of the worker protocol (docs/workers.md), on misfold's side.
+// The messages of the worker protocol (docs/your-optimizer.md), on misfold's
+// side.
 
 #ifndef MISFOLD_TARGETS_PROTOCOL_H_
 #define MISFOLD_TARGETS_PROTOCOL_H_

@@ -31,7 +31,7 @@ struct OptionInfo {
 };
 
 // An extra tolerance that some stages of a target need, because they are
-// inexact on purpose (docs/oracle.md).
+// inexact on purpose (docs/verdicts.md).
 struct Allowance {
   std::string name;
   std::vector<std::string> stages;

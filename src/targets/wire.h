@@ -1,6 +1,6 @@
-// The framing of the worker protocol (docs/workers.md): "KEY LENGTH\n", that
-// many bytes, and "\n". Workers include this too, so it needs only the standard
-// library.
+// The framing of the worker protocol (docs/your-optimizer.md): "KEY LENGTH\n",
+// that many bytes, and "\n". Workers include this too, so it needs only the
+// standard library.
 
 #ifndef MISFOLD_TARGETS_WIRE_H_
 #define MISFOLD_TARGETS_WIRE_H_

@@ -1,6 +1,6 @@
 // One element of a tensor: one legal value, the interval of all legal values
 // (its *enclosure*), and flags on how it was computed (its *marks*).
-// docs/oracle.md explains how these decide a verdict.
+// docs/verdicts.md explains how these decide a verdict.
 
 #ifndef MISFOLD_VALUE_ELEMENT_H_
 #define MISFOLD_VALUE_ELEMENT_H_

@@ -1,4 +1,4 @@
-// The size limits on input. docs/graphs.md states the same figures.
+// The size limits on input. docs/reference.md states the same figures.
 
 #ifndef MISFOLD_VALUE_LIMITS_H_
 #define MISFOLD_VALUE_LIMITS_H_

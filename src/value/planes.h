@@ -1,5 +1,5 @@
 // Arithmetic on whole packed arrays ("planes"), without enclosures. Estimates
-// use it for graphs that are too deep for enclosures (docs/oracle.md).
+// use it for graphs that are too deep for enclosures (docs/verdicts.md).
 
 #ifndef MISFOLD_VALUE_PLANES_H_
 #define MISFOLD_VALUE_PLANES_H_

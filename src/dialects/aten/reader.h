@@ -1,4 +1,4 @@
-// Reads a program without running it. docs/pytorch.md describes the form.
+// Reads a program without running it. docs/formats.md describes the form.
 
 #ifndef MISFOLD_DIALECTS_ATEN_READER_H_
 #define MISFOLD_DIALECTS_ATEN_READER_H_

@@ -1,4 +1,4 @@
-// A graph as a Python function. docs/pytorch.md describes the form.
+// A graph as a Python function. docs/formats.md describes the form.
 
 #ifndef MISFOLD_DIALECTS_ATEN_WRITER_H_
 #define MISFOLD_DIALECTS_ATEN_WRITER_H_

@@ -1,4 +1,4 @@
-// TOSA 1.0, as MLIR has it (docs/mlir.md).
+// TOSA 1.0, as MLIR has it (docs/formats.md).
 
 #ifndef MISFOLD_DIALECTS_MLIR_TOSA_DIALECT_H_
 #define MISFOLD_DIALECTS_MLIR_TOSA_DIALECT_H_

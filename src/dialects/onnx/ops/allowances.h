@@ -1,5 +1,6 @@
-// The slack beyond ONNX's specification that a target may ask for. docs/onnx.md
-// gives the source of each. Those that other dialects share are in the kit.
+// The slack beyond ONNX's specification that a target may ask for.
+// docs/verdicts.md gives the source of each. Those that other dialects share
+// are in the kit.
 
 #ifndef MISFOLD_DIALECTS_ONNX_OPS_ALLOWANCES_H_
 #define MISFOLD_DIALECTS_ONNX_OPS_ALLOWANCES_H_

@@ -1,4 +1,4 @@
-"""A worker for a converter that takes ONNX and gives no graph back (docs/own-optimizer.md).
+"""A worker for a converter that takes ONNX and gives no graph back (docs/your-optimizer.md).
 
 import misfold_converter
 

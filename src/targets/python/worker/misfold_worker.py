@@ -1,4 +1,4 @@
-"""The worker's side of misfold's protocol (docs/workers.md).
+"""The worker's side of misfold's protocol (docs/your-optimizer.md).
 
 import misfold_worker
 

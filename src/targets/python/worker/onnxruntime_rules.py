@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-# These run, but cannot change a model that misfold sends. docs/reach.md has the reasons.
+# These run, but cannot change a model that misfold sends. docs/results.md has the reasons.
 IDLE = """
 FreeDimensionOverrideTransformer MemcpyTransformer BiasSoftmaxFusion BiasDropoutFusion
 GroupQueryAttentionFusion GroupQueryAttentionPreNormFusion MatMulActivationFusion SwiGluFusion
