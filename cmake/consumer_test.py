@@ -20,7 +20,7 @@ FetchContent_MakeAvailable(misfold)
 """
 
 PROGRAM = """
-#include "hlo/reader.h"
+#include "dialects/hlo/reader.h"
 int main() {
   return misfold::ParseHlo("ENTRY main { ROOT x = s32[] parameter(0) }").value().size() - 1;
 }

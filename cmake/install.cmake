@@ -14,10 +14,24 @@ install(TARGETS misfold)
 install(TARGETS misfold_package ${libraries} EXPORT misfold ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/misfold)
 install(EXPORT misfold NAMESPACE misfold:: FILE targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/misfold-config.cmake DESTINATION ${package_folder})
-install(CODE "set(PROJECT_SOURCE_DIR \"${PROJECT_SOURCE_DIR}\")
-              include(\"${PROJECT_SOURCE_DIR}/cmake/headers.cmake\")
-              misfold_stage_headers(\"${PROJECT_BINARY_DIR}/public_headers\")")
-install(DIRECTORY ${PROJECT_BINARY_DIR}/public_headers/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/misfold)
+
+# The headers that the manual shows, and all that they include.
+set(wanted api/session.h dialects/list.h embed/gtest.h embed/libfuzzer.h ir/builder.h ir/edit.h ir/graph.h ir/op.h
+    ops/slice.h)
+set(installed "")
+while(wanted)
+  list(POP_FRONT wanted header)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${header} AND NOT header IN_LIST installed)
+    list(APPEND installed ${header})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${header})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES src/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/misfold/${folder})
+    file(STRINGS src/${header} includes REGEX "^#include \"")
+    list(TRANSFORM includes REPLACE "#include \"([^\"]+).*" "\\1")
+    list(APPEND wanted ${includes})
+  endif()
+endwhile()
+
 install(CODE "execute_process(COMMAND \"$<TARGET_FILE:misfold>\" completion
               OUTPUT_FILE \"${PROJECT_BINARY_DIR}/misfold.bash\" COMMAND_ERROR_IS_FATAL ANY)")
 install(FILES ${PROJECT_BINARY_DIR}/misfold.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME misfold)

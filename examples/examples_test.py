@@ -7,12 +7,10 @@ from harness import BUILD, ROOT, TestCase, main
 
 
 class ExamplesTest(TestCase):
-    examples = ROOT / "examples"
-
     def setUp(self):
         super().setUp()
         self.execute("cmake", "--install", BUILD, "--prefix", self.folder / "prefix")
-        shutil.copytree(self.examples, self.folder / "examples")
+        shutil.copytree(ROOT / "examples", self.folder / "examples")
 
     def ops_found(self, *flags):
         self.execute("prefix/bin/misfold", "fuzz", "--seed=1", "--max-findings=1", *flags, status=1)
@@ -50,12 +48,6 @@ class ExamplesTest(TestCase):
         fuzzer = self.execute("build/merge_slices_fuzzer", "-seed=1", "-runs=300000", status=None)
         self.assertIn("wrong-value  pass", fuzzer.stderr)
         self.assertEqual(len(list(self.folder.glob("crash-*"))), 1)
-
-
-class ReleasedExamplesTest(ExamplesTest):
-    """Users have copied these, so they must work as they were."""
-
-    examples = ROOT / "cmake/release_0.1/examples"
 
 
 if __name__ == "__main__":

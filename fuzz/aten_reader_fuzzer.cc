@@ -6,7 +6,7 @@
 #include "dialects/aten/reader.h"
 #include "dialects/aten/writer.h"
 #include "embed/libfuzzer.h"
-#include "gen/inputs.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "ir/verifier.h"
 

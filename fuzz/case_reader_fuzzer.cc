@@ -3,10 +3,10 @@
 
 #include <cstdlib>
 
+#include "cases/tensor_json.h"
 #include "dialects/hlo/reader.h"
 #include "embed/libfuzzer.h"
 #include "findings/store.h"
-#include "findings/tensor_json.h"
 #include "report/html.h"
 
 namespace {

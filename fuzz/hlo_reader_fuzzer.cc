@@ -6,7 +6,7 @@
 #include "dialects/hlo/printer.h"
 #include "dialects/hlo/reader.h"
 #include "embed/libfuzzer.h"
-#include "gen/inputs.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

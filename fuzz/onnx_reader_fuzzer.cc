@@ -4,12 +4,12 @@
 
 #include <cstdlib>
 
+#include "cases/array_files.h"
+#include "cases/given_inputs.h"
 #include "dialects/onnx/reader.h"
 #include "dialects/onnx/writer.h"
 #include "embed/libfuzzer.h"
-#include "findings/array_files.h"
-#include "findings/given_inputs.h"
-#include "gen/inputs.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 
 namespace {

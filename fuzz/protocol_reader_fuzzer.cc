@@ -2,6 +2,7 @@
 
 #include "dialects/hlo/reader.h"
 #include "embed/libfuzzer.h"
+#include "oracle/oracle.h"
 #include "targets/protocol.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

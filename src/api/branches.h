@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "findings/case_file.h"
+#include "cases/case_file.h"
 
 namespace misfold {
 

@@ -3,11 +3,11 @@
 #include "api/program_loader.h"
 #include "api/reference_check.h"
 #include "api/translation.h"
-#include "campaign/replay.h"
 #include "dialects/list.h"
 #include "ops/defaults.h"
 #include "support/status.h"
 #include "targets/sampled_execution.h"
+#include "triage/replay.h"
 
 namespace misfold {
 namespace {
@@ -54,27 +54,27 @@ Outcome WithSkipKept(Outcome outcome) {
 }
 
 // Large defaults are not fed, unless the target turns out to drop one.
-absl::StatusOr<Outcome> CheckTrial(Target& target, const Options& options,
-                                   Trial& trial) {
+absl::StatusOr<Outcome> CheckSizedCase(Target& target, const Options& options,
+                                       SizedCase& sized) {
   MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
-                           CheckWithSoundReference(target, trial, options));
+                           CheckWithSoundReference(target, sized, options));
   const Graph* last = LastGraph(outcome.answer);
-  if (!trial.has_own_inputs || last == nullptr ||
+  if (!sized.has_own_inputs || last == nullptr ||
       outcome.verdict.kind != Kind::kNone ||
       absl::c_linear_search(outcome.verdict.allowances, kConstantDefaults))
     return WithSkipKept(std::move(outcome));
-  std::optional<Graph> fed = WithUnusedDefaultFed(Ops(), trial.graph, *last);
+  std::optional<Graph> fed = WithUnusedDefaultFed(Ops(), sized.graph, *last);
   if (!fed) return outcome;
-  trial.graph = *std::move(fed);
-  MISFOLD_RETURN_IF_ERROR(MakeUpInputs(trial));
-  return CheckWithSoundReference(target, trial, options);
+  sized.graph = *std::move(fed);
+  MISFOLD_RETURN_IF_ERROR(MakeUpInputs(sized));
+  return CheckWithSoundReference(target, sized, options);
 }
 
 }  // namespace
 
-absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
-                                         const TargetChoice& choice,
-                                         SessionObserver& observer) {
+absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
+                                            const TargetChoice& choice,
+                                            SessionObserver& observer) {
   std::optional<Translation> translation;
   const auto translate = [&](const std::string& text) -> absl::StatusOr<Graph> {
     MISFOLD_ASSIGN_OR_RETURN(
@@ -93,22 +93,23 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
                                                  observer);
   if (!refusal.empty()) {
     const Dialect& dialect = DialectOf(loader.target->info());
-    return CheckedCase{.opened = std::move(loader),
-                       .judged = RefusedProgram(dialect, std::move(refusal))};
+    return CheckedSubject{
+        .opened = std::move(loader),
+        .judged = RefusedProgram(dialect, std::move(refusal))};
   }
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound, std::move(read));
   const bool is_program = loader.target != nullptr;
   const std::string stored_label = unbound.target();
-  CheckedCase checked = {.options = unbound.options()};
+  CheckedSubject checked = {.options = unbound.options()};
   OpenedTarget& opened = checked.opened;
-  const auto judge = [&](Trial& trial, bool /*is_last*/) -> absl::Status {
+  const auto judge = [&](SizedCase& sized, bool /*is_last*/) -> absl::Status {
     // Open the target last, so that an error in the case is reported without
     // waiting for it to start.
     if (opened.target == nullptr) {
       MISFOLD_ASSIGN_OR_RETURN(
           opened, loader.target != nullptr
                       ? std::move(loader)
-                      : OpenChoice(choice, stored_label, DialectOf(trial.graph),
+                      : OpenChoice(choice, stored_label, DialectOf(sized.graph),
                                    NeverStop));
       MISFOLD_ASSIGN_OR_RETURN(
           checked.options,
@@ -116,14 +117,14 @@ absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
       AskForExecution(opened.target->info(), checked.options);
     }
     MISFOLD_ASSIGN_OR_RETURN(
-        trial.graph, GraphFor(opened.target->info(), std::move(trial.graph)));
-    MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(trial, [&] {
-      return CheckTrial(*opened.target, checked.options, trial);
+        sized.graph, GraphFor(opened.target->info(), std::move(sized.graph)));
+    MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(sized, [&] {
+      return CheckSizedCase(*opened.target, checked.options, sized);
     }));
     if (!translation) return absl::OkStatus();
-    return JudgeWithinMemory(trial, [&]() -> absl::StatusOr<Outcome> {
-      JudgeTranslation(*translation, trial);
-      return std::move(trial.outcome);
+    return JudgeWithinMemory(sized, [&]() -> absl::StatusOr<Outcome> {
+      JudgeTranslation(*translation, sized);
+      return std::move(sized.outcome);
     });
   };
   MISFOLD_ASSIGN_OR_RETURN(checked.judged,

@@ -3,19 +3,19 @@
 #ifndef MISFOLD_API_CHECK_SUBJECT_H_
 #define MISFOLD_API_CHECK_SUBJECT_H_
 
-#include "api/trial.h"
+#include "api/sized_case.h"
 
 namespace misfold {
 
-struct CheckedCase {
+struct CheckedSubject {
   OpenedTarget opened;
   Options options;
   JudgedCase judged;
 };
 
-absl::StatusOr<CheckedCase> CheckSubject(const Subject& subject,
-                                         const TargetChoice& choice,
-                                         SessionObserver& observer);
+absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
+                                            const TargetChoice& choice,
+                                            SessionObserver& observer);
 
 }  // namespace misfold
 

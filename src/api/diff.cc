@@ -8,6 +8,7 @@
 #include "interp/interpreter.h"
 #include "ops/defaults.h"
 #include "support/status.h"
+#include "targets/protocol.h"
 
 namespace misfold {
 namespace {
@@ -22,24 +23,22 @@ class RewrittenFile {
         before_path_(before_path),
         has_functions_(has_functions) {}
 
-  absl::StatusOr<Answer> AnswerTo(Trial& trial, bool is_last) {
-    absl::StatusOr<Graph> read = RewriteOf(trial.graph, is_last);
-    if (RefusesSizes(read.status()))
-      return Answer{
-          .failure = {.kind = Kind::kInvalidOutput,
-                      .message = std::string(read.status().message())}};
+  absl::StatusOr<Answer> AnswerTo(SizedCase& sized, bool is_last) {
+    absl::StatusOr<Graph> read = RewriteOf(sized.graph, is_last);
+    if (IsMalformedRewrite(read.status()))
+      return Answer{.failure = InvalidOutput(read.status())};
     MISFOLD_ASSIGN_OR_RETURN(Graph after, std::move(read));
     MISFOLD_REQUIRE(
-        InputShapes(after) == InputShapes(trial.graph), before_path_.string(),
-        " takes ", Shape::Tuple(InputShapes(trial.graph)).ToString(), ", but ",
+        InputShapes(after) == InputShapes(sized.graph), before_path_.string(),
+        " takes ", Shape::Tuple(InputShapes(sized.graph)).ToString(), ", but ",
         path_, " takes ", Shape::Tuple(InputShapes(after)).ToString());
     if (std::optional<Graph> fed =
-            trial.has_own_inputs && &DialectOf(after) == &DialectOf(trial.graph)
-                ? WithUnusedDefaultFed(Ops(), trial.graph, after)
+            sized.has_own_inputs && &DialectOf(after) == &DialectOf(sized.graph)
+                ? WithUnusedDefaultFed(Ops(), sized.graph, after)
                 : std::nullopt) {
-      trial.graph = *std::move(fed);
-      after.Append(trial.graph[Parameters(trial.graph).back()]);
-      MISFOLD_RETURN_IF_ERROR(MakeUpInputs(trial));
+      sized.graph = *std::move(fed);
+      after.Append(sized.graph[Parameters(sized.graph).back()]);
+      MISFOLD_RETURN_IF_ERROR(MakeUpInputs(sized));
     }
     MISFOLD_RETURN_IF_ERROR(At(path_, CheckMemory(after)));
     Answer answer;
@@ -123,10 +122,10 @@ absl::StatusOr<JudgedCase> JudgePass(const DumpedPass& pass, Subject subject,
   MISFOLD_ASSIGN_OR_RETURN(
       JudgedCase judged,
       JudgeRewrite(subject, {pass.after.path, pass.after.bytes}, observer));
-  if (judged.trial.outcome.verdict.kind == Kind::kNone) {
+  if (judged.sized.outcome.verdict.kind == Kind::kNone) {
     judged.notes.clear();
   } else {
-    judged.trial.outcome.verdict.place.pass = pass.name;
+    judged.sized.outcome.verdict.place.pass = pass.name;
     judged.notes.push_back("Its result is " + pass.after.path.string());
   }
   return judged;
@@ -142,10 +141,10 @@ absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
       ReadSubject(before, {.feeds_defaults = true}, observer));
   RewrittenFile rewritten(after, before.graph.path,
                           !unbound.model().functions.empty());
-  const auto judge = [&](Trial& trial, bool is_last) -> absl::Status {
-    MISFOLD_ASSIGN_OR_RETURN(Answer answer, rewritten.AnswerTo(trial, is_last));
-    return JudgeWithinMemory(trial, [&]() -> absl::StatusOr<Outcome> {
-      Verdict verdict = JudgeThoroughly(trial.graph, answer, trial.inputs);
+  const auto judge = [&](SizedCase& sized, bool is_last) -> absl::Status {
+    MISFOLD_ASSIGN_OR_RETURN(Answer answer, rewritten.AnswerTo(sized, is_last));
+    return JudgeWithinMemory(sized, [&]() -> absl::StatusOr<Outcome> {
+      Verdict verdict = Judge(sized.graph, answer, sized.inputs);
       return Outcome{std::move(answer), std::move(verdict)};
     });
   };

@@ -34,16 +34,16 @@ absl::Status PartVerdicts::Add(const std::string& part,
   } else {
     has_verdict_ = true;
   }
-  const Verdict& verdict = judged->trial.outcome.verdict;
+  const Verdict& verdict = judged->sized.outcome.verdict;
   const int weight = WeightOfPart(verdict);
   (weight == 3   ? failing_
    : weight == 2 ? unjudged_
                  : agreeing_)
       .push_back(part);
-  if (!shown_ || weight > WeightOfPart(shown_->trial.outcome.verdict)) {
+  if (!shown_ || weight > WeightOfPart(shown_->sized.outcome.verdict)) {
     shown_ = *std::move(judged);
-  } else if (weight == 0 && shown_->trial.outcome.verdict.kind == Kind::kNone) {
-    Verdict& shown = shown_->trial.outcome.verdict;
+  } else if (weight == 0 && shown_->sized.outcome.verdict.kind == Kind::kNone) {
+    Verdict& shown = shown_->sized.outcome.verdict;
     shown.tally += verdict.tally;
     shown.basis = std::max(shown.basis, verdict.basis);
   }

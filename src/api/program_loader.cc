@@ -18,8 +18,8 @@ absl::StatusOr<LoadedProgram> AskForGraph(Target& target, const Path& path,
                   answer.failure.message);
   if (!answer.stages.empty() && answer.stages[0].graph)
     return LoadedProgram{std::move(answer.stages[0].graph)};
-  return LoadedProgram{
-      .refusal = absl::StrCat("the program has no graph: ", answer.skipped)};
+  return LoadedProgram{.refusal = absl::StrCat("the program has no graph: ",
+                                               answer.skipped.text())};
 }
 
 }  // namespace
@@ -37,25 +37,25 @@ absl::StatusOr<LoadedProgram> LoadProgram(Target& target, const Path& path) {
 
 JudgedCase RefusedProgram(const Dialect& dialect, std::string refusal) {
   JudgedCase judged = {
-      .trial = {.graph = {.dialect = &dialect},
-                .outcome = {.verdict = {.skipped = std::move(refusal)}}}};
-  SetOutputs(Ops(), judged.trial.graph, {});
+      .sized = {.graph = {.dialect = &dialect},
+                .outcome = {.verdict = {.skipped = Skip(refusal)}}}};
+  SetOutputs(Ops(), judged.sized.graph, {});
   return judged;
 }
 
 absl::Status DetachFromProgram(Target& target, const Options& options,
                                JudgedCase& judged) {
-  Trial& trial = judged.trial;
-  Verdict& verdict = trial.outcome.verdict;
-  trial.graph.original = nullptr;
+  SizedCase& sized = judged.sized;
+  Verdict& verdict = sized.outcome.verdict;
+  sized.graph.original = nullptr;
   // Only an execution runs the user's code.
   if (verdict.kind == Kind::kNone || verdict.place.stage != kExecutionStage ||
       IsSlowToRepeat(verdict))
     return absl::OkStatus();
   MISFOLD_ASSIGN_OR_RETURN(
-      Outcome alone, Check(target, trial.graph, options, {verdict.inputs}));
+      Outcome alone, Check(target, sized.graph, options, {verdict.inputs}));
   if (alone.verdict.kind == verdict.kind) {
-    trial.outcome = std::move(alone);
+    sized.outcome = std::move(alone);
     return absl::OkStatus();
   }
   judged.result.needs_program = true;

@@ -3,7 +3,7 @@
 #ifndef MISFOLD_API_PROGRAM_LOADER_H_
 #define MISFOLD_API_PROGRAM_LOADER_H_
 
-#include "api/trial.h"
+#include "api/sized_case.h"
 
 namespace misfold {
 

@@ -13,11 +13,11 @@ Outcome DoubtedReference(const TargetInfo& target, const Graph& graph,
   const std::vector<std::string> differences =
       Differences(PlainFinding(target, graph, {}, unoptimized));
   return {.verdict = {
-              .skipped = absl::StrCat(
+              .skipped = Skip(absl::StrCat(
                   "misfold's reference disagrees with the unoptimized run, so "
                   "this is no finding: ",
                   KindName(verdict.kind), " with ",
-                  OptionsText(target.unoptimized)),
+                  OptionsText(target.unoptimized))),
               .message = differences.empty() ? verdict.message : differences[0],
               .inputs = verdict.inputs}};
 }
@@ -25,25 +25,25 @@ Outcome DoubtedReference(const TargetInfo& target, const Graph& graph,
 }  // namespace
 
 absl::StatusOr<Outcome> CheckWithSoundReference(Target& target,
-                                                const Trial& trial,
+                                                const SizedCase& sized,
                                                 const Options& options) {
   Options plain = target.info().unoptimized;
   plain.insert(options.begin(), options.end());
   if (plain == options)
-    return Check(target, trial.graph, options, trial.inputs);
+    return Check(target, sized.graph, options, sized.inputs);
   MISFOLD_ASSIGN_OR_RETURN(const Outcome unoptimized,
-                           Check(target, trial.graph, plain, trial.inputs));
+                           Check(target, sized.graph, plain, sized.inputs));
   const Kind doubt = unoptimized.verdict.kind;
   if (Fails(doubt, /*strict=*/false))
-    return DoubtedReference(target.info(), trial.graph, unoptimized);
+    return DoubtedReference(target.info(), sized.graph, unoptimized);
   MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
-                           Check(target, trial.graph, options, trial.inputs));
+                           Check(target, sized.graph, options, sized.inputs));
   // An overflow or a NaN does not explain a worse verdict. Among made-up inputs
   // some have one, and that does not spoil a pass on them all.
   const Kind kind = outcome.verdict.kind;
   if (doubt != Kind::kNone && kind <= doubt &&
-      (kind != Kind::kNone || !trial.has_own_inputs))
-    return DoubtedReference(target.info(), trial.graph, unoptimized);
+      (kind != Kind::kNone || !sized.has_own_inputs))
+    return DoubtedReference(target.info(), sized.graph, unoptimized);
   return outcome;
 }
 

@@ -4,14 +4,14 @@
 #ifndef MISFOLD_API_REFERENCE_CHECK_H_
 #define MISFOLD_API_REFERENCE_CHECK_H_
 
-#include "api/trial.h"
+#include "api/sized_case.h"
 
 namespace misfold {
 
 // Check, and `skipped` if the target's run with TargetInfo::unoptimized shows
 // that the reference is wrong.
 absl::StatusOr<Outcome> CheckWithSoundReference(Target& target,
-                                                const Trial& trial,
+                                                const SizedCase& sized,
                                                 const Options& options);
 
 }  // namespace misfold

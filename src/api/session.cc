@@ -2,7 +2,6 @@
 
 #include "api/check_subject.h"
 #include "api/diff.h"
-#include "campaign/investigator.h"
 #include "dialects/list.h"
 #include "interp/interpreter.h"
 #include "ir/edit.h"
@@ -10,6 +9,7 @@
 #include "report/text.h"
 #include "support/status.h"
 #include "targets/options.h"
+#include "triage/investigator.h"
 
 namespace misfold {
 namespace {
@@ -20,18 +20,18 @@ StopCheck StopWhenInterrupted(const SessionObserver& observer) {
 }
 
 // Sets the result's findings, and how the work ended.
-absl::Status ReduceAndSave(Target& target, Specimen specimen,
+absl::Status ReduceAndSave(Target& target, CheckedCase checked,
                            const ReduceRequest& request,
                            SessionObserver& observer, ReduceResult& result) {
   MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(request.out));
-  Ledger ledger(request.out, [](const Finding& /*finding*/) {});
+  DefectIndex defects(request.out, [](const Finding& /*finding*/) {});
   observer.OnInterruptible();
   target.ObeyStops(StopWhenInterrupted(observer));
   // Until the defect has its id, the best case so far is kept under this name.
   const Path unfinished = request.out / "best-so-far";
-  const Symptom symptom = specimen.symptom();
-  Cost saved = CostOf(specimen.graph);
-  const auto save = [&](const Specimen& best) {
+  const Symptom symptom = checked.symptom();
+  Cost saved = CostOf(checked.graph);
+  const auto save = [&](const CheckedCase& best) {
     if (CostOf(best.graph) > saved || best.symptom() != symptom)
       return absl::OkStatus();
     saved = CostOf(best.graph);
@@ -42,13 +42,13 @@ absl::Status ReduceAndSave(Target& target, Specimen specimen,
         PlainFinding(target.info(), best.graph, best.options, best.outcome),
         /*durable=*/false);
   };
-  MISFOLD_RETURN_IF_ERROR(save(specimen));
+  MISFOLD_RETURN_IF_ERROR(save(checked));
   Investigator investigator(
-      target, ledger,
+      target, defects,
       {.strict = request.strict || !Fails(symptom.kind, /*strict=*/false),
        .hooks = {.improved = save,
                  .should_stop = [&] { return observer.interrupted(); }}});
-  const absl::Status status = investigator.Investigate(std::move(specimen));
+  const absl::Status status = investigator.Investigate(std::move(checked));
   if (absl::IsCancelled(status)) {
     result.end = ReduceResult::End::kStopped;
     result.unfinished = unfinished;
@@ -56,9 +56,9 @@ absl::Status ReduceAndSave(Target& target, Specimen specimen,
     MISFOLD_RETURN_IF_ERROR(status);
     MISFOLD_RETURN_IF_ERROR(RemoveFinding(unfinished));
   }
-  for (const Ledger::Entry& entry : ledger.Hit())
+  for (const DefectIndex::Entry& entry : defects.Hit())
     result.findings.push_back(
-        {ledger.findings_folder() / entry.finding.id, entry.finding});
+        {defects.findings_folder() / entry.finding.id, entry.finding});
   return absl::OkStatus();
 }
 
@@ -81,22 +81,23 @@ absl::StatusOr<TargetSpec> TargetChoice::Spec(
 absl::StatusOr<EvalResult> Session::Eval(const Subject& subject) {
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound,
                            ReadSubject(subject, {}, *observer_));
-  MISFOLD_ASSIGN_OR_RETURN(Trial trial, MakeTrial(unbound, {}, subject.ranges));
+  MISFOLD_ASSIGN_OR_RETURN(SizedCase sized,
+                           MakeSizedCase(unbound, {}, subject.ranges));
   if (const auto& functions = unbound.model().functions; !functions.empty())
     observer_->OnNotice(absl::StrCat("the file has ", functions.size(),
                                      " functions; this is ",
                                      functions[0].name));
   unbound.FreeModel();
   observer_->OnActivity("evaluating");
-  absl::StatusOr<Tensors> outputs = Evaluate(trial.graph, trial.inputs[0]);
+  absl::StatusOr<Tensors> outputs = Evaluate(sized.graph, sized.inputs[0]);
   MISFOLD_RETURN_IF_ERROR(At(subject.graph.path.string(), outputs.status()));
-  return EvalResult{std::move(trial.graph), std::move(trial.inputs[0]),
-                    trial.has_own_inputs, *std::move(outputs)};
+  return EvalResult{std::move(sized.graph), std::move(sized.inputs[0]),
+                    sized.has_own_inputs, *std::move(outputs)};
 }
 
 absl::StatusOr<CheckResult> Session::Check(const CheckRequest& request) {
   MISFOLD_ASSIGN_OR_RETURN(
-      const CheckedCase checked,
+      const CheckedSubject checked,
       CheckSubject(request.subject, request.target, *observer_));
   return ResultOf(checked.judged, checked.opened.target->info(),
                   checked.options, request.layers, *observer_);
@@ -113,22 +114,22 @@ absl::StatusOr<CheckResult> Session::Diff(const DiffRequest& request) {
 
 absl::StatusOr<ReduceResult> Session::Reduce(const ReduceRequest& request) {
   MISFOLD_ASSIGN_OR_RETURN(
-      CheckedCase checked,
+      CheckedSubject checked,
       CheckSubject(request.subject, request.target, *observer_));
   Target& target = *checked.opened.target;
-  Trial& trial = checked.judged.trial;
+  SizedCase& sized = checked.judged.sized;
   ReduceResult result = {.check = ResultOf(checked.judged, target.info(),
                                            checked.options,
                                            /*layers=*/false, *observer_)};
-  const Verdict verdict = trial.outcome.verdict;
+  const Verdict verdict = sized.outcome.verdict;
   if (verdict.kind == Kind::kNone) {
     result.end = ReduceResult::End::kNothingToReduce;
     return result;
   }
   observer_->OnActivity("confirming the failure");
   MISFOLD_ASSIGN_OR_RETURN(
-      const Specimen again,
-      Examine(target, trial.graph, checked.options, {verdict.inputs}));
+      const CheckedCase again,
+      CheckCase(target, sized.graph, checked.options, {verdict.inputs}));
   if (again.symptom() != Symptom::Of(verdict)) {
     result.end = ReduceResult::End::kNotRepeatable;
     result.second_kind = again.outcome.verdict.kind;
@@ -136,8 +137,8 @@ absl::StatusOr<ReduceResult> Session::Reduce(const ReduceRequest& request) {
   }
   MISFOLD_RETURN_IF_ERROR(
       ReduceAndSave(target,
-                    {BindInputs(Ops(), trial.graph, verdict.inputs),
-                     checked.options, std::move(trial.outcome)},
+                    {BindInputs(Ops(), sized.graph, verdict.inputs),
+                     checked.options, std::move(sized.outcome)},
                     request, *observer_, result));
   return result;
 }

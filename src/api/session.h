@@ -14,10 +14,10 @@
 #include <vector>
 
 #include "campaign/campaign.h"
-#include "findings/case_file.h"
+#include "cases/case_file.h"
 #include "findings/check_result.h"
 #include "findings/store.h"
-#include "gen/input_uses.h"
+#include "inputs/input_uses.h"
 
 namespace misfold {
 

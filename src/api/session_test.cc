@@ -162,7 +162,7 @@ TEST(OpenSizes, AnInputThatDecidesAShapeGetsAValueThatFits) {
   const std::string model =
       "(float[6] x, int64[2] s) => (float[2,3] y) { y = Reshape(x, s) }";
   const Verdict verdict = DiffOf(model, model).finding.verdict;
-  EXPECT_EQ(verdict.skipped, "");
+  EXPECT_EQ(verdict.skipped.text(), "");
   EXPECT_EQ(verdict.inputs[1].At(1).bits, 3);
 }
 

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "findings/case_file.h"
+#include "cases/case_file.h"
 
 namespace misfold {
 

@@ -19,7 +19,7 @@ absl::StatusOr<Translation> Translate(Target& target, const Path& path,
   for (Stage& stage : answer.stages) {
     if (stage.graph) graphs.push_back(*std::move(stage.graph));
   }
-  MISFOLD_REQUIRE(!graphs.empty(), path.string(), ": ", answer.skipped,
+  MISFOLD_REQUIRE(!graphs.empty(), path.string(), ": ", answer.skipped.text(),
                   answer.failure.message);
   Translation translation = {.translated = std::move(graphs[0])};
   if (graphs.size() < 2) return translation;
@@ -30,8 +30,8 @@ absl::StatusOr<Translation> Translate(Target& target, const Path& path,
   return translation;
 }
 
-void JudgeTranslation(const Translation& translation, Trial& trial) {
-  Verdict& verdict = trial.outcome.verdict;
+void JudgeTranslation(const Translation& translation, SizedCase& sized) {
+  Verdict& verdict = sized.outcome.verdict;
   if (!translation.given) {
     if (verdict.kind == Kind::kNone && verdict.skipped.empty())
       verdict.message =
@@ -40,11 +40,11 @@ void JudgeTranslation(const Translation& translation, Trial& trial) {
     return;
   }
   Answer answer = {.stages = {{{"import"}, translation.translated}}};
-  Verdict imported = JudgeThoroughly(*translation.given, answer, trial.inputs);
+  Verdict imported = Judge(*translation.given, answer, sized.inputs);
   if (!Fails(imported.kind, /*strict=*/false)) return;
-  trial.graph = *translation.given;
-  NameNodes(trial.graph);
-  trial.outcome = {std::move(answer), std::move(imported)};
+  sized.graph = *translation.given;
+  NameNodes(sized.graph);
+  sized.outcome = {std::move(answer), std::move(imported)};
 }
 
 }  // namespace misfold

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "api/trial.h"
+#include "api/sized_case.h"
 
 namespace misfold {
 
@@ -20,9 +20,9 @@ struct Translation {
 absl::StatusOr<Translation> Translate(Target& target, const Path& path,
                                       const std::string& text);
 
-// `trial` is of the translated graph. If the translation is wrong, this makes
-// it a trial of the given graph, which fails at the stage `import`.
-void JudgeTranslation(const Translation& translation, Trial& trial);
+// `sized case` is of the translated graph. If the translation is wrong, this
+// makes it a sized case of the given graph, which fails at the stage `import`.
+void JudgeTranslation(const Translation& translation, SizedCase& sized);
 
 }  // namespace misfold
 

@@ -6,15 +6,15 @@
 
 #include "absl/time/clock.h"
 #include "campaign/job.h"
-#include "campaign/motifs.h"
-#include "campaign/replay.h"
 #include "campaign/time_limit.h"
-#include "campaign/unfinished.h"
+#include "search/motifs.h"
 #include "support/memory.h"
 #include "support/process.h"
 #include "targets/install.h"
 #include "targets/options.h"
 #include "targets/sampled_execution.h"
+#include "triage/replay.h"
+#include "triage/unfinished.h"
 
 namespace misfold {
 namespace {
@@ -24,7 +24,7 @@ class Campaign {
   Campaign(const CampaignConfig& config, CampaignObserver& observer)
       : config_(config),
         observer_(observer),
-        ledger_(config.out, [this](const Finding& finding) {
+        defects_(config.out, [this](const Finding& finding) {
           const std::lock_guard lock(observer_mutex_);
           observer_.OnFinding(finding);
         }) {}
@@ -80,7 +80,7 @@ class Campaign {
   // With the same seed, a later run in this folder goes on to new graphs.
   void Resume() {
     RemoveUnfinished(config_.out);
-    RemoveUnfinished(ledger_.findings_folder());
+    RemoveUnfinished(defects_.findings_folder());
     RemoveUnfinished(UnfinishedFolder(config_.out));
     if (!Exists(config_.out / "summary.json")) return;
     const absl::StatusOr<Summary> earlier = ReadSummary(config_.out);
@@ -180,13 +180,13 @@ class Campaign {
           Notice(absl::StrCat("baseline finding ", stored.finding.id,
                               " could not be judged: ", status.message()));
       }
-      ledger_.Load(std::move(baseline), Ledger::Origin::kBaseline);
+      defects_.Load(std::move(baseline), DefectIndex::Origin::kBaseline);
     }
-    MISFOLD_RETURN_IF_ERROR(MakeFolder(ledger_.findings_folder()));
+    MISFOLD_RETURN_IF_ERROR(MakeFolder(defects_.findings_folder()));
     MISFOLD_ASSIGN_OR_RETURN(std::vector<StoredFinding> earlier,
-                             ReadFindings(ledger_.findings_folder(), notice_));
-    ledger_.Load(std::move(earlier), Ledger::Origin::kEarlierRun);
-    if (const size_t count = ledger_.ToReport().size(); count > 0)
+                             ReadFindings(defects_.findings_folder(), notice_));
+    defects_.Load(std::move(earlier), DefectIndex::Origin::kEarlierRun);
+    if (const size_t count = defects_.ToReport().size(); count > 0)
       Notice(absl::StrCat(
           "findings of earlier runs in ", config_.out.string(),
           " that are not in the baseline fail this run too: ", count));
@@ -216,9 +216,9 @@ class Campaign {
       observer_.OnNotice(
           absl::StrCat("baseline finding ", finding.id, " is fixed"));
     } else if (replayed.standing == Standing::kNotJudged) {
-      observer_.OnNotice(
-          absl::StrCat("baseline finding ", finding.id,
-                       " could not be judged: ", replayed.verdict.skipped));
+      observer_.OnNotice(absl::StrCat(
+          "baseline finding ", finding.id,
+          " could not be judged: ", replayed.verdict.skipped.text()));
     }
     return absl::OkStatus();
   }
@@ -226,7 +226,7 @@ class Campaign {
   // How many graphs the next batch may have; 0 at the end.
   int Claim(int wanted) {
     const bool found_enough =
-        config_.max_findings && ledger_.CountNew() >= *config_.max_findings;
+        config_.max_findings && defects_.CountNew() >= *config_.max_findings;
     if (failed_ || found_enough || limit_.IsSearchOver()) return 0;
     const int64_t before = claimed_.fetch_add(wanted);
     return config_.runs ? static_cast<int>(std::clamp<int64_t>(
@@ -235,7 +235,7 @@ class Campaign {
   }
 
   absl::Status RunJob(int number, OpenedTarget opened) {
-    Job job(*opened.target, ledger_, corpus_,
+    Job job(*opened.target, defects_, corpus_,
             {.generator = config_.generator,
              .options = opened.options,
              .feedback = config_.feedback,
@@ -313,21 +313,21 @@ class Campaign {
     so_far.seconds = Seconds();
     so_far.cpu_seconds = CpuSeconds() - cpu_at_start_;
     if (saves) {
-      Fail(ledger_.Flush());
+      Fail(defects_.Flush());
       Fail(WriteSummary(config_.out, so_far));
       SaveCorpus();
     }
-    const int64_t new_findings = ledger_.CountNew();
+    const int64_t new_findings = defects_.CountNew();
     const std::lock_guard observer_lock(observer_mutex_);
     observer_.OnProgress(so_far, new_findings);
   }
 
   absl::StatusOr<CampaignResult> Conclude() {
-    status_.Update(ledger_.Flush());
+    status_.Update(defects_.Flush());
     SaveCorpus();
     CampaignResult result = {.summary = summary_};
-    for (Ledger::Entry& entry : ledger_.ToReport()) {
-      const bool is_known = entry.origin == Ledger::Origin::kBaseline;
+    for (DefectIndex::Entry& entry : defects_.ToReport()) {
+      const bool is_known = entry.origin == DefectIndex::Origin::kBaseline;
       (is_known ? result.summary.known
                 : result.summary.findings)[entry.finding.id] =
           entry.hits_this_run;
@@ -347,7 +347,7 @@ class Campaign {
   const double cpu_at_start_ = CpuSeconds();
   const Warn notice_ = [this](const std::string& message) { Notice(message); };
   TimeLimit limit_{[this] { return observer_.interrupted(); }};
-  Ledger ledger_;
+  DefectIndex defects_;
   Corpus corpus_;
   const Path corpus_folder_ =
       config_.corpus.empty() ? config_.out / "corpus" : config_.corpus;

@@ -7,10 +7,10 @@
 #include <optional>
 
 #include "absl/time/time.h"
-#include "campaign/ledger.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
 #include "targets/registry.h"
+#include "triage/defect_index.h"
 
 namespace misfold {
 

@@ -1,11 +1,11 @@
 #include "campaign/campaign.h"
 
 #include "absl/strings/str_replace.h"
-#include "campaign/investigator.h"
 #include "embed/pass.h"
 #include "findings/store.h"
 #include "targets/sample/faults.h"
 #include "testing/testing.h"
+#include "triage/investigator.h"
 
 namespace misfold {
 namespace {
@@ -22,14 +22,14 @@ CampaignResult FuzzSample(const std::string& faults, CampaignConfig config) {
 
 TEST(Investigator, ACampaignTakesNoEstimateForAFinding) {
   const std::unique_ptr<Target> target = Open("sample");
-  Ledger ledger("", [](const Finding& /*finding*/) {});
-  const Specimen estimated = {
+  DefectIndex defects("", [](const Finding& /*finding*/) {});
+  const CheckedCase estimated = {
       .outcome = {.verdict = {.kind = Kind::kWrongValue,
                               .wrong = {{0, 0}},
                               .basis = Basis::kEstimate}}};
-  EXPECT_TRUE(Investigator(*target, ledger, {}).Failing(estimated));
+  EXPECT_TRUE(Investigator(*target, defects, {}).Failing(estimated));
   EXPECT_FALSE(
-      Investigator(*target, ledger, {.needs_proof = true}).Failing(estimated));
+      Investigator(*target, defects, {.needs_proof = true}).Failing(estimated));
 }
 
 TEST(Investigator, AWrongShapeHidesNoWrongValueOfTheSameOp) {
@@ -44,33 +44,34 @@ TEST(Investigator, AWrongShapeHidesNoWrongValueOfTheSameOp) {
   });
   const Scratch scratch;
   std::vector<Kind> kinds;
-  Ledger ledger(scratch / "out", [&](const Finding& finding) {
+  DefectIndex defects(scratch / "out", [&](const Finding& finding) {
     kinds.push_back(finding.verdict.kind);
   });
-  Investigator investigator(*target, ledger, {});
+  Investigator investigator(*target, defects, {});
   for (const char* lines : {"x = s32[] parameter(0) y = s32[] negate(x)",
                             "x = s32[3] parameter(0) y = s32[3] negate(x)"})
     ASSERT_EQ(
-        investigator.Investigate(Examine(*target, Parse(lines), {}).value()),
+        investigator.Investigate(CheckCase(*target, Parse(lines), {}).value()),
         absl::OkStatus());
   EXPECT_THAT(kinds,
               testing::ElementsAre(Kind::kWrongShape, Kind::kWrongValue));
 }
 
-TEST(Ledger, AsksForAWorseCaseOnlyOfItsOwnFindings) {
+TEST(DefectIndex, AsksForAWorseCaseOnlyOfItsOwnFindings) {
   const Scratch scratch;
-  Ledger ledger(scratch / "out", [](const Finding& /*finding*/) {});
+  DefectIndex defects(scratch / "out", [](const Finding& /*finding*/) {});
   const auto finding = [](const std::string& id) {
     Finding made = {.graph = Parse("x = s32[] parameter(0)"),
                     .verdict = {.kind = Kind::kInvalidOutput}};
     made.id = id;
     return made;
   };
-  ledger.Load({{.finding = finding("accepted")}}, Ledger::Origin::kBaseline);
-  ASSERT_EQ(ledger.Add(finding("new")), absl::OkStatus());
-  EXPECT_TRUE(ledger.HasMilderCase("new", Kind::kWrongValue));
-  EXPECT_FALSE(ledger.HasMilderCase("new", Kind::kInvalidOutput));
-  EXPECT_FALSE(ledger.HasMilderCase("accepted", Kind::kWrongValue));
+  defects.Load({{.finding = finding("accepted")}},
+               DefectIndex::Origin::kBaseline);
+  ASSERT_EQ(defects.Add(finding("new")), absl::OkStatus());
+  EXPECT_TRUE(defects.HasMilderCase("new", Kind::kWrongValue));
+  EXPECT_FALSE(defects.HasMilderCase("new", Kind::kInvalidOutput));
+  EXPECT_FALSE(defects.HasMilderCase("accepted", Kind::kWrongValue));
 }
 
 class PlantedFault : public testing::TestWithParam<sample::Fault> {};

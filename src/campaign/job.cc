@@ -1,15 +1,15 @@
 #include "campaign/job.h"
 
 #include "absl/strings/str_join.h"
-#include "campaign/unfinished.h"
-#include "gen/inputs.h"
 #include "gen/mutator.h"
+#include "inputs/inputs.h"
 #include "ir/traits.h"
 #include "ir/types.h"
 #include "ops/open_sizes.h"
 #include "support/memory.h"
 #include "targets/options.h"
 #include "targets/sampled_execution.h"
+#include "triage/unfinished.h"
 
 namespace misfold {
 namespace {
@@ -25,13 +25,12 @@ constexpr int kDiscountOfFindings = 2;
 // so it gets only some of the graphs that have them.
 constexpr int kSymbolicPercent = 30;
 
-// Counts the graph as checked if `skipped` is empty. Summaries count only the
-// start of a reason, since its details differ from graph to graph.
-void CountGraph(const std::string& skipped, Summary& counts) {
-  const std::string reason = skipped.substr(0, skipped.find(": "));
+// Counts the graph as checked if `skipped` is empty.
+void CountGraph(const Skip& skipped, Summary& counts) {
+  const std::string summary = skipped.summary();
   ++counts.graphs;
-  ++(reason.empty() ? counts.checked : counts.skipped[reason]);
-  if (reason != skipped) counts.skip_examples[reason] = skipped;
+  ++(skipped.empty() ? counts.checked : counts.skipped[summary]);
+  if (summary != skipped.text()) counts.skip_examples[summary] = skipped.text();
 }
 
 void CountChanges(const Graph& graph, const Answer& answer, Summary& counts) {
@@ -65,18 +64,18 @@ Investigator::Config WithProofs(Investigator::Config config) {
 
 }  // namespace
 
-Job::Job(Target& target, Ledger& ledger, Corpus& corpus, Config config)
+Job::Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config)
     : target_(target),
-      ledger_(ledger),
+      defects_(defects),
       corpus_(corpus),
       config_(std::move(config)),
       random_(config_.stream),
       generator_(ConfigFor(target.info(), config_.generator)),
-      survey_(generator_, random_),
+      op_chains_(generator_, random_),
       near_misses_(generator_, random_, config_.share),
-      repeats_(target.info().batch_size),
+      throttle_(target.info().costs),
       investigated_(target),
-      investigator_(investigated_, ledger, WithProofs(config_.investigator)) {
+      investigator_(investigated_, defects, WithProofs(config_.investigator)) {
   near_misses_.AddMotifs(config_.motifs);
   if (const OptionInfo* passes = FindOption(target.info(), kPassesOption);
       passes != nullptr && DialectOf(target.info()).search.tries_all_passes)
@@ -110,13 +109,13 @@ Seed Job::Fresh() {
   std::optional<Graph> graph = !config_.generator.uniform &&
                                        config_.generator.min_ops <= 3 &&
                                        random_.Percent(20)
-                                   ? survey_.Next(random_)
+                                   ? op_chains_.Next(random_)
                                    : std::nullopt;
   return {graph ? *std::move(graph) : generator_.Generate(random_),
           VaryOptions(target_.info(), {}, random_)};
 }
 
-NearMissSearch::Candidate Job::NextSeed() {
+Job::Candidate Job::NextSeed() {
   while (true) {
     if (made_++ % kGraphsPerWeighting == 0) generator_.ShuffleWeights(random_);
     std::optional<Seed> seed;
@@ -135,7 +134,7 @@ NearMissSearch::Candidate Job::NextSeed() {
     }
     if (!seed) seed = Fresh();
     all_work_ += seed->graph.size();
-    survey_.Record(seed->graph);
+    op_chains_.Record(seed->graph);
     // Faults are the user's to switch on, whatever a corpus file says.
     seed->options.erase(std::string(kFaultsOption));
     if (SamplesExecution(target_.info())) {
@@ -143,7 +142,7 @@ NearMissSearch::Candidate Job::NextSeed() {
           !random_.Percent(kSymbolicPercent))
         continue;
       seed->options.erase(target_.info().executes_with);
-      if (random_.Below(kGraphsPerExecution) == 0)
+      if (random_.Below(target_.info().costs.execution) == 0)
         AskForExecution(target_.info(), seed->options);
     }
     for (const auto& [name, value] : config_.options)
@@ -155,19 +154,16 @@ NearMissSearch::Candidate Job::NextSeed() {
       continue;
     Seed ready = {*std::move(graph),
                   WithoutDefaults(target_.info(), std::move(seed->options))};
-    if (repeats_.Avoids(ready.graph, random_)) continue;
-    // A near miss contains the pattern of every known defect of its rewrite, so
-    // avoiding those patterns would drop them all.
-    if (origin != NearMissSearch::kElsewhere ||
-        !avoidance_.Avoids(ready.graph, ready.options, random_))
-      return {std::move(ready), origin};
+    Throttle::Risks risks = throttle_.RisksOf(ready.graph, ready.options);
+    if (!throttle_.HoldsBack(risks, origin != NearMissSearch::kElsewhere,
+                             random_))
+      return {{std::move(ready), origin}, std::move(risks)};
   }
 }
 
 absl::StatusOr<Summary> Job::RunBatch(int count) {
-  avoidance_.SetKnownDefects(ledger_.sketches());
-  repeats_.SetKnownDefects(ledger_.sketches());
-  std::vector<NearMissSearch::Candidate> seeds;
+  throttle_.SetKnownDefects(defects_.signatures());
+  std::vector<Candidate> seeds;
   std::vector<Request> requests;
   seeds.reserve(count);
   requests.reserve(count);
@@ -185,22 +181,22 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   for (int i = 0; i < count; ++i) {
     if (const absl::Status made = WithinMemory("making a graph", add_request);
         !made.ok())
-      CountGraph(std::string(made.message()), counts);
+      CountGraph(Skip(made.message()), counts);
   }
   const absl::StatusOr<std::vector<Answer>> answers =
       WithinMemory("running the target", [&] { return target_.Run(requests); });
   if (absl::IsCancelled(answers.status())) return counts;
   for (size_t i = 0; i < requests.size(); ++i) {
-    if (answers.ok() && (*answers)[i].skipped == kNotRun) continue;
-    const absl::StatusOr<std::string> skipped =
+    if (answers.ok() && (*answers)[i].skipped.reason() == SkipReason::kNotRun)
+      continue;
+    const absl::StatusOr<Skip> skipped =
         !answers.ok() ? answers.status() : WithinMemory("judging a graph", [&] {
-          return Evaluate(requests[i], (*answers)[i], seeds[i].origin, counts);
+          return Evaluate(requests[i], (*answers)[i], seeds[i], counts);
         });
     if (!skipped.ok() && !absl::IsResourceExhausted(skipped.status()))
       return skipped.status();
-    CountGraph(
-        skipped.ok() ? *skipped : std::string(skipped.status().message()),
-        counts);
+    CountGraph(skipped.ok() ? *skipped : Skip(skipped.status().message()),
+               counts);
   }
   return counts;
 }
@@ -223,31 +219,30 @@ void Job::LearnFrom(const Request& request, const Graph& rewritten,
     corpus_.Offer(*request.graph, request.options, *feature);
 }
 
-absl::StatusOr<std::string> Job::Evaluate(const Request& request,
-                                          const Answer& answer, int origin,
-                                          Summary& counts) {
+absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
+                                   const Candidate& candidate,
+                                   Summary& counts) {
   const Graph& graph = *request.graph;
   for (const std::string& rule : answer.fired) ++counts.fired[rule];
   if (!has_seen_rewrite_)
     has_seen_rewrite_ = counts.rewrote = Effect(graph, answer, "").exists();
   CountChanges(graph, answer, counts);
-  avoidance_.Learn(graph, request.options, answer);
 
   Verdict verdict = {.skipped = answer.skipped};
   if (!ChangedNothing(answer) || answer.failure.kind != Kind::kNone) {
-    verdict = JudgeByEnclosures(
-        graph, answer,
-        request.inputs.empty()
-            ? MakeInputSets(graph, kInputSetsPerGraph, random_)
-            : request.inputs);
+    verdict = Judge(graph, answer,
+                    request.inputs.empty()
+                        ? MakeInputSets(graph, kInputSetsPerGraph, random_)
+                        : request.inputs,
+                    Effort::kProof);
   }
-  repeats_.Learn(graph, Fails(verdict.kind, config_.investigator.strict));
+  throttle_.Learn(candidate.risks, answer,
+                  Fails(verdict.kind, config_.investigator.strict));
   if (config_.motif_percent > 0)
     near_misses_.Learn(
-        origin, graph, request.options, answer,
+        candidate.origin, graph, request.options, answer,
         !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty());
   if (Fails(verdict.kind, config_.investigator.strict)) {
-    avoidance_.LearnFailure(graph, request.options);
     MISFOLD_ASSIGN_OR_RETURN(verdict.skipped,
                              FollowUp(request, answer, verdict, counts));
   } else if (verdict.kind != Kind::kNone) {
@@ -258,51 +253,49 @@ absl::StatusOr<std::string> Job::Evaluate(const Request& request,
   }
   // Such a target is slow, and a few of its rewrites can take all the time.
   if (SamplesExecution(target_.info()))
-    near_misses_.Charge(origin,
+    near_misses_.Charge(candidate.origin,
                         WorkOf(request, answer) +
                             investigated_.TakeWork() / kDiscountOfFindings);
   for (const std::string& name : verdict.allowances) ++counts.allowances[name];
   return std::move(verdict.skipped);
 }
 
-absl::StatusOr<std::string> Job::FollowUp(const Request& request,
-                                          const Answer& answer,
-                                          const Verdict& verdict,
-                                          Summary& counts) {
+absl::StatusOr<Skip> Job::FollowUp(const Request& request, const Answer& answer,
+                                   const Verdict& verdict, Summary& counts) {
   // Run it again by itself with a trace, to confirm the failure and find the
   // pass.
-  absl::StatusOr<Specimen> specimen =
-      Examine(target_, *request.graph, request.options, {verdict.inputs},
-              SamplesExecution(target_.info()) ? verdict.place.stage : "");
-  if (absl::IsCancelled(specimen.status())) {
+  absl::StatusOr<CheckedCase> checked =
+      CheckCase(target_, *request.graph, request.options, {verdict.inputs},
+                SamplesExecution(target_.info()) ? verdict.place.stage : "");
+  if (absl::IsCancelled(checked.status())) {
     MISFOLD_RETURN_IF_ERROR(
         SetAside({*request.graph, request.options, {answer, verdict}}, counts));
-    return "";
+    return Skip();
   }
-  MISFOLD_RETURN_IF_ERROR(specimen.status());
-  if (!investigator_.Failing(*specimen)) {
-    const std::string& skipped = specimen->outcome.verdict.skipped;
+  MISFOLD_RETURN_IF_ERROR(checked.status());
+  if (!investigator_.Failing(*checked)) {
+    const Skip& skipped = checked->outcome.verdict.skipped;
     return !skipped.empty()
                ? skipped
-               : absl::StrCat(
+               : Skip(absl::StrCat(
                      KindName(verdict.kind),
-                     " did not repeat when run alone: ", verdict.message);
+                     " did not repeat when run alone: ", verdict.message));
   }
   absl::Status status = WithinMemory(
-      "reducing a graph", [&] { return investigator_.Investigate(*specimen); });
+      "reducing a graph", [&] { return investigator_.Investigate(*checked); });
   if (absl::IsCancelled(status)) {
     status = SetAside(investigator_.unfinished(), counts);
   } else if (absl::IsResourceExhausted(status)) {
-    status = SetAside(*specimen, counts);
+    status = SetAside(*checked, counts);
   }
   MISFOLD_RETURN_IF_ERROR(status);
-  return "";
+  return Skip();
 }
 
-absl::Status Job::SetAside(const Specimen& specimen, Summary& counts) {
+absl::Status Job::SetAside(const CheckedCase& checked, Summary& counts) {
   ++counts.unfinished;
   if (config_.out.empty()) return absl::OkStatus();
-  return KeepUnfinished(config_.out, target_.info(), specimen).status();
+  return KeepUnfinished(config_.out, target_.info(), checked).status();
 }
 
 }  // namespace misfold

@@ -8,15 +8,14 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "campaign/avoidance.h"
-#include "campaign/corpus.h"
-#include "campaign/investigator.h"
-#include "campaign/metered_target.h"
-#include "campaign/near_miss_search.h"
-#include "campaign/repeats.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
-#include "gen/survey.h"
+#include "search/corpus.h"
+#include "search/near_miss_search.h"
+#include "search/op_chains.h"
+#include "search/throttle.h"
+#include "targets/metered_target.h"
+#include "triage/investigator.h"
 
 namespace misfold {
 
@@ -41,7 +40,7 @@ class Job {
     Share share;
   };
 
-  Job(Target& target, Ledger& ledger, Corpus& corpus, Config config);
+  Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config);
 
   // Makes, runs and judges this many graphs, and gives their counts. If the
   // campaign is stopped, graphs that did not run are not counted.
@@ -51,38 +50,39 @@ class Job {
   absl::StatusOr<Summary> FinishEarlierCases(const Warn& warn);
 
   std::vector<std::string> UntriedPairs() const {
-    return survey_.UntriedPairs();
+    return op_chains_.UntriedPairs();
   }
 
  private:
-  NearMissSearch::Candidate NextSeed();
+  struct Candidate : NearMissSearch::Candidate {
+    Throttle::Risks risks;
+  };
+
+  Candidate NextSeed();
   std::optional<Seed> Mutant();
   Seed Fresh();
-  // These two return the reason why the graph was skipped, or an empty string.
-  absl::StatusOr<std::string> Evaluate(const Request& request,
-                                       const Answer& answer, int origin,
-                                       Summary& counts);
-  absl::StatusOr<std::string> FollowUp(const Request& request,
-                                       const Answer& answer,
-                                       const Verdict& verdict, Summary& counts);
-  absl::Status SetAside(const Specimen& specimen, Summary& counts);
+  // These two return why the graph was skipped, if it was.
+  absl::StatusOr<Skip> Evaluate(const Request& request, const Answer& answer,
+                                const Candidate& candidate, Summary& counts);
+  absl::StatusOr<Skip> FollowUp(const Request& request, const Answer& answer,
+                                const Verdict& verdict, Summary& counts);
+  absl::Status SetAside(const CheckedCase& checked, Summary& counts);
   void LearnFrom(const Request& request, const Graph& rewritten,
                  Summary& counts);
 
   Target& target_;
-  Ledger& ledger_;
+  DefectIndex& defects_;
   Corpus& corpus_;
   Config config_;
   Random random_;
   Generator generator_;
-  Survey survey_;
+  OpChains op_chains_;
   NearMissSearch near_misses_;
   // Counted in nodes, since a motif costs more than a random graph.
   int64_t motif_work_ = 0;
   int64_t all_work_ = 0;
   bool has_seen_rewrite_ = false;
-  Avoidance avoidance_;
-  Repeats repeats_;
+  Throttle throttle_;
   MeteredTarget investigated_;
   Investigator investigator_;
   int64_t made_ = 0;

@@ -5,11 +5,11 @@
 #include <set>
 
 #include "campaign/shards.h"
-#include "campaign/unfinished.h"
 #include "findings/rank.h"
 #include "reduce/cost.h"
 #include "support/status.h"
 #include "targets/options.h"
+#include "triage/unfinished.h"
 
 namespace misfold {
 namespace {

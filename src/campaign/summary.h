@@ -50,7 +50,7 @@ struct Summary {
   int64_t shard = 0;
   int64_t shard_count = 1;
   // How many failing cases were not yet reduced when the run stopped
-  // (campaign/unfinished.h).
+  // (triage/unfinished.h).
   int64_t unfinished = 0;
   // The rules that the target knows, and the graphs on which each fired.
   std::set<std::string> rules;

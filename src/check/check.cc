@@ -1,21 +1,23 @@
 #include "check/check.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "dialects/list.h"
 #include "dialects/properties.h"
 #include "ir/builder.h"
-#include "ir/pinned_size.h"
 #include "ops/defaults.h"
-#include "oracle/estimate.h"
-#include "retired/pass_names.h"
 #include "targets/options.h"
-#include "targets/worker_target.h"
 
 namespace misfold {
 namespace {
+
+std::optional<CanonicalPass> AliasOf(const TargetInfo& target,
+                                     const std::string& pass) {
+  const size_t rule = pass.rfind('/') + 1;
+  const auto found = target.aliases.find(pass.substr(rule));
+  if (found == target.aliases.end()) return std::nullopt;
+  return CanonicalPass{pass.substr(0, rule) + found->second.name,
+                       found->second.spans_stages};
+}
 
 absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
                                  const Options& options,
@@ -29,7 +31,8 @@ absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
   if (NeedsInputs(target.info(), options)) request.inputs = inputs;
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
                            target.Run({&request, 1}));
-  Verdict verdict = JudgeWithoutPlace(graph, answers[0], inputs);
+  Verdict verdict = Judge(graph, answers[0], inputs,
+                          trace ? Effort::kPlace : Effort::kEstimate);
   return Outcome{std::move(answers[0]), std::move(verdict)};
 }
 
@@ -71,15 +74,16 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
   // switched off, and remains if only those from `shown_from` on are.
   int64_t hidden_from = -1;
   int64_t shown_from = std::ssize(passes);
-  const int64_t suspected =
-      absl::c_find_if(passes,
-                      [&](const std::string& pass) {
-                        return ReleasedPassName(pass) == suspect;
-                      }) -
-      passes.begin();
+  std::vector<int64_t> guesses;
+  for (int64_t i = 0; i < std::ssize(passes); ++i) {
+    const std::optional<CanonicalPass> alias =
+        AliasOf(target.info(), passes[i]);
+    if ((alias ? alias->name : passes[i]) == suspect)
+      guesses.insert(guesses.end(), {i + 1, i});
+  }
   while (shown_from - hidden_from > 1) {
     int64_t first = (hidden_from + shown_from) / 2;
-    for (const int64_t guess : {suspected + 1, suspected}) {
+    for (const int64_t guess : guesses) {
       if (guess > hidden_from && guess < shown_from) first = guess;
     }
     std::vector<std::string> off = already_off;
@@ -118,24 +122,15 @@ absl::StatusOr<Outcome> TraceAndBlame(Target& target, const Graph& graph,
   MISFOLD_ASSIGN_OR_RETURN(
       Outcome outcome, RunAlone(target, graph, options, inputs, last_stage));
   Verdict& verdict = outcome.verdict;
-  NamePlace(graph, outcome.answer, verdict);
   if (Fails(verdict.kind, /*strict=*/false) && verdict.place.pass.empty() &&
       !IsSlowToRepeat(verdict)) {
     MISFOLD_ASSIGN_OR_RETURN(
         verdict.place.pass,
         BlameBySwitchingOff(target, graph, options, outcome, suspect));
   }
+  if (!verdict.place.canonical)
+    verdict.place.canonical = AliasOf(target.info(), verdict.place.pass);
   return outcome;
-}
-
-// PASS/NAME_pattern_7 is one of many spellings that share a matcher, and with
-// it their defects.
-absl::string_view WithoutSpelling(absl::string_view pass) {
-  const absl::string_view stem =
-      pass.substr(0, pass.find_last_not_of("0123456789") + 1);
-  return absl::StrContains(stem, '/') && absl::EndsWith(stem, "_pattern_")
-             ? stem
-             : pass;
 }
 
 bool HasOnlyOpsOf(const Dialect& dialect, const Graph& graph) {
@@ -150,11 +145,6 @@ bool HasOnlyOpsOf(const Dialect& dialect, const Graph& graph) {
 
 }  // namespace
 
-bool IsDefinedOn(const Graph& graph, const Tensors& inputs) {
-  return IsModelSized(graph) ||
-         Judge(graph, Answer(), {&inputs, 1}).skipped.empty();
-}
-
 bool NeedsInputs(const TargetInfo& target, const Options& options) {
   return target.executes && (target.executes_with.empty() ||
                              options.contains(target.executes_with));
@@ -166,7 +156,7 @@ GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
   config.favoured_types = dialect.search.usual_types != 0
                               ? dialect.search.usual_types
                               : target.favoured_types;
-  SetDialect(dialect, config);
+  config.dialect = &dialect;
   if (config.types == kArrayTypes)
     config.types = target.types != 0 ? target.types : dialect.search.types;
   return config;
@@ -222,64 +212,6 @@ absl::StatusOr<Outcome> CheckFor(const Symptom& expected, Target& target,
   }
   return TraceAndBlame(target, graph, options, inputs, expected.stage,
                        expected.pass);
-}
-
-Symptom Symptom::Of(const Verdict& verdict) {
-  if (verdict.kind == Kind::kInvalidOutput &&
-      absl::StrContains(verdict.message, kPinnedSize))
-    return {verdict.kind, verdict.place.stage, verdict.place.pass,
-            std::string(kPinnedSize)};
-  // A Python worker adds the cause of a wrapped error. Stored ids lack it.
-  const absl::string_view message =
-      absl::string_view(verdict.message)
-          .substr(0, verdict.message.find("\nCaused by "));
-  // What a verifier says of a malformed graph depends on the graph.
-  const bool is_incidental =
-      verdict.kind > Kind::kInvalidOutput ||
-      (verdict.kind == Kind::kInvalidOutput && !HasSourceLine(message));
-  const absl::string_view pass =
-      absl::StrContains(verdict.message, kLastPassNote)
-          ? ""
-          : WithoutSpelling(ReleasedPassName(verdict.place.pass));
-  return {verdict.kind, verdict.place.stage, std::string(pass),
-          is_incidental ? "" : Gist(message)};
-}
-
-bool IsSlowToRepeat(const Verdict& verdict) {
-  return verdict.kind == Kind::kHang &&
-         (absl::StartsWith(verdict.message, kOutOfTime) ||
-          absl::StartsWith(verdict.message, kOutOfMemory));
-}
-
-bool HasSourceLine(absl::string_view text) {
-  return absl::StrContains(text, ".cc:") || absl::StrContains(text, ".h:");
-}
-
-bool NamesCrashCause(absl::string_view message) {
-  return absl::StartsWith(message, "died of ");
-}
-
-std::string Gist(absl::string_view message) {
-  if (NamesCrashCause(message))
-    return std::string(message.substr(0, message.find(": ")));
-  constexpr size_t kWords = 14;
-  std::vector<absl::string_view> words;
-  for (absl::string_view word :
-       absl::StrSplit(message.substr(0, message.find('\n')),
-                      absl::ByAnyChar(" (),"), absl::SkipEmpty())) {
-    // What follows a shape, an instruction or a shape rule's complaint is about
-    // one graph.
-    if (words.size() == kWords || word == "INVALID_ARGUMENT:" ||
-        absl::StrContains("%\"'", word[0]) ||
-        (absl::StrContains(word, '[') && absl::StrContains("sufbp", word[0])))
-      break;
-    if (HasSourceLine(word)) {
-      words.push_back(word.substr(word.rfind('/') + 1));
-    } else if (absl::c_none_of(word, absl::ascii_isdigit)) {
-      words.push_back(word);
-    }
-  }
-  return absl::StrJoin(words, " ");
 }
 
 }  // namespace misfold

@@ -3,8 +3,9 @@
 #ifndef MISFOLD_CHECK_CHECK_H_
 #define MISFOLD_CHECK_CHECK_H_
 
-#include "check/thorough.h"
+#include "check/symptom.h"
 #include "gen/generator.h"
+#include "oracle/oracle.h"
 #include "support/random.h"
 #include "targets/target.h"
 
@@ -17,10 +18,6 @@ struct Outcome {
 
 // Whether a request under these options has to carry its inputs.
 bool NeedsInputs(const TargetInfo& target, const Options& options);
-
-// False if the graph is an error on these inputs, or all of its result is
-// unspecified. A model is taken to be defined, since evaluating it takes long.
-bool IsDefinedOn(const Graph& graph, const Tensors& inputs);
 
 // `config` with the format, ops and types that suit the target.
 GeneratorConfig ConfigFor(const TargetInfo& target,
@@ -37,37 +34,12 @@ absl::StatusOr<Outcome> Check(Target& target, const Graph& graph,
                               const std::vector<Tensors>& inputs,
                               const std::string& last_stage = "");
 
-// Whether reproducing this verdict is slow, because the target runs until its
-// time or memory limit.
-bool IsSlowToRepeat(const Verdict& verdict);
-
-// How a case fails. Reduction accepts a smaller case only if its symptom is the
-// same. `gist` is the Gist of the error message.
-struct Symptom {
-  static Symptom Of(const Verdict& verdict);
-  bool operator==(const Symptom&) const = default;
-
-  Kind kind = Kind::kNone;
-  std::string stage;
-  std::string pass;
-  std::string gist;
-};
-
 // Check, for a caller that cares only whether the graph fails as `expected`,
 // as the reducer does. It needs fewer runs, but if the graph does not fail, the
 // answer may lack the graphs of earlier stages.
 absl::StatusOr<Outcome> CheckFor(const Symptom& expected, Target& target,
                                  const Graph& graph, const Options& options,
                                  const std::vector<Tensors>& inputs);
-
-bool HasSourceLine(absl::string_view text);
-// Whether a worker says that only the cause of its death counts, and not the
-// place. After damage to memory, one bug crashes in many (docs/triage.md).
-bool NamesCrashCause(absl::string_view message);
-
-// The start of a message, without the names, shapes and numbers of one graph.
-// Source lines are kept.
-std::string Gist(absl::string_view message);
 
 }  // namespace misfold
 

@@ -2,8 +2,8 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "cases/tensor_json.h"
 #include "cli/common.h"
-#include "findings/tensor_json.h"
 #include "report/check_report.h"
 #include "report/text.h"
 #include "value/text.h"

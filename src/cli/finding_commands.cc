@@ -2,12 +2,12 @@
 
 #include "absl/strings/match.h"
 #include "campaign/merge.h"
-#include "campaign/replay.h"
 #include "cli/common.h"
 #include "findings/rank.h"
 #include "report/html.h"
 #include "report/text.h"
 #include "support/memory.h"
+#include "triage/replay.h"
 
 namespace misfold {
 namespace {
@@ -34,9 +34,7 @@ class TargetPool {
 std::string StandingText(const Replayed& replayed, const Finding& finding) {
   const Verdict& verdict = replayed.verdict;
   if (replayed.standing == Standing::kNotJudged)
-    return absl::StrCat("not judged (",
-                        verdict.skipped.substr(0, verdict.skipped.find(": ")),
-                        ")");
+    return absl::StrCat("not judged (", verdict.skipped.summary(), ")");
   if (replayed.standing == Standing::kFixed)
     return finding.verdict.kind == Kind::kNone ? "none" : "fixed";
   return verdict.kind == finding.verdict.kind
@@ -52,7 +50,7 @@ absl::StatusOr<Replayed> ReplayWithinMemory(const OpenedTarget& opened,
   });
   if (!absl::IsResourceExhausted(replayed.status())) return replayed;
   return Replayed{Standing::kNotJudged,
-                  {.skipped = std::string(replayed.status().message())}};
+                  {.skipped = Skip(replayed.status().message())}};
 }
 
 absl::StatusOr<JsonValue> ReplayValue(const OpenedTarget& opened,
@@ -72,10 +70,10 @@ absl::StatusOr<JsonValue> ReplayValue(const OpenedTarget& opened,
                            GraphFor(target.info(), finding.graph));
   Conditions conditions;
   MISFOLD_RETURN_IF_ERROR(
-      FindExposure(target, graph, options, verdict, conditions));
+      FindRequiredSetup(target, graph, options, verdict, conditions));
   json.Set("stage", verdict.place.stage)
       .Set("pass", verdict.place.pass)
-      .Set("shows", ExposureName(ExposureOf(conditions, options)))
+      .Set("shows", RequiredSetupName(RequiredSetupOf(conditions, options)))
       .Set("degenerate", !DegeneracyOf(graph, verdict.inputs).empty());
   if (!conditions.presets.empty()) json.Set("presets", conditions.presets);
   return json;
@@ -128,9 +126,9 @@ absl::StatusOr<Exit> ReplayCommand(const Flags& flags, Console& console) {
           ReplayWithinMemory(*opened, finding, flags.strict));
       row.push_back(StandingText(replayed, finding));
       // The table has room only for the start of a reason.
-      if (absl::StrContains(replayed.verdict.skipped, ": "))
+      if (replayed.verdict.skipped.summary() != replayed.verdict.skipped.text())
         Warner(console)(
-            absl::StrCat(finding.id, ": ", replayed.verdict.skipped));
+            absl::StrCat(finding.id, ": ", replayed.verdict.skipped.text()));
       if (flags.json) {
         MISFOLD_ASSIGN_OR_RETURN(
             JsonValue json, ReplayValue(*opened, finding, replayed.verdict));
@@ -176,7 +174,7 @@ absl::StatusOr<Exit> TriageCommand(const Flags& flags, Console& console) {
   for (const auto& [path, finding] : findings) {
     rows.push_back({finding.id, std::string(KindName(finding.verdict.kind)),
                     finding.target, PlaceText(finding), OpChain(finding.graph),
-                    absl::StrCat(finding.hits), ExposureMark(finding),
+                    absl::StrCat(finding.hits), RequiredSetupMark(finding),
                     KnownMark(finding)});
   }
   console.out << (flags.show.empty() ? FittedTable(rows, console.width) + "\n"

@@ -2,9 +2,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "campaign/corpus_folder.h"
 #include "cli/common.h"
 #include "report/text.h"
+#include "search/corpus_folder.h"
 #include "targets/options.h"
 
 namespace misfold {

@@ -3,14 +3,15 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "campaign/replay.h"
-#include "check/thorough.h"
+#include "cases/case_file.h"
 #include "dialects/list.h"
-#include "findings/case_file.h"
-#include "gen/feedback.h"
 #include "gen/mutator.h"
+#include "inputs/own_inputs.h"
+#include "oracle/oracle.h"
 #include "report/text.h"
+#include "search/feedback.h"
 #include "targets/options.h"
+#include "triage/replay.h"
 
 namespace misfold {
 

@@ -15,7 +15,7 @@ class PassTarget final : public Target {
   PassTarget(Pass pass, const Dialect& dialect, bool takes_composite_ops)
       : pass_(std::move(pass)) {
     info_.takes_composite_ops = takes_composite_ops;
-    SetDialect(dialect, info_);
+    info_.dialect = &dialect;
   }
 
   const TargetInfo& info() const override { return info_; }
@@ -33,8 +33,8 @@ class PassTarget final : public Target {
     const Place place = {"optimize"};
     absl::StatusOr<Graph> result = pass_(graph);
     if (absl::IsUnimplemented(result.status()))
-      return {.skipped = absl::StrCat("the pass does not implement it: ",
-                                      result.status().message())};
+      return {.skipped = Skip(absl::StrCat("the pass does not implement it: ",
+                                           result.status().message()))};
     const absl::Status valid = result.ok() ? Verify(*result) : result.status();
     if (!valid.ok())
       return {.failure = {Kind::kInvalidOutput, place,

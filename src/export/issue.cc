@@ -75,7 +75,7 @@ std::string ConditionsSection(const Finding& finding) {
         "the dynamic sizes ",
         absl::StrJoin(finding.dims, " and ", absl::PairFormatter("="))));
   std::string text = absl::StrCat(
-      "\n## When it happens\n\n", Prose(PlainExposure(finding)),
+      "\n## When it happens\n\n", Prose(PlainRequiredSetup(finding)),
       IsPlanted(finding) ? " The fault was planted on purpose.\n" : "\n",
       Bullets("In the graph below, it depends on the following:", needs),
       Bullets("It does not matter that:", finding.conditions.does_not_need));

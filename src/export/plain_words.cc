@@ -63,12 +63,12 @@ std::string PlainTitle(const Finding& finding) {
                       OpsInWords(finding.graph));
 }
 
-std::string PlainExposure(const Finding& finding) {
-  const Exposure exposure = ExposureOf(finding);
-  if (exposure == Exposure::kDefault)
+std::string PlainRequiredSetup(const Finding& finding) {
+  const RequiredSetup required_setup = RequiredSetupOf(finding);
+  if (required_setup == RequiredSetup::kDefault)
     return "It happens with the default settings.";
   const std::string settings = OptionsText(finding.options);
-  if (exposure == Exposure::kOption)
+  if (required_setup == RequiredSetup::kOption)
     return absl::StrCat("It happens only with ", settings, ".");
   return absl::StrCat("It shows directly after the pass",
                       settings.empty() ? "" : ", with ", settings,

@@ -11,7 +11,7 @@ namespace misfold {
 std::string PlainTitle(const Finding& finding);
 
 // A sentence on the settings with which it shows.
-std::string PlainExposure(const Finding& finding);
+std::string PlainRequiredSetup(const Finding& finding);
 
 // An entry of Conditions::needs or does_not_need, as a clause such as "pad has
 // negative low padding".

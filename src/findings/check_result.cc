@@ -63,7 +63,7 @@ JsonValue CheckResultValue(const CheckResult& result) {
     JsonValue row = JsonValue::Object();
     row.Set("dims", dims)
         .Set("kind", skipped.empty() ? KindName(kind) : "skipped");
-    if (!skipped.empty()) row.Set("skipped", skipped);
+    if (!skipped.empty()) row.Set("skipped", skipped.text());
     sizes.Append(std::move(row));
   }
   if (!result.sizes.empty()) json.Set("sizes", std::move(sizes));

@@ -29,7 +29,7 @@ std::vector<Deviation> OutputErrors(const Verdict& verdict);
 struct SizeVerdict {
   DimensionSizes dims;
   Kind kind = Kind::kNone;
-  std::string skipped;
+  Skip skipped;
 };
 
 struct LayerError {

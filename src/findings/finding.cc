@@ -1,10 +1,10 @@
 #include "findings/finding.h"
 
 #include "absl/strings/str_join.h"
+#include "explain/influence.h"
+#include "explain/ordinary.h"
 #include "ir/op.h"
-#include "reduce/influence.h"
 #include "reduce/naming.h"
-#include "reduce/ordinary.h"
 #include "reduce/reducer.h"
 #include "reduce/weights.h"
 #include "targets/options.h"
@@ -119,50 +119,52 @@ Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
   return finding;
 }
 
-absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced) {
+absl::StatusOr<Essence> FindEssence(Target& target,
+                                    const CheckedCase& reduced) {
   // A pass that fails to report a change does so in its handler for one op, so
   // the other ops do not matter.
   if (const Pattern all = PatternOf(reduced.graph, {});
       reduced.outcome.verdict.kind == Kind::kContract && !all.empty()) {
-    return Identity{{{.op = all.back().op}}};
+    return Essence{{{.op = all.back().op}}};
   }
   const bool has_other_routes =
       !IsSlowToRepeat(reduced.outcome.verdict) &&
-      !IsToldByLastOp(reduced.symptom()) && !IsToldByPass(reduced.symptom()) &&
+      GrainOf(reduced.symptom()) == Grain::kPattern &&
       absl::c_any_of(target.info().options, [](const OptionInfo& option) {
         return !option.alternatives.empty();
       });
   MISFOLD_ASSIGN_OR_RETURN(
-      const Specimen essence,
+      const CheckedCase barest,
       has_other_routes ? Reduce(target, reduced, Depth::kEssence) : reduced);
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
-                           FindNeededConstants(target, essence));
-  Identity identity = {PatternOf(essence.graph, constants)};
-  if (const Graph* after = GraphAfterFault(essence.outcome);
-      after != nullptr && !identity.pattern.empty()) {
-    PatternOp& last = identity.pattern.back();
+                           FindNeededConstants(target, barest));
+  Essence essence = {PatternOf(barest.graph, constants)};
+  if (const Graph* after = GraphAfterFault(barest.outcome);
+      after != nullptr && !essence.pattern.empty()) {
+    PatternOp& last = essence.pattern.back();
     last.vanishes = absl::c_none_of(after->nodes, [&](const Node& node) {
       return node.op->name == last.op;
     });
   }
-  if (!absl::c_is_permutation(identity.pattern, PatternOf(reduced.graph, {}),
+  if (!absl::c_is_permutation(essence.pattern, PatternOf(reduced.graph, {}),
                               [](const PatternOp& a, const PatternOp& b) {
                                 return a.op == b.op;
                               })) {
-    MISFOLD_ASSIGN_OR_RETURN(identity.direct_case,
-                             Reduce(target, essence, Depth::kFull));
+    MISFOLD_ASSIGN_OR_RETURN(essence.direct_case,
+                             Reduce(target, barest, Depth::kFull));
   }
-  return identity;
+  return essence;
 }
 
-absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
+absl::StatusOr<Finding> DescribeFinding(Target& target,
+                                        const CheckedCase& reduced,
                                         Pattern pattern) {
   // The pattern stays, so that the id does not depend on these searches.
-  MISFOLD_ASSIGN_OR_RETURN(Specimen small,
+  MISFOLD_ASSIGN_OR_RETURN(CheckedCase small,
                            FileEditorOf(reduced.graph) != nullptr
                                ? Reduce(target, reduced, Depth::kFile)
                                : reduced);
-  MISFOLD_ASSIGN_OR_RETURN(const Specimen shown,
+  MISFOLD_ASSIGN_OR_RETURN(const CheckedCase shown,
                            PreferOrdinary(target, std::move(small)));
   Finding finding =
       PlainFinding(target.info(), shown.graph, shown.options, shown.outcome);

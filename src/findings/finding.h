@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "findings/given_inputs.h"
-#include "findings/pattern.h"
-#include "reduce/conditions.h"
+#include "cases/given_inputs.h"
+#include "explain/conditions.h"
+#include "findings/identity.h"
 
 namespace misfold {
 
@@ -49,18 +49,19 @@ bool IsPlanted(const Finding& finding);
 Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
                      const Outcome& outcome);
 
-struct Identity {
+struct Essence {
   Pattern pattern;
-  // Set if the specimen does not contain the pattern itself, because the target
+  // Set if the case does not contain the pattern itself, because the target
   // first rewrites it into the pattern's ops. This case has those ops directly.
-  std::optional<Specimen> direct_case;
+  std::optional<CheckedCase> direct_case;
 };
 
-// Finds the pattern that identifies the defect of a fully reduced specimen.
-absl::StatusOr<Identity> FindIdentity(Target& target, const Specimen& reduced);
+// Finds the pattern that identifies the defect of a fully reduced case.
+absl::StatusOr<Essence> FindEssence(Target& target, const CheckedCase& reduced);
 
-// A whole report of a fully reduced specimen.
-absl::StatusOr<Finding> DescribeFinding(Target& target, const Specimen& reduced,
+// A whole report of a fully reduced case.
+absl::StatusOr<Finding> DescribeFinding(Target& target,
+                                        const CheckedCase& reduced,
                                         Pattern pattern);
 
 // "y[0,1]": the name of an output or input, and an element's index.

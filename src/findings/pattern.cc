@@ -1,20 +1,11 @@
 #include "findings/pattern.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
 #include "dialects/conversion_kind.h"
-#include "dialects/list.h"
-#include "ir/pinned_size.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
-#include "retired/ids.h"
-#include "targets/options.h"
 
 namespace misfold {
 namespace {
-
-constexpr absl::string_view kRepairTrait = "repaired by ";
 
 // The operation that gives an operand, looking through a tuple's element.
 NodeId Producer(const Graph& graph, NodeId operand) {
@@ -62,8 +53,7 @@ bool HasTraits(const Graph& graph, NodeId id,
       keys.push_back(ConstantTrait(node, i, /*is_zero=*/true));
   }
   return absl::c_all_of(wanted, [&](const std::string& key) {
-    return absl::c_linear_search(keys, key) ||
-           absl::StartsWith(key, kRepairTrait);
+    return absl::c_linear_search(keys, key);
   });
 }
 
@@ -102,79 +92,6 @@ class PatternSearch {
   int attempts_left_ = 100'000;
 };
 
-// The traits that go into the id. A case often needs some arbitrary trait just
-// to get past a simpler rewrite, so only the most specific ones are used. If
-// any amount is negative, only the negative ones count. If several ops merge
-// into other ops, or into a malformed graph, no other trait counts either.
-std::vector<std::string> TellingTraits(const Symptom& symptom,
-                                       const Pattern& pattern,
-                                       const PatternOp& entry) {
-  const auto is_negative = [](const std::string& trait) {
-    return absl::StartsWith(trait, "negative ");
-  };
-  const bool any_negative = absl::c_any_of(pattern, [&](const PatternOp& any) {
-    return absl::c_any_of(any.traits, is_negative);
-  });
-  std::vector<std::string> traits = entry.traits;
-  if (any_negative ||
-      (pattern.size() > 1 &&
-       (pattern.back().vanishes || symptom.kind == Kind::kInvalidOutput))) {
-    std::erase_if(traits, std::not_fn(is_negative));
-  }
-  return traits;
-}
-
-// The part of the pattern that goes into the id (docs/triage.md). In ONNX's
-// tools each pass is one rewrite, so there the pass and a source line identify
-// an error without any op.
-Pattern TellingOps(const Symptom& symptom, const Pattern& pattern) {
-  if (IsToldByPass(symptom))
-    return {{.op = std::string(KindName(symptom.kind))}};
-  // One fusion matches several graphs, and has the same defects on all of them.
-  if (const std::string repair = RepairOf(pattern); !repair.empty()) {
-    // An operand that is not checked has many repairs: another shape, value,
-    // source or position.
-    const bool is_of_operand = absl::StrContains(repair, "operand") ||
-                               absl::EndsWith(repair, "wiring");
-    // A fusion that overlooks one other user mostly overlooks those of all ops.
-    if (absl::EndsWith(repair, "users")) return {{.op = "users"}};
-    return {{.op = repair.substr(0, repair.find(':')),
-             .traits = {is_of_operand ? "operands" : repair}}};
-  }
-  if (!IsToldByLastOp(symptom) || pattern.empty()) return pattern;
-  const Op* last = Ops().Find(pattern.back().op);
-  const Dialect* dialect =
-      last != nullptr ? FindDialect(last->dialect) : nullptr;
-  const bool is_told_by_pass = dialect != nullptr &&
-                               dialect->search.pass_names_rule &&
-                               !symptom.pass.empty();
-  return {{.op = is_told_by_pass ? "error" : pattern.back().op}};
-}
-
-bool IsToldByRepair(const Symptom& symptom, const Pattern& pattern) {
-  return !symptom.pass.empty() && !RepairOf(pattern).empty() &&
-         symptom.kind >= Kind::kInvalidOutput;
-}
-
-// The passes on loops share one analysis of the counter, and crash in it.
-bool IsCrashOnLoop(const Symptom& symptom, const Pattern& pattern) {
-  return symptom.kind == Kind::kCrash && pattern.size() == 1 &&
-         pattern[0].op == "while";
-}
-
-std::string WithoutDigits(std::string text) {
-  std::erase_if(text, absl::ascii_isdigit);
-  return text;
-}
-
-// A fusion may be scheduled twice, as FusionL1 and FusionL2, with one code.
-absl::string_view WithoutLevel(absl::string_view pass) {
-  const size_t last = pass.find_last_not_of("0123456789");
-  return last + 1 < pass.size() && last != pass.npos && pass[last] == 'L'
-             ? pass.substr(0, last)
-             : pass;
-}
-
 }  // namespace
 
 Pattern PatternOf(const Graph& graph,
@@ -204,21 +121,13 @@ Pattern PatternOf(const Graph& graph,
   return pattern;
 }
 
-Pattern WithRepair(Pattern pattern, const std::string& key) {
-  if (!key.empty() && !pattern.empty()) {
-    pattern.back().traits.push_back(absl::StrCat(kRepairTrait, key));
-    absl::c_sort(pattern.back().traits);
-  }
+Pattern WithRepair(Pattern pattern, const std::optional<ChangeKey>& repair) {
+  if (repair && !pattern.empty()) pattern.back().repair = repair;
   return pattern;
 }
 
-std::string RepairOf(const Pattern& pattern) {
-  if (pattern.empty()) return "";
-  for (const std::string& trait : pattern.back().traits) {
-    if (absl::StartsWith(trait, kRepairTrait))
-      return trait.substr(kRepairTrait.size());
-  }
-  return "";
+std::optional<ChangeKey> RepairOf(const Pattern& pattern) {
+  return pattern.empty() ? std::nullopt : pattern.back().repair;
 }
 
 std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
@@ -226,63 +135,6 @@ std::optional<NodeIds> FindPattern(const Pattern& pattern, const Graph& graph) {
   if (pattern.empty() || !PatternSearch(pattern, graph).Extend(match))
     return std::nullopt;
   return match;
-}
-
-bool IsToldByPass(const Symptom& symptom) {
-  return (symptom.kind == Kind::kHang && !symptom.pass.empty()) ||
-         symptom.gist == kPinnedSize;
-}
-
-bool IsToldByLastOp(const Symptom& symptom) {
-  return symptom.kind == Kind::kContract || HasSourceLine(symptom.gist) ||
-         NamesCrashCause(symptom.gist);
-}
-
-std::string DefectId(const Symptom& symptom, const Pattern& whole_pattern,
-                     const Options& options) {
-  const Pattern pattern = TellingOps(symptom, whole_pattern);
-  // Sums, so that the order of operands and of outputs does not count.
-  std::vector<uint64_t> hashes;
-  const absl::string_view pass =
-      IsCrashOnLoop(symptom, pattern) ? "" : WithoutLevel(symptom.pass);
-  const bool is_of_fusion = WithoutLevel(symptom.pass) != symptom.pass ||
-                            (!pass.empty() && !RepairOf(whole_pattern).empty());
-  // A converter that folds constants runs the same kernel as execution does.
-  const std::string stage =
-      is_of_fusion || NamesCrashCause(symptom.gist) ? "" : symptom.stage;
-  // One missing check gives an error, a wrong shape or a wrong value, depending
-  // on the sizes.
-  const Kind kind =
-      IsToldByRepair(symptom, whole_pattern) ? Kind::kWrongValue : symptom.kind;
-  uint64_t total =
-      StableHash(absl::StrCat(KindName(kind), "\n", stage, "\n", pass, "\n",
-                              WithoutDigits(symptom.gist)));
-  for (const PatternOp& entry : pattern) {
-    uint64_t operands = 0;
-    for (int operand : entry.operands) operands += hashes[operand];
-    hashes.push_back(
-        Mix(StableHash(absl::StrCat(
-                entry.op, "\n",
-                absl::StrJoin(TellingTraits(symptom, pattern, entry), "\n"))),
-            operands));
-    total += hashes.back();
-  }
-  for (const std::string& fault : ListedIn(options, kFaultsOption))
-    total += StableHash(fault);
-  constexpr size_t kNamedOps = 3;
-  std::vector<std::string> names;
-  for (const PatternOp& entry : pattern) names.push_back(entry.op);
-  absl::c_sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  names.resize(std::min(names.size(), kNamedOps));
-  names.push_back(
-      absl::StrCat(absl::Hex(Scramble(total) & 0xffffffff, absl::kZeroPad8)));
-  return ReleasedId(absl::StrJoin(names, "_"));
-}
-
-bool SameAcrossVersions(const Symptom& a, const Symptom& b) {
-  return a.kind == b.kind && a.stage == b.stage && a.pass == b.pass &&
-         WithoutDigits(a.gist) == WithoutDigits(b.gist);
 }
 
 bool StripOtherTraits(const Pattern& pattern, Graph& graph) {

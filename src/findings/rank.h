@@ -3,14 +3,14 @@
 #ifndef MISFOLD_FINDINGS_RANK_H_
 #define MISFOLD_FINDINGS_RANK_H_
 
+#include "explain/ordinary.h"
+#include "explain/required_setup.h"
 #include "findings/finding.h"
-#include "reduce/exposure.h"
-#include "reduce/ordinary.h"
 
 namespace misfold {
 
-inline Exposure ExposureOf(const Finding& finding) {
-  return ExposureOf(finding.conditions, finding.options);
+inline RequiredSetup RequiredSetupOf(const Finding& finding) {
+  return RequiredSetupOf(finding.conditions, finding.options);
 }
 
 inline absl::string_view DegeneracyOf(const Finding& finding) {
@@ -19,7 +19,7 @@ inline absl::string_view DegeneracyOf(const Finding& finding) {
 
 // Whether it shows with default settings, on an ordinary graph.
 inline bool HurtsEveryone(const Finding& finding) {
-  return ExposureOf(finding) == Exposure::kDefault &&
+  return RequiredSetupOf(finding) == RequiredSetup::kDefault &&
          DegeneracyOf(finding).empty();
 }
 
@@ -27,7 +27,7 @@ inline bool HurtsEveryone(const Finding& finding) {
 inline std::array<int, 4> RankOf(const Finding& finding) {
   const Kind kind = finding.verdict.kind;
   return {Fails(kind, /*strict=*/false) ? 1 : 0,
-          -static_cast<int>(ExposureOf(finding)),
+          -static_cast<int>(RequiredSetupOf(finding)),
           DegeneracyOf(finding).empty() ? 1 : 0, static_cast<int>(kind)};
 }
 

@@ -5,17 +5,21 @@
 #include <cstdio>
 
 #include "absl/strings/ascii.h"
+#include "cases/migrations.h"
+#include "cases/tensor_json.h"
 #include "dialects/list.h"
 #include "findings/known.h"
 #include "findings/rank.h"
-#include "findings/tensor_json.h"
 #include "ops/defaults.h"
 #include "reduce/naming.h"
+#include "support/enum_names.h"
 #include "support/memory.h"
 #include "support/status.h"
 
 namespace misfold {
 namespace {
+
+constexpr absl::string_view kChangeKindNames[] = {"other", "operand", "users"};
 
 // Stage names come from workers, so files are numbered and not named after
 // them.
@@ -25,12 +29,22 @@ std::string StageStem(size_t index) {
 
 JsonValue PatternValue(const Pattern& pattern) {
   JsonValue list = JsonValue::List();
-  for (const PatternOp& entry : pattern)
-    list.Append(std::move(JsonValue::Object()
-                              .Set("op", entry.op)
-                              .Set("traits", entry.traits)
-                              .Set("vanishes", entry.vanishes)
-                              .Set("operands", entry.operands)));
+  for (const PatternOp& entry : pattern) {
+    JsonValue json = JsonValue::Object();
+    json.Set("op", entry.op)
+        .Set("traits", entry.traits)
+        .Set("vanishes", entry.vanishes)
+        .Set("operands", entry.operands);
+    if (const std::optional<ChangeKey>& repair = entry.repair)
+      json.Set("repair",
+               std::move(
+                   JsonValue::Object()
+                       .Set("subject", repair->subject)
+                       .Set("part", repair->part)
+                       .Set("kind",
+                            kChangeKindNames[static_cast<int>(repair->kind)])));
+    list.Append(std::move(json));
+  }
   return list;
 }
 
@@ -71,7 +85,7 @@ void AddReport(const Finding& finding, JsonValue& json) {
       .Set("needs", finding.conditions.needs)
       .Set("does_not_need", finding.conditions.does_not_need)
       .Set("pattern", PatternValue(finding.pattern));
-  json.Set("shows", ExposureName(ExposureOf(finding)))
+  json.Set("shows", RequiredSetupName(RequiredSetupOf(finding)))
       .Set("degenerate", !DegeneracyOf(finding).empty());
   if (const KnownDefect* known = FindKnownDefect(finding))
     json.Set("known", std::move(JsonValue::Object()
@@ -95,8 +109,15 @@ absl::Status ReadPattern(const JsonFile& file, Pattern& pattern) {
     MISFOLD_RETURN_IF_ERROR(file.Get(json, "op", entry.op));
     MISFOLD_RETURN_IF_ERROR(file.Get(json, "traits", entry.traits));
     MISFOLD_RETURN_IF_ERROR(file.Get(json, "operands", operands));
-    entry.vanishes = json.Find("vanishes") != nullptr &&
-                     json.Find("vanishes")->text == "true";
+    MISFOLD_RETURN_IF_ERROR(file.Get(json, "vanishes", entry.vanishes));
+    Options repair;
+    MISFOLD_RETURN_IF_ERROR(file.Get(json, "repair", repair));
+    entry.repair =
+        repair.empty()
+            ? TakeRepair(entry.traits)
+            : ChangeKey{repair["subject"], repair["part"],
+                        EnumNamed<ChangeKind>(kChangeKindNames, repair["kind"])
+                            .value_or(ChangeKind::kOther)};
     for (const std::string& text : operands) {
       size_t operand = 0;
       if (!ParseWholeNumber(text, operand) || operand >= i)
@@ -145,12 +166,18 @@ absl::Status ReadWrongPlaces(const JsonFile& file, Verdict& verdict) {
 absl::Status ReadSymptom(const JsonFile& file, Verdict& verdict) {
   const Json& root = file.root();
   std::string kind = "none";
+  std::string target;
+  std::string cause;
+  CanonicalPass canonical;
   int64_t sweep = 0;
   for (const absl::Status& status :
        {file.Get(root, "kind", kind),
         file.Get(root, "stage", verdict.place.stage),
         file.Get(root, "pass", verdict.place.pass),
-        file.Get(root, "sweep", sweep),
+        file.Get(root, "sweep", sweep), file.Get(root, "target", target),
+        file.Get(root, "cause", cause),
+        file.Get(root, "canonical_pass", canonical.name),
+        file.Get(root, "pass_spans_stages", canonical.spans_stages),
         file.Get(root, "message", verdict.message)}) {
     MISFOLD_RETURN_IF_ERROR(status);
   }
@@ -160,6 +187,10 @@ absl::Status ReadSymptom(const JsonFile& file, Verdict& verdict) {
                         Invalid("there is no kind '", kind, "'"));
   verdict.kind = *known;
   verdict.place.sweep = static_cast<int>(sweep);
+  verdict.cause = CauseNamed(cause).value_or(Cause::kInMessage);
+  if (root.Find("canonical_pass") != nullptr)
+    verdict.place.canonical = canonical;
+  if (cause.empty()) MigrateVerdict(target, verdict);
   return absl::OkStatus();
 }
 
@@ -224,12 +255,16 @@ JsonValue FindingValue(const Finding& finding) {
       .Set("options", finding.options)
       .Set("stage", verdict.place.stage)
       .Set("pass", verdict.place.pass)
+      .Set("cause", CauseName(verdict.cause))
       .Set("basis", BasisName(verdict.basis));
   if (!finding.dims.empty()) json.Set("dims", finding.dims);
   AddValues(finding.graph, verdict, json);
   if (verdict.place.sweep > 0) json.Set("sweep", verdict.place.sweep);
+  if (const std::optional<CanonicalPass>& canonical = verdict.place.canonical)
+    json.Set("canonical_pass", canonical->name)
+        .Set("pass_spans_stages", canonical->spans_stages);
   if (!verdict.message.empty()) json.Set("message", verdict.message);
-  if (!verdict.skipped.empty()) json.Set("skipped", verdict.skipped);
+  if (!verdict.skipped.empty()) json.Set("skipped", verdict.skipped.text());
   if (!verdict.allowances.empty()) json.Set("allowances", verdict.allowances);
   if (IsPlanted(finding)) json.Set("planted", true);
   if (finding.id.empty()) {
@@ -242,10 +277,6 @@ JsonValue FindingValue(const Finding& finding) {
     AddReport(finding, json);
   }
   return json;
-}
-
-JsonMembers FindingJson(const Finding& finding) {
-  return FindingValue(finding).MemberLines();
 }
 
 absl::Status UpdateFinding(const Path& folder, const Finding& finding) {
@@ -345,7 +376,7 @@ absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
     return file.ErrorAt(*root.Find("format"),
                         Invalid("format ", format, " is from a newer misfold"));
   Options presets;
-  std::string exposure;
+  std::string required_setup;
   for (const absl::Status& status :
        {file.Get(root, "hits", finding.hits),
         file.Get(root, "first_seen_s", finding.first_seen_s),
@@ -353,7 +384,8 @@ absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
         file.Get(root, "note", finding.note),
         file.Get(root, "needs", finding.conditions.needs),
         file.Get(root, "does_not_need", finding.conditions.does_not_need),
-        file.Get(root, "presets", presets), file.Get(root, "shows", exposure),
+        file.Get(root, "presets", presets),
+        file.Get(root, "shows", required_setup),
         file.Get(root, "influence", finding.influence),
         ReadPattern(file, finding.pattern),
         ReadVerdict(file, finding.graph, finding.verdict)}) {
@@ -361,7 +393,7 @@ absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
   }
   for (const auto& [name, shows] : presets)
     finding.conditions.presets[name] = shows == "true";
-  finding.conditions.exposure = ExposureNamed(exposure);
+  finding.conditions.required_setup = RequiredSetupNamed(required_setup);
   return absl::OkStatus();
 }
 

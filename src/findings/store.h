@@ -3,7 +3,7 @@
 #ifndef MISFOLD_FINDINGS_STORE_H_
 #define MISFOLD_FINDINGS_STORE_H_
 
-#include "findings/case_file.h"
+#include "cases/case_file.h"
 #include "findings/finding.h"
 #include "support/json_value.h"
 
@@ -13,8 +13,6 @@ inline constexpr int kFileFormat = 1;
 
 // The fields of case.json.
 JsonValue FindingValue(const Finding& finding);
-// The same, each as text.
-JsonMembers FindingJson(const Finding& finding);
 
 // Reads the fields that only findings have, such as the id. `finding` must
 // already have its graph.

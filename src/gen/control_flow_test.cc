@@ -1,12 +1,13 @@
 #include "gen/control_flow.h"
 
 #include "dialects/list.h"
-#include "gen/inputs.h"
 #include "gen/mutator.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "interp/loops.h"
 #include "ir/verifier.h"
 #include "ops/bodies.h"
+#include "oracle/enclose.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -25,7 +26,7 @@ TEST(ControlFlow, GeneratedGraphsAndMutantsEndAndSurviveTheirFiles) {
             .ops = {"while", "conditional", "call", "add", "pad", "slice"}},
         GeneratorConfig{.ops = {"If", "Loop", "Add", "Reshape", "Neg"},
         .types = Only(DType::kF32),
-        .onnx = true}}) {
+        .dialect = FindDialect("onnx")}}) {
     Generator generator(config);
     const Dialect& dialect = generator.dialect();
     Random random(1);
@@ -38,7 +39,7 @@ TEST(ControlFlow, GeneratedGraphsAndMutantsEndAndSurviveTheirFiles) {
       const absl::StatusOr<Graph> again = ReadRewritten(
           dialect, {.bytes = dialect.write(graph).value()}, {&graph});
       ASSERT_EQ(again.status(), absl::OkStatus()) << OwnText(graph);
-      EXPECT_EQ(Judge(graph, {.stages = {{.graph = *again}}}, {inputs}).kind,
+      EXPECT_EQ(Enclose(graph, {.stages = {{.graph = *again}}}, {inputs}).kind,
                 Kind::kNone)
           << OwnText(graph);
     }

@@ -50,6 +50,10 @@ std::vector<std::string> OpNames(const Dialect& dialect) {
 
 }  // namespace
 
+const Dialect& DialectOf(const GeneratorConfig& config) {
+  return config.dialect != nullptr ? *config.dialect : CoreDialect();
+}
+
 absl::Status CheckGeneratorConfig(const GeneratorConfig& config) {
   const Dialect& dialect = DialectOf(config);
   bool any = config.ops.empty();

@@ -19,17 +19,15 @@ struct GeneratorConfig {
   TypeSet types = kArrayTypes;
   std::vector<std::string> favoured_ops;
   TypeSet favoured_types = 0;
-  // Retired: the same as setting `dialect` to ONNX.
-  bool onnx = false;
   int min_ops = 0;
-  // The benchmark's baseline: every op has one weight, and there is no survey.
+  // The benchmark's baseline: every op has one weight, and pairs of ops are not
+  // enumerated.
   bool uniform = false;
   // Null for the core dialect.
   const Dialect* dialect = nullptr;
 };
 
 const Dialect& DialectOf(const GeneratorConfig& config);
-void SetDialect(const Dialect& dialect, GeneratorConfig& config);
 
 // Refuses ops that do not exist or cannot be generated.
 absl::Status CheckGeneratorConfig(const GeneratorConfig& config);

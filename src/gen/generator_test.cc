@@ -5,11 +5,11 @@
 #include "dialects/hlo/printer.h"
 #include "dialects/hlo/reader.h"
 #include "dialects/list.h"
-#include "gen/inputs.h"
 #include "gen/mutator.h"
-#include "gen/survey.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "ir/verifier.h"
+#include "search/op_chains.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -61,7 +61,7 @@ TEST(Generator, CrossFitsAGraphWhoseRanksChangeWithItsType) {
 // A corpus holds mutants of mutants.
 TEST(Generator, GenerationsOfMutantsAndCrossesStayValid) {
   for (const GeneratorConfig& config :
-       {GeneratorConfig{}, GeneratorConfig{.onnx = true},
+       {GeneratorConfig{}, GeneratorConfig{.dialect = FindDialect("onnx")},
         GeneratorConfig{.ops = {"bitcast-convert", "add", "pad"}}}) {
     Generator generator(config);
     Random random(8);
@@ -84,17 +84,17 @@ TEST(Generator, GenerationsOfMutantsAndCrossesStayValid) {
   }
 }
 
-TEST(Generator, TheSurveyReachesEveryPairAndNamesThoseItHasNot) {
+TEST(Generator, OpChainsReachEveryPairAndNameThoseTheyHaveNot) {
   Generator generator({.ops = {"pad", "sort", "reverse", "not", "tanh"}});
   Random random(6);
-  Survey survey(generator, random);
-  EXPECT_EQ(survey.UntriedPairs().size(), 25);
+  OpChains chains(generator, random);
+  EXPECT_EQ(chains.UntriedPairs().size(), 25);
   for (int i = 0; i < 300; ++i) {
-    if (const std::optional<Graph> graph = survey.Next(random))
-      survey.Record(*graph);
+    if (const std::optional<Graph> graph = chains.Next(random))
+      chains.Record(*graph);
   }
   // No type suits both.
-  EXPECT_THAT(survey.UntriedPairs(),
+  EXPECT_THAT(chains.UntriedPairs(),
               testing::UnorderedElementsAre("not -> tanh", "tanh -> not"));
 }
 

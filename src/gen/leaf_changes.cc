@@ -10,12 +10,13 @@
 namespace misfold {
 namespace {
 
-std::string OperandKey(const Node& user, int position, absl::string_view part) {
-  const bool commutes = user.op->identity != nullptr;
-  return absl::StrCat(user.op->name, ": ", part, " of ",
-                      commutes || user.op->max_operands == 2
-                          ? "an operand"
-                          : absl::StrCat("operand ", position));
+ChangeKey OperandKey(const Node& user, int position, absl::string_view part) {
+  const bool is_any =
+      user.op->identity != nullptr || user.op->max_operands == 2;
+  return {std::string(user.op->name),
+          is_any ? absl::StrCat(part, " of an operand")
+                 : absl::StrCat(part, " of operand ", position),
+          ChangeKind::kOperand};
 }
 
 std::string OperandText(const Node& user, int position) {

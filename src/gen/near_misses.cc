@@ -190,16 +190,17 @@ class ChangeList {
 
   absl::string_view NameOf(NodeId id) const { return graph_[id].op->name; }
 
-  void Add(NodeId id, absl::string_view part, std::string text,
+  void Add(NodeId id, ChangeKind kind, absl::string_view part, std::string text,
            std::function<bool(Graph&)> edit) {
-    changes_.push_back({absl::StrCat(NameOf(id), ": ", part), std::move(text),
+    changes_.push_back({{std::string(NameOf(id)), std::string(part), kind},
+                        std::move(text),
                         std::move(edit)});
   }
 
   void AddSwaps(NodeId id) {
     const size_t count = graph_[id].operands.size();
     for (size_t k = 1; k < count; ++k) {
-      Add(id, "operand order",
+      Add(id, ChangeKind::kOperand, "operand order",
           count == 2
               ? absl::StrCat("the operands of ", NameOf(id), " are swapped")
               : absl::StrCat("operands ", k - 1, " and ", k, " of ", NameOf(id),
@@ -224,19 +225,20 @@ class ChangeList {
       for (const Ints& values : OtherValues(graph_, node, f)) {
         const std::string has =
             absl::StrCat(NameOf(id), " has ", FieldText(field, values));
-        Add(id, field.name, has, [=](Graph& edited) {
+        Add(id, ChangeKind::kOther, field.name, has, [=](Graph& edited) {
           edited[id].attributes[f] = values;
           return Mend(edited);
         });
         if (!is_first_of_several || (field.kind != FieldKind::kChoice &&
                                      field.kind != FieldKind::kAxes))
           continue;
-        Add(id, field.name, "every " + has, [=](Graph& edited) {
-          for (Node& other : edited.nodes) {
-            if (is_alike(other)) other.attributes[f] = values;
-          }
-          return Mend(edited);
-        });
+        Add(id, ChangeKind::kOther, field.name, "every " + has,
+            [=](Graph& edited) {
+              for (Node& other : edited.nodes) {
+                if (is_alike(other)) other.attributes[f] = values;
+              }
+              return Mend(edited);
+            });
       }
     }
   }
@@ -249,7 +251,7 @@ class ChangeList {
       NodeIds fewer;
       absl::c_remove_copy(outputs, std::back_inserter(fewer), id);
       if (fewer.empty()) return;
-      return Add(id, "users",
+      return Add(id, ChangeKind::kUsers, "users",
                  absl::StrCat("the result of ", NameOf(id), " is no output"),
                  [=, &ops](Graph& edited) {
                    SetOutputs(ops, edited, fewer);
@@ -258,7 +260,7 @@ class ChangeList {
     }
     for (absl::string_view user :
          {absl::string_view(), dialect_.search.placeholder}) {
-      Add(id, "users",
+      Add(id, ChangeKind::kUsers, "users",
           absl::StrCat(
               "the result of ", NameOf(id),
               user.empty() ? " is also an output" : " has a second user"),
@@ -296,7 +298,7 @@ class ChangeList {
   void AddOtherOps(NodeId id) {
     const Node& node = graph_[id];
     for (const Op* other : Siblings(*node.op)) {
-      Add(id, "op",
+      Add(id, ChangeKind::kOther, "op",
           absl::StrCat(other->name, " stands in place of ", NameOf(id)),
           [=](Graph& edited) {
             edited[id].op = other;
@@ -305,15 +307,15 @@ class ChangeList {
     }
     for (size_t k = 0; k < std::min<size_t>(node.operands.size(), 2); ++k) {
       if (graph_[node.operands[k]].operands.empty() && k > 0) continue;
-      Add(id, "op", absl::StrCat(NameOf(id), " is left out"),
-          [=](Graph& edited) {
+      Add(id, ChangeKind::kOther, "op",
+          absl::StrCat(NameOf(id), " is left out"), [=](Graph& edited) {
             ReplaceUses(edited, id, edited[id].operands[k]);
             RemoveDeadNodes(edited);
             return Mend(edited);
           });
     }
     if (std::ssize(node.operands) > node.op->min_operands) {
-      Add(id, "operand count",
+      Add(id, ChangeKind::kOperand, "operand count",
           absl::StrCat(NameOf(id), " lacks its last operand"),
           [=](Graph& edited) {
             edited[id].operands.pop_back();
@@ -332,7 +334,7 @@ class ChangeList {
       for (NodeId other = id - 1; other >= 0 && found < kMostOthers; --other) {
         if (other == node.operands[k] || graph_[other].shape != shape) continue;
         ++found;
-        Add(id, "wiring",
+        Add(id, ChangeKind::kOperand, "wiring",
             absl::StrCat("operand ", k, " of ", NameOf(id), " comes from ",
                          NameOf(other)),
             [=](Graph& edited) {
@@ -359,7 +361,7 @@ class ChangeList {
             !Contains(dialect_.search.types, to))
           continue;
         changes_.push_back(
-            {"type",
+            {{"type"},
              absl::StrCat("it has ", TypeName(to), " in place of ",
                           TypeName(from)),
              [=](Graph& edited) { return ChangeType(edited, from, to); }});
@@ -376,7 +378,7 @@ class ChangeList {
             absl::StrCat("axis ", d, " of input ", graph_[id].attribute(0));
         for (int64_t size : {int64_t{1}, old + 1, int64_t{-1}}) {
           changes_.push_back(
-              {"size",
+              {{"size"},
                size < 0 ? axis + " is left out"
                         : absl::StrCat(axis, " has size ", size),
                [=](Graph& edited) {
@@ -398,7 +400,8 @@ class ChangeList {
     const SearchProfile& profile = dialect_.search;
     for (int version = profile.first_version;
          version > 0 && version <= profile.last_version; version += 4) {
-      changes_.push_back({"version", absl::StrCat("its version is ", version),
+      changes_.push_back({{"version"},
+                          absl::StrCat("its version is ", version),
                           [=](Graph& edited) {
                             edited.original = nullptr;
                             return std::exchange(edited.opset, version) !=
@@ -413,9 +416,9 @@ class ChangeList {
     if (absl::c_any_of(graph_.nodes,
                        [](const Node& node) { return node.shape.rank() > 2; }))
       return;
-    changes_.push_back({"size", "it has a batch axis", AddBatchAxis});
+    changes_.push_back({{"size"}, "it has a batch axis", AddBatchAxis});
     for (bool alternates : {false, true}) {
-      changes_.push_back({"size",
+      changes_.push_back({{"size"},
                           absl::StrCat("it has three axes, which are rotated",
                                        alternates ? " to and fro" : ""),
                           [=](Graph& edited) {
@@ -437,7 +440,7 @@ std::vector<Change> SingleChanges(const Graph& graph) {
 }
 
 Change EqualSizes() {
-  return {"size", "its axes have one size", [](Graph& edited) {
+  return {{"size"}, "its axes have one size", [](Graph& edited) {
             const Graph original = edited;
             for (int64_t common : {3, 4, 2}) {
               edited = original;

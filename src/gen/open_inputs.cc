@@ -33,13 +33,13 @@ void AddChangesOfInput(const Graph& graph, NodeId id,
   for (int d = 0; d < graph[id].shape.rank(); ++d) {
     const std::string text = absl::StrCat(
         "axis ", d, " of input ", graph[id].attribute(0), " has a named size");
-    changes.push_back({"named size", text, [=](Graph& edited) {
+    changes.push_back({{"named size"}, text, [=](Graph& edited) {
                          LeaveOpen({d}, Naming::kDistinct,
                                    ShapeSpelling::kConstant, edited[id]);
                          return true;
                        }});
     // Whether it is broadcast is then not known until it runs.
-    changes.push_back({"named size", text + " that is 1", [=](Graph& edited) {
+    changes.push_back({{"named size"}, text + " that is 1", [=](Graph& edited) {
                          LeaveOpen({d}, Naming::kDistinct,
                                    ShapeSpelling::kConstant, edited[id]);
                          edited[id].shape.dims[d] = 1;
@@ -51,7 +51,7 @@ void AddChangesOfInput(const Graph& graph, NodeId id,
 // Opens all but the last `spared` axes of every input.
 Change OpenAll(int spared, Naming naming, ShapeSpelling spelling,
                bool fixes_outputs = false) {
-  return {"named size", "its inputs have named sizes", [=](Graph& edited) {
+  return {{"named size"}, "its inputs have named sizes", [=](Graph& edited) {
             for (Node& node : edited.nodes) {
               if (!CanBeOpened(node) || node.shape.rank() <= spared) continue;
               LeaveOpen(Sequence(node.shape.rank() - spared), naming, spelling,
@@ -95,7 +95,8 @@ void AddOpenInputChanges(const Graph& graph, std::vector<Change>& changes) {
   for (NodeId id = 0; id < graph.size(); ++id) {
     if (CanBeOpened(graph[id])) AddChangesOfInput(graph, id, changes);
     if (!CanBeDefault(graph[id])) continue;
-    changes.push_back({"default", "a constant is the default of an input",
+    changes.push_back({{"default"},
+                       "a constant is the default of an input",
                        [=](Graph& edited) {
                          MakeDefault(edited, id);
                          return true;

@@ -3,7 +3,7 @@
 
 #include "dialects/hlo/printer.h"
 #include "gen/generator.h"
-#include "gen/inputs.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "oracle/compare.h"
 #include "testing/testing.h"

@@ -16,10 +16,28 @@ namespace misfold {
 
 struct FileEditor;
 
+enum class ChangeKind {
+  kOther,
+  // An operand gets another shape, value, source or position.
+  kOperand,
+  // A result gains or loses a user.
+  kUsers
+};
+
+// Names a change without its amounts. Findings store it, and ids use it.
+struct ChangeKey {
+  auto operator<=>(const ChangeKey&) const = default;
+
+  // The op that changes, or a property of the whole graph, such as "size".
+  std::string subject;
+  // The part of that op, such as "operand order".
+  std::string part;
+  ChangeKind kind = ChangeKind::kOther;
+};
+
 // One edit that makes a near miss of a graph (gen/near_misses.h).
 struct Change {
-  // The op and the part of it that changes, as "Sub: operand order".
-  std::string key;
+  ChangeKey key;
   // The change as a condition, as "the operands of Sub are swapped".
   std::string text;
   // False if no valid graph results.
@@ -132,17 +150,18 @@ struct Model {
       taken_branches;
 };
 
-// The error for a rewritten model that does not take inputs of the sizes that
-// the original took. That is a finding even if the target verified the model.
-inline absl::Status RefusedSizesError(absl::string_view message) {
-  return absl::FailedPreconditionError(message);
-}
-// The same code, for one that breaks another rule of its format.
+// The error for a rewritten model that breaks a rule of its format, or does not
+// take inputs of the sizes that the original took. That is a finding even if
+// the target verified the model.
 inline absl::Status MalformedRewriteError(absl::string_view message) {
   return absl::FailedPreconditionError(message);
 }
-inline bool RefusesSizes(const absl::Status& status) {
-  return absl::IsFailedPrecondition(status);
+// The same, for one that fixes an open size of an input.
+inline absl::Status PinnedSizeError(absl::string_view message) {
+  return absl::OutOfRangeError(message);
+}
+inline bool IsMalformedRewrite(const absl::Status& status) {
+  return absl::IsFailedPrecondition(status) || absl::IsOutOfRange(status);
 }
 
 // Generates inputs for the part of a model that has been read, when later

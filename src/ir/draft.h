@@ -35,7 +35,7 @@ class Draft : public Builder {
 
   Random& random() { return random_; }
   BodyCache& bodies() { return bodies_; }
-  bool Percent(int chance) { return random_.Percent(chance); }
+  bool Percent(int percent) { return random_.Percent(percent); }
 
   // One of `allowed` that the user also allows, if there is one.
   std::optional<DType> Type(TypeSet allowed);

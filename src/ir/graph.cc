@@ -93,6 +93,14 @@ bool IsOperation(const Graph& graph, NodeId id) {
   return node.op->role == Role::kOperation;
 }
 
+bool IsModelSized(const Graph& graph) {
+  constexpr int64_t kManyElements = 1 << 17;
+  constexpr int kFewOps = 16;
+  int64_t elements = 0;
+  for (const Node& node : graph.nodes) elements += node.shape.element_count();
+  return elements >= kManyElements && OperationCount(graph) > kFewOps;
+}
+
 int OperationCount(const Graph& graph) {
   int count = 0;
   for (NodeId id = 0; id < graph.size(); ++id)

@@ -129,6 +129,10 @@ const Tensor* ConstantBehind(const Graph& graph, NodeId id);
 bool IsOperation(const Graph& graph, NodeId id);
 int OperationCount(const Graph& graph);
 
+// Whether the graph has many ops and large tensors, so that each evaluation of
+// it takes a while.
+bool IsModelSized(const Graph& graph);
+
 // A hash of what the root computes. Names, order and dead nodes do not count.
 uint64_t Fingerprint(const Graph& graph);
 // The same for every node.

@@ -181,9 +181,6 @@ struct Op {
   PlaneFunction on_planes = PlaneFunction::kNone;
   Rounding rounding = Rounding::kNone;
 
-  // Retired: the same as `schema`, for the ops of ONNX.
-  std::shared_ptr<const Schema> onnx;
-
   // A hash of the name; set by the table.
   uint64_t hash = 0;
   // The table that has this op, and also the core ops that it lowers to.

@@ -1,7 +1,11 @@
 #include "ir/traits.h"
 
+#include "absl/strings/match.h"
+
 namespace misfold {
 namespace {
+
+constexpr absl::string_view kNegative = "negative ";
 
 // Whether the op's only field lists axes, out of order.
 bool HasShuffledAxes(const Node& node) {
@@ -14,7 +18,7 @@ bool HasShuffledAxes(const Node& node) {
 absl::string_view Qualifier(const Field& field, int64_t entry) {
   if (field.kind == FieldKind::kAmount)
     return entry < 0 && field.neutral == 0 && field.family != kScalesFamily
-               ? "negative "
+               ? kNegative
                : "";
   if (field.neutral != 0) return "";
   const double size = std::abs(DecodeReal(entry));
@@ -56,6 +60,10 @@ std::vector<Trait> TraitsOf(const Graph& graph, NodeId id) {
   if (HasShuffledAxes(node))
     traits.push_back({0, "dimensions out of order", "dimensions out of order"});
   return traits;
+}
+
+bool IsNegativeTrait(const std::string& key) {
+  return absl::StartsWith(key, kNegative);
 }
 
 uint64_t TraitMask(const Node& node) {

@@ -25,6 +25,9 @@ std::vector<Trait> TraitsOf(const Graph& graph, NodeId id);
 // The key of an amount or real that is not neutral.
 std::string TraitKey(const Field& field, int64_t entry);
 
+// Whether the key is that of an amount below zero.
+bool IsNegativeTrait(const std::string& key);
+
 // A coarser form of a node's traits as a bit mask, for hot paths.
 uint64_t TraitMask(const Node& node);
 

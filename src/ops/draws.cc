@@ -54,28 +54,28 @@ Tensor DrawnValues(const Shape& shape, Distribution distribution,
   return values;
 }
 
-bool IsLeftToChance(const Graph& graph, NodeId id,
-                    absl::FunctionRef<bool(NodeId)> by_chance,
+bool DependsOnDraws(const Graph& graph, NodeId id,
+                    absl::FunctionRef<bool(NodeId)> is_random,
                     absl::FunctionRef<bool(NodeId)> is_all_zeros) {
   const Node& node = graph[id];
   if (IsDraw(node)) return true;
-  if (absl::c_none_of(node.operands, by_chance)) return false;
+  if (absl::c_none_of(node.operands, is_random)) return false;
   const absl::StatusOr<Graph> core = NodeInCoreOps(graph, node);
   if (!core.ok()) return true;
   if (IsPlainProduct(*core))
     return absl::c_none_of(node.operands, [&](NodeId operand) {
-      return !by_chance(operand) && is_all_zeros(operand);
+      return !is_random(operand) && is_all_zeros(operand);
     });
   // Some ops read only an operand's shape.
   const std::vector<bool> is_read = LiveNodes(*core);
   const NodeIds parameters = Parameters(*core);
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (is_read[parameters[i]] && by_chance(node.operands[i])) return true;
+    if (is_read[parameters[i]] && is_random(node.operands[i])) return true;
   }
   return false;
 }
 
-bool SizesAreLeftToChance(const Graph& graph) {
+bool SizesDependOnDraws(const Graph& graph) {
   return graph.root + 1 < graph.size() &&
          std::any_of(graph.nodes.begin() + graph.root + 1, graph.nodes.end(),
                      IsDraw);

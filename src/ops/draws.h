@@ -24,14 +24,14 @@ Tensor DrawnValues(const Shape& shape, Distribution distribution,
 // Whether the node's value depends on random numbers, given which of its
 // operands do. Multiplying by zeros is the only way known here to remove that
 // dependence.
-bool IsLeftToChance(const Graph& graph, NodeId id,
-                    absl::FunctionRef<bool(NodeId)> by_chance,
+bool DependsOnDraws(const Graph& graph, NodeId id,
+                    absl::FunctionRef<bool(NodeId)> is_random,
                     absl::FunctionRef<bool(NodeId)> is_all_zeros);
 
 // Whether a shape in the graph depends on random numbers. The reader folds
 // shape computations, so no edge shows this. It leaves an unused draw in the
 // graph as a marker.
-bool SizesAreLeftToChance(const Graph& graph);
+bool SizesDependOnDraws(const Graph& graph);
 
 }  // namespace misfold
 

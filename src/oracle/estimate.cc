@@ -180,13 +180,6 @@ Verdict Estimate(const Graph& graph, const Answer& answer,
       graph, answer, inputs);
 }
 
-bool IsModelSized(const Graph& graph) {
-  constexpr int64_t kManyElements = 1 << 17;
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  return elements >= kManyElements && OperationCount(graph) > kOpsToGo;
-}
-
 bool EnclosuresGrowTooWide(const Graph& graph, const Tensors& inputs) {
   if (!IsModelSized(graph)) return false;
   int to_go = OperationCount(graph);

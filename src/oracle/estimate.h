@@ -8,13 +8,9 @@
 
 namespace misfold {
 
-// Like Judge, but the verdict has Basis::kEstimate.
+// Like Enclose, but the verdict has Basis::kEstimate.
 Verdict Estimate(const Graph& graph, const Answer& answer,
                  absl::Span<const Tensors> inputs, const Budget& budget = {});
-
-// Whether the graph has many ops and large tensors, so that each evaluation of
-// it takes a while.
-bool IsModelSized(const Graph& graph);
 
 // Whether the graph is model-sized, and its enclosures grow wide long before
 // its outputs. That is found out by evaluating its first few layers.

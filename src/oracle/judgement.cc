@@ -59,14 +59,14 @@ class Judgement {
       Blame(answer.failure.kind, answer.failure.place,
             static_cast<int>(answer.stages.size()), 0);
       verdict_.message = answer.failure.message;
+      verdict_.cause = answer.failure.cause;
     } else if (verdict_.kind == Kind::kNone && !status.ok()) {
       verdict_.skipped =
-          absl::StrCat("too large to evaluate: ", status.message());
+          Skip(absl::StrCat("too large to evaluate: ", status.message()));
     } else if (verdict_.kind == Kind::kNone) {
-      verdict_.skipped =
-          answer.skipped.empty()
-              ? std::string(WhyNotJudged(verdict_.output_tallies))
-              : answer.skipped;
+      verdict_.skipped = answer.skipped.empty()
+                             ? Skip(WhyNotJudged(verdict_.output_tallies))
+                             : answer.skipped;
     }
     return std::move(verdict_);
   }
@@ -106,7 +106,7 @@ class Judgement {
         ++((output.At(i).marks & kAnyValue) != 0 ? tally.unspecified
                                                  : tally.compared);
     }
-    if (WhyNotJudged(tallies) == kAllUnspecified)
+    if (WhyNotJudged(tallies) == SkipReason::kAllUnspecified)
       verdict_.output_tallies = std::move(tallies);
   }
 
@@ -159,7 +159,7 @@ class Judgement {
     const ElementFate* next = stage.judged.data();
     CountByOutput(graph_.result_shape(), next, tallies);
     const auto rank = [](absl::Span<const Tally> by_output, const Tally& all) {
-      return std::pair(WhyNotJudged(by_output).empty(), all.compared);
+      return std::pair(IsJudged(by_output), all.compared);
     };
     if (!verdict_.output_tallies.empty() &&
         rank(verdict_.output_tallies, verdict_.tally) <=
@@ -190,15 +190,17 @@ class Judgement {
 
 }  // namespace
 
-absl::string_view WhyNotJudged(absl::Span<const Tally> output_tallies) {
+SkipReason WhyNotJudged(absl::Span<const Tally> output_tallies) {
   Tally all;
   for (const Tally& tally : output_tallies) all += tally;
-  if (all.compared == 0 && all.undecided > 0) return kAllUndecided;
-  if (all.compared == 0 && all.unspecified > 0) return kAllUnspecified;
-  absl::string_view why;
+  if (all.compared == 0 && all.undecided > 0) return SkipReason::kAllUndecided;
+  if (all.compared == 0 && all.unspecified > 0)
+    return SkipReason::kAllUnspecified;
+  SkipReason why = SkipReason::kNone;
   for (const Tally& tally : output_tallies) {
-    if (tally.undecided > tally.compared) return kMostlyUndecided;
-    if (tally.compared == 0 && tally.unspecified > 0) why = kOutputUnspecified;
+    if (tally.undecided > tally.compared) return SkipReason::kMostlyUndecided;
+    if (tally.compared == 0 && tally.unspecified > 0)
+      why = SkipReason::kOutputUnspecified;
   }
   return why;
 }

@@ -38,9 +38,11 @@ Verdict JudgeAgainst(
     absl::FunctionRef<std::unique_ptr<Reference>()> make_reference,
     const Graph& graph, const Answer& answer, absl::Span<const Tensors> inputs);
 
-// The reason to skip a graph whose outputs have these counts. Empty if enough
-// was compared.
-absl::string_view WhyNotJudged(absl::Span<const Tally> output_tallies);
+// The reason to skip a graph whose outputs have these counts, or kNone.
+SkipReason WhyNotJudged(absl::Span<const Tally> output_tallies);
+inline bool IsJudged(absl::Span<const Tally> output_tallies) {
+  return WhyNotJudged(output_tallies) == SkipReason::kNone;
+}
 
 }  // namespace misfold
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "absl/algorithm/container.h"
+#include "support/enum_names.h"
 
 namespace misfold {
 namespace {
@@ -10,17 +10,26 @@ namespace {
 constexpr std::array<absl::string_view, 9> kKindNames = {
     "none",  "float-special",  "overflow",    "contract",   "hang",
     "crash", "invalid-output", "wrong-shape", "wrong-value"};
+constexpr std::array<absl::string_view, 5> kCauseNames = {
+    "in-message", "out-of-time", "out-of-memory", "crash-anywhere",
+    "pinned-size"};
 
 }  // namespace
+
+absl::string_view CauseName(Cause cause) {
+  return kCauseNames[static_cast<int>(cause)];
+}
+
+std::optional<Cause> CauseNamed(absl::string_view name) {
+  return EnumNamed<Cause>(kCauseNames, name);
+}
 
 absl::string_view KindName(Kind kind) {
   return kKindNames[static_cast<int>(kind)];
 }
 
 std::optional<Kind> KindNamed(absl::string_view name) {
-  const auto* found = absl::c_find(kKindNames, name);
-  if (found == kKindNames.end()) return std::nullopt;
-  return static_cast<Kind>(found - kKindNames.begin());
+  return EnumNamed<Kind>(kKindNames, name);
 }
 
 }  // namespace misfold

@@ -1,4 +1,4 @@
-// The kinds of verdict.
+// The kinds of verdict, and the causes of a failure.
 
 #ifndef MISFOLD_ORACLE_KIND_H_
 #define MISFOLD_ORACLE_KIND_H_
@@ -31,6 +31,22 @@ constexpr bool IsMalformation(Kind kind) {
   return kind == Kind::kCrash || kind == Kind::kInvalidOutput ||
          kind == Kind::kWrongShape;
 }
+
+// Why an optimizer failed.
+enum class Cause {
+  // Only its message tells.
+  kInMessage,
+  kOutOfTime,
+  kOutOfMemory,
+  // A crash whose place and message say nothing about the bug. After damage to
+  // memory, one bug crashes in many places.
+  kCrashAnywhere,
+  // The rewritten model fixes an open size of an input.
+  kPinnedSize
+};
+
+absl::string_view CauseName(Cause cause);
+std::optional<Cause> CauseNamed(absl::string_view name);
 
 absl::string_view KindName(Kind kind);
 std::optional<Kind> KindNamed(absl::string_view name);

@@ -4,11 +4,12 @@
 #include "dialects/hlo/printer.h"
 #include "dialects/list.h"
 #include "gen/generator.h"
-#include "gen/inputs.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "ir/boundaries.h"
 #include "ir/builder.h"
 #include "ir/resize.h"
+#include "oracle/enclose.h"
 #include "oracle/verdict.h"
 #include "testing/testing.h"
 
@@ -102,7 +103,7 @@ TEST(OracleProperty, LegalFloatRewritesRaiseNoAlarm) {
     for (const Tensors& set : inputs)
       executed.outputs.push_back({Evaluate(rewritten, set).value()[0].Plain()});
     const Verdict verdict =
-        Judge(graph, {.stages = {{.graph = rewritten}, executed}}, inputs);
+        Enclose(graph, {.stages = {{.graph = rewritten}, executed}}, inputs);
     ASSERT_FALSE(Fails(verdict.kind, /*strict=*/false))
         << PrintHlo(graph) << PrintHlo(rewritten);
     judged += verdict.skipped.empty() ? 1 : 0;
@@ -135,8 +136,9 @@ TEST(OracleProperty, OneChangedElementRaisesAnAlarm) {
                                            ? 1 - number
                                            : number + 1);
     ++tried;
-    ASSERT_EQ(Judge(graph, {.stages = {{.outputs = {outputs}}}}, {inputs}).kind,
-              Kind::kWrongValue)
+    ASSERT_EQ(
+        Enclose(graph, {.stages = {{.outputs = {outputs}}}}, {inputs}).kind,
+        Kind::kWrongValue)
         << PrintHlo(graph);
   }
 }
@@ -168,7 +170,7 @@ TEST(OracleProperty, OneChangedAttributeRaisesAnAlarmWhereItChangesANumber) {
     if (absl::c_equal(before.elements(), after.elements(), agree)) continue;
     ++alarms;
     ASSERT_TRUE(
-        Fails(Judge(graph, {.stages = {{.graph = changed}}}, {inputs}).kind,
+        Fails(Enclose(graph, {.stages = {{.graph = changed}}}, {inputs}).kind,
               /*strict=*/false))
         << PrintHlo(graph) << PrintHlo(changed);
   }

@@ -1,4 +1,4 @@
-// Judges what an optimizer made of a graph.
+// What an optimizer made of a graph, and the verdict on that.
 
 #ifndef MISFOLD_ORACLE_VERDICT_H_
 #define MISFOLD_ORACLE_VERDICT_H_
@@ -10,9 +10,18 @@
 #include "absl/types/span.h"
 #include "ir/graph.h"
 #include "oracle/compare.h"
+#include "oracle/skip.h"
 #include "value/limits.h"
 
 namespace misfold {
+
+// One name for passes that share their code, and with it their defects.
+struct CanonicalPass {
+  // Empty if the pass is only a guess.
+  std::string name;
+  // Whether that code runs in several stages.
+  bool spans_stages = false;
+};
 
 // A place in an optimizer.
 struct Place {
@@ -21,14 +30,14 @@ struct Place {
   // For a pass that is repeated to a fixed point, which run this is, from 1. It
   // is 0 for a pass that runs once.
   int sweep = 0;
+  // Set if ids use another name than `pass`.
+  std::optional<CanonicalPass> canonical;
 };
 
-// A Stage holds a graph or executed outputs. If it has neither, it changed
-// nothing.
-//
-// This is the name of the stage in which a target runs its last graph.
+// The stage in which a target runs its last graph.
 inline constexpr absl::string_view kExecutionStage = "execute";
 
+// A graph or executed outputs. If it has neither, the stage changed nothing.
 struct Stage {
   Place place;
   std::optional<Graph> graph;
@@ -43,28 +52,20 @@ struct Failure {
   Kind kind = Kind::kNone;
   Place place;
   std::string message;
+  Cause cause = Cause::kInMessage;
 };
 
 // What an optimizer did: its stages, until it failed or declined to go on.
 struct Answer {
   std::vector<Stage> stages;
   Failure failure;
-  // A short reason, and then optionally ": " and details.
-  std::string skipped;
+  Skip skipped;
   // Whether a stage had ops that misfold does not support, so that only the
   // executed outputs check it.
   bool has_unread_stage = false;
   // The rules that changed the graph, if the target names them.
   std::vector<std::string> fired;
 };
-
-inline constexpr absl::string_view kAllUndecided = "every element is undecided";
-inline constexpr absl::string_view kAllUnspecified =
-    "every element is unspecified";
-inline constexpr absl::string_view kMostlyUndecided =
-    "an output is mostly undecided";
-inline constexpr absl::string_view kOutputUnspecified =
-    "an output is unspecified";
 
 // What a verdict rests on.
 enum class Basis {
@@ -80,7 +81,7 @@ struct Verdict {
   Kind kind = Kind::kNone;
   // Why the graph could not be judged. If this is set, a `kind` of kNone is not
   // a pass.
-  std::string skipped;
+  Skip skipped;
   // The first stage that shows `kind`, and its index; the number of stages for
   // a Failure.
   Place place;
@@ -103,11 +104,8 @@ struct Verdict {
   std::vector<std::string> allowances;
   // See Comparison.
   bool is_loss = false;
+  Cause cause = Cause::kInMessage;
 };
-
-// `inputs` must hold at least one set.
-Verdict Judge(const Graph& graph, const Answer& answer,
-              absl::Span<const Tensors> inputs, const Budget& budget = {});
 
 // Whether no stage has anything to compare.
 bool ChangedNothing(const Answer& answer);

@@ -1,6 +1,7 @@
 #include "oracle/verdict.h"
 
 #include "absl/strings/str_replace.h"
+#include "oracle/enclose.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -33,7 +34,7 @@ TEST(Verdict, AnInitThatHidesAnInexactValueIsNoIdentity) {
   EXPECT_EQ(Diff(start + "one = s32[] constant(1) y = s32[] reduce-window(i, "
                          "one), to_apply=max",
                  start + "y = s32[] constant(0)", "[41]"),
-            std::string(kAllUnspecified));
+            std::string(Skip(SkipReason::kAllUnspecified).text()));
 }
 
 TEST(Verdict, AChangedTypeOrRankIsAWrongShape) {
@@ -99,13 +100,13 @@ TEST(Verdict, ArithmeticOnInfinityIsSpecialAndMovingItIsNot) {
 TEST(Verdict, WhatIsNotComparedIsNoPass) {
   const std::string start = "x = s32[] parameter(0) z = s32[] constant(0) ";
   EXPECT_EQ(Diff(start + "y = s32[] divide(x, z)", start, "[1]"),
-            kAllUnspecified);
+            Skip(SkipReason::kAllUnspecified).text());
   const std::string quotient =
       "x = f32[] parameter(0) q = f32[] divide(x, x) c = f32[] constant(1) y = "
       "pred[] compare(q, c), direction=EQ";
   EXPECT_EQ(Diff(quotient, "x = f32[] parameter(0) y = pred[] constant(false)",
                  "[3]"),
-            kAllUndecided);
+            Skip(SkipReason::kAllUndecided).text());
 }
 
 TEST(Verdict, ADefinedElementMustStayDefined) {
@@ -191,7 +192,7 @@ TEST(Verdict, BlamesTheFirstStageThatDiffers) {
   const Graph two = Parse("y = s32[] constant(2)");
   const Answer answer = {.stages = {{{"a"}, one}, {{"b"}, two}, {{"c"}, two}},
                          .failure = {Kind::kCrash, {"d"}}};
-  const Verdict verdict = Judge(one, answer, {Tensors()});
+  const Verdict verdict = Enclose(one, answer, {Tensors()});
   EXPECT_EQ(verdict.kind, Kind::kWrongValue);
   EXPECT_EQ(verdict.place.stage, "b");
 }

@@ -4,7 +4,6 @@
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
-#include "oracle/estimate.h"
 
 namespace misfold {
 namespace {

@@ -31,7 +31,7 @@ bool ShrinkDimensions(const Graph& graph, Offer offer);
 bool NeutralizeFields(const Graph& graph, Offer offer);
 bool ShrinkAttributes(const Graph& graph, Offer offer);
 bool ShrinkTwoNumbers(const Graph& graph, Offer offer);
-bool RedrawScales(const Graph& graph, Offer offer);
+bool UseOtherScales(const Graph& graph, Offer offer);
 bool UsePlainerTypes(const Graph& graph, Offer offer);
 bool ShrinkConstants(const Graph& graph, Offer offer);
 

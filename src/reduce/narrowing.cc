@@ -1,6 +1,5 @@
 #include "reduce/narrowing.h"
 
-#include "oracle/estimate.h"
 #include "oracle/partners.h"
 #include "reduce/cut.h"
 
@@ -33,11 +32,11 @@ std::vector<NodeId> OperationsAround(const Graph& graph, NodeId centre) {
 
 }  // namespace
 
-absl::StatusOr<std::optional<Specimen>> NarrowToPlace(
-    Target& target, const Specimen& specimen) {
-  const Graph& graph = specimen.graph;
-  const Verdict& verdict = specimen.outcome.verdict;
-  const Graph* rewritten = GraphAfterFault(specimen.outcome);
+absl::StatusOr<std::optional<CheckedCase>> NarrowToPlace(
+    Target& target, const CheckedCase& checked) {
+  const Graph& graph = checked.graph;
+  const Verdict& verdict = checked.outcome.verdict;
+  const Graph* rewritten = GraphAfterFault(checked.outcome);
   if (rewritten == nullptr || !IsModelSized(graph)) return std::nullopt;
   const NodeId place =
       FindParting(graph, *rewritten, verdict.inputs, verdict.is_loss).original;
@@ -49,9 +48,9 @@ absl::StatusOr<std::optional<Specimen>> NarrowToPlace(
         cutter.Keep(absl::MakeConstSpan(around).first(count));
     if (!part) continue;
     MISFOLD_ASSIGN_OR_RETURN(
-        Specimen narrowed,
-        Examine(target, *part, specimen.options, verdict.place.stage));
-    if (narrowed.symptom() == specimen.symptom()) return narrowed;
+        CheckedCase narrowed,
+        CheckCase(target, *part, checked.options, verdict.place.stage));
+    if (narrowed.symptom() == checked.symptom()) return narrowed;
   }
   return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "reduce/narrowing.h"
 
+#include "inputs/own_inputs.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -19,12 +20,12 @@ Graph ModelWithOneSubtraction() {
 TEST(Narrowing, AModelIsCutToTheOpAtFaultAndThatIsProved) {
   const std::unique_ptr<Target> target = Open("sample");
   const Graph graph = ModelWithOneSubtraction();
-  const Specimen whole =
-      Examine(*target, graph, {{"faults", "direction-lower"}},
-              OwnInputs(graph).value())
+  const CheckedCase whole =
+      CheckCase(*target, graph, {{"faults", "direction-lower"}},
+                OwnInputs(graph).value())
           .value();
   EXPECT_THAT(whole.outcome.verdict.message, HasSubstr("from tensor v20 "));
-  const std::optional<Specimen> part = NarrowToPlace(*target, whole).value();
+  const std::optional<CheckedCase> part = NarrowToPlace(*target, whole).value();
   ASSERT_TRUE(part.has_value());
   EXPECT_EQ(OperationCount(part->graph), 1);
   EXPECT_EQ(part->outcome.verdict.basis, Basis::kEnclosure);

@@ -222,7 +222,7 @@ bool ShrinkTwoNumbers(const Graph& graph, Offer offer) {
 
 // Scales, zero points and the numbers that they apply to can stand in for each
 // other, so no single one can be dropped. This starts again from neutral ones.
-bool RedrawScales(const Graph& graph, Offer offer) {
+bool UseOtherScales(const Graph& graph, Offer offer) {
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     const std::vector<Field>& fields = node.op->fields;

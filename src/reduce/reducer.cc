@@ -5,7 +5,6 @@
 #include "absl/time/clock.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
-#include "oracle/estimate.h"
 #include "reduce/cost.h"
 #include "reduce/moves.h"
 #include "reduce/weights.h"
@@ -19,7 +18,7 @@ constexpr std::array<Move, 16> kMoves = {
     KeepFewerOperations, KeepFewerOutputs, InlineBodies,     KeepOnlyABody,
     BypassNodes,         ShrinkBodies,     DropRanks,        NeutralizeFields,
     ShrinkDimensions,    ReplaceByLeaves,  ShrinkAttributes, UsePlainerOps,
-    UsePlainerTypes,     ShrinkConstants,  ShrinkTwoNumbers, RedrawScales};
+    UsePlainerTypes,     ShrinkConstants,  ShrinkTwoNumbers, UseOtherScales};
 constexpr size_t kCoarseMoves = 5;
 
 Graph Canonical(Graph graph) {
@@ -44,19 +43,19 @@ bool HasOp(const Graph& graph, const Op& op) {
 
 class Reducer {
  public:
-  Reducer(Target& target, Specimen specimen, const ReduceHooks& hooks)
+  Reducer(Target& target, CheckedCase checked, const ReduceHooks& hooks)
       : target_(target),
         hooks_(hooks),
-        best_(std::move(specimen)),
+        best_(std::move(checked)),
         symptom_(best_.symptom()),
         cost_(CostOf(best_.graph)) {
     if (IsSlowToRepeat(best_.outcome.verdict))
       deadline_ = absl::Now() + absl::Minutes(1);
   }
 
-  absl::StatusOr<Specimen> Run(Depth depth) && {
+  absl::StatusOr<CheckedCase> Run(Depth depth) && {
     // A later pass may hide the failure, or it may need execution.
-    screens_ = target_.info().traces_slowly &&
+    screens_ = target_.info().costs.traces_slowly &&
                !IsSlowToRepeat(best_.outcome.verdict) &&
                !IsModelSized(best_.graph) &&
                symptom_.stage != kExecutionStage &&
@@ -83,7 +82,7 @@ class Reducer {
     constexpr int kMostDetours = 3;
     for (int detour = 0; depth != Depth::kCoarse && detour < kMostDetours;
          ++detour) {
-      Specimen before = best_;
+      CheckedCase before = best_;
       if (!RewriteProducer(depth == Depth::kEssence)) break;
       shrink();
       if (OperationCount(best_.graph) <= OperationCount(before.graph)) continue;
@@ -104,7 +103,7 @@ class Reducer {
            (hooks_.should_stop && hooks_.should_stop());
   }
 
-  bool Adopt(absl::StatusOr<Specimen> candidate) {
+  bool Adopt(absl::StatusOr<CheckedCase> candidate) {
     status_.Update(candidate.status());
     if (!candidate.ok()) return false;
     // Do not replace a case that enclosures prove by one that is only an
@@ -154,7 +153,7 @@ class Reducer {
              .second)
       return false;
     return !(screens_ && PassesScreen(graph, options)) &&
-           Adopt(ExamineFor(symptom_, target_, graph, options));
+           Adopt(CheckCaseFor(symptom_, target_, graph, options));
   }
 
   bool Consider(Graph graph, bool must_be_smaller = true) {
@@ -168,7 +167,7 @@ class Reducer {
   // can tell whether the edited file is valid.
   bool TryAsItIs(const Graph& graph) {
     if (Stopped()) return false;
-    absl::StatusOr<Specimen> candidate = ExamineFor(
+    absl::StatusOr<CheckedCase> candidate = CheckCaseFor(
         symptom_, target_, graph, best_.options, {*BoundInputs(graph)});
     return (!candidate.ok() || candidate->symptom() == symptom_) &&
            Adopt(std::move(candidate));
@@ -421,8 +420,8 @@ class Reducer {
   }
 
   bool TryInputs(const Tensors& inputs) {
-    return !Stopped() && Adopt(ExamineFor(symptom_, target_, best_.graph,
-                                          best_.options, {inputs}));
+    return !Stopped() && Adopt(CheckCaseFor(symptom_, target_, best_.graph,
+                                            best_.options, {inputs}));
   }
 
   // Uses the inputs 1, 2, 3, ... if they show the failure. Otherwise makes each
@@ -454,7 +453,7 @@ class Reducer {
 
   Target& target_;
   const ReduceHooks& hooks_;
-  Specimen best_;
+  CheckedCase best_;
   Symptom symptom_;
   Cost cost_;
   // Whether a candidate gets a trace only if it is not right without one.
@@ -467,9 +466,9 @@ class Reducer {
 
 }  // namespace
 
-absl::StatusOr<Specimen> Reduce(Target& target, Specimen specimen, Depth depth,
-                                const ReduceHooks& hooks) {
-  return Reducer(target, std::move(specimen), hooks).Run(depth);
+absl::StatusOr<CheckedCase> Reduce(Target& target, CheckedCase checked,
+                                   Depth depth, const ReduceHooks& hooks) {
+  return Reducer(target, std::move(checked), hooks).Run(depth);
 }
 
 }  // namespace misfold

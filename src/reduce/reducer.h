@@ -5,20 +5,20 @@
 
 #include <functional>
 
-#include "reduce/specimen.h"
+#include "check/checked_case.h"
 
 namespace misfold {
 
 struct ReduceHooks {
-  // Called with each smaller specimen.
-  std::function<absl::Status(const Specimen&)> improved;
+  // Called with each smaller case.
+  std::function<absl::Status(const CheckedCase&)> improved;
   // Called when a candidate fails with a different symptom, once for each such
   // symptom.
-  std::function<void(const Specimen&)> met_other;
+  std::function<void(const CheckedCase&)> met_other;
   // When it returns true, reduction ends with the best so far.
   std::function<bool()> should_stop;
   // If set, a candidate must pass this test as well as keep the symptom.
-  std::function<absl::StatusOr<bool>(const Specimen&)> keeps_defect;
+  std::function<absl::StatusOr<bool>(const CheckedCase&)> keeps_defect;
 };
 
 enum class Depth {
@@ -37,8 +37,8 @@ enum class Depth {
   kFile,
 };
 
-absl::StatusOr<Specimen> Reduce(Target& target, Specimen specimen, Depth depth,
-                                const ReduceHooks& hooks = {});
+absl::StatusOr<CheckedCase> Reduce(Target& target, CheckedCase checked,
+                                   Depth depth, const ReduceHooks& hooks = {});
 
 }  // namespace misfold
 

@@ -55,9 +55,9 @@ TEST(Reducer, TellsAnOutputFromTheInputThatItReturns) {
   const std::unique_ptr<Target> target = MakePassTarget([](const Graph&) {
     return Parse("x = s32[] parameter(0) y = s32[] constant(77)");
   });
-  const Specimen specimen =
-      Examine(*target, Parse("x = s32[] parameter(0)"), {}).value();
-  EXPECT_THAT(DescribeFinding(*target, specimen, {}).value().influence,
+  const CheckedCase checked =
+      CheckCase(*target, Parse("x = s32[] parameter(0)"), {}).value();
+  EXPECT_THAT(DescribeFinding(*target, checked, {}).value().influence,
               testing::ElementsAre("output no longer reads x"));
 }
 

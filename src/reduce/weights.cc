@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "absl/container/flat_hash_set.h"
+#include "check/checked_case.h"
 #include "dialects/list.h"
 #include "ops/defaults.h"
-#include "reduce/specimen.h"
 #include "support/random.h"
 
 namespace misfold {

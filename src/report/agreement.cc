@@ -42,10 +42,10 @@ std::string WhyOutputWasNotJudged(const Tally& tally) {
 std::string AgreementText(const Finding& finding) {
   const Verdict& verdict = finding.verdict;
   const bool judged = verdict.skipped.empty();
-  std::string text =
-      absl::StrCat(judged ? "none" : "skipped",
-                   finding.target.empty() ? "" : "  ", finding.target, "  ",
-                   judged ? TallyText(verdict.tally) : verdict.skipped, "\n");
+  std::string text = absl::StrCat(
+      judged ? "none" : "skipped", finding.target.empty() ? "" : "  ",
+      finding.target, "  ",
+      judged ? TallyText(verdict.tally) : verdict.skipped.text(), "\n");
   for (int k = 0; k < std::ssize(verdict.output_tallies); ++k) {
     const std::string why = WhyOutputWasNotJudged(verdict.output_tallies[k]);
     if (!why.empty())

@@ -147,8 +147,8 @@ std::string CampaignText(const Path& out, const CampaignResult& result,
   std::vector<std::vector<std::string>> rows;
   rows.reserve(result.findings.size());
   for (const Finding& finding : result.findings)
-    rows.push_back({"", finding.id, Headline(finding), ExposureMark(finding),
-                    KnownMark(finding)});
+    rows.push_back({"", finding.id, Headline(finding),
+                    RequiredSetupMark(finding), KnownMark(finding)});
   return text + FittedTable(rows, width);
 }
 

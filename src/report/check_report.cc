@@ -28,8 +28,7 @@ std::string SizeLines(const std::vector<SizeVerdict>& sizes) {
         kind != Kind::kNone ? std::string(KindName(kind))
         : skipped.empty()
             ? "agrees"
-            : absl::StrCat("not judged (",
-                           skipped.substr(0, skipped.find(": ")), ")");
+            : absl::StrCat("not judged (", skipped.summary(), ")");
     by_verdict[verdict].push_back(DimsText(dims));
   }
   std::string text;

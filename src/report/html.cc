@@ -1,7 +1,7 @@
 #include "report/html.h"
 
 #include "absl/strings/str_replace.h"
-#include "report/drawing.h"
+#include "report/diagram.h"
 #include "report/markup.h"
 #include "report/text.h"
 
@@ -93,7 +93,7 @@ std::string ListRow(const Finding& finding, size_t number) {
       KindName(kind), IsPlanted(finding) ? " (planted)" : "", "</td> ",
       Tagged("td", finding.target), " ", Tagged("td", PlaceText(finding)), " ",
       Tagged("td", OpChain(finding.graph)), " <td>", finding.hits, "</td> ",
-      Tagged("td", ExposureMark(finding)), " ",
+      Tagged("td", RequiredSetupMark(finding)), " ",
       Tagged("td", KnownMark(finding).empty() ? "" : "yes"), "</tr>\n");
 }
 
@@ -102,7 +102,7 @@ std::string TensorPanel(const std::string& title, const Tensor& tensor,
   return absl::StrCat(
       "<div>",
       Tagged("h3", absl::StrCat(title, ": ", tensor.shape().ToString())),
-      DrawTensor(tensor, marked), "</div>");
+      TensorDiagram(tensor, marked), "</div>");
 }
 
 std::string TensorPanels(const Finding& finding) {
@@ -128,7 +128,7 @@ std::string TensorPanels(const Finding& finding) {
 std::string GraphPanel(absl::string_view side, absl::string_view title,
                        const Graph& graph, const Graph* other) {
   return absl::StrCat("<div class=\"", side, "\">", Tagged("h3", title),
-                      DrawGraph(graph, other), "</div>");
+                      GraphDiagram(graph, other), "</div>");
 }
 
 std::string FindingSection(const Finding& finding, size_t number) {

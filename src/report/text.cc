@@ -157,13 +157,13 @@ std::string ShapesText(const Tensors& tensors) {
                        });
 }
 
-std::string ExposureSentence(const Finding& finding) {
+std::string RequiredSetupSentence(const Finding& finding) {
   if (finding.id.empty() || finding.verdict.kind == Kind::kNone) return "";
   constexpr std::array<const char*, 3> kSettings = {
       "end to end with default settings", "only with an option",
       "only in a pass run alone"};
   const absl::string_view oddity = DegeneracyOf(finding);
-  return absl::StrCat(kSettings[static_cast<int>(ExposureOf(finding))],
+  return absl::StrCat(kSettings[static_cast<int>(RequiredSetupOf(finding))],
                       oddity.empty() ? ", on an ordinary graph"
                                      : ", on a degenerate graph with ",
                       oddity);
@@ -181,8 +181,8 @@ std::vector<std::pair<std::string, std::string>> KnownLines(
 
 }  // namespace
 
-std::string ExposureMark(const Finding& finding) {
-  return absl::StrCat(ExposureName(ExposureOf(finding)),
+std::string RequiredSetupMark(const Finding& finding) {
+  return absl::StrCat(RequiredSetupName(RequiredSetupOf(finding)),
                       DegeneracyOf(finding).empty() ? "" : ", degenerate");
 }
 
@@ -268,7 +268,7 @@ std::vector<std::pair<std::string, std::string>> Circumstances(
     const Finding& finding) {
   const Conditions& conditions = finding.conditions;
   std::vector<std::pair<std::string, std::string>> lines = {
-      {"shows", ExposureSentence(finding)},
+      {"shows", RequiredSetupSentence(finding)},
       {"needs", absl::StrJoin(conditions.needs, "; ")},
       {"",
        conditions.does_not_need.empty()

@@ -20,7 +20,7 @@ std::string Headline(const Finding& finding);
 
 // For a list of findings: "default" or "option, degenerate", and "known" with
 // any public report. The second is empty for a new defect.
-std::string ExposureMark(const Finding& finding);
+std::string RequiredSetupMark(const Finding& finding);
 std::string KnownMark(const Finding& finding);
 
 // The wrong elements or shapes, or the message, a line each.

@@ -11,7 +11,6 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
-#include "retired/json_text.h"
 #include "support/source.h"
 
 namespace misfold {

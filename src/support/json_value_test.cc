@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "findings/tensor_json.h"
+#include "cases/tensor_json.h"
 #include "testing/testing.h"
 
 namespace misfold {

@@ -46,7 +46,7 @@ class Random {
   int64_t Between(int64_t low, int64_t high) {
     return low + Below(high - low + 1);
   }
-  bool Percent(int chance) { return Below(100) < chance; }
+  bool Percent(int percent) { return Below(100) < percent; }
 
   template <typename Container>
   const auto& Pick(const Container& items) {

@@ -46,7 +46,7 @@ class CommandTarget final : public Target {
         prints_graph_(!Mentions(command, "{out}")),
         command_(std::move(command)),
         habits_(CommandHabitsOf(dialect)) {
-    SetDialect(dialect, info_);
+    info_.dialect = &dialect;
     if (habits_ != nullptr) info_.batch_size = kGraphsPerFile;
     for (std::string& word : command_)
       absl::StrReplaceAll({{"{in}", in_.string()}, {"{out}", out_.string()}},
@@ -171,7 +171,7 @@ class CommandTarget final : public Target {
           return absl::OkStatus();
         });
     if (absl::IsResourceExhausted(status))
-      return Answer{.skipped = std::string(status.message())};
+      return Answer{.skipped = Skip(status.message())};
     MISFOLD_RETURN_IF_ERROR(status);
     Answer answer = std::move(decoder).Finish();
     has_worked_ = has_worked_ || !IsRefusal(answer);
@@ -181,7 +181,7 @@ class CommandTarget final : public Target {
   // Runs the command. If its output is empty, `decoder` is told why.
   absl::StatusOr<std::string> OutputFor(absl::string_view bytes,
                                         AnswerDecoder& decoder) {
-    if (limits_.stop() == Stop::kNow) return absl::CancelledError(kNotRun);
+    if (limits_.stop() == Stop::kNow) return StoppedError();
     MISFOLD_RETURN_IF_ERROR(
         is_older_ ? WriteFile(in_, habits_->respell(bytes), /*durable=*/false)
                   : WriteFile(in_, bytes, /*durable=*/false));
@@ -201,13 +201,12 @@ class CommandTarget final : public Target {
       if (limits_.stop() == Stop::kNow) {
         group_.Kill();
         log_.Take();
-        return absl::CancelledError(kNotRun);
+        return StoppedError();
       }
       const bool out_of_memory =
           ResidentBytes(process) + log_.size() > limits_.memory_bytes;
       if (!out_of_memory && absl::Now() < deadline) continue;
-      decoder.Fail(Kind::kHang, out_of_memory ? OutOfMemoryMessage(limits_)
-                                              : OutOfTimeMessage(limits));
+      decoder.Fail(out_of_memory ? OutOfMemory(limits_) : OutOfTime(limits));
       group_.Kill();
       log_.Take();
       return "";
@@ -226,12 +225,12 @@ class CommandTarget final : public Target {
     if (!WIFEXITED(status)) {
       decoder.Fail(Kind::kCrash, message);
     } else if (WEXITSTATUS(status) == kSkipExitStatus) {
-      decoder.Skip(absl::StrCat("the command declined: ", message));
+      decoder.Decline(absl::StrCat("the command declined: ", message));
     } else if (WEXITSTATUS(status) != 0) {
       decoder.Fail(Kind::kInvalidOutput, message);
     } else {
       text = ReadFile(out_).value_or("");
-      if (text.empty()) decoder.Skip("the command wrote no graph");
+      if (text.empty()) decoder.Decline("the command wrote no graph");
     }
     return text;
   }

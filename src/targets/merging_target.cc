@@ -108,7 +108,7 @@ class MergingTarget final : public Target {
  public:
   explicit MergingTarget(std::unique_ptr<Target> target)
       : target_(std::move(target)), info_(target_->info()) {
-    info_.traces_slowly = true;
+    info_.costs.traces_slowly = true;
   }
 
   const TargetInfo& info() const override { return info_; }
@@ -127,7 +127,7 @@ class MergingTarget final : public Target {
     if (!absl::IsCancelled(status) || absl::c_all_of(answers, is_missing))
       return status;
     absl::c_replace_if(answers, is_missing,
-                       Answer{.skipped = std::string(kNotRun)});
+                       Answer{.skipped = Skip(SkipReason::kNotRun)});
     return answers;
   }
 

@@ -5,7 +5,6 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
-#include "retired/pass_names.h"
 #include "support/status.h"
 #include "targets/options.h"
 
@@ -97,6 +96,15 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     info.allowances.push_back({name, absl::StrSplit(stages, ','), source});
   } else if (field.key == "rule") {
     info.rules.emplace_back(value);
+  } else if (field.key == "alias" || field.key == "alias-in-any-stage") {
+    const auto [pass, name] = SplitOnce(value, '=');
+    info.aliases[pass] = {name, /*spans_stages=*/field.key != "alias"};
+  } else if (field.key == "cost") {
+    const auto [name, number] = SplitOnce(value, '=');
+    int cost = 0;
+    if (!absl::SimpleAtoi(number, &cost) || cost < 1) return;
+    if (name == "alone") info.costs.alone = cost;
+    if (name == "execution") info.costs.execution = cost;
   } else if (field.key == "types") {
     for (absl::string_view name : absl::StrSplit(value, ',')) {
       if (const std::optional<DType> type = TypeNamed(name))
@@ -113,7 +121,7 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   } else if (field.key == "reads" && value == "stablehlo") {
     info.reads_stablehlo = true;
   } else if (field.key == "reads" || field.key == "format") {
-    if (const Dialect* dialect = FindDialect(value)) SetDialect(*dialect, info);
+    if (const Dialect* dialect = FindDialect(value)) info.dialect = dialect;
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);
   } else if (field.key == "merge") {
@@ -156,7 +164,9 @@ void AnswerDecoder::Add(const wire::Field& field) {
   if (field.key == "fired") answer_.fired.emplace_back(field.value);
   if (field.key == "last-pass" && answer_.failure.kind == Kind::kCrash) {
     answer_.failure.place.pass = std::string(field.value);
-    absl::StrAppend(&answer_.failure.message, kLastPassNote, View(field.value));
+    answer_.failure.place.canonical.emplace();
+    absl::StrAppend(&answer_.failure.message,
+                    "\nThe last pass to start: ", View(field.value));
   }
   if (ended()) return;
   const std::string_view key = field.key;
@@ -168,7 +178,7 @@ void AnswerDecoder::Add(const wire::Field& field) {
     place_.sweep = 0;
   } else if (key == "sweep") {
     if (!absl::SimpleAtoi(value, &place_.sweep))
-      Skip("the worker answered garbage: a sweep that is no number");
+      Decline("the worker answered garbage: a sweep that is no number");
   } else if (const Dialect* dialect = DialectOfField(View(key))) {
     AddGraphOf(*dialect, value);
   } else if (key == "generic" && original_ == nullptr) {
@@ -185,19 +195,21 @@ void AnswerDecoder::Add(const wire::Field& field) {
   } else if (key == "tensor") {
     AddOutput(value);
   } else if (key == "skip") {
-    Skip(value.empty() ? "the worker gave no reason" : std::string(value));
+    Decline(value.empty() ? "the worker gave no reason" : std::string(value));
+  } else if (key == "crash-anywhere") {
+    Fail(Kind::kCrash, std::string(value), Cause::kCrashAnywhere);
   } else if (key == "invalid-output" || key == "contract" || key == "hang" ||
              key == "crash") {
     Fail(KindNamed(View(key)).value_or(Kind::kCrash), std::string(value));
   }
 }
 
-void AnswerDecoder::Fail(Kind kind, std::string message) {
-  if (!ended()) answer_.failure = {kind, place_, std::move(message)};
+void AnswerDecoder::Fail(Kind kind, std::string message, Cause cause) {
+  if (!ended()) answer_.failure = {kind, place_, std::move(message), cause};
 }
 
-void AnswerDecoder::Skip(std::string reason) {
-  if (!ended()) answer_.skipped = std::move(reason);
+void AnswerDecoder::Decline(absl::string_view reason) {
+  if (!ended()) answer_.skipped = Skip(reason);
 }
 
 const Dialect* AnswerDecoder::DialectOfField(absl::string_view key) const {
@@ -218,7 +230,7 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
                                absl::string_view bytes) {
   if (original_ == nullptr && dialect.read_rewritten != nullptr &&
       !dialect.has_programs)
-    return Skip("the worker answered garbage: a model, but none was sent");
+    return Decline("the worker answered garbage: a model, but none was sent");
   std::vector<const Graph*> relatives = {original_};
   for (const Stage& stage : answer_.stages) {
     if (stage.graph) relatives.push_back(&*stage.graph);
@@ -228,7 +240,7 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
   if (original_ == nullptr && dialect.has_programs && !graph.ok()) {
     // The place is in a text that the user has never seen.
     const absl::string_view message = graph.status().message();
-    return Skip(SplitOnce(message, ' ').second);
+    return Decline(SplitOnce(message, ' ').second);
   }
   if (!dialect.answers_with_whole_models || original_ == nullptr)
     return AddStage(std::move(graph));
@@ -249,12 +261,12 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
 void AnswerDecoder::AddStage(absl::StatusOr<Graph> graph) {
   if (graph.ok()) {
     answer_.stages.push_back({.place = place_, .graph = *std::move(graph)});
-  } else if (RefusesSizes(graph.status()) ||
+  } else if (IsMalformedRewrite(graph.status()) ||
              (absl::IsInvalidArgument(graph.status()) && !verified_)) {
-    Fail(Kind::kInvalidOutput, std::string(graph.status().message()));
+    Fail(InvalidOutput(graph.status()));
   } else {
-    Skip(absl::StrCat("misfold cannot read the answer: ",
-                      graph.status().message()));
+    Decline(absl::StrCat("misfold cannot read the answer: ",
+                         graph.status().message()));
   }
 }
 
@@ -271,12 +283,19 @@ void AnswerDecoder::AddOutput(absl::string_view encoded) {
   absl::StatusOr<Tensor> tensor =
       shape.ok() ? Tensor::FromBytes(*shape, bytes) : shape.status();
   if (answer_.stages.empty() || answer_.stages.back().outputs.empty())
-    return Skip("the worker answered garbage: a tensor outside outputs");
+    return Decline("the worker answered garbage: a tensor outside outputs");
   if (tensor.ok())
     return answer_.stages.back().outputs.back().push_back(*std::move(tensor));
   answer_.stages.pop_back();
-  Skip(
+  Decline(
       absl::StrCat("the worker answered garbage: ", tensor.status().message()));
+}
+
+Failure InvalidOutput(const absl::Status& reading) {
+  return {.kind = Kind::kInvalidOutput,
+          .message = std::string(reading.message()),
+          .cause = absl::IsOutOfRange(reading) ? Cause::kPinnedSize
+                                               : Cause::kInMessage};
 }
 
 std::string CrashMessage(absl::string_view death, absl::string_view printed) {

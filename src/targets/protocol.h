@@ -32,8 +32,11 @@ class AnswerDecoder {
 
   void Add(const wire::Field& field);
   // Ends the answer at the place that the worker last named.
-  void Fail(Kind kind, std::string message);
-  void Skip(std::string reason);
+  void Fail(Kind kind, std::string message, Cause cause = Cause::kInMessage);
+  void Fail(const Failure& failure) {
+    Fail(failure.kind, failure.message, failure.cause);
+  }
+  void Decline(absl::string_view reason);
   // Takes a graph in the dialect of the original as the result of the current
   // place.
   void AddGraph(absl::string_view text);
@@ -57,6 +60,9 @@ class AnswerDecoder {
   Place place_;
   Answer answer_;
 };
+
+// For the error with which a rewritten graph could not be read.
+Failure InvalidOutput(const absl::Status& reading);
 
 // How a process died, and the line of its output that says why.
 std::string CrashMessage(absl::string_view death, absl::string_view printed);

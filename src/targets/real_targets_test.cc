@@ -1,11 +1,11 @@
 // Tests against the real optimizers.
 
-#include "campaign/replay.h"
 #include "check/check.h"
 #include "dialects/hlo/printer.h"
 #include "findings/store.h"
 #include "gen/generator.h"
 #include "testing/testing.h"
+#include "triage/replay.h"
 #include "value/text.h"
 
 namespace misfold {
@@ -24,7 +24,7 @@ TEST_P(Reproducers, StillShowWhatTheyRecord) {
     const Verdict verdict =
         Replay(*target, finding, {}, /*strict=*/false).value().verdict;
     EXPECT_TRUE(Symptom::Of(verdict) == finding.symptom())
-        << finding.id << ": " << verdict.message << verdict.skipped;
+        << finding.id << ": " << verdict.message << verdict.skipped.text();
     // As text, since a stored NaN has no sign.
     for (size_t i = 0; i < verdict.actual.size(); ++i)
       EXPECT_EQ(TensorText(verdict.actual[i]),

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "dialects/list.h"
 #include "oracle/verdict.h"
 
 namespace misfold {
@@ -39,6 +40,16 @@ struct Allowance {
   std::string source;
 };
 
+// What some requests cost, in multiples of a graph in a full batch.
+struct Costs {
+  // A graph that is sent by itself, as each step of a reduction is.
+  int alone = 1;
+  // A graph that is executed too. A campaign executes one in this many.
+  int execution = 1;
+  // Whether a run with a trace takes several times as long as one without.
+  bool traces_slowly = false;
+};
+
 struct TargetInfo {
   // NAME@VERSION.
   std::string label;
@@ -52,8 +63,6 @@ struct TargetInfo {
   // If not empty, it does so only when this option is set.
   std::string executes_with;
   bool reads_stablehlo = false;
-  // Retired: the same as setting `dialect` to ONNX.
-  bool reads_onnx = false;
   // For a target that does not report passes itself: the list option that
   // switches passes off. misfold bisects it to find the pass at fault.
   std::string blame_option;
@@ -70,14 +79,16 @@ struct TargetInfo {
   std::vector<std::string> rules;
   // The types that it computes in, or 0 for all of its dialect's.
   TypeSet types = 0;
-  // Whether a run with a trace takes several times as long as one without.
-  bool traces_slowly = false;
+  Costs costs;
+  // By the name of a pass, or of the RULE in a pass that is named PASS/RULE.
+  std::map<std::string, CanonicalPass> aliases;
   // The options under which it executes a graph without optimizing it, if any.
   Options unoptimized;
 };
 
-const Dialect& DialectOf(const TargetInfo& target);
-void SetDialect(const Dialect& dialect, TargetInfo& target);
+inline const Dialect& DialectOf(const TargetInfo& target) {
+  return target.dialect != nullptr ? *target.dialect : CoreDialect();
+}
 
 struct Request {
   const Graph* graph = nullptr;
@@ -103,8 +114,7 @@ struct Request {
 enum class Stop { kNo, kAfterThisCase, kNow };
 using StopCheck = std::function<Stop()>;
 
-// Why a request is skipped when its batch was cut short.
-inline constexpr absl::string_view kNotRun = "stopped before it ran";
+inline absl::Status StoppedError() { return absl::CancelledError("stopped"); }
 
 class Target {
  public:
@@ -115,8 +125,8 @@ class Target {
   virtual absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) = 0;
   // A target that waits for a process polls `check` meanwhile. When that says
-  // to stop, Run skips the remaining requests as kNotRun. If it has answered
-  // none, it returns Cancelled.
+  // to stop, Run skips the remaining requests as SkipReason::kNotRun. If it has
+  // answered none, it returns Cancelled.
   virtual void ObeyStops(const StopCheck& /*check*/) {}
 };
 

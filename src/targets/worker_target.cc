@@ -61,7 +61,7 @@ class WorkerTarget final : public Target {
         absl::StrContains(name_, '@') || greeting.version.empty()
             ? name_
             : absl::StrCat(name_, "@", greeting.version);
-    if (dialect_ != nullptr) SetDialect(*dialect_, greeting.info);
+    if (dialect_ != nullptr) greeting.info.dialect = dialect_;
     if (greeting_.info.label.empty()) greeting_ = std::move(greeting);
     return absl::OkStatus();
   }
@@ -100,7 +100,7 @@ class WorkerTarget final : public Target {
                          (answers.empty() ? Stop::kNow : Stop::kAfterThisCase);
       absl::StatusOr<Answer> answer =
           stops
-              ? absl::CancelledError(kNotRun)
+              ? StoppedError()
               : WithinMemory("the exchange with the worker", [&] {
                   return NextAnswer(requests.subspan(answers.size()), is_sent);
                 });
@@ -113,7 +113,7 @@ class WorkerTarget final : public Target {
       if (absl::IsCancelled(answer.status()))
         return CutShort(std::move(answers), requests.size());
       if (!absl::IsResourceExhausted(answer.status())) return answer.status();
-      answers.push_back({.skipped = std::string(answer.status().message())});
+      answers.push_back({.skipped = Skip(answer.status().message())});
     }
     return answers;
   }
@@ -169,7 +169,7 @@ class WorkerTarget final : public Target {
       if (field.key == "slow") limits.time = kSlowFactor * CaseLimits().time;
       decoder.Add(field);
     }
-    if (event == Event::kStopped) return absl::CancelledError(kNotRun);
+    if (event == Event::kStopped) return StoppedError();
     if (event != Event::kField) {
       Abandon(event, limits, decoder);
       goes_on = false;
@@ -178,7 +178,7 @@ class WorkerTarget final : public Target {
     Answer answer = std::move(decoder).Finish();
     if (answer.stages.empty() && answer.skipped.empty() &&
         answer.failure.kind == Kind::kNone)
-      answer.skipped = "the worker answered garbage: no stage";
+      answer.skipped = Skip("the worker answered garbage: no stage");
     for (Stage& stage : answer.stages) {
       for (const Allowance& allowance : info().allowances) {
         if (absl::c_linear_search(allowance.stages, stage.place.stage))
@@ -194,11 +194,10 @@ class WorkerTarget final : public Target {
       const std::string death = worker_->Death();
       decoder.Fail(Kind::kCrash, CrashMessage(death, worker_->TakeOutput()));
     } else if (event == Event::kGarbage) {
-      decoder.Skip("the worker answered garbage");
+      decoder.Decline("the worker answered garbage");
     } else {
-      decoder.Fail(Kind::kHang, event == Event::kOutOfTime
-                                    ? OutOfTimeMessage(limits)
-                                    : OutOfMemoryMessage(limits_));
+      decoder.Fail(event == Event::kOutOfTime ? OutOfTime(limits)
+                                              : OutOfMemory(limits_));
     }
     DropWorker();
   }
@@ -246,8 +245,8 @@ absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
 
 absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,
                                              size_t count) {
-  if (answers.empty()) return absl::CancelledError(kNotRun);
-  answers.resize(count, Answer{.skipped = std::string(kNotRun)});
+  if (answers.empty()) return StoppedError();
+  answers.resize(count, Answer{.skipped = Skip(SkipReason::kNotRun)});
   return answers;
 }
 
@@ -257,12 +256,17 @@ ProcessLimits LimitsForSize(ProcessLimits limits, size_t graph_bytes) {
   return limits;
 }
 
-std::string OutOfTimeMessage(const ProcessLimits& limits) {
-  return absl::StrCat(kOutOfTime, absl::FormatDuration(limits.time));
+Failure OutOfTime(const ProcessLimits& limits) {
+  return {.kind = Kind::kHang,
+          .message = "no answer in " + absl::FormatDuration(limits.time),
+          .cause = Cause::kOutOfTime};
 }
 
-std::string OutOfMemoryMessage(const ProcessLimits& limits) {
-  return absl::StrCat(kOutOfMemory, limits.memory_bytes >> 20, " MB");
+Failure OutOfMemory(const ProcessLimits& limits) {
+  return {.kind = Kind::kHang,
+          .message = absl::StrCat("it used more than ",
+                                  limits.memory_bytes >> 20, " MB"),
+          .cause = Cause::kOutOfMemory};
 }
 
 }  // namespace misfold

@@ -25,11 +25,8 @@ absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,
 // correct optimizer may need minutes for a large model.
 ProcessLimits LimitsForSize(ProcessLimits limits, size_t graph_bytes);
 
-// The messages of a `hang`.
-inline constexpr absl::string_view kOutOfTime = "no answer in ";
-inline constexpr absl::string_view kOutOfMemory = "it used more than ";
-std::string OutOfTimeMessage(const ProcessLimits& limits);
-std::string OutOfMemoryMessage(const ProcessLimits& limits);
+Failure OutOfTime(const ProcessLimits& limits);
+Failure OutOfMemory(const ProcessLimits& limits);
 
 }  // namespace misfold
 

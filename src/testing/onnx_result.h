@@ -4,7 +4,7 @@
 #define MISFOLD_TESTING_ONNX_RESULT_H_
 
 #include "absl/strings/str_cat.h"
-#include "findings/case_file.h"
+#include "cases/case_file.h"
 #include "interp/interpreter.h"
 #include "testing/testing.h"
 #include "value/enclosure.h"

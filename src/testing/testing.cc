@@ -3,11 +3,12 @@
 #include <sstream>
 
 #include "absl/strings/str_join.h"
+#include "cases/tensor_json.h"
 #include "cli/commands.h"
 #include "dialects/hlo/reader.h"
 #include "findings/store.h"
-#include "findings/tensor_json.h"
 #include "interp/interpreter.h"
+#include "oracle/enclose.h"
 #include "targets/registry.h"
 #include "value/text.h"
 
@@ -78,10 +79,10 @@ std::string Eval(const std::string& lines, const std::string& inputs) {
 std::string Diff(const std::string& before, const std::string& after,
                  const std::string& inputs) {
   const Graph graph = Parse(before);
-  const Verdict verdict = Judge(graph, {.stages = {{.graph = Parse(after)}}},
-                                {ParseInputs(graph, inputs)});
+  const Verdict verdict = Enclose(graph, {.stages = {{.graph = Parse(after)}}},
+                                  {ParseInputs(graph, inputs)});
   return verdict.skipped.empty() ? std::string(KindName(verdict.kind))
-                                 : verdict.skipped;
+                                 : verdict.skipped.text();
 }
 
 std::unique_ptr<Target> Open(const std::string& label, Options settings) {

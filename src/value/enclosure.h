@@ -84,15 +84,6 @@ inline double FlushError(DType type, int64_t terms) {
              : 2 * FormatOf(type).min_normal * static_cast<double>(terms);
 }
 
-// kSpecial for a sum so small that FlushError outweighs its rounding. Only
-// programs written against release 0.1 use it.
-inline uint8_t TinySumMark(DType type, double magnitude) {
-  return magnitude > 0 &&
-                 2 * magnitude * FormatOf(type).epsilon < FlushError(type, 1)
-             ? kSpecial
-             : 0;
-}
-
 // A float that is known to lie in `range`. Overflow is marked, and underflow
 // widens the range. `value` is rounded to the type here.
 Element InexactReal(DType type, double value, Interval range, uint8_t marks);

@@ -45,7 +45,7 @@ Tensor RoundToNearest(const Tensor& value, Rounding rounding) {
 RandomRounding::RandomRounding(int run)
     : state_(Mix(1, run / 2)), sign_(run % 2 == 0 ? 1 : -1) {}
 
-double RandomRounding::Draw() {
+double RandomRounding::NextUniform() {
   state_ = state_ * 6364136223846793005ULL + kGoldenRatio;
   const double uniform = static_cast<int32_t>(state_ >> 32) * 0x1p-32;
   return sign_ * (uniform + std::copysign(0.5, uniform));
@@ -57,7 +57,7 @@ Tensor RandomRounding::Round(const Tensor& value, Rounding rounding) {
   const FloatFormat& format = FormatOf(type);
   const double amplitude = Amplitude(type) * format.epsilon;
   return MovedAndRounded(value, [&](double number) {
-    const double moved = number * (1 + amplitude * Draw());
+    const double moved = number * (1 + amplitude * NextUniform());
     // A mask's lowest number must not become an infinity.
     const bool stays =
         std::abs(moved) > format.max ||
@@ -67,9 +67,9 @@ Tensor RandomRounding::Round(const Tensor& value, Rounding rounding) {
 }
 
 Element RandomRounding::Sample(DType type, const Element& x) {
-  const double draw = Draw();
+  const double uniform = NextUniform();
   if ((x.marks & kInexact) == 0 || x.open()) return x;
-  const double number = x.lo + (x.hi - x.lo) * (draw + 1) / 2;
+  const double number = x.lo + (x.hi - x.lo) * (uniform + 1) / 2;
   return Element::Of(type, IsFloat(type) ? number : std::round(number))
       .With(x.inherited());
 }

@@ -32,7 +32,7 @@ class RandomRounding {
 
  private:
   // In [-1, -0.5] or [0.5, 1].
-  double Draw();
+  double NextUniform();
 
   uint64_t state_;
   double sign_;

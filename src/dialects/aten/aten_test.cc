@@ -1,15 +1,16 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "campaign/motifs.h"
 #include "dialects/aten/dialect.h"
 #include "dialects/aten/reader.h"
 #include "dialects/aten/writer.h"
 #include "gen/generator.h"
-#include "gen/inputs.h"
 #include "gen/near_misses.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "ir/verifier.h"
+#include "oracle/enclose.h"
+#include "search/motifs.h"
 #include "testing/testing.h"
 #include "value/text.h"
 
@@ -43,8 +44,8 @@ TEST(Aten, AnOpOn16BitFloatsMayBeTakenApartInThatType) {
         .value();
   };
   const Graph fused = program("torch.addcmul(b, x, w)");
-  EXPECT_EQ(Judge(fused, {.stages = {{.graph = program("b + x * w")}}},
-                  {ParseInputs(fused, "[[0.83203125], [-170], [141]]")})
+  EXPECT_EQ(Enclose(fused, {.stages = {{.graph = program("b + x * w")}}},
+                    {ParseInputs(fused, "[[0.83203125], [-170], [141]]")})
                 .kind,
             Kind::kNone);
 }
@@ -56,8 +57,8 @@ TEST(Aten, AnInfiniteBoundExcusesNoDifference) {
         .value();
   };
   const Graph graph = clamped("2.5");
-  EXPECT_EQ(Judge(graph, {.stages = {{.graph = clamped("3.5")}}},
-                  {ParseInputs(graph, "[[1, 4]]")})
+  EXPECT_EQ(Enclose(graph, {.stages = {{.graph = clamped("3.5")}}},
+                    {ParseInputs(graph, "[[1, 4]]")})
                 .kind,
             Kind::kWrongValue);
 }
@@ -102,8 +103,8 @@ TEST(Aten, ACopyBetweenOverlappingPartsIsNotACopyOfTheOldValues) {
   };
   const Graph safe = shift("x[0:3].clone()");
   const auto kind_on = [&](const std::string& inputs) {
-    return Judge(safe, {.stages = {{.graph = shift("x[0:3]")}}},
-                 {ParseInputs(safe, inputs)})
+    return Enclose(safe, {.stages = {{.graph = shift("x[0:3]")}}},
+                   {ParseInputs(safe, inputs)})
         .kind;
   };
   EXPECT_EQ(kind_on("[[1, 2, 3, 4]]"), Kind::kWrongValue);
@@ -188,8 +189,8 @@ void ExpectSameAfterWriting(const Graph& graph, Random& random) {
   const std::string text = aten::WriteProgram(graph).value();
   const absl::StatusOr<Graph> read = AtenProgram(text, &graph);
   ASSERT_EQ(read.status(), absl::OkStatus()) << text;
-  EXPECT_EQ(Judge(graph, {.stages = {{.graph = *read}}},
-                  MakeInputSets(graph, 1, random))
+  EXPECT_EQ(Enclose(graph, {.stages = {{.graph = *read}}},
+                    MakeInputSets(graph, 1, random))
                 .kind,
             Kind::kNone)
       << text;

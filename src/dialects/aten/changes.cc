@@ -85,7 +85,7 @@ class ChangeMaker {
       if (!node.operands.empty() && !node.shape.is_tuple()) AddForResult();
     }
     changes_.push_back(
-        {"named size", "its inputs have named sizes", [](Graph& edited) {
+        {{"named size"}, "its inputs have named sizes", [](Graph& edited) {
            for (NodeId id : Parameters(edited))
              LeaveOpen(Sequence(edited[id].shape.rank()), Naming::kBySize,
                        ShapeSpelling::kConstant, edited[id]);
@@ -97,7 +97,7 @@ class ChangeMaker {
   void Add(absl::string_view part, absl::string_view text,
            std::function<bool(Graph&)> edit) {
     const absl::string_view name = graph_[id_].op->name;
-    changes_.push_back({absl::StrCat(name, ": ", part),
+    changes_.push_back({{std::string(name), std::string(part)},
                         absl::StrCat(part, " of ", name, " ", text),
                         std::move(edit)});
   }

@@ -22,7 +22,7 @@ class Drawing {
   const AtenSchema& schema() const { return *SchemaOf(op_); }
   Draft& draft() { return draft_; }
   Random& random() { return draft_.random(); }
-  bool Percent(int chance) { return draft_.Percent(chance); }
+  bool Percent(int percent) { return draft_.Percent(percent); }
 
   // Adds the call. `x` is its first tensor, unless that is given. The other
   // arguments are drawn. Gives one of the results, if there are several.

@@ -96,7 +96,8 @@ Parsed ExpressionReader::ReadExpression(int least_precedence) {
     if (!left.is_tensor() && !right.is_tensor())
       return absl::UnimplementedError(
           absl::StrCat("misfold has ", found->sign, " only for tensors"));
-    MISFOLD_ASSIGN_OR_RETURN(left, machine_.Call(found->callee, {left, right}));
+    MISFOLD_ASSIGN_OR_RETURN(
+        left, functionalizer_.Call(found->callee, {left, right}));
   }
   --depth_;
   return left;
@@ -114,7 +115,7 @@ Parsed ExpressionReader::ReadUnary() {
                            ReadExpression(kUnaryPrecedence));
   return negates && operand.is_number()
              ? NegatedNumber(operand)
-             : machine_.Call(negates ? "neg" : "bitwise_not", {operand});
+             : functionalizer_.Call(negates ? "neg" : "bitwise_not", {operand});
 }
 
 Parsed ExpressionReader::ReadTarget() {
@@ -163,7 +164,7 @@ Parsed ExpressionReader::ReadAtom() {
     MISFOLD_ASSIGN_OR_RETURN(Tensor value, token == "same_as"
                                                ? ReadWeightOfOriginal()
                                                : ReadBytes());
-    return machine_.AddConstant(std::move(value));
+    return functionalizer_.AddConstant(std::move(value));
   }
   const auto module = modules_.find(token);
   return module != modules_.end() ? ReadMember(module->second)
@@ -233,7 +234,8 @@ Parsed ExpressionReader::ReadCall(absl::string_view path,
     MISFOLD_ASSIGN_OR_RETURN(entry->second, ReadExpression());
     return absl::OkStatus();
   }));
-  return CallByPath(machine_, path, std::move(positional), std::move(keywords));
+  return CallByPath(functionalizer_, path, std::move(positional),
+                    std::move(keywords));
 }
 
 absl::StatusOr<const Argument*> ExpressionReader::ReadEntry(
@@ -271,14 +273,15 @@ Parsed ExpressionReader::ReadIndex(const Argument& x, int64_t& axis) {
   } while (tokens_.Accept(":"));
   if (bounds.size() == 1)
     return bounds[0].is_none()
-               ? machine_.Call("unsqueeze", {x, Argument::Int(axis++)})
-               : machine_.Call("select", {x, Argument::Int(axis), bounds[0]});
+               ? functionalizer_.Call("unsqueeze", {x, Argument::Int(axis++)})
+               : functionalizer_.Call("select",
+                                      {x, Argument::Int(axis), bounds[0]});
   if (bounds.size() == 3 && bounds[2].is_none()) bounds.pop_back();
   const bool is_whole = bounds == Arguments(2);
   bounds.insert(bounds.begin(), {x, Argument::Int(axis++)});
   return is_whole && tokens_.Peek() == "," && tokens_.Peek(1) != "]"
              ? x
-             : machine_.Call("slice", bounds);
+             : functionalizer_.Call("slice", bounds);
 }
 
 absl::StatusOr<std::vector<absl::string_view>> ExpressionReader::ReadTexts(

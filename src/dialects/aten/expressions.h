@@ -1,10 +1,10 @@
-// Reads the expressions of a program, and runs them on a Machine.
+// Reads the expressions of a program, and runs them on a Functionalizer.
 
 #ifndef MISFOLD_DIALECTS_ATEN_EXPRESSIONS_H_
 #define MISFOLD_DIALECTS_ATEN_EXPRESSIONS_H_
 
 #include "absl/container/flat_hash_map.h"
-#include "dialects/aten/machine.h"
+#include "dialects/aten/functionalizer.h"
 #include "dialects/aten/tokens.h"
 
 namespace misfold::aten {
@@ -18,8 +18,9 @@ class ExpressionReader {
   using Parsed = absl::StatusOr<Argument>;
 
   // `original` is the graph whose weights `same_as` names, or null.
-  ExpressionReader(Tokens& tokens, Machine& machine, const Graph* original)
-      : tokens_(tokens), machine_(machine), original_(original) {}
+  ExpressionReader(Tokens& tokens, Functionalizer& functionalizer,
+                   const Graph* original)
+      : tokens_(tokens), functionalizer_(functionalizer), original_(original) {}
 
   absl::Status Assign(absl::string_view name, Argument value);
   // `import path as name`
@@ -49,7 +50,7 @@ class ExpressionReader {
   absl::Status CountCopy(const Argument& value, int depth);
 
   Tokens& tokens_;
-  Machine& machine_;
+  Functionalizer& functionalizer_;
   const Graph* original_;
   absl::flat_hash_map<absl::string_view, Argument> scope_;
   absl::flat_hash_map<absl::string_view, std::string> modules_ = {

@@ -18,8 +18,8 @@ class ProgramReader {
       : source_(source),
         original_(original),
         tokens_(source.text()),
-        machine_(AtenDialect()),
-        expressions_(tokens_, machine_, original) {}
+        functionalizer_(AtenDialect()),
+        expressions_(tokens_, functionalizer_, original) {}
 
   absl::StatusOr<Graph> Read() && {
     while (!tokens_.Peek().empty()) {
@@ -152,7 +152,8 @@ class ProgramReader {
   absl::Status ReadWrite(const Argument& value) {
     MISFOLD_ASSIGN_OR_RETURN(const Argument part, expressions_.ReadTarget());
     MISFOLD_RETURN_IF_ERROR(tokens_.Expect("="));
-    return machine_.Call(value.is_tensor() ? "copy_" : "fill_", {part, value})
+    return functionalizer_
+        .Call(value.is_tensor() ? "copy_" : "fill_", {part, value})
         .status();
   }
 
@@ -177,7 +178,7 @@ class ProgramReader {
                         place_ == Place::kBeforeFunction,
                     "expected one function, named f");
     place_ = Place::kInFunction;
-    machine_.EnterFunction();
+    functionalizer_.EnterFunction();
     MISFOLD_RETURN_IF_ERROR(
         tokens_.ReadUntil(")", [&] { return ReadInput(); }));
     MISFOLD_RETURN_IF_ERROR(tokens_.Expect(":"));
@@ -209,7 +210,8 @@ class ProgramReader {
       MISFOLD_REQUIRE(input.literal.shape() == input.shape, "the value of ",
                       name, " has another shape");
     }
-    ending_.inputs.push_back({name, machine_.AddInput(std::move(input))});
+    ending_.inputs.push_back(
+        {name, functionalizer_.AddInput(std::move(input))});
     return expressions_.Assign(name, ending_.inputs.back().tensor);
   }
 
@@ -217,16 +219,16 @@ class ProgramReader {
     MISFOLD_REQUIRE(place_ != Place::kBeforeFunction,
                     "expected a function named f");
     for (ProgramInput& input : ending_.inputs)
-      input.is_changed = machine_.WasChanged(input.tensor);
+      input.is_changed = functionalizer_.WasChanged(input.tensor);
     MISFOLD_ASSIGN_OR_RETURN(const Arguments results,
                              ResultsOf(ending_, original_));
-    return std::move(machine_).Finish(results);
+    return std::move(functionalizer_).Finish(results);
   }
 
   const Source& source_;
   const Graph* original_;
   Tokens tokens_;
-  Machine machine_;
+  Functionalizer functionalizer_;
   ExpressionReader expressions_;
   Place place_ = Place::kBeforeFunction;
   // That of the function's lines.

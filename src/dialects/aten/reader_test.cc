@@ -5,8 +5,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "dialects/aten/writer.h"
-#include "gen/inputs.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
+#include "oracle/enclose.h"
 #include "testing/testing.h"
 #include "value/text.h"
 
@@ -203,8 +204,8 @@ TEST(AtenReader, ARewriteIsComparedAlsoInItsInputs) {
         ReadAsProgram(ProgramWithBody(after, x), &original);
     if (!rewritten.ok()) return Kind::kInvalidOutput;
     Random random(1);
-    return Judge(original, {.stages = {{.graph = *rewritten}}},
-                 MakeInputSets(original, 1, random))
+    return Enclose(original, {.stages = {{.graph = *rewritten}}},
+                   MakeInputSets(original, 1, random))
         .kind;
   };
   EXPECT_EQ(

@@ -55,29 +55,32 @@ constexpr auto kPlainNames = std::to_array<PlainNames>({
 });
 
 // prims.div truncates if it is given integers.
-absl::Status AdaptPrimitiveDivision(const Machine& machine, Invocation& call) {
+absl::Status AdaptPrimitiveDivision(const Functionalizer& functionalizer,
+                                    Invocation& call) {
   const Argument& dividend = call.positional[0];
-  if (dividend.is_tensor() ? !IsFloat(machine.ShapeOf(dividend).type)
+  if (dividend.is_tensor() ? !IsFloat(functionalizer.ShapeOf(dividend).type)
                            : dividend.kind != Argument::Kind::kFloat)
     call.keywords["rounding_mode"] = Argument::Text("trunc");
   return absl::OkStatus();
 }
 
 // Prims and ATen differ in what an empty list of axes means.
-absl::Status AdaptPrimitiveReduction(const Machine& /*machine*/,
+absl::Status AdaptPrimitiveReduction(const Functionalizer& /*functionalizer*/,
                                      Invocation& call) {
   return call.keywords["dim"].items.empty()
              ? absl::UnimplementedError("it has no axes")
              : absl::OkStatus();
 }
 
-absl::Status AdaptLinalgDiagonal(const Machine& /*machine*/, Invocation& call) {
+absl::Status AdaptLinalgDiagonal(const Functionalizer& /*functionalizer*/,
+                                 Invocation& call) {
   call.keywords.try_emplace("dim1", Argument::Int(-2));
   call.keywords.try_emplace("dim2", Argument::Int(-1));
   return absl::OkStatus();
 }
 
-absl::Status AdaptPad(const Machine& /*machine*/, Invocation& call) {
+absl::Status AdaptPad(const Functionalizer& /*functionalizer*/,
+                      Invocation& call) {
   const auto mode = call.keywords.find("mode");
   if (mode == call.keywords.end() || mode->second.text == "constant") {
     call.Extract("mode");
@@ -86,7 +89,8 @@ absl::Status AdaptPad(const Machine& /*machine*/, Invocation& call) {
   return absl::OkStatus();
 }
 
-absl::Status AdaptMaxPool(const Machine& /*machine*/, Invocation& call) {
+absl::Status AdaptMaxPool(const Functionalizer& /*functionalizer*/,
+                          Invocation& call) {
   const Argument flag = call.Extract("return_indices");
   MISFOLD_REQUIRE(flag.is_none() || flag.is_number(),
                   "return_indices must be a bool");
@@ -103,7 +107,7 @@ struct Wrapper {
   absl::string_view signature;
   // Where it is not the same name.
   absl::string_view callee;
-  absl::Status (*adapt)(const Machine&, Invocation&) = nullptr;
+  absl::Status (*adapt)(const Functionalizer&, Invocation&) = nullptr;
 };
 
 constexpr absl::string_view kBatchNormOfTorch =
@@ -154,8 +158,8 @@ constexpr auto kWrappers = std::to_array<Wrapper>({
      AdaptPrimitiveReduction},
 });
 
-absl::Status Unwrap(const Machine& machine, const Wrapper& wrapper,
-                    Invocation& call) {
+absl::Status Unwrap(const Functionalizer& functionalizer,
+                    const Wrapper& wrapper, Invocation& call) {
   const std::vector<absl::string_view> words = absl::StrSplit(
       wrapper.signature, absl::ByAnyChar("(, )"), absl::SkipEmpty());
   MISFOLD_REQUIRE(call.positional.size() < words.size(),
@@ -188,17 +192,18 @@ absl::Status Unwrap(const Machine& machine, const Wrapper& wrapper,
   if (words[0] != "where" && words[0] != "embedding")
     call.positional = {
         call.Extract(call.keywords.contains("self") ? "self" : "input")};
-  return wrapper.adapt != nullptr ? wrapper.adapt(machine, call)
+  return wrapper.adapt != nullptr ? wrapper.adapt(functionalizer, call)
                                   : absl::OkStatus();
 }
 
 // The overload `vec` has sizes, or else a list of scales that they follow from.
-absl::Status UnwrapResizing(const Machine& machine, Invocation& call) {
+absl::Status UnwrapResizing(const Functionalizer& functionalizer,
+                            Invocation& call) {
   Arguments& given = call.positional;
   if (given.size() < 3 || !given[0].is_tensor() || !given.back().is_list())
     return absl::OkStatus();
   const Arguments scales = given.back().items;
-  const Ints& dims = machine.ShapeOf(given[0]).dims;
+  const Ints& dims = functionalizer.ShapeOf(given[0]).dims;
   MISFOLD_REQUIRE(given[1].is_none() && scales.size() + 2 == dims.size(),
                   "it needs sizes, or a scale for each axis");
   given.pop_back();
@@ -240,12 +245,12 @@ std::optional<DType> TypeOfShortName(absl::string_view name) {
   return std::nullopt;
 }
 
-absl::Status Resolve(const Machine& machine, absl::string_view space,
-                     Invocation& call) {
+absl::Status Resolve(const Functionalizer& functionalizer,
+                     absl::string_view space, Invocation& call) {
   const std::string start = call.callee + "(";
   for (const Wrapper& wrapper : kWrappers) {
     if (wrapper.space == space && absl::StartsWith(wrapper.signature, start))
-      return Unwrap(machine, wrapper, call);
+      return Unwrap(functionalizer, wrapper, call);
   }
   if (const std::optional<DType> type = TypeOfShortName(call.callee);
       type && space == kTensorClass) {
@@ -261,7 +266,7 @@ absl::Status Resolve(const Machine& machine, absl::string_view space,
     call.positional.pop_back();
   if (space == "torch" || space == kTensorClass || space == kAtenSpace)
     return absl::StrContains(call.callee, "upsample_")
-               ? UnwrapResizing(machine, call)
+               ? UnwrapResizing(functionalizer, call)
                : absl::OkStatus();
   for (const PlainNames& plain : kPlainNames) {
     if (plain.space == space &&
@@ -272,7 +277,8 @@ absl::Status Resolve(const Machine& machine, absl::string_view space,
   return absl::NotFoundError("");
 }
 
-absl::StatusOr<Argument> MakeTensor(Machine& machine, Invocation& call) {
+absl::StatusOr<Argument> MakeTensor(Functionalizer& functionalizer,
+                                    Invocation& call) {
   const Argument type = call.Extract("dtype");
   if (call.positional.size() != 1 || !call.keywords.empty() ||
       (!type.is_none() && type.kind != Argument::Kind::kType))
@@ -281,12 +287,13 @@ absl::StatusOr<Argument> MakeTensor(Machine& machine, Invocation& call) {
       Tensor value,
       TensorOfLists(call.positional[0],
                     type.is_none() ? std::nullopt : std::optional(type.type)));
-  return machine.AddConstant(std::move(value));
+  return functionalizer.AddConstant(std::move(value));
 }
 
 }  // namespace
 
-absl::StatusOr<Argument> CallByPath(Machine& machine, absl::string_view path,
+absl::StatusOr<Argument> CallByPath(Functionalizer& functionalizer,
+                                    absl::string_view path,
                                     Arguments positional, Keywords keywords) {
   std::erase_if(keywords, [](const auto& entry) {
     return IsIdleKeyword(entry.first, entry.second);
@@ -301,12 +308,14 @@ absl::StatusOr<Argument> CallByPath(Machine& machine, absl::string_view path,
   const size_t dot = path.rfind('.');
   Invocation call = {std::string(path.substr(dot + 1)), std::move(positional),
                      std::move(keywords)};
-  if (path == "torch.tensor") return MakeTensor(machine, call);
-  const absl::Status resolved = Resolve(machine, path.substr(0, dot), call);
+  if (path == "torch.tensor") return MakeTensor(functionalizer, call);
+  const absl::Status resolved =
+      Resolve(functionalizer, path.substr(0, dot), call);
   if (absl::IsNotFound(resolved))
     return absl::UnimplementedError(absl::StrCat("misfold has no op ", path));
   MISFOLD_RETURN_IF_ERROR(At(path.substr(dot + 1), resolved));
-  return machine.Call(call.callee, call.positional, std::move(call.keywords));
+  return functionalizer.Call(call.callee, call.positional,
+                             std::move(call.keywords));
 }
 
 absl::StatusOr<Argument> ValueByPath(absl::string_view path) {

@@ -4,7 +4,7 @@
 #ifndef MISFOLD_DIALECTS_ATEN_SPELLINGS_H_
 #define MISFOLD_DIALECTS_ATEN_SPELLINGS_H_
 
-#include "dialects/aten/machine.h"
+#include "dialects/aten/functionalizer.h"
 
 namespace misfold::aten {
 
@@ -12,7 +12,8 @@ namespace misfold::aten {
 inline constexpr absl::string_view kTensorClass = "torch.Tensor";
 
 // `path` is as in "torch.nn.functional.elu" or "torch.ops.aten.add.Tensor".
-absl::StatusOr<Argument> CallByPath(Machine& machine, absl::string_view path,
+absl::StatusOr<Argument> CallByPath(Functionalizer& functionalizer,
+                                    absl::string_view path,
                                     Arguments positional, Keywords keywords);
 
 // A member of torch that is not called, such as "torch.float32".

@@ -3,11 +3,11 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "check/thorough.h"
+#include "cases/case_file.h"
 #include "dialects/list.h"
 #include "dialects/onnx/writer.h"
-#include "findings/case_file.h"
 #include "interp/interpreter.h"
+#include "oracle/oracle.h"
 #include "testing/testing.h"
 #include "value/text.h"
 
@@ -221,8 +221,8 @@ TEST_F(OnnxReading, AnExecutionIsComparedOnlyIfRandomNumbersHaveNoEffect) {
             .value();
     const Tensor wrong =
         Tensor::Filled(read.graph.result_shape(), Element::Real(99));
-    return JudgeThoroughly(read.graph, {.stages = {{.outputs = {{wrong}}}}},
-                           {*read.inputs});
+    return Judge(read.graph, {.stages = {{.outputs = {{wrong}}}}},
+                 {*read.inputs});
   };
   EXPECT_EQ(judge("y = Exp(p)", "[[0]]").kind, Kind::kWrongValue);
   for (const char* last : {"y = Exp(p)", "c = Less(p, x) y = Compress(x, c)"}) {

@@ -82,7 +82,7 @@ absl::StatusOr<Graph> ReadRewrittenModel(
   if (const auto inputs = model.Inputs();
       file.path.empty() && !graph.ok() && inputs.ok() &&
       !CheckNeedsNoOtherInput(*inputs, *relatives[0]).ok())
-    return RefusedSizesError(graph.status().message());
+    return MalformedRewriteError(graph.status().message());
   const absl::Status status =
       CheckTakesSizes(model, *relatives[0], graph.status());
   MISFOLD_RETURN_IF_ERROR(file.path.empty() ? status : At(file.name, status));
@@ -101,12 +101,10 @@ void AddOnnxOps(std::vector<Op>& ops) {
   for (Schema& schema : onnx_ops::AllSchemas()) {
     Op& op = ops.emplace_back(kit::MakeOp(std::move(schema)));
     op.dialect = kOnnxName;
-    op.onnx = op.schema;
   }
   for (auto family : {OnnxControlOps, OnnxRandomOps}) {
     for (Op& op : family()) {
       op.dialect = kOnnxName;
-      op.onnx = op.schema;
       ops.push_back(std::move(op));
     }
   }

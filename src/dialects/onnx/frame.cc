@@ -142,10 +142,10 @@ absl::StatusOr<Tensor> Frame::Compute(NodeId id) {
                            ? folded_.at(node.operands[i])
                            : Tensor::Packed(shape, shape.type));
   }
-  if (IsLeftToChance(
-          graph_, id, [&](NodeId x) { return by_chance_.contains(x); },
+  if (DependsOnDraws(
+          graph_, id, [&](NodeId x) { return random_values_.contains(x); },
           [&](NodeId x) { return IsAllZeros(folded_.at(x)); }))
-    by_chance_.insert(id);
+    random_values_.insert(id);
   if (node.op->role == Role::kTupleElement)
     return operands[0].parts()[node.attribute(0)];
   reading_.held_elements += node.shape.element_count();
@@ -173,7 +173,7 @@ absl::StatusOr<Tensor> Frame::Fold(NodeId id) {
     }
     wanted.pop_back();
   }
-  if (by_chance_.contains(id)) reading_.chance_decides_sizes = true;
+  if (random_values_.contains(id)) reading_.draws_decide_sizes = true;
   return folded_.at(id);
 }
 

@@ -27,7 +27,7 @@ struct Reading {
   // bodies count too.
   int64_t nodes_left = 0;
   std::map<DrawKind, int64_t> draws;
-  bool chance_decides_sizes = false;
+  bool draws_decide_sizes = false;
   // Then the model is invalid at all sizes, whichever path it takes.
   bool uses_undefined_name = false;
   SizeReading size_reading = SizeReading::kFirst;
@@ -88,7 +88,7 @@ class Frame {
   absl::flat_hash_map<NodeId, NodeId> captures_;
   std::map<NodeId, NodeId> sources_;
   absl::flat_hash_map<NodeId, Tensor> folded_;
-  absl::flat_hash_set<NodeId> by_chance_;
+  absl::flat_hash_set<NodeId> random_values_;
 };
 
 }  // namespace misfold

@@ -4,16 +4,17 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
+#include "cases/case_file.h"
 #include "check/check.h"
 #include "dialects/hlo/printer.h"
 #include "dialects/hlo/reader.h"
 #include "dialects/onnx/reader.h"
 #include "dialects/onnx/writer.h"
-#include "findings/case_file.h"
 #include "gen/generator.h"
-#include "gen/inputs.h"
 #include "gen/mutator.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
+#include "oracle/enclose.h"
 #include "testing/testing.h"
 #include "value/text.h"
 
@@ -80,7 +81,7 @@ TEST(Onnx, AllowsWhatKernelsMayDo) {
     const Answer answer = {
         .stages = {
             {.outputs = {{Tensor::Of(read.graph.result_shape(), outputs)}}}}};
-    return Judge(read.graph, answer, {*read.inputs}).kind;
+    return Enclose(read.graph, answer, {*read.inputs}).kind;
   };
   const std::string hard_sigmoid =
       "(float16 x) => (float16 y) { y = HardSigmoid<alpha = 0.2, beta = "
@@ -136,7 +137,7 @@ TEST(Onnx, BadModelsGetTheirPlaceAndCause) {
 }
 
 TEST(Onnx, GeneratedGraphsSurviveModelsAndText) {
-  Generator generator(ConfigFor({.reads_onnx = true}));
+  Generator generator(ConfigFor({.dialect = FindDialect("onnx")}));
   Random random(8);
   for (int i = 0; i < 600; ++i) {
     generator.ShuffleWeights(random);

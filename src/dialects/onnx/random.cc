@@ -24,7 +24,7 @@ kit::Lowered LowerDraw(const kit::Site& s) {
              : drawn * (s.Real("high") - s.Real("low")) + s.Real("low");
 }
 
-Op DrawingOp(absl::string_view name) {
+Op RandomOp(absl::string_view name) {
   const bool is_normal = absl::StrContains(name, "Normal");
   const int operands = absl::EndsWith(name, "Like") ? 1 : 0;
   Schema schema = {.name = name,
@@ -108,8 +108,8 @@ class OutputDistance {
 }  // namespace
 
 std::vector<Op> OnnxRandomOps() {
-  return {DrawingOp("RandomNormal"), DrawingOp("RandomNormalLike"),
-          DrawingOp("RandomUniform"), DrawingOp("RandomUniformLike")};
+  return {RandomOp("RandomNormal"), RandomOp("RandomNormalLike"),
+          RandomOp("RandomUniform"), RandomOp("RandomUniformLike")};
 }
 
 DrawKind KindOfDraw(const Node& node) {
@@ -139,7 +139,7 @@ absl::Status MatchDraws(const Graph& original, Graph& rewritten) {
   const OutputDistance distance(original);
   double least = distance.To(rewritten);
   // Sizes were worked out with the numbers that the draws had then.
-  const bool can_change = !SizesAreLeftToChance(original);
+  const bool can_change = !SizesDependOnDraws(original);
   for (auto& [draws, numbers] : open) {
     Ints best = numbers;
     while (can_change && least > 0 && numbers.size() <= kMostTried &&

@@ -79,7 +79,7 @@ class ModelReader {
     if (outputs.size() > 1)
       graph_[graph_.root].name = frame_.UnusedName("outputs");
     RemoveDeadNodes(graph_);
-    if (reading_.chance_decides_sizes) AppendUnusedDraw();
+    if (reading_.draws_decide_sizes) AppendUnusedDraw();
     for (Node& node : graph_.nodes) {
       if (node.name.empty()) node.name = frame_.UnusedName("value");
     }
@@ -189,7 +189,7 @@ class ModelReader {
                      ", which misfold made up; give that with --inputs"));
   }
 
-  // See SizesAreLeftToChance.
+  // See SizesDependOnDraws.
   void AppendUnusedDraw() {
     const Op* op = Ops().Find("RandomUniform");
     graph_.Append({.op = op,

@@ -6,7 +6,6 @@
 
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
-#include "ir/pinned_size.h"
 
 namespace misfold {
 namespace {
@@ -81,14 +80,14 @@ absl::Status CheckTakesSizes(const OnnxModel& rewritten, const Graph& original,
       const int64_t size = input.shape.dims[d];
       has_open_size = has_open_size || size < 0;
       if (size >= 0 && size != given.dims[d])
-        return RefusedSizesError(absl::StrCat(
-            "input ", input.name, " ", kPinnedSize, " ", size, " on axis ", d,
+        return PinnedSizeError(absl::StrCat(
+            "input ", input.name, " must now have size ", size, " on axis ", d,
             ", so ", given.ToString(), " is refused"));
     }
   }
   // A checker passes such a model, since it may be valid at other sizes.
   return has_open_size && absl::IsInvalidArgument(reading)
-             ? RefusedSizesError(reading.message())
+             ? MalformedRewriteError(reading.message())
              : reading;
 }
 

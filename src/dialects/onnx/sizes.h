@@ -10,7 +10,7 @@ namespace misfold {
 // Sets the model's `declarations`, `notable_sizes` and `weight_count`.
 void AddSizeHints(const OnnxModel& file, Model& model);
 
-// Returns a RefusedSizesError if `rewritten` does not accept inputs of the
+// Returns a MalformedRewriteError if `rewritten` does not accept inputs of the
 // sizes that `original` has. Otherwise returns `reading`, the status from
 // reading `rewritten`.
 absl::Status CheckTakesSizes(const OnnxModel& rewritten, const Graph& original,

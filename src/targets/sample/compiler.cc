@@ -57,8 +57,8 @@ class Compilation {
     for (const Pass& pass : passes) {
       const absl::StatusOr<bool> changed = pass.run(rules_, graph_);
       if (!changed.ok()) {
-        answer_.skipped = absl::StrCat(
-            stage, " gave a diagnostic: ", changed.status().message());
+        answer_.skipped = Skip(absl::StrCat(
+            stage, " gave a diagnostic: ", changed.status().message()));
         return false;
       }
       if (!*changed) {
@@ -92,8 +92,8 @@ class Compilation {
       absl::StatusOr<std::vector<Tensors>> outputs =
           ExecuteOnEach(rules_.kernel, graph_, request_.inputs);
       if (!outputs.ok()) {
-        answer_.skipped =
-            absl::StrCat("too large to evaluate: ", outputs.status().message());
+        answer_.skipped = Skip(absl::StrCat("too large to evaluate: ",
+                                            outputs.status().message()));
         return;
       }
       stage.outputs = *std::move(outputs);

@@ -150,7 +150,7 @@ TEST_P(SampleRewrite, HasItsStructureAfterEachStage) {
 
 TEST_P(SampleRewrite, KeepsItsValues) {
   EXPECT_EQ(outcome_.verdict.kind, Kind::kNone);
-  EXPECT_EQ(outcome_.verdict.skipped, "");
+  EXPECT_EQ(outcome_.verdict.skipped.text(), "");
   EXPECT_EQ(TensorText(outcome_.verdict.expected[0]), GetParam().outputs);
   EXPECT_EQ(TensorText(outcome_.verdict.actual[0]), GetParam().outputs);
 }

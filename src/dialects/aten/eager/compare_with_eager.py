@@ -31,14 +31,14 @@ def batches(options: argparse.Namespace) -> Iterator[list[Case]]:
     for info in op_infos() if options.samples else []:
         name = info.name.rpartition(".")[2]
         if name in words and re.search(options.only, info.name):
-            chance = random.Random(f"{options.seed} {info.full_name}")
-            torch.manual_seed(chance.getrandbits(32))
-            cases = list(cases_of(info, options.samples, options.wide, chance))
+            rng = random.Random(f"{options.seed} {info.full_name}")
+            torch.manual_seed(rng.getrandbits(32))
+            cases = list(cases_of(info, options.samples, options.wide, rng))
             yield from (cases[first : first + 30] for first in range(0, len(cases), 30))
-    chance = random.Random(options.seed)
+    rng = random.Random(options.seed)
     for _ in range(options.programs // 10):
-        yield [view_case(chance) for _ in range(10)]
-        yield [resizing_case(chance), *(operator_case(chance) for _ in range(9))]
+        yield [view_case(rng) for _ in range(10)]
+        yield [resizing_case(rng), *(operator_case(rng) for _ in range(9))]
 
 
 def main() -> None:

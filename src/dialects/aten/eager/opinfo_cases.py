@@ -87,9 +87,9 @@ def exists(callee: str) -> bool:
     return callable(owner)
 
 
-def case_of(callee: str, sample: Any, chance: random.Random) -> Case | None:
+def case_of(callee: str, sample: Any, rng: random.Random) -> Case | None:
     """None if PyTorch itself does not take the sample in this spelling."""
-    speller = Speller(chance if chance.random() < 0.4 else None)
+    speller = Speller(rng if rng.random() < 0.4 else None)
     scope: dict[str, Any] = {"torch": torch}
     try:
         texts = [speller.text(value) for value in (sample.input, *sample.args)]
@@ -99,9 +99,9 @@ def case_of(callee: str, sample: Any, chance: random.Random) -> Case | None:
         run_eagerly(lines, scope)
         is_one = isinstance(scope["r"], torch.Tensor)
         results = ["r@"] if is_one else [f"r@[{k}]" for k in range(min(len(scope["r"]), 4))]
-        if chance.random() < 0.5:
+        if rng.random() < 0.5:
             probe = [f"old{k}_@ = {result}.clone()" for k, result in enumerate(results)]
-            probe.append(chance.choice(PROBES).format(chance.choice(results)))
+            probe.append(rng.choice(PROBES).format(rng.choice(results)))
             run_eagerly(probe, scope)
             lines += probe
             results += [f"old{k}_@" for k in range(len(results))]
@@ -114,14 +114,14 @@ def case_of(callee: str, sample: Any, chance: random.Random) -> Case | None:
     return None
 
 
-def cases_of(info: Any, count: int, is_wide: bool, chance: random.Random) -> Iterator[Case]:
+def cases_of(info: Any, count: int, is_wide: bool, rng: random.Random) -> Iterator[Case]:
     """A wide run also takes the reference inputs, with their special values and mixed types."""
     spellings = [callee for callee in dict.fromkeys(callees(info)) if exists(callee)]
     dtypes = sorted(set(info.supported_dtypes("cpu")) & set(TYPE_NAMES), key=str)
     if not dtypes or not spellings:
         return
     first = torch.float32 if torch.float32 in dtypes else dtypes[0]
-    others = chance.sample(dtypes, min(len(dtypes), max(count // 8, 1)))
+    others = rng.sample(dtypes, min(len(dtypes), max(count // 8, 1)))
     source = info.reference_inputs if is_wide else info.sample_inputs
     samples = [
         sample
@@ -133,7 +133,7 @@ def cases_of(info: Any, count: int, is_wide: bool, chance: random.Random) -> Ite
         for x in samples
         if not isinstance(x.input, torch.Tensor) or x.input.numel() <= MOST_ELEMENTS
     ]
-    for sample in chance.sample(samples, min(count, len(samples))):
+    for sample in rng.sample(samples, min(count, len(samples))):
         for callee in spellings:
-            if case := case_of(callee, sample, chance):
+            if case := case_of(callee, sample, rng):
                 yield case

@@ -31,26 +31,26 @@ WRITES = [
 ]  # fmt: skip
 
 
-def view_case(chance: random.Random) -> Case:
-    sizes = [chance.choice([1, 2, 2, 3, 4]) for _ in range(chance.choice([2, 2, 3, 4]))]
+def view_case(rng: random.Random) -> Case:
+    sizes = [rng.choice([1, 2, 2, 3, 4]) for _ in range(rng.choice([2, 2, 3, 4]))]
     lines = [f"v0_@ = torch.arange({torch.Size(sizes).numel()}).view({sizes}).clone()"]
     names = ["v0_@"]
     scope: dict[str, Any] = {"torch": torch}
     run_eagerly(lines, scope)
-    length = chance.choice([4, 6, 8, 24])
+    length = rng.choice([4, 6, 8, 24])
     while len(lines) < length:
-        x = chance.choice([names[-1], chance.choice(names)])
+        x = rng.choice([names[-1], rng.choice(names)])
         shape = scope[x.replace("@", "")].shape
         axes = list(range(len(shape)))
-        is_write = chance.random() < 0.3
-        line = chance.choice(WRITES if is_write else VALUES).format(
+        is_write = rng.random() < 0.3
+        line = rng.choice(WRITES if is_write else VALUES).format(
             x=x,
-            y=chance.choice(names),
-            a=chance.choice(axes or [0]),
-            b=chance.choice(axes or [0]),
-            n=chance.randrange(3),
-            d=chance.randrange(-1, 2),
-            p=chance.sample(axes, len(axes)),
+            y=rng.choice(names),
+            a=rng.choice(axes or [0]),
+            b=rng.choice(axes or [0]),
+            n=rng.randrange(3),
+            d=rng.randrange(-1, 2),
+            p=rng.sample(axes, len(axes)),
             sizes=[2, *(size if size != 1 else 2 for size in shape)],
         )
         name = f"v{len(names)}_@"

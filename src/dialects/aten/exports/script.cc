@@ -144,7 +144,7 @@ absl::StatusOr<Exported> ExportTorchScript(const Reproducer& reproducer) {
   for (const Tensor& input : reproducer.inputs)
     absl::StrAppend(&inputs, "    ", aten::TensorExpression(input), ",\n");
   const std::string caveat =
-      finding.conditions.exposure != Exposure::kPassAlone
+      finding.conditions.required_setup != RequiredSetup::kPassAlone
           ? ""
           : "The graph is wrong after the pass, but misfold has not seen the "
             "generated code go wrong.";

@@ -13,7 +13,7 @@ std::string PipelineCaveat(const Finding& finding) {
     return absl::StrCat("This was found in ", target,
                         ", so XLA may not show it.");
   if (absl::StartsWith(target, "jax") &&
-      finding.conditions.exposure == Exposure::kPassAlone)
+      finding.conditions.required_setup == RequiredSetup::kPassAlone)
     return "Later passes hide the bug on this graph; use --format gtest.";
   const auto cpu = finding.conditions.presets.find("cpu");
   const bool shows_on_cpu = cpu == finding.conditions.presets.end()
@@ -21,8 +21,8 @@ std::string PipelineCaveat(const Finding& finding) {
                                 : cpu->second;
   const bool picks_passes =
       finding.options.contains(std::string(kPassesOption));
-  if (shows_on_cpu &&
-      (!picks_passes || finding.conditions.exposure == Exposure::kDefault))
+  if (shows_on_cpu && (!picks_passes || finding.conditions.required_setup ==
+                                            RequiredSetup::kDefault))
     return "";
   if (finding.options.empty())
     return "The bug does not show in XLA's CPU pipeline, which JAX runs; use "

@@ -7,7 +7,7 @@
 #include "dialects/mlir/stablehlo/dialect.h"
 #include "dialects/mlir/stablehlo/writer.h"
 #include "gen/generator.h"
-#include "gen/inputs.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "support/process.h"
@@ -56,8 +56,8 @@ for module in pathlib.Path(sys.argv[1]).read_text().split("// -----"):
 std::vector<Graph> GraphsOfEveryOp() {
   std::vector<Graph> graphs = {ParseHlo(kUngeneratedOps).value()};
   Random random(1);
-  for (bool onnx : {false, true}) {
-    Generator generator({.onnx = onnx});
+  for (const char* dialect : {"hlo", "onnx"}) {
+    Generator generator({.dialect = FindDialect(dialect)});
     for (const Op* op : generator.ops()) {
       for (int attempt = 0, made = 0; attempt < 200 && made < 4; ++attempt) {
         std::optional<Graph> graph = generator.GenerateChain({op}, random);

@@ -4,8 +4,8 @@
 #include "dialects/list.h"
 #include "dialects/mlir/tosa/dialect.h"
 #include "dialects/mlir/tosa/text.h"
-#include "gen/inputs.h"
 #include "gen/mutator.h"
+#include "inputs/inputs.h"
 #include "interp/interpreter.h"
 #include "testing/testing.h"
 
@@ -141,7 +141,7 @@ TEST(Tosa, ReadsBeyondTheProfilesAndNamesWhatItCannot) {
 
 TEST(Tosa, GeneratedGraphsEvaluateAndSurviveEachText) {
   GeneratorConfig config = {.types = TosaDialect().search.types};
-  SetDialect(TosaDialect(), config);
+  config.dialect = &TosaDialect();
   Generator generator(config);
   Random random(1);
   std::set<const Op*> seen;

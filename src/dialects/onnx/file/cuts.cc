@@ -3,7 +3,7 @@
 #include <set>
 
 #include "dialects/onnx/file/moves.h"
-#include "dialects/onnx/file/survey.h"
+#include "dialects/onnx/file/value_table.h"
 #include "dialects/onnx/traversal.h"
 
 namespace misfold::onnx_file {
@@ -53,7 +53,7 @@ bool OfferPruned(Draft draft, OfferFile offer) {
 class ModelCutter {
  public:
   explicit ModelCutter(const Graph& graph)
-      : draft_(Draft::Of(graph)), survey_(SurveyValues(draft_)) {
+      : draft_(Draft::Of(graph)), value_table_(EvaluateValues(draft_)) {
     for (const auto& input : draft_.inputs) data_.insert(input.first);
     for (const auto& output : draft_.graph().output())
       outputs_.insert(output.name());
@@ -91,13 +91,13 @@ class ModelCutter {
             [&](const onnx::NodeProto& node) { return MakesAnyOf(node, cut); });
     EraseIf(*graph.mutable_output(),
             [&](const auto& output) { return cut.contains(output.name()); });
-    for (const auto& [name, surveyed] : survey_) {
+    for (const auto& [name, declared_value] : value_table_) {
       if (cut.contains(name)) {
-        *graph.add_input() = surveyed.declaration;
-        draft.inputs[name] = surveyed.value;
+        *graph.add_input() = declared_value.declaration;
+        draft.inputs[name] = declared_value.value;
       } else if (wanted.contains(name) && data_.contains(name) &&
                  !outputs_.contains(name) && !draft.inputs.contains(name)) {
-        *graph.add_output() = surveyed.declaration;
+        *graph.add_output() = declared_value.declaration;
       }
     }
     return OfferPruned(std::move(draft), offer);
@@ -107,7 +107,7 @@ class ModelCutter {
     const auto& outputs = draft_.model.graph().output();
     for (const onnx::NodeProto& node : draft_.model.graph().node()) {
       const onnx::ValueInfoProto* declared = nullptr;
-      if (const SurveyedValue* result = ResultOf(node))
+      if (const DeclaredValue* result = ResultOf(node))
         declared = &result->declaration;
       for (const onnx::ValueInfoProto& output : outputs) {
         if (absl::c_linear_search(node.output(), output.name()))
@@ -127,12 +127,12 @@ class ModelCutter {
   bool OfferEachSkipped(OfferFile offer) const {
     const ProtoNodes& nodes = draft_.model.graph().node();
     for (int i = nodes.size() - 1; i >= 0; --i) {
-      const SurveyedValue* result = ResultOf(nodes[i]);
+      const DeclaredValue* result = ResultOf(nodes[i]);
       if (result == nullptr || MakesAnyOf(nodes[i], outputs_)) continue;
       const std::string& name = nodes[i].output(0);
       for (const std::string& operand : nodes[i].input()) {
-        const auto known = survey_.find(operand);
-        if (known == survey_.end() ||
+        const auto known = value_table_.find(operand);
+        if (known == value_table_.end() ||
             known->second.value.shape() != result->value.shape())
           continue;
         Draft draft = draft_;
@@ -156,14 +156,15 @@ class ModelCutter {
   }
 
  private:
-  const SurveyedValue* ResultOf(const onnx::NodeProto& node) const {
-    const auto known =
-        node.output().empty() ? survey_.end() : survey_.find(node.output(0));
-    return known == survey_.end() ? nullptr : &known->second;
+  const DeclaredValue* ResultOf(const onnx::NodeProto& node) const {
+    const auto known = node.output().empty()
+                           ? value_table_.end()
+                           : value_table_.find(node.output(0));
+    return known == value_table_.end() ? nullptr : &known->second;
   }
 
   Draft draft_;
-  Survey survey_;
+  ValueTable value_table_;
   ValueNames outputs_;
   // The fed inputs, and the results of operations.
   ValueNames data_;

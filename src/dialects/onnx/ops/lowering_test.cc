@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "cases/case_file.h"
 #include "dialects/list.h"
 #include "dialects/onnx/ops/allowances.h"
-#include "findings/case_file.h"
 #include "interp/interpreter.h"
 #include "testing/onnx_result.h"
 #include "testing/testing.h"
@@ -304,7 +304,7 @@ TEST(OnnxOps, AQuantizedSumMayWrapOnlyBeyond32Bits) {
 TEST(OnnxOps, OnlyOpsThatIndexOrDivideMayStop) {
   std::vector<absl::string_view> names;
   for (const Op& op : Ops().ops()) {
-    if (op.onnx != nullptr && op.may_stop) names.push_back(op.name);
+    if (op.schema != nullptr && op.may_stop) names.push_back(op.name);
   }
   EXPECT_THAT(names, ::testing::IsSupersetOf({"Div", "Gather", "Mod", "Pow",
                                               "ReduceMean", "ScatterND"}));

@@ -86,7 +86,7 @@ class Executor:
         compiled = self._compile(request.graph)
         if compiled.returncode < 0:
             reply.add("pass", self._last_pass(request.graph))
-            reply.add("crash", _death(compiled))
+            reply.add("crash-anywhere", _death(compiled))
         elif compiled.returncode > 0:
             reply.add("skip", f"IREE cannot compile it: {_first_error(compiled)}")
         elif request.until != "compile":
@@ -106,7 +106,7 @@ class Executor:
                 flags.append(f"--input={_input_type(shape)}={f'@{path}' if data else ''}")
             run = _run([self._runner, *flags, *(f"--output=@{path}" for path in outputs)])
             if run.returncode < 0:
-                return reply.add("crash", _death(run))
+                return reply.add("crash-anywhere", _death(run))
             if run.returncode > 0:
                 return reply.add("skip", f"IREE cannot run what it compiled: {_first_error(run)}")
             tensors = []

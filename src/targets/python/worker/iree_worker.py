@@ -65,6 +65,7 @@ def main() -> None:
     greeting = [
         ("version", importlib.metadata.version("iree-base-compiler")),
         ("batch", "512"),
+        ("cost", "execution=1000"),
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=some"),

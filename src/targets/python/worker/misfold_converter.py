@@ -75,7 +75,7 @@ def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> Non
                 status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             if status != ANSWERED_STATUS:
                 death = signal_text(-status) if status < 0 else f"exit status {status}"
-                reply.add("crash", f"died of a fatal error: {death}{sites.describe()}")
+                reply.add("crash-anywhere", f"died of a fatal error: {death}{sites.describe()}")
                 reply.add("died", death)
                 reply.add("end")
 

@@ -26,6 +26,8 @@ from own_errors import optimizer_at_work, skipping_own_errors
 # are; and the rules that this function reports when they fire.
 Tool = tuple[list[str], Callable[[Any, list[str]], Any], list[str]]
 
+ALIASES: dict[str, str] = {}
+
 
 def onnxsim(module: Any) -> Tool:
     def optimize(model: Any, disabled: list[str]) -> Any:
@@ -76,17 +78,15 @@ def onnxscript(module: Any) -> Tool:
     folding: Any = importlib.import_module("onnxscript.optimizer._constant_folding")
     rewriter: Any = importlib.import_module("onnxscript.rewriter")
     rules = rewriter._DEFAULT_REWRITE_RULES
-    old_names = [rule.name or rule._replacement_pattern._function.__name__ for rule in rules]
-    names = watch_onnxscript(rules, old_names)
+    code_names = [rule.name or rule._replacement_pattern._function.__name__ for rule in rules]
+    names = watch_onnxscript(rules, code_names)
     # The list of rules may not be empty.
     never = rewriter.RewriteRule(lambda op, x: op.Neg(x), lambda op, x: x, lambda *_, **__: False)
 
     def optimize(model: Any, disabled: list[str]) -> Any:
         # optimize() has no parameter for its rules.
         rewriter._DEFAULT_REWRITE_RULES = [
-            rule
-            for rule, *own in zip(rules, names, old_names, strict=True)
-            if set(own).isdisjoint(disabled)
+            rule for rule, name in zip(rules, names, strict=True) if name not in disabled
         ] or [never]
         if "constant_folding" not in disabled:
             return optimizer.optimize(model)
@@ -98,13 +98,9 @@ def onnxscript(module: Any) -> Tool:
             return optimizer.optimize(model)
 
     public = ["constant_folding", *dict.fromkeys(names)]
-    # Release 0.1 switched rules off by their old names. Blame goes to the last switch that hides a
-    # failure, so with these in front it is always a public one.
-    return (
-        [*(name for name in dict.fromkeys(old_names) if name not in public), *public],
-        optimize,
-        public,
-    )
+    # Several rules may share one class or function.
+    ALIASES.update(zip(names, code_names, strict=True))
+    return public, optimize, public
 
 
 TOOLS = {tool.__name__: tool for tool in (onnxsim, onnxoptimizer, onnxslim, onnxscript)}
@@ -143,6 +139,7 @@ def main() -> None:
     # These two fold constants with ONNX Runtime.
     allowances = kernel_allowances("optimize") if name in ("onnxsim", "onnxslim") else []
     fields = [*greeting.items(), *allowances, *rule_fields(rules)]
+    fields += [("alias", f"{rule}={code}") for rule, code in ALIASES.items()]
     serve_requests(lambda: guarded, fields, fork=True)
 
 

@@ -180,6 +180,10 @@ def start() -> Handler:
 def greet_rules() -> Iterator[tuple[str, str]]:
     """A generator, so that its session is made after the fork."""
     yield from rule_fields(Runtime().rules())
+    # A fusion may be scheduled at two levels, as FusionL1 and FusionL2, with one code.
+    for name in SWITCHES.split():
+        if name.endswith(("L1", "L2")):
+            yield "alias-in-any-stage", f"{name}={name[:-2]}"
 
 
 if __name__ == "__main__":

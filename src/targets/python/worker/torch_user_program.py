@@ -98,7 +98,7 @@ class UserProgram:
         # What no run compares.
         self.unjudged = [GRADIENTS] if self._has_grad else []
         self._dynamic_axes: list[tuple[Any, list[int]]] = []
-        self._is_surveyed = False
+        self._is_inspected = False
 
     @staticmethod
     def of_export(exported: Any, call: Call | None = None) -> "UserProgram":
@@ -151,8 +151,8 @@ class UserProgram:
         """The ATen ops of the last call. NotImplementedError says why there is no such graph."""
         for tensor in self._inputs:
             require_plain(tensor)
-        if not self._is_surveyed:
-            self._survey()
+        if not self._is_inspected:
+            self._inspect()
         try:
             recording = in_fork(lambda: self._record(decomposes))
             if self._take_as_parameters(recording.written):
@@ -194,7 +194,7 @@ class UserProgram:
                 modes.enter_context(torch.compiler.set_stance("force_eager"))
             yield
 
-    def _survey(self) -> None:
+    def _inspect(self) -> None:
         """Finds the mode in which the program runs, and what it gives beside its results."""
         try:
             try:
@@ -207,7 +207,7 @@ class UserProgram:
         except (Exception, SystemExit) as error:
             raise InvalidProgram(f"{type(error).__name__}: {error}") from error
         self.unjudged = self.unjudged + unjudged
-        self._is_surveyed = True
+        self._is_inspected = True
 
     def _other_outcomes(self) -> list[str]:
         refusal = NotImplementedError(f"it calls backward, and misfold does not judge {GRADIENTS}")

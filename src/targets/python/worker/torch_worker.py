@@ -216,10 +216,12 @@ def serve(users: UserPrograms, **connection: Any) -> None:
     reset_modes()
     config.compile_threads = 1
     pipeline = Pipeline()
+    rules = pipeline.rules()
     greeting = [
         ("version", torch.__version__.partition("+")[0]),
         ("reads", "aten"),
         ("batch", "16"),
+        ("cost", "execution=1000"),
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=some"),
@@ -228,7 +230,13 @@ def serve(users: UserPrograms, **connection: Any) -> None:
         ("unoptimized", "execute=eager"),
         ("list", "|".join(["passes=", *SWITCHES, *PRE_GRAD_OPTIONS, *POST_GRAD_OPTIONS])),
         misfold_worker.allow("approximate-functions", ["execute"], "erf in ATen/cpu/vec/vec256"),
-        *misfold_worker.rule_fields(pipeline.rules()),
+        *misfold_worker.rule_fields(rules),
+        # NAME_pattern_7 is one of many spellings that share a matcher.
+        *(
+            ("alias", f"{rule}={stem}")
+            for rule in rules
+            if (stem := rule.rstrip("0123456789")).endswith("_pattern_")
+        ),
     ]
     # Otherwise each full collection would go through all of PyTorch.
     gc.freeze()

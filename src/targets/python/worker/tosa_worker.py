@@ -48,7 +48,7 @@ def main(tool: str, server: str = "") -> None:
     quick_tool = OptServer([server, "func", "tosa"]) if server else None
     serve_pipeline(
         kind([tool], "tosa", PASSES, DEFAULT_PASSES, OTHER_PIPELINES, quick_tool),
-        [("version", found[1]), ("batch", "1024"), ("verifies", "")],
+        [("version", found[1]), ("batch", "1024"), ("cost", "alone=50"), ("verifies", "")],
     )
 
 

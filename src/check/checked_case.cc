@@ -1,0 +1,127 @@
+#include "check/checked_case.h"
+
+#include "absl/functional/function_ref.h"
+#include "dialects/list.h"
+#include "inputs/inputs.h"
+#include "inputs/own_inputs.h"
+#include "interp/loops.h"
+#include "ir/edit.h"
+
+namespace misfold {
+namespace {
+
+// Shrinking easily makes a loop endless, and a target would then hang.
+constexpr int64_t kMostTrips = 10'000;
+
+const Graph* LastGraphBefore(const Answer& answer, int stage) {
+  while (--stage >= 0) {
+    if (const std::optional<Graph>& graph = answer.stages[stage].graph)
+      return &*graph;
+  }
+  return nullptr;
+}
+
+// `options` is moved from once `check` has returned.
+absl::StatusOr<CheckedCase> CheckCaseWith(
+    const Graph& graph, Options& options, const std::vector<Tensors>& inputs,
+    absl::FunctionRef<absl::StatusOr<Outcome>(const std::vector<Tensors>&)>
+        check) {
+  if (!EndsSoonOn(graph, inputs[0], kMostTrips))
+    return CheckedCase{
+        BindInputs(Ops(), graph, inputs[0]),
+        std::move(options),
+        {.verdict = {.skipped = Skip("a loop makes too many trips"),
+                     .inputs = inputs[0]}}};
+  std::vector<Tensors> kept;
+  if (std::optional<Tensors> own = BoundInputs(graph); own && IsAsRead(graph))
+    kept = {*std::move(own)};
+  MISFOLD_ASSIGN_OR_RETURN(Outcome outcome,
+                           check(kept.empty() ? inputs : kept));
+  Graph bound = BindInputs(Ops(), graph, outcome.verdict.inputs);
+  return CheckedCase{std::move(bound), std::move(options), std::move(outcome)};
+}
+
+std::vector<Tensors> InputsToTry(const Graph& graph) {
+  int64_t elements = 0;
+  for (const Node& node : graph.nodes) elements += node.shape.element_count();
+  Random random(0);
+  std::optional<Tensors> bound = BoundInputs(graph);
+  // A model takes long, and may stop on inputs that do not suit it.
+  const int more = elements < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
+  std::vector<Tensors> inputs = MakeInputSets(graph, more, random);
+  if (bound) inputs.insert(inputs.begin(), *std::move(bound));
+  return SuitableInputs(graph, std::move(inputs));
+}
+
+}  // namespace
+
+bool IsAsRead(const Graph& graph) {
+  return graph.original != nullptr &&
+         graph.original->fingerprint == Fingerprint(graph);
+}
+
+absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
+                                      Options options,
+                                      const std::vector<Tensors>& inputs,
+                                      const std::string& last_stage) {
+  return CheckCaseWith(graph, options, inputs, [&](const auto& sets) {
+    return Check(target, graph, options, sets, last_stage);
+  });
+}
+
+absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
+                                      Options options,
+                                      const std::string& last_stage) {
+  return CheckCase(target, graph, std::move(options), InputsToTry(graph),
+                   last_stage);
+}
+
+absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
+                                         Target& target, const Graph& graph,
+                                         Options options,
+                                         const std::vector<Tensors>& inputs) {
+  return CheckCaseWith(graph, options, inputs, [&](const auto& sets) {
+    return CheckFor(expected, target, graph, options, sets);
+  });
+}
+
+absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
+                                         Target& target, const Graph& graph,
+                                         Options options) {
+  return CheckCaseFor(expected, target, graph, std::move(options),
+                      InputsToTry(graph));
+}
+
+absl::StatusOr<bool> IsRightUntraced(Target& target, const Graph& graph,
+                                     const Options& options) {
+  const std::vector<Tensors> inputs = InputsToTry(graph);
+  if (!EndsSoonOn(graph, inputs[0], kMostTrips)) return false;
+  const Request request = {.graph = &graph, .options = options};
+  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Answer> answers,
+                           target.Run({&request, 1}));
+  const Verdict verdict = Judge(graph, answers[0], inputs, Effort::kProof);
+  return verdict.kind == Kind::kNone && verdict.skipped.empty();
+}
+
+bool BecomesUndefined(const TargetInfo& target, const CheckedCase& original,
+                      const CheckedCase& edited) {
+  const auto is_defined = [](const CheckedCase& checked) {
+    return IsDefinedOn(checked.graph, checked.outcome.verdict.inputs);
+  };
+  return !target.blame_option.empty() && !original.symptom().pass.empty() &&
+         IsMalformation(original.outcome.verdict.kind) && !is_defined(edited) &&
+         is_defined(original);
+}
+
+const Graph* GraphBeforeFault(const Outcome& outcome) {
+  return LastGraphBefore(outcome.answer, outcome.verdict.stage);
+}
+
+const Graph* GraphAfterFault(const Outcome& outcome) {
+  const int stage = outcome.verdict.stage;
+  return stage < std::ssize(outcome.answer.stages)
+             ? LastGraphBefore(outcome.answer, stage + 1)
+             : nullptr;
+}
+
+}  // namespace misfold

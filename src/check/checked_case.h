@@ -1,0 +1,67 @@
+// A failing case in memory: the graph with its inputs, the options, and the
+// outcome.
+
+#ifndef MISFOLD_CHECK_CHECKED_CASE_H_
+#define MISFOLD_CHECK_CHECKED_CASE_H_
+
+#include <optional>
+
+#include "check/check.h"
+
+namespace misfold {
+
+struct CheckedCase {
+  Symptom symptom() const { return Symptom::Of(outcome.verdict); }
+
+  // Its parameters hold the inputs that show the failure (ir/edit.h).
+  Graph graph;
+  Options options;
+  Outcome outcome;
+};
+
+// Whether the graph has not been edited since it was read, so that a target
+// gets the original file (Graph::original).
+bool IsAsRead(const Graph& graph);
+
+// Checks a graph on `inputs`, and binds the set that the verdict refers to. An
+// unedited graph keeps the inputs that it already has bound, since they may
+// decide shapes.
+absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
+                                      Options options,
+                                      const std::vector<Tensors>& inputs,
+                                      const std::string& last_stage = "");
+
+// The same on the graph's bound inputs. It tries some other inputs too, since
+// after an edit the bound ones may miss the failure.
+absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
+                                      Options options,
+                                      const std::string& last_stage = "");
+
+// Both forms of CheckCase, through CheckFor.
+absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
+                                         Target& target, const Graph& graph,
+                                         Options options,
+                                         const std::vector<Tensors>& inputs);
+absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
+                                         Target& target, const Graph& graph,
+                                         Options options);
+
+// Whether the target's last graph is judged, and right. This needs no trace.
+absl::StatusOr<bool> IsRightUntraced(Target& target, const Graph& graph,
+                                     const Options& options);
+
+// Whether `edited` is no fair stand-in for `original`: it breaks a pass just as
+// that does, but its own result is undefined, as with an index out of range.
+// Only for a target that is blamed by switching passes off.
+bool BecomesUndefined(const TargetInfo& target, const CheckedCase& original,
+                      const CheckedCase& edited);
+
+// The last graph before the stage or pass that failed; null for the case
+// itself.
+const Graph* GraphBeforeFault(const Outcome& outcome);
+// What that stage or pass made; for outputs, the graph that they came from.
+const Graph* GraphAfterFault(const Outcome& outcome);
+
+}  // namespace misfold
+
+#endif  // MISFOLD_CHECK_CHECKED_CASE_H_

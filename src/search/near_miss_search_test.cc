@@ -1,0 +1,107 @@
+// A pass that fuses a long chain and lacks one precondition, as a user's might.
+
+#include "campaign/campaign.h"
+#include "dialects/list.h"
+#include "embed/pass.h"
+#include "ir/edit.h"
+#include "report/campaign_report.h"
+#include "report/text.h"
+#include "search/motifs.h"
+#include "testing/testing.h"
+
+namespace misfold {
+namespace {
+
+// y = -(-(...(a - b))), with an even number of negations.
+std::string NegationChain(int negations) {
+  std::string lines =
+      "a = s32[3] parameter(0) b = s32[3] parameter(1) m = s32[3] multiply(a, "
+      "a) "
+      "n0 = s32[3] subtract(m, b)";
+  for (int i = 1; i <= negations; ++i)
+    absl::StrAppend(&lines, " n", i, " = s32[3] negate(n", i - 1, ")");
+  return lines;
+}
+
+// Drops the negations. With `has_slip` it takes the square for the first
+// operand of the subtraction, wherever that stands.
+Pass DropNegations(int negations, bool has_slip) {
+  return [=](Graph graph) {
+    NodeId id = graph.root;
+    for (int i = 0; i < negations; ++i) {
+      if (graph[id].op->name != "negate") return graph;
+      id = graph[id].operands[0];
+    }
+    if (graph[id].op->name != "subtract") return graph;
+    NodeIds& operands = graph[id].operands;
+    if (has_slip && graph[operands[1]].op->name == "multiply")
+      absl::c_reverse(operands);
+    graph.root = id;
+    RemoveDeadNodes(graph);
+    return graph;
+  };
+}
+
+CampaignResult FuzzLike(const std::string& model, const Pass& pass) {
+  const Scratch scratch;
+  CampaignObserver silent;
+  return RunCampaign(
+             {.open_target = [&] { return OpenedTarget{MakePassTarget(pass)}; },
+              .runs = 1500,
+              .max_findings = 1,
+              .out = scratch / "out",
+              .like = {scratch.Write("model.hlo", Module(model))}},
+             silent)
+      .value();
+}
+
+TEST(NearMisses, FindASlipInALongRuleAndNameItsRepair) {
+  for (int negations : {4, 14}) {
+    const CampaignResult result =
+        FuzzLike(NegationChain(negations), DropNegations(negations, true));
+    ASSERT_EQ(result.findings.size(), 1);
+    EXPECT_EQ(OperationCount(result.findings[0].graph), negations + 2);
+    EXPECT_THAT(FindingText(result.findings[0]),
+                HasSubstr("is right if the operands of subtract are swapped"));
+  }
+}
+
+TEST(NearMisses, FindNothingInARightRule) {
+  const CampaignResult result =
+      FuzzLike(NegationChain(4), DropNegations(4, false));
+  EXPECT_TRUE(result.findings.empty());
+  EXPECT_FALSE(IsInconclusive(result));
+}
+
+TEST(NearMisses, ARuleThatNeverFiresIsNoPass) {
+  const CampaignResult result =
+      FuzzLike(NegationChain(4), [](Graph graph) { return graph; });
+  EXPECT_TRUE(IsInconclusive(result));
+  EXPECT_THAT(CampaignText("out", result),
+              HasSubstr("the target rewrote no graph"));
+}
+
+TEST(Motifs, EveryBuiltInOneIsRead) {
+  size_t count = 0;
+  for (const Dialect* dialect : Dialects()) {
+    for (const absl::StatusOr<Graph>& motif : BuiltInMotifs(*dialect)) {
+      EXPECT_EQ(motif.status(), absl::OkStatus());
+      ++count;
+    }
+  }
+  // StableHLO also has those of HLO.
+  EXPECT_EQ(count,
+            EmbeddedMotifs().size() + BuiltInMotifs(CoreDialect()).size());
+}
+
+TEST(Motifs, ShrinkingKeepsAReshapeThatSplitsAnAxis) {
+  const std::vector<Graph> motifs = MotifsOf(
+      Parse("x = f32[128,384] parameter(0) h = f32[128,12,32] reshape(x) y = "
+            "f32[12,128,32] transpose(h), dimensions={1,0,2}"));
+  ASSERT_EQ(motifs.size(), 1);
+  EXPECT_EQ(OperationCount(motifs[0]), 2);
+  EXPECT_LE(motifs[0].result_shape().element_count(), 200);
+}
+
+}  // namespace
+}  // namespace misfold

@@ -1,0 +1,42 @@
+// Counts the work that a target is given, in a way that is the same on every
+// machine.
+
+#ifndef MISFOLD_TARGETS_METERED_TARGET_H_
+#define MISFOLD_TARGETS_METERED_TARGET_H_
+
+#include "targets/target.h"
+
+namespace misfold {
+
+// The nodes that went into a target, and that came out of it.
+inline int64_t WorkOf(const Request& request, const Answer& answer) {
+  int64_t nodes = request.graph->size();
+  for (const Stage& stage : answer.stages)
+    nodes += stage.graph ? stage.graph->size() : 0;
+  return nodes;
+}
+
+class MeteredTarget final : public Target {
+ public:
+  explicit MeteredTarget(Target& target) : target_(target) {}
+
+  const TargetInfo& info() const override { return target_.info(); }
+  absl::StatusOr<std::vector<Answer>> Run(
+      absl::Span<const Request> requests) override {
+    absl::StatusOr<std::vector<Answer>> answers = target_.Run(requests);
+    for (size_t i = 0; answers.ok() && i < requests.size(); ++i)
+      work_ += WorkOf(requests[i], (*answers)[i]);
+    return answers;
+  }
+
+  // Gives the work since the last call.
+  int64_t TakeWork() { return std::exchange(work_, 0); }
+
+ private:
+  Target& target_;
+  int64_t work_ = 0;
+};
+
+}  // namespace misfold
+
+#endif  // MISFOLD_TARGETS_METERED_TARGET_H_
