@@ -62,8 +62,8 @@ endif()
 if(MISFOLD_FUZZING_ENGINE)
   add_subdirectory(fuzz)
 else()
-  file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS src/*_test.py examples/*_test.py cmake/*_test.py
-       bench/*_test.py docs/*_test.py integrations/*_test.py)
+  file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS src/*_test.py workers/*_test.py examples/*_test.py
+       cmake/*_test.py bench/*_test.py docs/*_test.py integrations/*_test.py)
   foreach(script IN LISTS script_tests)
     misfold_script_test(${script})
   endforeach()

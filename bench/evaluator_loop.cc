@@ -14,8 +14,8 @@
 #include <fstream>
 #include <iterator>
 
-#include "targets/xla/worker/server.h"
-#include "targets/xla/worker/simplifier.h"
+#include "server.h"
+#include "simplifier.h"
 #include "xla/hlo/evaluator/hlo_evaluator.h"
 #include "xla/hlo/parser/hlo_parser.h"
 #include "xla/hlo/transforms/simplifiers/hlo_dce.h"

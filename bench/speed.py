@@ -58,7 +58,8 @@ def bench_speed() -> None:
     xla = CACHE / "xla@2.19.1"
     with tempfile.TemporaryDirectory() as folder:
         program, requests = Path(folder, "loop"), Path(folder, "requests")
-        source = [f"-I{ROOT}/src", f"@{xla}/compile_flags.txt", f"{ROOT}/bench/evaluator_loop.cc"]
+        includes = [f"-I{ROOT}/src/targets", f"-I{ROOT}/workers/xla"]
+        source = [*includes, f"@{xla}/compile_flags.txt", f"{ROOT}/bench/evaluator_loop.cc"]
         subprocess.check_call(
             ["g++", "-O2", "-w", *source, f"@{xla}/link_flags.txt", "-o", program]
         )
@@ -79,7 +80,7 @@ def compile_loop(target: str, loop: str, *arguments: Path) -> Cost:
     with tempfile.TemporaryDirectory() as empty_cache:
         return cost_of(
             [CACHE / target / "venv/bin/python", "-B", ROOT / "bench" / loop, *arguments],
-            PYTHONPATH=str(ROOT / "src/targets/python/worker"),
+            PYTHONPATH=f"{ROOT}/workers/common/python:{ROOT}/workers/{target.partition('@')[0]}",
             TORCHINDUCTOR_CACHE_DIR=empty_cache,
             # Compiler processes that outlive the loop would not be counted.
             TORCHINDUCTOR_COMPILE_THREADS="1",

@@ -16,7 +16,7 @@ def bench_misses(pairs: int, seed: int, keep: str | None, formats: list[str]) ->
         sys.exit(f"this needs `misfold setup {ENVIRONMENT}`")
     if pairs < 1:
         sys.exit("--pairs must be at least 1")
-    modules = os.pathsep.join(str(ROOT / path) for path in ("bench", "src/targets/python/worker"))
+    modules = os.pathsep.join(str(ROOT / path) for path in ("bench", "workers/common/python"))
     with tempfile.TemporaryDirectory() as folder:
         status = subprocess.call(
             [python, "-m", "misses", keep or folder, str(pairs), str(seed), *formats],

@@ -36,7 +36,7 @@ class ConsumerTest(TestCase):
         return self.execute("ninja", "-Cbuild", "-t", "commands", "user").stdout.splitlines()
 
     def copy_sources(self):
-        for name in ("cmake", "src"):
+        for name in ("cmake", "src", "workers"):
             shutil.copytree(ROOT / name, self.folder / "misfold" / name)
         shutil.copy(ROOT / "CMakeLists.txt", self.folder / "misfold")
 

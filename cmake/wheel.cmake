@@ -12,11 +12,11 @@ set_target_properties(bundled_misfold PROPERTIES OUTPUT_NAME misfold RUNTIME_OUT
 install(TARGETS bundled_misfold RUNTIME DESTINATION misfold/bin ${in_wheel})
 install(DIRECTORY python/misfold DESTINATION . ${in_wheel} PATTERN __pycache__ EXCLUDE)
 # Only a package can say that it is typed, so the module becomes one.
-install(FILES src/targets/python/worker/misfold_worker.py DESTINATION misfold_worker RENAME __init__.py ${in_wheel})
+install(FILES workers/common/python/misfold_worker.py DESTINATION misfold_worker RENAME __init__.py ${in_wheel})
 install(FILES python/misfold/py.typed DESTINATION misfold_worker ${in_wheel})
 # The package records PyTorch's programs as the worker does, and runs that worker in a fork.
-install(DIRECTORY src/targets/python/worker/ DESTINATION misfold/worker ${in_wheel}
-        FILES_MATCHING PATTERN "torch_*.py" PATTERN own_errors.py PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY workers/torch/ workers/common/python/ DESTINATION misfold/worker ${in_wheel}
+        FILES_MATCHING PATTERN "torch_*.py" PATTERN own_errors.py PATTERN "*_test.py" EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # Debian has no static ONNX, libzip or mimalloc, so the shared libraries are copied. Those that
 # manylinux expects on every machine are left out. A wheel cannot hold symbolic links.

@@ -178,7 +178,7 @@ absl::StatusOr<Exported> IssueWithRuns(const Reproducer& reproducer,
       known != nullptr && !known->report.empty()
           ? "It has been reported already: " + known->report
           : "",
-      std::string(product.advice), ScriptCaveat(finding, product, runs)};
+      product.advice, ScriptCaveat(finding, product, runs)};
   std::erase(caveats, "");
   issue.caveat = absl::StrJoin(caveats, "\n");
   return issue;

@@ -20,7 +20,7 @@ std::vector<std::string> InstallsFor(const ScriptKind& kind,
   std::vector<std::string> labels;
   if (!only.name.empty() && only.name != kind.runner) return labels;
   for (const std::string& version :
-       InstalledVersions(*FindInstallable(kind.runner))) {
+       InstalledVersions(*FindProduct(kind.runner))) {
     if (only.version.empty() || only.version == version)
       labels.push_back(absl::StrCat(kind.runner, "@", version));
   }
@@ -54,8 +54,8 @@ absl::Status RunScript(const std::string& script, Kind kind, ScriptRun& run) {
   const bool may_hang = kind == Kind::kHang;
   MISFOLD_ASSIGN_OR_RETURN(const TemporaryFolder folder,
                            TemporaryFolder::Create());
-  MISFOLD_RETURN_IF_ERROR(WriteFile(folder.path() / std::string(run.kind.file),
-                                    script, /*durable=*/false));
+  MISFOLD_RETURN_IF_ERROR(
+      WriteFile(folder.path() / run.kind.file, script, /*durable=*/false));
   const std::string install =
       std::filesystem::absolute(CacheFolder() / run.target);
   OutputLog log;

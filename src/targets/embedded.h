@@ -11,7 +11,7 @@
 namespace misfold {
 
 struct EmbeddedFile {
-  // Below src/.
+  // From the folder that was embedded.
   absl::string_view path;
   absl::string_view text;
 };

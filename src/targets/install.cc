@@ -11,52 +11,26 @@
 #include "absl/strings/strip.h"
 #include "support/random.h"
 #include "support/status.h"
-#include "targets/embedded.h"
 
 namespace misfold {
 namespace {
 
-constexpr auto kInstallables = std::to_array<Installable>({
-    {"xla", "XLA's passes, linked directly", "targets/xla/worker/", "prefix"},
-    {"jax", "XLA's whole pipeline, through jaxlib", "targets/python/worker/",
-     "python", "jax_worker.py", "jaxlib"},
-    {"onnxruntime", "ONNX Runtime's optimization levels and CPU kernels",
-     "targets/python/worker/", "python", "onnxruntime_worker.py", "numpy"},
-    {"tosa", "MLIR's canonicalizer and TOSA passes", "targets/python/worker/",
-     "opt"},
-    {"torch", "torch.compile's graph passes and generated code",
-     "targets/python/worker/", "python", "torch_worker.py", "numpy"},
-    {"onnxsim", "ONNX Simplifier", "targets/python/worker/", "python",
-     "onnx_worker.py", "onnxruntime"},
-    {"onnxoptimizer", "ONNX Optimizer", "targets/python/worker/", "python",
-     "onnx_worker.py", "onnx"},
-    {"onnxslim", "OnnxSlim", "targets/python/worker/", "python",
-     "onnx_worker.py", "onnxruntime"},
-    {"onnxscript", "ONNX Script's optimizer", "targets/python/worker/",
-     "python", "onnx_worker.py", "onnx"},
-    {"mnn", "MNN's converter from ONNX, and its CPU back end",
-     "targets/python/worker/", "python", "mnn_worker.py", "onnx"},
-    {"iree", "IREE's rewrites of StableHLO, and its CPU back end",
-     "targets/python/worker/", "python", "iree_worker.py", "iree-base-runtime"},
-});
-
-bool BelongsTo(const Installable& target, const EmbeddedFile& file) {
-  return absl::StartsWith(file.path, target.folder) ||
-         !absl::StrContains(file.path, "/worker/");
+bool IsOfWorker(absl::string_view file) {
+  return !absl::StartsWith(file, "reproducer");
 }
 
 // A worker's name tells which sources it was made from.
-std::string WorkerName(const Installable& target) {
+std::string WorkerName(const ProductInfo& target) {
   uint64_t hash = 0;
-  for (const EmbeddedFile& file : EmbeddedFiles()) {
-    if (BelongsTo(target, file)) hash = Mix(hash, StableHash(file.text));
+  for (const auto& [name, text] : target.files) {
+    if (IsOfWorker(name)) hash = Mix(hash, StableHash(text));
   }
   return absl::StrCat("worker-", absl::Hex(hash & 0xffffffff, absl::kZeroPad8));
 }
 
 // The user's own copy, or empty.
-std::string OwnCopy(const Installable& target, const TargetSpec& spec) {
-  const auto found = spec.settings.find(std::string(target.own_copy));
+std::string OwnCopy(const ProductInfo& target, const TargetSpec& spec) {
+  const auto found = spec.settings.find(target.own_copy);
   if (found == spec.settings.end()) return "";
   std::error_code ignored;
   const bool is_on_path =
@@ -67,7 +41,7 @@ std::string OwnCopy(const Installable& target, const TargetSpec& spec) {
                           .string();
 }
 
-Path FolderOf(const Installable& target, absl::string_view version,
+Path FolderOf(const ProductInfo& target, absl::string_view version,
               absl::string_view own_copy) {
   if (!own_copy.empty())
     return CacheFolder() /
@@ -86,7 +60,7 @@ absl::Status CheckVersion(const std::string& version) {
 }
 
 // The versions whose folder in the cache holds `file`, newest first.
-std::vector<std::string> VersionsWith(const Installable& target,
+std::vector<std::string> VersionsWith(const ProductInfo& target,
                                       const std::string& file) {
   std::vector<std::string> versions;
   for (const Path& folder : ListFolder(CacheFolder())) {
@@ -100,25 +74,26 @@ std::vector<std::string> VersionsWith(const Installable& target,
   return versions;
 }
 
-Path SetupFolder(const Installable& target) {
+Path SetupFolder(const ProductInfo& target) {
   return CacheFolder() / absl::StrCat(".setup-", target.name);
 }
 
 // The caller holds the lock on the SetupFolder.
-absl::Status RunSetupScript(const Installable& target, const TargetSpec& spec) {
+absl::Status RunSetupScript(const ProductInfo& target, const TargetSpec& spec) {
   const std::string own_copy = OwnCopy(target, spec);
   const Path folder = own_copy.empty() && spec.version.empty()
                           ? Path()
                           : FolderOf(target, spec.version, own_copy);
   MISFOLD_ASSIGN_OR_RETURN(const Path sources, UnpackSources(target));
+  Arguments command = {"bash",        sources / "setup.sh",
+                       CacheFolder(), WorkerName(target),
+                       spec.version,  own_copy,
+                       folder,        target.name};
+  absl::c_copy(target.packages, std::back_inserter(command));
   ProcessGroup group;
   MISFOLD_ASSIGN_OR_RETURN(
       const pid_t process,
-      group.Spawn(
-          {"bash", sources / "setup.sh", CacheFolder(), WorkerName(target),
-           spec.version, own_copy, folder, std::string(target.name),
-           std::string(target.script), std::string(target.packages)},
-          {STDERR_FILENO, STDERR_FILENO}));
+      group.Spawn(command, {STDERR_FILENO, STDERR_FILENO}));
   const int status = WaitFor(process, absl::InfiniteDuration()).value_or(0);
   if (status == 0) return absl::OkStatus();
   return absl::UnavailableError(absl::StrCat(
@@ -128,7 +103,7 @@ absl::Status RunSetupScript(const Installable& target, const TargetSpec& spec) {
 // Runs the script without `part` of an install, so that it makes that again.
 // If it does not, the old part comes back: the fault may be a missing compiler
 // or network, and a download is large.
-absl::Status Remake(const Installable& target, const TargetSpec& spec,
+absl::Status Remake(const ProductInfo& target, const TargetSpec& spec,
                     const Path& part) {
   MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock,
                            LockFolder(SetupFolder(target)));
@@ -155,20 +130,11 @@ TargetSpec TargetSpec::Parse(absl::string_view label, Options settings) {
   return {parts.first, parts.second, std::move(settings)};
 }
 
-absl::Span<const Installable> Installables() { return kInstallables; }
-
-const Installable* FindInstallable(absl::string_view name) {
-  const auto* found = absl::c_find_if(
-      kInstallables,
-      [&](const Installable& target) { return target.name == name; });
-  return found == kInstallables.end() ? nullptr : found;
-}
-
-std::vector<std::string> InstalledVersions(const Installable& target) {
+std::vector<std::string> InstalledVersions(const ProductInfo& target) {
   return VersionsWith(target, WorkerName(target));
 }
 
-absl::StatusOr<std::string> Install(const Installable& target,
+absl::StatusOr<std::string> Install(const ProductInfo& target,
                                     const TargetSpec& spec) {
   MISFOLD_RETURN_IF_ERROR(CheckVersion(spec.version));
   // A user's own copy may have been built again since.
@@ -187,7 +153,7 @@ absl::StatusOr<std::string> Install(const Installable& target,
 }
 
 absl::StatusOr<std::string> InstallOrRepair(
-    const Installable& target, const TargetSpec& spec,
+    const ProductInfo& target, const TargetSpec& spec,
     const std::function<absl::Status(const std::string& label)>& start,
     const std::function<void(const std::string&)>& notify) {
   if (!OwnCopy(target, spec).empty()) return Install(target, spec);
@@ -231,14 +197,14 @@ absl::StatusOr<std::string> InstallOrRepair(
   return label;
 }
 
-absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
+absl::StatusOr<Arguments> WorkerCommand(const ProductInfo& target,
                                         const TargetSpec& spec) {
   MISFOLD_RETURN_IF_ERROR(CheckVersion(spec.version));
   const std::string own_copy = OwnCopy(target, spec);
-  if (!own_copy.empty() && !target.script.empty()) {
+  if (!own_copy.empty() && target.own_copy == "python") {
     // Nothing to download or build, so nothing to set up.
     MISFOLD_ASSIGN_OR_RETURN(const Path folder, UnpackSources(target));
-    return Arguments{own_copy, folder / std::string(target.script)};
+    return Arguments{own_copy, folder / (target.name + "_worker.py")};
   }
   const std::vector<std::string> versions = InstalledVersions(target);
   const Path worker =
@@ -257,16 +223,15 @@ absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
                                                             "=", own_copy)))));
 }
 
-absl::StatusOr<Path> UnpackSources(const Installable& target) {
-  const Path root = CacheFolder() / "sources" / WorkerName(target);
-  for (const EmbeddedFile& file : EmbeddedFiles()) {
-    const Path path = root / std::string(file.path);
-    if (!BelongsTo(target, file) || ReadFile(path).value_or("") == file.text)
+absl::StatusOr<Path> UnpackSources(const ProductInfo& target) {
+  const Path folder = CacheFolder() / "sources" / WorkerName(target);
+  for (const auto& [name, text] : target.files) {
+    if (!IsOfWorker(name) || ReadFile(folder / name).value_or("") == text)
       continue;
-    MISFOLD_RETURN_IF_ERROR(MakeFolder(path.parent_path()));
-    MISFOLD_RETURN_IF_ERROR(WriteFile(path, file.text));
+    MISFOLD_RETURN_IF_ERROR(MakeFolder(folder));
+    MISFOLD_RETURN_IF_ERROR(WriteFile(folder / name, text));
   }
-  return root / std::string(target.folder);
+  return folder;
 }
 
 }  // namespace misfold

@@ -5,6 +5,7 @@
 
 #include "support/cache_folder.h"
 #include "support/process.h"
+#include "targets/product.h"
 #include "targets/target.h"
 
 namespace misfold {
@@ -21,45 +22,34 @@ struct TargetSpec {
   Options settings;
 };
 
-// A target that `misfold setup` can install.
-struct Installable {
-  absl::string_view name;
-  absl::string_view summary;
-  // The folder of its worker below src/, with setup.sh in it.
-  absl::string_view folder;
-  // The setting by which a user brings their own copy of the optimizer.
-  absl::string_view own_copy;
-  // For a worker in Python: its script, and the packages beside the target's
-  // own.
-  absl::string_view script;
-  absl::string_view packages;
-};
-
-absl::Span<const Installable> Installables();
-const Installable* FindInstallable(absl::string_view name);
+using Installable = ProductInfo;
+inline absl::Span<const ProductInfo> Installables() { return Products(); }
+inline const ProductInfo* FindInstallable(absl::string_view name) {
+  return FindProduct(name);
+}
 
 // The versions that are ready to run, newest first.
-std::vector<std::string> InstalledVersions(const Installable& target);
+std::vector<std::string> InstalledVersions(const ProductInfo& target);
 
 // Downloads and builds, printing progress. Returns the target's label.
-absl::StatusOr<std::string> Install(const Installable& target,
+absl::StatusOr<std::string> Install(const ProductInfo& target,
                                     const TargetSpec& spec);
 
 // As Install, and then tries `start` with the label. If an earlier install does
 // not start, its worker is rebuilt. If that does not help, it is downloaded
 // again.
 absl::StatusOr<std::string> InstallOrRepair(
-    const Installable& target, const TargetSpec& spec,
+    const ProductInfo& target, const TargetSpec& spec,
     const std::function<absl::Status(const std::string& label)>& start,
     const std::function<void(const std::string&)>& notify);
 
 // The command that starts the worker, or an error with the `setup` line to run.
-absl::StatusOr<Arguments> WorkerCommand(const Installable& target,
+absl::StatusOr<Arguments> WorkerCommand(const ProductInfo& target,
                                         const TargetSpec& spec);
 
-// Puts the sources of the target's worker into the cache, and returns their
-// folder.
-absl::StatusOr<Path> UnpackSources(const Installable& target);
+// Puts the sources of the target's worker side by side into a folder of the
+// cache, and returns that.
+absl::StatusOr<Path> UnpackSources(const ProductInfo& target);
 
 }  // namespace misfold
 

@@ -40,8 +40,10 @@ absl::StatusOr<ProcessLimits> TakeLimits(Options& settings) {
 
 // Lets a user's worker import misfold_worker.
 absl::StatusOr<Arguments> WithPythonModule(Arguments command) {
-  MISFOLD_ASSIGN_OR_RETURN(const Path folder,
-                           UnpackSources(*FindInstallable("jax")));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Path folder,
+      UnpackSources(
+          {.files = FilesAt("workers/common/python", EmbeddedFiles())}));
   const char* own_path = std::getenv("PYTHONPATH");
   command.insert(
       command.begin(),
@@ -53,20 +55,22 @@ absl::StatusOr<Arguments> WithPythonModule(Arguments command) {
 }
 
 absl::StatusOr<std::unique_ptr<Target>> StartInstalled(
-    const Installable& installable, const TargetSpec& spec, Options& settings,
+    const ProductInfo& product, const TargetSpec& spec, Options& settings,
     const ProcessLimits& limits) {
-  MISFOLD_ASSIGN_OR_RETURN(Arguments command, WorkerCommand(installable, spec));
-  TakeSetting(settings, installable.own_copy);
-  command.push_back(spec.name == "jax"
-                        ? TakeSetting(settings, "platform").value_or("cpu")
-                        : spec.name);
+  MISFOLD_ASSIGN_OR_RETURN(Arguments command, WorkerCommand(product, spec));
+  TakeSetting(settings, product.own_copy);
+  for (const auto& [name, usual] : product.settings)
+    command.push_back(TakeSetting(settings, name).value_or(usual));
+  // NumPy's threads would not survive a fork.
+  command.insert(command.begin(), {"env", "OPENBLAS_NUM_THREADS=1"});
+  for (const auto& [name, value] : product.environment)
+    command.insert(command.begin() + 1, absl::StrCat(name, "=", value));
   return StartWorkerTarget(spec.name, std::move(command), limits);
 }
 
 std::vector<std::string> TargetNames() {
   std::vector<std::string> names = {"sample", "cmd", "worker"};
-  for (const Installable& target : Installables())
-    names.emplace_back(target.name);
+  for (const ProductInfo& target : Products()) names.emplace_back(target.name);
   return names;
 }
 
@@ -93,18 +97,17 @@ absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
     MISFOLD_ASSIGN_OR_RETURN(command, WithPythonModule(std::move(command)));
     return StartWorkerTarget(spec.label(), std::move(command), limits, dialect);
   }
-  const Installable* installable = FindInstallable(spec.name);
-  MISFOLD_REQUIRE(installable != nullptr, "there is no target '", spec.name,
-                  "'", NearestWordHint(spec.name, TargetNames()),
+  const ProductInfo* product = FindProduct(spec.name);
+  MISFOLD_REQUIRE(product != nullptr, "there is no target '", spec.name, "'",
+                  NearestWordHint(spec.name, TargetNames()),
                   "; `misfold targets` lists them");
-  const bool is_in_cache =
-      !settings.contains(std::string(installable->own_copy)) &&
-      WorkerCommand(*installable, spec).ok();
+  const bool is_in_cache = !settings.contains(product->own_copy) &&
+                           WorkerCommand(*product, spec).ok();
   absl::StatusOr<std::unique_ptr<Target>> target =
-      StartInstalled(*installable, spec, settings, limits);
+      StartInstalled(*product, spec, settings, limits);
   if (!is_in_cache || !absl::IsUnavailable(target.status())) return target;
   // Without a version, `setup` might take a newer one.
-  const std::vector<std::string> versions = InstalledVersions(*installable);
+  const std::vector<std::string> versions = InstalledVersions(*product);
   const std::string label = spec.version.empty() && !versions.empty()
                                 ? absl::StrCat(spec.name, "@", versions[0])
                                 : spec.label();
@@ -119,15 +122,15 @@ absl::StatusOr<std::unique_ptr<Target>> StartTarget(const TargetSpec& spec,
 absl::StatusOr<std::string> SetUpTarget(
     const TargetSpec& spec,
     const std::function<void(const std::string&)>& notify) {
-  const Installable* installable = FindInstallable(spec.name);
-  if (installable == nullptr) return spec.label();
+  const ProductInfo* product = FindProduct(spec.name);
+  if (product == nullptr) return spec.label();
   // Without the user's settings, so that a wrong one is not taken for damage.
   const auto start = [&](const std::string& label) {
     Options none;
-    return StartInstalled(*installable, TargetSpec::Parse(label), none, {})
+    return StartInstalled(*product, TargetSpec::Parse(label), none, {})
         .status();
   };
-  return InstallOrRepair(*installable, spec, start, notify);
+  return InstallOrRepair(*product, spec, start, notify);
 }
 
 absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec) {

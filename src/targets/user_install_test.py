@@ -2,7 +2,7 @@
 
 from harness import ROOT, TestCase, main
 
-WORKERS = ROOT / "src/targets/python/worker"
+WORKERS = ":".join(f"{ROOT}/workers/{name}" for name in ("common/python", "onnxruntime", "jax"))
 
 JAX = """
 import pathlib, re

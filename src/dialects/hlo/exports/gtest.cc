@@ -81,7 +81,7 @@ constexpr XlaPass kXlaPasses[] = {
     {"algsimp", "xla/hlo/transforms/simplifiers/algebraic_simplifier.h",
      "AlgebraicSimplifier(options)"},
 #define MISFOLD_PASS(name, header, after, ...) {name, header, #__VA_ARGS__},
-#include "targets/xla/worker/passes.inc"
+#include "xla/passes.inc"
 #undef MISFOLD_PASS
 };
 
