@@ -7,7 +7,12 @@ from math import inf
 from campaigns import ROOT, SEEDS, fuzz, kept
 
 FLAGS = {"xla@2.19.1": ["--set=passes=algsimp", "--time=60s"], "jax@0.10.2": ["--time=5m"]}
-MODES = {"default": [], "no-feedback": ["--no-feedback"], "uniform": ["--no-feedback", "--uniform"]}
+MODES = {
+    "default": [],
+    "models": ["--motifs=models"],
+    "no-feedback": ["--no-feedback"],
+    "uniform": ["--no-feedback", "--uniform"],
+}
 
 
 def known_defects(target: str) -> list[str]:

@@ -123,7 +123,8 @@ class Campaign {
         (config_.generator.uniform || !config_.feedback))
       motif_percent_ = 0;
     if (!config_.like.empty() || motif_percent_ == 0) return absl::OkStatus();
-    for (absl::StatusOr<Graph>& motif : BuiltInMotifs(dialect)) {
+    for (absl::StatusOr<Graph>& motif :
+         BuiltInMotifs(dialect, config_.motifs)) {
       if (motif.ok()) {
         motifs_.push_back(*std::move(motif));
       } else {

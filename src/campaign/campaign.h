@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
+#include "search/motifs.h"
 #include "targets/registry.h"
 #include "triage/defect_index.h"
 
@@ -35,6 +36,8 @@ struct CampaignConfig {
   bool feedback = true;
   // Models to take motifs from, in place of those that are built in.
   std::vector<Path> like;
+  // Which of the built-in motifs are used.
+  MotifSet motifs = MotifSet::kAll;
 };
 
 // The On... methods are called from any thread, but one at a time.

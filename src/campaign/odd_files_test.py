@@ -46,7 +46,7 @@ class OddNameTest(TestCase):
     def setUp(self):
         super().setUp()
         (self.folder / "corpus/dumps").mkdir(parents=True)
-        shutil.copy(ROOT / "corpus/dense.hlo", self.folder / "corpus/X.HLO")
+        shutil.copy(ROOT / "corpus/models/dense.hlo", self.folder / "corpus/X.HLO")
         shutil.copy(ROOT / "reproducers/Clip_89d64850/case.onnx", self.folder / "corpus/Y.ONNX")
 
     def test_upper_case_graphs_are_cases(self):

@@ -203,6 +203,9 @@ class CommandLine {
     fuzz->add_option("--like", flags_.like,
                      "Models to cut motifs from, and to search around")
         ->type_name("FILE...");
+    fuzz->add_option("--motifs", flags_.motifs,
+                     "The built-in motifs to start from (default: all)")
+        ->check(CLI::IsMember({"all", "models", "none"}));
     fuzz->add_option("--baseline", flags_.baseline,
                      "Findings that do not fail the run")
         ->type_name("DIR")

@@ -43,6 +43,7 @@ struct Flags {
   std::string dtypes;
   std::string corpus;
   std::vector<std::string> like;
+  std::string motifs = "all";
   std::string baseline;
   std::string shard;
   bool no_feedback = false;

@@ -9,7 +9,7 @@ class ProgressTest(TestCase):
     def check(self, seconds):
         (self.folder / "opt.sh").write_text(f'sleep {seconds}; cat "$1"')
         flags = ["--target=cmd", "--set=run=sh opt.sh {in}", "--json"]
-        run = self.misfold("check", ROOT / "corpus/rescale.hlo", *flags)
+        run = self.misfold("check", ROOT / "corpus/rules/rescale.hlo", *flags)
         self.assertEqual(json.loads(run.stdout)["kind"], "none")
         return run.stderr
 

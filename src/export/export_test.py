@@ -50,7 +50,7 @@ class ExportTest(TestCase):
             self.assertIn("use_associative_reordering=true, which JAX cannot set", text)
 
     def test_jaxlib_parses_stablehlo(self):
-        cases = [*reproducers("xla@2.19.1"), *sorted(ROOT.glob("corpus/*.hlo"))]
+        cases = [*reproducers("xla@2.19.1"), *sorted(ROOT.glob("corpus/*/*.hlo"))]
         modules = []
         for number, case in enumerate(cases):
             if case.suffix == ".hlo":

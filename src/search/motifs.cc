@@ -1,8 +1,10 @@
 #include "search/motifs.h"
 
+#include <map>
 #include <set>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/strip.h"
 #include "cases/case_file.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
@@ -123,6 +125,18 @@ void AddMotifs(const Graph& model, absl::flat_hash_set<uint64_t>& seen,
   }
 }
 
+std::map<absl::string_view, EmbeddedFile> FilesByName(MotifSet set) {
+  std::map<absl::string_view, EmbeddedFile> files;
+  for (const EmbeddedFile& file : EmbeddedMotifs()) {
+    absl::string_view name = file.path;
+    if ((set != MotifSet::kNone &&
+         absl::ConsumePrefix(&name, "corpus/models/")) ||
+        (set == MotifSet::kAll && absl::ConsumePrefix(&name, "corpus/rules/")))
+      files.emplace(name, file);
+  }
+  return files;
+}
+
 absl::StatusOr<Graph> ReadBuiltIn(const Dialect& dialect,
                                   const EmbeddedFile& file) {
   const std::string name(file.path);
@@ -139,15 +153,16 @@ absl::StatusOr<Graph> ReadBuiltIn(const Dialect& dialect,
 
 }  // namespace
 
-std::vector<absl::StatusOr<Graph>> BuiltInMotifs(const Dialect& dialect) {
+std::vector<absl::StatusOr<Graph>> BuiltInMotifs(const Dialect& dialect,
+                                                 MotifSet set) {
   std::vector<absl::StatusOr<Graph>> motifs;
   if (dialect.has_core_ops && &dialect != &CoreDialect()) {
-    motifs = BuiltInMotifs(CoreDialect());
+    motifs = BuiltInMotifs(CoreDialect(), set);
     for (absl::StatusOr<Graph>& motif : motifs) {
       if (motif.ok()) motif->dialect = &dialect;
     }
   }
-  for (const EmbeddedFile& file : EmbeddedMotifs()) {
+  for (const auto& [name, file] : FilesByName(set)) {
     // Dialects may share an extension, so the text decides.
     const Path path = std::string(file.path);
     if (absl::c_linear_search(dialect.extensions, Extension(path)) &&

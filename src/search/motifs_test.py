@@ -21,7 +21,7 @@ class MotifsTest(TestCase):
     def judge(self, dialect, target, unjudged=(), flags=()):
         self.require_target(target)
         expected = {}
-        for motif in (ROOT / "corpus" / dialect).iterdir():
+        for motif in ROOT.glob(f"corpus/*/{dialect}/*"):
             shutil.copy(motif, self.folder)
             text = motif.read_text()
             dims = {
@@ -29,6 +29,7 @@ class MotifsTest(TestCase):
             }
             (self.folder / f"{motif.stem}.json").write_text(json.dumps({"dims": dims}))
             expected[motif.stem] = "not judged" if motif.stem in unjudged else "none"
+        self.assertGreater(len(expected), 30)
         expected.update(dict.fromkeys(MISCOMPILED.get(target, ()), "still failing"))
 
         run = self.misfold("replay", ".", "--target", target, *flags, status=None)

@@ -1,6 +1,7 @@
 // A pass that fuses a long chain and lacks one precondition, as a user's might.
 
 #include "campaign/campaign.h"
+#include "dialects/hlo/printer.h"
 #include "dialects/list.h"
 #include "embed/pass.h"
 #include "ir/edit.h"
@@ -92,6 +93,29 @@ TEST(Motifs, EveryBuiltInOneIsRead) {
   // StableHLO also has those of HLO.
   EXPECT_EQ(count,
             EmbeddedMotifs().size() + BuiltInMotifs(CoreDialect()).size());
+}
+
+TEST(Motifs, TheModelsAreSomeOfAllInTheSameOrder) {
+  for (const Dialect* dialect : Dialects()) {
+    const auto texts = [&](MotifSet set) {
+      std::vector<std::string> all;
+      for (const absl::StatusOr<Graph>& motif : BuiltInMotifs(*dialect, set))
+        all.push_back(PrintHlo(*motif));
+      return all;
+    };
+    const std::vector<std::string> all = texts(MotifSet::kAll);
+    const std::vector<std::string> models = texts(MotifSet::kModels);
+    EXPECT_TRUE(texts(MotifSet::kNone).empty());
+    ASSERT_FALSE(models.empty()) << dialect->name;
+    ASSERT_LT(models.size(), all.size());
+    auto place = all.begin();
+    for (const std::string& model : models) {
+      place = std::find(place, all.end(), model);
+      ASSERT_NE(place, all.end()) << model;
+    }
+    // By name, some rules come before the last model.
+    EXPECT_GE(place - all.begin(), std::ssize(models));
+  }
 }
 
 TEST(Motifs, ShrinkingKeepsAReshapeThatSplitsAnAxis) {

@@ -13,7 +13,7 @@ class OwnTargetTest(TestCase):
     def test_a_command_that_fails_on_every_graph_cannot_start(self):
         for ending in ("exit 2", "kill -ABRT $$", "echo usage"):
             flags = self.script(f"printf 'no flag --fsat\\nTry --help.\\n' >&2; {ending}")
-            for command in (["fuzz", "--runs=20"], ["check", ROOT / "corpus/dense.hlo"]):
+            for command in (["fuzz", "--runs=20"], ["check", ROOT / "corpus/models/dense.hlo"]):
                 with self.subTest(ending=ending, command=command[0]):
                     run = self.misfold(*command, *flags, status=3)
                     self.assertIn("fails on every graph", run.stderr)
@@ -22,7 +22,7 @@ class OwnTargetTest(TestCase):
 
     def test_a_command_that_fails_on_some_graphs_has_a_defect(self):
         flags = self.script('! grep -q \'dot(\' "$1" && cat "$1"')
-        run = self.misfold("check", ROOT / "corpus/dense.hlo", *flags, "--json", status=1)
+        run = self.misfold("check", ROOT / "corpus/models/dense.hlo", *flags, "--json", status=1)
         self.assertEqual(json.loads(run.stdout)["kind"], "invalid-output")
 
     def assert_finds_onnx_slip(self, *flags):
@@ -37,7 +37,7 @@ class OwnTargetTest(TestCase):
         self.assertTrue((finding / "optimized.onnx").exists())
         self.assertIn("still failing", self.misfold("replay", finding, *flags, status=1).stdout)
         self.misfold("fuzz", *flags, "--ops=Mul", "--runs=10", "--out=clean")
-        refusal = self.misfold("check", ROOT / "corpus/dense.hlo", *flags, status=2).stderr
+        refusal = self.misfold("check", ROOT / "corpus/models/dense.hlo", *flags, status=2).stderr
         self.assertIn("takes ONNX models", refusal)
 
     def test_a_command_takes_onnx(self):

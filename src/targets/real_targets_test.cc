@@ -52,10 +52,12 @@ TEST(RealTargets, AnOnnxFindingIsNotFixedByATargetThatReadsHlo) {
 
 TEST(RealTargets, NoGraphOfTheCorpusFails) {
   MISFOLD_REQUIRE_TARGET("xla@2.19.1");
-  const CommandResult result =
-      Misfold({"replay", SourceRoot() / "corpus", "--target=xla@2.19.1"});
-  EXPECT_EQ(result.status, 0) << result.out << result.err;
-  EXPECT_THAT(result.out, Not(HasSubstr("not judged")));
+  for (const char* folder : {"corpus/models", "corpus/rules"}) {
+    const CommandResult result =
+        Misfold({"replay", SourceRoot() / folder, "--target=xla@2.19.1"});
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+    EXPECT_THAT(result.out, Not(HasSubstr("not judged")));
+  }
 }
 
 TEST(RealTargets, FindsTheCropBugInXlaAmongPadsAndWindows) {

@@ -6,7 +6,7 @@ import shlex
 from harness import ROOT, TestCase, main
 
 IREE = "iree@3.14.0"
-DENSE = ROOT / "corpus/dense.hlo"
+DENSE = ROOT / "corpus/models/dense.hlo"
 
 # In custom syntax. On booleans `add` is a logical or, and IREE folds it as a sum of one bit.
 BOOLEAN_SUM = """func.func @main(%x: tensor<2xi1>) -> tensor<2xi1> {
