@@ -12,15 +12,12 @@
 namespace misfold {
 namespace {
 
-Stop NeverStop() { return Stop::kNo; }
-
 absl::StatusOr<Translation> TranslateWithTarget(const TargetChoice& choice,
                                                 const Path& path,
                                                 const std::string& text) {
   if (!choice.Spec().ok())
     return absl::UnimplementedError("no target was given");
-  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
-                           OpenChoice(choice, "", CoreDialect(), NeverStop));
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenChoice(choice));
   return Translate(*opened.target, path, text);
 }
 
@@ -30,8 +27,7 @@ absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
                                      std::string& refusal) {
   if (IsFolder(path) || !choice.Spec().ok())
     return absl::UnimplementedError("no file or target was named");
-  MISFOLD_ASSIGN_OR_RETURN(opened,
-                           OpenChoice(choice, "", CoreDialect(), NeverStop));
+  MISFOLD_ASSIGN_OR_RETURN(opened, OpenChoice(choice));
   if (const TargetInfo& info = opened.target->info();
       !info.executes || !DialectOf(info).has_programs)
     return absl::UnimplementedError("the target runs no programs");
@@ -107,10 +103,10 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
     // waiting for it to start.
     if (opened.target == nullptr) {
       MISFOLD_ASSIGN_OR_RETURN(
-          opened, loader.target != nullptr
-                      ? std::move(loader)
-                      : OpenChoice(choice, stored_label, DialectOf(sized.graph),
-                                   NeverStop));
+          opened,
+          loader.target != nullptr
+              ? std::move(loader)
+              : OpenChoice(choice, stored_label, DialectOf(sized.graph)));
       MISFOLD_ASSIGN_OR_RETURN(
           checked.options,
           OptionsFor(opened.target->info(), checked.options, opened.options));

@@ -2,10 +2,12 @@
 
 #include "api/check_subject.h"
 #include "api/diff.h"
+#include "campaign/merge.h"
 #include "dialects/list.h"
 #include "interp/interpreter.h"
 #include "ir/edit.h"
 #include "reduce/cost.h"
+#include "report/campaign_report.h"
 #include "report/text.h"
 #include "support/status.h"
 #include "targets/options.h"
@@ -150,7 +152,53 @@ absl::StatusOr<CampaignResult> Session::Fuzz(const FuzzRequest& request) {
                       StopWhenInterrupted(*observer_));
   };
   observer_->OnInterruptible();
-  return RunCampaign(config, *observer_);
+  return Report(RunCampaign(config, *observer_), config.out);
+}
+
+absl::StatusOr<CampaignResult> Session::Merge(const std::vector<Path>& folders,
+                                              const Path& out) {
+  return Report(MergeCampaigns(folders, out), out);
+}
+
+absl::StatusOr<Minimized> Session::MinimizeCorpus(const Path& corpus,
+                                                  const TargetChoice& target) {
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenChoice(target));
+  return misfold::MinimizeCorpus(corpus, *opened.target, opened.options,
+                                 Notices());
+}
+
+absl::StatusOr<std::string> Session::Setup(const TargetChoice& target) {
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, target.Spec());
+  MISFOLD_ASSIGN_OR_RETURN(const std::string label,
+                           SetUpTarget(spec, Notices()));
+  MISFOLD_ASSIGN_OR_RETURN(const TargetInfo info,
+                           Describe({label, target.settings}));
+  return info.label;
+}
+
+std::vector<InstallableTarget> Session::Targets() {
+  std::vector<InstallableTarget> targets;
+  for (const Installable& target : Installables())
+    targets.push_back({std::string(target.name), std::string(target.summary),
+                       InstalledVersions(target)});
+  return targets;
+}
+
+absl::StatusOr<TargetInfo> Session::Describe(const TargetChoice& target) {
+  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenChoice(target));
+  return opened.target->info();
+}
+
+Warn Session::Notices() const {
+  return [this](const std::string& message) { observer_->OnNotice(message); };
+}
+
+absl::StatusOr<CampaignResult> Session::Report(
+    absl::StatusOr<CampaignResult> result, const Path& out) {
+  MISFOLD_RETURN_IF_ERROR(result.status());
+  absl::c_for_each(result->warnings, Notices());
+  MISFOLD_RETURN_IF_ERROR(WriteCiReports(out, *result));
+  return result;
 }
 
 }  // namespace misfold

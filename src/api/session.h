@@ -15,9 +15,13 @@
 
 #include "campaign/campaign.h"
 #include "cases/case_file.h"
+#include "export/export.h"
+#include "export/script_run.h"
 #include "findings/check_result.h"
 #include "findings/store.h"
 #include "inputs/input_uses.h"
+#include "search/corpus_folder.h"
+#include "triage/replay.h"
 
 namespace misfold {
 
@@ -83,6 +87,33 @@ struct FuzzRequest {
   CampaignConfig campaign;
 };
 
+struct ReplayRequest {
+  // Findings or cases.
+  Path folder;
+  // Each is NAME[@VERSION]. If there is none, each finding runs on its own.
+  std::vector<std::string> targets;
+  Options settings;
+  bool strict = false;
+  // Whether to find out who meets each failure, which takes more runs.
+  bool explain = false;
+};
+
+struct AcceptRequest {
+  // Each is a finding's folder, or a folder of findings.
+  std::vector<Path> findings;
+  Path baseline;
+  std::string note;
+};
+
+struct ExportRequest {
+  Path finding;
+  // One of kExportFormats.
+  std::string format;
+  // For an issue: the NAME[@VERSION] that runs its script. By default, any.
+  std::string runner;
+  Weights weights = Weights::kRefuse;
+};
+
 struct EvalResult {
   Graph graph;
   Tensors inputs;
@@ -104,12 +135,47 @@ struct ReduceResult {
   Path unfinished;
 };
 
+struct TriageResult {
+  // Worst first.
+  std::vector<StoredFinding> findings;
+  // How many could not be read. The observer gets a notice of each.
+  int damaged = 0;
+};
+
+// One finding on one target.
+struct TargetReplay : Replayed {
+  std::string target;
+  // Set for a failure, with ReplayRequest::explain.
+  Conditions conditions;
+  bool is_degenerate = false;
+};
+
+struct ReplayResult : TriageResult {
+  // Those of the request, with their versions.
+  std::vector<std::string> targets;
+  // For each finding, one for each target.
+  std::vector<std::vector<TargetReplay>> replays;
+};
+
+struct ExportResult : Exported {
+  // For an issue: the scripts that were tried.
+  std::vector<ScriptRun> runs;
+};
+
+struct InstallableTarget {
+  std::string name;
+  std::string summary;
+  // Those that are set up, newest first.
+  std::vector<std::string> versions;
+};
+
 class SessionObserver : public CampaignObserver {
  public:
   // What is being done now, such as "reading model.onnx".
   virtual void OnActivity(const std::string& /*activity*/) {}
   // Called once the work can stop cleanly. After that, `interrupted` is polled.
   virtual void OnInterruptible() {}
+  virtual void OnAccepted(const Finding& /*finding*/) {}
 };
 
 // Errors are InvalidArgument for bad input, Unimplemented for what misfold
@@ -131,10 +197,36 @@ class Session {
   absl::StatusOr<CheckResult> Diff(const DiffRequest& request);
   // Reduces a graph that the target gets wrong, and saves its findings.
   absl::StatusOr<ReduceResult> Reduce(const ReduceRequest& request);
-  // Runs a campaign.
+  // Runs a campaign, and writes its reports for CI.
   absl::StatusOr<CampaignResult> Fuzz(const FuzzRequest& request);
+  // Combines the folders of campaigns in `out`, and writes its reports for CI.
+  absl::StatusOr<CampaignResult> Merge(const std::vector<Path>& folders,
+                                       const Path& out);
+  // Keeps one grown seed for each rewrite that the target makes.
+  absl::StatusOr<Minimized> MinimizeCorpus(const Path& corpus,
+                                           const TargetChoice& target);
+
+  // Reads a folder of findings. It is an error if all of them are damaged.
+  absl::StatusOr<TriageResult> Triage(const Path& folder);
+  // Runs stored findings again.
+  absl::StatusOr<ReplayResult> Replay(const ReplayRequest& request);
+  // Copies findings into a baseline. A damaged one is an error, after the
+  // others were copied.
+  absl::Status Accept(const AcceptRequest& request);
+  // Gives a finding in a form that needs no misfold.
+  static absl::StatusOr<ExportResult> Export(const ExportRequest& request);
+
+  // Installs or repairs a target, and returns it as NAME@VERSION.
+  absl::StatusOr<std::string> Setup(const TargetChoice& target);
+  static std::vector<InstallableTarget> Targets();
+  // Starts a target, and returns what it says of itself, such as its options.
+  static absl::StatusOr<TargetInfo> Describe(const TargetChoice& target);
 
  private:
+  Warn Notices() const;
+  absl::StatusOr<CampaignResult> Report(absl::StatusOr<CampaignResult> result,
+                                        const Path& out);
+
   SessionObserver silent_;
   SessionObserver* observer_ = &silent_;
 };

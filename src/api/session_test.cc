@@ -197,5 +197,55 @@ TEST(Errors, AreGivenForEachOutputAndLayer) {
   EXPECT_THAT(CheckResultValue(result).Line(), HasSubstr("max_rel"));
 }
 
+TEST(Session, TakesAFindingFromACampaignToABaseline) {
+  const Scratch scratch;
+  const TargetChoice faulty = {"sample", {{"faults", "direction-kernel"}}};
+  Session session;
+  const CampaignResult campaign =
+      session.Fuzz({faulty, {.runs = 500, .seed = 1, .out = scratch / "out"}})
+          .value();
+  ASSERT_EQ(campaign.findings.size(), 1);
+  const std::string& id = campaign.findings[0].id;
+  EXPECT_EQ(session.Merge({scratch / "out"}, scratch / "all")
+                .value()
+                .findings.at(0)
+                .id,
+            id);
+  EXPECT_THAT(ReadFile(scratch / "all/junit.xml").value(), HasSubstr(id));
+  ASSERT_EQ(session.Accept({{scratch / "all"}, scratch / "baseline", "later"}),
+            absl::OkStatus());
+
+  const StoredFinding stored =
+      session.Triage(scratch / "baseline").value().findings.at(0);
+  EXPECT_EQ(stored.finding.id, id);
+  EXPECT_EQ(stored.finding.note, "later");
+  EXPECT_THAT(Session::Export({stored.path, "hlo"}).value().text,
+              HasSubstr("subtract("));
+
+  const auto replay = [&](Options settings) {
+    return session
+        .Replay({.folder = stored.path,
+                 .settings = std::move(settings),
+                 .explain = true})
+        .value()
+        .replays.at(0)
+        .at(0);
+  };
+  const TargetReplay failing = replay({});
+  EXPECT_EQ(failing.standing, Standing::kStillFails);
+  EXPECT_TRUE(failing.conditions.required_setup.has_value());
+  EXPECT_EQ(replay({{"faults", ""}}).standing, Standing::kFixed);
+}
+
+TEST(Session, ListsAndDescribesTargets) {
+  EXPECT_THAT(Session::Targets(),
+              testing::Contains(
+                  testing::Field(&InstallableTarget::name, "onnxruntime")));
+  EXPECT_EQ(Session().Setup({"sample"}).value(), "sample");
+  EXPECT_THAT(Session::Describe({"sample"}).value().options,
+              testing::Contains(testing::Field(&OptionInfo::name, "faults")));
+  EXPECT_TRUE(absl::IsUnavailable(Session::Describe({"xla@0.1"}).status()));
+}
+
 }  // namespace
 }  // namespace misfold

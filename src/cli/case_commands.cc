@@ -37,14 +37,12 @@ absl::StatusOr<Subject> ParseSubject(const Flags& flags) {
   return subject;
 }
 
-absl::StatusOr<Exit> Announce(const absl::StatusOr<CheckResult>& result,
-                              const Flags& flags, Console& console) {
-  MISFOLD_RETURN_IF_ERROR(result.status());
-  const std::string text = CheckText(*result);
+Exit Announce(const CheckResult& result, const Flags& flags, Console& console) {
+  const std::string text = CheckText(result);
   console.out << (flags.json
-                      ? CheckResultValue(*result).Set("report", text).Document()
+                      ? CheckResultValue(result).Set("report", text).Document()
                       : Wrapped(text, console.width));
-  const Verdict& verdict = result->finding.verdict;
+  const Verdict& verdict = result.finding.verdict;
   if (Fails(verdict.kind, flags.strict)) return Exit::kFinding;
   return verdict.skipped.empty() ? Exit::kNothingNew : Exit::kNotJudged;
 }
@@ -78,7 +76,7 @@ void PrintTensor(const std::string& name, const Tensor& tensor,
 absl::StatusOr<Exit> EvalCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const Subject subject, ParseSubject(flags));
   MISFOLD_ASSIGN_OR_RETURN(const EvalResult result,
-                           RunSession(&Session::Eval, subject, console));
+                           ConsoleSession(console)->Eval(subject));
   if (flags.json) {
     JsonValue json = JsonValue::Object();
     json.Set("outputs", TensorsValue(result.outputs))
@@ -104,14 +102,17 @@ absl::StatusOr<Exit> CheckCommand(const Flags& flags, Console& console) {
   CheckRequest request = {.layers = flags.layers};
   MISFOLD_ASSIGN_OR_RETURN(request.subject, ParseSubject(flags));
   MISFOLD_ASSIGN_OR_RETURN(request.target, ParseTarget(flags));
-  return Announce(RunSession(&Session::Check, request, console), flags,
-                  console);
+  MISFOLD_ASSIGN_OR_RETURN(const CheckResult result,
+                           ConsoleSession(console)->Check(request));
+  return Announce(result, flags, console);
 }
 
 absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
   DiffRequest request = {.after = {flags.paths[1]}, .layers = flags.layers};
   MISFOLD_ASSIGN_OR_RETURN(request.before, ParseSubject(flags));
-  return Announce(RunSession(&Session::Diff, request, console), flags, console);
+  MISFOLD_ASSIGN_OR_RETURN(const CheckResult result,
+                           ConsoleSession(console)->Diff(request));
+  return Announce(result, flags, console);
 }
 
 absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
@@ -119,7 +120,7 @@ absl::StatusOr<Exit> ReduceCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(request.subject, ParseSubject(flags));
   MISFOLD_ASSIGN_OR_RETURN(request.target, ParseTarget(flags));
   MISFOLD_ASSIGN_OR_RETURN(const ReduceResult result,
-                           RunSession(&Session::Reduce, request, console));
+                           ConsoleSession(console)->Reduce(request));
   const Kind kind = result.check.finding.verdict.kind;
   switch (result.end) {
     case ReduceResult::End::kNothingToReduce:

@@ -222,12 +222,12 @@ class CommandLine {
         "minimize-corpus", "Keep one grown seed for each rewrite of the target",
         MinimizeCorpusCommand);
     minimize->add_option("DIR", flags_.corpus, "The corpus")->required();
-    AddTarget(minimize, "The optimizer (default: sample)");
+    AddTarget(minimize, "The optimizer; required");
   }
 
   void AddCaseCommands() {
     constexpr const char* kCaseTarget =
-        "The optimizer (default: the case's own, or else sample)";
+        "The optimizer; required unless the case names one";
     CLI::App* check =
         Add("check", "Judge what the target does to one graph", CheckCommand);
     AddGraphs(check, "GRAPH", 1);

@@ -27,22 +27,8 @@ absl::StatusOr<TargetChoice> ParseTarget(const Flags& flags) {
   return choice;
 }
 
-absl::StatusOr<TargetSpec> ChooseTarget(const Flags& flags) {
-  MISFOLD_ASSIGN_OR_RETURN(const TargetChoice choice, ParseTarget(flags));
-  return choice.Spec();
-}
-
-std::function<void(const std::string&)> Warner(Console& console) {
-  return [&console](const std::string& message) {
-    console.err << "misfold: " << message << "\n";
-  };
-}
-
-absl::StatusOr<Exit> ReportCampaign(const Path& out,
-                                    const CampaignResult& result,
-                                    Console& console) {
-  absl::c_for_each(result.warnings, Warner(console));
-  MISFOLD_RETURN_IF_ERROR(WriteCiReports(out, result));
+Exit ReportCampaign(const Path& out, const CampaignResult& result,
+                    Console& console) {
   console.out << Wrapped(CampaignText(out, result, console.width),
                          console.width);
   if (!result.findings.empty()) return Exit::kFinding;

@@ -10,7 +10,6 @@
 #include "cli/progress.h"
 #include "report/width.h"
 #include "support/status.h"
-#include "targets/registry.h"
 
 namespace misfold {
 
@@ -18,25 +17,22 @@ absl::StatusOr<Options> ParseSettings(const Flags& flags);
 
 // The one target that the flags name, if any.
 absl::StatusOr<TargetChoice> ParseTarget(const Flags& flags);
-// The same, but `sample` if the flags name none.
-absl::StatusOr<TargetSpec> ChooseTarget(const Flags& flags);
 
-// Runs one command of a session, with its progress on the console.
-template <typename Result, typename Request>
-Result RunSession(Result (Session::*command)(const Request&),
-                  const Request& request, Console& console) {
-  ConsoleObserver observer(console);
-  Session session(observer);
-  return (session.*command)(request);
-}
+// A session that shows its progress on the console. It is meant as a temporary,
+// which clears that line before the result is printed.
+class ConsoleSession {
+ public:
+  explicit ConsoleSession(Console& console) : observer_(console) {}
+  Session* operator->() { return &session_; }
 
-// Prints each message to standard error.
-std::function<void(const std::string&)> Warner(Console& console);
+ private:
+  ConsoleObserver observer_;
+  Session session_{observer_};
+};
 
-// Writes the CI reports, prints the result, and gives a campaign's exit status.
-absl::StatusOr<Exit> ReportCampaign(const Path& out,
-                                    const CampaignResult& result,
-                                    Console& console);
+// Prints the result, and gives a campaign's exit status.
+Exit ReportCampaign(const Path& out, const CampaignResult& result,
+                    Console& console);
 
 // Writes a file that the user named, which may be standard output.
 absl::Status WriteOutput(const std::string& path, absl::string_view bytes,

@@ -4,7 +4,6 @@
 #include "absl/strings/str_split.h"
 #include "cli/common.h"
 #include "report/text.h"
-#include "search/corpus_folder.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -50,11 +49,10 @@ absl::StatusOr<TypeSet> ChosenTypes(const std::string& list) {
 
 absl::StatusOr<Exit> MinimizeCorpusCommand(const Flags& flags,
                                            Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
-  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
-  MISFOLD_ASSIGN_OR_RETURN(const Minimized minimized,
-                           MinimizeCorpus(flags.corpus, *opened.target,
-                                          opened.options, Warner(console)));
+  MISFOLD_ASSIGN_OR_RETURN(const TargetChoice target, ParseTarget(flags));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Minimized minimized,
+      ConsoleSession(console)->MinimizeCorpus(flags.corpus, target));
   console.out << "kept " << minimized.after << " of "
               << Plural(minimized.before, "seed") << "\n";
   return Exit::kNothingNew;
@@ -81,9 +79,8 @@ absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(config.time, ChosenTime(flags));
   MISFOLD_RETURN_IF_ERROR(ReadShard(flags.shard, config));
   MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const CampaignResult result,
-      RunSession(&Session::Fuzz, FuzzRequest{target, config}, console));
+  MISFOLD_ASSIGN_OR_RETURN(const CampaignResult result,
+                           ConsoleSession(console)->Fuzz({target, config}));
   return ReportCampaign(config.out, result, console);
 }
 

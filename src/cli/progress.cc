@@ -87,6 +87,11 @@ void ConsoleObserver::OnInterruptible() {
     interrupt_flag_ = console_.catch_interrupts();
 }
 
+void ConsoleObserver::OnAccepted(const Finding& finding) {
+  const std::lock_guard lock(mutex_);
+  console_.out << "accepted " << finding.id << "\n";
+}
+
 bool ConsoleObserver::interrupted() const {
   return interrupt_flag_ != nullptr && *interrupt_flag_ != 0;
 }

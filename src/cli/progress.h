@@ -29,6 +29,7 @@ class ConsoleObserver final : public SessionObserver {
   void OnFinding(const Finding& finding) override;
   void OnNotice(const std::string& message) override;
   void OnInterruptible() override;
+  void OnAccepted(const Finding& finding) override;
   bool interrupted() const override;
 
  private:

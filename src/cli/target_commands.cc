@@ -59,7 +59,8 @@ std::string SettingsListing(const std::string& name) {
             "the memory of the program and its children"}}));
 }
 
-absl::StatusOr<std::string> TargetListing(const TargetSpec& spec) {
+absl::StatusOr<std::string> TargetListing(const TargetChoice& target) {
+  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, target.Spec());
   const bool is_own = spec.name == "cmd" || spec.name == "worker";
   const std::string settings = is_own ? SettingsListing(spec.name) : "";
   if (is_own && !spec.settings.contains("run")) {
@@ -68,9 +69,8 @@ absl::StatusOr<std::string> TargetListing(const TargetSpec& spec) {
                                     "With --set run=COMMAND, this also lists "
                                     "the worker's own options.\n";
   }
-  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened, OpenTarget(spec));
+  MISFOLD_ASSIGN_OR_RETURN(const TargetInfo info, Session::Describe(target));
   if (spec.name == "sample") return FaultsText();
-  const TargetInfo& info = opened.target->info();
   return is_own && info.options.empty() ? settings
                                         : settings + OptionsListing(info);
 }
@@ -78,31 +78,27 @@ absl::StatusOr<std::string> TargetListing(const TargetSpec& spec) {
 }  // namespace
 
 absl::StatusOr<Exit> SetupCommand(const Flags& flags, Console& console) {
-  MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
+  MISFOLD_ASSIGN_OR_RETURN(const TargetChoice target, ParseTarget(flags));
   MISFOLD_ASSIGN_OR_RETURN(const std::string label,
-                           SetUpTarget(spec, Warner(console)));
-  MISFOLD_ASSIGN_OR_RETURN(const OpenedTarget opened,
-                           OpenTarget(TargetSpec::Parse(label, spec.settings)));
-  console.out << opened.target->info().label << " is ready\n";
+                           ConsoleSession(console)->Setup(target));
+  console.out << label << " is ready\n";
   return Exit::kNothingNew;
 }
 
 absl::StatusOr<Exit> TargetsCommand(const Flags& flags, Console& console) {
   if (!flags.targets.empty()) {
-    MISFOLD_ASSIGN_OR_RETURN(const TargetSpec spec, ChooseTarget(flags));
-    MISFOLD_ASSIGN_OR_RETURN(const std::string listing, TargetListing(spec));
+    MISFOLD_ASSIGN_OR_RETURN(const TargetChoice target, ParseTarget(flags));
+    MISFOLD_ASSIGN_OR_RETURN(const std::string listing, TargetListing(target));
     console.out << Wrapped(listing, console.width);
     return Exit::kNothingNew;
   }
   Rows rows = {
       {"sample", "a small compiler of our own (fuzz's default)", "built in"}};
-  for (const Installable& target : Installables()) {
-    const std::vector<std::string> versions = InstalledVersions(target);
-    rows.push_back({std::string(target.name), std::string(target.summary),
+  for (const auto& [name, summary, versions] : Session::Targets())
+    rows.push_back({name, summary,
                     versions.empty()
-                        ? absl::StrCat("run: misfold setup ", target.name)
+                        ? "run: misfold setup " + name
                         : "ready: " + absl::StrJoin(versions, ", ")});
-  }
   rows.push_back({"cmd", "a command, run for each graph",
                   "--set run='my-opt {in} -o {out}'"});
   rows.push_back({"worker", "a program that speaks the worker protocol",
