@@ -69,7 +69,8 @@ std::optional<CanonicalPass> CanonicalPassOf(absl::string_view target,
   if (target == "onnxruntime" && stem != pass &&
       absl::ConsumeSuffix(&stem, "L"))
     return CanonicalPass{std::string(stem), /*spans_stages=*/true};
-  if (target == "torch" && absl::EndsWith(stem, "_pattern_"))
+  if (target == "torch" && absl::StrContains(stem, '/') &&
+      absl::EndsWith(stem, "_pattern_"))
     return CanonicalPass{std::string(stem)};
   for (const auto& [name, old_name] : kOnnxScriptRules) {
     if (target == "onnxscript" && name == pass)
@@ -104,7 +105,8 @@ void MigrateVerdict(absl::string_view target, Verdict& verdict) {
       verdict.cause = Cause::kOutOfMemory;
   } else if (absl::StartsWith(message, "died of a fatal error")) {
     verdict.cause = Cause::kCrashAnywhere;
-  } else if (absl::StrContains(message, " must now have size ")) {
+  } else if (verdict.kind == Kind::kInvalidOutput &&
+             absl::StrContains(message, " must now have size ")) {
     verdict.cause = Cause::kPinnedSize;
   }
   verdict.place.canonical =

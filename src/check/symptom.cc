@@ -10,8 +10,10 @@ namespace misfold {
 
 Symptom Symptom::Of(const Verdict& verdict) {
   const Place& place = verdict.place;
-  const CanonicalPass pass =
-      place.canonical.value_or(CanonicalPass{place.pass});
+  CanonicalPass pass = place.canonical.value_or(CanonicalPass{place.pass});
+  // The pass is all that tells pinned sizes apart, so rules share no name.
+  if (verdict.cause == Cause::kPinnedSize && !pass.spans_stages)
+    pass.name = place.pass;
   // The protocol keeps the cause of a wrapped error out of ids.
   const absl::string_view message =
       absl::string_view(verdict.message)

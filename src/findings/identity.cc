@@ -64,12 +64,6 @@ Identity ChooseIdentity(const Symptom& symptom, const Pattern& pattern) {
       break;
     case Grain::kRepair:
       identity.ops = {EntryOfRepair(*RepairOf(pattern))};
-      if (symptom.pass.empty()) break;
-      // One missing check gives an error, a wrong shape or a wrong value,
-      // depending on the sizes, and in whichever stage the fusion runs.
-      identity.symptom.stage.clear();
-      if (symptom.kind >= Kind::kInvalidOutput)
-        identity.symptom.kind = Kind::kWrongValue;
       break;
     case Grain::kLastOp:
       if (pattern.empty()) break;
@@ -84,6 +78,13 @@ Identity ChooseIdentity(const Symptom& symptom, const Pattern& pattern) {
   if (symptom.kind == Kind::kCrash && identity.ops.size() == 1 &&
       identity.ops[0].op == "while")
     identity.symptom.pass.clear();
+  // One missing check gives an error, a wrong shape or a wrong value, depending
+  // on the sizes, and in whichever stage the fusion runs.
+  if (RepairOf(pattern) && !identity.symptom.pass.empty()) {
+    identity.symptom.stage.clear();
+    if (symptom.kind >= Kind::kInvalidOutput)
+      identity.symptom.kind = Kind::kWrongValue;
+  }
   return identity;
 }
 
