@@ -6,7 +6,7 @@
 #include "dialects/list.h"
 #include "embed/pass.h"
 #include "ops/families.h"
-#include "ops/kit/schema.h"
+#include "ops/kit/recipe.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -14,22 +14,19 @@ namespace {
 
 const Dialect& Toy();
 
-NodeId GenerateToyOp(const Op& op, Draft& draft, NodeId x) {
-  if (op.min_operands == 1) return draft.Add(op, {x});
-  return draft.Add(op, {x, draft.Parameter(draft.shape(x))});
-}
-
 const OpTable& ToyOps() {
   static const OpTable* const table = [] {
     std::vector<Op> ops = CoreOps();
     const auto add = [&](const char* name, int operands,
                          decltype(Schema::lower) lower) {
-      ops.push_back(kit::MakeOp({.name = name,
-                                 .min_operands = operands,
-                                 .max_operands = operands,
-                                 .lower = lower,
-                                 .generate = GenerateToyOp,
-                                 .weight = 10}));
+      ops.push_back(
+          kit::MakeOp({.name = name,
+                       .min_operands = operands,
+                       .max_operands = operands,
+                       .lower = lower,
+                       .generate = operands == 1 ? kit::GenerateAlone
+                                                 : kit::GenerateBroadcasting,
+                       .weight = 10}));
       ops.back().dialect = "toy";
     };
     add("Same", 1,

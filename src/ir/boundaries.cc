@@ -11,23 +11,24 @@ Element LowestValue(DType type) {
 Element HighestValue(DType type) { return Element::Of(type, HUGE_VAL); }
 
 Element EdgeValue(DType type, Random& random) {
+  // Where an integer type ends that the value may be converted to.
+  const int64_t end = int64_t{1} << random.Pick({7, 8, 15, 16, 31, 32});
   if (IsFloat(type)) {
     const FloatFormat& format = FormatOf(type);
     if (random.Percent(8))
       return Element::Real(std::numeric_limits<double>::quiet_NaN());
     const double size = random.Pick(
         {0.0, HUGE_VAL, format.max, format.min_normal, format.min_subnormal,
-         2 / format.epsilon, 1 + format.epsilon, 0.5, 128.0, 256.0});
-    return Element::Real(random.Percent(50) ? size : -size);
+         2 / format.epsilon, 1 + format.epsilon, 0.5, static_cast<double>(end),
+         static_cast<double>(end)});
+    return Element::Of(type, random.Percent(50) ? size : -size);
   }
   const WideInt max = MaxInteger(type);
   const WideInt min = MinInteger(type);
-  // Where a narrower type, or one of the other signedness, would end.
-  const WideInt narrower_end = WideInt{1}
-                               << random.Pick({7, 8, 15, 16, 31, 32});
+
   const WideInt value = random.Pick<WideInt>(
       {min, min, min + 1, max, max, max - 1, max / 2 + 1, -1, BitWidth(type),
-       BitWidth(type) - 1, narrower_end, narrower_end + random.Between(-1, 5)});
+       BitWidth(type) - 1, end, end + random.Between(-1, 5)});
   return Element::Integer(WrapTo(type, value));
 }
 

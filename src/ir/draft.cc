@@ -6,6 +6,22 @@
 
 namespace misfold {
 
+namespace {
+
+// A size at the edge of a vector or a tile, or a little beyond what an 8-bit
+// index reaches. Wider indices reach further than any generated array.
+int64_t LongExtent(Random& random) {
+  if (random.Percent(40)) {
+    const int64_t width = random.Pick({16, 32, 64});
+    return width + random.Between(-1, 1);
+  }
+  const DType index = random.Pick({DType::kS8, DType::kU8});
+  return static_cast<int64_t>(MaxInteger(index)) + 1 +
+         random.Pick({0, 1, 2, 4, 8, 16});
+}
+
+}  // namespace
+
 Body BodyCache::Get(absl::string_view op, DType type, int64_t choice) {
   const Op* found = ops_.Find(op);
   Body& body = bodies_[{found, type, choice}];
@@ -47,8 +63,7 @@ int64_t Draft::Extent() {
 Ints Draft::Dims(int rank) {
   Ints dims(rank);
   for (int64_t& size : dims) size = Extent();
-  // An axis longer than a narrow index or a pass's tile can cover.
-  if (rank == 1 && Percent(4)) dims[0] = random_.Pick({33, 64, 130, 140});
+  if (rank == 1 && Percent(4)) dims[0] = LongExtent(random_);
   return dims;
 }
 

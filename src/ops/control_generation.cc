@@ -22,7 +22,7 @@ struct LoopCounter {
 
 // A few trips, that start or end at zero, near it, or at an end of the type.
 // The bound is met exactly, or is missed by one.
-LoopCounter DrawCounter(Draft& draft) {
+LoopCounter SomeCounter(Draft& draft) {
   Random& random = draft.random();
   const DType type = draft.Percent(60)
                          ? DType::kS32
@@ -77,7 +77,7 @@ Body BodyWithHoles(Draft& draft, const NodeIds& operands, int results) {
 
 NodeId GenerateWhile(const Op& op, Draft& draft, NodeId x) {
   Random& random = draft.random();
-  const LoopCounter counter = DrawCounter(draft);
+  const LoopCounter counter = SomeCounter(draft);
   std::vector<StatePart> parts = {kCounter, kCarried};
   if (draft.Percent(50)) parts.push_back(kCompanion);
   if (draft.Percent(20)) parts.push_back(kBound);

@@ -1,6 +1,7 @@
 #include "dialects/aten/changes.h"
 
 #include "dialects/aten/binding.h"
+#include "dialects/aten/call_recipe.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "ir/verifier.h"
@@ -66,6 +67,19 @@ DType OtherTypeOfWidth(DType type) {
                                   DType::kF64};
   const int width = std::countr_zero(static_cast<unsigned>(ByteWidth(type)));
   return (IsSigned(type) ? kOthers : kIntegers)[width];
+}
+
+// Python numbers that a tensor's type has to wrap, round or cut.
+std::vector<std::pair<DType, Argument>> UnfitNumbers() {
+  // Every integer type cuts a fraction in the same way.
+  std::vector<std::pair<DType, Argument>> unfit = {
+      {DType::kS32, Argument::Float(2.5)}};
+  for (DType type : kElementTypes) {
+    if (!Contains(kTorchTypes, type)) continue;
+    for (int64_t number : IntegersJustOutside(type))
+      unfit.emplace_back(type, Argument::Int(number));
+  }
+  return unfit;
 }
 
 class ChangeMaker {
@@ -148,7 +162,6 @@ class ChangeMaker {
     }
   }
 
-  // A Python number that the tensor's type has to wrap, cut or round.
   void AddUnfitNumbers(size_t index, const Parameter& parameter) {
     const Node& node = graph_[id_];
     if (parameter.is_keyword_only || node.shape.is_tuple()) return;
@@ -157,11 +170,7 @@ class ChangeMaker {
     const DType old = node.operands.empty()
                           ? node.shape.type
                           : graph_[node.operands[0]].shape.type;
-    for (const std::pair<DType, Argument>& unfit :
-         {std::pair(DType::kU8, Argument::Int(-1)),
-          {DType::kS32, Argument::Float(2.5)},
-          {DType::kPred, Argument::Int(2)},
-          {DType::kBF16, Argument::Int(257)}}) {
+    for (const std::pair<DType, Argument>& unfit : UnfitNumbers()) {
       Add(parameter.name,
           absl::StrCat("is ", PythonText(unfit.second), " in ",
                        TorchTypeName(unfit.first)),

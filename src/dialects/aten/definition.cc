@@ -6,7 +6,7 @@
 #include "absl/strings/strip.h"
 #include "dialects/aten/binding.h"
 #include "dialects/aten/call.h"
-#include "dialects/aten/drawing.h"
+#include "dialects/aten/call_recipe.h"
 
 namespace misfold::aten {
 namespace {
@@ -153,7 +153,8 @@ Op MakeAtenOp(const Definition& definition) {
   schema->domain = kTorchTypes;
   schema->lower = LowerCall;
   schema->weight = definition.weight;
-  schema->generate = definition.weight > 0 ? DrawCall : nullptr;
+  schema->generate = definition.weight > 0 ? GenerateCall : nullptr;
+  schema->habits = &kHabits;
   schema->may_stop = schema->Is(kMayStop);
   Op op = kit::MakeOp(*schema);
   schema->attributes = op.schema->attributes;

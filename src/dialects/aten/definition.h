@@ -11,7 +11,7 @@
 namespace misfold::aten {
 
 class Call;
-class Drawing;
+class CallRecipe;
 
 inline constexpr absl::string_view kAtenName = "aten";
 
@@ -100,7 +100,7 @@ struct Definition {
   int properties = 0;
   int weight = 0;
   // Gives the arguments that chance would get wrong.
-  NodeId (*draw)(Drawing&) = nullptr;
+  NodeId (*generate)(CallRecipe&) = nullptr;
   // What a program writes in front of the name. "." makes it a method.
   absl::string_view prefix = "torch.";
   // Python's operator for it.

@@ -34,9 +34,10 @@ NodeId NextCondition(Builder& body, Random& random, bool must_end) {
 
 }  // namespace
 
-NodeId GenerateIf(const Op& op, Draft& draft, NodeId x) {
-  NodeIds operands = {SomeCondition(draft, 50), x};
-  if (draft.Percent(40)) operands.push_back(draft.Operand(draft.shape(x)));
+NodeId GenerateIf(kit::Recipe& r) {
+  Draft& draft = r.draft();
+  NodeIds operands = {SomeCondition(draft, 50), r.x()};
+  if (draft.Percent(40)) operands.push_back(draft.Operand(r.shape()));
   if (operands.back() == kNoNode) return kNoNode;
   const int results = draft.random().Pick({1, 1, 1, 2});
   std::vector<Body> branches(2);
@@ -44,18 +45,20 @@ NodeId GenerateIf(const Op& op, Draft& draft, NodeId x) {
     Builder body(draft.ops());
     NodeIds captures;
     while (captures.size() + 1 < operands.size())
-      captures.push_back(body.Parameter(draft.shape(x)));
+      captures.push_back(body.Parameter(r.shape()));
     const NodeId root =
         AddHoles(body, "Identity", captures, results, draft.random());
     branch = FinishBody(std::move(body), root, draft);
   }
   if (!draft.ok()) return kNoNode;
-  return SomePart(draft, draft.Add(op, operands, {.bodies = branches}));
+  r.node().bodies = std::move(branches);
+  return r.Add(operands);
 }
 
-NodeId GenerateLoop(const Op& op, Draft& draft, NodeId x) {
+NodeId GenerateLoop(kit::Recipe& r) {
+  Draft& draft = r.draft();
   Random& random = draft.random();
-  const Shape shape = draft.shape(x);
+  const Shape shape = r.shape();
   const bool scans = draft.Percent(25);
   const int carried = random.Pick({1, 1, 1, 2});
   const int64_t trips = random.Pick({0, 1, 1, 2, 2, 3, 3, 4, -1});
@@ -64,21 +67,16 @@ NodeId GenerateLoop(const Op& op, Draft& draft, NodeId x) {
   const bool has_count = !scans && (!is_endless || draft.Percent(50));
   const bool has_condition = is_endless || draft.Percent(80);
 
-  Attributes fields = DefaultAttributes(op);
+  Attributes& fields = r.node().attributes;
   fields[kLoopCarried] = {carried};
   NodeIds operands;
-  if (has_count) {
-    operands.push_back(draft.Literal(
-        WholeScalar(DType::kS64,
-                    is_endless ? std::numeric_limits<int64_t>::max() : trips)));
-  } else {
-    fields[kLoopOmissions].push_back(0);
-  }
-  if (has_condition && !scans) {
-    operands.push_back(SomeCondition(draft, 70));
-  } else {
-    fields[kLoopOmissions].push_back(1);
-  }
+  operands.push_back(
+      has_count ? draft.Literal(WholeScalar(
+                      DType::kS64,
+                      is_endless ? std::numeric_limits<int64_t>::max() : trips))
+                : kit::kLeftOut);
+  operands.push_back(has_condition && !scans ? SomeCondition(draft, 70)
+                                             : kit::kLeftOut);
   if (scans) {
     fields[kFixedTrips] = {trips};
     fields[kTrueCondition] = {has_condition ? 1 : 0};
@@ -89,7 +87,7 @@ NodeId GenerateLoop(const Op& op, Draft& draft, NodeId x) {
   const NodeId condition = body.Parameter(Shape(DType::kPred));
   NodeIds arrays;
   for (int count = carried + (draft.Percent(40) ? 1 : 0); count > 0; --count) {
-    operands.push_back(arrays.empty() ? x : draft.Operand(shape));
+    operands.push_back(arrays.empty() ? r.x() : draft.Operand(shape));
     arrays.push_back(body.Parameter(shape));
   }
   NodeIds results = {scans || !has_condition
@@ -100,11 +98,8 @@ NodeId GenerateLoop(const Op& op, Draft& draft, NodeId x) {
         body, "Identity",
         k < carried && draft.Percent(80) ? arrays[k] : random.Pick(arrays)));
   const NodeId root = body.Add("tuple", results);
-  const Body finished = FinishBody(std::move(body), root, draft);
-  if (!draft.ok()) return kNoNode;
-  return SomePart(draft, draft.Add(op, operands,
-                                   {.attributes = std::move(fields),
-                                    .bodies = {finished}}));
+  r.node().bodies = {FinishBody(std::move(body), root, draft)};
+  return draft.ok() ? r.Add(operands) : kNoNode;
 }
 
 }  // namespace misfold

@@ -3,12 +3,12 @@
 #ifndef MISFOLD_DIALECTS_ONNX_CONTROL_GENERATION_H_
 #define MISFOLD_DIALECTS_ONNX_CONTROL_GENERATION_H_
 
-#include "ir/draft.h"
+#include "ops/kit/recipe.h"
 
 namespace misfold {
 
-NodeId GenerateIf(const Op& op, Draft& draft, NodeId x);
-NodeId GenerateLoop(const Op& op, Draft& draft, NodeId x);
+NodeId GenerateIf(kit::Recipe& r);
+NodeId GenerateLoop(kit::Recipe& r);
 
 }  // namespace misfold
 

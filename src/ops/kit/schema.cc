@@ -1,7 +1,7 @@
 #include "ops/kit/schema.h"
 
 #include "ir/axes.h"
-#include "ops/common.h"
+#include "ops/kit/recipe.h"
 
 namespace misfold {
 
@@ -100,6 +100,11 @@ Syntax SyntaxOf(const AttributeSchema& attribute) {
   return attribute.type == Type::kFloat ? Syntax::kReal : Syntax::kInt;
 }
 
+NodeId GenerateBySchema(const Op& op, Draft& draft, NodeId x) {
+  Recipe recipe(op, draft, x);
+  return op.schema->generate(recipe);
+}
+
 }  // namespace
 
 absl::StatusOr<Ints> ListOrFill(absl::string_view name, const Ints& list,
@@ -183,7 +188,7 @@ Op MakeOp(Schema schema) {
            .domain = schema.domain,
            .infer = InferByLowering,
            .lower = LowerBySchema,
-           .generate = schema.generate,
+           .generate = schema.generate != nullptr ? GenerateBySchema : nullptr,
            .weight = schema.weight,
            .link_axes = LinkByLowering,
            .refit = schema.refit,

@@ -67,6 +67,10 @@ int FieldNamed(const Op& op, absl::string_view name);
 
 namespace kit {
 
+// See ops/kit/recipe.h.
+struct Habits;
+class Recipe;
+
 // A node, as its lowering sees it.
 class Site {
  public:
@@ -130,7 +134,7 @@ struct Schema {
   // Before this opset the op did not exist, or meant something else.
   int since = 1;
   kit::Lowered (*lower)(const kit::Site&) = nullptr;
-  decltype(Op::generate) generate = nullptr;
+  NodeId (*generate)(kit::Recipe&) = nullptr;
   int weight = 0;
   // The first opset that has this node, where types or sizes decide it.
   int (*least_opset)(const Node&, OperandShapes) = nullptr;
@@ -146,6 +150,8 @@ struct Schema {
   // For such an older form: the last opset in which this node keeps its
   // meaning.
   int (*last_opset)(const Node&, OperandShapes) = nullptr;
+  // Null for the usual ones.
+  const kit::Habits* habits = nullptr;
 };
 
 namespace kit {

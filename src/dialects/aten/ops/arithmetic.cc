@@ -135,10 +135,10 @@ Lowered LowerClamp(const Call& call) {
   return high ? Min(raised, high) : raised;
 }
 
-NodeId DrawClamp(Drawing& d) {
-  if (d.Percent(25)) return d.Make();
-  return d.Make({{"min", d.Percent(80) ? d.Number() : Argument()},
-                 {"max", d.Percent(80) ? d.Number() : Argument()}});
+NodeId GenerateClamp(CallRecipe& r) {
+  if (r.Percent(25)) return r.Make();
+  return r.Make({{"min", r.Percent(80) ? r.Number() : Argument()},
+                 {"max", r.Percent(80) ? r.Number() : Argument()}});
 }
 
 Lowered LowerWhere(const Call& call) {
@@ -170,8 +170,8 @@ Lowered LowerFill(const Call& call) {
   return value.BroadcastTo(call[0].dims());
 }
 
-NodeId DrawFill(Drawing& d) {
-  return d.Make({{"value", d.Percent(80) ? d.Number() : d.Tensor({})}});
+NodeId GenerateFill(CallRecipe& r) {
+  return r.Make({{"value", r.Percent(80) ? r.Number() : r.Tensor({})}});
 }
 
 Lowered LowerAddProduct(const Call& call, Value product) {
@@ -292,7 +292,8 @@ Definitions ArithmeticOps() {
        [](const Call& c) -> Lowered { return Logical(c, "xor"); },
        Promotion::kNone, kTorchTypes, 0, 1},
       {"clamp(Tensor self, Operand? min=None, Operand? max=None)", LowerClamp,
-       kCommon, kTorchNumbers, kHasInPlace, 4, DrawClamp, "torch.", "", "clip"},
+       kCommon, kTorchNumbers, kHasInPlace, 4, GenerateClamp, "torch.", "",
+       "clip"},
       {"clamp_min(Tensor self, Operand min)", LowerClamp, kCommon,
        kTorchNumbers, kHasInPlace, 1},
       {"clamp_max(Tensor self, Operand max)", LowerClamp, kCommon,
@@ -301,9 +302,9 @@ Definitions ArithmeticOps() {
        kCommon, kTorchTypes, 0, 5},
       {"masked_fill(Tensor self, Mask mask, Operand value)", LowerMaskedFill,
        Promotion::kNone, kTorchTypes, kHasInPlace | kMayStop | kRowMajor, 3,
-       DrawFill},
+       GenerateFill},
       {"fill(Tensor self, Operand value)", LowerFill, Promotion::kNone,
-       kTorchTypes, kHasInPlace | kMayStop, 1, DrawFill},
+       kTorchTypes, kHasInPlace | kMayStop, 1, GenerateFill},
       {"addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar "
        "value=1)",
        [](const Call& c) { return LowerAddProduct(c, c[1] * c[2]); }, kCommon,

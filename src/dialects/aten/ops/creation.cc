@@ -83,20 +83,20 @@ Lowered LowerArange(const Call& call) {
 }
 
 // Ops that need no operand get one of the sizes of `x`, and are added to it.
-NodeId AddedToX(Drawing& d, NodeId made) {
-  if (d.Percent(60)) return made;
-  const char* name = d.random().Pick({"aten.add", "aten.mul"});
-  return Drawing(*d.draft().ops().Find(name), d.draft(), d.x().id)
+NodeId AddedToX(CallRecipe& r, NodeId made) {
+  if (r.Percent(60)) return made;
+  const char* name = r.random().Pick({"aten.add", "aten.mul"});
+  return CallRecipe({*r.draft().ops().Find(name), r.draft(), r.x()})
       .Make({{"other", Argument::Of(made)}});
 }
 
-NodeId DrawFull(Drawing& d) { return AddedToX(d, d.Make()); }
+NodeId GenerateFull(CallRecipe& r) { return AddedToX(r, r.Make()); }
 
-NodeId DrawArange(Drawing& d) {
-  const int64_t start = d.draft().Amount();
-  const int64_t step = d.draft().Step() * (d.Percent(15) ? -1 : 1);
-  const int64_t count = d.rank() == 0 ? 2 : d.dims().back();
-  return AddedToX(d, d.Make({{"start", Argument::Int(start)},
+NodeId GenerateArange(CallRecipe& r) {
+  const int64_t start = r.draft().Amount();
+  const int64_t step = r.draft().Step() * (r.Percent(15) ? -1 : 1);
+  const int64_t count = r.rank() == 0 ? 2 : r.dims().back();
+  return AddedToX(r, r.Make({{"start", Argument::Int(start)},
                              {"end", Argument::Int(start + count * step)},
                              {"step", Argument::Int(step)}}));
 }
@@ -117,11 +117,11 @@ Lowered LowerEye(const Call& call) {
 Definitions CreationOps() {
   Definitions ops = {
       Moving("full(size[] size, Scalar fill_value, *, dtype? dtype=None)",
-             LowerFull, 6, DrawFull),
+             LowerFull, 6, GenerateFull),
       Moving("zeros(size[] size, *, dtype? dtype=None)", LowerFilled<0>, 1,
-             DrawFull),
+             GenerateFull),
       Moving("ones(size[] size, *, dtype? dtype=None)", LowerFilled<1>, 1,
-             DrawFull),
+             GenerateFull),
       Moving("empty(size[] size, *, dtype? dtype=None)",
              [](const Call& c) { return Uninitialized(LowerFilled<0>(c)); }),
       Moving("empty_strided(size[] size, int[] stride, *, dtype? dtype=None)",
@@ -135,11 +135,11 @@ Definitions CreationOps() {
           [](const Call& c) {
             return FilledWith(c, c.Scalar("fill_value"), c[0].dims(), c.type());
           },
-          2, DrawFull),
+          2, GenerateFull),
       Moving("zeros_like(Tensor self, *, dtype? dtype=None)",
-             LowerFilledLike<0>, 1, DrawFull),
+             LowerFilledLike<0>, 1, GenerateFull),
       Moving("ones_like(Tensor self, *, dtype? dtype=None)", LowerFilledLike<1>,
-             1, DrawFull),
+             1, GenerateFull),
       Moving(
           "empty_like(Tensor self, *, dtype? dtype=None)",
           [](const Call& c) { return Uninitialized(LowerFilledLike<0>(c)); }),
@@ -164,7 +164,7 @@ Definitions CreationOps() {
       Moving("arange(Scalar end, *, dtype? dtype=None)", LowerArange),
       Moving("arange/start(Scalar start, Scalar end, Scalar step=1, *, dtype? "
              "dtype=None)",
-             LowerArange, 2, DrawArange),
+             LowerArange, 2, GenerateArange),
       Moving(
           "iota(int length, *, Scalar start, Scalar step, dtype dtype)",
           [](const Call& c) {

@@ -4,7 +4,7 @@
 #define MISFOLD_DIALECTS_ATEN_OPS_FAMILIES_H_
 
 #include "dialects/aten/call.h"
-#include "dialects/aten/drawing.h"
+#include "dialects/aten/call_recipe.h"
 #include "ops/kit/axes.h"
 #include "value/index.h"
 
@@ -47,21 +47,21 @@ inline Value AtLeastVector(Value x) {
 // An op that takes its operands as they are, in any type.
 inline Definition Moving(absl::string_view signature,
                          Lowered (*lower)(const Call&), int weight = 0,
-                         NodeId (*draw)(Drawing&) = nullptr,
+                         NodeId (*generate)(CallRecipe&) = nullptr,
                          absl::string_view prefix = "torch.",
                          int properties = 0, absl::string_view synonyms = "") {
-  return {signature, lower, Promotion::kNone, kTorchTypes, properties,
-          weight,    draw,  prefix,           "",          synonyms};
+  return {signature, lower,    Promotion::kNone, kTorchTypes, properties,
+          weight,    generate, prefix,           "",          synonyms};
 }
 
 // An op whose operands are floats of one type.
 inline Definition OnFloats(absl::string_view signature,
                            Lowered (*lower)(const Call&), int weight = 0,
-                           NodeId (*draw)(Drawing&) = nullptr,
+                           NodeId (*generate)(CallRecipe&) = nullptr,
                            absl::string_view prefix = "torch.",
                            absl::string_view synonyms = "") {
-  return {signature, lower, Promotion::kSame, kFloatTypes, 0,
-          weight,    draw,  prefix,           "",          synonyms};
+  return {signature, lower,    Promotion::kSame, kFloatTypes, 0,
+          weight,    generate, prefix,           "",          synonyms};
 }
 
 // Writes `updates`, which broadcast to `places`, at those row-major offsets.

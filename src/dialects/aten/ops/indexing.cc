@@ -81,37 +81,37 @@ Lowered LowerIndexPut(const Call& call) {
 }
 
 // One index for an axis, and now and then one for the next.
-Argument DrawIndexList(Drawing& d, Ints& picked) {
-  const int64_t axis = d.Axis();
+Argument SomeIndexList(CallRecipe& r, Ints& picked) {
+  const int64_t axis = r.Axis();
   const int64_t count =
-      d.random().Between(1, std::max<int64_t>(d.dims()[axis], 1));
+      r.random().Between(1, std::max<int64_t>(r.dims()[axis], 1));
   Arguments list(axis);
-  picked = d.dims();
+  picked = r.dims();
   picked[axis] = count;
-  list.push_back(d.Indices({count}, d.dims()[axis], d.Percent(30)));
-  if (axis + 1 < d.rank() && d.Percent(25)) {
-    list.push_back(d.Indices({count}, d.dims()[axis + 1], d.Percent(30)));
+  list.push_back(r.Index({count}, r.dims()[axis], r.Percent(30)));
+  if (axis + 1 < r.rank() && r.Percent(25)) {
+    list.push_back(r.Index({count}, r.dims()[axis + 1], r.Percent(30)));
     picked.erase(picked.begin() + axis + 1);
   }
   return Argument::List(std::move(list));
 }
 
-NodeId DrawIndex(Drawing& d) {
+NodeId GenerateIndex(CallRecipe& r) {
   Ints picked;
-  return d.rank() == 0 ? kNoNode
-                       : d.Make({{"indices", DrawIndexList(d, picked)}});
+  return r.rank() == 0 ? kNoNode
+                       : r.Make({{"indices", SomeIndexList(r, picked)}});
 }
 
-NodeId DrawIndexPut(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  if (d.Percent(20))
-    return d.Make({{"indices", Argument::List({Argument::Of(d.draft().Operand(
-                                   d.shape().WithType(DType::kPred)))})},
-                   {"values", d.Tensor({})}});
+NodeId GenerateIndexPut(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  if (r.Percent(20))
+    return r.Make({{"indices", Argument::List({Argument::Of(r.draft().Operand(
+                                   r.shape().WithType(DType::kPred)))})},
+                   {"values", r.Tensor({})}});
   Ints picked;
-  Argument list = DrawIndexList(d, picked);
-  return d.Make(
-      {{"indices", std::move(list)}, {"values", d.Broadcasting(picked)}});
+  Argument list = SomeIndexList(r, picked);
+  return r.Make(
+      {{"indices", std::move(list)}, {"values", r.Broadcasting(picked)}});
 }
 
 // The slices of `x` along `dim` that the vector `index` names.
@@ -155,14 +155,14 @@ Lowered LowerIndexFill(const Call& call) {
   return WrittenAt(call[0], places, value, "");
 }
 
-NodeId DrawSlicesAt(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  const int64_t axis = d.Axis();
-  Ints sizes = d.dims();
-  sizes[axis] = d.random().Between(1, 3);
-  return d.Make({{"dim", d.Dim(axis)},
-                 {"index", d.Indices({sizes[axis]}, d.dims()[axis])},
-                 {"source", d.Tensor(sizes)}});
+NodeId GenerateSlicesAt(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int64_t axis = r.Axis();
+  Ints sizes = r.dims();
+  sizes[axis] = r.random().Between(1, 3);
+  return r.Make({{"dim", r.Dim(axis)},
+                 {"index", r.Index({sizes[axis]}, r.dims()[axis])},
+                 {"source", r.Tensor(sizes)}});
 }
 
 Lowered ElementsAt(const Call& call, Value x) {
@@ -215,14 +215,14 @@ Lowered LowerScatterReduce(const Call& call) {
   return ScatteredBy(call, cleared, op);
 }
 
-NodeId DrawElementsAt(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  const int64_t axis = d.Axis();
-  Ints sizes = d.dims();
-  sizes[axis] = d.random().Pick({1, 1, 2, 3});
-  return d.Make({{"dim", d.Dim(axis)},
-                 {"index", d.Indices(sizes, d.dims()[axis])},
-                 {"src", d.Percent(35) ? d.Number() : d.Tensor(sizes)}});
+NodeId GenerateElementsAt(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int64_t axis = r.Axis();
+  Ints sizes = r.dims();
+  sizes[axis] = r.random().Pick({1, 1, 2, 3});
+  return r.Make({{"dim", r.Dim(axis)},
+                 {"index", r.Index(sizes, r.dims()[axis])},
+                 {"src", r.Percent(35) ? r.Number() : r.Tensor(sizes)}});
 }
 
 Lowered LowerEmbedding(const Call& call) {
@@ -249,11 +249,11 @@ Lowered LowerPut(const Call& call) {
                    call.Flag("accumulate") ? "add" : "");
 }
 
-NodeId DrawFlatIndices(Drawing& d) {
-  const Ints sizes = {d.Extent()};
-  return d.Make(
-      {{"index", d.Indices(sizes, d.shape().element_count(), d.Percent(30))},
-       {"source", d.Tensor(sizes)}});
+NodeId GenerateFlatIndices(CallRecipe& r) {
+  const Ints sizes = {r.Extent()};
+  return r.Make(
+      {{"index", r.Index(sizes, r.shape().element_count(), r.Percent(30))},
+       {"source", r.Tensor(sizes)}});
 }
 
 }  // namespace
@@ -263,47 +263,47 @@ Definitions IndexingOps() {
   return {
       Moving(
           "index(Tensor self, Index[] indices)",
-          [](const Call& c) { return Indexed(c, c[0]); }, 3, DrawIndex,
+          [](const Call& c) { return Indexed(c, c[0]); }, 3, GenerateIndex,
           kAtenOnly, kMayStop | kAnyLayout, "_unsafe_index"),
       Moving("index_put(Tensor self, Index[] indices, Tensor values, bool "
              "accumulate=False)",
-             LowerIndexPut, 5, DrawIndexPut, kAtenOnly, kWrites,
+             LowerIndexPut, 5, GenerateIndexPut, kAtenOnly, kWrites,
              "_unsafe_index_put"),
       Moving(
           "index_select(Tensor self, dim dim, Index index)",
-          [](const Call& c) { return SlicesAt(c, c[0]); }, 2, DrawSlicesAt,
+          [](const Call& c) { return SlicesAt(c, c[0]); }, 2, GenerateSlicesAt,
           "torch.", kMayStop),
       Moving("index_add(Tensor self, dim dim, Index index, Tensor source, *, "
              "Scalar alpha=1)",
-             LowerIndexAdd, 2, DrawSlicesAt, "torch.", kWrites),
+             LowerIndexAdd, 2, GenerateSlicesAt, "torch.", kWrites),
       Moving(
           "index_copy(Tensor self, dim dim, Index index, Tensor source)",
           [](const Call& c) { return WrittenSlices(c, c[3], ""); }, 1,
-          DrawSlicesAt, "torch.", kWrites),
+          GenerateSlicesAt, "torch.", kWrites),
       Moving("index_fill(Tensor self, dim dim, Index index, Scalar value)",
-             LowerIndexFill, 1, DrawSlicesAt, "torch.", kWrites),
+             LowerIndexFill, 1, GenerateSlicesAt, "torch.", kWrites),
       Moving(
           "gather(Tensor self, dim dim, Index index)",
-          [](const Call& c) { return ElementsAt(c, c[0]); }, 2, DrawElementsAt,
-          "torch.", kMayStop),
+          [](const Call& c) { return ElementsAt(c, c[0]); }, 2,
+          GenerateElementsAt, "torch.", kMayStop),
       Moving("scatter(Tensor self, dim dim, Index index, Operand src, *, "
              "add|multiply? reduce=None)",
-             LowerScatter, 4, DrawElementsAt, "torch.", kWrites),
+             LowerScatter, 4, GenerateElementsAt, "torch.", kWrites),
       Moving(
           "scatter_add(Tensor self, dim dim, Index index, Tensor src)",
           [](const Call& c) { return ScatteredBy(c, c[0], "add"); }, 1,
-          DrawElementsAt, "torch.", kWrites),
+          GenerateElementsAt, "torch.", kWrites),
       Moving("scatter_reduce(Tensor self, dim dim, Index index, Tensor src, "
              "sum|prod|amax|amin reduce, *, bool include_self=True)",
-             LowerScatterReduce, 2, DrawElementsAt, "torch.", kWrites),
+             LowerScatterReduce, 2, GenerateElementsAt, "torch.", kWrites),
       Moving("embedding(Tensor weight, Index indices, int padding_idx=-1, bool "
              "scale_grad_by_freq=False, bool sparse=False)",
              LowerEmbedding, 0, nullptr, "torch.", kMayStop),
-      Moving("take(Tensor self, Index index)", LowerTake, 1, DrawFlatIndices,
-             "torch.", kMayStop),
+      Moving("take(Tensor self, Index index)", LowerTake, 1,
+             GenerateFlatIndices, "torch.", kMayStop),
       Moving(
           "put(Tensor self, Index index, Tensor source, bool accumulate=False)",
-          LowerPut, 1, DrawFlatIndices, "torch.", kWrites),
+          LowerPut, 1, GenerateFlatIndices, "torch.", kWrites),
   };
 }
 

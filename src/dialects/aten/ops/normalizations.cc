@@ -81,31 +81,32 @@ Lowered FirstOf(const Lowered& results) {
   return results.ok() ? results->Part(0) : results;
 }
 
-NodeId DrawWeighted(Drawing& d, const Ints& sizes, Keywords given) {
+NodeId GenerateWeighted(CallRecipe& r, const Ints& sizes, Keywords given) {
   for (const char* name : {"weight", "bias"})
-    given[name] = d.Percent(60) ? d.Tensor(sizes) : Argument();
-  given["eps"] = Argument::Float(d.random().Pick({1e-5, 1e-5, 0.5}));
-  return d.Make(std::move(given));
+    given[name] = r.Percent(60) ? r.Tensor(sizes) : Argument();
+  given["eps"] = Argument::Float(r.random().Pick({1e-5, 1e-5, 0.5}));
+  return r.Make(std::move(given));
 }
 
-NodeId DrawLayerNorm(Drawing& d) {
-  const Ints sizes(d.dims().end() - std::min(d.rank(), d.Percent(75) ? 1 : 2),
-                   d.dims().end());
-  return DrawWeighted(d, sizes,
-                      {{"normalized_shape", Argument::IntList(sizes)}});
+NodeId GenerateLayerNorm(CallRecipe& r) {
+  const Ints sizes(r.dims().end() - std::min(r.rank(), r.Percent(75) ? 1 : 2),
+                   r.dims().end());
+  return GenerateWeighted(r, sizes,
+                          {{"normalized_shape", Argument::IntList(sizes)}});
 }
 
-NodeId DrawByChannel(Drawing& d) {
-  if (d.rank() < 2) return kNoNode;
-  const Ints sizes = {d.dims()[1]};
-  const Argument variance = Argument::Of(d.draft().Constant(Tensor::Filled(
-      Shape(d.shape().type, sizes), Element::Of(d.shape().type, 4))));
-  return DrawWeighted(d, sizes,
-                      {{"num_groups", Argument::Int(d.random().Between(1, 2))},
-                       {"running_mean", d.Tensor(sizes)},
-                       {"running_var", variance},
-                       {"training", Argument::Bool(false)},
-                       {"momentum", Argument::Float(0.1)}});
+NodeId GenerateByChannel(CallRecipe& r) {
+  if (r.rank() < 2) return kNoNode;
+  const Ints sizes = {r.dims()[1]};
+  const Argument variance = Argument::Of(r.draft().Constant(
+      Tensor::Filled(Shape(r.type(), sizes), Element::Of(r.type(), 4))));
+  return GenerateWeighted(
+      r, sizes,
+      {{"num_groups", Argument::Int(r.random().Between(1, 2))},
+       {"running_mean", r.Tensor(sizes)},
+       {"running_var", variance},
+       {"training", Argument::Bool(false)},
+       {"momentum", Argument::Float(0.1)}});
 }
 
 }  // namespace
@@ -115,8 +116,8 @@ Definitions NormalizationOps() {
       OnFloats(
           "layer_norm(Tensor input, size[] normalized_shape, Tensor? "
           "weight=None, Tensor? bias=None, Scalar eps=1e-05)",
-          [](const Call& c) { return FirstOf(LayerNorm(c)); }, 2, DrawLayerNorm,
-          kFunctional),
+          [](const Call& c) { return FirstOf(LayerNorm(c)); }, 2,
+          GenerateLayerNorm, kFunctional),
       OnFloats("native_layer_norm(Tensor input, size[] normalized_shape, "
                "Tensor? weight, Tensor? bias, Scalar eps)",
                [](const Call& c) { return LayerNorm(c); }),
@@ -124,12 +125,12 @@ Definitions NormalizationOps() {
           "rms_norm(Tensor input, size[] normalized_shape, Tensor? "
           "weight=None, Scalar? eps=None)",
           [](const Call& c) { return FirstOf(LayerNorm(c, false)); }, 1,
-          DrawLayerNorm, kFunctional),
+          GenerateLayerNorm, kFunctional),
       OnFloats(
           "group_norm(Tensor input, int num_groups, Tensor? weight=None, "
           "Tensor? bias=None, Scalar eps=1e-05)",
           [](const Call& c) { return FirstOf(GroupNorm(c)); }, 1,
-          DrawByChannel),
+          GenerateByChannel),
       OnFloats("native_group_norm(Tensor input, Tensor? weight, Tensor? bias, "
                "int N, int C, int HxW, int num_groups, Scalar eps)",
                GroupNorm),
@@ -137,8 +138,8 @@ Definitions NormalizationOps() {
           "batch_norm(Tensor input, Tensor? running_mean, Tensor? running_var, "
           "Tensor? weight=None, Tensor? bias=None, bool training=False, Scalar "
           "momentum=0.1, Scalar eps=1e-05)",
-          [](const Call& c) { return FirstOf(BatchNorm(c)); }, 2, DrawByChannel,
-          kFunctional),
+          [](const Call& c) { return FirstOf(BatchNorm(c)); }, 2,
+          GenerateByChannel, kFunctional),
       OnFloats("native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, "
                "Tensor? running_mean, Tensor? running_var, bool training, "
                "Scalar momentum, Scalar eps)",

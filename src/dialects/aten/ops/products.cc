@@ -44,25 +44,25 @@ Lowered LowerAddedProduct(const Call& call) {
 
 // `x` is the left factor. The right one has this rank, or any if that is 0.
 template <int kRight>
-NodeId DrawProduct(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  const int rank = kRight > 0 ? kRight : d.random().Pick({1, 2, 2, d.rank()});
-  Ints right = {d.dims().back()};
-  Ints result(d.dims().begin(), d.dims().end() - 1);
+NodeId GenerateProduct(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int rank = kRight > 0 ? kRight : r.random().Pick({1, 2, 2, r.rank()});
+  Ints right = {r.dims().back()};
+  Ints result(r.dims().begin(), r.dims().end() - 1);
   if (rank > 1) {
-    right = Concat(Take(d.dims(), Sequence(std::min(rank - 2, d.rank()))),
-                   {d.dims().back(), d.Extent()});
+    right = Concat(Take(r.dims(), Sequence(std::min(rank - 2, r.rank()))),
+                   {r.dims().back(), r.Extent()});
     result.push_back(right.back());
   }
-  const Argument factor = d.Tensor(right);
-  const Argument addend = d.Broadcasting(result);
+  const Argument factor = r.Tensor(right);
+  const Argument addend = r.Broadcasting(result);
   // The factors are the last tensors, whatever an op calls them.
-  const std::vector<Parameter>& parameters = d.schema().parameters;
-  const size_t left = d.schema().Find("beta") != nullptr ? 1 : 0;
+  const std::vector<Parameter>& parameters = r.schema().parameters;
+  const size_t left = r.schema().Find("beta") != nullptr ? 1 : 0;
   Keywords given = {{"self", addend}};
-  given[std::string(parameters[left].name)] = d.x();
+  given[std::string(parameters[left].name)] = r.self();
   given[std::string(parameters[left + 1].name)] = factor;
-  return d.Make(std::move(given));
+  return r.Make(std::move(given));
 }
 
 Lowered LowerLinear(const Call& call) {
@@ -75,11 +75,11 @@ Lowered LowerLinear(const Call& call) {
   return product + call[2];
 }
 
-NodeId DrawLinear(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  const int64_t outputs = d.Extent();
-  return d.Make({{"weight", d.Tensor({outputs, d.dims().back()})},
-                 {"bias", d.Percent(65) ? d.Tensor({outputs}) : Argument()}});
+NodeId GenerateLinear(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int64_t outputs = r.Extent();
+  return r.Make({{"weight", r.Tensor({outputs, r.dims().back()})},
+                 {"bias", r.Percent(65) ? r.Tensor({outputs}) : Argument()}});
 }
 
 Lowered LowerEinsum(const Call& call) {
@@ -164,34 +164,34 @@ Lowered LowerFlashAttention(const Call& call) {
   return Attention(call);
 }
 
-NodeId DrawAttention(Drawing& d) {
-  if (d.rank() < 3) return kNoNode;
-  Ints sizes = d.dims();
-  const int64_t keys = sizes[d.rank() - 2] = d.Extent();
-  const Shape mask(d.Percent(50) ? DType::kPred : d.shape().type,
-                   {d.dims()[d.rank() - 2], keys});
-  return d.Make(
-      {{"key", d.Tensor(sizes)},
-       {"value", d.Tensor(sizes)},
+NodeId GenerateAttention(CallRecipe& r) {
+  if (r.rank() < 3) return kNoNode;
+  Ints sizes = r.dims();
+  const int64_t keys = sizes[r.rank() - 2] = r.Extent();
+  const Shape mask(r.Percent(50) ? DType::kPred : r.type(),
+                   {r.dims()[r.rank() - 2], keys});
+  return r.Make(
+      {{"key", r.Tensor(sizes)},
+       {"value", r.Tensor(sizes)},
        {"dropout_p", Argument::Float(0)},
-       {"scale", d.Percent(50) ? Argument::Float(0.5) : Argument()},
+       {"scale", r.Percent(50) ? Argument::Float(0.5) : Argument()},
        {"attn_mask",
-        d.Percent(40) ? Argument::Of(d.draft().Operand(mask)) : Argument()}});
+        r.Percent(40) ? Argument::Of(r.draft().Operand(mask)) : Argument()}});
 }
 
 Definition Multiplying(absl::string_view signature,
                        Lowered (*lower)(const Call&), int weight,
-                       NodeId (*draw)(Drawing&),
+                       NodeId (*generate)(CallRecipe&),
                        absl::string_view prefix = "torch.",
                        absl::string_view symbol = "") {
-  return {signature, lower, Promotion::kSame, kTorchNumbers, kAnyLayout,
-          weight,    draw,  prefix,           symbol};
+  return {signature, lower,    Promotion::kSame, kTorchNumbers, kAnyLayout,
+          weight,    generate, prefix,           symbol};
 }
 
 Definition OfMatrices(absl::string_view signature,
                       Lowered (*lower)(const Call&), int weight,
-                      NodeId (*draw)(Drawing&)) {
-  Definition op = Multiplying(signature, lower, weight, draw);
+                      NodeId (*generate)(CallRecipe&)) {
+  Definition op = Multiplying(signature, lower, weight, generate);
   op.properties |= kRowMajor;
   return op;
 }
@@ -201,35 +201,35 @@ Definition OfMatrices(absl::string_view signature,
 Definitions ProductOps() {
   return {
       OfMatrices("mm(Tensor self, Tensor mat2)", LowerPlainProduct<2, 2>, 6,
-                 DrawProduct<2>),
+                 GenerateProduct<2>),
       OfMatrices("bmm(Tensor self, Tensor mat2)", LowerPlainProduct<3, 3>, 4,
-                 DrawProduct<3>),
+                 GenerateProduct<3>),
       Multiplying("mv(Tensor self, Tensor vec)", LowerPlainProduct<2, 1>, 1,
-                  DrawProduct<1>),
+                  GenerateProduct<1>),
       Multiplying("dot(Tensor self, Tensor tensor)", LowerPlainProduct<1, 1>, 1,
-                  DrawProduct<1>),
+                  GenerateProduct<1>),
       Multiplying(
           "matmul(Tensor self, Tensor other)",
           [](const Call& c) { return kit::MatMulOf(c[0], c[1]); }, 4,
-          DrawProduct<0>, "torch.", "@"),
+          GenerateProduct<0>, "torch.", "@"),
       OfMatrices("addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar "
                  "beta=1, Scalar alpha=1)",
-                 LowerAddedProduct<2, 2>, 6, DrawProduct<2>),
+                 LowerAddedProduct<2, 2>, 6, GenerateProduct<2>),
       OfMatrices("baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar "
                  "beta=1, Scalar alpha=1)",
-                 LowerAddedProduct<3, 3>, 2, DrawProduct<3>),
+                 LowerAddedProduct<3, 3>, 2, GenerateProduct<3>),
       Multiplying("addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar "
                   "beta=1, Scalar alpha=1)",
-                  LowerAddedProduct<2, 1>, 2, DrawProduct<1>),
+                  LowerAddedProduct<2, 1>, 2, GenerateProduct<1>),
       Multiplying("linear(Tensor input, Tensor weight, Tensor? bias=None)",
-                  LowerLinear, 3, DrawLinear, kFunctional),
+                  LowerLinear, 3, GenerateLinear, kFunctional),
       Multiplying("einsum(str equation, Tensor[] tensors)", LowerEinsum, 0,
                   nullptr),
       {"scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, "
        "Index? attn_mask=None, Scalar dropout_p=0.0, bool is_causal=False, *, "
        "Scalar? scale=None, bool enable_gqa=False)",
        LowerAttention, Promotion::kSame, kFloatTypes, kAnyLayout, 2,
-       DrawAttention, kFunctional},
+       GenerateAttention, kFunctional},
       {"_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, "
        "Tensor value, Scalar dropout_p=0.0, bool is_causal=False, *, Index? "
        "attn_mask=None, Scalar? scale=None)",

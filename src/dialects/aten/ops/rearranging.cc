@@ -29,29 +29,29 @@ Lowered LowerStack(const Call& call) {
   return parts[0].Joined(call.Int("dim"), {parts.begin() + 1, parts.end()});
 }
 
-NodeId DrawJoin(Drawing& d, std::optional<int64_t> axis) {
-  Arguments parts = {d.x()};
+NodeId GenerateJoin(CallRecipe& r, std::optional<int64_t> axis) {
+  Arguments parts = {r.self()};
   // The other results of a split are often joined again.
-  const Node source = d.draft().graph()[d.x().id];
-  if (source.op->role == Role::kTupleElement && d.Percent(70)) {
+  const Node source = r.draft().graph()[r.x()];
+  if (source.op->role == Role::kTupleElement && r.Percent(70)) {
     parts.clear();
     for (int64_t k = 0;
-         k < std::ssize(d.draft().shape(source.operands[0]).parts); ++k) {
-      if (d.Percent(90))
+         k < std::ssize(r.draft().shape(source.operands[0]).parts); ++k) {
+      if (r.Percent(90))
         parts.push_back(
-            Argument::Of(d.draft().TupleElement(source.operands[0], k)));
+            Argument::Of(r.draft().TupleElement(source.operands[0], k)));
     }
   }
-  for (int more = parts.size() > 1 ? 0 : d.random().Pick({0, 1, 1, 1, 1, 2});
+  for (int more = parts.size() > 1 ? 0 : r.random().Pick({0, 1, 1, 1, 1, 2});
        more > 0; --more) {
-    Ints sizes = d.dims();
-    if (axis && d.Percent(50)) sizes[*axis] = d.Percent(10) ? 0 : d.Extent();
-    parts.push_back(d.Tensor(axis && d.Percent(3) ? Ints{0} : sizes, 12));
+    Ints sizes = r.dims();
+    if (axis && r.Percent(50)) sizes[*axis] = r.Percent(10) ? 0 : r.Extent();
+    parts.push_back(r.Tensor(axis && r.Percent(3) ? Ints{0} : sizes, 12));
   }
-  if (d.Percent(25)) d.random().Shuffle(parts);
+  if (r.Percent(25)) r.random().Shuffle(parts);
   Keywords given = {{"tensors", Argument::List(std::move(parts))}};
-  if (axis) given["dim"] = d.Dim(*axis);
-  return d.Make(std::move(given));
+  if (axis) given["dim"] = r.Dim(*axis);
+  return r.Make(std::move(given));
 }
 
 Lowered LowerFlip(const Call& call) {
@@ -76,9 +76,9 @@ Lowered LowerRoll(const Call& call) {
   return x.Reshaped(call[0].dims());
 }
 
-NodeId DrawRoll(Drawing& d) {
-  return d.Make({{"shifts", Argument::IntList({d.draft().Amount()})},
-                 {"dims", d.Percent(80) ? Argument::List({d.Dim(d.Axis())})
+NodeId GenerateRoll(CallRecipe& r) {
+  return r.Make({{"shifts", Argument::IntList({r.draft().Amount()})},
+                 {"dims", r.Percent(80) ? Argument::List({r.Dim(r.Axis())})
                                         : Argument::List({})}});
 }
 
@@ -92,10 +92,9 @@ Lowered LowerRepeat(const Call& call) {
       repeats);
 }
 
-NodeId DrawRepeat(Drawing& d) {
-  Ints repeats(d.rank() + (d.Percent(25) ? 1 : 0));
-  for (int64_t& count : repeats) count = d.draft().Step();
-  return d.Make({{"repeats", Argument::IntList(repeats)}});
+NodeId GenerateRepeat(CallRecipe& r) {
+  const Ints repeats = r.Steps(r.rank() + (r.Percent(25) ? 1 : 0));
+  return r.Make({{"repeats", Argument::IntList(repeats)}});
 }
 
 Lowered LowerRepeatEach(const Call& call) {
@@ -155,10 +154,10 @@ Lowered Padded(const Call& call, absl::string_view mode,
   return x;
 }
 
-NodeId DrawPad(Drawing& d) {
-  Ints amounts(2 * d.random().Between(std::min(d.rank(), 1), d.rank()));
-  for (int64_t& amount : amounts) amount = d.draft().Amount();
-  return d.Make({{"pad", Argument::IntList(amounts)}});
+NodeId GeneratePad(CallRecipe& r) {
+  Ints amounts(2 * r.random().Between(std::min(r.rank(), 1), r.rank()));
+  for (int64_t& amount : amounts) amount = r.draft().Amount();
+  return r.Make({{"pad", Argument::IntList(amounts)}});
 }
 
 template <Direction kKept>
@@ -194,32 +193,33 @@ Definitions RearrangingOps() {
   return {
       {"cat(Tensor[] tensors, dim dim=0)", LowerCat, Promotion::kCommon,
        kTorchTypes, 0, 10,
-       [](Drawing& d) {
-         return d.rank() == 0 ? kNoNode : DrawJoin(d, d.Axis());
+       [](CallRecipe& r) {
+         return r.rank() == 0 ? kNoNode : GenerateJoin(r, r.Axis());
        }},
       {"stack(Tensor[] tensors, newdim dim=0)", LowerStack, Promotion::kCommon,
-       kTorchTypes, 0, 3, [](Drawing& d) { return DrawJoin(d, std::nullopt); }},
+       kTorchTypes, 0, 3,
+       [](CallRecipe& r) { return GenerateJoin(r, std::nullopt); }},
       Moving("flip(Tensor self, dim[] dims)", LowerFlip, 2, nullptr, "torch.",
              0, "rev"),
       Moving("roll(Tensor self, int[] shifts, dim[] dims=[])", LowerRoll, 2,
-             DrawRoll),
-      Moving("repeat(Tensor self, int[] repeats)", LowerRepeat, 3, DrawRepeat,
-             kMethod),
+             GenerateRoll),
+      Moving("repeat(Tensor self, int[] repeats)", LowerRepeat, 3,
+             GenerateRepeat, kMethod),
       Moving("repeat_interleave(Tensor self, int repeats, dim dim)",
              LowerRepeatEach, 1,
-             [](Drawing& d) {
-               return d.Make({{"repeats", Argument::Int(d.draft().Step())}});
+             [](CallRecipe& r) {
+               return r.Make({{"repeats", Argument::Int(r.draft().Step())}});
              }),
       Moving(
           "constant_pad_nd(Tensor self, int[] pad, Scalar value=0)",
           [](const Call& c) {
             return Padded(c, "constant", c.Scalar("value"));
           },
-          4, DrawPad),
+          4, GeneratePad),
       Moving(
           "pad(Tensor self, int[] pad, reflect|replicate|circular mode)",
           [](const Call& c) { return Padded(c, c.Choice("mode"), {}); }, 1,
-          DrawPad, kFunctional),
+          GeneratePad, kFunctional),
       Moving(
           "reflection_pad1d(Tensor self, int[] pad)",
           [](const Call& c) { return Padded(c, "reflect", {}); }, 0, nullptr,

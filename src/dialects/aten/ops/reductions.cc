@@ -239,8 +239,9 @@ Lowered LowerTopK(const Call& call) {
 }
 
 Definition OnNumbers(absl::string_view signature, Lowered (*lower)(const Call&),
-                     int weight, NodeId (*draw)(Drawing&) = nullptr) {
-  return {signature, lower, Promotion::kNone, kTorchNumbers, 0, weight, draw};
+                     int weight, NodeId (*generate)(CallRecipe&) = nullptr) {
+  return {signature, lower,  Promotion::kNone, kTorchNumbers,
+          0,         weight, generate};
 }
 
 }  // namespace
@@ -337,8 +338,8 @@ Definitions ReductionOps() {
       OnNumbers("topk(Tensor self, int k, dim dim=-1, bool largest=True, bool "
                 "sorted=True)",
                 LowerTopK, 1,
-                [](Drawing& d) {
-                  return d.Make({{"k", Argument::Int(d.random().Between(1, 2))},
+                [](CallRecipe& r) {
+                  return r.Make({{"k", Argument::Int(r.random().Between(1, 2))},
                                  {"sorted", Argument::Bool(true)}});
                 }),
   };

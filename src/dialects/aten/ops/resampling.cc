@@ -172,29 +172,33 @@ Lowered LowerInterpolation(const Call& call) {
 }
 
 // A scale need not be the ratio of the sizes, since those are rounded down.
-NodeId DrawResize(Drawing& d) {
-  if (d.rank() < 3 || d.rank() > 5) return kNoNode;
+NodeId GenerateResize(CallRecipe& r) {
+  if (r.rank() < 3 || r.rank() > 5) return kNoNode;
   constexpr std::array kScales = {"scales_d", "scales_h", "scales_w"};
-  const bool has_scales = d.Percent(40);
+  const bool has_scales = r.Percent(40);
   Keywords given;
   Ints sizes;
-  for (int axis = 2; axis < d.rank(); ++axis) {
-    const double scale = d.random().Pick({0.5, 0.7, 1.0, 1.2, 1.5, 2.0, 2.3});
+  for (int axis = 2; axis < r.rank(); ++axis) {
+    // Halves are exact, and most tenths are not.
+    const int64_t parts = r.random().Pick({2, 10});
+    const double scale =
+        static_cast<double>(r.random().Between(parts / 2, 5 * parts / 2)) /
+        static_cast<double>(parts);
     sizes.push_back(
         has_scales
-            ? static_cast<int64_t>(static_cast<double>(d.dims()[axis]) * scale)
-            : d.Extent());
-    given[d.rank() == 3 ? "scales" : kScales[axis + 3 - d.rank()]] =
+            ? static_cast<int64_t>(static_cast<double>(r.dims()[axis]) * scale)
+            : r.Extent());
+    given[r.rank() == 3 ? "scales" : kScales[axis + 3 - r.rank()]] =
         has_scales ? Argument::Float(scale) : Argument();
   }
   given["output_size"] = Argument::IntList(sizes);
-  return d.Make(std::move(given));
+  return r.Make(std::move(given));
 }
 
 Definition Resizing(absl::string_view signature, Lowered (*lower)(const Call&),
                     int weight = 0, TypeSet types = kFloatTypes) {
   return {signature,  lower,  Promotion::kSame, types,
-          kAnyLayout, weight, DrawResize,       kAtenOnly};
+          kAnyLayout, weight, GenerateResize,   kAtenOnly};
 }
 
 }  // namespace

@@ -7,19 +7,20 @@ namespace misfold::aten {
 namespace {
 
 Definition View(absl::string_view signature, Lowered (*lower)(const Call&),
-                int weight = 0, NodeId (*draw)(Drawing&) = nullptr,
+                int weight = 0, NodeId (*generate)(CallRecipe&) = nullptr,
                 absl::string_view prefix = kMethod,
                 absl::string_view synonyms = "") {
-  return {signature, lower, Promotion::kNone, kTorchTypes, kView | kAnyLayout,
-          weight,    draw,  prefix,           "",          synonyms};
+  return {
+      signature, lower,    Promotion::kNone, kTorchTypes, kView | kAnyLayout,
+      weight,    generate, prefix,           "",          synonyms};
 }
 
 // A view that keeps the order of the elements.
 Definition Reshaping(absl::string_view signature, Lowered (*lower)(const Call&),
-                     int weight = 0, NodeId (*draw)(Drawing&) = nullptr,
+                     int weight = 0, NodeId (*generate)(CallRecipe&) = nullptr,
                      absl::string_view synonyms = "") {
-  return {signature, lower, Promotion::kNone, kTorchTypes, kView,
-          weight,    draw,  kMethod,          "",          synonyms};
+  return {signature, lower,    Promotion::kNone, kTorchTypes, kView,
+          weight,    generate, kMethod,          "",          synonyms};
 }
 
 Lowered LowerAlias(const Call& call) { return call[0]; }
@@ -28,29 +29,22 @@ Lowered LowerReshape(const Call& call) {
   return kit::ReshapedWithOpenSize(call[0], call.Integers("size"));
 }
 
-NodeId DrawReshape(Drawing& d) {
-  Ints sizes = d.dims();
-  const NodeId earlier = d.draft().Existing([&](const Shape& other) {
-    return other.element_count() == d.shape().element_count() &&
-           other.dims != sizes;
+NodeId GenerateReshape(CallRecipe& r) {
+  const NodeId earlier = r.draft().Existing([&](const Shape& other) {
+    return other.element_count() == r.shape().element_count() &&
+           other.dims != r.dims();
   });
-  if (earlier != kNoNode && d.Percent(50)) {
-    sizes = d.draft().shape(earlier).dims;
-  } else if (d.rank() > 1 && d.Percent(45)) {
-    const int64_t axis = d.random().Below(d.rank() - 1);
-    sizes[axis + 1] *= sizes[axis];
-    sizes.erase(sizes.begin() + axis);
-  } else if (d.Percent(40)) {
-    d.random().Shuffle(sizes);
-  } else if (d.Percent(70)) {
-    const int64_t axis = d.Axis();
-    const int64_t factor = d.rank() > 0 && sizes[axis] % 2 == 0 ? 2 : 1;
-    if (d.rank() > 0) sizes[axis] /= factor;
-    sizes.insert(sizes.begin() + axis, factor);
+  Ints sizes = r.dims();
+  if (earlier != kNoNode && r.Percent(50)) {
+    sizes = r.draft().shape(earlier).dims;
+  } else if (r.Percent(65)) {
+    sizes = r.Regrouped(1, /*merge_percent=*/100);
+  } else {
+    r.random().Shuffle(sizes);
   }
-  if (!sizes.empty() && d.Percent(25))
-    sizes[d.random().Below(std::ssize(sizes))] = -1;
-  return d.Make({{"size", Argument::IntList(sizes)}});
+  if (!sizes.empty() && r.Percent(25))
+    sizes[r.random().Below(std::ssize(sizes))] = -1;
+  return r.Make({{"size", Argument::IntList(sizes)}});
 }
 
 Lowered LowerBitcast(const Call& call) {
@@ -74,13 +68,13 @@ Lowered LowerBitcast(const Call& call) {
       .Reshaped(dims);
 }
 
-NodeId DrawBitcast(Drawing& d) {
+NodeId GenerateBitcast(CallRecipe& r) {
   TypeSet alike = 0;
   for (DType type : kElementTypes)
-    alike |= ByteWidth(type) == ByteWidth(d.shape().type) ? Only(type) : 0;
-  const std::optional<DType> type = d.draft().Type(alike & kTorchNumbers);
-  return type && d.Percent(75) ? d.Make({{"dtype", Argument::Type(*type)}})
-                               : d.Make();
+    alike |= ByteWidth(type) == ByteWidth(r.type()) ? Only(type) : 0;
+  const std::optional<DType> type = r.draft().Type(alike & kTorchNumbers);
+  return type && r.Percent(75) ? r.Make({{"dtype", Argument::Type(*type)}})
+                               : r.Make();
 }
 
 Lowered LowerFlatten(const Call& call) {
@@ -126,12 +120,12 @@ Lowered LowerExpand(const Call& call) {
   return call[0].BroadcastTo(dims);
 }
 
-NodeId DrawExpand(Drawing& d) {
-  Ints sizes = d.dims();
+NodeId GenerateExpand(CallRecipe& r) {
+  Ints sizes = r.dims();
   for (int64_t& size : sizes)
-    size = size == 1 ? d.Extent() : (d.Percent(25) ? -1 : size);
-  if (d.Percent(40)) sizes.insert(sizes.begin(), d.Extent());
-  return d.Make({{"size", Argument::IntList(sizes)}});
+    size = size == 1 ? r.Extent() : (r.Percent(25) ? -1 : size);
+  if (r.Percent(40)) sizes.insert(sizes.begin(), r.Extent());
+  return r.Make({{"size", Argument::IntList(sizes)}});
 }
 
 // The views below take the tensor apart from the call, so that the ops which
@@ -219,62 +213,62 @@ Lowered LowerNarrow(const Call& call) {
   return call[0].Sliced(dim, start, start + call.Int("length"));
 }
 
-NodeId DrawSlice(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  const int64_t axis = d.Axis();
-  const int64_t size = d.dims()[axis];
-  const int64_t start = d.Percent(50) ? 0 : d.random().Between(-size, size - 1);
+NodeId GenerateSlice(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int64_t axis = r.Axis();
+  const int64_t size = r.dims()[axis];
+  const int64_t start = r.Percent(50) ? 0 : r.random().Between(-size, size - 1);
   const Argument end =
-      d.Percent(25)
+      r.Percent(25)
           ? Argument()
-          : Argument::Int(d.random().Pick({size, size, size + 1, size - 1,
+          : Argument::Int(r.random().Pick({size, size, size + 1, size - 1,
                                            int64_t{-1}, start + 1, start + 2}));
-  return d.Make({{"dim", d.Dim(axis)},
+  return r.Make({{"dim", r.Dim(axis)},
                  {"start", Argument::Int(start)},
                  {"end", end},
-                 {"step", Argument::Int(d.draft().Step())}});
+                 {"step", Argument::Int(r.draft().Step())}});
 }
 
 // `x` is written into a larger tensor, often the one that it was cut from.
-NodeId DrawSliceScatter(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  const int64_t axis = d.Axis();
-  const int64_t step = d.draft().Step();
-  const int64_t span = std::max<int64_t>((d.dims()[axis] - 1) * step + 1, 0);
-  Ints sizes = d.dims();
-  const NodeId larger = d.draft().Existing([&](const Shape& other) {
-    return other.rank() == d.rank() && other.dims[axis] > span &&
-           Take(other.dims, OtherAxes(d.rank(), {axis})) ==
-               Take(sizes, OtherAxes(d.rank(), {axis}));
+NodeId GenerateSliceScatter(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int64_t axis = r.Axis();
+  const int64_t step = r.draft().Step();
+  const int64_t span = std::max<int64_t>((r.dims()[axis] - 1) * step + 1, 0);
+  Ints sizes = r.dims();
+  const NodeId larger = r.draft().Existing([&](const Shape& other) {
+    return other.rank() == r.rank() && other.dims[axis] > span &&
+           Take(other.dims, OtherAxes(r.rank(), {axis})) ==
+               Take(sizes, OtherAxes(r.rank(), {axis}));
   });
-  sizes[axis] = larger != kNoNode ? d.draft().shape(larger).dims[axis]
-                                  : span + d.random().Below(3);
-  const int64_t start = d.random().Between(0, sizes[axis] - span);
-  return d.Make({{"self", d.Destination(sizes)},
-                 {"src", d.x()},
-                 {"dim", d.Dim(axis)},
+  sizes[axis] = larger != kNoNode ? r.draft().shape(larger).dims[axis]
+                                  : span + r.random().Below(3);
+  const int64_t start = r.random().Between(0, sizes[axis] - span);
+  return r.Make({{"self", r.Destination(sizes)},
+                 {"src", r.self()},
+                 {"dim", r.Dim(axis)},
                  {"start", Argument::Int(start)},
                  {"end", Argument::Int(start + span)},
                  {"step", Argument::Int(step)}});
 }
 
-NodeId DrawSelectScatter(Drawing& d) {
-  const int64_t axis = d.random().Below(d.rank() + 1);
-  Ints sizes = d.dims();
-  sizes.insert(sizes.begin() + axis, d.Extent());
-  return d.Make({{"self", d.Destination(sizes)},
-                 {"src", d.x()},
+NodeId GenerateSelectScatter(CallRecipe& r) {
+  const int64_t axis = r.random().Below(r.rank() + 1);
+  Ints sizes = r.dims();
+  sizes.insert(sizes.begin() + axis, r.Extent());
+  return r.Make({{"self", r.Destination(sizes)},
+                 {"src", r.self()},
                  {"dim", Argument::Int(axis)},
-                 {"index", Argument::Int(d.random().Between(
+                 {"index", Argument::Int(r.random().Between(
                                -sizes[axis], sizes[axis] - 1))}});
 }
 
-NodeId DrawDiagonalScatter(Drawing& d) {
-  if (d.rank() != 1) return kNoNode;
-  const int64_t offset = d.draft().Amount();
-  const int64_t size = d.dims()[0] + std::abs(offset);
-  return d.Make({{"self", d.Destination({size, size})},
-                 {"src", d.x()},
+NodeId GenerateDiagonalScatter(CallRecipe& r) {
+  if (r.rank() != 1) return kNoNode;
+  const int64_t offset = r.draft().Amount();
+  const int64_t size = r.dims()[0] + std::abs(offset);
+  return r.Make({{"self", r.Destination({size, size})},
+                 {"src", r.self()},
                  {"offset", Argument::Int(offset)},
                  {"dim1", Argument::Int(0)},
                  {"dim2", Argument::Int(1)}});
@@ -334,19 +328,19 @@ Lowered LowerUnbind(const Call& call) {
   return TupleOf(slices);
 }
 
-NodeId DrawSplitSizes(Drawing& d) {
-  if (d.rank() == 0) return kNoNode;
-  const int64_t axis = d.Axis();
-  const int64_t first = d.random().Between(0, d.dims()[axis]);
-  const int64_t rest = d.dims()[axis] - first;
-  return d.Make(
-      {{"dim", d.Dim(axis)},
+NodeId GenerateSplitSizes(CallRecipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int64_t axis = r.Axis();
+  const int64_t first = r.random().Between(0, r.dims()[axis]);
+  const int64_t rest = r.dims()[axis] - first;
+  return r.Make(
+      {{"dim", r.Dim(axis)},
        {"split_sizes",
         Argument::IntList(rest == 0 ? Ints{first} : Ints{first, rest})}});
 }
 
 Definition WriteBack(absl::string_view signature, Lowered (*lower)(const Call&),
-                     int weight, NodeId (*draw)(Drawing&),
+                     int weight, NodeId (*generate)(CallRecipe&),
                      absl::string_view prefix = "torch.") {
   return {signature,
           lower,
@@ -354,7 +348,7 @@ Definition WriteBack(absl::string_view signature, Lowered (*lower)(const Call&),
           kTorchTypes,
           kHasInPlace | kKeepsStrides,
           weight,
-          draw,
+          generate,
           prefix};
 }
 
@@ -378,10 +372,10 @@ Definitions ViewOps() {
       Reshaping("detach(Tensor self)", LowerAlias, 1, nullptr,
                 "alias lift_fresh"),
       Reshaping("contiguous(Tensor self)", LowerAlias, 2),
-      Reshaping("view(Tensor self, size[] size)", LowerReshape, 10, DrawReshape,
-                "reshape _unsafe_view"),
+      Reshaping("view(Tensor self, size[] size)", LowerReshape, 10,
+                GenerateReshape, "reshape _unsafe_view"),
       Reshaping("view/dtype(Tensor self, dtype dtype)", LowerBitcast, 3,
-                DrawBitcast),
+                GenerateBitcast),
       Reshaping("flatten(Tensor self, dim start_dim=0, dim end_dim=-1)",
                 LowerFlatten, 2),
       Reshaping("squeeze(Tensor self, dim[]? dim=None)", LowerSqueeze, 2),
@@ -395,9 +389,9 @@ Definitions ViewOps() {
             return c[0].Transposed(c.Integers("dims"));
           },
           5,
-          [](Drawing& d) {
-            return d.Make(
-                {{"dims", Argument::IntList(d.draft().Permutation(d.rank()))}});
+          [](CallRecipe& r) {
+            return r.Make(
+                {{"dims", Argument::IntList(r.draft().Permutation(r.rank()))}});
           }),
       View(
           "transpose(Tensor self, dim dim0, dim dim1)",
@@ -406,26 +400,26 @@ Definitions ViewOps() {
           },
           3),
       View("t(Tensor self)", LowerT, 1),
-      View("expand(Tensor self, size[] size)", LowerExpand, 3, DrawExpand,
+      View("expand(Tensor self, size[] size)", LowerExpand, 3, GenerateExpand,
            kMethod, "broadcast_to"),
       View("slice(Tensor self, dim dim=0, int? start=None, int? end=None, int "
            "step=1)",
-           LowerPart<SliceOf>, 8, DrawSlice, kAtenOnly),
+           LowerPart<SliceOf>, 8, GenerateSlice, kAtenOnly),
       View("select(Tensor self, dim dim, int index)", LowerPart<SelectionOf>,
            3),
       View("narrow(Tensor self, dim dim, int start, int length)", LowerNarrow,
            1,
-           [](Drawing& d) {
-             return d.Make(
-                 {{"length", Argument::Int(d.random().Between(1, 2))}});
+           [](CallRecipe& r) {
+             return r.Make(
+                 {{"length", Argument::Int(r.random().Between(1, 2))}});
            }),
       View("diagonal(Tensor self, int offset=0, dim dim1=0, dim dim2=1)",
            LowerPart<DiagonalOf>, 1),
       View("unfold(Tensor self, dim dimension, int size, int step)",
            LowerUnfold, 1,
-           [](Drawing& d) {
-             return d.Make({{"size", Argument::Int(d.random().Between(1, 3))},
-                            {"step", Argument::Int(d.draft().Step())}});
+           [](CallRecipe& r) {
+             return r.Make({{"size", Argument::Int(r.random().Between(1, 3))},
+                            {"step", Argument::Int(r.draft().Step())}});
            }),
       View("as_strided(Tensor self, size[] size, int[] stride, int? "
            "storage_offset=None)",
@@ -433,9 +427,9 @@ Definitions ViewOps() {
       View(
           "split(Tensor self, int split_size, dim dim=0)",
           [](const Call& c) { return PartsOfSize(c, c.Int("split_size")); }, 2,
-          [](Drawing& d) {
-            return d.Make(
-                {{"split_size", Argument::Int(d.random().Between(1, 3))}});
+          [](CallRecipe& r) {
+            return r.Make(
+                {{"split_size", Argument::Int(r.random().Between(1, 3))}});
           },
           "torch.", "unsafe_split"),
       View(
@@ -443,13 +437,13 @@ Definitions ViewOps() {
           [](const Call& c) {
             return PartsOfSizes(c, c.Integers("split_sizes"));
           },
-          2, DrawSplitSizes, "torch.",
+          2, GenerateSplitSizes, "torch.",
           "split_with_sizes unsafe_split_with_sizes"),
       View(
           "chunk(Tensor self, int chunks, dim dim=0)", LowerChunk, 1,
-          [](Drawing& d) {
-            return d.Make(
-                {{"chunks", Argument::Int(d.random().Between(1, 3))}});
+          [](CallRecipe& r) {
+            return r.Make(
+                {{"chunks", Argument::Int(r.random().Between(1, 3))}});
           },
           "torch."),
       View("unbind(Tensor self, dim dim=0)", LowerUnbind, 1, nullptr, "torch."),
@@ -459,18 +453,19 @@ Definitions ViewOps() {
             return c[1].As(c.type()).BroadcastTo(c[0].dims());
           },
           5,
-          [](Drawing& d) {
-            return d.Make({{"self", d.Destination(d.dims())}, {"src", d.x()}});
+          [](CallRecipe& r) {
+            return r.Make(
+                {{"self", r.Destination(r.dims())}, {"src", r.self()}});
           },
           kAtenOnly),
       WriteBack("slice_scatter(Tensor self, Tensor src, dim dim=0, int? "
                 "start=None, int? end=None, int step=1)",
-                LowerWriteBack<SliceOf>, 6, DrawSliceScatter),
+                LowerWriteBack<SliceOf>, 6, GenerateSliceScatter),
       WriteBack("select_scatter(Tensor self, Tensor src, dim dim, int index)",
-                LowerWriteBack<SelectionOf>, 3, DrawSelectScatter),
+                LowerWriteBack<SelectionOf>, 3, GenerateSelectScatter),
       WriteBack("diagonal_scatter(Tensor self, Tensor src, int offset=0, dim "
                 "dim1=0, dim dim2=1)",
-                LowerWriteBack<DiagonalOf>, 1, DrawDiagonalScatter),
+                LowerWriteBack<DiagonalOf>, 1, GenerateDiagonalScatter),
       Moving("overwritten(Tensor self, Mask mask, Index? by=None)",
              LowerOverwritten, 0, nullptr, "misfold."),
       {"as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, "

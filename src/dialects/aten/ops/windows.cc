@@ -43,25 +43,25 @@ Lowered LowerConvolutionOfRank(const Call& call) {
   return LowerConvolution(call);
 }
 
-Keywords DrawWindow(Drawing& d) {
-  return {{"kernel_size", Argument::IntList({d.random().Between(1, 3),
-                                             d.random().Between(1, 3)})},
-          {"stride", Argument::IntList({d.draft().Step()})},
-          {"padding", Argument::IntList({d.Percent(30) ? 1 : 0})},
-          {"dilation", Argument::IntList({d.Percent(15) ? 2 : 1})}};
+Keywords SomeWindow(CallRecipe& r) {
+  return {{"kernel_size", Argument::IntList({r.random().Between(1, 3),
+                                             r.random().Between(1, 3)})},
+          {"stride", Argument::IntList({r.draft().Step()})},
+          {"padding", Argument::IntList({r.Percent(30) ? 1 : 0})},
+          {"dilation", Argument::IntList({r.Percent(15) ? 2 : 1})}};
 }
 
-NodeId DrawConvolution(Drawing& d) {
-  if (d.rank() < 3) return kNoNode;
-  const int64_t groups = d.Percent(25) ? std::max<int64_t>(d.dims()[1], 1) : 1;
-  Ints sizes = {groups * d.random().Between(1, 2), d.dims()[1] / groups};
-  for (int axis = 2; axis < d.rank(); ++axis)
-    sizes.push_back(d.random().Between(1, 2));
-  Keywords given = DrawWindow(d);
-  given["weight"] = d.Tensor(sizes);
-  given["bias"] = d.Percent(50) ? d.Tensor({sizes[0]}) : Argument();
+NodeId GenerateConvolution(CallRecipe& r) {
+  if (r.rank() < 3) return kNoNode;
+  const int64_t groups = r.Percent(25) ? std::max<int64_t>(r.dims()[1], 1) : 1;
+  Ints sizes = {groups * r.random().Between(1, 2), r.dims()[1] / groups};
+  for (int axis = 2; axis < r.rank(); ++axis)
+    sizes.push_back(r.random().Between(1, 2));
+  Keywords given = SomeWindow(r);
+  given["weight"] = r.Tensor(sizes);
+  given["bias"] = r.Percent(50) ? r.Tensor({sizes[0]}) : Argument();
   given["groups"] = Argument::Int(groups);
-  return d.Make(std::move(given));
+  return r.Make(std::move(given));
 }
 
 absl::StatusOr<kit::WindowOptions> PoolWindow(const Call& call) {
@@ -165,11 +165,11 @@ Lowered LowerAdaptivePool(const Call& call) {
   return x;
 }
 
-NodeId DrawOutputSize(Drawing& d) {
-  return d.Make({{"output_size", Argument::IntList({d.Extent(), d.Extent()})}});
+NodeId GenerateOutputSize(CallRecipe& r) {
+  return r.Make({{"output_size", Argument::IntList({r.Extent(), r.Extent()})}});
 }
 
-NodeId DrawPool(Drawing& d) { return d.Make(DrawWindow(d)); }
+NodeId GeneratePool(CallRecipe& r) { return r.Make(SomeWindow(r)); }
 
 }  // namespace
 
@@ -177,21 +177,21 @@ Definitions WindowOps() {
   Definitions ops = {
       OnFloats("conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[] "
                "stride=1, int[] padding=0, int[] dilation=1, int groups=1)",
-               LowerConvolutionOfRank<3>, 1, DrawConvolution),
+               LowerConvolutionOfRank<3>, 1, GenerateConvolution),
       OnFloats("conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[] "
                "stride=1, int[] padding=0, int[] dilation=1, int groups=1)",
-               LowerConvolutionOfRank<4>, 3, DrawConvolution),
+               LowerConvolutionOfRank<4>, 3, GenerateConvolution),
       OnFloats("convolution(Tensor input, Tensor weight, Tensor? bias, int[] "
                "stride, int[] padding, int[] dilation, bool transposed, int[] "
                "output_padding, int groups)",
                LowerConvolution),
       OnFloats("max_pool2d(Tensor self, int[] kernel_size, int[] stride=[], "
                "int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
-               LowerMaxPool, 2, DrawPool),
+               LowerMaxPool, 2, GeneratePool),
       OnFloats(
           "max_pool2d_with_indices(Tensor self, int[] kernel_size, int[] "
           "stride=[], int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
-          LowerMaxPoolAndIndices, 1, DrawPool, kAtenOnly),
+          LowerMaxPoolAndIndices, 1, GeneratePool, kAtenOnly),
       OnFloats(
           "_low_memory_max_pool_with_offsets(Tensor self, int[] kernel_size, "
           "int[] stride, int[] padding, int[] dilation, bool ceil_mode)",
@@ -203,9 +203,9 @@ Definitions WindowOps() {
       OnFloats("avg_pool2d(Tensor self, int[] kernel_size, int[] stride=[], "
                "int[] padding=0, bool ceil_mode=False, bool "
                "count_include_pad=True, int? divisor_override=None)",
-               LowerAveragePool, 2, DrawPool, kFunctional),
+               LowerAveragePool, 2, GeneratePool, kFunctional),
       OnFloats("adaptive_avg_pool2d(Tensor self, int[] output_size)",
-               LowerAdaptivePool, 1, DrawOutputSize, kFunctional,
+               LowerAdaptivePool, 1, GenerateOutputSize, kFunctional,
                "_adaptive_avg_pool2d"),
   };
   // The result follows the layout of any operand.

@@ -1,7 +1,7 @@
 // cast, rescale and table.
 
 #include "dialects/conversion_kind.h"
-#include "dialects/mlir/tosa/draws.h"
+#include "dialects/mlir/tosa/habits.h"
 
 namespace misfold::tosa {
 namespace {
@@ -20,20 +20,21 @@ Lowered LowerCast(const Site& in) {
   return Saturated(in[0].As(DType::kF64).Core("round-nearest-even"), type);
 }
 
-NodeId GenerateCast(const Op& op, Draft& draft, NodeId x) {
-  const DType from = draft.shape(x).type;
+NodeId GenerateCast(Recipe& r) {
+  const DType from = r.type();
   TypeSet types = 0;
   for (DType type : kElementTypes)
     types |= IsCastInProfile(from, type) ? Only(type) : 0;
   // Draft::Type favours the wide types, and narrowing is where casts go wrong.
-  if (draft.Percent(50)) types &= ~(kInt32 | Only(DType::kF32));
-  const std::optional<DType> type = draft.Type(types);
-  return type ? Emit(op, draft, {MaybeConstant(draft, x)}, {}, Shape(*type))
-              : kNoNode;
+  if (r.Percent(50)) types &= ~(kInt32 | Only(DType::kF32));
+  const std::optional<DType> type = r.draft().Type(types);
+  return type ? r.Gives(Shape(*type)).Add() : kNoNode;
 }
 
 NodeId CastBack(const Node& done, Draft& draft, NodeId x) {
-  return Emit(*done.op, draft, {x}, {}, draft.shape(done.operands[0]));
+  return Recipe(*done.op, draft, x)
+      .Gives(draft.shape(done.operands[0]))
+      .Add({x});
 }
 
 // A signless type, as the flag of that name reads it.
@@ -145,38 +146,36 @@ void RefitRescale(Node& node, OperandShapes in) {
   }
 }
 
-NodeId GenerateRescale(const Op& op, Draft& draft, NodeId x) {
-  Random& random = draft.random();
-  const Shape shape = draft.shape(x);
+NodeId GenerateRescale(Recipe& r) {
+  Random& random = r.random();
   const std::optional<DType> type =
-      draft.Type(draft.Percent(50) ? kInt8 : kInts);
+      r.draft().Type(r.Percent(50) ? kInt8 : kInts);
   if (!type) return kNoNode;
-  const int bits = draft.Percent(75) ? 30 : 14;
-  const bool per_channel = shape.rank() > 0 && draft.Percent(25);
+  const int bits = r.Percent(75) ? 30 : 14;
+  const bool per_channel = r.rank() > 0 && r.Percent(25);
   Ints multipliers;
   Ints shifts;
-  for (int64_t c = 0; c < (per_channel ? shape.dims.back() : 1); ++c) {
+  for (int64_t c = 0; c < (per_channel ? r.dims().back() : 1); ++c) {
     multipliers.push_back((int64_t{1} << bits) +
-                          (draft.Percent(50) ? 0 : random.Below(1 << bits)));
+                          (r.Percent(50) ? 0 : random.Below(1 << bits)));
     shifts.push_back(bits + random.Pick({0, 0, 0, 1, 1, 2, 5, -1, -3}));
   }
-  const int64_t side = ByteWidth(shape.type) < 4 && *type != DType::kS32
+  const int64_t side = ByteWidth(r.type()) < 4 && *type != DType::kS32
                            ? random.Pick({0, 0, 0, 1, 2})
                            : 0;
-  const int64_t output_zp = *type == DType::kS8 && draft.Percent(60)
-                                ? SomeValue(*type, random).bits
-                                : 0;
-  const int64_t input_zp = SomeZeroPoint(draft, x);
-  return Emit(op, draft, {MaybeConstant(draft, x)},
-              {{"multiplier", multipliers},
-               {"shift", shifts},
-               {"input_zp", {input_zp}},
-               {"output_zp", {output_zp}},
-               {"scale32", {bits == 30 ? 0 : 1}},
-               {"per_channel", {per_channel ? 1 : 0}},
-               {"input_unsigned", {side & 1}},
-               {"output_unsigned", {side >> 1}}},
-              Shape(*type));
+  const int64_t output_zp =
+      *type == DType::kS8 && r.Percent(60) ? SomeValue(*type, random).bits : 0;
+  const int64_t input_zp = SomeZeroPoint(r, r.x());
+  return r.Set("multiplier", multipliers)
+      .Set("shift", shifts)
+      .Set("input_zp", {input_zp})
+      .Set("output_zp", {output_zp})
+      .Set("scale32", {bits == 30 ? 0 : 1})
+      .Set("per_channel", {per_channel ? 1 : 0})
+      .Set("input_unsigned", {side & 1})
+      .Set("output_unsigned", {side >> 1})
+      .Gives(Shape(*type))
+      .Add();
 }
 
 constexpr int kNarrowTableSize = 256;
@@ -203,14 +202,14 @@ Lowered LowerTable(const Site& in) {
       .OnlyWhere(slope.As(type).As(DType::kS32).Is(Direction::kEq, slope));
 }
 
-NodeId GenerateTable(const Op& op, Draft& draft, NodeId x) {
-  const int64_t slope = draft.random().Pick({0, 1, 1, -1, 3});
-  const int64_t offset = draft.Amount();
+NodeId GenerateTable(Recipe& r) {
+  const int64_t slope = r.random().Pick({0, 1, 1, -1, 3});
+  const int64_t offset = r.draft().Amount();
   Ints table;
   for (int64_t i = 0; i < kNarrowTableSize; ++i)
     table.push_back(static_cast<int64_t>(
         WrapTo(DType::kS8, slope * (i - kNarrowTableSize / 2) + offset)));
-  return Emit(op, draft, {MaybeConstant(draft, x)}, {{"table", table}});
+  return r.Set("table", table).Add();
 }
 
 }  // namespace

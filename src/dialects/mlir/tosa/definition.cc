@@ -3,6 +3,7 @@
 #include <set>
 
 #include "absl/strings/match.h"
+#include "dialects/mlir/tosa/habits.h"
 
 namespace misfold::tosa {
 namespace {
@@ -59,7 +60,8 @@ void AddOp(const Definition& definition, std::vector<Op>& ops) {
                        .generate = definition.generate,
                        .weight = definition.weight,
                        .refit = definition.refit != nullptr ? definition.refit
-                                                            : FitFieldsToType});
+                                                            : FitFieldsToType,
+                       .habits = &kHabits});
   // TOSA has no negative axes, for which MakeOp adds a field.
   op.fields.resize(definition.fields.size());
   op.spelling.resize(definition.fields.size());

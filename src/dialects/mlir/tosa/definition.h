@@ -11,12 +11,12 @@
 #ifndef MISFOLD_DIALECTS_MLIR_TOSA_DEFINITION_H_
 #define MISFOLD_DIALECTS_MLIR_TOSA_DEFINITION_H_
 
-#include "ops/common.h"
-#include "ops/kit/schema.h"
+#include "ops/kit/recipe.h"
 
 namespace misfold::tosa {
 
 using kit::Lowered;
+using kit::Recipe;
 using kit::Site;
 using kit::Value;
 
@@ -38,7 +38,7 @@ struct Definition {
   // Those that MLIR has as operands come first, in MLIR's order.
   std::vector<AttributeSchema> fields;
   decltype(Schema::lower) lower = nullptr;
-  decltype(Op::generate) generate = nullptr;
+  decltype(Schema::generate) generate = nullptr;
   int weight = 0;
   decltype(Op::refit) refit = nullptr;
   decltype(Op::undo) undo = nullptr;

@@ -1,6 +1,6 @@
 // TOSA's arithmetic, logic, comparisons and activations.
 
-#include "dialects/mlir/tosa/draws.h"
+#include "dialects/mlir/tosa/habits.h"
 
 namespace misfold::tosa {
 namespace {
@@ -149,89 +149,61 @@ Lowered LowerSelect(const Site& in) {
   return in[0].Choose(in[1], in[2]);
 }
 
-NodeIds SomePair(Draft& draft, NodeId x) {
-  x = MaybeConstant(draft, x);
-  const Shape shape = draft.shape(x);
-  const NodeId other =
-      Partner(draft, x, Shape(shape.type, Broadcastable(draft, shape.dims)));
-  return draft.Percent(60) ? NodeIds{x, other} : NodeIds{other, x};
-}
-
-NodeId GenerateOnPair(const Op& op, Draft& draft, NodeId x) {
-  return Emit(op, draft, SomePair(draft, x));
-}
-
-NodeId GenerateMul(const Op& op, Draft& draft, NodeId x) {
-  NodeIds pair = SomePair(draft, x);
-  if (draft.shape(x).type != DType::kS32 || draft.Percent(50))
-    return Emit(op, draft, pair);
-  const int shift = draft.random().Pick({1, 1, 2, 3, 8, 15, 30, 31, 32, 63});
+NodeId GenerateMul(Recipe& r) {
+  NodeIds pair = kit::BroadcastOperands(r);
+  if (r.type() != DType::kS32 || r.Percent(50)) return r.Add(pair);
+  const int shift = r.random().Pick({1, 1, 2, 3, 8, 15, 30, 31, 32, 63});
   // A factor of one, in fixed point.
-  if (pair[1] != kNoNode && draft.Percent(25))
-    pair[1] = draft.Constant(Tensor::Filled(
-        draft.shape(pair[1]),
+  if (pair[1] != kNoNode && r.Percent(25))
+    pair[1] = r.draft().Constant(Tensor::Filled(
+        r.draft().shape(pair[1]),
         Element::Integer(WrapTo(DType::kS32, WideInt{1} << shift))));
-  return Emit(op, draft, pair, {{"shift", {shift}}});
+  return r.Set("shift", {shift}).Add(pair);
 }
 
 void RefitMul(Node& node, OperandShapes in) {
   if (in[0]->type != DType::kS32) FieldOf(node, "shift") = {0};
 }
 
-NodeId GenerateShift(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape(draft.shape(x).type,
-                    Broadcastable(draft, draft.shape(x).dims));
-  const int64_t bound = draft.Percent(60) ? 4 : BitWidth(shape.type);
+NodeId GenerateShift(Recipe& r) {
+  const Shape shape(r.type(), r.Broadcastable(r.dims(), /*may_grow=*/true));
+  const int64_t bound = r.Percent(60) ? 4 : BitWidth(shape.type);
   const NodeId amounts =
-      draft.Percent(15)
-          ? draft.Operand(shape)
-          : draft.Constant(Tabulate(shape, [&](int64_t) {
-              return Element::Integer(draft.random().Below(bound));
-            }));
-  Settings settings;
-  if (!op.fields.empty()) settings = {{"round", {draft.random().Below(2)}}};
-  return Emit(op, draft, {MaybeConstant(draft, x), amounts}, settings);
+      r.Percent(15) ? r.draft().Operand(shape)
+                    : r.draft().Constant(Tabulate(shape, [&](int64_t) {
+                        return Element::Integer(r.random().Below(bound));
+                      }));
+  return r.Vary("round", 50).Add({r.First(), amounts});
 }
 
-NodeId GenerateNegate(const Op& op, Draft& draft, NodeId x) {
-  const int64_t input = SomeZeroPoint(draft, x);
-  const int64_t output = draft.Percent(40) ? input : SomeZeroPoint(draft, x);
-  return Emit(op, draft, {MaybeConstant(draft, x)},
-              {{"input1_zp", {input}}, {"output_zp", {output}}});
+NodeId GenerateNegate(Recipe& r) {
+  const int64_t input = SomeZeroPoint(r, r.x());
+  const int64_t output = r.Percent(40) ? input : SomeZeroPoint(r, r.x());
+  return r.Set("input1_zp", {input}).Set("output_zp", {output}).Add();
 }
 
-NodeId GenerateClamp(const Op& op, Draft& draft, NodeId x) {
-  const DType type = draft.shape(x).type;
+NodeId GenerateClamp(Recipe& r) {
+  const DType type = r.type();
   const auto bound = [&](double sign) {
     const double number =
-        draft.Percent(30)
-            ? sign * (IsFloat(type) && draft.Percent(40) ? FormatOf(type).max
-                                                         : HUGE_VAL)
-            : SomeValue(type, draft.random()).number(type);
+        r.Percent(30)
+            ? sign * (IsFloat(type) && r.Percent(40) ? FormatOf(type).max
+                                                     : HUGE_VAL)
+            : SomeValue(type, r.random()).number(type);
     return std::isnan(number) ? 0 : number;
   };
   const double first = bound(-1);
   const double second = bound(1);
-  return Emit(op, draft, {MaybeConstant(draft, x)},
-              {{"min_val", {EncodeReal(std::min(first, second))}},
-               {"max_val", {EncodeReal(std::max(first, second))}}});
+  return r.Set("min_val", {EncodeReal(std::min(first, second))})
+      .Set("max_val", {EncodeReal(std::max(first, second))})
+      .Add();
 }
 
-NodeId GenerateSelect(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  const auto operand = [&](DType type) {
-    return Partner(draft, x, Shape(type, Broadcastable(draft, shape.dims)));
-  };
-  if (shape.type == DType::kPred && draft.Percent(70)) {
-    const DType type = draft.Type(kProfileTypes).value_or(DType::kPred);
-    return Emit(op, draft, {x, operand(type), operand(type)});
-  }
-  NodeId condition = operand(DType::kPred);
-  if (draft.Percent(20)) condition = draft.Add("tosa.logical_not", {condition});
-  const NodeId other = operand(shape.type);
-  return Emit(op, draft,
-              draft.Percent(50) ? NodeIds{condition, x, other}
-                                : NodeIds{condition, other, x});
+NodeId GenerateSelect(Recipe& r) {
+  NodeIds operands = kit::SelectionOperands(r);
+  if (operands[0] != r.x() && r.Percent(20))
+    operands[0] = r.draft().Add("tosa.logical_not", {operands[0]});
+  return r.Add(operands);
 }
 
 NodeId UndoExpOrLog(const Node& done, Draft& draft, NodeId x) {
@@ -240,17 +212,18 @@ NodeId UndoExpOrLog(const Node& done, Draft& draft, NodeId x) {
 
 Definition OnOne(absl::string_view name, TypeSet domain, int weight,
                  decltype(Op::undo) undo = nullptr) {
-  return {name,          domain, 1,       {},  LowerUnary,
-          GenerateOnOne, weight, nullptr, undo};
+  return {name,   domain,  1,   {}, LowerUnary, kit::GenerateAlone,
+          weight, nullptr, undo};
 }
 
 Definition OnPair(absl::string_view name, TypeSet domain, int weight,
                   decltype(Schema::lower) lower = LowerBinary,
                   std::vector<AttributeSchema> fields = {}) {
-  return {name,  domain,
-          2,     std::move(fields),
-          lower, lower == LowerShift ? GenerateShift : GenerateOnPair,
-          weight};
+  return {
+      name,  domain,
+      2,     std::move(fields),
+      lower, lower == LowerShift ? GenerateShift : kit::GenerateBroadcasting,
+      weight};
 }
 
 }  // namespace
@@ -304,7 +277,7 @@ Definitions ElementwiseOps() {
        1,
        {},
        [](const Site& in) -> Lowered { return in[0].Scalar(1) / in[0]; },
-       GenerateOnOne,
+       kit::GenerateAlone,
        6},
       {"tosa.negate",
        kInts | kReals,

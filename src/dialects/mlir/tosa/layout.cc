@@ -1,6 +1,6 @@
 // TOSA's ops that move elements.
 
-#include "dialects/mlir/tosa/draws.h"
+#include "dialects/mlir/tosa/habits.h"
 #include "ops/kit/axes.h"
 #include "ops/kit/indices.h"
 
@@ -28,32 +28,31 @@ Lowered LowerPad(const Site& in) {
       {.attributes = {in.List("low"), in.List("high"), Ints(in[0].rank(), 0)}});
 }
 
-NodeId GeneratePad(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  const int rank = shape.rank();
-  const bool is_image = rank == 4 && draft.Percent(70);
-  Ints low(rank, 0);
-  Ints high(rank, 0);
-  for (int d = 0; d < rank; ++d) {
-    if (is_image ? d % 3 == 0 || draft.Percent(30) : !draft.IsBusy(d, rank))
+NodeId GeneratePad(Recipe& r) {
+  const bool is_image = r.rank() == 4 && r.Percent(70);
+  Ints low(r.rank(), 0);
+  Ints high(r.rank(), 0);
+  for (int d = 0; d < r.rank(); ++d) {
+    if (is_image ? d % 3 == 0 || r.Percent(30) : !r.draft().IsBusy(d, r.rank()))
       continue;
-    low[d] = std::abs(draft.Amount());
-    high[d] = std::abs(draft.Amount());
+    low[d] = std::abs(r.draft().Amount());
+    high[d] = std::abs(r.draft().Amount());
   }
-  const double lowest = IsFloat(shape.type) && draft.Percent(60)
-                            ? -FormatOf(shape.type).max
-                            : -HUGE_VAL;
-  const double other = SomeValue(shape.type, draft.random()).number(shape.type);
-  const double filler = draft.random().Pick({0.0, 0.0, lowest, other});
-  return Emit(
-      op, draft, {MaybeConstant(draft, x)},
-      {{"low", low}, {"high", high}, {"pad_const", {EncodeReal(filler)}}});
+  const double lowest =
+      IsFloat(r.type()) && r.Percent(60) ? -FormatOf(r.type()).max : -HUGE_VAL;
+  const double other = SomeValue(r.type(), r.random()).number(r.type());
+  const double filler = r.random().Pick({0.0, 0.0, lowest, other});
+  return r.Set("low", low)
+      .Set("high", high)
+      .Set("pad_const", {EncodeReal(filler)})
+      .Add();
 }
 
 NodeId SlicePadAway(const Node& done, Draft& draft, NodeId x) {
-  return Emit(*draft.ops().Find("tosa.slice"), draft, {x},
-              {{"start", done.attributes[0]},
-               {"size", draft.shape(done.operands[0]).dims}});
+  return Recipe(*draft.ops().Find("tosa.slice"), draft, x)
+      .Set("start", done.attributes[0])
+      .Set("size", draft.shape(done.operands[0]).dims)
+      .Add({x});
 }
 
 Lowered LowerSlice(const Site& in) {
@@ -76,18 +75,16 @@ void RefitSlice(Node& node, OperandShapes in) {
   }
 }
 
-NodeId GenerateSlice(const Op& op, Draft& draft, NodeId x) {
-  Ints size = draft.shape(x).dims;
-  const int rank = static_cast<int>(size.size());
-  Ints start(rank, 0);
-  for (int d = 0; d < rank; ++d) {
-    if (size[d] == 0 || !draft.IsBusy(d, rank)) continue;
-    start[d] = draft.Percent(35) ? 0 : draft.random().Below(size[d]);
+NodeId GenerateSlice(Recipe& r) {
+  Ints size = r.dims();
+  Ints start(r.rank(), 0);
+  for (int d = 0; d < r.rank(); ++d) {
+    if (size[d] == 0 || !r.draft().IsBusy(d, r.rank())) continue;
+    start[d] = r.Percent(35) ? 0 : r.random().Below(size[d]);
     size[d] -= start[d];
-    if (draft.Percent(65)) size[d] = draft.random().Between(1, size[d]);
+    if (r.Percent(65)) size[d] = r.random().Between(1, size[d]);
   }
-  return Emit(op, draft, {MaybeConstant(draft, x)},
-              {{"start", start}, {"size", size}});
+  return r.Set("start", start).Set("size", size).Add();
 }
 
 Lowered LowerConcat(const Site& in) {
@@ -96,33 +93,17 @@ Lowered LowerConcat(const Site& in) {
   return in[0].Joined(in.Int("axis"), others);
 }
 
-NodeId GenerateConcat(const Op& op, Draft& draft, NodeId x) {
-  Shape shape = draft.shape(x);
-  if (shape.rank() == 0) return kNoNode;
-  const int64_t axis = draft.Percent(70) ? draft.FocusAxis(shape.rank())
-                                         : draft.random().Below(shape.rank());
-  NodeIds parts = {MaybeConstant(draft, x)};
-  for (int count = draft.random().Pick({0, 1, 1, 1, 2, 2}); count > 0;
-       --count) {
-    if (draft.Percent(50)) shape.dims[axis] = draft.random().Between(1, 3);
-    parts.push_back(Partner(draft, parts[0], shape));
-  }
-  draft.random().Shuffle(parts);
-  return Emit(op, draft, parts, {{"axis", {axis}}});
-}
-
 Lowered LowerTile(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequireOnePerAxis(in, {"multiples"}, 1));
   return kit::Tiled(in[0], in.List("multiples"));
 }
 
-NodeId GenerateTile(const Op& op, Draft& draft, NodeId x) {
-  const int rank = draft.shape(x).rank();
-  Ints multiples(rank, 1);
-  for (int d = 0; d < rank; ++d) {
-    if (draft.IsBusy(d, rank)) multiples[d] = draft.random().Between(1, 3);
+NodeId GenerateTile(Recipe& r) {
+  Ints multiples(r.rank(), 1);
+  for (int d = 0; d < r.rank(); ++d) {
+    if (r.draft().IsBusy(d, r.rank())) multiples[d] = r.random().Between(1, 3);
   }
-  return Emit(op, draft, {MaybeConstant(draft, x)}, {{"multiples", multiples}});
+  return r.Set("multiples", multiples).Add();
 }
 
 Lowered LowerTranspose(const Site& in) {
@@ -130,43 +111,25 @@ Lowered LowerTranspose(const Site& in) {
   return in[0].Transposed(in.List("perms"));
 }
 
-NodeId GenerateTranspose(const Op& op, Draft& draft, NodeId x) {
-  Ints order = Sequence(draft.shape(x).rank());
-  if (draft.Percent(90)) draft.random().Shuffle(order);
-  return Emit(op, draft, {MaybeConstant(draft, x)}, {{"perms", order}});
+NodeId GenerateTranspose(Recipe& r) {
+  Ints order = Sequence(r.rank());
+  if (r.Percent(90)) r.random().Shuffle(order);
+  return r.Set("perms", order).Add();
 }
 
 NodeId TransposeBack(const Node& done, Draft& draft, NodeId x) {
-  return Emit(*done.op, draft, {x},
-              {{"perms", InversePermutation(done.attributes[0])}});
+  return Recipe(*done.op, draft, x)
+      .Set("perms", InversePermutation(done.attributes[0]))
+      .Add({x});
 }
 
 void RefitAsCoreReshape(Node& node, OperandShapes in) {
   node.op->table->Find("reshape")->refit(node, in);
 }
 
-NodeId GenerateReshape(const Op& op, Draft& draft, NodeId x) {
-  Random& random = draft.random();
-  Shape shape = draft.shape(x);
-  Ints& dims = shape.dims;
-  for (int64_t edits = random.Between(0, 2); edits >= 0; --edits) {
-    auto* const place = dims.begin() + random.Below(shape.rank() + 1);
-    const int64_t roll = random.Below(4);
-    if (place == dims.end() || roll == 0) {
-      dims.insert(place, 1);
-    } else if (*place == 1) {
-      dims.erase(place);
-    } else if (*place % 2 == 0 && roll == 1) {
-      *place /= 2;
-      dims.insert(place, 2);
-    } else if (roll == 2 && place != dims.begin()) {
-      place[-1] *= *place;
-      dims.erase(place);
-    } else {
-      std::swap(*place, dims[0]);
-    }
-  }
-  return Emit(op, draft, {MaybeConstant(draft, x)}, {}, shape);
+NodeId GenerateReshape(Recipe& r) {
+  const int changes = r.Percent(10) ? 0 : r.random().Pick({1, 2, 3});
+  return r.Gives(Shape(r.type(), r.Regrouped(changes))).Add();
 }
 
 // Indices [N, W] into the middle axis of values [N, K, C], with one for each
@@ -205,21 +168,19 @@ Lowered LowerScatter(const Site& in) {
   return result.OnlyWhere(writes.Is(Direction::kLe, one));
 }
 
-NodeId GenerateGatherOrScatter(const Op& op, Draft& draft, NodeId x) {
-  x = WithRank(draft, x, 3);
-  const Shape shape = draft.shape(x);
-  if (x == kNoNode || shape.element_count() == 0) return kNoNode;
-  Ints order = Sequence(shape.dims[1]);
-  if (draft.Percent(70)) draft.random().Shuffle(order);
-  const int64_t count = draft.random().Between(1, shape.dims[1]);
-  const NodeId indices = draft.Constant(Tabulate(
-      Shape(DType::kS32, {shape.dims[0], count}),
-      [&](int64_t i) { return Element::Integer(order[i % shape.dims[1]]); }));
-  NodeIds operands = {MaybeConstant(draft, x), indices};
-  if (op.min_operands == 3)
-    operands.push_back(Partner(
-        draft, x, Shape(shape.type, {shape.dims[0], count, shape.dims[2]})));
-  return Emit(op, draft, operands);
+NodeId GenerateGatherOrScatter(Recipe& r) {
+  if (!TryRank(r, 3) || r.shape().element_count() == 0) return kNoNode;
+  Ints order = Sequence(r.dims()[1]);
+  if (r.Percent(70)) r.random().Shuffle(order);
+  const int64_t count = r.random().Between(1, r.dims()[1]);
+  const NodeId indices = r.draft().Constant(Tabulate(
+      Shape(DType::kS32, {r.dims()[0], count}),
+      [&](int64_t i) { return Element::Integer(order[i % r.dims()[1]]); }));
+  NodeIds operands = {r.First(), indices};
+  if (r.op().min_operands == 3)
+    operands.push_back(
+        r.Partner(Shape(r.type(), {r.dims()[0], count, r.dims()[2]})));
+  return r.Add(operands);
 }
 
 AttributeSchema PerAxis(absl::string_view name, int64_t neutral,
@@ -238,7 +199,7 @@ Definitions LayoutOps() {
        1,
        {},
        [](const Site& in) -> Lowered { return in[0]; },
-       GenerateOnOne,
+       kit::GenerateAlone,
        1},
       {"tosa.pad",
        kProfileTypes,
@@ -262,7 +223,7 @@ Definitions LayoutOps() {
        kAnyNumber,
        {kit::OneAxis(0)},
        LowerConcat,
-       GenerateConcat,
+       kit::GenerateConcatenation,
        14},
       {"tosa.tile",
        kProfileTypes,
@@ -278,7 +239,7 @@ Definitions LayoutOps() {
        [](const Site& in) -> Lowered {
          return in[0].Core("reverse", {}, {.attributes = {in.List("axis")}});
        },
-       GenerateOnAxis,
+       kit::GenerateAlongAxis,
        7,
        nullptr,
        Repeat},

@@ -2,7 +2,7 @@
 
 #include "ops/kit/reductions.h"
 
-#include "dialects/mlir/tosa/draws.h"
+#include "dialects/mlir/tosa/habits.h"
 #include "ops/kit/axes.h"
 
 namespace misfold::tosa {
@@ -41,8 +41,9 @@ Lowered LowerArgMax(const Site& in) {
 
 Definition Reduction(absl::string_view name, TypeSet domain, int weight,
                      decltype(Schema::lower) lower, bool has_nan_mode = false) {
-  Definition definition = {name,  domain,         1,     {kit::OneAxis(0)},
-                           lower, GenerateOnAxis, weight};
+  Definition definition = {
+      name,  domain, 1, {kit::OneAxis(0)}, lower, kit::GenerateAlongAxis,
+      weight};
   if (has_nan_mode) definition.fields.push_back(NanMode());
   definition.is_aligned = lower != LowerArgMax;
   return definition;

@@ -3,7 +3,7 @@
 
 #include "ops/kit/windows.h"
 
-#include "dialects/mlir/tosa/draws.h"
+#include "dialects/mlir/tosa/habits.h"
 #include "ops/kit/axes.h"
 #include "ops/kit/products.h"
 #include "ops/window.h"
@@ -141,47 +141,41 @@ Lowered LowerAvgPool(const Site& in) {
                        in[0].type());
 }
 
-Ints SomeNumbers(int count, absl::FunctionRef<int64_t(int)> draw) {
+Ints SomeNumbers(int count, absl::FunctionRef<int64_t(int)> number) {
   Ints numbers;
-  for (int i = 0; i < count; ++i) numbers.push_back(draw(i));
+  for (int i = 0; i < count; ++i) numbers.push_back(number(i));
   return numbers;
 }
 
-Ints SomeKernel(Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  const bool is_point = draft.Percent(25);
-  return SomeNumbers(shape.rank() - 2, [&](int d) {
+Ints SomeKernel(Recipe& r) {
+  const bool is_point = r.Percent(25);
+  return SomeNumbers(r.rank() - 2, [&](int d) {
     return is_point ? 1
-                    : draft.random().Between(
-                          1, std::min<int64_t>(shape.dims[1 + d] + 1, 3));
+                    : r.random().Between(
+                          1, std::min<int64_t>(r.dims()[1 + d] + 1, 3));
   });
 }
 
-Ints SomeSteps(Draft& draft, int count) {
-  return SomeNumbers(count, [&](int) { return draft.Step(); });
+// As TryRank. Converters often spell a window's padding as an op before it.
+bool TryImage(Recipe& r, int rank) {
+  if (!TryRank(r, rank)) return false;
+  const Op& pad = *r.draft().ops().Find("tosa.pad");
+  if (r.Percent(15)) r.Use(pad.generate(pad, r.draft(), r.x()));
+  return r.x() != kNoNode;
 }
 
-// Converters often spell a window's padding as an op before it.
-NodeId MaybePadded(Draft& draft, NodeId x) {
-  if (x == kNoNode || !draft.Percent(15)) return x;
-  const Op& pad = *draft.ops().Find("tosa.pad");
-  return pad.generate(pad, draft, x);
-}
-
-NodeId GeneratePool(const Op& op, Draft& draft, NodeId x) {
-  x = MaybePadded(draft, WithRank(draft, x, 4));
-  if (x == kNoNode) return kNoNode;
-  const Ints kernel = SomeKernel(draft, x);
+NodeId GeneratePool(Recipe& r) {
+  if (!TryImage(r, 4)) return kNoNode;
+  const Ints kernel = SomeKernel(r);
   const Ints pad = SomeNumbers(4, [&](int i) {
-    return draft.Percent(60) ? 0 : draft.random().Below(kernel[i / 2]);
+    return r.Percent(60) ? 0 : r.random().Below(kernel[i / 2]);
   });
-  Settings settings = {
-      {"kernel", kernel}, {"stride", SomeSteps(draft, 2)}, {"pad", pad}};
-  for (absl::string_view name : {"input_zp", "output_zp"}) {
-    if (FieldNamed(op, name) >= 0)
-      settings.push_back({name, {SomeZeroPoint(draft, x)}});
-  }
-  return Emit(op, draft, {MaybeConstant(draft, x)}, settings);
+  for (absl::string_view name : {"input_zp", "output_zp"})
+    r.Set(name, {SomeZeroPoint(r, r.x())});
+  return r.Set("kernel", kernel)
+      .Set("stride", r.Steps(2))
+      .Set("pad", pad)
+      .Add();
 }
 
 // `weights` is [inputs, outputs, kernel...].
@@ -249,47 +243,37 @@ Lowered LowerConvolution(const Site& in) {
   return kit::WithAxisMoved(sums, 1, last).As(type) + in[2];
 }
 
-NodeId GenerateConvolution(const Op& op, Draft& draft, NodeId x) {
-  const int count = op.name == "tosa.conv3d" ? 3 : 2;
-  x = MaybePadded(draft, WithRank(draft, x, count + 2));
-  if (x == kNoNode) return kNoNode;
-  Random& random = draft.random();
-  const Shape shape = draft.shape(x);
-  const Ints kernel = SomeKernel(draft, x);
-  const int64_t inputs = shape.dims.back();
+NodeId GenerateConvolution(Recipe& r) {
+  const int count = r.op().name == "tosa.conv3d" ? 3 : 2;
+  if (!TryImage(r, count + 2)) return kNoNode;
+  Random& random = r.random();
+  const Ints kernel = SomeKernel(r);
+  const int64_t inputs = r.dims().back();
   const int64_t outputs = random.Pick({1, 1, 2, 2, 3});
-  const bool is_depthwise = op.name == "tosa.depthwise_conv2d";
-  const NodeId weights = Partner(
-      draft, x,
-      Shape(shape.type, is_depthwise
-                            ? Concat(kernel, {inputs, outputs})
-                            : Concat(Concat({outputs}, kernel), {inputs})));
+  const bool is_depthwise = r.op().name == "tosa.depthwise_conv2d";
+  const NodeId weights = r.Partner(Shape(
+      r.type(), is_depthwise ? Concat(kernel, {inputs, outputs})
+                             : Concat(Concat({outputs}, kernel), {inputs})));
   const int64_t channels = is_depthwise ? inputs * outputs : outputs;
   const NodeId bias =
-      Partner(draft, x,
-              Shape(IsFloat(shape.type) ? shape.type : DType::kS32,
-                    {draft.Percent(25) ? 1 : channels}));
+      r.Partner(Shape(IsFloat(r.type()) ? r.type() : DType::kS32,
+                      {r.Percent(25) ? 1 : channels}));
   if (weights == kNoNode) return kNoNode;
-  Settings settings = {{"input_zp", {SomeZeroPoint(draft, x)}},
-                       {"weight_zp", {SomeZeroPoint(draft, weights)}}};
-  const bool pads = draft.Percent(60);
-  const bool is_transposed = op.name == "tosa.transpose_conv2d";
+
+  const bool pads = r.Percent(60);
+  const bool is_transposed = r.op().name == "tosa.transpose_conv2d";
   const Ints pad = SomeNumbers(2 * count, [&](int i) {
-    const int64_t amount = pads ? draft.Amount() : 0;
+    const int64_t amount = pads ? r.draft().Amount() : 0;
     return is_transposed ? std::max(amount, 1 - kernel[i / 2])
                          : std::abs(amount);
   });
-  if (is_transposed) {
-    settings.push_back({"out_pad", pad});
-    settings.push_back({"stride", SomeNumbers(2, [&](int) {
-                          return random.Pick({1, 1, 2, 2, 3});
-                        })});
-  } else {
-    settings.push_back({"pad", pad});
-    settings.push_back({"stride", SomeSteps(draft, count)});
-    settings.push_back({"dilation", SomeSteps(draft, count)});
-  }
-  return Emit(op, draft, {x, weights, bias}, settings);
+  const auto spacing = [&](int) { return random.Pick({1, 1, 2, 2, 3}); };
+  return r.Set(is_transposed ? "out_pad" : "pad", pad)
+      .Set("stride", is_transposed ? SomeNumbers(2, spacing) : r.Steps(count))
+      .Set("dilation", r.Steps(count))
+      .Set("input_zp", {SomeZeroPoint(r, r.x())})
+      .Set("weight_zp", {SomeZeroPoint(r, weights)})
+      .Add({r.x(), weights, bias});
 }
 
 Lowered LowerMatMul(const Site& in) {
@@ -307,17 +291,14 @@ Lowered LowerMatMul(const Site& in) {
   return kit::MatMulOf(a, b);
 }
 
-NodeId GenerateMatMul(const Op& op, Draft& draft, NodeId x) {
-  x = WithRank(draft, x, 3);
-  if (x == kNoNode) return kNoNode;
-  const Shape shape = draft.shape(x);
-  const NodeId b = Partner(
-      draft, x,
-      Shape(shape.type, {shape.dims[0], shape.dims[2], draft.Extent()}));
-  return Emit(op, draft, {x, b},
-              {{"a_zp", {SomeZeroPoint(draft, x)}},
-               {"b_zp", {SomeZeroPoint(draft, x)}}},
-              Shape(draft.Percent(50) ? DType::kF32 : shape.type));
+NodeId GenerateMatMul(Recipe& r) {
+  if (!TryRank(r, 3)) return kNoNode;
+  const NodeId b = r.Partner(
+      Shape(r.type(), {r.dims()[0], r.dims()[2], r.draft().Extent()}));
+  return r.Set("a_zp", {SomeZeroPoint(r, r.x())})
+      .Set("b_zp", {SomeZeroPoint(r, r.x())})
+      .Gives(Shape(r.Percent(50) ? DType::kF32 : r.type()))
+      .Add({r.x(), b});
 }
 
 // Along axis 1 + d, output o reads at (o * denominator + offset) / numerator.
@@ -385,28 +366,27 @@ void RefitResize(Node& node, OperandShapes in) {
         scale[2 * d + 1];
 }
 
-NodeId GenerateResize(const Op& op, Draft& draft, NodeId x) {
-  x = WithRank(draft, x, 4);
-  if (x == kNoNode) return kNoNode;
+NodeId GenerateResize(Recipe& r) {
+  if (!TryRank(r, 4)) return kNoNode;
   Ints scale = SomeNumbers(4, [&](int) {
-    return draft.random().Pick({1, 1, 2, 2, 3, 4});
+    return r.random().Pick({1, 1, 2, 2, 3, 4});
   });
   for (int d = 0; d < 2; ++d) {
-    if (draft.Percent(45)) scale[2 * d + 1] = scale[2 * d];
+    if (r.Percent(45)) scale[2 * d + 1] = scale[2 * d];
   }
-  const bool shifts = draft.Percent(55);
+  const bool shifts = r.Percent(55);
   const auto amounts = [&](int64_t above) {
     return SomeNumbers(2, [&](int d) {
-      return shifts ? std::clamp(draft.Amount(), -scale[2 * d],
+      return shifts ? std::clamp(r.draft().Amount(), -scale[2 * d],
                                  scale[2 * d] + above)
                     : 0;
     });
   };
-  return Emit(op, draft, {x},
-              {{"scale", scale},
-               {"offset", amounts(0)},
-               {"border", amounts(-1)},
-               {"mode", {draft.random().Below(2)}}});
+  return r.Set("scale", scale)
+      .Set("offset", amounts(0))
+      .Set("border", amounts(-1))
+      .Set("mode", {r.random().Below(2)})
+      .Add({r.x()});
 }
 
 Definition Convolution(absl::string_view name, int weight) {

@@ -2,7 +2,7 @@
 
 #include "dialects/onnx/ops/allowances.h"
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "value/index.h"
 
 namespace misfold::onnx_ops {
@@ -72,29 +72,20 @@ Lowered LowerDropout(const Site& site) {
                        drops.Choose(all.Or(all.Core("not")), all)});
 }
 
-NodeId GenerateClip(const Op& op, Draft& draft, NodeId x) {
-  const Shape scalar(draft.shape(x).type);
+NodeId GenerateClip(Recipe& r) {
+  const Shape scalar(r.type());
   const auto bound = [&](double usual) {
-    if (draft.Percent(20)) return kLeftOut;
-    return draft.Percent(40) ? draft.Literal(Tensor::Of(scalar, {usual}))
-                             : draft.Leaf(scalar);
+    if (r.Percent(20)) return kLeftOut;
+    return r.Percent(40) ? r.draft().Literal(Tensor::Of(scalar, {usual}))
+                         : r.draft().Leaf(scalar);
   };
   const NodeId low = bound(0);
-  return Recipe(op, draft).Add({x, low, bound(6)});
+  return r.Add({r.x(), low, bound(6)});
 }
 
-NodeId GeneratePRelu(const Op& op, Draft& draft, NodeId x) {
-  return Recipe(op, draft).Add(
-      {x, Weight(draft, x,
-                 BroadcastableDims(draft, draft.shape(x).dims,
-                                   /*may_add_axes=*/false))});
-}
-
-NodeId GenerateSoftmax(const Op& op, Draft& draft, NodeId x) {
-  const int rank = draft.shape(x).rank();
-  return rank == 0
-             ? kNoNode
-             : Recipe(op, draft).Set("axis", {draft.FocusAxis(rank)}).Add({x});
+NodeId GeneratePRelu(Recipe& r) {
+  return r.Add({r.x(), r.Weight(r.Broadcastable(r.dims(),
+                                                /*may_grow=*/false))});
 }
 
 Schema Activation(absl::string_view name, int weight,
@@ -126,7 +117,7 @@ Schema SoftmaxSchema(absl::string_view name, absl::string_view older,
           .attributes = {OneAxis(-1)},
           .since = 13,
           .lower = lower,
-          .generate = GenerateSoftmax,
+          .generate = GenerateAlongAxis,
           .weight = weight,
           .widened = kHalfTypes,
           .older = older};

@@ -1,7 +1,7 @@
 // Broadcasting arithmetic, comparison and logic, math, Where and Cast.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 
 namespace misfold::onnx_ops {
 namespace {
@@ -32,48 +32,9 @@ Lowered LowerMod(const Site& site) {
   return FlooredRemainder(site[0], site[1]);
 }
 
-NodeId GenerateBroadcasting(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  NodeIds operands = {x};
-  for (int more = op.max_operands == 2 ? 1
-                                       : draft.random().Pick({0, 1, 1, 1, 2});
-       more > 0; --more) {
-    const Ints dims =
-        BroadcastableDims(draft, shape.dims, /*may_add_axes=*/true);
-    operands.push_back(draft.Percent(65)
-                           ? Weight(draft, x, dims)
-                           : draft.Operand(Shape(shape.type, dims)));
-  }
-  if (draft.Percent(35)) std::swap(operands.front(), operands.back());
-  return Recipe(op, draft)
-      .Vary("fmod", IsFloat(shape.type) ? 100 : 0)
-      .Add(operands);
-}
-
-NodeId GenerateWhere(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  const auto operand = [&](DType type) {
-    return draft.Operand(Shape(
-        type, BroadcastableDims(draft, shape.dims, /*may_add_axes=*/true)));
-  };
-  if (shape.type == DType::kPred) {
-    const DType type = draft.Type(kNumberTypes).value_or(DType::kS32);
-    const NodeId first = operand(type);
-    return Recipe(op, draft).Add({x, first, operand(type)});
-  }
-  NodeIds operands = {
-      operand(DType::kPred), x,
-      Weight(draft, x,
-             BroadcastableDims(draft, shape.dims, /*may_add_axes=*/true))};
-  if (draft.Percent(50)) std::swap(operands[1], operands[2]);
-  return Recipe(op, draft).Add(operands);
-}
-
-NodeId GenerateCast(const Op& op, Draft& draft, NodeId x) {
-  return Recipe(op, draft)
-      .Gives(draft.Type(draft.Percent(20) ? Only(DType::kPred) : kArrayTypes)
-                 .value_or(DType::kS32))
-      .Add({x});
+NodeId GenerateCast(Recipe& r) {
+  const TypeSet types = r.Percent(20) ? Only(DType::kPred) : kArrayTypes;
+  return r.Gives(Shape(r.draft().Type(types).value_or(DType::kS32))).Add();
 }
 
 int NarrowIntegersFromOpset14(const Node& /*node*/, OperandShapes in) {
@@ -163,6 +124,9 @@ std::vector<Schema> ArithmeticOps() {
   constexpr TypeSet kPred = Only(DType::kPred);
   Schema mod = Dividing(Broadcasting("Mod", kNumberTypes, 2, LowerMod));
   mod.attributes = {Flag("fmod")};
+  mod.generate = [](Recipe& r) {
+    return GenerateBroadcasting(r.Set("fmod", {IsFloat(r.type()) ? 1 : 0}));
+  };
   Schema sum = Variadic("Sum", kFloatTypes, 10, LowerFold<(operator+)>);
   sum.widened = kHalfTypes;
   Schema mean = Variadic("Mean", kFloatTypes, 2, LowerMean);
@@ -287,7 +251,7 @@ std::vector<Schema> ArithmeticOps() {
        .lower = [](const Site& s) -> Lowered {
          return s[0].Choose(s[1], s[2]);
        },
-       .generate = GenerateWhere,
+       .generate = [](Recipe& r) { return r.Add(SelectionOperands(r)); },
        .weight = 12},
       {.name = "Cast",
        .domain = kArrayTypes,

@@ -1,5 +1,7 @@
 #include "dialects/onnx/ops/families.h"
 
+#include "dialects/onnx/ops/habits.h"
+
 namespace misfold::onnx_ops {
 
 namespace {
@@ -26,6 +28,7 @@ std::vector<Schema> AllSchemas() {
     for (Schema& schema : family()) all.push_back(std::move(schema));
   }
   for (Schema& schema : all) {
+    schema.habits = &kHabits;
     for (const auto& [name, since] : kLaterOps)
       schema.since = schema.name == name ? since : schema.since;
   }

@@ -1,7 +1,7 @@
 // Ops that read, write or give indices.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 
 namespace misfold::onnx_ops {
@@ -82,61 +82,44 @@ Lowered LowerTopK(const Site& site) {
   return site.Results({first(ranking.values), first(ranking.indices)});
 }
 
-// Mostly in range from the start, and now and then from the end. `bounds`
-// repeats along the last axis.
-NodeId SomeIndices(Draft& draft, const Ints& dims, const Ints& bounds) {
-  const bool in_order = draft.Percent(40);
-  return draft.Literal(Tabulate(Shape(DType::kS64, dims), [&](int64_t i) {
-    const int64_t bound = bounds[i % std::ssize(bounds)];
-    return Element::Integer(
-        in_order ? i / std::ssize(bounds) % bound
-                 : draft.random().Between(draft.Percent(25) ? -bound : 0,
-                                          bound - 1));
-  }));
-}
-
-NodeId AddIndexed(const Op& op, Draft& draft, Recipe& recipe, NodeIds operands,
+// Indices are mostly in range from the start, and now and then from the end.
+NodeId AddIndexed(Recipe& r, const Ints& index_dims, const Ints& bounds,
                   const Ints& update_dims) {
-  if (op.min_operands == 3)
-    operands.push_back(
-        draft.Operand(Shape(draft.shape(operands[0]).type, update_dims)));
-  return recipe.Vary("reduction", 45).Add(operands);
+  NodeIds operands = {
+      r.x(), r.Indices(Shape(DType::kS64, index_dims), bounds,
+                       /*from_end_percent=*/25, /*in_order=*/r.Percent(40))};
+  if (r.op().min_operands == 3)
+    operands.push_back(r.draft().Operand(Shape(r.type(), update_dims)));
+  return r.Vary("reduction", 45).Add(operands);
 }
 
-NodeId GenerateByElements(const Op& op, Draft& draft, NodeId x) {
-  Ints dims = draft.shape(x).dims;
+NodeId GenerateByElements(Recipe& r) {
+  Ints dims = r.dims();
   if (dims.empty() || Has(dims, 0)) return kNoNode;
-  const int axis = draft.FocusAxis(static_cast<int>(dims.size()));
+  const int axis = r.Axis();
   const int64_t bound = dims[axis];
-  if (draft.Percent(60)) dims[axis] = draft.random().Between(1, bound);
-  Recipe recipe(op, draft);
-  return AddIndexed(op, draft, recipe.Set("axis", {axis}),
-                    {x, SomeIndices(draft, dims, {bound})}, dims);
+  if (r.Percent(60)) dims[axis] = r.random().Between(1, bound);
+  return AddIndexed(r.Set("axis", {axis}), dims, {bound}, dims);
 }
 
-NodeId GenerateBySlices(const Op& op, Draft& draft, NodeId x) {
-  const Ints dims = draft.shape(x).dims;
+NodeId GenerateBySlices(Recipe& r) {
+  const Ints dims = r.dims();
   if (dims.empty() || Has(dims, 0)) return kNoNode;
   const int64_t length =
-      draft.Percent(60) ? 1 : draft.random().Between(1, std::ssize(dims));
-  const int64_t count = draft.Percent(50) ? dims[0] : draft.Extent();
-  Recipe recipe(op, draft);
-  return AddIndexed(op, draft, recipe,
-                    {x, SomeIndices(draft, {count, length},
-                                    {dims.begin(), dims.begin() + length})},
+      r.Percent(60) ? 1 : r.random().Between(1, std::ssize(dims));
+  const int64_t count = r.Percent(50) ? dims[0] : r.draft().Extent();
+  return AddIndexed(r, {count, length}, {dims.begin(), dims.begin() + length},
                     Concat({count}, {dims.begin() + length, dims.end()}));
 }
 
-NodeId GenerateTopK(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() == 0 || shape.element_count() == 0) return kNoNode;
-  const int axis = draft.FocusAxis(shape.rank());
-  return Recipe(op, draft)
-      .Set("axis", {axis})
-      .Set("k", {draft.random().Between(1, shape.dims[axis])})
+NodeId GenerateTopK(Recipe& r) {
+  if (r.rank() == 0 || r.shape().element_count() == 0) return kNoNode;
+  const int axis = r.Axis();
+  return r.Set("axis", {axis})
+      .Set("k", {r.random().Between(1, r.dims()[axis])})
       .Set(kOutputCount, {2})
       .Vary("largest", 40)
-      .Add({x});
+      .Add();
 }
 
 int LeastOpsetOfScatter(const Node& node, OperandShapes /*in*/) {

@@ -1,84 +1,77 @@
 // MatMul, Gemm and Einsum.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 #include "ops/kit/einsum.h"
 
 namespace misfold::onnx_ops {
 namespace {
 
-NodeId GenerateMatMul(const Op& op, Draft& draft, NodeId x) {
-  const Ints dims = draft.shape(x).dims;
+NodeId GenerateMatMul(Recipe& r) {
+  const Ints dims = r.dims();
   if (dims.empty()) return kNoNode;
-  const bool x_is_left = draft.Percent(75);
+  const bool x_is_left = r.Percent(75);
   const int64_t depth =
       dims[x_is_left || dims.size() == 1 ? dims.size() - 1 : dims.size() - 2];
-  Ints other =
-      x_is_left ? Ints{depth, draft.Extent()} : Ints{draft.Extent(), depth};
-  if (draft.Percent(12)) {
+  Ints other = x_is_left ? Ints{depth, r.draft().Extent()}
+                         : Ints{r.draft().Extent(), depth};
+  if (r.Percent(12)) {
     other = {depth};
-  } else if (draft.Percent(25)) {
+  } else if (r.Percent(25)) {
     other = Concat(
-        BroadcastableDims(
-            draft,
+        r.Broadcastable(
             {dims.begin(), dims.end() - std::min<size_t>(dims.size(), 2)},
-            /*may_add_axes=*/true),
+            /*may_grow=*/true),
         other);
   }
-  const NodeId weights = Weight(draft, x, other);
-  return Recipe(op, draft).Add(x_is_left ? NodeIds{x, weights}
-                                         : NodeIds{weights, x});
+  const NodeId weights = r.Weight(other);
+  return r.Add(x_is_left ? NodeIds{r.x(), weights} : NodeIds{weights, r.x()});
 }
 
-NodeId GenerateGemm(const Op& op, Draft& draft, NodeId x) {
-  const Ints dims = draft.shape(x).dims;
+NodeId GenerateGemm(Recipe& r) {
+  const Ints dims = r.dims();
   if (dims.size() != 2) return kNoNode;
-  const int x_side = draft.Percent(80) ? 0 : 1;
-  const std::array<int64_t, 2> transposed = {draft.Percent(25) ? 1 : 0,
-                                             draft.Percent(40) ? 1 : 0};
+  const int x_side = r.Percent(80) ? 0 : 1;
+  const std::array<int64_t, 2> transposed = {r.Percent(25) ? 1 : 0,
+                                             r.Percent(40) ? 1 : 0};
   const int64_t depth = dims[x_side == transposed[x_side] ? 1 : 0];
-  Ints result = {draft.Extent(), draft.Extent()};
+  Ints result = {r.draft().Extent(), r.draft().Extent()};
   result[x_side] = dims[x_side == transposed[x_side] ? 0 : 1];
   const int side = 1 - x_side;
-  NodeIds operands = {x, x, kLeftOut};
-  operands[side] = Weight(draft, x,
-                          side == transposed[side] ? Ints{result[side], depth}
-                                                   : Ints{depth, result[side]});
-  if (draft.Percent(60))
+  NodeIds operands = {r.x(), r.x(), kLeftOut};
+  operands[side] =
+      r.Weight(side == transposed[side] ? Ints{result[side], depth}
+                                        : Ints{depth, result[side]});
+  if (r.Percent(60))
     operands[2] =
-        Weight(draft, x,
-               draft.Percent(50)
-                   ? Ints{result[1]}
-                   : BroadcastableDims(draft, result, /*may_add_axes=*/false));
-  Recipe recipe(op, draft);
+        r.Weight(r.Percent(50) ? Ints{result[1]}
+                               : r.Broadcastable(result, /*may_grow=*/false));
   for (const char* factor : {"alpha", "beta"})
-    recipe.SetReal(
-        factor, draft.random().Pick({1.0, 1.0, 1.0, 1.0, 2.0, 0.5, -1.0, 0.0}));
-  return recipe.Set("transA", {transposed[0]})
+    r.SetReal(factor,
+              r.random().Pick({1.0, 1.0, 1.0, 1.0, 2.0, 0.5, -1.0, 0.0}));
+  return r.Set("transA", {transposed[0]})
       .Set("transB", {transposed[1]})
       .Add(operands);
 }
 
 // A product with a second operand that shares some axes, in any order.
-NodeId GenerateEinsum(const Op& op, Draft& draft, NodeId x) {
-  Ints sizes = draft.shape(x).dims;
-  const int rank = draft.shape(x).rank();
-  sizes.push_back(draft.Extent());
+NodeId GenerateEinsum(Recipe& r) {
+  Ints sizes = r.dims();
+  sizes.push_back(r.draft().Extent());
   const auto letters = [](const Ints& axes) {
     Ints text;
     for (int64_t axis : axes) text.push_back('a' + axis);
     return text;
   };
-  Ints other = Concat(draft.SomeAxes(rank), {rank});
-  Ints result = Concat(draft.SomeAxes(rank), {rank});
-  if (draft.Percent(40)) draft.random().Shuffle(other);
-  if (draft.Percent(40)) draft.random().Shuffle(result);
+  Ints other = Concat(r.draft().SomeAxes(r.rank()), {r.rank()});
+  Ints result = Concat(r.draft().SomeAxes(r.rank()), {r.rank()});
+  if (r.Percent(40)) r.random().Shuffle(other);
+  if (r.Percent(40)) r.random().Shuffle(result);
   const Ints left =
-      Concat(Concat(letters(Sequence(rank)), {','}), letters(other));
-  return Recipe(op, draft)
-      .Set("equation", Concat(Concat(left, {'-', '>'}), letters(result)))
-      .Add({x, Weight(draft, x, Take(sizes, other))});
+      Concat(Concat(letters(Sequence(r.rank())), {','}), letters(other));
+  return r.Set("equation", Concat(Concat(left, {'-', '>'}), letters(result)))
+      .Add({r.x(), r.Weight(Take(sizes, other))});
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The normalizations.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 #include "ops/window.h"
 
@@ -43,32 +43,26 @@ Lowered LowerRmsNormalization(const Site& site) {
        inverse.As(DType::kF32)});
 }
 
-NodeId GenerateBatchNormalization(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() < 2) return kNoNode;
-  const Shape channels(shape.type, {shape.dims[1]});
-  NodeIds operands = {x};
-  while (operands.size() < 4)
-    operands.push_back(Weight(draft, x, channels.dims));
-  operands.push_back(draft.Literal(Tabulate(channels, [&](int64_t /*i*/) {
-    return Element::Real(draft.random().Pick({1.0, 4.0, 0.25}));
+NodeId GenerateBatchNormalization(Recipe& r) {
+  if (r.rank() < 2) return kNoNode;
+  const Shape channels(r.type(), {r.dims()[1]});
+  NodeIds operands = {r.x()};
+  while (operands.size() < 4) operands.push_back(r.Weight(channels.dims));
+  operands.push_back(r.draft().Literal(Tabulate(channels, [&](int64_t /*i*/) {
+    return Element::Real(r.random().Pick({1.0, 4.0, 0.25}));
   })));
-  return Recipe(op, draft)
-      .SetReal("epsilon", draft.random().Pick({1e-5, 1e-5, 0.0, 3.0}))
+  return r.SetReal("epsilon", r.random().Pick({1e-5, 1e-5, 0.0, 3.0}))
       .Add(operands);
 }
 
-NodeId GenerateLayerNormalization(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() == 0) return kNoNode;
-  const int axis =
-      draft.Percent(60) ? shape.rank() - 1 : draft.FocusAxis(shape.rank());
-  const Ints dims(shape.dims.begin() + axis, shape.dims.end());
-  const NodeId scale = Weight(draft, x, dims);
-  return Recipe(op, draft)
-      .Set("axis", {axis})
-      .SetReal("epsilon", draft.random().Pick({1e-5, 0.5}))
-      .Add({x, scale, draft.Percent(60) ? Weight(draft, x, dims) : kLeftOut});
+NodeId GenerateLayerNormalization(Recipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int axis = r.Percent(60) ? r.rank() - 1 : r.Axis();
+  const Ints dims(r.dims().begin() + axis, r.dims().end());
+  const NodeId scale = r.Weight(dims);
+  return r.Set("axis", {axis})
+      .SetReal("epsilon", r.random().Pick({1e-5, 0.5}))
+      .Add({r.x(), scale, r.Percent(60) ? r.Weight(dims) : kLeftOut});
 }
 
 Schema RmsNormalization(absl::string_view name, int since) {
@@ -142,11 +136,10 @@ Lowered LowerLrn(const Site& site) {
                  .Apply("power", x.Scalar(site.Real("beta")));
 }
 
-NodeId GenerateInstanceNormalization(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() < 3) return kNoNode;
-  const NodeId scale = Weight(draft, x, {shape.dims[1]});
-  return Recipe(op, draft).Add({x, scale, Weight(draft, x, {shape.dims[1]})});
+NodeId GenerateInstanceNormalization(Recipe& r) {
+  if (r.rank() < 3) return kNoNode;
+  const NodeId scale = r.Weight({r.dims()[1]});
+  return r.Add({r.x(), scale, r.Weight({r.dims()[1]})});
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 // Concat and Gather.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 
 namespace misfold::onnx_ops {
@@ -97,103 +97,78 @@ Lowered LowerGather(const Site& site) {
   return site[0].Taken(axis[0], indices);
 }
 
-NodeId GenerateOnnxPad(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  const int rank = shape.rank();
-  Ints axes = Sequence(rank);
-  const bool lists_axes = draft.Percent(12);
-  if (lists_axes) axes = draft.SomeAxes(rank);
+NodeId GenerateOnnxPad(Recipe& r) {
+  Ints axes = Sequence(r.rank());
+  const bool lists_axes = r.Percent(12);
+  if (lists_axes) axes = r.draft().SomeAxes(r.rank());
   // Images are padded along their spatial axes.
-  const int first_axis = rank > 2 && draft.Percent(80) ? 2 : 0;
+  const int first_axis = r.rank() > 2 && r.Percent(80) ? 2 : 0;
   Ints pads(2 * axes.size(), 0);
   for (size_t k = 0; k < pads.size(); ++k) {
     const auto axis = static_cast<int>(axes[k % axes.size()]);
-    if (axis >= first_axis && (first_axis > 0 || draft.IsBusy(axis, rank)))
-      pads[k] = draft.Percent(60) ? std::abs(draft.Amount()) : draft.Amount();
+    if (axis >= first_axis &&
+        (first_axis > 0 || r.draft().IsBusy(axis, r.rank())))
+      pads[k] =
+          r.Percent(60) ? std::abs(r.draft().Amount()) : r.draft().Amount();
   }
-  const Shape scalar(shape.type);
-  const NodeId value = draft.Percent(55) ? kLeftOut : draft.Leaf(scalar);
-  return Recipe(op, draft)
-      .Set("pads", pads)
+  const Shape scalar(r.type());
+  const NodeId value = r.Percent(55) ? kLeftOut : r.draft().Leaf(scalar);
+  return r.Set("pads", pads)
       .Set("axes", lists_axes ? axes : Ints())
       .Vary("mode", 18)
-      .Add({x, value});
+      .Add({r.x(), value});
 }
 
-NodeId GenerateOnnxSlice(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  const bool lists_axes = draft.Percent(80);
-  Ints axes =
-      lists_axes ? draft.SomeAxes(shape.rank()) : Sequence(shape.rank());
+NodeId GenerateOnnxSlice(Recipe& r) {
+  const bool lists_axes = r.Percent(80);
+  Ints axes = lists_axes ? r.draft().SomeAxes(r.rank()) : Sequence(r.rank());
   if (axes.empty()) return kNoNode;
-  if (lists_axes) draft.random().Shuffle(axes);
+  if (lists_axes) r.random().Shuffle(axes);
   Ints starts;
   Ints ends;
   Ints steps;
   for (int64_t axis : axes) {
-    const int64_t size = shape.dims[axis];
-    const bool backwards = draft.Percent(12);
-    starts.push_back(backwards ? -1 - std::abs(draft.Amount())
-                               : draft.Amount());
-    ends.push_back(backwards ? draft.random().Pick<int64_t>({-kMaxAttribute, 0})
-                             : draft.random().Pick<int64_t>(
-                                   {kMaxAttribute, size, size, size - 1, -1,
-                                    starts.back() + 1}));
-    steps.push_back(backwards ? -draft.Step() : draft.Step());
+    const int64_t size = r.dims()[axis];
+    const bool backwards = r.Percent(12);
+    starts.push_back(backwards ? -1 - std::abs(r.draft().Amount())
+                               : r.draft().Amount());
+    ends.push_back(backwards ? r.random().Pick<int64_t>({-kMaxAttribute, 0})
+                             : r.random().Pick<int64_t>({kMaxAttribute, size,
+                                                         size, size - 1, -1,
+                                                         starts.back() + 1}));
+    steps.push_back(backwards ? -r.draft().Step() : r.draft().Step());
   }
-  if (absl::c_count(steps, 1) == std::ssize(steps) && draft.Percent(50))
+  if (absl::c_count(steps, 1) == std::ssize(steps) && r.Percent(50))
     steps.clear();
-  return Recipe(op, draft)
-      .Set("starts", starts)
+  return r.Set("starts", starts)
       .Set("ends", ends)
       .Set("axes", lists_axes ? axes : Ints())
       .Set("steps", steps)
-      .Add({x});
+      .Add();
 }
 
-NodeId GenerateSplit(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() == 0) return kNoNode;
-  const int axis = draft.FocusAxis(shape.rank());
+NodeId GenerateSplit(Recipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int axis = r.Axis();
   const int64_t first =
-      draft.random().Between(1, std::max<int64_t>(shape.dims[axis] - 1, 1));
-  const Ints sizes = first >= shape.dims[axis]
+      r.random().Between(1, std::max<int64_t>(r.dims()[axis] - 1, 1));
+  const Ints sizes = first >= r.dims()[axis]
                          ? Ints{first}
-                         : Ints{first, shape.dims[axis] - first};
-  return Recipe(op, draft)
-      .Set("axis", {axis})
-      .Set("split", draft.Percent(65) ? sizes : Ints())
+                         : Ints{first, r.dims()[axis] - first};
+  return r.Set("axis", {axis})
+      .Set("split", r.Percent(65) ? sizes : Ints())
       .Set(kOutputCount, {std::ssize(sizes)})
-      .Add({x});
+      .Add();
 }
 
-NodeId GenerateConcat(const Op& op, Draft& draft, NodeId x) {
-  Shape shape = draft.shape(x);
-  if (shape.rank() == 0) return kNoNode;
-  const int axis = draft.Percent(70)
-                       ? draft.FocusAxis(shape.rank())
-                       : static_cast<int>(draft.random().Below(shape.rank()));
-  NodeIds operands = {x};
-  for (int more = draft.random().Pick({0, 1, 1, 1, 2}); more > 0; --more) {
-    if (draft.Percent(50)) shape.dims[axis] = draft.Extent();
-    operands.push_back(draft.Percent(30) ? Weight(draft, x, shape.dims)
-                                         : draft.Operand(shape));
-  }
-  if (draft.Percent(40)) draft.random().Shuffle(operands);
-  return Recipe(op, draft).Set("axis", {axis}).Add(operands);
-}
-
-NodeId GenerateOnnxGather(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() == 0) return kNoNode;
-  const int axis = draft.FocusAxis(shape.rank());
-  const int64_t size = shape.dims[axis];
-  const Shape indices(draft.Percent(75) ? DType::kS64 : DType::kS32,
-                      draft.Dims(draft.random().Pick({0, 0, 1, 1, 2})));
-  const NodeId chosen = draft.Literal(Tabulate(indices, [&](int64_t /*i*/) {
-    return Element::Integer(draft.random().Between(-size, size - 1));
-  }));
-  return Recipe(op, draft).Set("axis", {axis}).Add({x, chosen});
+NodeId GenerateOnnxGather(Recipe& r) {
+  if (r.rank() == 0) return kNoNode;
+  const int axis = r.Axis();
+  const int64_t size = r.dims()[axis];
+  const Shape indices(r.Percent(75) ? DType::kS64 : DType::kS32,
+                      r.draft().Dims(r.random().Pick({0, 0, 1, 1, 2})));
+  const NodeId chosen = r.Indices(indices, {size}, /*from_end_percent=*/100);
+  return r.Set("axis", {axis}).Add({r.x(), chosen});
 }
 
 AttributeSchema ListInput(absl::string_view name, int input, FieldKind kind,
@@ -280,7 +255,7 @@ std::vector<Schema> PartOps() {
        .domain = kArrayTypes,
        .attributes = {concat_axis},
        .lower = LowerConcat,
-       .generate = GenerateConcat,
+       .generate = GenerateConcatenation,
        .weight = 22},
       {.name = "Gather",
        .min_operands = 2,

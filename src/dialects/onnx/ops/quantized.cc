@@ -1,7 +1,7 @@
 // QuantizeLinear, DequantizeLinear, and ONNX's ops on quantized values.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 #include "ops/quantization.h"
 
@@ -63,36 +63,35 @@ Lowered LowerIntegerProduct(const Site& site, bool convolves) {
 }
 
 // A float is quantized first, as in a model that was trained with quantization.
-NodeId GenerateDequantize(const Op& /*op*/, Draft& draft, NodeId x) {
-  return Dequantized(draft,
-                     IsFloat(draft.shape(x).type) ? Requantized(draft, x) : x);
+NodeId GenerateDequantize(Recipe& r) {
+  return Dequantized(r.draft(),
+                     IsFloat(r.type()) ? Requantized(r.draft(), r.x()) : r.x());
 }
 
 // Takes operands and attributes from the op that is the same on floats.
-NodeId GenerateQLinear(const Op& op, Draft& draft, NodeId x) {
-  const Op& plain_op =
-      *draft.ops().Find(op.name.substr(absl::string_view("QLinear").size()));
-  const Shape shape = draft.shape(x);
-  const NodeId stand_in = draft.Parameter(shape.WithType(DType::kF32));
-  const NodeId made = plain_op.generate(plain_op, draft, stand_in);
-  if (made == kNoNode || draft.graph()[made].operands[0] != stand_in)
+NodeId GenerateQLinear(Recipe& r) {
+  const Op& plain_op = *r.draft().ops().Find(
+      r.op().name.substr(absl::string_view("QLinear").size()));
+  const NodeId stand_in = r.draft().Parameter(r.shape().WithType(DType::kF32));
+  const NodeId made = plain_op.generate(plain_op, r.draft(), stand_in);
+  if (made == kNoNode || r.draft().graph()[made].operands[0] != stand_in)
     return kNoNode;
-  const Node plain = draft.graph()[made];
-  const DType weights = draft.Percent(75) ? shape.type : DType::kS8;
-  NodeIds operands = {x};
+  const Node plain = r.draft().graph()[made];
+  const DType weights = r.Percent(75) ? r.type() : DType::kS8;
+  NodeIds operands = {r.x()};
   const auto add_parameters = [&](DType type) {
-    absl::c_copy(QuantizationOperands(draft, type),
+    absl::c_copy(QuantizationOperands(r.draft(), type),
                  std::back_inserter(operands));
   };
-  add_parameters(shape.type);
+  add_parameters(r.type());
   operands.push_back(
-      draft.Leaf(draft.shape(plain.operands[1]).WithType(weights)));
+      r.draft().Leaf(r.draft().shape(plain.operands[1]).WithType(weights)));
   add_parameters(weights);
-  add_parameters(shape.type);
+  add_parameters(r.type());
   if (plain.operands.size() > 2)
-    operands.push_back(
-        draft.Leaf(draft.shape(plain.operands[2]).WithType(DType::kS32)));
-  return draft.Add(op, operands, {.attributes = plain.attributes});
+    operands.push_back(r.draft().Leaf(
+        r.draft().shape(plain.operands[2]).WithType(DType::kS32)));
+  return r.draft().Add(r.op(), operands, {.attributes = plain.attributes});
 }
 
 }  // namespace
@@ -140,8 +139,7 @@ std::vector<Schema> QuantizedOps() {
            [](const Site& s) {
              return LowerQuantization(s, /*quantizes=*/true);
            },
-       .generate = [](const Op& /*op*/, Draft& draft,
-                      NodeId x) { return Requantized(draft, x); },
+       .generate = [](Recipe& r) { return Requantized(r.draft(), r.x()); },
        .weight = 25,
        .least_opset = LeastOpsetOfQuantization},
       {.name = "DequantizeLinear",
@@ -182,10 +180,7 @@ std::vector<Schema> QuantizedOps() {
          MISFOLD_ASSIGN_OR_RETURN(const DynamicSteps q, DynamicStepsOf(s[0]));
          return s.Results({q.steps, q.scale, q.zero_point});
        },
-       .generate =
-           [](const Op& op, Draft& draft, NodeId x) {
-             return Recipe(op, draft).Set(kOutputCount, {3}).Add({x});
-           },
+       .generate = [](Recipe& r) { return r.Set(kOutputCount, {3}).Add(); },
        .weight = 2},
       {.name = "QLinearConv",
        .min_operands = 8,

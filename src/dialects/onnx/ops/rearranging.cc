@@ -1,7 +1,7 @@
 // Ops that move or blank blocks of an array.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 
 namespace misfold::onnx_ops {
@@ -90,28 +90,22 @@ Lowered LowerReverseSequence(const Site& site) {
                           time);
 }
 
-NodeId GenerateBlockMove(const Op& op, Draft& draft, NodeId x) {
-  const auto add = [&](int64_t block) {
-    return Recipe(op, draft)
-        .Set("blocksize", {block})
-        .Vary("mode", 50)
-        .Add({x});
-  };
-  const Ints dims = draft.shape(x).dims;
-  if (dims.size() != 4) return kNoNode;
-  const bool takes_two = op.name == "DepthToSpace"
+NodeId GenerateBlockMove(Recipe& r) {
+  const Ints& dims = r.dims();
+  if (r.rank() != 4) return kNoNode;
+  const bool takes_two = r.op().name == "DepthToSpace"
                              ? dims[1] % 4 == 0
                              : dims[2] % 2 + dims[3] % 2 == 0;
-  return add(takes_two ? 2 : 1);
+  return r.Set("blocksize", {takes_two ? 2 : 1}).Vary("mode", 50).Add();
 }
 
-NodeId GenerateTrilu(const Op& op, Draft& draft, NodeId x) {
+NodeId GenerateTrilu(Recipe& r) {
   const NodeId k =
-      draft.Percent(40)
+      r.Percent(40)
           ? kLeftOut
-          : draft.Literal(Tensor::Filled(Shape(DType::kS64),
-                                         Element::Integer(draft.Amount())));
-  return Recipe(op, draft).Vary("upper", 50).Add({x, k});
+          : r.draft().Literal(Tensor::Filled(
+                Shape(DType::kS64), Element::Integer(r.draft().Amount())));
+  return r.Vary("upper", 50).Add({r.x(), k});
 }
 
 }  // namespace

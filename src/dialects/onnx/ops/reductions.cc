@@ -1,7 +1,7 @@
 // The Reduce ops and running sums and products.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 
 namespace misfold::onnx_ops {
@@ -32,14 +32,13 @@ Value Smallest(Value x, const Ints& axes) {
 Value L1(Value x, const Ints& axes) { return Sum(Magnitude(x), axes); }
 Value SumSquare(Value x, const Ints& axes) { return Sum(x * x, axes); }
 Value LogSum(Value x, const Ints& axes) { return Sum(x, axes).Core("log"); }
-NodeId GenerateReduction(const Op& op, Draft& draft, NodeId x) {
-  Ints axes = draft.SomeAxes(draft.shape(x).rank());
-  if (draft.Percent(25)) draft.random().Shuffle(axes);
-  return Recipe(op, draft)
-      .Set("axes", axes)
+NodeId GenerateReduction(Recipe& r) {
+  Ints axes = r.draft().SomeAxes(r.rank());
+  if (r.Percent(25)) r.random().Shuffle(axes);
+  return r.Set("axes", axes)
       .Vary("keepdims", 50)
       .Vary("noop_with_empty_axes", axes.empty() ? 30 : 4)
-      .Add({x});
+      .Add();
 }
 
 Schema Reduction(absl::string_view name, TypeSet domain, int weight,

@@ -4,7 +4,7 @@
 #include "dialects/onnx/ops/resize.h"
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 #include "ops/window.h"
 #include "value/enclosure.h"
@@ -301,21 +301,19 @@ Lowered LowerResize(const Site& site) {
   return x;
 }
 
-NodeId GenerateResize(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
-  Ints sizes = shape.dims;
-  Ints scales(shape.rank(), EncodeReal(1));
-  for (int d = std::max(shape.rank() - 2, 0); d < shape.rank(); ++d) {
-    sizes[d] = draft.Extent();
-    scales[d] = EncodeReal(draft.random().Pick({1.0, 2.0, 2.0, 0.5, 1.5, 3.0}));
+NodeId GenerateResize(Recipe& r) {
+  Ints sizes = r.dims();
+  Ints scales(r.rank(), EncodeReal(1));
+  for (int d = std::max(r.rank() - 2, 0); d < r.rank(); ++d) {
+    sizes[d] = r.draft().Extent();
+    scales[d] = EncodeReal(r.random().Pick({1.0, 2.0, 2.0, 0.5, 1.5, 3.0}));
   }
-  const bool by_sizes = draft.Percent(45);
-  return Recipe(op, draft)
-      .Set(by_sizes ? "sizes" : "scales", by_sizes ? sizes : scales)
-      .Set("mode", {draft.random().Pick({0, 0, 1})})
+  const bool by_sizes = r.Percent(45);
+  return r.Set(by_sizes ? "sizes" : "scales", by_sizes ? sizes : scales)
+      .Set("mode", {r.random().Pick({0, 0, 1})})
       .Vary("coordinate_transformation_mode", 60)
       .Vary("nearest_mode", 50)
-      .Add({x});
+      .Add();
 }
 
 Schema OlderResize(absl::string_view name, int since,

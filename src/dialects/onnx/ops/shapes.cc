@@ -1,7 +1,7 @@
 // Ops that rearrange a whole array, and those that give its shape.
 
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 
 namespace misfold::onnx_ops {
@@ -66,92 +66,63 @@ void RefitReshape(Node& node, OperandShapes in) {
     *absl::c_max_element(dims) = -1;
 }
 
-NodeId GenerateReshape(const Op& op, Draft& draft, NodeId x) {
-  Random& random = draft.random();
-  const Ints old_dims = draft.shape(x).dims;
-  Ints dims = old_dims;
-  for (int changes = random.Pick({0, 1, 1, 1, 2, 3}); changes > 0; --changes) {
-    const int64_t d = random.Between(0, std::ssize(dims));
-    if (d + 1 < std::ssize(dims) && draft.Percent(55)) {
-      dims[d] *= dims[d + 1];
-      dims.erase(dims.begin() + d + 1);
-    } else if (d < std::ssize(dims) && dims[d] % 2 == 0 && draft.Percent(70)) {
-      dims[d] /= 2;
-      dims.insert(dims.begin() + d + random.Below(2), 2);
-    } else {
-      dims.insert(dims.begin() + d, 1);
-    }
-  }
-  if (draft.Percent(15)) random.Shuffle(dims);
-  const bool allows_zero = draft.Percent(Has(dims, 0) ? 70 : 15);
-  for (size_t d = 0; !allows_zero && d < std::min(dims.size(), old_dims.size());
+NodeId GenerateReshape(Recipe& r) {
+  Ints dims = r.Regrouped(r.random().Pick({0, 1, 1, 1, 2, 3}));
+  const bool allows_zero = r.Percent(Has(dims, 0) ? 70 : 15);
+  for (size_t d = 0; !allows_zero && d < std::min(dims.size(), r.dims().size());
        ++d) {
-    if (dims[d] == old_dims[d] && draft.Percent(25)) dims[d] = 0;
+    if (dims[d] == r.dims()[d] && r.Percent(25)) dims[d] = 0;
   }
-  if (!dims.empty() && draft.Percent(30))
-    dims[random.Below(std::ssize(dims))] = -1;
-  return Recipe(op, draft)
-      .Set("shape", dims)
-      .Set("allowzero", {allows_zero ? 1 : 0})
-      .Add({x});
+  if (!dims.empty() && r.Percent(30))
+    dims[r.random().Below(std::ssize(dims))] = -1;
+  return r.Set("shape", dims).Set("allowzero", {allows_zero ? 1 : 0}).Add();
 }
 
-NodeId GenerateFlatten(const Op& op, Draft& draft, NodeId x) {
-  return Recipe(op, draft)
-      .Set("axis", {draft.random().Between(0, draft.shape(x).rank())})
-      .Add({x});
+NodeId GenerateFlatten(Recipe& r) {
+  return r.Set("axis", {r.random().Between(0, r.rank())}).Add();
 }
 
-NodeId GenerateSqueeze(const Op& op, Draft& draft, NodeId x) {
-  const Shape shape = draft.shape(x);
+NodeId GenerateSqueeze(Recipe& r) {
   Ints axes;
-  for (int64_t d : draft.Permutation(shape.rank())) {
-    if (shape.dims[d] == 1 && draft.Percent(70)) axes.push_back(d);
+  for (int64_t d : r.draft().Permutation(r.rank())) {
+    if (r.dims()[d] == 1 && r.Percent(70)) axes.push_back(d);
   }
-  return Recipe(op, draft).Set("axes", axes).Add({x});
+  return r.Set("axes", axes).Add();
 }
 
-NodeId GenerateUnsqueeze(const Op& op, Draft& draft, NodeId x) {
-  const int added = draft.random().Pick({1, 1, 1, 2});
-  Ints axes = Sequence(draft.shape(x).rank() + added);
-  draft.random().Shuffle(axes);
+NodeId GenerateUnsqueeze(Recipe& r) {
+  const int added = r.random().Pick({1, 1, 1, 2});
+  Ints axes = Sequence(r.rank() + added);
+  r.random().Shuffle(axes);
   axes.resize(added);
-  return Recipe(op, draft).Set("axes", axes).Add({x});
+  return r.Set("axes", axes).Add();
 }
 
-NodeId GenerateTranspose(const Op& op, Draft& draft, NodeId x) {
-  const int rank = draft.shape(x).rank();
-  Ints order = draft.Permutation(rank);
-  if (rank >= 2 && draft.Percent(60))
-    std::swap(order[rank - 1], order[rank - 2]);
-  return Recipe(op, draft)
-      .Set("perm", draft.Percent(12) ? Ints() : order)
-      .Add({x});
+NodeId GenerateTranspose(Recipe& r) {
+  Ints order = r.draft().Permutation(r.rank());
+  if (r.rank() >= 2 && r.Percent(60))
+    std::swap(order[r.rank() - 1], order[r.rank() - 2]);
+  return r.Set("perm", r.Percent(12) ? Ints() : order).Add();
 }
 
-NodeId GenerateExpand(const Op& op, Draft& draft, NodeId x) {
-  Ints dims =
-      BroadcastableDims(draft, draft.shape(x).dims, /*may_add_axes=*/true);
+NodeId GenerateExpand(Recipe& r) {
+  Ints dims = r.Broadcastable(r.dims(), /*may_grow=*/true);
   for (int64_t& size : dims)
-    size = size == 1 && draft.Percent(25) ? draft.Extent() : size;
-  return Recipe(op, draft).Set("shape", dims).Add({x});
+    size = size == 1 && r.Percent(25) ? r.draft().Extent() : size;
+  return r.Set("shape", dims).Add();
 }
 
-NodeId GenerateTile(const Op& op, Draft& draft, NodeId x) {
-  Ints repeats(draft.shape(x).rank());
-  for (int64_t& count : repeats) count = draft.Step();
-  return repeats.empty() ? kNoNode
-                         : Recipe(op, draft).Set("repeats", repeats).Add({x});
+NodeId GenerateTile(Recipe& r) {
+  return r.rank() == 0 ? kNoNode : r.Set("repeats", r.Steps(r.rank())).Add();
 }
 
-NodeId GenerateShape(const Op& op, Draft& draft, NodeId x) {
-  const bool is_part = draft.Percent(40);
-  const int64_t start = is_part ? draft.Amount() : 0;
-  return Recipe(op, draft)
-      .Set("start", {start})
+NodeId GenerateShape(Recipe& r) {
+  const bool is_part = r.Percent(40);
+  const int64_t start = is_part ? r.draft().Amount() : 0;
+  return r.Set("start", {start})
       .Set("end",
-           {is_part && draft.Percent(50) ? draft.Amount() : kMaxAttribute})
-      .Add({x});
+           {is_part && r.Percent(50) ? r.draft().Amount() : kMaxAttribute})
+      .Add();
 }
 
 AttributeSchema SizesInput(Entries entries) {

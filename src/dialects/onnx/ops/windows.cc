@@ -2,7 +2,7 @@
 
 #include "dialects/list.h"
 #include "dialects/onnx/ops/families.h"
-#include "dialects/onnx/ops/recipe.h"
+#include "dialects/onnx/ops/habits.h"
 #include "ops/common.h"
 
 namespace misfold::onnx_ops {
@@ -73,69 +73,58 @@ void RefitKernelShape(Node& node, OperandShapes in) {
 }
 
 // Sets the window's attributes, and returns the kernel's sizes.
-Ints GenerateWindow(Draft& draft, const Shape& input, Recipe& recipe,
-                    bool is_pool) {
-  const Ints dims = SpatialDims(input.dims);
+Ints GenerateWindow(Recipe& r, bool is_pool) {
+  const Ints dims = SpatialDims(r.dims());
   const auto count = static_cast<int>(dims.size());
   Ints kernel(count);
-  Ints strides(count);
   Ints dilations(count);
   Ints pads(2 * count);
   for (int d = 0; d < count; ++d) {
-    kernel[d] =
-        std::min(draft.random().Pick<int64_t>({1, 2, 2, 3}), dims[d] + 1);
-    strides[d] = draft.Step();
-    dilations[d] = draft.Percent(15) ? 2 : 1;
+    kernel[d] = std::min(r.random().Pick<int64_t>({1, 2, 2, 3}), dims[d] + 1);
+    dilations[d] = r.Percent(15) ? 2 : 1;
     for (int side : {0, count})
       pads[side + d] =
-          std::min(std::abs(draft.Amount()), is_pool ? kernel[d] - 1 : 2);
+          std::min(std::abs(r.draft().Amount()), is_pool ? kernel[d] - 1 : 2);
   }
   const auto set = [&](absl::string_view name, const Ints& values,
                        int64_t neutral, int percent_stated) {
     if (absl::c_count(values, neutral) != std::ssize(values) ||
-        draft.Percent(percent_stated))
-      recipe.Set(name, values);
+        r.Percent(percent_stated))
+      r.Set(name, values);
   };
-  if (is_pool || draft.Percent(60)) recipe.Set("kernel_shape", kernel);
-  set("strides", strides, 1, 50);
+  if (is_pool || r.Percent(60)) r.Set("kernel_shape", kernel);
+  set("strides", r.Steps(count), 1, 50);
   set("dilations", dilations, 1, is_pool ? 0 : 50);
-  if (draft.Percent(15)) {
-    recipe.Vary("auto_pad", 100);
+  if (r.Percent(15)) {
+    r.Vary("auto_pad", 100);
   } else {
-    set("pads", draft.Percent(35) ? Ints(2 * count, 0) : pads, 0, 50);
+    set("pads", r.Percent(35) ? Ints(2 * count, 0) : pads, 0, 50);
   }
   return kernel;
 }
 
-NodeId GenerateConvolving(const Op& op, Draft& draft, NodeId x,
-                          bool is_transposed) {
-  const Shape shape = draft.shape(x);
-  if (shape.rank() <= kBatchAndChannel || shape.dims[1] == 0) return kNoNode;
-  Recipe recipe(op, draft);
-  const Ints kernel = GenerateWindow(draft, shape, recipe, /*is_pool=*/false);
-  const int64_t channels = shape.dims[1];
+NodeId GenerateConvolving(Recipe& r) {
+  const bool is_transposed = r.op().name == "ConvTranspose";
+  if (r.rank() <= kBatchAndChannel || r.dims()[1] == 0) return kNoNode;
+  const Ints kernel = GenerateWindow(r, /*is_pool=*/false);
+  const int64_t channels = r.dims()[1];
   const int64_t groups =
-      draft.Percent(25)
-          ? (channels % 2 == 0 && draft.Percent(50) ? 2 : channels)
-          : 1;
-  const int64_t outputs = draft.random().Between(1, 3);
-  if (draft.Percent(15)) recipe.Set("output_padding", Ints(kernel.size(), 1));
+      r.Percent(25) ? (channels % 2 == 0 && r.Percent(50) ? 2 : channels) : 1;
+  const int64_t outputs = r.random().Between(1, 3);
+  if (r.Percent(15)) r.Set("output_padding", Ints(kernel.size(), 1));
   const NodeId weights =
-      Weight(draft, x,
-             Concat(is_transposed ? Ints{channels, outputs}
-                                  : Ints{groups * outputs, channels / groups},
-                    kernel));
-  return recipe.Set("group", {groups})
-      .Add({x, weights,
-            draft.Percent(55) ? Weight(draft, x, {groups * outputs})
-                              : kLeftOut});
+      r.Weight(Concat(is_transposed ? Ints{channels, outputs}
+                                    : Ints{groups * outputs, channels / groups},
+                      kernel));
+  return r.Set("group", {groups})
+      .Add({r.x(), weights,
+            r.Percent(55) ? r.Weight({groups * outputs}) : kLeftOut});
 }
 
-NodeId GeneratePool(const Op& op, Draft& draft, NodeId x) {
-  if (draft.shape(x).rank() <= kBatchAndChannel) return kNoNode;
-  Recipe recipe(op, draft);
-  GenerateWindow(draft, draft.shape(x), recipe, /*is_pool=*/true);
-  return recipe.Vary("ceil_mode", 25).Vary("count_include_pad", 45).Add({x});
+NodeId GeneratePool(Recipe& r) {
+  if (r.rank() <= kBatchAndChannel) return kNoNode;
+  GenerateWindow(r, /*is_pool=*/true);
+  return r.Vary("ceil_mode", 25).Vary("count_include_pad", 45).Add();
 }
 
 AttributeSchema Spatial(absl::string_view name, int64_t neutral,
@@ -208,10 +197,7 @@ std::vector<Schema> WindowOps() {
        .max_operands = 3,
        .attributes = ConvAttributes(),
        .lower = [](const Site& s) { return Convolved(s, s[0], s[1], s[2]); },
-       .generate =
-           [](const Op& op, Draft& draft, NodeId x) {
-             return GenerateConvolving(op, draft, x, /*is_transposed=*/false);
-           },
+       .generate = GenerateConvolving,
        .weight = 130,
        .refit = RefitKernelShape},
       {.name = "ConvTranspose",
@@ -222,10 +208,7 @@ std::vector<Schema> WindowOps() {
                              Spatial("output_padding", 0),
                              Spatial("output_shape", 0, FieldKind::kSize)}),
        .lower = LowerConvTranspose,
-       .generate =
-           [](const Op& op, Draft& draft, NodeId x) {
-             return GenerateConvolving(op, draft, x, /*is_transposed=*/true);
-           },
+       .generate = GenerateConvolving,
        .weight = 25,
        .refit = RefitKernelShape},
       {.name = "MaxPool",
