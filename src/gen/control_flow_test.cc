@@ -73,6 +73,16 @@ TEST(ControlFlow, ALoopThatMayGoOnForLongIsNotAdmitted) {
       generator.Admits(CountingLoop("get-tuple-element(s), index=1", "1")));
 }
 
+TEST(ControlFlow, ALoopThatEndsSoonOnlyFromTheEndsOfItsTypeIsNotAdmitted) {
+  const absl::StatusOr<Graph> graph = ParseOwnText(R"(
+    test { i = u32[] parameter(0) n = u32[] constant(2)
+           ROOT c = pred[] compare(i, n), direction=GT }
+    trip { i = u32[] parameter(0) d = u32[] constant(1) ROOT j = u32[] add(i, d) }
+    ENTRY main { x = u32[] parameter(0)
+                 ROOT y = u32[] while(x), condition=test, body=trip })");
+  EXPECT_FALSE(Generator({}).Admits(graph.value()));
+}
+
 TEST(ControlFlow, MutationEntersBodies) {
   Generator generator({});
   Random random(2);
