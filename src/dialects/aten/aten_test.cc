@@ -63,6 +63,20 @@ TEST(Aten, AnInfiniteBoundExcusesNoDifference) {
             Kind::kWrongValue);
 }
 
+TEST(Aten, AnOddExponentMayOrMayNotBeRoundedToF32) {
+  const auto kind = [](const std::string& exponent, const std::string& result) {
+    const std::string head = "def f(x: \"f32[3]\"):\n    return ";
+    const Graph graph = AtenProgram(head + "x ** " + exponent).value();
+    return Enclose(graph,
+                   {.stages = {{.graph = AtenProgram(head + result).value()}}},
+                   {ParseInputs(graph, "[[-1, 1, 0]]")})
+        .kind;
+  };
+  EXPECT_EQ(kind("16777217", "x.clone()"), Kind::kNone);
+  EXPECT_EQ(kind("16777217", "x.abs()"), Kind::kNone);
+  EXPECT_EQ(kind("16777215", "x.abs()"), Kind::kWrongValue);
+}
+
 TEST(Aten, NumbersAndTensorsOfRankZeroPromoteOnlyAcrossCategories) {
   const auto run = [](const std::string& expression) {
     return RunAten(R"(x: "u8[2]", n: "s64[]", r: "f64[]", v: "s8[2]")",

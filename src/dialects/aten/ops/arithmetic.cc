@@ -88,6 +88,15 @@ Lowered LowerPower(const Call& call) {
       return call[0].Core(exponent.number > 0 ? "sqrt" : "rsqrt");
     const Value x = call[0];
     const Value power = x.Apply("power", call[1]);
+    // Vector code rounds the exponent to f32, and scalar code does not. An odd
+    // one may then become even.
+    if (call.type() == DType::kF32 &&
+        std::fmod(std::abs(exponent.number), 2) == 1 &&
+        RoundTo(DType::kF32, exponent.number) != exponent.number) {
+      const Value wide = x.As(DType::kF64);
+      return power.Or(
+          wide.Apply("power", wide.Scalar(exponent.number)).As(x.type()));
+    }
     if (!exponent.is_number() || x.type() == call.type() ||
         (exponent.number != 3 && exponent.number != -2))
       return power;
