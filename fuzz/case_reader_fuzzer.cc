@@ -31,14 +31,14 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       misfold::InputShapes(finding.graph);
   misfold::Tensors& inputs = finding.verdict.inputs;
   if (file->GetTensors("inputs", shapes, inputs).ok() && !inputs.empty()) {
-    const std::string text = misfold::TensorsJson(inputs);
+    const std::string text = misfold::TensorsValue(inputs).Line();
     misfold::Tensors again;
     const auto written = misfold::JsonFile::Parse(
         "again.json", misfold::JsonValue::Object()
                           .Set("inputs", misfold::TensorsValue(inputs))
                           .Line());
     if (!written.ok() || !written->GetTensors("inputs", shapes, again).ok() ||
-        misfold::TensorsJson(again) != text)
+        misfold::TensorsValue(again).Line() != text)
       std::abort();
   }
   if (misfold::ReadFindingJson(*file, finding).ok())

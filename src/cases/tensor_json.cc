@@ -109,10 +109,6 @@ JsonValue TensorsValue(const Tensors& tensors) {
   return list;
 }
 
-std::string TensorsJson(const Tensors& tensors) {
-  return TensorsValue(tensors).Line();
-}
-
 absl::StatusOr<Tensor> ReadTensor(const Source& source, const Json& json,
                                   const Shape& shape) {
   const bool is_plainly_empty = shape.element_count() == 0 &&
@@ -145,10 +141,6 @@ JsonValue ShapesValue(const Tensors& tensors) {
   JsonValue list = JsonValue::List();
   for (const Tensor& tensor : tensors) list.Append(tensor.shape().ToString());
   return list;
-}
-
-std::string ShapesJson(const Tensors& tensors) {
-  return ShapesValue(tensors).Line();
 }
 
 }  // namespace misfold

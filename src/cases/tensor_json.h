@@ -10,8 +10,6 @@
 namespace misfold {
 
 JsonValue TensorsValue(const Tensors& tensors);
-// The same as text.
-std::string TensorsJson(const Tensors& tensors);
 
 // Reads one nested array for each of `shapes`. The elements come from `source`,
 // so `list` may be truncated (see ParseJsonOutline).
@@ -23,7 +21,6 @@ absl::StatusOr<Tensor> ReadTensor(const Source& source, const Json& json,
 
 // ["f32[2]", ...].
 JsonValue ShapesValue(const Tensors& tensors);
-std::string ShapesJson(const Tensors& tensors);
 
 }  // namespace misfold
 

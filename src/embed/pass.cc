@@ -66,10 +66,6 @@ std::optional<std::string> CheckPassOn(const Pass& pass, GraphSource graph) {
 
 }  // namespace
 
-std::unique_ptr<Target> MakePassTarget(Pass pass) {
-  return MakePassTarget(std::move(pass), CoreDialect());
-}
-
 std::unique_ptr<Target> MakePassTarget(Pass pass, const Dialect& dialect) {
   return std::make_unique<PassTarget>(std::move(pass), dialect,
                                       /*takes_composite_ops=*/false);

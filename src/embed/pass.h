@@ -17,9 +17,8 @@ namespace misfold {
 // other error is a finding.
 using Pass = std::function<absl::StatusOr<Graph>(Graph)>;
 
-std::unique_ptr<Target> MakePassTarget(Pass pass);
-// For a pass on graphs of another dialect than the core one.
-std::unique_ptr<Target> MakePassTarget(Pass pass, const Dialect& dialect);
+std::unique_ptr<Target> MakePassTarget(Pass pass,
+                                       const Dialect& dialect = CoreDialect());
 
 // Each gives a report if the pass fails, or if nothing could be judged.
 

@@ -340,10 +340,6 @@ absl::StatusOr<Finding> ReadFinding(const Path& path) {
   return finding;
 }
 
-absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder) {
-  return ReadFindings(folder, nullptr);
-}
-
 absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
     const Path& folder, const std::function<void(const std::string&)>& warn) {
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Path> paths, ListCases(folder));

@@ -38,12 +38,12 @@ struct StoredFinding {
   Finding finding;
 };
 
-// Reads the cases that ListCases finds, and sorts them worst first.
-absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder);
-
-// The same, but one that cannot be read is left out, and `warn` is told why.
+// Reads the cases that ListCases finds, and sorts them worst first. One that
+// cannot be read is an error. With `warn`, it is left out, and `warn` is told
+// why.
 absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
-    const Path& folder, const std::function<void(const std::string&)>& warn);
+    const Path& folder,
+    const std::function<void(const std::string&)>& warn = nullptr);
 
 }  // namespace misfold
 

@@ -283,11 +283,6 @@ absl::StatusOr<Tensors> EvaluateWith(const Graph& graph, const Tensors& inputs,
 }
 
 absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
-    const Graph& graph, absl::Span<const Tensors> sets, Budget budget) {
-  return EvaluateOnEach(graph, sets, budget, {});
-}
-
-absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
     const Graph& graph, absl::Span<const Tensors> sets, Budget budget,
     const Allowances& allowances) {
   MISFOLD_RETURN_IF_ERROR(CheckMemory(graph, budget));

@@ -15,14 +15,10 @@ absl::StatusOr<Tensors> Evaluate(const Graph& graph, const Tensors& inputs,
                                  Budget budget = {});
 
 // The outputs for each set of inputs. Ops that need lowering are lowered only
-// once.
+// once. The enclosures also hold what `allowances` permit.
 absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
-    const Graph& graph, absl::Span<const Tensors> sets, Budget budget = {});
-
-// The same, with enclosures that also hold what `allowances` permit.
-absl::StatusOr<std::vector<Tensors>> EvaluateOnEach(
-    const Graph& graph, absl::Span<const Tensors> sets, Budget budget,
-    const Allowances& allowances);
+    const Graph& graph, absl::Span<const Tensors> sets, Budget budget = {},
+    const Allowances& allowances = {});
 
 // How to evaluate a graph.
 struct EvaluationOptions {

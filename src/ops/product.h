@@ -32,11 +32,6 @@ inline Tensor Converted(const Tensor& operand, DType type, Numerics numerics) {
   });
 }
 
-// An operand in the type that products are summed in.
-inline Tensor AsFactor(const Tensor& operand, DType type) {
-  return Converted(operand, type, Numerics::kEnclosures);
-}
-
 // Mostly the operands' type; sometimes a wider one of the same kind.
 inline Shape GenerateProductType(Draft& draft, DType type) {
   const TypeSet kind = IsFloat(type)

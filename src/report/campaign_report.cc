@@ -126,10 +126,6 @@ std::string SummaryMarkdown(const CampaignResult& result) {
 
 }  // namespace
 
-std::string CampaignText(const Path& out, const CampaignResult& result) {
-  return CampaignText(out, result, /*width=*/0);
-}
-
 std::string CampaignText(const Path& out, const CampaignResult& result,
                          size_t width) {
   std::string text = absl::StrCat(Totals(result.summary), "\n",

@@ -7,10 +7,9 @@
 
 namespace misfold {
 
-std::string CampaignText(const Path& out, const CampaignResult& result);
-// The same, with a list of findings that suits a terminal (report/width.h).
+// The list of findings suits a terminal of this width (report/width.h).
 std::string CampaignText(const Path& out, const CampaignResult& result,
-                         size_t width);
+                         size_t width = 0);
 
 // Writes junit.xml and summary.md.
 absl::Status WriteCiReports(const Path& out, const CampaignResult& result);

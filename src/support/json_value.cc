@@ -73,12 +73,4 @@ std::string JsonValue::Document() const {
   return LaidOut(tree_->json, 1) + "\n";
 }
 
-std::vector<std::pair<std::string, std::string>> JsonValue::MemberLines()
-    const {
-  std::vector<std::pair<std::string, std::string>> members;
-  for (const auto& member : tree_->json.items())
-    members.emplace_back(member.key(), LaidOut(member.value(), 0));
-  return members;
-}
-
 }  // namespace misfold

@@ -56,8 +56,6 @@ class JsonValue {
   std::string Line() const;
   // An object with a line for each member.
   std::string Document() const;
-  // The key and the Line() of each member.
-  std::vector<std::pair<std::string, std::string>> MemberLines() const;
 
  private:
   struct Tree;

@@ -15,8 +15,6 @@ using Buffer = absl::FixedArray<T, 128>;
 // An operand in either form of a tensor.
 class Factor {
  public:
-  Factor(const Element* elements, int64_t count)
-      : elements_(elements), count_(count) {}
   Factor(MatrixIn matrix, int64_t count) : count_(count) {
     if (matrix.tensor.is_packed()) {
       packed_ = &matrix.tensor;
@@ -392,12 +390,6 @@ double LargestNumber(const Tensor& tensor) {
 }
 
 }  // namespace
-
-void Contract(DType type, ContractionSize size, const Element* lhs,
-              const Element* rhs, Element* result) {
-  ContractFactors(type, size, Factor(lhs, size.rows * size.depth),
-                  Factor(rhs, size.columns * size.depth), result);
-}
 
 Tensor ForContraction(Numerics numerics, const Shape& shape, int64_t depth,
                       const Tensor& lhs, const Tensor& rhs) {

@@ -8,11 +8,6 @@
 
 namespace misfold {
 
-// result[i * columns + j] = sum over k of lhs[i * depth + k] * rhs[j * depth +
-// k], enclosing every order of summation.
-void Contract(DType type, ContractionSize size, const Element* lhs,
-              const Element* rhs, Element* result);
-
 // The matrix whose rows lie in `tensor` from offset `start` on.
 struct MatrixIn {
   const Tensor& tensor;
@@ -24,7 +19,9 @@ struct MatrixIn {
 Tensor ForContraction(Numerics numerics, const Shape& shape, int64_t depth,
                       const Tensor& lhs, const Tensor& rhs);
 
-// As above, into a tensor from ForContraction, from offset `start` on.
+// result[start + i * columns + j] = sum over k of lhs[i * depth + k] * rhs[j *
+// depth + k], enclosing every order of summation. `result` is from
+// ForContraction.
 void Contract(Numerics numerics, ContractionSize size, MatrixIn lhs,
               MatrixIn rhs, Tensor& result, int64_t start);
 

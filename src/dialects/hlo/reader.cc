@@ -7,7 +7,6 @@
 #include "dialects/hlo/attributes.h"
 #include "dialects/hlo/bitcast.h"
 #include "dialects/hlo/directives.h"
-#include "dialects/hlo/pasted.h"
 #include "dialects/hlo/values.h"
 #include "dialects/list.h"
 #include "ir/axes.h"
@@ -396,14 +395,6 @@ absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name) {
                 "from a file whose name ends in .mlir"));
   }
   return ModuleReader(source).Read();
-}
-
-absl::StatusOr<Graph> ReadHloFile(const Path& path) {
-  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  const std::string name = NameOf(path);
-  MISFOLD_ASSIGN_OR_RETURN(const std::string text,
-                           WithoutWrapping(Source(name, bytes)));
-  return ParseHlo(text, name);
 }
 
 bool IsStableHlo(absl::string_view text) {

@@ -14,9 +14,6 @@ namespace misfold {
 absl::StatusOr<Graph> ParseHlo(absl::string_view text,
                                absl::string_view name = "graph");
 
-// The module may be pasted from an issue or a log (dialects/hlo/pasted.h).
-absl::StatusOr<Graph> ReadHloFile(const Path& path);
-
 bool IsStableHlo(absl::string_view text);
 
 }  // namespace misfold

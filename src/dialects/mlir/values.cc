@@ -316,12 +316,6 @@ Attribute ArrayAttribute(std::string name, const Ints& values, DType type) {
   return array;
 }
 
-Attribute StringAttribute(std::string name, std::string text) {
-  return {.kind = Attribute::Kind::kString,
-          .name = std::move(name),
-          .text = std::move(text)};
-}
-
 Attribute OtherAttribute(std::string name, std::string text) {
   return {.kind = Attribute::Kind::kOther,
           .name = std::move(name),

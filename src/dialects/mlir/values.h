@@ -41,7 +41,6 @@ Attribute IntegerAttribute(std::string name, int64_t value,
 // array<i64: 1, 2>, or array<i1: true>.
 Attribute ArrayAttribute(std::string name, const Ints& values,
                          DType type = DType::kS64);
-Attribute StringAttribute(std::string name, std::string text);
 // `text` is written as it is.
 Attribute OtherAttribute(std::string name, std::string text);
 

@@ -95,11 +95,6 @@ absl::StatusOr<OnnxModel> OnnxModel::ParseText(absl::string_view text,
   return model;
 }
 
-absl::StatusOr<OnnxModel> OnnxModel::Read(const Path& path) {
-  MISFOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  return OfFile(path, bytes);
-}
-
 absl::StatusOr<OnnxModel> OnnxModel::OfFile(const Path& path,
                                             absl::string_view bytes) {
   const bool is_text = Extension(path) == ".onnxtxt" || StartsAsOnnxText(bytes);

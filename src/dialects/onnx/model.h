@@ -22,9 +22,8 @@ class OnnxModel {
   static absl::StatusOr<OnnxModel> Parse(absl::string_view bytes);
   static absl::StatusOr<OnnxModel> ParseText(absl::string_view text,
                                              absl::string_view name);
-  // A binary model with its external data, or a model's text.
-  static absl::StatusOr<OnnxModel> Read(const Path& path);
-  // The same for a file that has been read.
+  // `bytes` are the file's: a binary model, whose external data is read too, or
+  // a model's text.
   static absl::StatusOr<OnnxModel> OfFile(const Path& path,
                                           absl::string_view bytes);
 

@@ -25,7 +25,6 @@ class Scope {
         absl::flat_hash_set<absl::string_view> defaults);
 
   Frame& frame() { return frame_; }
-  int opset() const { return opset_; }
 
   absl::Status Define(const std::string& name, NodeId id);
   absl::StatusOr<NodeId> Find(const std::string& name);
