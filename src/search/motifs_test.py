@@ -30,6 +30,7 @@ class MotifsTest(TestCase):
             (self.folder / f"{motif.stem}.json").write_text(json.dumps({"dims": dims}))
             expected[motif.stem] = "not judged" if motif.stem in unjudged else "none"
         self.assertGreater(len(expected), 30)
+        self.assertTrue(expected, f"there is no motif of {dialect}")
         expected.update(dict.fromkeys(MISCOMPILED.get(target, ()), "still failing"))
 
         run = self.misfold("replay", ".", "--target", target, *flags, status=None)

@@ -41,7 +41,7 @@ class StoredOptionsTest(TestCase):
 
     def test_declared_passes_run_in_any_order(self):
         self.store("cse,canonicalize")
-        self.assertIn(self.misfold("replay", "stored", status=None).returncode, (0, 1))
+        self.assertIn("still failing", self.misfold("replay", "stored", status=1).stdout)
 
     def test_the_user_may_repeat_an_undeclared_pass(self):
         self.store("symbol-dce")
