@@ -19,7 +19,7 @@ SEEDS = range(1, 11)
 Json = dict[str, Any]
 
 
-def fuzz(*flags: str, keep: Path | None = None) -> tuple[Json, list[Json]]:
+def fuzz(*flags: str, keep: Path | None = None, program: str = MISFOLD) -> tuple[Json, list[Json]]:
     """Runs a campaign, and returns its summary and findings.
 
     With `keep`, the campaign stays in that folder, and one that is there already is only read.
@@ -27,7 +27,7 @@ def fuzz(*flags: str, keep: Path | None = None) -> tuple[Json, list[Json]]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep or Path(scratch)
         if not (folder / "summary.json").exists():
-            command = [MISFOLD, "fuzz", f"--out={folder}", *flags]
+            command = [program, "fuzz", f"--out={folder}", *flags]
             run = subprocess.run(command, capture_output=True, text=True, check=False)
             if run.returncode > 1:
                 sys.exit(run.stdout + run.stderr)

@@ -1,18 +1,26 @@
-"""How soon the known defects of XLA are found."""
+"""How soon the known defects of a target are found."""
 
 import json
 import statistics
 from math import inf
 
-from campaigns import ROOT, SEEDS, fuzz, kept
+from campaigns import ROOT, Json
+from programs import Program
 
-FLAGS = {"xla@2.19.1": ["--set=passes=algsimp", "--time=60s"], "jax@0.10.2": ["--time=5m"]}
+FLAGS = {
+    "xla@2.19.1": ["--set=passes=algsimp", "--time=60s"],
+    "jax@0.10.2": ["--time=5m"],
+    "onnxruntime@1.32.0": ["--time=5m"],
+}
 MODES = {
     "default": [],
     "models": ["--motifs=models"],
     "no-feedback": ["--no-feedback"],
     "uniform": ["--no-feedback", "--uniform"],
 }
+
+# The CPU seconds at which one campaign first met each id.
+Times = dict[str, float]
 
 
 def known_defects(target: str) -> list[str]:
@@ -26,26 +34,46 @@ def known_defects(target: str) -> list[str]:
     return ids
 
 
-def bench_known(target: str, time: str, modes: list[str], keep: str | None) -> None:
-    known = known_defects(target)
-    flags = [f"--target={target}", *FLAGS[target]]
-    if time:
-        flags[-1] = f"--time={time}"
+def times_of(summary: Json, findings: list[Json]) -> Times:
+    load = summary["cpu_seconds"] / summary["seconds"]
+    return {finding["id"]: finding["first_seen_s"] * load for finding in findings}
+
+
+def median_time(defect: str, runs: list[Times]) -> float:
+    return statistics.median(run.get(defect, inf) for run in runs)
+
+
+def report(title: str, known: list[str], runs: dict[str, list[Times]]) -> None:
+    print(f"{title:52}" + "".join(f"{name:>20}" for name in runs))
+    print(f"{'':52}" + f"{'seeds':>7}{'median CPU s':>13}" * len(runs))
+    for defect in known:
+        cells = (
+            f"{sum(defect in run for run in own):7}{median_time(defect, own):13.1f}"
+            for own in runs.values()
+        )
+        print(f"  {defect:50}" + "".join(cells))
+    for name, own in runs.items():
+        counts = [len(run.keys() & set(known)) for run in own]
+        others = {defect for run in own for defect in run} - set(known)
+        print(f"  {name}: known defects found by each seed: {counts}")
+        print(f"  {name}: other ids: {' '.join(sorted(others)) or 'none'}", flush=True)
+    first, *later = runs.values()
+    found = [defect for defect in known if 0 < median_time(defect, first) < inf]
+    if later and found:
+        ratios = [median_time(defect, later[0]) / median_time(defect, first) for defect in found]
+        print(
+            f"  median ratio of the times to {len(found)} defects: {statistics.median(ratios):.2f}"
+        )
+
+
+def bench_known(
+    programs: list[Program], target: str, time: str, seeds: int, modes: list[str], keep: str | None
+) -> None:
+    flags = [*FLAGS[target][:-1], f"--time={time}" if time else FLAGS[target][-1]]
     for mode in modes:
-        seconds = {defect: [inf] * len(SEEDS) for defect in known}
-        others = set()
-        for index, seed in enumerate(SEEDS):
-            folder = kept(keep, "known", target, mode, seed)
-            summary, findings = fuzz(*flags, *MODES[mode], f"--seed={seed}", keep=folder)
-            for finding in findings:
-                if finding["id"] in seconds:
-                    load = summary["cpu_seconds"] / summary["seconds"]
-                    seconds[finding["id"]][index] = finding["first_seen_s"] * load
-                else:
-                    others.add(finding["id"])
-        print(f"{target + ', ' + mode:52} {'seeds':>5} {'median CPU s':>12}")
-        for defect, times in seconds.items():
-            print(f"  {defect:50} {sum(t < inf for t in times):5} {statistics.median(times):12.1f}")
-        counts = [sum(times[i] < inf for times in seconds.values()) for i in range(len(SEEDS))]
-        print(f"  known defects found by each seed: {counts}")
-        print(f"  other ids: {' '.join(sorted(others)) or 'none'}", flush=True)
+        runs: dict[str, list[Times]] = {program.name: [] for program in programs}
+        for seed in range(1, seeds + 1):
+            for program in programs:
+                result = program.search(target, *flags, *MODES[mode], f"--seed={seed}", keep=keep)
+                runs[program.name].append(times_of(*result))
+        report(f"{target}, {mode}", known_defects(target), runs)
