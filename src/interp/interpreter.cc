@@ -7,6 +7,7 @@
 #include "interp/approximations.h"
 #include "interp/bare_numbers.h"
 #include "interp/evaluator.h"
+#include "interp/loops.h"
 #include "ir/builder.h"
 
 namespace misfold {
@@ -164,10 +165,12 @@ class Interpreter final : public Evaluator {
   }
 
   absl::Status CountLoopTrip() override {
-    MISFOLD_LIMIT(++loop_trips_ <= budget_.loop_trips,
-                  "evaluation is beyond the limit of ", budget_.loop_trips,
-                  " loop trips");
-    return absl::OkStatus();
+    if (++loop_trips_ <= budget_.loop_trips) return absl::OkStatus();
+    absl::Status error = absl::ResourceExhaustedError(
+        absl::StrCat("evaluation is beyond the limit of ", budget_.loop_trips,
+                     " loop trips"));
+    error.SetPayload(kTooManyTrips, {});
+    return error;
   }
 
   Numerics numerics() const override { return options_.numerics; }

@@ -1,6 +1,5 @@
 #include "interp/loops.h"
 
-#include "absl/strings/match.h"
 #include "interp/interpreter.h"
 #include "ir/boundaries.h"
 #include "ops/bodies.h"
@@ -23,10 +22,9 @@ Element Probe(DType type, int probe, int64_t input) {
 
 bool EndsSoonOn(const Graph& graph, const Tensors& inputs, int64_t most_trips) {
   return !HasControlFlow(graph) ||
-         !absl::StrContains(Evaluate(graph, inputs, {.loop_trips = most_trips})
-                                .status()
-                                .message(),
-                            "loop trips");
+         !Evaluate(graph, inputs, {.loop_trips = most_trips})
+              .status()
+              .GetPayload(kTooManyTrips);
 }
 
 bool EndsSoon(const Graph& graph) {

@@ -11,6 +11,9 @@ namespace misfold {
 // Enough for a counter of 8 bits to go round.
 inline constexpr int64_t kFewTrips = 300;
 
+// The payload that marks the error for exceeding Budget::loop_trips.
+inline constexpr absl::string_view kTooManyTrips = "misfold/too-many-trips";
+
 // True at once for a graph without control flow.
 bool EndsSoonOn(const Graph& graph, const Tensors& inputs,
                 int64_t most_trips = kFewTrips);
