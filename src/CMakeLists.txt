@@ -71,5 +71,7 @@ misfold_embed_files(misfold_targets EmbeddedFiles targets/embedded.h ${PROJECT_S
 file(GLOB_RECURSE motifs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/corpus/*)
 list(FILTER motifs EXCLUDE REGEX "\\.(md|pyc)$")
 misfold_embed_files(misfold_search EmbeddedMotifs search/motifs.h ${PROJECT_SOURCE_DIR} "${motifs}")
-file(GLOB known CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/reproducers ${PROJECT_SOURCE_DIR}/reproducers/*/*.json)
+file(GLOB known CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/reproducers ${PROJECT_SOURCE_DIR}/reproducers/*/*.json
+     ${PROJECT_SOURCE_DIR}/reproducers/*/case.*)
+list(REMOVE_DUPLICATES known)
 misfold_embed_files(misfold_findings EmbeddedReproducers findings/reproducers.h ${PROJECT_SOURCE_DIR}/reproducers "${known}")

@@ -235,6 +235,21 @@ class Campaign {
                         : wanted;
   }
 
+  // With --like, the user wants to see the defect in their own model.
+  std::vector<KnownCase> KnownCasesFor(const OpenedTarget& opened) const {
+    if (config_.rediscovers || !config_.like.empty()) return {};
+    const TargetInfo& target = opened.target->info();
+    std::vector<KnownCase> cases;
+    for (KnownCase& known : KnownCasesOf(target.label)) {
+      absl::StatusOr<Options> options =
+          OptionsFor(target, known.options, opened.options);
+      if (!options.ok()) continue;
+      known.options = *std::move(options);
+      cases.push_back(std::move(known));
+    }
+    return cases;
+  }
+
   absl::Status RunJob(int number, OpenedTarget opened) {
     Job job(*opened.target, defects_, corpus_,
             {.generator = config_.generator,
@@ -249,7 +264,8 @@ class Campaign {
                                             [this] {
                                               return limit_.Urgency() ==
                                                      Stop::kNow;
-                                            }}},
+                                            }},
+                              .known_cases = KnownCasesFor(opened)},
              .out = config_.out,
              .motifs = motifs_,
              .motif_percent = motif_percent_,

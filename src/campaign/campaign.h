@@ -38,6 +38,8 @@ struct CampaignConfig {
   std::vector<Path> like;
   // Which of the built-in motifs are used.
   MotifSet motifs = MotifSet::kAll;
+  // Whether to reduce the defects of reproducers/ like any other.
+  bool rediscovers = false;
 };
 
 // The On... methods are called from any thread, but one at a time.

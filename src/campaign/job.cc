@@ -1,6 +1,7 @@
 #include "campaign/job.h"
 
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
 #include "gen/mutator.h"
 #include "inputs/inputs.h"
 #include "ir/traits.h"
@@ -168,6 +169,7 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   seeds.reserve(count);
   requests.reserve(count);
   Summary counts;
+  lap_start_ = absl::Now();
   const auto add_request = [&] {
     seeds.resize(requests.size());
     Seed& seed = seeds.emplace_back(NextSeed()).seed;
@@ -183,8 +185,10 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
         !made.ok())
       CountGraph(Skip(made.message()), counts);
   }
+  EndLap("generating", counts);
   const absl::StatusOr<std::vector<Answer>> answers =
       WithinMemory("running the target", [&] { return target_.Run(requests); });
+  EndLap("target", counts);
   if (absl::IsCancelled(answers.status())) return counts;
   for (size_t i = 0; i < requests.size(); ++i) {
     if (answers.ok() && (*answers)[i].skipped.reason() == SkipReason::kNotRun)
@@ -198,7 +202,14 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
     CountGraph(skipped.ok() ? *skipped : Skip(skipped.status().message()),
                counts);
   }
+  EndLap("judging", counts);
+  counts.reducing_runs = investigated_.TakeRuns();
   return counts;
+}
+
+void Job::EndLap(const std::string& phase, Summary& counts) {
+  const absl::Time start = std::exchange(lap_start_, absl::Now());
+  counts.microseconds[phase] += absl::ToInt64Microseconds(lap_start_ - start);
 }
 
 absl::StatusOr<Summary> Job::FinishEarlierCases(const Warn& warn) {
@@ -243,8 +254,10 @@ absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
         candidate.origin, graph, request.options, answer,
         !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty());
   if (Fails(verdict.kind, config_.investigator.strict)) {
+    EndLap("judging", counts);
     MISFOLD_ASSIGN_OR_RETURN(verdict.skipped,
                              FollowUp(request, answer, verdict, counts));
+    EndLap("reducing", counts);
   } else if (verdict.kind != Kind::kNone) {
     ++counts.tolerated[std::string(KindName(verdict.kind))];
   } else if (const Graph* rewritten = LastGraph(answer);

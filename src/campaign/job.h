@@ -67,6 +67,8 @@ class Job {
   absl::StatusOr<Skip> FollowUp(const Request& request, const Answer& answer,
                                 const Verdict& verdict, Summary& counts);
   absl::Status SetAside(const CheckedCase& checked, Summary& counts);
+  // Counts the time since the last call.
+  void EndLap(const std::string& phase, Summary& counts);
   void LearnFrom(const Request& request, const Graph& rewritten,
                  Summary& counts);
 
@@ -86,6 +88,7 @@ class Job {
   MeteredTarget investigated_;
   Investigator investigator_;
   int64_t made_ = 0;
+  absl::Time lap_start_;
   absl::flat_hash_set<uint64_t> rewrites_;
 };
 

@@ -7,13 +7,14 @@
 namespace misfold {
 namespace {
 
-constexpr std::array<std::pair<const char*, Counts Summary::*>, 6>
+constexpr std::array<std::pair<const char*, Counts Summary::*>, 7>
     kCountFields = {{{"skipped", &Summary::skipped},
                      {"changed", &Summary::changed},
                      {"tolerated", &Summary::tolerated},
                      {"allowances", &Summary::allowances},
                      {"findings", &Summary::findings},
-                     {"known", &Summary::known}}};
+                     {"known", &Summary::known},
+                     {"microseconds", &Summary::microseconds}}};
 
 absl::Status ReadCounts(const JsonFile& file, const Json* json,
                         Counts& counts) {
@@ -26,13 +27,11 @@ absl::Status ReadCounts(const JsonFile& file, const Json* json,
 
 absl::Status ReadReach(const JsonFile& file, Summary& summary) {
   const Json& root = file.root();
-  const auto flag = [&](absl::string_view key, bool otherwise) {
-    const Json* json = root.Find(key);
-    return json != nullptr ? json->text == "true" : otherwise;
-  };
   // Release 0.1 wrote none of these.
-  summary.rewrote = flag("rewrote", !summary.changed.empty());
-  summary.expects_rewrite = flag("expects_rewrite", false);
+  summary.rewrote = !summary.changed.empty();
+  MISFOLD_RETURN_IF_ERROR(file.Get(root, "rewrote", summary.rewrote));
+  MISFOLD_RETURN_IF_ERROR(
+      file.Get(root, "expects_rewrite", summary.expects_rewrite));
   const Json* reach = root.Find("reach");
   if (reach == nullptr) return absl::OkStatus();
   std::vector<std::string> never;
@@ -50,6 +49,7 @@ void Summary::Add(const Summary& other) {
   graphs += other.graphs;
   checked += other.checked;
   unfinished += other.unfinished;
+  reducing_runs += other.reducing_runs;
   rewrote = rewrote || other.rewrote;
   expects_rewrite = expects_rewrite || other.expects_rewrite;
   rules.insert(other.rules.begin(), other.rules.end());
@@ -99,6 +99,7 @@ absl::Status WriteSummary(const Path& out, const Summary& summary) {
       .Set("shard", summary.shard)
       .Set("shard_count", summary.shard_count)
       .Set("unfinished", summary.unfinished)
+      .Set("reducing_runs", summary.reducing_runs)
       .Set("seconds", JsonValue::Seconds(summary.seconds))
       .Set("cpu_seconds", JsonValue::Seconds(summary.cpu_seconds))
       .Set("rewrites", summary.rewrites)
@@ -127,6 +128,7 @@ absl::StatusOr<Summary> ReadSummary(const Path& out) {
         file.Get(root, "shard", summary.shard),
         file.Get(root, "shard_count", summary.shard_count),
         file.Get(root, "unfinished", summary.unfinished),
+        file.Get(root, "reducing_runs", summary.reducing_runs),
         file.Get(root, "graphs", summary.graphs),
         file.Get(root, "checked", summary.checked),
         file.Get(root, "fixed", summary.fixed),

@@ -59,6 +59,11 @@ struct Summary {
   // it should change (--like).
   bool rewrote = false;
   bool expects_rewrite = false;
+  // The jobs' time on the clock: generating, in the target, judging, and
+  // reducing with the runs that this takes.
+  Counts microseconds;
+  // How many graphs the target was sent for reducing.
+  int64_t reducing_runs = 0;
 };
 
 // The known rules that never fired. "No findings" says nothing of those.

@@ -27,7 +27,8 @@ absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
   Request request = {.graph = &graph,
                      .options = options,
                      .trace = trace,
-                     .last_stage = last_stage};
+                     .last_stage = last_stage,
+                     .wants_rules = trace};
   if (NeedsInputs(target.info(), options)) request.inputs = inputs;
   MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
                            target.Run({&request, 1}));

@@ -6,6 +6,7 @@
 #include "inputs/own_inputs.h"
 #include "interp/loops.h"
 #include "ir/edit.h"
+#include "ops/bodies.h"
 
 namespace misfold {
 namespace {
@@ -92,15 +93,26 @@ absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
                       InputsToTry(graph));
 }
 
-absl::StatusOr<bool> IsRightUntraced(Target& target, const Graph& graph,
-                                     const Options& options) {
-  const std::vector<Tensors> inputs = InputsToTry(graph);
-  if (!EndsSoonOn(graph, inputs[0], kMostTrips)) return false;
-  const Request request = {.graph = &graph, .options = options};
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Answer> answers,
+absl::StatusOr<std::optional<CheckedCase>> Screen(
+    Target& target, const Graph& graph, const Options& options,
+    const std::string& last_stage) {
+  if (HasControlFlow(graph) &&
+      !EndsSoonOn(graph, InputsToTry(graph)[0], kMostTrips))
+    return std::nullopt;
+  const Request request = {.graph = &graph,
+                           .options = options,
+                           .last_stage = last_stage,
+                           .wants_rules = false};
+  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
                            target.Run({&request, 1}));
-  const Verdict verdict = Judge(graph, answers[0], inputs, Effort::kProof);
-  return verdict.kind == Kind::kNone && verdict.skipped.empty();
+  Answer& answer = answers[0];
+  if (answer.failure.kind == Kind::kNone && ChangedNothing(answer))
+    return std::nullopt;
+  Verdict verdict = Judge(graph, answer, InputsToTry(graph), Effort::kProof);
+  if (verdict.kind == Kind::kNone) return std::nullopt;
+  Graph bound = BindInputs(Ops(), graph, verdict.inputs);
+  return CheckedCase{
+      std::move(bound), options, {std::move(answer), std::move(verdict)}};
 }
 
 bool BecomesUndefined(const TargetInfo& target, const CheckedCase& original,

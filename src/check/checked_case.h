@@ -46,9 +46,12 @@ absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
                                          Target& target, const Graph& graph,
                                          Options options);
 
-// Whether the target's last graph is judged, and right. This needs no trace.
-absl::StatusOr<bool> IsRightUntraced(Target& target, const Graph& graph,
-                                     const Options& options);
+// A cheap first look at a candidate: the target stops after `last_stage`, with
+// no trace and no execution. Nothing unless its last graph fails. The verdict
+// names no pass.
+absl::StatusOr<std::optional<CheckedCase>> Screen(
+    Target& target, const Graph& graph, const Options& options,
+    const std::string& last_stage);
 
 // Whether `edited` is no fair stand-in for `original`: it breaks a pass just as
 // that does, but its own result is undefined, as with an index out of range.

@@ -213,6 +213,9 @@ class CommandLine {
     fuzz->add_option("--shard", flags_.shard,
                      "This machine's share, with I from 0 to N-1")
         ->type_name("I/N");
+    fuzz->add_flag(
+        "--rediscover", flags_.rediscover,
+        "Reduce the defects that misfold has reproducers of, like any other");
     fuzz->add_flag("--no-feedback", flags_.no_feedback,
                    "Do not mutate graphs that showed a new rewrite");
     fuzz->add_flag("--uniform", flags_.uniform,

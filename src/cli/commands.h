@@ -47,6 +47,7 @@ struct Flags {
   std::string baseline;
   std::string shard;
   bool no_feedback = false;
+  bool rediscover = false;
   bool uniform = false;
   int min_ops = 0;
 

@@ -76,6 +76,7 @@ absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
       .like = {flags.like.begin(), flags.like.end()}};
   if (flags.motifs == "models") config.motifs = MotifSet::kModels;
   if (flags.motifs == "none") config.motifs = MotifSet::kNone;
+  config.rediscovers = flags.rediscover;
   MISFOLD_ASSIGN_OR_RETURN(config.time, ChosenTime(flags));
   MISFOLD_RETURN_IF_ERROR(ReadShard(flags.shard, config));
   MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));

@@ -8,8 +8,11 @@
 namespace misfold {
 namespace {
 
-// By id. A defect may be there under several, and targets may share one.
-using Catalog = std::map<std::string, std::vector<KnownDefect>>;
+struct Catalog {
+  // A defect may be there under several ids, and targets may share one.
+  std::map<std::string, std::vector<KnownDefect>> by_id;
+  std::vector<std::pair<KnownCase, KnownDefect>> cases;
+};
 using FilesByName = std::map<std::string, JsonFile>;
 
 absl::Status AddToCatalog(const std::string& folder,
@@ -35,9 +38,12 @@ absl::Status AddToCatalog(const std::string& folder,
       defect.targets.insert(TargetSpec::Parse(replay.key).name);
   }
   // As for a baseline, the stored pattern tells the id that it would get today.
-  catalog[DefectId(stored.symptom(), stored.pattern, stored.options)].push_back(
-      defect);
-  catalog[folder].insert(catalog[folder].begin(), std::move(defect));
+  catalog.cases.push_back(
+      {{folder, stored.symptom(), stored.pattern, stored.options}, defect});
+  catalog.by_id[DefectId(stored.symptom(), stored.pattern, stored.options)]
+      .push_back(defect);
+  catalog.by_id[folder].insert(catalog.by_id[folder].begin(),
+                               std::move(defect));
   return absl::OkStatus();
 }
 
@@ -46,6 +52,7 @@ Catalog ReadCatalog() {
   std::map<std::string, FilesByName> folders;
   for (const EmbeddedFile& file : EmbeddedReproducers()) {
     const Path path = std::string(file.path);
+    if (path.extension() != ".json") continue;
     folders[path.parent_path()][path.filename()] =
         JsonFile::Parse(path, std::string(file.text)).value_or(JsonFile());
   }
@@ -55,12 +62,44 @@ Catalog ReadCatalog() {
   return catalog;
 }
 
+const Catalog& TheCatalog() {
+  static const Catalog& catalog = *new Catalog(ReadCatalog());
+  return catalog;
+}
+
 }  // namespace
+
+std::vector<KnownCase> KnownCasesOf(const std::string& target_label) {
+  const std::string target = TargetSpec::Parse(target_label).name;
+  std::vector<KnownCase> cases;
+  if (FindInstallable(target) == nullptr) return cases;
+  for (const auto& [known, defect] : TheCatalog().cases) {
+    if (defect.targets.contains(target) &&
+        !absl::c_linear_search(defect.passes_on, target_label))
+      cases.push_back(known);
+  }
+  return cases;
+}
+
+absl::StatusOr<Finding> ReadKnownCase(const KnownCase& known) {
+  MISFOLD_ASSIGN_OR_RETURN(const TemporaryFolder folder,
+                           TemporaryFolder::Create());
+  for (const EmbeddedFile& file : EmbeddedReproducers()) {
+    const Path path = std::string(file.path);
+    if (path.parent_path() == known.folder)
+      MISFOLD_RETURN_IF_ERROR(WriteFile(folder.path() / path.filename(),
+                                        file.text, /*durable=*/false));
+  }
+  MISFOLD_ASSIGN_OR_RETURN(Finding finding, ReadFinding(folder.path()));
+  // As in a campaign, the target gets the graph and not its file.
+  finding.graph.original = nullptr;
+  return finding;
+}
 
 const KnownDefect* FindKnownDefect(const Finding& finding) {
   const std::string target = TargetSpec::Parse(finding.target).name;
   if (finding.id.empty() || FindInstallable(target) == nullptr) return nullptr;
-  static const Catalog& catalog = *new Catalog(ReadCatalog());
+  const auto& catalog = TheCatalog().by_id;
   const auto found = catalog.find(finding.id);
   if (found == catalog.end()) return nullptr;
   for (const KnownDefect& defect : found->second) {

@@ -22,6 +22,19 @@ struct KnownDefect {
   std::vector<std::string> passes_on;
 };
 
+// A folder of reproducers/, and what its defect is recognized by.
+struct KnownCase {
+  std::string folder;
+  Symptom symptom;
+  Pattern pattern;
+  Options options;
+};
+
+// Those that show on some version of the target, and are not known to pass on
+// this one.
+std::vector<KnownCase> KnownCasesOf(const std::string& target_label);
+absl::StatusOr<Finding> ReadKnownCase(const KnownCase& known);
+
 // Null unless a reproducer has this id, and shows on this target.
 const KnownDefect* FindKnownDefect(const Finding& finding);
 

@@ -1,4 +1,5 @@
-// The JSON files of reproducers/, which are compiled into the program.
+// The JSON files and cases of reproducers/, which are compiled into the
+// program.
 
 #ifndef MISFOLD_FINDINGS_REPRODUCERS_H_
 #define MISFOLD_FINDINGS_REPRODUCERS_H_
@@ -7,7 +8,7 @@
 
 namespace misfold {
 
-// Each path is ID/NAME.json.
+// Each path is ID/FILE.
 absl::Span<const EmbeddedFile> EmbeddedReproducers();
 
 }  // namespace misfold

@@ -55,11 +55,16 @@ class Reducer {
 
   absl::StatusOr<CheckedCase> Run(Depth depth) && {
     // A later pass may hide the failure, or it may need execution.
-    screens_ = target_.info().costs.traces_slowly &&
+    const TargetInfo& info = target_.info();
+    screens_ = (info.costs.traces_slowly || !info.blame_option.empty()) &&
                !IsSlowToRepeat(best_.outcome.verdict) &&
                !IsModelSized(best_.graph) &&
                symptom_.stage != kExecutionStage &&
-               !PassesScreen(best_.graph, best_.options);
+               Screened(best_.graph, best_.options);
+    const OptionInfo* switches = FindOption(info, info.blame_option);
+    defers_blame_ = screens_ && switches != nullptr &&
+                    absl::c_linear_search(switches->members,
+                                          best_.outcome.verdict.place.pass);
     Consider(best_.graph, /*must_be_smaller=*/false);
     constexpr int kLargestMotif = 64;
     if (depth == Depth::kFile || IsModelSized(best_.graph) ||
@@ -70,9 +75,11 @@ class Reducer {
     const auto moves = absl::MakeConstSpan(kMoves).first(
         depth == Depth::kCoarse ? kCoarseMoves : kMoves.size());
     const auto shrink = [&] {
-      while (ApplyAny(moves) || ShrinkOptions() || Isolate() ||
-             (depth == Depth::kEssence && ShrinkWithOtherOptions())) {
-      }
+      do {
+        while (ApplyAny(moves) || ShrinkOptions() || Isolate() ||
+               (depth == Depth::kEssence && ShrinkWithOtherOptions())) {
+        }
+      } while (Blame());
     };
     shrink();
     if (depth != Depth::kCoarse && best_.outcome.verdict.place.sweep > 1 &&
@@ -103,7 +110,7 @@ class Reducer {
            (hooks_.should_stop && hooks_.should_stop());
   }
 
-  bool Adopt(absl::StatusOr<CheckedCase> candidate) {
+  bool Adopt(absl::StatusOr<CheckedCase> candidate, bool is_blamed = true) {
     status_.Update(candidate.status());
     if (!candidate.ok()) return false;
     // Do not replace a case that enclosures prove by one that is only an
@@ -133,17 +140,51 @@ class Reducer {
       status_.Update(keeps.status());
       if (!keeps.value_or(false)) return false;
     }
+    if (is_blamed) {
+      last_blamed_.reset();
+    } else if (!last_blamed_) {
+      last_blamed_ = std::move(best_);
+    }
     best_ = *std::move(candidate);
     cost_ = CostOf(best_.graph);
     if (hooks_.improved) status_.Update(hooks_.improved(best_));
     return true;
   }
 
-  bool PassesScreen(const Graph& graph, const Options& options) {
-    const absl::StatusOr<bool> passes =
-        IsRightUntraced(target_, graph, options);
-    status_.Update(passes.status());
-    return passes.value_or(true);
+  std::optional<CheckedCase> Screened(const Graph& graph,
+                                      const Options& options) {
+    absl::StatusOr<std::optional<CheckedCase>> screened =
+        Screen(target_, graph, options, symptom_.stage);
+    status_.Update(screened.status());
+    return std::move(screened).value_or(std::nullopt);
+  }
+
+  // Whether it fails as the best case does, and passes with that one's pass
+  // switched off. If so, it is given that pass.
+  bool NeedsSamePass(CheckedCase& screened) {
+    Verdict& verdict = screened.outcome.verdict;
+    verdict.place = best_.outcome.verdict.place;
+    if (screened.symptom() != symptom_) return false;
+    Options without = screened.options;
+    std::string& off = without[target_.info().blame_option];
+    absl::StrAppend(&off, off.empty() ? "" : ",", verdict.place.pass);
+    return !Screened(screened.graph, without);
+  }
+
+  // Traces and blames the best case, if that was deferred. Should it turn out
+  // to be another defect, reduction goes back, and blames at each step. Returns
+  // whether there may be more to reduce.
+  bool Blame() {
+    if (!last_blamed_) return false;
+    absl::StatusOr<CheckedCase> blamed =
+        CheckCaseFor(symptom_, target_, best_.graph, best_.options,
+                     {best_.outcome.verdict.inputs});
+    best_ = *std::exchange(last_blamed_, std::nullopt);
+    cost_ = CostOf(best_.graph);
+    if (Adopt(std::move(blamed))) return StartLater();
+    defers_blame_ = false;
+    tried_.clear();
+    return !Stopped();
   }
 
   bool TryOnce(const Graph& graph, const Options& options) {
@@ -152,8 +193,13 @@ class Reducer {
              .insert(Mix(Fingerprint(graph), StableHash(OptionsText(options))))
              .second)
       return false;
-    return !(screens_ && PassesScreen(graph, options)) &&
-           Adopt(CheckCaseFor(symptom_, target_, graph, options));
+    if (screens_) {
+      std::optional<CheckedCase> screened = Screened(graph, options);
+      if (!screened) return false;
+      if (defers_blame_ && NeedsSamePass(*screened))
+        return Adopt(*std::move(screened), /*is_blamed=*/false);
+    }
+    return Adopt(CheckCaseFor(symptom_, target_, graph, options));
   }
 
   bool Consider(Graph graph, bool must_be_smaller = true) {
@@ -298,14 +344,18 @@ class Reducer {
     for (Move move : moves) {
       // The move reads a copy, since taking a candidate replaces the best
       // graph.
+      const int operations = OperationCount(best_.graph);
       while (!Stopped() && move(Graph(best_.graph), [&](Graph candidate) {
         return Consider(std::move(candidate));
       }))
         improved = true;
-      // A case that is held to its defect is a long pattern, which the coarse
-      // moves seldom shrink again. So they wait until all others had a turn.
-      if ((improved && !hooks_.keeps_defect) ||
-          (move == kMoves[0] && StartLater()))
+      // The coarse moves take many runs on a long pattern, and seldom shrink it
+      // again. So they wait until all others had a turn.
+      constexpr int kFewOps = 3;
+      const bool goes_on =
+          hooks_.keeps_defect ||
+          (operations > kFewOps && OperationCount(best_.graph) == operations);
+      if ((improved && !goes_on) || (move == kMoves[0] && StartLater()))
         return true;
     }
     return improved;
@@ -458,6 +508,10 @@ class Reducer {
   Cost cost_;
   // Whether a candidate gets a trace only if it is not right without one.
   bool screens_ = false;
+  // Whether a candidate is taken without a trace, if it needs the same pass.
+  bool defers_blame_ = false;
+  // Set while `best_` has been taken in that way.
+  std::optional<CheckedCase> last_blamed_;
   absl::Time deadline_ = absl::InfiniteFuture();
   absl::flat_hash_set<uint64_t> tried_;
   std::vector<Symptom> others_;

@@ -3,6 +3,7 @@
 #include "embed/pass.h"
 #include "findings/store.h"
 #include "reduce/moves.h"
+#include "targets/options.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -49,6 +50,83 @@ TEST(Reducer, EndsAtTwoOpsAndSaysWhatTheyNeed) {
               testing::Contains(
                   testing::ContainsRegex("pad: negative (low|high) padding")));
   EXPECT_THAT(finding.influence, testing::Contains(HasSubstr("now reads x")));
+}
+
+// Its pass "first" breaks a negation that stands beside an `abs`. Any other
+// negation it only prepares for "second" to break.
+class TwoPasses final : public Target {
+ public:
+  const TargetInfo& info() const override { return info_; }
+
+  absl::StatusOr<std::vector<Answer>> Run(
+      absl::Span<const Request> requests) override {
+    const Request& request = requests[0];
+    traces += request.trace ? 1 : 0;
+    const std::vector<std::string> off = ListedIn(request.options, "off");
+    Graph graph = *request.graph;
+    const auto find = [&](absl::string_view name) {
+      return absl::c_find_if(
+          graph.nodes, [&](const Node& node) { return node.op->name == name; });
+    };
+    const bool breaks = !absl::c_linear_search(off, "first") &&
+                        find("negate") != graph.nodes.end() &&
+                        (find("abs") != graph.nodes.end() ||
+                         !absl::c_linear_search(off, "second"));
+    Stage stage = {.place = {"optimize"}};
+    if (breaks) {
+      find("negate")->op = Ops().Find("copy");
+      stage.graph = graph;
+    }
+    return std::vector<Answer>{{.stages = {stage}}};
+  }
+
+  int traces = 0;
+
+ private:
+  TargetInfo info_ = {.options = {{.name = "off",
+                                   .is_list = true,
+                                   .members = {"first", "second"}}},
+                      .blame_option = "off"};
+};
+
+TEST(Reducer, BlamesOnceIfThePassStays) {
+  TwoPasses target;
+  const Graph graph = Parse(
+      "x = f32[8,9] parameter(0) a = f32[8,9] add(x, x) b = f32[9,8] "
+      "transpose(a), dimensions={1,0} y = f32[9,8] negate(b)");
+  const CheckedCase checked = CheckCase(target, graph, {}).value();
+  int steps = 0;
+  target.traces = 0;
+  const CheckedCase reduced = Reduce(target, checked, Depth::kEssence,
+                                     {.improved =
+                                          [&](const CheckedCase&) {
+                                            ++steps;
+                                            return absl::OkStatus();
+                                          }})
+                                  .value();
+  EXPECT_EQ(reduced.symptom().pass, "second");
+  EXPECT_EQ(OperationCount(reduced.graph), 1);
+  EXPECT_GT(steps, 4);
+  EXPECT_EQ(target.traces, 1);
+}
+
+TEST(Reducer, GoesBackIfItHasSlippedToALaterPass) {
+  TwoPasses target;
+  const Graph graph = Parse(
+      "x = s32[3] parameter(0) a = s32[3] add(x, x) b = s32[3] abs(a) y = "
+      "s32[3] negate(b)");
+  std::vector<std::string> others;
+  const CheckedCase reduced =
+      Reduce(target, CheckCase(target, graph, {}).value(), Depth::kFull,
+             {.met_other =
+                  [&](const CheckedCase& other) {
+                    others.push_back(other.symptom().pass);
+                  }})
+          .value();
+  EXPECT_EQ(CheckCase(target, reduced.graph, {}).value().symptom().pass,
+            "first");
+  EXPECT_EQ(OperationCount(reduced.graph), 2);
+  EXPECT_THAT(others, testing::ElementsAre("second"));
 }
 
 TEST(Reducer, TellsAnOutputFromTheInputThatItReturns) {

@@ -24,17 +24,20 @@ class MeteredTarget final : public Target {
   absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) override {
     absl::StatusOr<std::vector<Answer>> answers = target_.Run(requests);
+    runs_ += std::ssize(requests);
     for (size_t i = 0; answers.ok() && i < requests.size(); ++i)
       work_ += WorkOf(requests[i], (*answers)[i]);
     return answers;
   }
 
-  // Gives the work since the last call.
+  // Each gives its count since the last call.
   int64_t TakeWork() { return std::exchange(work_, 0); }
+  int64_t TakeRuns() { return std::exchange(runs_, 0); }
 
  private:
   Target& target_;
   int64_t work_ = 0;
+  int64_t runs_ = 0;
 };
 
 }  // namespace misfold

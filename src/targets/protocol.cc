@@ -153,6 +153,7 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
             absl::StrCat(input.shape().ToString(), "\n", input.ToBytes()));
     }
     if (request.trace) wire::Append(bytes, "trace");
+    if (!request.wants_rules) wire::Append(bytes, "no-rules");
     if (!request.last_stage.empty())
       wire::Append(bytes, "until", request.last_stage);
   }

@@ -1,5 +1,6 @@
 // Tests against the real optimizers.
 
+#include "campaign/summary.h"
 #include "check/check.h"
 #include "dialects/hlo/printer.h"
 #include "findings/store.h"
@@ -63,15 +64,24 @@ TEST(RealTargets, NoGraphOfTheCorpusFails) {
 TEST(RealTargets, FindsTheCropBugInXlaAmongPadsAndWindows) {
   MISFOLD_REQUIRE_TARGET("xla@2.19.1");
   const Scratch scratch;
-  const CommandResult result =
-      Misfold({"fuzz", "--target=xla@2.19.1", "--set=passes=algsimp",
-               "--ops=pad,reduce-window", "--runs=3000", "--seed=1", "--out",
-               scratch / "out"});
-  EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(
-      result.out,
-      HasSubstr("wrong-value  xla@2.19.1  pass algsimp  pad -> reduce-window"));
-  EXPECT_THAT(result.out, HasSubstr("pad: negative"));
+  const auto search = [&](const std::string& out, const std::string& flag) {
+    const CommandResult result =
+        Misfold({"fuzz", "--target=xla@2.19.1", "--set=passes=algsimp",
+                 "--ops=pad,reduce-window", "--runs=3000", "--seed=1",
+                 "--jobs=1", "--out", scratch / out, flag});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(
+        result.out,
+        HasSubstr(
+            "wrong-value  xla@2.19.1  pass algsimp  pad -> reduce-window"));
+    EXPECT_THAT(result.out, HasSubstr("pad: negative"));
+    return ReadSummary(scratch / out).value();
+  };
+  const Summary unaided = search("unaided", "--rediscover");
+  const Summary aided = search("aided", "--motifs=all");
+  for (const auto& [id, hits] : unaided.findings)
+    EXPECT_TRUE(aided.findings.contains(id)) << id;
+  EXPECT_LT(aided.reducing_runs, unaided.reducing_runs);
 }
 
 TEST(RealTargets, XlasEvaluatorAgreesWithTheInterpreter) {
@@ -120,7 +130,7 @@ TEST(RealTargets, FindsAPadFusedIntoMaxPool) {
     const Scratch scratch;
     const CommandResult result = Misfold(
         {"fuzz", "--target", target, "--ops=Pad,MaxPool", "--dtypes=f32",
-         "--runs=1500", "--seed=1", "--out", scratch / "out"});
+         "--runs=1500", "--seed=1", "--rediscover", "--out", scratch / "out"});
     EXPECT_THAT(result.out,
                 testing::ContainsRegex(
                     "wrong-value .*pass (Pad_Fusion|fuse_pad_into_pool)  Pad "

@@ -108,6 +108,8 @@ struct Request {
   std::string program;
   // With `program`: asks for the graph in simpler ops.
   bool decomposes = false;
+  // If false, the target need not work out which rules fired.
+  bool wants_rules = true;
 };
 
 // How soon a caller wants a target to stop.

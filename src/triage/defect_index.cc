@@ -82,6 +82,10 @@ void DefectIndex::AddAlias(Signature signature) {
   const auto same_id = [&](const Signature& known) {
     return known.id == signature.id;
   };
+  signature.is_alias =
+      absl::c_any_of(*signatures_, [&](const Signature& known) {
+        return same_id(known) && known.symptom == signature.symptom;
+      });
   const auto same = [&](const Signature& known) {
     return same_id(known) && known.pattern == signature.pattern &&
            known.symptom == signature.symptom &&

@@ -28,6 +28,8 @@ class DefectIndex {
     bool is_erratic = false;
     // It needs an option, a pass run alone, or a degenerate graph.
     bool hurts_few = false;
+    // Another signature with this id and symptom came first.
+    bool is_alias = false;
   };
   using Signatures = std::shared_ptr<const std::vector<Signature>>;
 

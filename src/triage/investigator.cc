@@ -242,7 +242,58 @@ absl::StatusOr<std::optional<CheckedCase>> Investigator::PeelKnown(
     checked = *std::move(recognition->rest);
     known = signatures->begin();
   }
+  MISFOLD_ASSIGN_OR_RETURN(const bool knows_more, RecordKnownCase(checked));
+  if (knows_more) return PeelKnown(std::move(checked));
   return checked;
+}
+
+absl::StatusOr<bool> Investigator::RecordKnownCase(const CheckedCase& checked) {
+  std::vector<KnownCase>& cases = config_.known_cases;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (!SameAcrossVersions(cases[i].symptom, checked.symptom())) continue;
+    const DefectIndex::Signature signature = {
+        DefectId(cases[i].symptom, cases[i].pattern, cases[i].options),
+        cases[i].symptom, cases[i].pattern, cases[i].options};
+    if (defects_.Knows(signature.id)) continue;
+    MISFOLD_ASSIGN_OR_RETURN(const std::optional<Recognition> recognition,
+                             Recognize(checked, signature));
+    if (!recognition) continue;
+    MISFOLD_ASSIGN_OR_RETURN(const Finding stored, ReadKnownCase(cases[i]));
+    const Options options = std::move(cases[i].options);
+    cases.erase(cases.begin() + static_cast<int64_t>(i--));
+    // This version may have fixed it, and fail on `checked` for another reason.
+    MISFOLD_ASSIGN_OR_RETURN(
+        const CheckedCase shown,
+        CheckCase(target_, stored.graph, options, {stored.verdict.inputs}));
+    if (!SameAcrossVersions(shown.symptom(), signature.symptom)) continue;
+    MISFOLD_ASSIGN_OR_RETURN(Finding finding,
+                             Describe(shown, signature.pattern));
+    MISFOLD_RETURN_IF_ERROR(AddFinding(std::move(finding)));
+    return true;
+  }
+  return false;
+}
+
+absl::StatusOr<Finding> Investigator::Describe(const CheckedCase& reduced,
+                                               const Pattern& pattern) {
+  MISFOLD_ASSIGN_OR_RETURN(Finding finding,
+                           DescribeFinding(target_, reduced, pattern));
+  if (const std::optional<ChangeKey> key = RepairOf(pattern)) {
+    MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> repair,
+                             FindRepair(target_, reduced, key));
+    if (repair)
+      finding.influence.insert(
+          finding.influence.begin(),
+          absl::StrCat("The same rewrite is right if ", repair->text, "."));
+  }
+  return finding;
+}
+
+absl::Status Investigator::AddFinding(Finding finding) {
+  finding.first_seen_s = seen_at_;
+  finding.seed = config_.seed;
+  ids_.push_back(finding.id);
+  return defects_.Add(std::move(finding));
 }
 
 absl::Status Investigator::OfferPlainerCase(const CheckedCase& checked,
@@ -306,24 +357,12 @@ absl::Status Investigator::Record(const CheckedCase& reduced,
   } else {
     MISFOLD_ASSIGN_OR_RETURN(
         Finding finding,
-        DescribeFinding(target_, essence.direct_case.value_or(reduced),
-                        pattern));
-    if (repair) {
-      MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> found,
-                               FindRepair(target_, reduced, repair));
-      if (found)
-        finding.influence.insert(
-            finding.influence.begin(),
-            absl::StrCat("The same rewrite is right if ", found->text, "."));
-    }
-    finding.first_seen_s = seen_at_;
-    finding.seed = config_.seed;
+        Describe(essence.direct_case.value_or(reduced), pattern));
     if (is_worse) {
       CountHit(signature.id);
       MISFOLD_RETURN_IF_ERROR(defects_.ReplaceCase(std::move(finding)));
     } else {
-      ids_.push_back(signature.id);
-      MISFOLD_RETURN_IF_ERROR(defects_.Add(std::move(finding)));
+      MISFOLD_RETURN_IF_ERROR(AddFinding(std::move(finding)));
     }
     MISFOLD_RETURN_IF_ERROR(FoldExplainedFindings(signature));
   }

@@ -4,6 +4,7 @@
 #ifndef MISFOLD_TRIAGE_INVESTIGATOR_H_
 #define MISFOLD_TRIAGE_INVESTIGATOR_H_
 
+#include "findings/known.h"
 #include "reduce/reducer.h"
 #include "targets/caching_target.h"
 #include "triage/defect_index.h"
@@ -22,6 +23,9 @@ class Investigator {
     ReduceHooks hooks;
     // Whether to ignore a difference that is only an estimate, and not proved.
     bool needs_proof = false;
+    // A failure that has one of these defects is not reduced. Its finding is
+    // made from that case.
+    std::vector<KnownCase> known_cases;
   };
 
   Investigator(Target& target, DefectIndex& defects, Config config)
@@ -82,6 +86,12 @@ class Investigator {
   absl::StatusOr<std::optional<CheckedCase>> PeelKnown(CheckedCase checked);
   absl::StatusOr<std::optional<Recognition>> Recognize(
       const CheckedCase& checked, const DefectIndex::Signature& known);
+  // Records the first of the known cases whose defect `checked` has, and says
+  // whether there was one.
+  absl::StatusOr<bool> RecordKnownCase(const CheckedCase& checked);
+  absl::StatusOr<Finding> Describe(const CheckedCase& reduced,
+                                   const Pattern& pattern);
+  absl::Status AddFinding(Finding finding);
   absl::Status OfferPlainerCase(const CheckedCase& checked,
                                 const std::string& id);
   bool CountAsErratic(const DefectIndex::Signature& signature);

@@ -72,6 +72,17 @@ absl::StatusOr<std::optional<Recognition>> Recognize(
   Symptom symptom = checked.symptom();
   if (known.is_erratic) symptom.pass = known.symptom.pass;
   if (!CanCause(known.symptom, symptom)) return std::nullopt;
+  // The id of a fusion's defect uses no pattern, so the repair alone tells it.
+  // With that one change the whole graph is right, and holds no other defect.
+  // A change of all sizes or types would mend too many.
+  if (const std::optional<ChangeKey> key = RepairOf(known.pattern);
+      key && !key->part.empty() && !known.is_alias && !symptom.pass.empty() &&
+      IsLongPattern(checked.graph) &&
+      !IsSlowToRepeat(checked.outcome.verdict)) {
+    MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> repair,
+                             FindRepair(target, checked, key));
+    if (repair) return Recognition();
+  }
   // The pattern may appear only after earlier passes have run.
   std::optional<NodeIds> match = FindPattern(known.pattern, checked.graph);
   const Graph* before = match ? nullptr : GraphBeforeFault(checked.outcome);

@@ -32,14 +32,17 @@ bool EveryFloatInputMatters(const Graph& graph) {
 
 absl::StatusOr<bool> IsRewrittenRightly(Target& target, const Graph& graph,
                                         const Options& options,
+                                        const std::string& last_stage,
                                         const Effect& effect,
                                         bool needs_every_input) {
   Random random(0);
   std::vector<Tensors> inputs = MakeInputSets(graph, 2, random);
   if (std::optional<Tensors> bound = BoundInputs(graph))
     inputs.push_back(*std::move(bound));
-  Request request = {.graph = &graph, .options = options};
-  if (NeedsInputs(target.info(), options)) request.inputs = inputs;
+  Request request = {
+      .graph = &graph, .options = options, .last_stage = last_stage};
+  if (last_stage.empty() && NeedsInputs(target.info(), options))
+    request.inputs = inputs;
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Answer> answers,
                            target.Run({&request, 1}));
   if (!effect.Repeats(graph, answers[0])) return false;
@@ -68,14 +71,20 @@ absl::StatusOr<std::optional<Repair>> FindRepair(
   const Effect effect(
       checked.graph, answer,
       absl::c_linear_search(target.info().rules, pass) ? pass : "");
+  // Later stages matter only if executed outputs show the failure.
+  const Verdict& verdict = checked.outcome.verdict;
+  const bool is_in_graph = verdict.stage < std::ssize(answer.stages) &&
+                           answer.stages[verdict.stage].graph;
+  const std::string last_stage = is_in_graph ? verdict.place.stage : "";
   const bool needs_every_input = EveryFloatInputMatters(checked.graph);
   for (Change& change : SingleChanges(checked.graph)) {
     if (key && change.key != *key) continue;
     const std::optional<Graph> graph = Changed(checked.graph, change);
     if (!graph) continue;
-    MISFOLD_ASSIGN_OR_RETURN(const bool repairs,
-                             IsRewrittenRightly(target, *graph, checked.options,
-                                                effect, needs_every_input));
+    MISFOLD_ASSIGN_OR_RETURN(
+        const bool repairs,
+        IsRewrittenRightly(target, *graph, checked.options, last_stage, effect,
+                           needs_every_input));
     if (repairs) return Repair{std::move(change.key), std::move(change.text)};
   }
   return std::nullopt;

@@ -116,13 +116,14 @@ class Runtime:
         levels = levels[: levels.index(request.options.get("level", "all")) + 1]
         if request.until in levels:
             levels = levels[: levels.index(request.until) + 1]
+        names_rules = request.wants_rules and len(request.model) < LARGE_MODEL_BYTES
         for level in levels if request.trace else levels[-1:]:
             reply.add("stage", level)
             # Catching the log would also catch the last words of a crash, which a trace needs.
-            session = self._session(request, level, saves=True, logs=not request.trace)
+            session = self._session(request, level, saves=True, logs=names_rules and not request.trace)
             optimized = os.pread(self._saved, os.fstat(self._saved).st_size, 0)
             reply.add("onnx", optimized)
-        if len(request.model) < LARGE_MODEL_BYTES:
+        if names_rules:
             self._report_rules(request, levels[-1], optimized)
         if request.until in levels:
             return

@@ -39,6 +39,8 @@ class Request:
     program: str = ""
     # With `program`: misfold lacks an op of its graph, and asks for one in simpler ops.
     decomposes: bool = False
+    # If false, there is no need to work out which rules fired.
+    wants_rules: bool = True
 
     def listed(self, option: str) -> list[str]:
         return [member for member in self.options.get(option, "").split(",") if member]
@@ -121,6 +123,8 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
             batch[-1].decomposes = True
         elif key == "trace":
             batch[-1].trace = True
+        elif key == "no-rules":
+            batch[-1].wants_rules = False
         elif key == "until":
             batch[-1].until = value.decode()
     return []
