@@ -40,6 +40,7 @@ endif()
 include(cmake/dependencies.cmake)
 if(MISFOLD_TESTS)
   find_package(GTest REQUIRED)
+  find_library(MPFR_LIBRARY mpfr REQUIRED)
   enable_testing()
 endif()
 

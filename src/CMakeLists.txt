@@ -48,7 +48,7 @@ if(MISFOLD_TESTS)
   # One program, so that GoogleTest's headers are compiled only a few times.
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
   add_executable(unit_tests testing/testing.cc ${tests})
-  target_link_libraries(unit_tests PRIVATE misfold_cli misfold_embed GTest::gmock_main)
+  target_link_libraries(unit_tests PRIVATE misfold_cli misfold_embed GTest::gmock_main ${MPFR_LIBRARY})
   target_compile_options(unit_tests PRIVATE -O0 )
   target_compile_definitions(unit_tests PRIVATE MISFOLD_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
   include(GoogleTest)

@@ -98,8 +98,8 @@ Element MultiplyReals(DType type, const Element& a, const Element& b) {
     result.terms = std::min(a.terms + b.terms, kMaxTerms);
   } else {
     const Interval range =
-        Corners(RangeWhenRegrouped(type, a), RangeWhenRegrouped(type, b),
-                std::multiplies<>());
+        NonZeroCorners(RangeWhenRegrouped(type, a), RangeWhenRegrouped(type, b),
+                       std::multiplies<>());
     result = RoundedReal(type, value, range, FormatOf(type).epsilon * magnitude,
                          magnitude, marks);
     result.terms = std::max(a.terms, b.terms);
@@ -143,7 +143,7 @@ Element DivideReals(DType type, const Element& a, const Element& b) {
   if (divisor.Holds(0)) return UndecidedReal(type, value, marks);
   const double magnitude = a.magnitude / divisor.nearest();
   const Interval range =
-      Corners(RangeWhenRegrouped(type, a), divisor, std::divides<>());
+      NonZeroCorners(RangeWhenRegrouped(type, a), divisor, std::divides<>());
   // Twice a product's error, for a quotient may go through the reciprocal.
   Element result =
       RoundedReal(type, value, range, 2 * FormatOf(type).epsilon * magnitude,

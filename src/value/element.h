@@ -119,13 +119,14 @@ inline Element Element::Real(double value) {
   element.grain = kCoarsestGrain;
   if (value == 0 || !std::isfinite(value)) return element;
   const auto pattern = static_cast<uint64_t>(element.bits);
-  const int exponent =
-      std::max(static_cast<int>((pattern >> 52) & 0x7ff), 1) - 1023;
+  const int stored = static_cast<int>((pattern >> 52) & 0x7ff) - 1023;
+  const int exponent = std::max(stored, -1022);
   const int trailing_zeros = std::countr_zero(pattern | (uint64_t{1} << 52));
   element.magnitude = std::abs(value);
   element.grain = static_cast<int16_t>(exponent - 52 + trailing_zeros);
   element.growth = std::max(exponent + (trailing_zeros == 52 ? 0 : 1), 0);
-  element.shrink = std::max(-exponent, 0);
+  // That of a subnormal must exceed that of any normal number.
+  element.shrink = std::max(-stored, 0);
   return element;
 }
 

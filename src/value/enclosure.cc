@@ -41,6 +41,10 @@ Element InexactReal(DType type, double value, Interval range, uint8_t marks) {
   result.lo = std::min(range.lo, value);
   result.hi = std::max(range.hi, value);
   result.magnitude = std::max(-result.lo, result.hi);
+  // As a factor it may be any number of its enclosure.
+  result.growth = Element::Real(result.magnitude).growth;
+  result.shrink =
+      std::max<int>(result.shrink, Element::Real(range.nearest()).shrink);
   return result;
 }
 

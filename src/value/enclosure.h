@@ -40,6 +40,16 @@ Interval Corners(Interval a, Interval b, Function f) {
   return {lo, hi};
 }
 
+// The same for an `f` that is zero only where an argument is, such as a
+// product. A bound that is too small even for a double keeps its sign.
+template <typename Function>
+Interval NonZeroCorners(Interval a, Interval b, Function f) {
+  return Corners(a, b, [&](double x, double y) {
+    const double z = f(x, y);
+    return z == 0 && x != 0 && y != 0 ? std::copysign(0x1p-1074, z) : z;
+  });
+}
+
 inline bool IsSubnormal(DType type, double value) {
   return std::abs(value) < FormatOf(type).min_normal && value != 0;
 }

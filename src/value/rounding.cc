@@ -42,12 +42,19 @@ Element Narrowed(DType type, const Element& x, uint8_t marks,
   return result;
 }
 
+// `n` as a double that rounds to a narrower type as `n` itself does. Digits
+// that do not fit leave a 1 in the last place, so that they make no false tie.
+double WithStickyBit(WideInt n) {
+  if (n > -(WideInt{1} << 53) && n < WideInt{1} << 53)
+    return static_cast<double>(static_cast<int64_t>(n));
+  return static_cast<double>(n >> 11 | ((n & 0x7ff) != 0 ? 1 : 0)) * 0x1p11;
+}
+
 Element IntegerToReal(DType from, DType to, const Element& x) {
   const Interval range = Range(from, x);
-  // Going through a double would round twice.
-  const double number =
-      to == DType::kF32 ? static_cast<float>(x.integer(from)) : x.number(from);
-  const double value = RoundTo(to, number);
+  const double value = to == DType::kF64
+                           ? x.number(from)
+                           : RoundTo(to, WithStickyBit(x.integer(from)));
   if (x.open() || (range.lo == value && range.hi == value))
     return Element::Real(value).With(x.inherited());
   const Interval rounded{RoundTo(to, range.lo), RoundTo(to, range.hi)};

@@ -3,6 +3,7 @@
 
 #include "gtest/gtest.h"
 #include "value/arithmetic.h"
+#include "value/contraction.h"
 #include "value/enclosure.h"
 #include "value/order.h"
 #include "value/rounding.h"
@@ -58,6 +59,56 @@ TEST(Scalar, AnotherGroupingOfFactorsMayUnderflow) {
       kSingle, Multiply(kSingle, Single(1e30), Single(1e-30)), Single(1e-30));
   EXPECT_TRUE(Range(kSingle, product).Holds(0));
   EXPECT_FALSE(Range(kSingle, product).Holds(1e-29));
+}
+
+TEST(Scalar, ASubnormalFactorOfDoublesMayBeZero) {
+  const Element tiny = Element::Real(0x1p-1074);
+  const Element huge = Element::Real(0x1p800);
+  const Shape scalar(DType::kF64);
+  Tensor dot(scalar);
+  Contract(Numerics::kEnclosures, {1, 1, 1}, {Tensor::Filled(scalar, tiny), 0},
+           {Tensor::Filled(scalar, huge), 0}, dot, 0);
+  for (const Element& product :
+       {Multiply(DType::kF64, tiny, huge), dot.At(0)}) {
+    EXPECT_TRUE(Range(DType::kF64, product).Holds(0));
+    EXPECT_TRUE(Range(DType::kF64, product).Holds(0x1p-274));
+  }
+}
+
+TEST(Scalar, ABoundTooSmallForADoubleIsNotZero) {
+  constexpr DType kDouble = DType::kF64;
+  const Element about_zero = InexactReal(kDouble, 0, {-0x1p-600, 0x1p-600}, 0);
+  for (const Element& result :
+       {Multiply(kDouble, about_zero, Element::Real(0x1p-600)),
+        Divide(kDouble, about_zero, Element::Real(0x1.8p600)),
+        Atan2(kDouble, about_zero, Element::Real(0x1p600)),
+        Power(kDouble, about_zero, Element::Real(3))}) {
+    EXPECT_LT(result.lo, 0);
+    EXPECT_GT(result.hi, 0);
+  }
+}
+
+TEST(Scalar, AnyValueOfAFactorCountsWhenFactorsAreRegrouped) {
+  const auto product = [](double a, const Element& b, double c) {
+    return Multiply(kSingle, Multiply(kSingle, Single(a), b), Single(c));
+  };
+  // 0.99 * 2^-126 may be flushed, and 2.5 * 2^127 overflows.
+  const Element about_one = InexactReal(kSingle, 1, {0.99, 2.5}, 0);
+  EXPECT_LE(product(0x1p100, about_one, 0x1p-126).lo, 0);
+  EXPECT_NE(product(0x1p-100, about_one, 0x1p127).marks & kMayOverflow, 0);
+}
+
+TEST(Scalar, APowerOfMinusInfinityNeedsAnExactExponent) {
+  const Element base = Single(-HUGE_VAL);
+  EXPECT_EQ(Power(kSingle, base, Single(3)).marks, kMetInfinity);
+  EXPECT_TRUE(
+      Power(kSingle, base, InexactReal(kSingle, 3.25, {2.5, 3.5}, 0)).open());
+}
+
+TEST(Scalar, ALongIntegerIsRoundedOnce) {
+  // As a double it would be the tie with 0x1.9p54, and go up.
+  const Element below_tie = Element::Integer((int64_t{0x18f} << 46) - 1);
+  EXPECT_EQ(Convert(DType::kS64, DType::kBF16, below_tie).real(), 0x1.8ep54);
 }
 
 TEST(Scalar, TellsALimitFromOverflowAndFromADomainError) {

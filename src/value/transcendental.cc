@@ -32,12 +32,6 @@ Element Approximated(DType type, double value, Interval range, double error,
                      marks);
 }
 
-// For a result that is not zero, and too small even for a double.
-Interval Underflowed(DType type, Interval range, double value) {
-  const double tiny = std::copysign(FormatOf(type).min_normal, value);
-  return range.Joined({tiny, tiny});
-}
-
 Element Monotonic(DType type, const Element& operand, Curve curve) {
   const Element x = MaybeFlushed(type, operand);
   const auto f = [&](double y, double /*unused*/) { return curve.f(y); };
@@ -53,7 +47,9 @@ Element Monotonic(DType type, const Element& operand, Curve curve) {
       ApproximationError(type) + curve.more_roundings * epsilon;
   Interval range = Corners({x.lo, x.hi}, {0, 0}, f)
                        .Widened(epsilon * curve.absolute_roundings);
-  if (value == 0 && x.real() < -1) range = Underflowed(type, range, value);
+  // There exp(x) is not zero, but too small even for a double.
+  if (value == 0 && x.real() < -1)
+    range.hi = std::max(range.hi, FormatOf(type).min_normal);
   return Approximated(type, value, range, error, marks);
 }
 
@@ -159,8 +155,7 @@ Element Atan2(DType type, const Element& first, const Element& second) {
       return UndecidedReal(type, value, marks);
     marks |= kSpecial;
   }
-  Interval range = Corners({y.lo, y.hi}, {x.lo, x.hi}, f);
-  if (value == 0 && y.real() != 0) range = Underflowed(type, range, value);
+  const Interval range = NonZeroCorners({y.lo, y.hi}, {x.lo, x.hi}, f);
   return Approximated(type, value, range, ApproximationError(type), marks);
 }
 
@@ -169,7 +164,10 @@ Element Power(DType type, const Element& first, const Element& second) {
   const Element base = MaybeFlushed(type, first);
   const Element exponent = MaybeFlushed(type, second);
   const auto f = [](double a, double b) { return std::pow(a, b); };
-  if (auto result = IrregularResult(type, base, exponent, f)) return *result;
+  // The sign of a power of -inf depends on whether the exponent is odd.
+  const bool sign_in_doubt = base.real() == -HUGE_VAL && !exponent.exact();
+  if (auto result = IrregularResult(type, base, exponent, f))
+    return result->With(sign_in_doubt ? kUndecided : 0);
   const double value = f(base.real(), exponent.real());
   const uint8_t marks = Inherit(base, exponent);
   const Interval bases = Range(type, base);
@@ -182,8 +180,7 @@ Element Power(DType type, const Element& first, const Element& second) {
   if (!std::isfinite(value))
     return NonFiniteResult(type, base, exponent, f)
         .With(std::isinf(value) && base.real() != 0 ? kOverflowed : 0);
-  Interval range = Corners(bases, Range(type, exponent), f);
-  if (value == 0 && base.real() != 0) range = Underflowed(type, range, value);
+  Interval range = NonZeroCorners(bases, Range(type, exponent), f);
   if (bases.Holds(0) && exponent.lo > 0) range = range.Joined({0, 0});
   // As exp(y * log(x)), the rounding of the product is magnified.
   const double logarithm = value == 0 ? 0 : std::abs(std::log(std::abs(value)));
