@@ -64,16 +64,20 @@ Tensors ParseInputs(const Graph& graph, const std::string& json) {
       .value();
 }
 
+std::string TextWithMarks(const Tensors& tensors) {
+  return absl::StrJoin(tensors, " ",
+                       [](std::string* out, const Tensor& tensor) {
+                         *out += TensorText(tensor, {.element = MarkedText});
+                       });
+}
+
 std::string Eval(const std::string& lines, const std::string& inputs) {
   const absl::StatusOr<Graph> graph = ParseHlo(Module(lines));
   const absl::StatusOr<Tensors> outputs =
       graph.ok() ? Evaluate(*graph, ParseInputs(*graph, inputs))
                  : graph.status();
   if (!outputs.ok()) return std::string(outputs.status().message());
-  return absl::StrJoin(*outputs, " ",
-                       [](std::string* out, const Tensor& tensor) {
-                         *out += TensorText(tensor, {.element = MarkedText});
-                       });
+  return TextWithMarks(*outputs);
 }
 
 std::string Diff(const std::string& before, const std::string& after,

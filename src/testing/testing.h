@@ -39,8 +39,10 @@ Graph Parse(const std::string& lines);
 Graph ParseOnnx(const std::string& text);
 Tensors ParseInputs(const Graph& graph, const std::string& json);
 
-// The outputs as text, with ? for an unspecified element and ~ after an inexact
+// The tensors as text, with ? for an unspecified element and ~ after an inexact
 // one.
+std::string TextWithMarks(const Tensors& tensors);
+// The same for the outputs of a graph.
 std::string Eval(const std::string& lines, const std::string& inputs = "[]");
 // The kind of the verdict on a rewrite, or why it was skipped.
 std::string Diff(const std::string& before, const std::string& after,
