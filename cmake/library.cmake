@@ -2,9 +2,7 @@
 # sources in src/FOLDER.
 function(misfold_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
-  # Workers are built by `misfold setup`, against their optimizer. A dialect's exports
-  # belong to the library of export/.
-  list(FILTER sources EXCLUDE REGEX "/(worker|exports)/[^/]*$|/main\\.cc$|_test\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$|_test\\.cc$")
   add_library(misfold_${folder} STATIC ${sources})
   target_include_directories(misfold_${folder} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   target_link_libraries(misfold_${folder} PUBLIC ${ARGN})

@@ -16,3 +16,8 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
+
+# NAME@VERSION of each product, as the tests and the linters need it.
+tested_targets() {
+  grep '"tested_version"' workers/*/product.json | sed -E 's|workers/([^/]*)/.*"(.*)",?$|\1@\2|'
+}

@@ -15,7 +15,7 @@ import transformers
 Recipe = tuple[Any, dict[str, Any], dict[int, str]]
 
 
-class Logits(torch.nn.Module):  # type: ignore[misc]
+class Logits(torch.nn.Module):
     """A language model without its cache of keys and values."""
 
     def __init__(self, model: Any) -> None:

@@ -69,7 +69,7 @@ def assert_keeps_values(
 
         tolerated: Counter[str] = Counter()
         for number, path in enumerate(paths):
-            verdict = _api.check(path, target=rewrite, dialect=dialect, **judging)
+            verdict = _api.check(path, None, target=rewrite, dialect=dialect, **judging)
             if verdict.kind == "skipped":
                 raise AssertionError(f"{name} could not be judged on like[{number}]\n\n{verdict}")
             if not verdict.ok:
@@ -120,7 +120,7 @@ def _reduced(
     """None if the failure does not repeat."""
     try:
         return next(
-            iter(_api.reduce(path, target=rewrite, dialect=dialect, out=out, **flags)), None
+            iter(_api.reduce(path, None, target=rewrite, dialect=dialect, out=out, **flags)), None
         )
     except Error:
         return None
@@ -142,7 +142,7 @@ def _first_still_failing(
         except Error as error:
             warnings.warn(f"misfold: a saved failure is left out: {error}", stacklevel=3)
             continue
-        verdict = _api.check(case.parent, target=rewrite, dialect=None, **flags)
+        verdict = _api.check(case.parent, None, target=rewrite, dialect=None, **flags)
         if not verdict.ok and verdict.kind != "skipped":
             return verdict, finding
     return None

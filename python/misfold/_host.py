@@ -8,7 +8,6 @@ import abc
 import contextlib
 import faulthandler
 import fcntl
-import gc
 import json
 import os
 import resource
@@ -20,10 +19,9 @@ import subprocess
 import sys
 import tempfile
 import traceback
-import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO, Any, NamedTuple, NoReturn, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import misfold_worker
 from misfold_worker import Reply, Request
@@ -120,13 +118,15 @@ class ForkHost(abc.ABC):
                 self._reap(process, 0)
 
     def _fork(self, relayed: Relayed, failures: IO[str]) -> None:
-        with warnings.catch_warnings():
-            # Python and JAX warn of any fork beside threads, and NumPy always has some.
-            warnings.simplefilter("ignore")
-            process = os.fork()
-        if process == 0:
-            self._serve_and_exit(relayed, failures)
-        self._forks[process] = relayed
+        def work() -> int:
+            for other in self._forks.values():
+                other.close()
+            _isolate(relayed, self._memory_bytes)
+            self._serve(relayed, failures)
+            os.ftruncate(relayed.log, 0)
+            return 0
+
+        self._forks[misfold_worker.start_fork(work)] = relayed
 
     def _reap(self, process: int, flags: int) -> None:
         """If the fork has ended, tells the command how, and lets the relay go."""
@@ -141,9 +141,7 @@ class ForkHost(abc.ABC):
         if status == -signal.SIGIO:
             self._tracebacks["hang"] = relayed.printed()
         else:
-            cause = f"exit status {status}"
-            if status < 0:
-                cause = f"signal {-status} ({signal.strsignal(-status)})"
+            cause = misfold_worker.death_text(status)
             if printed := relayed.printed():
                 self._tracebacks[cause] = printed
             # After the last request nobody reads this.
@@ -151,21 +149,6 @@ class ForkHost(abc.ABC):
                 os.set_blocking(relayed.answers, False)
                 Reply(pipe).add("crash", cause)
         relayed.close()
-
-    def _serve_and_exit(self, relayed: Relayed, failures: IO[str]) -> NoReturn:
-        """Runs in the fork, which must never return into the caller's code."""
-        status = 1
-        try:
-            for other in self._forks.values():
-                other.close()
-            _isolate(relayed, self._memory_bytes)
-            self._serve(relayed, failures)
-            os.ftruncate(relayed.log, 0)
-            status = 0
-        except BaseException:
-            traceback.print_exc()
-        finally:
-            os._exit(status)
 
 
 class Host(ForkHost):
@@ -230,8 +213,6 @@ class Host(ForkHost):
 def _isolate(relayed: Relayed, memory_bytes: int) -> None:
     """Cuts a fork off from the terminal, the output and the signal handlers of its parent."""
     os.setsid()
-    # The parent's garbage, such as its temporary files, is not ours to finalize.
-    gc.freeze()
     signal.set_wakeup_fd(-1)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGIO):
         signal.signal(number, signal.SIG_DFL)

@@ -178,7 +178,7 @@ absl::StatusOr<std::string> Session::Setup(const TargetChoice& target) {
 
 std::vector<InstallableTarget> Session::Targets() {
   std::vector<InstallableTarget> targets;
-  for (const Installable& target : Installables())
+  for (const ProductInfo& target : Products())
     targets.push_back({std::string(target.name), std::string(target.summary),
                        InstalledVersions(target)});
   return targets;

@@ -32,7 +32,7 @@ complete -o default -F _misfold misfold
 
 std::string CompletionScript(const std::vector<CompletedCommand>& commands) {
   std::string targets = "sample cmd worker";
-  for (const Installable& target : Installables())
+  for (const ProductInfo& target : Products())
     absl::StrAppend(&targets, " ", target.name);
   std::vector<std::string> names;
   std::string flags;

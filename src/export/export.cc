@@ -3,9 +3,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "dialects/list.h"
+#include "export/formats.h"
 #include "export/plain_words.h"
 #include "export/publication.h"
-#include "export/reproducer.h"
 #include "interp/interpreter.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
@@ -71,15 +71,27 @@ std::string Reproducer::Comment(
 
 absl::StatusOr<Exported> WriteExport(const Finding& finding,
                                      absl::string_view format) {
-  std::vector<ExportFormat> formats = DialectExports();
-  formats.push_back({"issue", ExportIssue});
-  const auto chosen = absl::c_find_if(
-      formats, [&](const ExportFormat& known) { return known.name == format; });
+  using Writer = absl::StatusOr<Exported> (*)(const Reproducer&);
+  const std::map<absl::string_view, Writer> formats = {
+      {"hlo", ExportHlo},
+      {"stablehlo", ExportStableHlo},
+      {"jax",
+       [](const Reproducer& r) {
+         return ExportScript(r, "jax", PipelineCaveat(r.finding));
+       }},
+      {"gtest", ExportGtest},
+      {"iree", [](const Reproducer& r) { return ExportScript(r, "iree"); }},
+      {"lit", ExportLit},
+      {"onnx", ExportOnnx},
+      {"onnxtxt", ExportOnnxText},
+      {"python", [](const Reproducer& r) { return ExportScript(r, "python"); }},
+      {"issue", ExportIssue}};
+  const auto chosen = formats.find(format);
   MISFOLD_REQUIRE(chosen != formats.end(), "--format takes ", kExportFormats,
                   ", not '", format, "'");
   MISFOLD_ASSIGN_OR_RETURN(const Reproducer reproducer,
                            Reproducer::Of(finding));
-  return chosen->write(reproducer);
+  return chosen->second(reproducer);
 }
 
 absl::StatusOr<Exported> Export(const Finding& finding,

@@ -136,7 +136,9 @@ class ExportTest(TestCase):
         finding = reproducer("MaxPool_Pad", "onnxruntime@1.26.0")
         script = self.export(finding, "python", "bug.py")
         self.assertIn("expected 0.0, got -1.0", self.execute(python, script, status=1).stdout)
-        script.write_text(script.read_text().replace("ORT_ENABLE_ALL", "ORT_DISABLE_ALL"))
+        script.write_text(
+            script.read_text().replace("OPTIONS = {}", 'OPTIONS = {"level": ["load"]}')
+        )
         self.assertIn("correct", self.execute(python, script).stdout)
         for form in ("onnx", "onnxtxt"):
             self.misfold("diff", finding, self.export(finding, form, f"bug.{form}"))

@@ -6,6 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
+#include "export/formats.h"
 #include "export/plain_words.h"
 #include "findings/known.h"
 #include "findings/rank.h"

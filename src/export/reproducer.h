@@ -24,20 +24,9 @@ struct Reproducer {
   Tensors expected;
 };
 
-struct ExportFormat {
-  absl::string_view name;
-  absl::StatusOr<Exported> (*write)(const Reproducer&);
-};
-
-// The export formats of every dialect that is built in
-// (dialects/exports/list.cc).
-std::vector<ExportFormat> DialectExports();
-
 // As Export, for a finding that is fit to publish (export/publication.h).
 absl::StatusOr<Exported> WriteExport(const Finding& finding,
                                      absl::string_view format);
-
-absl::StatusOr<Exported> ExportIssue(const Reproducer& reproducer);
 
 }  // namespace misfold
 

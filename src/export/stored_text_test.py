@@ -9,7 +9,7 @@ from harness import ROOT, TestCase, main
 
 TOSA = "tosa.mul_26f2db42"
 XLA = "pad_reduce-window_26025d4d"
-PLACEHOLDERS = "$CHECK $DATA $EXPECTATIONS $MODULE $RUN"
+PLACEHOLDERS = "$MODULE x = finding.EXPECTED"
 ODD_NAMES = f"""<ir_version: 8, opset_import: ["" : 17]>
 g (float["N\nM"] "a\\"\n{PLACEHOLDERS}") => (float["N\nM"] "/y.1") {{
   "/y.1" = Relu("a\\"\n{PLACEHOLDERS}")
@@ -76,13 +76,15 @@ class StoredTextTest(TestCase):
         self.misfold("diff", "odd.onnxtxt", "back.onnxtxt")
 
     def test_only_declared_options_are_set(self):
+        run = self.export(self.edited(XLA, options={"odd": "true"}), "gtest", status=2)
+        self.assertRegex(run.stderr, "odd.* is no option of")
+
+    def test_options_reach_a_script_as_text(self):
+        odd = '"]};odd()#finding.OPTIONS'
         torch = next(ROOT.glob("reproducers/aten.view_*")).name
-        for name, form, options in (
-            (XLA, "gtest", {"odd": "true"}),
-            (torch, "python", {"passes": "no_odd"}),
-        ):
-            run = self.export(self.edited(name, options=options), form, status=2)
-            self.assertRegex(run.stderr, "odd.* is no (option|pass) of")
+        script = self.export(self.edited(torch, options={"passes": odd}), "python").stdout
+        (options,) = re.findall("^OPTIONS = (.*)", script, re.M)
+        self.assertEqual(ast.literal_eval(options), {"passes": [odd]})
 
     def test_an_issue_has_no_link_or_markup_from_a_field(self):
         text = "\n# odd <img> @odd https://example.org \x1b[2J"

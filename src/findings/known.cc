@@ -72,7 +72,7 @@ const Catalog& TheCatalog() {
 std::vector<KnownCase> KnownCasesOf(const std::string& target_label) {
   const std::string target = TargetSpec::Parse(target_label).name;
   std::vector<KnownCase> cases;
-  if (FindInstallable(target) == nullptr) return cases;
+  if (FindProduct(target) == nullptr) return cases;
   for (const auto& [known, defect] : TheCatalog().cases) {
     if (defect.targets.contains(target) &&
         !absl::c_linear_search(defect.passes_on, target_label))
@@ -98,7 +98,7 @@ absl::StatusOr<Finding> ReadKnownCase(const KnownCase& known) {
 
 const KnownDefect* FindKnownDefect(const Finding& finding) {
   const std::string target = TargetSpec::Parse(finding.target).name;
-  if (finding.id.empty() || FindInstallable(target) == nullptr) return nullptr;
+  if (finding.id.empty() || FindProduct(target) == nullptr) return nullptr;
   const auto& catalog = TheCatalog().by_id;
   const auto found = catalog.find(finding.id);
   if (found == catalog.end()) return nullptr;

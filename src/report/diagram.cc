@@ -87,18 +87,21 @@ std::string Edge(const Box& from, const Box& to, double share) {
   const double x1 = to.x + to.width * share;
   // An edge that passes other rows swings out, to stay clear of their boxes.
   const double swing = to.y - y0 > 3 * kGap ? to.width / 2 : 0;
-  return absl::StrFormat(
-      R"(<path d="M%.0f %.0f C%.0f %.0f %.0f %.0f %.0f %.0f"/>)", x0, y0,
-      x0 + swing, y0 + kGap, x1 + swing, to.y - kGap, x1, to.y);
+  const std::string curve =
+      absl::StrFormat("M%.0f %.0f C%.0f %.0f %.0f %.0f %.0f %.0f", x0, y0,
+                      x0 + swing, y0 + kGap, x1 + swing, to.y - kGap, x1, to.y);
+  return Tag("path", "", {{"d", curve}});
 }
+
+std::string Pixels(double length) { return absl::StrFormat("%.0f", length); }
 
 }  // namespace
 
 std::string GraphDiagram(const Graph& graph, const Graph* other) {
   constexpr int kMostDrawnNodes = 80;
   if (graph.size() > kMostDrawnNodes)
-    return absl::StrCat("<p>", Plural(OperationCount(graph), "op"),
-                        ": too many to draw.</p>");
+    return Tag("p",
+               Plural(OperationCount(graph), "op") + ": too many to draw.");
   const std::vector<std::string> texts = OwnTextOfNodes(graph);
   const std::vector<uint64_t> fingerprints = NodeFingerprints(graph);
   const std::vector<uint64_t> kept =
@@ -116,46 +119,53 @@ std::string GraphDiagram(const Graph& graph, const Graph* other) {
       edges += Edge(boxes[operands[i]], box,
                     static_cast<double>(i + 1) /
                         static_cast<double>(operands.size() + 1));
-    absl::StrAppendFormat(
-        &nodes,
-        R"(<g class="%s"><title>%s</title><rect x="%.0f" y="%.0f" width="%.0f" height="%.0f" rx="4"/>)",
-        absl::c_linear_search(kept, fingerprints[id]) ? "same" : "changed",
-        EscapeMarkup(texts[id]), box.x, box.y, box.width, box.height);
-    for (size_t i = 0; i < box.lines.size(); ++i) {
-      absl::StrAppendFormat(&nodes, R"(<text x="%.0f" y="%.0f">%s</text>)",
-                            box.x + kBoxPadding,
-                            box.y + static_cast<double>(i + 1) * kLineHeight,
-                            EscapeMarkup(box.lines[i]));
-    }
-    nodes += "</g>";
+    std::string parts = Tag("title", EscapeMarkup(texts[id]));
+    parts += Tag("rect", "",
+                 {{"x", Pixels(box.x)},
+                  {"y", Pixels(box.y)},
+                  {"width", Pixels(box.width)},
+                  {"height", Pixels(box.height)},
+                  {"rx", "4"}});
+    double y = box.y;
+    for (const std::string& line : box.lines)
+      parts += Tag("text", EscapeMarkup(line),
+                   {{"x", Pixels(box.x + kBoxPadding)},
+                    {"y", Pixels(y += kLineHeight)}});
+    const bool is_kept = absl::c_linear_search(kept, fingerprints[id]);
+    nodes += Tag("g", parts, {{"class", is_kept ? "same" : "changed"}});
   }
-  return absl::StrFormat(
-      R"(<svg role="img" width="%1$.0f" viewBox="0 0 %1$.0f %2$.0f">%3$s%4$s</svg>)",
-      whole.width, whole.height - kGap + 2, edges, nodes);
+  const std::string width = Pixels(whole.width);
+  const std::string view =
+      absl::StrCat("0 0 ", width, " ", Pixels(whole.height - kGap + 2));
+  return Tag("svg", edges + nodes,
+             {{"role", "img"}, {"width", width}, {"viewBox", view}});
 }
 
 std::string TensorDiagram(const Tensor& tensor,
                           const std::vector<int64_t>& marked) {
   constexpr int64_t kMostCells = 1024;
-  if (tensor.size() == 0) return "<p>(empty)</p>";
+  if (tensor.size() == 0) return Tag("p", "(empty)");
   const int64_t columns = tensor.rank() > 0 ? tensor.dims().back() : 1;
   const int64_t matrix =
       columns * (tensor.rank() > 1 ? tensor.dims()[tensor.rank() - 2] : 1);
   const int64_t shown = std::min(tensor.size(), kMostCells);
   std::string html;
+  std::string rows;
+  std::string cells;
   for (int64_t i = 0; i < shown; ++i) {
+    const std::string index = absl::StrJoin(Unravel(i, tensor.dims()), ",");
+    cells += Tag("td", ElementText(tensor.type(), tensor[i]),
+                 {{"class", absl::c_linear_search(marked, i) ? "wrong" : ""},
+                  {"title", "[" + index + "]"}});
     const bool is_last = i + 1 == shown;
-    absl::StrAppend(&html, i % matrix == 0 ? "<table class=\"grid\">" : "",
-                    i % columns == 0 ? "<tr>" : "", "<td",
-                    absl::c_linear_search(marked, i) ? " class=\"wrong\"" : "",
-                    " title=\"[", absl::StrJoin(Unravel(i, tensor.dims()), ","),
-                    "]\">", ElementText(tensor.type(), tensor[i]), "</td>",
-                    (i + 1) % columns == 0 || is_last ? "</tr>" : "",
-                    (i + 1) % matrix == 0 || is_last ? "</table>" : "");
+    if ((i + 1) % columns == 0 || is_last)
+      rows += Tag("tr", std::exchange(cells, ""));
+    if ((i + 1) % matrix == 0 || is_last)
+      html += Tag("table", std::exchange(rows, ""), {{"class", "grid"}});
   }
-  return shown < tensor.size()
-             ? absl::StrCat(html, "<p>and ", tensor.size() - shown, " more</p>")
-             : html;
+  if (shown < tensor.size())
+    html += Tag("p", absl::StrCat("and ", tensor.size() - shown, " more"));
+  return html;
 }
 
 }  // namespace misfold

@@ -24,6 +24,16 @@ std::string EscapeMarkup(absl::string_view text) {
   return escaped;
 }
 
+std::string Tag(
+    absl::string_view name, absl::string_view content,
+    std::initializer_list<std::pair<absl::string_view, absl::string_view>>
+        attributes) {
+  std::string start(name);
+  for (const auto& [key, value] : attributes)
+    absl::StrAppend(&start, " ", key, "=\"", EscapeMarkup(value), "\"");
+  return absl::StrCat("<", start, ">", content, "</", name, ">");
+}
+
 std::string EscapeMarkdown(absl::string_view text) {
   std::string escaped;
   for (char c : text) {

@@ -3,7 +3,9 @@
 #ifndef MISFOLD_REPORT_MARKUP_H_
 #define MISFOLD_REPORT_MARKUP_H_
 
+#include <initializer_list>
 #include <string>
+#include <utility>
 
 #include "absl/strings/string_view.h"
 
@@ -12,6 +14,12 @@ namespace misfold {
 // For element content and quoted attributes. What XML forbids (control
 // characters, U+FFFE and U+FFFF) and bytes that are not UTF-8 become U+FFFD.
 std::string EscapeMarkup(absl::string_view text);
+
+// An element around `content`, which is markup. The attributes are escaped.
+std::string Tag(
+    absl::string_view name, absl::string_view content,
+    std::initializer_list<std::pair<absl::string_view, absl::string_view>>
+        attributes = {});
 
 // For running text and table cells, on one line.
 std::string EscapeMarkdown(absl::string_view text);

@@ -22,12 +22,6 @@ struct TargetSpec {
   Options settings;
 };
 
-using Installable = ProductInfo;
-inline absl::Span<const ProductInfo> Installables() { return Products(); }
-inline const ProductInfo* FindInstallable(absl::string_view name) {
-  return FindProduct(name);
-}
-
 // The versions that are ready to run, newest first.
 std::vector<std::string> InstalledVersions(const ProductInfo& target);
 

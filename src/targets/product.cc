@@ -42,11 +42,13 @@ absl::StatusOr<ProductInfo> ReadProduct(const EmbeddedFile& facts,
   MISFOLD_ASSIGN_OR_RETURN(const Json root, ParseJson(source));
   ProductInfo product = {.name = folder.filename()};
   Words shares;
+  std::string only_for_scripts;
   const Json* scripts = nullptr;
   MISFOLD_RETURN_IF_ERROR(ReadFacts(root, facts.path,
                                     {{"title", &product.title},
                                      {"summary", &product.summary},
                                      {"version_note", &product.version_note},
+                                     {"tested_version", &only_for_scripts},
                                      {"advice", &product.advice},
                                      {"shares", &shares},
                                      {"packages", &product.packages},

@@ -1,5 +1,6 @@
 """What the tests that drive build/misfold from outside share."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MISFOLD_BUILD", ROOT / "build"))
@@ -59,6 +61,29 @@ class TestCase(unittest.TestCase):
         else:
             self.require(self.misfold("targets", label, status=None).returncode == 0, label)
         return CACHE / label
+
+
+def product_facts(name: str) -> dict[str, Any]:
+    facts: dict[str, Any] = json.loads((ROOT / "workers" / name / "product.json").read_text())
+    return facts
+
+
+def tested_label(name: str) -> str:
+    return f"{name}@{product_facts(name)['tested_version']}"
+
+
+def import_as_worker(name: str, python_of: str = "") -> None:
+    """Lets a test import what the worker can. It starts again in the Python of its install."""
+    facts = product_facts(name)
+    sys.path[:0] = [str(ROOT / folder) for folder in [f"workers/{name}", *facts["shares"]]]
+    label = tested_label(python_of or name)
+    python = CACHE / label / "venv/bin/python"
+    if sys.executable == str(python):
+        return
+    if not python.exists():
+        print(f"{label} is missing, and in CI no test may skip")
+        sys.exit(1 if os.environ.get("CI") else SKIPPED_STATUS)
+    os.execv(python, [str(python), "-B", *sys.argv])
 
 
 def main() -> None:

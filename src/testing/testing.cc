@@ -24,7 +24,7 @@ std::string MarkedText(DType type, const Element& x) {
 
 bool TargetIsSetUp(const std::string& label) {
   const TargetSpec spec = TargetSpec::Parse(label);
-  return WorkerCommand(*FindInstallable(spec.name), spec).ok();
+  return WorkerCommand(*FindProduct(spec.name), spec).ok();
 }
 
 Path SourceRoot() { return MISFOLD_SOURCE_ROOT; }

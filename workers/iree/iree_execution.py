@@ -1,37 +1,20 @@
-"""Compiles a StableHLO module with iree-compile, and runs it with iree-run-module."""
+"""The stages `compile` and `execute`."""
 
 import math
-import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from misfold_worker import Reply, Request, signal_text
+from driver import compile_module, run_module
+from misfold_worker import Reply, Request, death_text
 
-COMPILE_FLAGS = [
-    "--iree-hal-target-device=local",
-    "--iree-hal-local-target-device-backends=llvm-cpu",
-    "--iree-llvmcpu-target-cpu=generic",
-    # By default, f64 becomes f32 on purpose.
-    "--iree-input-demote-f64-to-f32=false",
-    "--mlir-disable-threading",
-]
 # Makes the compiler say which pass it is about to run.
 NAMING_FLAGS = ["--mlir-print-ir-before-all", "--mlir-elide-elementsattrs-if-larger=1"]
 
 _RESULTS = re.compile(r'function_type = \(.*?\) -> (.*?), (?:res_attrs.*)?sym_name = "main"')
 _TENSOR = re.compile(r"tensor<((?:\d+x)*)(\w+)")
-
-
-def _run(command: Sequence[str | Path], text: str = "") -> subprocess.CompletedProcess[bytes]:
-    # Naming the frames of a crash would take seconds.
-    environment = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
-    return subprocess.run(
-        command, input=text.encode(), capture_output=True, env=environment, check=False
-    )
 
 
 def _first_error(run: subprocess.CompletedProcess[bytes]) -> str:
@@ -44,14 +27,7 @@ def _death(run: subprocess.CompletedProcess[bytes]) -> str:
     causes = re.findall(
         r"(?:Assertion|LLVM ERROR|UNREACHABLE).*", run.stderr.decode(errors="replace")
     )
-    return ": ".join(["died of a fatal error", signal_text(-run.returncode), *causes[:1]])
-
-
-def _input_type(shape: str) -> str:
-    """`2x3xi8` for `u8[2,3]`: a compiled function's integers have no sign."""
-    name, _, dims = shape.rstrip("]").partition("[")
-    element = "i1" if name == "pred" else re.sub("^[su]", "i", name)
-    return "x".join([*filter(None, dims.split(",")), element])
+    return ": ".join(["died of a fatal error", death_text(run.returncode), *causes[:1]])
 
 
 def _result_shapes(module: str) -> list[tuple[str, int]]:
@@ -66,15 +42,13 @@ def _result_shapes(module: str) -> list[tuple[str, int]]:
 
 
 class Executor:
-    def __init__(self, compiler: Path, runner: Path) -> None:
-        self._command = [str(compiler), *COMPILE_FLAGS, "-"]
-        self._runner = runner
+    def __init__(self) -> None:
         # A reduction tries many inputs on one graph.
-        self._compile = lru_cache(maxsize=64)(lambda module: _run(self._command, module))
+        self._compile = lru_cache(maxsize=64)(compile_module)
         self._last_pass = lru_cache(maxsize=64)(self._find_last_pass)
 
     def _find_last_pass(self, module: str) -> str:
-        log = _run([*self._command, *NAMING_FLAGS], module).stderr
+        log = compile_module(module, *NAMING_FLAGS).stderr
         names = re.findall(rb"IR Dump Before \S+?:? \(?([\w-]+)", log)
         return names[-1].decode() if names else ""
 
@@ -100,11 +74,7 @@ class Executor:
         outputs = [folder / f"output{k}.bin" for k in range(len(shapes))]
         results = []
         for inputs in request.inputs:
-            flags = ["--device=local-sync", "--function=main", f"--module={folder / 'module'}"]
-            for k, (shape, data) in enumerate(inputs):
-                (path := folder / f"input{k}.bin").write_bytes(data)
-                flags.append(f"--input={_input_type(shape)}={f'@{path}' if data else ''}")
-            run = _run([self._runner, *flags, *(f"--output=@{path}" for path in outputs)])
+            run = run_module(folder / "module", inputs, outputs)
             if run.returncode < 0:
                 return reply.add("crash-anywhere", _death(run))
             if run.returncode > 0:

@@ -1,11 +1,10 @@
 """The worker of the target `iree`: IREE's rewrites of StableHLO, and then its CPU back end."""
 
 import importlib.metadata
-import importlib.util
 import io
 import re
-from pathlib import Path
 
+from driver import package_folder
 from iree_execution import Executor
 from misfold_worker import Reply, Request, allow
 from opt_worker import CANONICALIZE, OptPipeline, Pass, serve_pipeline
@@ -34,21 +33,10 @@ class IreePipeline(OptPipeline):
         return SIMPLIFY if SIMPLIFYING_PATTERN.search(rule) else ""
 
 
-def package_folder(name: str) -> Path:
-    """Importing the package would load all of the compiler."""
-    spec = importlib.util.find_spec(name)
-    if spec is None or not spec.submodule_search_locations:
-        raise SystemExit(f"{name} is missing: install iree-base-compiler and iree-base-runtime")
-    return Path(spec.submodule_search_locations[0])
-
-
 def main() -> None:
-    tools = package_folder("iree.compiler") / "_mlir_libs"
-    runner = package_folder("iree._runtime_libs") / "iree-run-module"
-    executor = Executor(tools / "iree-compile", runner)
-    pipeline = IreePipeline(
-        [str(tools / "iree-opt")], "stablehlo", PASSES, DEFAULT_PASSES, OTHER_PIPELINES
-    )
+    opt = package_folder("iree.compiler") / "_mlir_libs/iree-opt"
+    executor = Executor()
+    pipeline = IreePipeline([str(opt)], "stablehlo", PASSES, DEFAULT_PASSES, OTHER_PIPELINES)
 
     def handle(request: Request, reply: Reply) -> None:
         way = request.options.get("execute", "some")

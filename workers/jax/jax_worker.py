@@ -16,10 +16,11 @@ from typing import Any
 import jax
 import jax.extend
 import jax.interpreters.mlir
-import jaxlib
+import jaxlib.version
 import ml_dtypes
 import numpy as np
 from arrays import add_type, decode, encode
+from driver import _compile
 from jaxlib import _jax
 from misfold_worker import Handler, Reply, Request, serve_requests
 from own_errors import optimizer_at_work, skipping_own_errors
@@ -68,14 +69,13 @@ class Compiler:
 
     def __init__(self, platform: str, dumps: Path) -> None:
         self._dumps = dumps
-        jax.config.update("jax_enable_x64", True)
         jax.config.update("jax_platforms", platform)
         self._passes: set[str] = set()
         self._stops = False
         self._optimized = b""
         if hasattr(jax.extend, "xla"):
             jax.extend.xla.register_hlo_module_transformation(self._intercept, name="misfold")
-        self._backend = jax.extend.backend.get_backend()
+        jax.extend.backend.get_backend()  # A wrong platform fails here.
 
     def _intercept(self, module: bytes) -> None:
         self._optimized = module
@@ -88,11 +88,10 @@ class Compiler:
         self._stops, self._optimized = not executes, b""
         if not executes:
             flags = {**flags, "xla_backend_optimization_level": 0}
-        options = jax.extend.backend.get_compile_options(1, 1, env_options_overrides=flags)
         executable = None
         try:
-            devices = self._backend.local_devices()[:1]
-            executable = self._backend.compile_and_load(stablehlo, devices, options)
+            # The ids of errors have this function's name in them.
+            executable = _compile(stablehlo, flags)
         except jax.errors.JaxRuntimeError as error:
             if not (self._stops and self._optimized):
                 declines = re.search(
@@ -216,7 +215,7 @@ def start(dumps: Path) -> Handler:
 
 if __name__ == "__main__":
     GREETING = {
-        "version": jaxlib.__version__,
+        "version": jaxlib.version.__version__,
         "verifies": "",
         "executes": "",
         "merge": "",

@@ -9,26 +9,17 @@ import tempfile
 from collections.abc import Callable
 from typing import Any
 
-# The package MNN.tools wraps this module, and reports each conversion to a server.
 import _tools
 import misfold_converter
-import MNN
 import numpy as np
 import onnx.parser
+from driver import MNN_TYPES, convert_file, from_mnn, load, to_mnn
 from misfold_worker import allow, fired
 from onnx_checker import TRIVIAL
 
 LIBC = ctypes.CDLL(None)
 SOURCE, CONVERTED, LOG = (LIBC.memfd_create(b"mnn", 0) for _ in range(3))
 INT32 = np.iinfo(np.int32)
-
-# MNN computes in these types. It keeps bool and int64 as int32, and every float as float32.
-MNN_TYPES = {
-    np.dtype(np.float32): MNN.expr.float,
-    np.dtype(np.int32): MNN.expr.int,
-    np.dtype(np.uint8): MNN.expr.uint8,
-    np.dtype(np.int8): MNN.expr.int8,
-}
 STORED_AS = {np.dtype(np.bool_): np.dtype(np.int32), np.dtype(np.int64): np.dtype(np.int32)}
 
 CHANGED = re.compile(r"\[DumpPass\] +(?:Merge::(\w+): \d|PostConvert::(\w+): ops)")
@@ -49,16 +40,16 @@ def refusal(what: str, log: str) -> NotImplementedError:
     return NotImplementedError(f"{what}: {' '.join(lines[:2])}")
 
 
-def narrowed(array: Any) -> Any:
+def narrowed(array: np.ndarray) -> np.ndarray:
     stored = STORED_AS.get(array.dtype, array.dtype)
-    if stored not in MNN_TYPES:
+    if stored.name not in MNN_TYPES:
         raise NotImplementedError(f"MNN has no {array.dtype}")
     if array.dtype == np.int64 and np.any((array < INT32.min) | (array > INT32.max)):
         raise NotImplementedError("MNN keeps only 32 bits of an int64")
     return np.array(array, stored, order="C")
 
 
-def check_types(graph: Any) -> None:
+def check_types(graph: onnx.GraphProto) -> None:
     """Skips a model with a type or a constant that MNN cannot hold."""
     # It clamps the bounds of a Slice.
     used = {name for node in graph.node if node.op_type != "Slice" for name in node.input}
@@ -84,29 +75,24 @@ def limit_memory(case_bytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, ((512 << 20) + 4096 * case_bytes, hard))
 
 
-def to_mnn(array: Any) -> Any:
+def as_input(array: np.ndarray) -> Any:
     if array.dtype == np.int8:
         raise NotImplementedError("MNN's Python module cannot feed int8")
-    array = narrowed(array)
-    return MNN.expr.const(array, list(array.shape), MNN.expr.NCHW, MNN_TYPES[array.dtype])
+    return to_mnn(narrowed(array))
 
 
-def from_mnn(value: Any, declared: Any) -> Any:
+def as_output(value: Any, declared: onnx.ValueInfoProto) -> np.ndarray:
     wanted = onnx.helper.tensor_dtype_to_np_dtype(declared.type.tensor_type.elem_type)
     stored = STORED_AS.get(wanted, wanted)
-    if stored not in MNN_TYPES:
+    if stored.name not in MNN_TYPES:
         raise NotImplementedError(f"MNN has no {wanted}")
-    if value.data_format == MNN.expr.NC4HW4:
-        value = MNN.expr.convert(value, MNN.expr.NCHW)
-    if 0 in value.shape:
-        return np.zeros(value.shape, wanted)
     try:
-        array = np.array(value.read()).reshape(value.shape)
+        array = from_mnn(value)
     except SystemError as error:
         raise NotImplementedError(
             "MNN cannot run what it converted: an output is unreadable"
         ) from error
-    return array.astype(wanted) if array.dtype == stored else array
+    return array.astype(wanted) if array.dtype == stored or not array.size else array
 
 
 def convert(data: bytes) -> misfold_converter.Run:
@@ -119,35 +105,30 @@ def convert(data: bytes) -> misfold_converter.Run:
     with open(source, "wb") as file:
         file.write(data)
     os.ftruncate(CONVERTED, 0)
-    command = ["mnnconvert", "-f", "ONNX", "--modelFile", source, "--MNNModel", converted]
-    _, log = logged(lambda: _tools.mnnconvert([*command, *FLAGS]))
+    _, log = logged(lambda: convert_file(source, converted, *FLAGS))
     fired(*(merge or post for merge, post in CHANGED.findall(log)))
     if "Converted Success" not in log:
         raise refusal("MNN cannot convert it", log)
     defaults = {tensor.name for tensor in graph.initializer}
     module = None
 
-    def execute(feeds: dict[str, Any]) -> list[Any]:
+    def execute(feeds: dict[str, np.ndarray]) -> list[np.ndarray]:
         nonlocal module
         if defaults & feeds.keys():
             raise NotImplementedError("MNN takes the default of an input as a constant")
         if module is None:
             try:
-                names = [output.name for output in graph.output]
-                runtime = MNN.nn.create_runtime_manager([{"backend": 0, "numThread": 1}])
-                module = MNN.nn.load_module_from_file(
-                    converted, list(feeds), names, runtime_manager=runtime
-                )
+                module = load(converted, list(feeds), [output.name for output in graph.output])
             except Exception:  # It raises nothing more specific.
                 return []
         # An output may be a view of an input, which must then outlive it.
-        inputs = [to_mnn(array) for array in feeds.values()]
+        inputs = [as_input(array) for array in feeds.values()]
         outputs = module.forward(inputs)
         if len(outputs) != len(graph.output) or not all(output.valid for output in outputs):
             return []
-        return [from_mnn(*pair) for pair in zip(outputs, graph.output, strict=True)]
+        return [as_output(*pair) for pair in zip(outputs, graph.output, strict=True)]
 
-    def run(feeds: dict[str, Any]) -> list[Any]:
+    def run(feeds: dict[str, np.ndarray]) -> list[np.ndarray]:
         limit_memory(len(data) + sum(array.nbytes for array in feeds.values()))
         outputs, log = logged(lambda: execute(feeds))
         if not outputs:
@@ -158,13 +139,13 @@ def convert(data: bytes) -> misfold_converter.Run:
 
 
 if __name__ == "__main__":
-    # By default, Gelu becomes its tanh approximation on purpose.
-    FLAGS = ["--useGeluApproximation", "0"]
-    if "--dumpPass" in logged(lambda: _tools.mnnconvert(["mnnconvert", "--help"]))[1]:
-        FLAGS.append("--dumpPass")
+    USAGE = logged(lambda: _tools.mnnconvert(["mnnconvert", "--help"]))[1]
+    FLAGS = ["--dumpPass"] if "--dumpPass" in USAGE else []
     # MNN builds its tables on first use, which each fork would do again.
     with misfold_converter.scratch_folder():
-        convert(onnx.parser.parse_model(TRIVIAL).SerializeToString())({"x": np.float32(0)})
+        convert(onnx.parser.parse_model(TRIVIAL).SerializeToString())(
+            {"x": np.zeros((), np.float32)}
+        )
     misfold_converter.serve(
         convert,
         importlib.metadata.version("mnn"),

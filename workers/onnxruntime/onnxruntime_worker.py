@@ -120,7 +120,9 @@ class Runtime:
         for level in levels if request.trace else levels[-1:]:
             reply.add("stage", level)
             # Catching the log would also catch the last words of a crash, which a trace needs.
-            session = self._session(request, level, saves=True, logs=names_rules and not request.trace)
+            session = self._session(
+                request, level, saves=True, logs=names_rules and not request.trace
+            )
             optimized = os.pread(self._saved, os.fstat(self._saved).st_size, 0)
             reply.add("onnx", optimized)
         if names_rules:

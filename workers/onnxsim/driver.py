@@ -7,8 +7,9 @@ import onnxsim
 
 
 def optimize(model: onnx.ModelProto, disabled: Collection[str]) -> onnx.ModelProto:
-    return onnxsim.simplify(
+    optimized: onnx.ModelProto = onnxsim.simplify(
         model,
         skip_constant_folding="constant_folding" in disabled,
         skipped_optimizers=[name for name in disabled if name != "constant_folding"],
     )[0]
+    return optimized

@@ -7,11 +7,12 @@ import tempfile
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from unittest import mock
 
 import torch
 from misfold_worker import Reply, Request
+from torch import Tensor
 from torch._functorch._aot_autograd.autograd_cache import AOTAutogradCache
 from torch._inductor import config, cpu_vec_isa
 from torch._inductor.codecache import FxGraphCache
@@ -53,7 +54,7 @@ def contract_text(effect: str) -> str:
     return f"an input is not kept apart as in eager PyTorch\n{effect}"
 
 
-def shared_storage(returned: list[Any], inputs: list[Any]) -> set[str]:
+def shared_storage(returned: list[Tensor], inputs: list[Tensor]) -> set[str]:
     return {
         sharing_text(output, number)
         for output, tensor in enumerate(returned)
@@ -62,7 +63,7 @@ def shared_storage(returned: list[Any], inputs: list[Any]) -> set[str]:
     }
 
 
-def _layout_text(number: int, returned: list[Any], inputs: list[Any]) -> str:
+def _layout_text(number: int, returned: list[Tensor], inputs: list[Tensor]) -> str:
     tensor = returned[number]
     if tensor.numel() == 0:
         return "no elements"
@@ -87,9 +88,9 @@ def _empty_graph_caches() -> Iterator[None]:
 
 
 def _observe(
-    call: Callable[[], list[Any]],
-    inputs: list[Any],
-    results: Callable[[list[Any], list[Any]], list[Any]],
+    call: Callable[[], list[Tensor]],
+    inputs: list[Tensor],
+    results: Callable[[list[Tensor], list[Tensor]], list[Tensor]],
     is_compiled: bool,
 ) -> Observation:
     try:
@@ -105,7 +106,7 @@ def _observe(
     )
 
 
-def observe_user_program(user: UserProgram, values: list[Any], is_compiled: bool) -> Observation:
+def observe_user_program(user: UserProgram, values: list[Tensor], is_compiled: bool) -> Observation:
     def work() -> Observation:
         if is_compiled:
             register_weight_packing()
@@ -120,13 +121,13 @@ def observe_user_program(user: UserProgram, values: list[Any], is_compiled: bool
         return in_fork(work, user.threads)
 
 
-Observer = Callable[[list[Any], bool], Observation]
+Observer = Callable[[list[Tensor], bool], Observation]
 
 
 def _observer_of_graph(program: Program) -> Observer:
     compiled = functools.cache(lambda: torch.compile(program.function, dynamic=None))
 
-    def observe(values: list[Any], is_compiled: bool) -> Observation:
+    def observe(values: list[Tensor], is_compiled: bool) -> Observation:
         inputs = [value.clone() for value in values]
         for tensor, (_, _, named) in zip(inputs, program.shapes.values(), strict=False):
             if named and is_compiled:

@@ -1,16 +1,14 @@
 """Runs a user's program in a fork, so that each run starts from the same weights and state."""
 
 import contextvars
-import gc
 import os
 import pickle
-import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import torch
-from misfold_worker import signal_text
+from misfold_worker import death_text, start_fork, wait_for
 
 Result = TypeVar("Result")
 
@@ -42,17 +40,13 @@ def _outcome(work: Callable[[], Any], threads: int) -> bytes:
 def in_fork(work: Callable[[], Result], threads: int = 1) -> Result:
     """Gives what `work` returns, or raises what it raises."""
     reading, writing = os.pipe()
-    with warnings.catch_warnings():
-        # Python warns of any fork beside threads.
-        warnings.simplefilter("ignore")
-        if (child := os.fork()) == 0:
-            try:
-                # The parent's garbage, such as its temporary files, is not ours to finalize.
-                gc.freeze()
-                with open(writing, "wb") as pipe:
-                    pipe.write(_outcome(work, threads))
-            finally:
-                os._exit(0)
+
+    def send_outcome() -> int:
+        with open(writing, "wb") as pipe:
+            pipe.write(_outcome(work, threads))
+        return 0
+
+    child = start_fork(send_outcome)
     os.close(writing)
     with open(reading, "rb") as pipe:
         try:
@@ -60,9 +54,9 @@ def in_fork(work: Callable[[], Result], threads: int = 1) -> Result:
             outcome = pickle.load(pipe)
         except (EOFError, pickle.UnpicklingError):
             outcome = None
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    status = wait_for(child)
     if outcome is None:
-        raise Died(signal_text(-status) if status < 0 else f"exit status {status}")
+        raise Died(death_text(status))
     if outcome[1] is not None:
         raise outcome[1]
     return cast("Result", outcome[0])

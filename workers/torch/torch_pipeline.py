@@ -16,13 +16,13 @@ from torch._inductor.fx_passes import (
     joint_graph,
     post_grad,
     pre_grad,
-    split_cat,
 )
 from torch._inductor.virtualized import V
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.fx.experimental.symbolic_shapes import DimDynamic, ShapeEnv, StatelessSymbolicContext
 from torch.fx.passes.graph_transform_observer import GraphTransformObserver
+from torch_driver import POST_GRAD_OPTIONS, PRE_GRAD_OPTIONS
 from torch_programs import Program, forwarded, is_write, returned_nodes, text_of
 from torch_tracing import CPU, Fakes, Recorder, new_module, record
 
@@ -34,40 +34,6 @@ PASSES = (
     "reinplace_inplaceable_ops",
     "constant_fold",
 )
-PRE_GRAD_OPTIONS = [*split_cat.pre_grad_pass_names, *group_batch_fusion.PRE_GRAD_FUSIONS]
-POST_GRAD_OPTIONS = [
-    name
-    for name in [*split_cat.post_grad_pass_names, *group_batch_fusion.POST_GRAD_FUSIONS]
-    # These need a GPU or FBGEMM.
-    if not re.search("pad|group_linear", name)
-]
-# The least number of ops that a batch fusion takes is 5 by default.
-FUSION_SETTINGS = {"min_fuse_set_size": 2}
-
-
-# None of them allows another result.
-SWITCHES = (
-    "freezing",
-    "emulate_precision_casts",
-    "no_joint_graph_constant_folding",
-    "no_reorder_for_locality",
-)
-
-
-def config_for(names: list[str]) -> dict[str, Any]:
-    """The changes to torch._inductor.config that switch these passes on."""
-
-    def chosen(known: list[str]) -> dict[str, Any]:
-        # The first brings calls into the form that the others match.
-        wanted = [name for name in known if name in names]
-        wanted = [known[0], *wanted] if wanted else []
-        return {name: {} if name.endswith("_pass") else dict(FUSION_SETTINGS) for name in wanted}
-
-    return {
-        **{name.removeprefix("no_"): name[:3] != "no_" for name in SWITCHES if name in names},
-        "pre_grad_fusion_options": chosen(PRE_GRAD_OPTIONS),
-        "post_grad_fusion_options": chosen(POST_GRAD_OPTIONS),
-    }
 
 
 def _pattern_name(entry: Any) -> str:
@@ -77,7 +43,7 @@ def _pattern_name(entry: Any) -> str:
     return re.sub(r"(_half|_mask_fp32|_bs1|_inference|_training)+$", "", name).strip("_")
 
 
-def _decomposition_name(op: Any) -> str:
+def _decomposition_name(op: torch._ops.OpOverload) -> str:
     return f"decompose_{op._opname.strip('_')}"
 
 
@@ -111,7 +77,7 @@ def _storage_of(node: Any) -> Any:
     return node
 
 
-def _effects(graph: Any) -> set[str]:
+def _effects(graph: torch.fx.Graph) -> set[str]:
     """What a caller sees of a graph beside its values."""
     inputs = {node: number for number, node in enumerate(graph.find_nodes(op="placeholder"))}
     written = [_storage_of(node.args[0]) for node in graph.nodes if is_write(node) and node.args]
@@ -122,7 +88,7 @@ def _effects(graph: Any) -> set[str]:
     }
 
 
-def _order_of_first_use(graph: Any) -> list[int]:
+def _order_of_first_use(graph: torch.fx.Graph) -> list[int]:
     """The numbers of the inputs, in the order in which Dynamo would pass them on."""
     numbers = {node: number for number, node in enumerate(graph.find_nodes(op="placeholder"))}
     used = [source for node in graph.nodes for source in node.all_input_nodes if source in numbers]
@@ -174,7 +140,7 @@ class Run:
         self.stage, self.pass_name = stage, ""
         self.reply.add("stage", stage)
 
-    def watch(self, module: Any) -> None:
+    def watch(self, module: torch.fx.GraphModule) -> None:
         self.module = module
         self._seen = self._outline()
 
@@ -260,9 +226,10 @@ class Pipeline:
 
             setattr(owner, method, observed)
 
-        def fusion_name(_: Any, fusion: Any) -> str:
+        def fusion_name(_: Any, fusion: object) -> str:
             known = {**group_batch_fusion.PRE_GRAD_FUSIONS, **group_batch_fusion.POST_GRAD_FUSIONS}
-            return next((name for name in known if known[name] is type(fusion)), "fusion")
+            names: dict[object, str] = {known[name]: name for name in reversed(known)}
+            return names.get(type(fusion), "fusion")
 
         # The originals also time and log each pass, which takes longer than most passes.
         def hasten(method: str, subject_of: Callable[[Any], Any]) -> None:
@@ -285,12 +252,14 @@ class Pipeline:
         observe(pre_grad, "sink_cat_after_pointwise", lambda _: "sink_cat_after_pointwise", True)
         observe(freezing, "constant_fold", lambda *_: "constant_fold", True)
         # Without Dynamo, the fake mode is told from the inputs, and a program may have none.
-        detect = compile_fx.detect_fake_mode
-        compile_fx.detect_fake_mode = lambda *inputs: (
+        detect = vars(compile_fx)["detect_fake_mode"]
+        vars(compile_fx)["detect_fake_mode"] = lambda *inputs: (
             detect(*inputs) or (V.fake_mode if self._run else None)
         )
 
-    def stages(self, program: Program, inputs: list[Any], run: Run) -> Generator[str, None, None]:
+    def stages(
+        self, program: Program, inputs: list[torch.Tensor], run: Run
+    ) -> Generator[str, None, None]:
         """Runs one stage after another, and yields the name of each when it is done."""
         self._run, self._passes = run, []
         try:
@@ -323,7 +292,7 @@ class Pipeline:
         finally:
             self._run = None
 
-    def _pre_grad(self, module: Any, inputs: list[Any], run: Run) -> None:
+    def _pre_grad(self, module: torch.fx.GraphModule, inputs: list[torch.Tensor], run: Run) -> None:
         fakes = Fakes(self._static_mode)
         if config.pre_grad_fusion_options:
             interpreter = torch.fx.Interpreter(module, garbage_collect_values=False)
@@ -331,13 +300,13 @@ class Pipeline:
             for node, value in interpreter.env.items():
                 node.meta["example_value"] = fakes.of(value)
 
-        def to_aten(changed: Any) -> Any:
+        def to_aten(changed: torch.fx.GraphModule) -> torch.fx.GraphModule:
             with optimizer_at_work():
                 ordered = new_module()
                 ordered._buffers, graph = changed._buffers, torch.fx.Graph()
                 copies: dict[Any, Any] = {}
 
-                def copy(node: Any) -> Any:
+                def copy(node: torch.fx.Node) -> Any:
                     if node not in copies:
                         copies[node] = graph.node_copy(node, copy)
                     return copies[node]
@@ -356,7 +325,7 @@ class Pipeline:
         run.to_aten = None
 
     def _decompose(
-        self, program: Program, functional: Callable[..., Any], inputs: list[Any], run: Run
+        self, program: Program, functional: Callable[..., Any], inputs: list[torch.Tensor], run: Run
     ) -> Any:
         """Traces as AOTAutograd does, and gives the fake mode of the graph."""
         table, mode = decomposition.select_decomp_table(), self._static_mode
@@ -389,7 +358,7 @@ class Pipeline:
         return mode
 
     def _trace_with_fakes(
-        self, program: Program, function: Callable[..., Any], inputs: list[Any], run: Run
+        self, program: Program, function: Callable[..., Any], inputs: list[torch.Tensor], run: Run
     ) -> Any:
         mode = FakeTensorMode(allow_non_fake_inputs=True, shape_env=ShapeEnv())
         fakes = []
@@ -409,7 +378,7 @@ class Pipeline:
         run.watch(module)
         return mode
 
-    def _post_grad(self, run: Run, fakes: list[Any]) -> None:
+    def _post_grad(self, run: Run, fakes: list[torch.Tensor]) -> None:
         post_grad.view_to_reshape(run.module)
         run.watch(run.module)
         if run.changes:

@@ -45,7 +45,7 @@ OPERATORS = {
 FORWARDERS = ("splitwithsizes_cat_replace", "cat_splitwithsizes_replace")
 
 
-def parse_shape(text: str) -> tuple[Any, list[int], list[int]]:
+def parse_shape(text: str) -> tuple[torch.dtype, list[int], list[int]]:
     """The dtype, sizes and named axes of a shape such as `f32[n=2,3]`."""
     name, _, rest = text.rstrip("]").partition("[")
     dims = rest.split(",") if rest else []
@@ -53,20 +53,20 @@ def parse_shape(text: str) -> tuple[Any, list[int], list[int]]:
     return DTYPES[name], [int(dim.rpartition("=")[2]) for dim in dims], named
 
 
-def shape_text(tensor: Any) -> str:
+def shape_text(tensor: torch.Tensor) -> str:
     if tensor.dtype not in TYPE_NAMES:
         raise NotImplementedError(f"misfold has no {tensor.dtype}")
     return f"{TYPE_NAMES[tensor.dtype]}[{','.join(str(known(size)) for size in tensor.shape)}]"
 
 
-def decode(shape: str, data: bytes) -> Any:
+def decode(shape: str, data: bytes) -> torch.Tensor:
     dtype, sizes, _ = parse_shape(shape)
     if not data:
         return torch.empty(sizes, dtype=dtype)
     return torch.frombuffer(bytearray(data), dtype=dtype).view(sizes).clone()
 
 
-def encode(tensor: Any) -> bytes:
+def encode(tensor: torch.Tensor) -> bytes:
     flat = tensor.detach().clone(memory_format=torch.contiguous_format).view(-1)
     return bytes(flat.view(torch.uint8).numpy().tobytes()) if flat.numel() else b""
 
@@ -81,7 +81,7 @@ def known(value: Any) -> Any:
 
 
 def _from_bytes(shape: str, data: str, key: str) -> Any:
-    weight = decode(shape, base64.b64decode(data))
+    weight: Any = decode(shape, base64.b64decode(data))
     weight.misfold_key = key
     return weight
 
@@ -101,22 +101,24 @@ class Program:
         # The user's file that this is the graph of.
         self.source = os.fsdecode(base64.b64decode(self._scope.get("SOURCE", "")))
 
-    def filled_inputs(self, value: int) -> list[Any]:
+    def filled_inputs(self, value: int) -> list[torch.Tensor]:
         return [torch.full(sizes, value, dtype=dtype) for dtype, sizes, _ in self.shapes.values()]
 
-    def counting_inputs(self) -> list[Any]:
+    def counting_inputs(self) -> list[torch.Tensor]:
         return [
             (torch.arange(ones.numel()) * 3 + 1 + number).view(ones.shape).to(ones.dtype)
             for number, ones in enumerate(self.filled_inputs(1))
         ]
 
-    def results(self, returned: list[Any], inputs: list[Any]) -> list[Any]:
+    def results(
+        self, returned: list[torch.Tensor], inputs: list[torch.Tensor]
+    ) -> list[torch.Tensor]:
         if not self._results:
             return returned
         after, rest = dict(zip(self.shapes, inputs, strict=False)), iter(returned)
         return [after[name] if name in after else next(rest) for name in self._results.split(", ")]
 
-    def fill(self, module: Any) -> None:
+    def fill(self, module: torch.fx.GraphModule) -> None:
         """Gives the module the graph that Dynamo would make of the function."""
         graph = fx.Graph()
         names = {name: graph.placeholder(name) for name in self.shapes}
@@ -170,7 +172,7 @@ class Program:
         module.graph = graph
 
 
-def is_write(node: Any) -> bool:
+def is_write(node: torch.fx.Node) -> bool:
     return isinstance(node.target, torch._ops.OpOverload) and bool(node.target._schema.is_mutable)
 
 
@@ -178,7 +180,7 @@ def forwarded(node: Any) -> Any:
     return node.kwargs["input_"] if getattr(node.target, "__name__", "") in FORWARDERS else None
 
 
-def returned_nodes(graph: Any) -> list[Any]:
+def returned_nodes(graph: torch.fx.Graph) -> list[Any]:
     return list(torch.utils._pytree.tree_leaves(graph.output_node().args[0]))
 
 
@@ -213,7 +215,7 @@ class _Operand(str):
 
 
 class _LoweringsAsText(dict[Any, Any]):
-    def __missing__(self, op: Any) -> Any:
+    def __missing__(self, op: torch._ops.OpOverload) -> Any:
         return lambda *args: _Operand(f"torch.ops.{op}({', '.join(map(_literal, args))})")
 
 
@@ -228,7 +230,7 @@ def _lowering_text(node: Any) -> str:
         text.shape = [known(size) for size in getattr(source.meta.get("val"), "shape", ())]
         return text
 
-    graph = types.SimpleNamespace(sizevars=SizeVarAllocator())
+    graph: Any = types.SimpleNamespace(sizevars=SizeVarAllocator())
     try:
         with mock.patch.object(post_grad, "L", _LoweringsAsText()), V.set_graph_handler(graph):
             args, kwargs = fx.map_arg((node.args, node.kwargs), operand)
@@ -264,7 +266,7 @@ def _call_text(node: Any) -> str:
     return f"torch.ops.{name}({', '.join(parts + keywords)})"
 
 
-def _in_order(graph: Any) -> Iterator[Any]:
+def _in_order(graph: torch.fx.Graph) -> Iterator[Any]:
     """The nodes that count. In the middle of a pass, a node may stand after its user."""
     live = set()
     waiting = [node for node in graph.nodes if node.op == "output" or is_write(node)]
@@ -285,7 +287,7 @@ def _in_order(graph: Any) -> Iterator[Any]:
                 yield waiting.pop()
 
 
-def text_of(module: Any, inputs: list[Any] | None = None) -> str:
+def text_of(module: torch.fx.GraphModule, inputs: list[torch.Tensor] | None = None) -> str:
     """An FX graph of ATen ops as a program. With `inputs`, the text holds them too."""
     parameters = []
     for number, node in enumerate(module.graph.find_nodes(op="placeholder")):
@@ -302,7 +304,7 @@ def text_of(module: Any, inputs: list[Any] | None = None) -> str:
     return "\n    ".join(lines) + "\n"
 
 
-def whole_text(module: Any, inputs: list[Any]) -> str:
+def whole_text(module: torch.fx.GraphModule, inputs: list[torch.Tensor]) -> str:
     """A user's program. All its inputs are results too, since a rewrite may write to any."""
     names = [f"_{node.name}" for node in module.graph.find_nodes(op="placeholder")]
     results = ["return"] * len(returned_nodes(module.graph)) + names

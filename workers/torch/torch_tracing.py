@@ -12,6 +12,7 @@ from unittest import mock
 
 import torch
 from torch import fx
+from torch._ops import OpOverload
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
 from torch.fx._lazy_graph_module import _LazyGraphModule
 from torch.fx.passes.shape_prop import _extract_tensor_metadata
@@ -23,15 +24,15 @@ Key = torch._C.DispatchKey
 READS_NUMBER = {aten._local_scalar_dense.default, aten.equal.default, aten.allclose.default}
 
 
-def storage_key(tensor: Any) -> int:
+def storage_key(tensor: torch.Tensor) -> int:
     return int(tensor.untyped_storage()._cdata)
 
 
-def tensors_in(tree: Any) -> list[Any]:
+def tensors_in(tree: Any) -> list[torch.Tensor]:
     return [x for x in torch.utils._pytree.tree_leaves(tree) if isinstance(x, torch.Tensor)]
 
 
-def require_plain(tensor: Any) -> None:
+def require_plain(tensor: torch.Tensor) -> None:
     if tensor.device != CPU:
         raise NotImplementedError(f"it has a tensor on the device {tensor.device}")
     if tensor.is_nested or tensor.layout != torch.strided:
@@ -42,7 +43,7 @@ def require_plain(tensor: Any) -> None:
         raise NotImplementedError(f"it has a tensor of the subclass {type(tensor).__name__}")
 
 
-def new_module() -> Any:
+def new_module() -> torch.fx.GraphModule:
     """It makes Python code of its graph only if it is called."""
     return _LazyGraphModule(torch.nn.Module(), fx.Graph())
 
@@ -69,13 +70,13 @@ class Fakes:
         return FakeTensor(self._mode, meta, CPU)
 
 
-class Recorder(TorchDispatchMode):  # type: ignore[misc]
+class Recorder(TorchDispatchMode):
     """Decomposes the ops in `table`. With `only`, other ops that the function calls stay whole."""
 
     def __init__(
         self, mode: Any, table: Mapping[Any, Any], only: Container[Any] | None = None
     ) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.module = new_module()
         # The ops that the function called and that were decomposed, and all that were.
         self.outermost: list[Any] = []
@@ -90,7 +91,9 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
     def _should_skip_dynamo(cls) -> bool:
         return False
 
-    def trace(self, function: Callable[..., Any], inputs: list[Any]) -> Any:
+    def trace(
+        self, function: Callable[..., Any], inputs: list[torch.Tensor]
+    ) -> torch.fx.GraphModule:
         for number, tensor in enumerate(inputs):
             self._bind(tensor, self._graph.placeholder(f"arg{number}"))
         with self:
@@ -100,7 +103,7 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
         self.module.recompile()
         return self.module
 
-    def _bind(self, value: Any, node: Any) -> Any:
+    def _bind(self, value: Any, node: torch.fx.Node) -> Any:
         node.meta["val"] = self._fakes.of(value)
         if isinstance(value, torch.Tensor):
             node.meta["tensor_meta"] = _extract_tensor_metadata(value)
@@ -119,18 +122,18 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
             self._bind(value, self._node_of_captured(value))
         return self._nodes[id(value)][1]
 
-    def _node_of_captured(self, tensor: Any) -> Any:
+    def _node_of_captured(self, tensor: torch.Tensor) -> Any:
         name = f"_tensor_constant{len(self._nodes)}"
         self.module.register_buffer(name, tensor)
         return self._graph.get_attr(name)
 
-    def _takes_apart(self, op: Any) -> bool:
+    def _takes_apart(self, op: OpOverload) -> bool:
         return op in self._table or bool(op._can_decompose())
 
-    def _read_number(self, op: Any, args: Any, kwargs: Any) -> Any:
+    def _read_number(self, op: Callable[..., Any], args: Any, kwargs: Any) -> Any:
         raise DependsOnData
 
-    def _decompose(self, op: Any, args: Any, kwargs: Any) -> Any:
+    def _decompose(self, op: OpOverload, args: Any, kwargs: Any) -> Any:
         is_whole = self._depth == 0 and self._only is not None and op not in self._only
         self._depth += 1
         try:
@@ -146,7 +149,7 @@ class Recorder(TorchDispatchMode):  # type: ignore[misc]
                 self.outermost.append(op)
         return result
 
-    def __torch_dispatch__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+    def __torch_dispatch__(self, op: OpOverload, _: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
         # PyTorch calls this by itself, to make a Python object of a new tensor.
         if op is aten.detach.default:
@@ -178,23 +181,23 @@ class DependsOnData(Exception):
     """The trace would hold only for these values."""
 
 
-def _has_kernel(op: Any, key: Any) -> bool:
+def _has_kernel(op: OpOverload, key: Any) -> bool:
     return bool(torch._C._dispatch_has_kernel_for_dispatch_key(op.name(), key))
 
 
-def _is_made_of_calls(op: Any) -> bool:
+def _is_made_of_calls(op: OpOverload) -> bool:
     """A foreach op loops over its tensors on a CPU, and a custom op has a body."""
     return op._opname.startswith("_foreach_") or op.namespace not in ("aten", "prims")
 
 
-def _written_arguments(op: Any, args: Any, kwargs: Any) -> list[Any]:
+def _written_arguments(op: OpOverload, args: Any, kwargs: Any) -> list[Any]:
     parameters = op._schema.arguments
     given = {**dict(zip((one.name for one in parameters), args, strict=False)), **kwargs}
     return tensors_in([given.get(one.name) for one in parameters if one.is_write])
 
 
-def _are_the_same_elements(first: Any, second: Any) -> bool:
-    def place(x: Any) -> Any:
+def _are_the_same_elements(first: torch.Tensor, second: torch.Tensor) -> bool:
+    def place(x: torch.Tensor) -> tuple[object, ...]:
         return storage_key(x), x.storage_offset(), x.shape, x.stride(), x.dtype
 
     return isinstance(second, torch.Tensor) and place(first) == place(second)
@@ -220,7 +223,7 @@ class EagerRecorder(Recorder):
         super().__init__(FakeTensorMode(allow_non_fake_inputs=True), table)
         self._whole_storages = {storage_key(whole): whole for whole in whole_storages}
         # The tensors that were there before, and are no inputs.
-        self.captured: list[Any] = []
+        self.captured: list[torch.Tensor] = []
         self.written: set[int] = set()
         # The storages whose numbers may be others after a legal rewrite.
         self._rounded: set[int] = set()
@@ -236,7 +239,7 @@ class EagerRecorder(Recorder):
         with mock.patch.multiple(torch.Tensor, numpy=numpy, tolist=tolist):
             yield
 
-    def _read_number(self, op: Any, args: Any, kwargs: Any) -> Any:
+    def _read_number(self, op: Callable[..., Any], args: Any, kwargs: Any) -> Any:
         """The number becomes a constant of the graph, so every run must get that very number."""
         if any(storage_key(tensor) in self._rounded for tensor in tensors_in(args)):
             raise NotImplementedError(
@@ -244,12 +247,12 @@ class EagerRecorder(Recorder):
             )
         return op(*args, **kwargs)
 
-    def _bind(self, value: Any, node: Any) -> Any:
+    def _bind(self, value: Any, node: torch.fx.Node) -> Any:
         if isinstance(value, torch.Tensor):
             require_plain(value)
         return super()._bind(value, node)
 
-    def _node_of_captured(self, tensor: Any) -> Any:
+    def _node_of_captured(self, tensor: torch.Tensor) -> Any:
         require_plain(tensor)
         self.captured.append(tensor)
         whole = self._whole_storages.get(storage_key(tensor))
@@ -260,22 +263,22 @@ class EagerRecorder(Recorder):
         place = list(tensor.shape), list(tensor.stride()), tensor.storage_offset()
         return self._graph.call_function(aten.as_strided.default, (self._argument(whole), *place))
 
-    def _takes_apart(self, op: Any) -> bool:
+    def _takes_apart(self, op: OpOverload) -> bool:
         if self._table:
             return super()._takes_apart(op) or _is_made_of_calls(op)
         is_composite = op._can_decompose() and _has_kernel(op, Key.CompositeImplicitAutograd)
         # Some ops have a kernel of their own for the CPU as well.
         return (is_composite and not _has_kernel(op, Key.CPU)) or _is_made_of_calls(op)
 
-    def _decompose(self, op: Any, args: Any, kwargs: Any) -> Any:
+    def _decompose(self, op: OpOverload, args: Any, kwargs: Any) -> Any:
         if self._table and not _is_made_of_calls(op):
             return super()._decompose(op, args, kwargs)
         with self:
             return op.redispatch(torch._C.DispatchKeySet(Key.CPU), *args, **kwargs)
 
-    def __torch_dispatch__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+    def __torch_dispatch__(self, op: OpOverload, _: Any, args: Any = (), kwargs: Any = None) -> Any:
         if isinstance(op, torch._ops.HigherOrderOperator):
-            raise NotImplementedError(f"misfold has no higher-order op {op.name()}")
+            raise NotImplementedError(f"misfold has no higher-order op {op.name()}")  # type: ignore[no-untyped-call]
         # `x[1:3] += 1` ends with such a copy.
         if op is aten.copy_.default and _are_the_same_elements(args[0], args[1]):
             return args[0]
@@ -297,7 +300,7 @@ class EagerRecorder(Recorder):
         return result
 
 
-def record(function: Callable[..., Any], inputs: list[Any]) -> Any:
+def record(function: Callable[..., Any], inputs: list[torch.Tensor]) -> torch.fx.GraphModule:
     """The ATen ops that eager PyTorch runs, with their views and writes."""
     with torch.no_grad():
         return EagerRecorder().trace(function, inputs)

@@ -52,12 +52,12 @@ def _results(returned: Any) -> Iterator[Any]:
             yield leaf
 
 
-def _live_tensors() -> list[Any]:
+def _live_tensors() -> list[torch.Tensor]:
     """Those that are not older than the last `gc.freeze`."""
     return [found for found in gc.get_objects() if issubclass(type(found), torch.Tensor)]
 
 
-def _all_tensors() -> list[Any]:
+def _all_tensors() -> list[torch.Tensor]:
     was_frozen = gc.get_freeze_count() > 0
     gc.unfreeze()
     tensors = _live_tensors()
@@ -66,7 +66,7 @@ def _all_tensors() -> list[Any]:
     return [tensor for tensor in tensors if torch._C._has_storage(tensor)]
 
 
-def _whole_storage(tensor: Any) -> Any:
+def _whole_storage(tensor: torch.Tensor) -> torch.Tensor:
     return torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
 
 
@@ -93,7 +93,7 @@ class UserProgram:
         # The graph's inputs. `record` adds the state that is written to, such as buffers.
         self.parameters = self._inputs
         # The parameters that stand for several tensors, which are views of them in the graph.
-        self._whole_storages: list[Any] = []
+        self._whole_storages: list[torch.Tensor] = []
         self._has_grad = any(tensor.requires_grad for tensor in tensors_in([call, earlier]))
         # What no run compares.
         self.unjudged = [GRADIENTS] if self._has_grad else []
@@ -101,7 +101,9 @@ class UserProgram:
         self._is_inspected = False
 
     @staticmethod
-    def of_export(exported: Any, call: Call | None = None) -> "UserProgram":
+    def of_export(
+        exported: torch.export.ExportedProgram, call: Call | None = None
+    ) -> "UserProgram":
         if call is None and exported.example_inputs is None:
             raise InvalidProgram("it was saved without example inputs")
         program = UserProgram(exported.module(), call or Call(*exported.example_inputs))
@@ -164,7 +166,7 @@ class UserProgram:
             raise NotImplementedError(f"its ops cannot be recorded: {reason}") from error
         return recording.text
 
-    def run(self, values: Sequence[Any], is_compiled: bool) -> list[Any]:
+    def run(self, values: Sequence[torch.Tensor], is_compiled: bool) -> list[torch.Tensor]:
         """Makes all calls, the last with these values of the parameters. Call it in a fork."""
         function = self.function
         if is_compiled:
@@ -181,7 +183,7 @@ class UserProgram:
                     parameter.detach().copy_(value)
             return self._last_call(function)
 
-    def _last_call(self, function: Callable[..., Any]) -> list[Any]:
+    def _last_call(self, function: Callable[..., Any]) -> list[torch.Tensor]:
         return tensors_in(list(_results(function(*self._call.args, **self._call.kwargs))))
 
     @contextmanager
@@ -236,7 +238,7 @@ class UserProgram:
         if decomposes:
             # Eager PyTorch has single kernels for a whole transformer layer, and for an LSTM.
             torch.backends.mha.set_fastpath_enabled(False)
-            torch.backends.mkldnn.enabled = False
+            torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
         with self._modes():
             before = EagerRecorder()
             with before:

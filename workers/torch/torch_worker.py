@@ -23,6 +23,7 @@ import torch
 from misfold_worker import Reply, Request
 from own_errors import is_the_optimizers, skipping_own_errors
 from torch._inductor import config
+from torch_driver import POST_GRAD_OPTIONS, PRE_GRAD_OPTIONS, SWITCHES, config_for
 from torch_execution import (
     CompilerError,
     Refusal,
@@ -33,7 +34,7 @@ from torch_execution import (
     shared_storage,
 )
 from torch_forks import Died
-from torch_pipeline import POST_GRAD_OPTIONS, PRE_GRAD_OPTIONS, SWITCHES, Pipeline, Run, config_for
+from torch_pipeline import Pipeline, Run
 from torch_programs import Program, decode, leaves
 from torch_user_program import InvalidProgram, UserProgram
 
@@ -77,7 +78,7 @@ def answer_with_graph(users: UserPrograms, request: Request, reply: Reply) -> No
         reply.add("skip", str(error))
 
 
-def eager_effects(function: Callable[..., Any], inputs: list[Any]) -> set[str]:
+def eager_effects(function: Callable[..., Any], inputs: list[torch.Tensor]) -> set[str]:
     copies = [tensor.clone() for tensor in inputs]
     versions = [tensor._version for tensor in copies]
     shared = shared_storage(leaves(function(*copies)), copies)
@@ -85,7 +86,7 @@ def eager_effects(function: Callable[..., Any], inputs: list[Any]) -> set[str]:
     return shared | {f"input {number} is written to" for number in written}
 
 
-def try_eagerly(program: Program, request: Request) -> tuple[list[Any], set[str]]:
+def try_eagerly(program: Program, request: Request) -> tuple[list[torch.Tensor], set[str]]:
     """Inputs that eager PyTorch takes, and the effects of the program."""
     given = [[decode(*tensor) for tensor in tensors] for tensors in request.inputs[:1]]
     for inputs in [*given, program.filled_inputs(1), program.filled_inputs(0), None]:

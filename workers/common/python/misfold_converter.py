@@ -11,17 +11,17 @@ misfold_converter.serve(convert)
 
 import contextlib
 import ctypes
-import gc
+import functools
 import os
 import resource
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy
+import numpy.typing
 import onnx.parser
 from arrays import decode, encode
 from crash_sites import CrashSites
@@ -31,14 +31,16 @@ from misfold_worker import (
     Reply,
     Request,
     answer_batch,
+    death_text,
     greet,
     read_batches,
-    signal_text,
+    start_fork,
+    wait_for,
 )
 from onnx_checker import TRIVIAL, complaint_about
 
 # Takes NumPy arrays by the names of the inputs, and gives the outputs in the model's order.
-Run = Callable[[dict[str, Any]], Sequence[Any]]
+Run = Callable[[dict[str, numpy.ndarray]], Sequence[numpy.typing.ArrayLike]]
 
 # Not 0, with which a converter might leave in the middle of its work.
 ANSWERED_STATUS = 75
@@ -62,19 +64,20 @@ def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> Non
     """
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sites = CrashSites()
-    gc.freeze()  # A collection in a child would copy most of the heap.
+
+    def work(batch: list[Request], reply: Reply) -> int:
+        sites.watch()
+        answer_batch(handle, batch, reply)
+        return ANSWERED_STATUS
+
     with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
         reply = Reply(answers)
         greet(reply, greeting)
         for batch in read_batches():
             with scratch_folder():
-                if (child := os.fork()) == 0:
-                    sites.watch()
-                    answer_batch(handle, batch, reply)
-                    os._exit(ANSWERED_STATUS)
-                status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+                status = wait_for(start_fork(functools.partial(work, batch, reply)))
             if status != ANSWERED_STATUS:
-                death = signal_text(-status) if status < 0 else f"exit status {status}"
+                death = death_text(status)
                 reply.add("crash-anywhere", f"died of a fatal error: {death}{sites.describe()}")
                 reply.add("died", death)
                 reply.add("end")

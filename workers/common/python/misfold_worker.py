@@ -7,10 +7,13 @@ def optimize(hlo_text: str) -> str: ...
 misfold_worker.serve(optimize)
 """
 
+import gc
 import os
 import resource
 import signal
+import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO, cast
@@ -169,8 +172,41 @@ def greet(reply: Reply, greeting: Iterable[tuple[str, str]]) -> None:
         reply.add(key, value)
 
 
-def signal_text(number: int) -> str:
-    return f"signal {number} ({signal.strsignal(number)})"
+def death_text(status: int) -> str:
+    """For an exit status, or the negated number of a signal."""
+    if status >= 0:
+        return f"exit status {status}"
+    return f"signal {-status} ({signal.strsignal(-status)})"
+
+
+def start_fork(work: Callable[[], int]) -> int:
+    """Returns the id of a fork that exits with the status that `work` gives."""
+    with warnings.catch_warnings():
+        # Python and JAX warn of any fork beside threads.
+        warnings.simplefilter("ignore")
+        child = os.fork()
+    if child:
+        return child
+    status = 1
+    try:
+        # The parent's garbage, such as its temporary files, is not ours to finalize. And a
+        # collection would copy most of the heap.
+        gc.freeze()
+        status = work()
+    except SystemExit as stop:
+        if isinstance(stop.code, int | None):
+            status = stop.code or 0
+        else:
+            print(stop.code, file=sys.stderr)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(status)  # It must never return into the caller's code.
+
+
+def wait_for(child: int) -> int:
+    """Gives what `death_text` takes."""
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def serve_requests(
@@ -190,25 +226,25 @@ def serve_requests(
     with open(descriptors[1], "wb", closefd=False) as answers:
         reply = Reply(answers)
         has_greeted = False
-        while True:
-            child = os.fork() if fork else 0
-            if child == 0:
-                handle = start()
-                if not has_greeted:
-                    greet(reply, greeting)
-                for batch in read_batches(descriptors[0]):
-                    answer_batch(handle, batch, reply)
-                if fork:
-                    os._exit(0)
-                return
-            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            if status >= 0:
-                raise SystemExit(status)
+
+        def work() -> int:
+            handle = start()
+            if not has_greeted:
+                greet(reply, greeting)
+            for batch in read_batches(descriptors[0]):
+                answer_batch(handle, batch, reply)
+            return 0
+
+        if not fork:
+            work()
+            return
+        while (status := wait_for(start_fork(work))) < 0:
             has_greeted = True
-            reply.add("died", signal_text(-status))
+            reply.add("died", death_text(status))
             if name := last_pass():
                 reply.add("last-pass", name)
             reply.add("end")
+        raise SystemExit(status)
 
 
 def serve(

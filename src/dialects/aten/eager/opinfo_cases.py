@@ -81,7 +81,7 @@ def callees(info: Any) -> Iterator[str]:
 
 
 def exists(callee: str) -> bool:
-    owner = torch.Tensor if callee.startswith(".") else torch
+    owner: object = torch.Tensor if callee.startswith(".") else torch
     for name in callee.split(".")[1:]:
         owner = getattr(owner, name, None)
     return callable(owner)
