@@ -26,6 +26,31 @@ int main() {
 }
 """
 
+# All that the manual of release 816fd92 shows of the C++ API.
+MANUAL = """
+#include "api/session.h"
+#include "dialects/list.h"
+#include "embed/gtest.h"
+#include "embed/libfuzzer.h"
+#include "ir/builder.h"
+#include "ir/edit.h"
+#include "ir/graph.h"
+
+absl::StatusOr<misfold::Graph> MyPass(misfold::Graph graph);
+
+TEST(Manual, Snippets) {
+  EXPECT_TRUE(misfold::KeepsValues(MyPass, "ENTRY main { ... }"));
+  EXPECT_TRUE(misfold::KeepsValues(MyPass, {.runs = 50'000}));
+  EXPECT_TRUE(misfold::KeepsValuesOfFile(MyPass, "model.onnx"));
+  EXPECT_TRUE(misfold::KeepsValues(
+      MyPass, {.generator = {.dialect = misfold::FindDialect("onnx")}}));
+  absl::StatusOr<misfold::CheckResult> result = misfold::Session().Check(
+      {.subject = {.graph = {"model.onnx"}}, .target = {"onnxruntime"}});
+}
+
+MISFOLD_FUZZ_PASS(MyPass)
+"""
+
 
 class ConsumerTest(TestCase):
     def configure(self, get_misfold):
@@ -66,6 +91,13 @@ class ConsumerTest(TestCase):
         self.assertNotIn("unit_tests", self.execute("ninja", "-Cbuild", "-t", "targets").stdout)
         self.execute("cmake", "--install", "build", "--prefix", "prefix")
         self.assertFalse((self.folder / "prefix").exists())
+
+    def test_few_headers_are_installed_and_they_serve_the_manual(self):
+        self.execute("cmake", "--install", BUILD, "--prefix", "prefix")
+        headers = self.folder / "prefix/include/misfold"
+        self.assertLessEqual(len(list(headers.rglob("*.h"))), 60)
+        (self.folder / "manual.cc").write_text(MANUAL)
+        self.execute("clang++", "-std=c++20", "-fsyntax-only", f"-I{headers}", "manual.cc")
 
     def test_the_installed_docs_have_what_they_refer_to(self):
         self.execute("cmake", "--install", BUILD, "--prefix", "prefix")

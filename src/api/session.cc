@@ -10,6 +10,7 @@
 #include "report/campaign_report.h"
 #include "report/text.h"
 #include "support/status.h"
+#include "targets/install.h"
 #include "targets/options.h"
 #include "triage/investigator.h"
 

@@ -8,10 +8,10 @@
 
 #include "absl/time/time.h"
 #include "campaign/summary.h"
+#include "findings/finding.h"
 #include "gen/generator.h"
 #include "search/motifs.h"
 #include "targets/registry.h"
-#include "triage/defect_index.h"
 
 namespace misfold {
 

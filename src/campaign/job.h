@@ -15,6 +15,7 @@
 #include "search/op_chains.h"
 #include "search/throttle.h"
 #include "targets/metered_target.h"
+#include "triage/defect_index.h"
 #include "triage/investigator.h"
 
 namespace misfold {

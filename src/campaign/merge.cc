@@ -6,6 +6,7 @@
 
 #include "campaign/shards.h"
 #include "findings/rank.h"
+#include "findings/store.h"
 #include "reduce/cost.h"
 #include "support/status.h"
 #include "targets/options.h"

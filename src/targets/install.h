@@ -6,21 +6,9 @@
 #include "support/cache_folder.h"
 #include "support/process.h"
 #include "targets/product.h"
-#include "targets/target.h"
+#include "targets/registry.h"
 
 namespace misfold {
-
-// NAME[@VERSION], and what --set says.
-struct TargetSpec {
-  static TargetSpec Parse(absl::string_view label, Options settings = {});
-  std::string label() const {
-    return version.empty() ? name : name + "@" + version;
-  }
-
-  std::string name;
-  std::string version;
-  Options settings;
-};
 
 // The versions that are ready to run, newest first.
 std::vector<std::string> InstalledVersions(const ProductInfo& target);

@@ -6,6 +6,7 @@
 #include "support/spelling.h"
 #include "support/status.h"
 #include "targets/command_target.h"
+#include "targets/install.h"
 #include "targets/options.h"
 #include "targets/sample/compiler.h"
 #include "targets/worker_target.h"

@@ -3,10 +3,21 @@
 #ifndef MISFOLD_TARGETS_REGISTRY_H_
 #define MISFOLD_TARGETS_REGISTRY_H_
 
-#include "targets/install.h"
 #include "targets/target.h"
 
 namespace misfold {
+
+// NAME[@VERSION], and what --set says.
+struct TargetSpec {
+  static TargetSpec Parse(absl::string_view label, Options settings = {});
+  std::string label() const {
+    return version.empty() ? name : name + "@" + version;
+  }
+
+  std::string name;
+  std::string version;
+  Options settings;
+};
 
 struct OpenedTarget {
   std::unique_ptr<Target> target;

@@ -9,6 +9,7 @@
 #include "findings/store.h"
 #include "interp/interpreter.h"
 #include "oracle/enclose.h"
+#include "targets/install.h"
 #include "targets/registry.h"
 #include "value/text.h"
 
