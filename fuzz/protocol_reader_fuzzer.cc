@@ -2,6 +2,7 @@
 
 #include "dialects/hlo/reader.h"
 #include "embed/libfuzzer.h"
+#include "interp/interpreter.h"
 #include "oracle/oracle.h"
 #include "targets/protocol.h"
 
@@ -19,8 +20,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       misfold::ParseHlo("ENTRY main { x = s32[2] parameter(0) }").value();
   const misfold::Tensors inputs = {
       misfold::Tensor::Of(graph.result_shape(), {1, 2})};
-  misfold::Judge(
-      graph, std::move(decoder).Finish(), {inputs},
-      {.live_elements = 1 << 12, .loop_trips = 20, .steps = 1 << 18});
+  const misfold::Answer answer = std::move(decoder).Finish();
+  for (const auto& stage : answer.stages) {
+    if (stage.graph &&
+        !misfold::CheckMemory(*stage.graph, {.live_elements = 1 << 12}).ok())
+      return 0;
+  }
+  misfold::Judge(graph, answer, {inputs});
   return 0;
 }
