@@ -94,7 +94,7 @@ class SwitchesTest(TestCase):
             verdict = self.misfold("check", case, "--target", target, "--json", status=1).stdout
             self.assertEqual(json.loads(verdict)["pass"], blamed)
         clip = ROOT / "reproducers/Clip_89d64850"
-        self.misfold("check", clip, "--set=disable=FuseSuccessiveClip")
+        self.misfold("check", clip, "--set=disable=successive_clip_rule")
         self.assertIn(clip.name, self.misfold("reduce", clip, "--out=out", status=1).stdout)
 
 
