@@ -4,6 +4,7 @@
 #include "api/reference_check.h"
 #include "api/translation.h"
 #include "dialects/list.h"
+#include "dialects/properties.h"
 #include "ops/defaults.h"
 #include "support/status.h"
 #include "targets/sampled_execution.h"
@@ -23,19 +24,14 @@ absl::StatusOr<Translation> TranslateWithTarget(const TargetChoice& choice,
 
 // Leaves the target in `opened`, since it now holds the program.
 absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
-                                     const Path& path, OpenedTarget& opened,
-                                     std::string& refusal) {
+                                     const Path& path, OpenedTarget& opened) {
   if (IsFolder(path) || !choice.Spec().ok())
     return absl::UnimplementedError("no file or target was named");
   MISFOLD_ASSIGN_OR_RETURN(opened, OpenChoice(choice));
   if (const TargetInfo& info = opened.target->info();
       !info.executes || !DialectOf(info).has_programs)
     return absl::UnimplementedError("the target runs no programs");
-  MISFOLD_ASSIGN_OR_RETURN(LoadedProgram loaded,
-                           LoadProgram(*opened.target, path));
-  refusal = std::move(loaded.refusal);
-  MISFOLD_REQUIRE(loaded.graph, refusal);
-  return *std::move(loaded.graph);
+  return LoadProgram(*opened.target, path);
 }
 
 // An overflow or a NaN does not fail a run, and so must not hide that the
@@ -78,23 +74,22 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
     return translation->translated;
   };
   OpenedTarget loader;
-  std::string refusal;
   const auto load = [&] {
-    return LoadWithTarget(choice, subject.graph.path, loader, refusal);
+    return LoadWithTarget(choice, subject.graph.path, loader);
   };
   absl::StatusOr<UnboundCase> read = ReadSubject(subject,
                                                  {.read_stablehlo = translate,
                                                   .feeds_defaults = true,
                                                   .load_program = load},
                                                  observer);
-  if (!refusal.empty()) {
-    const Dialect& dialect = DialectOf(loader.target->info());
-    return CheckedSubject{
-        .opened = std::move(loader),
-        .judged = RefusedProgram(dialect, std::move(refusal))};
+  const bool is_program = loader.target != nullptr;
+  if (is_program && IsNotJudged(read.status())) {
+    JudgedCase refused = Unjudged(read.status());
+    refused.sized.graph.dialect = &DialectOf(loader.target->info());
+    return CheckedSubject{.opened = std::move(loader),
+                          .judged = std::move(refused)};
   }
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound, std::move(read));
-  const bool is_program = loader.target != nullptr;
   const std::string stored_label = unbound.target();
   CheckedSubject checked = {.options = unbound.options()};
   OpenedTarget& opened = checked.opened;
@@ -102,11 +97,10 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
     // Open the target last, so that an error in the case is reported without
     // waiting for it to start.
     if (opened.target == nullptr) {
-      MISFOLD_ASSIGN_OR_RETURN(
-          opened,
-          loader.target != nullptr
-              ? std::move(loader)
-              : OpenChoice(choice, stored_label, DialectOf(sized.graph)));
+      MISFOLD_ASSIGN_OR_RETURN(opened,
+                               is_program ? std::move(loader)
+                                          : OpenChoice(choice, stored_label,
+                                                       DialectOf(sized.graph)));
       MISFOLD_ASSIGN_OR_RETURN(
           checked.options,
           OptionsFor(opened.target->info(), checked.options, opened.options));

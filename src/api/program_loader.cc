@@ -1,46 +1,36 @@
 #include "api/program_loader.h"
 
 #include "dialects/list.h"
+#include "dialects/properties.h"
 #include "ir/edit.h"
 #include "support/status.h"
 
 namespace misfold {
 namespace {
 
-absl::StatusOr<LoadedProgram> AskForGraph(Target& target, const Path& path,
-                                          bool decomposes) {
+absl::StatusOr<Graph> AskForGraph(Target& target, const Path& path,
+                                  bool decomposes) {
   MISFOLD_ASSIGN_OR_RETURN(
-      std::vector<Answer> answers,
-      target.Run({Request{.program = std::filesystem::absolute(path),
-                          .decomposes = decomposes}}));
-  Answer& answer = answers[0];
+      Answer answer, target.RunOne({.program = std::filesystem::absolute(path),
+                                    .decomposes = decomposes}));
   MISFOLD_REQUIRE(answer.failure.kind == Kind::kNone, path.string(), ": ",
                   answer.failure.message);
-  if (!answer.stages.empty() && answer.stages[0].graph)
-    return LoadedProgram{std::move(answer.stages[0].graph)};
-  return LoadedProgram{.refusal = absl::StrCat("the program has no graph: ",
-                                               answer.skipped.text())};
+  if (answer.stages.empty() || !answer.stages[0].graph)
+    return NotJudgedError("the program has no graph: " + answer.skipped.text());
+  return *std::move(answer.stages[0].graph);
 }
 
 }  // namespace
 
-absl::StatusOr<LoadedProgram> LoadProgram(Target& target, const Path& path) {
-  MISFOLD_ASSIGN_OR_RETURN(LoadedProgram whole,
-                           AskForGraph(target, path, /*decomposes=*/false));
+absl::StatusOr<Graph> LoadProgram(Target& target, const Path& path) {
+  absl::StatusOr<Graph> whole = AskForGraph(target, path, /*decomposes=*/false);
   // The target's decompositions are under test themselves. They may stand in
   // for an op only if an unoptimized run will confirm them.
-  if (whole.graph || target.info().unoptimized.empty()) return whole;
-  MISFOLD_ASSIGN_OR_RETURN(LoadedProgram simpler,
-                           AskForGraph(target, path, /*decomposes=*/true));
-  return simpler.graph ? std::move(simpler) : std::move(whole);
-}
-
-JudgedCase RefusedProgram(const Dialect& dialect, std::string refusal) {
-  JudgedCase judged = {
-      .sized = {.graph = {.dialect = &dialect},
-                .outcome = {.verdict = {.skipped = Skip(refusal)}}}};
-  SetOutputs(Ops(), judged.sized.graph, {});
-  return judged;
+  if (!IsNotJudged(whole.status()) || target.info().unoptimized.empty())
+    return whole;
+  absl::StatusOr<Graph> simpler =
+      AskForGraph(target, path, /*decomposes=*/true);
+  return IsNotJudged(simpler.status()) ? whole : std::move(simpler);
 }
 
 absl::Status DetachFromProgram(Target& target, const Options& options,

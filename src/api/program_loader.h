@@ -7,16 +7,8 @@
 
 namespace misfold {
 
-// A program that runs has a graph, or a reason why misfold cannot judge it.
-struct LoadedProgram {
-  std::optional<Graph> graph;
-  std::string refusal;
-};
-
-absl::StatusOr<LoadedProgram> LoadProgram(Target& target, const Path& path);
-
-// A case that was not judged, for a program that has no graph.
-JudgedCase RefusedProgram(const Dialect& dialect, std::string refusal);
+// Gives a NotJudgedError if the program runs, but misfold cannot judge it.
+absl::StatusOr<Graph> LoadProgram(Target& target, const Path& path);
 
 // The target executes the user's own code as long as a graph is as it was read.
 // A finding must not depend on that code, so this cuts a failing case's graph

@@ -21,10 +21,10 @@ struct SizedCase {
 };
 
 // `stored_label` is the target that a case names, if any.
-absl::StatusOr<OpenedTarget> OpenChoice(
-    const TargetChoice& choice, const std::string& stored_label = "",
-    const Dialect& dialect = CoreDialect(),
-    const StopCheck& stop = [] { return Stop::kNo; });
+absl::StatusOr<OpenedTarget> OpenChoice(const TargetChoice& choice,
+                                        const std::string& stored_label = "",
+                                        const Dialect& dialect = CoreDialect(),
+                                        const StopCheck& stop = NeverStop);
 
 // Reads the subject's files. Its inputs and sizes replace those in `reading`.
 absl::StatusOr<UnboundCase> ReadSubject(const Subject& subject,

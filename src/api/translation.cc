@@ -12,9 +12,8 @@ absl::StatusOr<Translation> Translate(Target& target, const Path& path,
   if (!target.info().reads_stablehlo)
     return absl::UnimplementedError("the target reads no other text");
   MISFOLD_ASSIGN_OR_RETURN(
-      std::vector<Answer> answers,
-      target.Run({Request{.stablehlo = std::string(Source("", text).text())}}));
-  Answer& answer = answers[0];
+      Answer answer,
+      target.RunOne({.stablehlo = std::string(Source("", text).text())}));
   std::vector<Graph> graphs;
   for (Stage& stage : answer.stages) {
     if (stage.graph) graphs.push_back(*std::move(stage.graph));

@@ -20,7 +20,7 @@ struct Translation {
 absl::StatusOr<Translation> Translate(Target& target, const Path& path,
                                       const std::string& text);
 
-// `sized case` is of the translated graph. If the translation is wrong, this
+// `sized` is of the translated graph. If the translation is wrong, this
 // makes it a sized case of the given graph, which fails at the stage `import`.
 void JudgeTranslation(const Translation& translation, SizedCase& sized);
 

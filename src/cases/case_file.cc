@@ -92,15 +92,8 @@ std::string OptionsComment(const Options& options) {
 }
 
 Options OptionsInComment(absl::string_view hlo_text) {
-  Options options;
-  if (!absl::ConsumePrefix(&hlo_text, kOptionsComment)) return options;
-  for (absl::string_view setting :
-       absl::StrSplit(hlo_text.substr(0, hlo_text.find_first_of("\r\n")), ' ',
-                      absl::SkipEmpty())) {
-    options.insert(std::pair<std::string, std::string>(
-        absl::StrSplit(setting, absl::MaxSplits('=', 1))));
-  }
-  return options;
+  if (!absl::ConsumePrefix(&hlo_text, kOptionsComment)) return {};
+  return OptionsOfText(hlo_text.substr(0, hlo_text.find_first_of("\r\n")));
 }
 
 }  // namespace misfold

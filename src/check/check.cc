@@ -30,11 +30,10 @@ absl::StatusOr<Outcome> RunAlone(Target& target, const Graph& graph,
                      .last_stage = last_stage,
                      .wants_rules = trace};
   if (NeedsInputs(target.info(), options)) request.inputs = inputs;
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                           target.Run({&request, 1}));
-  Verdict verdict = Judge(graph, answers[0], inputs,
-                          trace ? Effort::kPlace : Effort::kEstimate);
-  return Outcome{std::move(answers[0]), std::move(verdict)};
+  MISFOLD_ASSIGN_OR_RETURN(Answer answer, target.RunOne(request));
+  Verdict verdict =
+      Judge(graph, answer, inputs, trace ? Effort::kPlace : Effort::kEstimate);
+  return Outcome{std::move(answer), std::move(verdict)};
 }
 
 bool NeedsTrace(const Graph& graph, const Outcome& outcome) {

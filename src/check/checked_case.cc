@@ -22,11 +22,25 @@ const Graph* LastGraphBefore(const Answer& answer, int stage) {
   return nullptr;
 }
 
+std::vector<Tensors> InputsToTry(const Graph& graph) {
+  int64_t elements = 0;
+  for (const Node& node : graph.nodes) elements += node.shape.element_count();
+  Random random(0);
+  std::optional<Tensors> bound = BoundInputs(graph);
+  // A model takes long, and may stop on inputs that do not suit it.
+  const int more = elements < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
+  std::vector<Tensors> inputs = MakeInputSets(graph, more, random);
+  if (bound) inputs.insert(inputs.begin(), *std::move(bound));
+  return SuitableInputs(graph, std::move(inputs));
+}
+
 // `options` is moved from once `check` has returned.
 absl::StatusOr<CheckedCase> CheckCaseWith(
     const Graph& graph, Options& options, const std::vector<Tensors>& inputs,
     absl::FunctionRef<absl::StatusOr<Outcome>(const std::vector<Tensors>&)>
         check) {
+  if (inputs.empty())
+    return CheckCaseWith(graph, options, InputsToTry(graph), check);
   if (!EndsSoonOn(graph, inputs[0], kMostTrips))
     return CheckedCase{
         BindInputs(Ops(), graph, inputs[0]),
@@ -40,18 +54,6 @@ absl::StatusOr<CheckedCase> CheckCaseWith(
                            check(kept.empty() ? inputs : kept));
   Graph bound = BindInputs(Ops(), graph, outcome.verdict.inputs);
   return CheckedCase{std::move(bound), std::move(options), std::move(outcome)};
-}
-
-std::vector<Tensors> InputsToTry(const Graph& graph) {
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  Random random(0);
-  std::optional<Tensors> bound = BoundInputs(graph);
-  // A model takes long, and may stop on inputs that do not suit it.
-  const int more = elements < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
-  std::vector<Tensors> inputs = MakeInputSets(graph, more, random);
-  if (bound) inputs.insert(inputs.begin(), *std::move(bound));
-  return SuitableInputs(graph, std::move(inputs));
 }
 
 }  // namespace
@@ -70,13 +72,6 @@ absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
   });
 }
 
-absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
-                                      Options options,
-                                      const std::string& last_stage) {
-  return CheckCase(target, graph, std::move(options), InputsToTry(graph),
-                   last_stage);
-}
-
 absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
                                          Target& target, const Graph& graph,
                                          Options options,
@@ -84,13 +79,6 @@ absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
   return CheckCaseWith(graph, options, inputs, [&](const auto& sets) {
     return CheckFor(expected, target, graph, options, sets);
   });
-}
-
-absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
-                                         Target& target, const Graph& graph,
-                                         Options options) {
-  return CheckCaseFor(expected, target, graph, std::move(options),
-                      InputsToTry(graph));
 }
 
 absl::StatusOr<std::optional<CheckedCase>> Screen(
@@ -103,9 +91,7 @@ absl::StatusOr<std::optional<CheckedCase>> Screen(
                            .options = options,
                            .last_stage = last_stage,
                            .wants_rules = false};
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                           target.Run({&request, 1}));
-  Answer& answer = answers[0];
+  MISFOLD_ASSIGN_OR_RETURN(Answer answer, target.RunOne(request));
   if (answer.failure.kind == Kind::kNone && ChangedNothing(answer))
     return std::nullopt;
   Verdict verdict = Judge(graph, answer, InputsToTry(graph), Effort::kProof);

@@ -25,26 +25,17 @@ bool IsAsRead(const Graph& graph);
 
 // Checks a graph on `inputs`, and binds the set that the verdict refers to. An
 // unedited graph keeps the inputs that it already has bound, since they may
-// decide shapes.
+// decide shapes. Without `inputs`, it tries the graph's bound inputs and some
+// others, since after an edit the bound ones may miss the failure.
 absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
                                       Options options,
-                                      const std::vector<Tensors>& inputs,
+                                      const std::vector<Tensors>& inputs = {},
                                       const std::string& last_stage = "");
 
-// The same on the graph's bound inputs. It tries some other inputs too, since
-// after an edit the bound ones may miss the failure.
-absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
-                                      Options options,
-                                      const std::string& last_stage = "");
-
-// Both forms of CheckCase, through CheckFor.
-absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
-                                         Target& target, const Graph& graph,
-                                         Options options,
-                                         const std::vector<Tensors>& inputs);
-absl::StatusOr<CheckedCase> CheckCaseFor(const Symptom& expected,
-                                         Target& target, const Graph& graph,
-                                         Options options);
+// The same through CheckFor.
+absl::StatusOr<CheckedCase> CheckCaseFor(
+    const Symptom& expected, Target& target, const Graph& graph,
+    Options options, const std::vector<Tensors>& inputs = {});
 
 // A cheap first look at a candidate: the target stops after `last_stage`, with
 // no trace and no execution. Nothing unless its last graph fails. The verdict

@@ -24,12 +24,12 @@ class PassTarget final : public Target {
       absl::Span<const Request> requests) override {
     std::vector<Answer> answers;
     for (const Request& request : requests)
-      answers.push_back(RunOne(*request.graph));
+      answers.push_back(AnswerTo(*request.graph));
     return answers;
   }
 
  private:
-  Answer RunOne(const Graph& graph) const {
+  Answer AnswerTo(const Graph& graph) const {
     const Place place = {"optimize"};
     absl::StatusOr<Graph> result = pass_(graph);
     if (absl::IsUnimplemented(result.status()))

@@ -28,15 +28,14 @@ absl::StatusOr<bool> FailsAtTheEnd(Target& target, const Graph& graph,
       .trace = true};
   if (NeedsInputs(target.info(), request.options))
     request.inputs = {failure.inputs};
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                           target.Run({&request, 1}));
-  std::vector<Stage>& stages = answers[0].stages;
+  MISFOLD_ASSIGN_OR_RETURN(Answer answer, target.RunOne(request));
+  std::vector<Stage>& stages = answer.stages;
   std::erase_if(stages, [](const Stage& stage) {
     return !stage.graph && stage.outputs.empty();
   });
   if (!stages.empty()) stages.erase(stages.begin(), stages.end() - 1);
   const Kind kind =
-      Judge(graph, answers[0], {failure.inputs}, Effort::kEstimate).kind;
+      Judge(graph, answer, {failure.inputs}, Effort::kEstimate).kind;
   return Fails(kind, /*strict=*/kind == failure.kind);
 }
 

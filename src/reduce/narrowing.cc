@@ -47,9 +47,9 @@ absl::StatusOr<std::optional<CheckedCase>> NarrowToPlace(
     const std::optional<Graph> part =
         cutter.Keep(absl::MakeConstSpan(around).first(count));
     if (!part) continue;
-    MISFOLD_ASSIGN_OR_RETURN(
-        CheckedCase narrowed,
-        CheckCase(target, *part, checked.options, verdict.place.stage));
+    MISFOLD_ASSIGN_OR_RETURN(CheckedCase narrowed,
+                             CheckCase(target, *part, checked.options,
+                                       /*inputs=*/{}, verdict.place.stage));
     if (narrowed.symptom() == checked.symptom()) return narrowed;
   }
   return std::nullopt;

@@ -223,9 +223,9 @@ absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
     MISFOLD_ASSIGN_OR_RETURN(const Graph graph,
                              GraphFor(target.info(), seed.graph));
     MISFOLD_ASSIGN_OR_RETURN(
-        const std::vector<Answer> answers,
-        target.Run({Request{.graph = &graph, .options = *options}}));
-    const Graph* rewritten = LastGraph(answers[0]);
+        const Answer answer,
+        target.RunOne({.graph = &graph, .options = *options}));
+    const Graph* rewritten = LastGraph(answer);
     const std::optional<Feature> feature =
         rewritten != nullptr ? RewriteFeature(graph, *rewritten) : std::nullopt;
     if (feature && rewrites.insert(feature->rewrite).second) kept.insert(path);

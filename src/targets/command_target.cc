@@ -254,12 +254,6 @@ class CommandTarget final : public Target {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Target>> StartCommandTarget(
-    Arguments command, ProcessLimits limits) {
-  return StartCommandTarget(std::move(command), std::move(limits),
-                            CoreDialect());
-}
-
-absl::StatusOr<std::unique_ptr<Target>> StartCommandTarget(
     Arguments command, ProcessLimits limits, const Dialect& dialect) {
   MISFOLD_REQUIRE(Mentions(command, "{in}"),
                   "the command must name its input as {in}, as in --set "

@@ -11,9 +11,6 @@ namespace misfold {
 // In `command`, {in} and {out} become paths. Without {out}, the optimized graph
 // is the command's standard output.
 absl::StatusOr<std::unique_ptr<Target>> StartCommandTarget(
-    Arguments command, ProcessLimits limits);
-// The same for a command that takes another dialect than the core one.
-absl::StatusOr<std::unique_ptr<Target>> StartCommandTarget(
     Arguments command, ProcessLimits limits, const Dialect& dialect);
 
 }  // namespace misfold

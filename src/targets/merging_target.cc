@@ -142,7 +142,7 @@ class MergingTarget final : public Target {
       if (graph == nullptr || requests[i].trace ||
           (!requests[i].inputs.empty() &&
            ++graphs_ % kGraphsPerExecution == 0)) {
-        MISFOLD_ASSIGN_OR_RETURN(answers[i], RunOne(requests[i]));
+        MISFOLD_ASSIGN_OR_RETURN(answers[i], target_->RunOne(requests[i]));
       } else if (HasOnlyArrays(*graph, Parameters(*graph)) &&
                  HasOnlyArrays(*graph, Outputs(*graph)) &&
                  !Outputs(*graph).empty()) {
@@ -156,12 +156,6 @@ class MergingTarget final : public Target {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Answer> RunOne(const Request& request) {
-    MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                             target_->Run({&request, 1}));
-    return std::move(answers[0]);
-  }
-
   // One failing graph makes the whole module fail. Bisect the batch to find it.
   absl::Status RunMerged(absl::Span<const Request> requests,
                          absl::Span<const size_t> group,
@@ -170,14 +164,14 @@ class MergingTarget final : public Target {
     if (group.size() == 1) {
       MISFOLD_ASSIGN_OR_RETURN(
           answers[group[0]],
-          RunOne({.graph = first.graph, .options = first.options}));
+          target_->RunOne({.graph = first.graph, .options = first.options}));
       return absl::OkStatus();
     }
     MergedModule module;
     for (size_t i : group) module.Add(i, *requests[i].graph);
     MISFOLD_ASSIGN_OR_RETURN(
         const Answer whole,
-        RunOne({.graph = &module.Finish(), .options = first.options}));
+        target_->RunOne({.graph = &module.Finish(), .options = first.options}));
     const bool is_usable =
         whole.failure.kind == Kind::kNone && whole.skipped.empty() &&
         absl::c_all_of(whole.stages, [&](const Stage& stage) {

@@ -11,23 +11,26 @@
 namespace misfold {
 namespace {
 
+absl::Status CheckOneOf(const OptionInfo& option, const std::string& word,
+                        const std::vector<std::string>& valid) {
+  MISFOLD_REQUIRE(valid.empty() || absl::c_linear_search(valid, word), "--set ",
+                  option.name, ": '", word, "' is not one of ",
+                  absl::StrJoin(valid, ", "), NearestWordHint(word, valid));
+  return absl::OkStatus();
+}
+
+bool IsFlag(const OptionInfo& option) {
+  return option.default_value == "true" || option.default_value == "false";
+}
+
 absl::Status CheckValue(const OptionInfo& option, std::string& value) {
   if (option.is_list) {
     if (value == "all") value = absl::StrJoin(option.members, ",");
-    for (const std::string& member : SplitList(value)) {
-      MISFOLD_REQUIRE(option.members.empty() ||
-                          absl::c_linear_search(option.members, member),
-                      "--set ", option.name, ": '", member, "' is not one of ",
-                      absl::StrJoin(option.members, ", "),
-                      NearestWordHint(member, option.members));
-    }
+    for (const std::string& member : SplitList(value))
+      MISFOLD_RETURN_IF_ERROR(CheckOneOf(option, member, option.members));
   } else if (!option.values.empty()) {
-    MISFOLD_REQUIRE(absl::c_linear_search(option.values, value), "--set ",
-                    option.name, ": '", value, "' is not one of ",
-                    absl::StrJoin(option.values, ", "),
-                    NearestWordHint(value, option.values));
-  } else if (option.default_value == "true" ||
-             option.default_value == "false") {
+    return CheckOneOf(option, value, option.values);
+  } else if (IsFlag(option)) {
     MISFOLD_REQUIRE(value == "true" || value == "false", "--set ", option.name,
                     " takes true or false, not '", value, "'");
   }
@@ -48,10 +51,8 @@ bool IsPlainName(absl::string_view word) {
 // Whether the target itself names each word of the value.
 bool IsDeclared(const OptionInfo& option, absl::string_view value) {
   if (IsNumber(option.default_value) && IsNumber(value)) return true;
-  const bool is_flag =
-      option.default_value == "true" || option.default_value == "false";
   const std::vector<std::string> declared = SplitList(
-      absl::StrCat(option.default_value, is_flag ? ",true,false," : ",",
+      absl::StrCat(option.default_value, IsFlag(option) ? ",true,false," : ",",
                    absl::StrJoin(option.alternatives, ","), ",",
                    absl::StrJoin(option.members, ","), ",",
                    absl::StrJoin(option.values, ",")));
@@ -147,6 +148,14 @@ Options VaryOptions(const TargetInfo& target, const Options& fixed,
 
 std::string OptionsText(const Options& options) {
   return absl::StrJoin(options, " ", absl::PairFormatter("="));
+}
+
+Options OptionsOfText(absl::string_view text) {
+  Options options;
+  for (absl::string_view setting : absl::StrSplit(text, ' ', absl::SkipEmpty()))
+    options.insert(std::pair<std::string, std::string>(
+        absl::StrSplit(setting, absl::MaxSplits('=', 1))));
+  return options;
 }
 
 }  // namespace misfold

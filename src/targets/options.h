@@ -37,6 +37,7 @@ Options VaryOptions(const TargetInfo& target, const Options& fixed,
 
 // "a=1 b=2".
 std::string OptionsText(const Options& options);
+Options OptionsOfText(absl::string_view text);
 
 }  // namespace misfold
 

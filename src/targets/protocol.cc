@@ -57,14 +57,6 @@ std::pair<std::string, std::string> SplitOnce(absl::string_view text,
   return absl::StrSplit(text, absl::MaxSplits(separator, 1));
 }
 
-Options OptionsOfText(absl::string_view settings) {
-  Options options;
-  for (absl::string_view setting :
-       absl::StrSplit(settings, ' ', absl::SkipEmpty()))
-    options.insert(SplitOnce(setting, '='));
-  return options;
-}
-
 }  // namespace
 
 void AddToGreeting(const wire::Field& field, Greeting& greeting) {

@@ -134,10 +134,6 @@ absl::StatusOr<std::string> SetUpTarget(
   return InstallOrRepair(*product, spec, start, notify);
 }
 
-absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec) {
-  return OpenTarget(spec, ProcessLimits().stop);
-}
-
 absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec,
                                         const StopCheck& stop) {
   Options settings = spec.settings;

@@ -26,13 +26,10 @@ struct OpenedTarget {
 };
 
 // Fails with Unavailable if the target cannot start, and with InvalidArgument
-// for a wrong name or option.
-absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec);
-
-// The same, but returns Cancelled if `stop` asks for that while the target
-// starts. The target keeps polling `stop` afterwards.
+// for a wrong name or option. Returns Cancelled if `stop` asks for that while
+// the target starts. The target keeps polling `stop` afterwards.
 absl::StatusOr<OpenedTarget> OpenTarget(const TargetSpec& spec,
-                                        const StopCheck& stop);
+                                        const StopCheck& stop = NeverStop);
 
 // Installs the target if it needs that, and repairs an install that does not
 // start. Returns its label.

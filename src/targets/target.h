@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "dialects/list.h"
 #include "oracle/verdict.h"
+#include "support/status.h"
 
 namespace misfold {
 
@@ -115,6 +116,7 @@ struct Request {
 // How soon a caller wants a target to stop.
 enum class Stop { kNo, kAfterThisCase, kNow };
 using StopCheck = std::function<Stop()>;
+inline Stop NeverStop() { return Stop::kNo; }
 
 inline absl::Status StoppedError() { return absl::CancelledError("stopped"); }
 
@@ -126,6 +128,10 @@ class Target {
   // target cannot start.
   virtual absl::StatusOr<std::vector<Answer>> Run(
       absl::Span<const Request> requests) = 0;
+  absl::StatusOr<Answer> RunOne(const Request& request) {
+    MISFOLD_ASSIGN_OR_RETURN(std::vector<Answer> answers, Run({&request, 1}));
+    return std::move(answers[0]);
+  }
   // A target that waits for a process polls `check` meanwhile. When that says
   // to stop, Run skips the remaining requests as SkipReason::kNotRun. If it has
   // answered none, it returns Cancelled.

@@ -30,7 +30,7 @@ size_t AnnouncedSize(std::string_view bytes) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<WorkerProcess>> WorkerProcess::Start(
-    const Arguments& command, int64_t memory_bytes) {
+    const Arguments& command, int64_t memory_bytes, StopCheck stop) {
   std::unique_ptr<WorkerProcess> worker(new WorkerProcess());
   MISFOLD_ASSIGN_OR_RETURN(Pipe requests, Pipe::Create());
   MISFOLD_ASSIGN_OR_RETURN(Pipe answers, Pipe::Create());
@@ -40,6 +40,7 @@ absl::StatusOr<std::unique_ptr<WorkerProcess>> WorkerProcess::Start(
       worker->group_.Spawn(command, {log, log, requests.read_end.number(),
                                      answers.write_end.number()}));
   worker->memory_bytes_ = memory_bytes;
+  worker->stop_ = std::move(stop);
   worker->requests_ = std::move(requests.write_end);
   worker->workers_end_of_requests_ = std::move(requests.read_end);
   worker->answers_ = std::move(answers.read_end);
@@ -99,7 +100,7 @@ WorkerProcess::Event WorkerProcess::Receive(absl::Time deadline,
     }
     const absl::Time now = absl::Now();
     if (now > deadline) return Event::kOutOfTime;
-    if (stop_ && stop_() == Stop::kNow) return Event::kStopped;
+    if (stop_() == Stop::kNow) return Event::kStopped;
     if (now > next_memory_check_) {
       next_memory_check_ = now + absl::Milliseconds(kPollMilliseconds);
       if (UsesMoreThan(memory_bytes_ - log_.size())) return Event::kOutOfMemory;

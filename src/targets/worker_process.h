@@ -13,7 +13,7 @@ namespace misfold {
 struct ProcessLimits {
   absl::Duration time = absl::Seconds(20);
   int64_t memory_bytes = int64_t{4} << 30;
-  StopCheck stop = [] { return Stop::kNo; };
+  StopCheck stop = NeverStop;
 };
 
 class WorkerProcess {
@@ -27,15 +27,12 @@ class WorkerProcess {
     kStopped
   };
 
+  // Receive gives kStopped once `stop` says to stop now.
   static absl::StatusOr<std::unique_ptr<WorkerProcess>> Start(
-      const Arguments& command, int64_t memory_bytes);
+      const Arguments& command, int64_t memory_bytes, StopCheck stop);
   ~WorkerProcess();
 
-  // Receive gives kStopped once `check` says to stop now.
-  void ObeyStops(StopCheck check) { stop_ = std::move(check); }
-
   // The bytes go out during Receive, so that neither side can block the other.
-  void Send(const std::string& bytes) { outgoing_ += bytes; }
   void Send(std::string&& bytes) {
     outgoing_.empty() ? outgoing_ = std::move(bytes) : outgoing_ += bytes;
   }

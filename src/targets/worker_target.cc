@@ -30,8 +30,8 @@ class WorkerTarget final : public Target {
 
   absl::Status Start() {
     MISFOLD_ASSIGN_OR_RETURN(
-        worker_, WorkerProcess::Start(command_, limits_.memory_bytes));
-    worker_->ObeyStops([this] { return limits_.stop(); });
+        worker_, WorkerProcess::Start(command_, limits_.memory_bytes,
+                                      [this] { return limits_.stop(); }));
     // Startup may load a large library, so it gets more time than a case.
     const absl::Time deadline =
         absl::Now() + std::max(limits_.time, absl::Minutes(2));
@@ -226,12 +226,6 @@ class WorkerTarget final : public Target {
 };
 
 }  // namespace
-
-absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
-    const std::string& name, Arguments command, ProcessLimits limits) {
-  return StartWorkerTarget(name, std::move(command), std::move(limits),
-                           nullptr);
-}
 
 absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
     const std::string& name, Arguments command, ProcessLimits limits,

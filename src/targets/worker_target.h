@@ -9,13 +9,10 @@
 namespace misfold {
 
 // The label is `name`, and the version that the worker states unless `name` has
-// one.
-absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
-    const std::string& name, Arguments command, ProcessLimits limits);
-// The same. If `dialect` is not null, the worker is sent graphs of that one.
+// one. If `dialect` is not null, the worker is sent graphs of that one.
 absl::StatusOr<std::unique_ptr<Target>> StartWorkerTarget(
     const std::string& name, Arguments command, ProcessLimits limits,
-    const Dialect* dialect);
+    const Dialect* dialect = nullptr);
 
 // What Run returns for `count` requests when it was stopped after `answers`.
 absl::StatusOr<std::vector<Answer>> CutShort(std::vector<Answer> answers,

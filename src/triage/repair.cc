@@ -43,10 +43,9 @@ absl::StatusOr<bool> IsRewrittenRightly(Target& target, const Graph& graph,
       .graph = &graph, .options = options, .last_stage = last_stage};
   if (last_stage.empty() && NeedsInputs(target.info(), options))
     request.inputs = inputs;
-  MISFOLD_ASSIGN_OR_RETURN(const std::vector<Answer> answers,
-                           target.Run({&request, 1}));
-  if (!effect.Repeats(graph, answers[0])) return false;
-  const Verdict verdict = Judge(graph, answers[0], inputs, Effort::kProof);
+  MISFOLD_ASSIGN_OR_RETURN(const Answer answer, target.RunOne(request));
+  if (!effect.Repeats(graph, answer)) return false;
+  const Verdict verdict = Judge(graph, answer, inputs, Effort::kProof);
   return !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty() &&
          (!needs_every_input || EveryFloatInputMatters(graph));
 }
