@@ -16,31 +16,26 @@ constexpr std::array<std::pair<const char*, Counts Summary::*>, 7>
                      {"known", &Summary::known},
                      {"microseconds", &Summary::microseconds}}};
 
-absl::Status ReadCounts(const JsonFile& file, const Json* json,
-                        Counts& counts) {
-  for (size_t i = 0; json != nullptr && i < json->items.size(); ++i) {
-    const std::string& key = json->items[i].key;
-    MISFOLD_RETURN_IF_ERROR(file.Get(*json, key, counts[key]));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ReadReach(const JsonFile& file, Summary& summary) {
-  const Json& root = file.root();
-  // Release 0.1 wrote none of these.
-  summary.rewrote = !summary.changed.empty();
-  MISFOLD_RETURN_IF_ERROR(file.Get(root, "rewrote", summary.rewrote));
-  MISFOLD_RETURN_IF_ERROR(
-      file.Get(root, "expects_rewrite", summary.expects_rewrite));
-  const Json* reach = root.Find("reach");
-  if (reach == nullptr) return absl::OkStatus();
-  std::vector<std::string> never;
-  MISFOLD_RETURN_IF_ERROR(file.Get(*reach, "never", never));
-  MISFOLD_RETURN_IF_ERROR(
-      ReadCounts(file, reach->Find("fired"), summary.fired));
-  summary.rules.insert(never.begin(), never.end());
-  for (const auto& [rule, count] : summary.fired) summary.rules.insert(rule);
-  return absl::OkStatus();
+// The fields that summary.json holds as they are, in its order.
+template <typename MaybeConstSummary, typename Visit>
+void ForEachPlainField(MaybeConstSummary& summary, Visit visit) {
+  visit("target", summary.target);
+  visit("seed", summary.seed);
+  visit("graphs", summary.graphs);
+  visit("checked", summary.checked);
+  for (const auto& [name, field] : kCountFields) visit(name, summary.*field);
+  visit("skip_examples", summary.skip_examples);
+  visit("fixed", summary.fixed);
+  visit("resumed_after", summary.resumed_after);
+  visit("shard", summary.shard);
+  visit("shard_count", summary.shard_count);
+  visit("unfinished", summary.unfinished);
+  visit("reducing_runs", summary.reducing_runs);
+  visit("seconds", summary.seconds);
+  visit("cpu_seconds", summary.cpu_seconds);
+  visit("rewrites", summary.rewrites);
+  visit("rewrote", summary.rewrote);
+  visit("expects_rewrite", summary.expects_rewrite);
 }
 
 }  // namespace
@@ -87,27 +82,15 @@ bool CheckedTooLittle(const Summary& summary) {
 
 absl::Status WriteSummary(const Path& out, const Summary& summary) {
   JsonValue json = JsonValue::Object();
-  json.Set("format", kFileFormat)
-      .Set("target", summary.target)
-      .Set("seed", summary.seed)
-      .Set("graphs", summary.graphs)
-      .Set("checked", summary.checked);
-  for (const auto& [name, field] : kCountFields) json.Set(name, summary.*field);
-  json.Set("skip_examples", summary.skip_examples)
-      .Set("fixed", summary.fixed)
-      .Set("resumed_after", summary.resumed_after)
-      .Set("shard", summary.shard)
-      .Set("shard_count", summary.shard_count)
-      .Set("unfinished", summary.unfinished)
-      .Set("reducing_runs", summary.reducing_runs)
-      .Set("seconds", JsonValue::Seconds(summary.seconds))
+  json.Set("format", kFileFormat);
+  ForEachPlainField(summary, [&](const char* name, const auto& value) {
+    json.Set(name, value);
+  });
+  json.Set("seconds", JsonValue::Seconds(summary.seconds))
       .Set("cpu_seconds", JsonValue::Seconds(summary.cpu_seconds))
-      .Set("rewrites", summary.rewrites)
-      .Set("rewrote", summary.rewrote)
-      .Set("expects_rewrite", summary.expects_rewrite)
-      .Set("reach", std::move(JsonValue::Object()
-                                  .Set("fired", summary.fired)
-                                  .Set("never", NeverFired(summary))));
+      .Set("reach", JsonValue::Object()
+                        .Set("fired", summary.fired)
+                        .Set("never", NeverFired(summary)));
   if (summary.untried_pairs) json.Set("untried_pairs", *summary.untried_pairs);
   return WriteFile(out / "summary.json", json.Document());
 }
@@ -115,34 +98,22 @@ absl::Status WriteSummary(const Path& out, const Summary& summary) {
 absl::StatusOr<Summary> ReadSummary(const Path& out) {
   MISFOLD_ASSIGN_OR_RETURN(const JsonFile file,
                            JsonFile::Read(out / "summary.json"));
-  const Json& root = file.root();
   Summary summary;
-  std::vector<std::string> rewrites;
-  std::vector<std::string> untried_pairs;
-  for (const absl::Status& status :
-       {file.Get(root, "rewrites", rewrites),
-        file.Get(root, "untried_pairs", untried_pairs),
-        file.Get(root, "resumed_after", summary.resumed_after),
-        file.Get(root, "target", summary.target),
-        file.Get(root, "seed", summary.seed),
-        file.Get(root, "shard", summary.shard),
-        file.Get(root, "shard_count", summary.shard_count),
-        file.Get(root, "unfinished", summary.unfinished),
-        file.Get(root, "reducing_runs", summary.reducing_runs),
-        file.Get(root, "graphs", summary.graphs),
-        file.Get(root, "checked", summary.checked),
-        file.Get(root, "fixed", summary.fixed),
-        file.Get(root, "skip_examples", summary.skip_examples),
-        file.Get(root, "seconds", summary.seconds),
-        file.Get(root, "cpu_seconds", summary.cpu_seconds)}) {
-    MISFOLD_RETURN_IF_ERROR(status);
+  absl::Status status;
+  ForEachPlainField(summary, [&](const char* name, auto& value) {
+    status.Update(file.Get(name, value));
+  });
+  if (file.root().Find("untried_pairs") != nullptr)
+    status.Update(file.Get("untried_pairs", summary.untried_pairs.emplace()));
+  // Release 0.1 wrote neither of these.
+  if (file.root().Find("rewrote") == nullptr)
+    summary.rewrote = !summary.changed.empty();
+  if (const Json* reach = file.root().Find("reach")) {
+    status.Update(file.Get(*reach, "never", summary.rules));
+    status.Update(file.Get(*reach, "fired", summary.fired));
   }
-  summary.rewrites = {rewrites.begin(), rewrites.end()};
-  if (root.Find("untried_pairs") != nullptr)
-    summary.untried_pairs.emplace(untried_pairs.begin(), untried_pairs.end());
-  for (const auto& [name, field] : kCountFields)
-    MISFOLD_RETURN_IF_ERROR(ReadCounts(file, root.Find(name), summary.*field));
-  MISFOLD_RETURN_IF_ERROR(ReadReach(file, summary));
+  MISFOLD_RETURN_IF_ERROR(status);
+  for (const auto& [rule, count] : summary.fired) summary.rules.insert(rule);
   return summary;
 }
 

@@ -88,7 +88,7 @@ absl::StatusOr<std::vector<std::string>> GivenInputs::ArrayNames() const {
   if (arrays_) {
     for (const NamedArray& array : *arrays_) names.push_back(array.name);
   } else if (json_) {
-    MISFOLD_RETURN_IF_ERROR(json_->Get(json_->root(), "input_names", names));
+    MISFOLD_RETURN_IF_ERROR(json_->Get("input_names", names));
     const size_t count = JsonList()->items.size();
     if (!names.empty() && names.size() != count)
       return json_->ErrorAt(*json_->root().Find("input_names"),

@@ -1,6 +1,5 @@
 #include "cases/json_file.h"
 
-#include "absl/strings/numbers.h"
 #include "cases/tensor_json.h"
 #include "support/status.h"
 
@@ -12,8 +11,7 @@ absl::StatusOr<JsonFile> JsonFile::Parse(std::string name, std::string text,
   file.name_ = std::move(name);
   file.text_ = std::make_shared<std::string>(std::move(text));
   MISFOLD_ASSIGN_OR_RETURN(
-      file.root_,
-      ParseJsonOutline(file.source(), {"inputs", "expected", "actual"}));
+      file.root_, ParseJson(file.source(), {"inputs", "expected", "actual"}));
   if (must_be_object && file.root_.type != Json::Type::kObject)
     return file.ErrorAt(
         file.root_, Invalid("expected an object, such as {\"inputs\": [...]}"));
@@ -25,61 +23,58 @@ absl::StatusOr<JsonFile> JsonFile::Read(const Path& path, bool must_be_object) {
   return Parse(NameOf(path), std::move(text), must_be_object);
 }
 
-absl::Status JsonFile::ReadText(const Json& json, std::string& text) const {
+absl::Status JsonFile::Convert(const Json& json, std::string& text) const {
   if (json.type == Json::Type::kArray || json.type == Json::Type::kObject)
     return ErrorAt(json, Invalid("expected a string"));
   if (json.type != Json::Type::kNull) text = json.text;
   return absl::OkStatus();
 }
 
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           std::string& text) const {
-  const Json* json = object.Find(key);
-  return json == nullptr ? absl::OkStatus() : ReadText(*json, text);
-}
-
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           std::vector<std::string>& texts) const {
-  const Json* json = object.Find(key);
-  if (json == nullptr) return absl::OkStatus();
-  if (json->type != Json::Type::kArray)
-    return ErrorAt(*json, Invalid(key, " must be a list"));
-  for (const Json& item : json->items)
-    MISFOLD_RETURN_IF_ERROR(ReadText(item, texts.emplace_back()));
+absl::Status JsonFile::Convert(const Json& json,
+                               std::vector<std::string>& texts) const {
+  if (json.type != Json::Type::kArray)
+    return ErrorAt(json, Invalid(json.key, " must be a list"));
+  for (const Json& item : json.items)
+    MISFOLD_RETURN_IF_ERROR(Convert(item, texts.emplace_back()));
   return absl::OkStatus();
 }
 
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           Options& texts) const {
-  const Json* json = object.Find(key);
-  if (json == nullptr) return absl::OkStatus();
-  if (json->type != Json::Type::kObject)
-    return ErrorAt(*json, Invalid(key, " must be an object"));
-  for (const Json& item : json->items)
-    MISFOLD_RETURN_IF_ERROR(ReadText(item, texts[item.key]));
+absl::Status JsonFile::Convert(const Json& json,
+                               std::set<std::string>& texts) const {
+  std::vector<std::string> list;
+  MISFOLD_RETURN_IF_ERROR(Convert(json, list));
+  texts.insert(list.begin(), list.end());
   return absl::OkStatus();
 }
 
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           int64_t& number) const {
-  const Json* json = object.Find(key);
-  return json == nullptr || ParseWholeNumber(json->text, number)
-             ? absl::OkStatus()
-             : ErrorAt(*json, Invalid(key, " must be a whole number"));
+absl::Status JsonFile::Convert(const Json& json, Options& texts) const {
+  if (json.type != Json::Type::kObject)
+    return ErrorAt(json, Invalid(json.key, " must be an object"));
+  for (const Json& item : json.items)
+    MISFOLD_RETURN_IF_ERROR(Convert(item, texts[item.key]));
+  return absl::OkStatus();
 }
 
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           double& number) const {
-  const Json* json = object.Find(key);
-  return json == nullptr || absl::SimpleAtod(json->text, &number)
-             ? absl::OkStatus()
-             : ErrorAt(*json, Invalid(key, " must be a number"));
+absl::Status JsonFile::Convert(const Json& json,
+                               std::map<std::string, int64_t>& numbers) const {
+  for (const Json& item : json.items)
+    MISFOLD_RETURN_IF_ERROR(Get(json, item.key, numbers[item.key]));
+  return absl::OkStatus();
 }
 
-absl::Status JsonFile::Get(const Json& object, absl::string_view key,
-                           bool& flag) const {
+absl::Status JsonFile::Convert(const Json& json, int64_t& number) const {
+  if (ParseWholeNumber(json.text, number)) return absl::OkStatus();
+  return ErrorAt(json, Invalid(json.key, " must be a whole number"));
+}
+
+absl::Status JsonFile::Convert(const Json& json, double& number) const {
+  if (absl::SimpleAtod(json.text, &number)) return absl::OkStatus();
+  return ErrorAt(json, Invalid(json.key, " must be a number"));
+}
+
+absl::Status JsonFile::Convert(const Json& json, bool& flag) const {
   std::string text = flag ? "true" : "false";
-  MISFOLD_RETURN_IF_ERROR(Get(object, key, text));
+  MISFOLD_RETURN_IF_ERROR(Convert(json, text));
   flag = text == "true";
   return absl::OkStatus();
 }

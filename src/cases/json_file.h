@@ -4,6 +4,7 @@
 #define MISFOLD_CASES_JSON_FILE_H_
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,31 +29,38 @@ class JsonFile {
                                        bool must_be_object = true);
 
   // In a large file, the tensors in this tree are truncated (see
-  // ParseJsonOutline). GetTensors reads them in full.
+  // ParseJson). GetTensors reads them in full.
   const Json& root() const { return root_; }
   Source source() const { return {name_, *text_}; }
   absl::Status ErrorAt(const Json& json, const absl::Status& error) const {
     return source().ErrorAt(json.offset, error);
   }
 
-  // Each leaves its target as it is if `object` has no such member.
-  absl::Status Get(const Json& object, absl::string_view key,
-                   std::string& text) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   std::vector<std::string>& texts) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   Options& texts) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   int64_t& number) const;
-  absl::Status Get(const Json& object, absl::string_view key,
-                   double& number) const;
-  absl::Status Get(const Json& object, absl::string_view key, bool& flag) const;
+  // Leaves `value` as it is if `object` has no such member.
+  template <typename T>
+  absl::Status Get(const Json& object, absl::string_view key, T& value) const {
+    const Json* json = object.Find(key);
+    return json == nullptr ? absl::OkStatus() : Convert(*json, value);
+  }
+  // The same for a member of the root.
+  template <typename T>
+  absl::Status Get(absl::string_view key, T& value) const {
+    return Get(root_, key, value);
+  }
   absl::Status GetTensors(absl::string_view key,
                           const std::vector<Shape>& shapes,
                           Tensors& tensors) const;
 
  private:
-  absl::Status ReadText(const Json& json, std::string& text) const;
+  absl::Status Convert(const Json& json, std::string& text) const;
+  absl::Status Convert(const Json& json, std::vector<std::string>& texts) const;
+  absl::Status Convert(const Json& json, std::set<std::string>& texts) const;
+  absl::Status Convert(const Json& json, Options& texts) const;
+  absl::Status Convert(const Json& json,
+                       std::map<std::string, int64_t>& numbers) const;
+  absl::Status Convert(const Json& json, int64_t& number) const;
+  absl::Status Convert(const Json& json, double& number) const;
+  absl::Status Convert(const Json& json, bool& flag) const;
 
   std::string name_;
   std::shared_ptr<const std::string> text_ = std::make_shared<std::string>();

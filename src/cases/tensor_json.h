@@ -12,7 +12,7 @@ namespace misfold {
 JsonValue TensorsValue(const Tensors& tensors);
 
 // Reads one nested array for each of `shapes`. The elements come from `source`,
-// so `list` may be truncated (see ParseJsonOutline).
+// so `list` may be truncated (see ParseJson).
 absl::StatusOr<Tensors> ReadTensors(const Source& source, const Json& list,
                                     const std::vector<Shape>& shapes);
 

@@ -57,7 +57,7 @@ Tensor NumbersFrom(double level, const Shape& shape) {
 
 absl::StatusOr<DimensionSizes> StoredDims(const JsonFile& file) {
   Options texts;
-  MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "dims", texts));
+  MISFOLD_RETURN_IF_ERROR(file.Get("dims", texts));
   DimensionSizes sizes;
   for (const auto& [name, text] : texts) {
     if (!ParseWholeNumber(text, sizes[name]) || sizes[name] < 0)
@@ -96,12 +96,10 @@ absl::StatusOr<UnboundCase> UnboundCase::Read(const GraphSource& source,
   const Dialect& dialect = DialectOfFile(file);
   MISFOLD_ASSIGN_OR_RETURN(unbound.model_, dialect.read(std::move(file)));
   MISFOLD_RETURN_IF_ERROR(unbound.ReadInputs());
-  MISFOLD_RETURN_IF_ERROR(
-      read.json.Get(read.json.root(), "target", read.target));
-  MISFOLD_RETURN_IF_ERROR(
-      read.json.Get(read.json.root(), "options", read.options));
-  // Only `sample` has faults to plant.
+  MISFOLD_RETURN_IF_ERROR(read.json.Get("target", read.target));
+  MISFOLD_RETURN_IF_ERROR(read.json.Get("options", read.options));
   MigrateOptions(read.target, read.options);
+  // Only `sample` has faults to plant.
   if (read.target.empty() && read.options.contains(std::string(kFaultsOption)))
     read.target = "sample";
   return unbound;

@@ -9,11 +9,11 @@ JsonValue RunsValue(const std::vector<ScriptRun>& runs) {
                                                 "did not start"};
   JsonValue list = JsonValue::List();
   for (const ScriptRun& run : runs)
-    list.Append(std::move(JsonValue::Object()
-                              .Set("format", run.kind.format)
-                              .Set("target", run.target)
-                              .Set("end", kEnds[static_cast<int>(run.end)])
-                              .Set("output", run.output)));
+    list.Append(JsonValue::Object()
+                    .Set("format", run.kind.format)
+                    .Set("target", run.target)
+                    .Set("end", kEnds[static_cast<int>(run.end)])
+                    .Set("output", run.output));
   return list;
 }
 

@@ -8,11 +8,11 @@
 namespace misfold {
 namespace {
 
-JsonValue WithDeviation(JsonValue& row, const Deviation& error) {
+JsonValue WithDeviation(JsonValue row, const Deviation& error) {
   for (const auto& [key, number] : {std::pair("max_abs", error.absolute),
                                     std::pair("max_rel", error.relative)})
     row.Set(key, std::isinf(number) ? JsonValue("inf") : JsonValue(number));
-  return std::move(row);
+  return row;
 }
 
 }  // namespace
@@ -73,10 +73,10 @@ JsonValue CheckResultValue(const CheckResult& result) {
     row.Set("tensor", layer.tensor)
         .Set("op", layer.op)
         .Set("shape", layer.shape.ToString());
-    layers.Append(
-        layer.partner.empty()
-            ? std::move(row)
-            : WithDeviation(row.Set("partner", layer.partner), layer.error));
+    if (!layer.partner.empty())
+      row = WithDeviation(std::move(row).Set("partner", layer.partner),
+                          layer.error);
+    layers.Append(std::move(row));
   }
   if (!result.layers.empty()) json.Set("layers", std::move(layers));
   return json;

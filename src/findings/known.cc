@@ -21,11 +21,10 @@ absl::Status AddToCatalog(const std::string& folder,
   FilesByName& files = folders[folder];
   KnownDefect defect = {.id = folder};
   const JsonFile* about = &files["about.json"];
-  MISFOLD_RETURN_IF_ERROR(about->Get(about->root(), "same_as", defect.id));
+  MISFOLD_RETURN_IF_ERROR(about->Get("same_as", defect.id));
   if (folders.contains(defect.id)) about = &folders[defect.id]["about.json"];
-  MISFOLD_RETURN_IF_ERROR(
-      about->Get(about->root(), "defect", defect.description));
-  MISFOLD_RETURN_IF_ERROR(about->Get(about->root(), "report", defect.report));
+  MISFOLD_RETURN_IF_ERROR(about->Get("defect", defect.description));
+  MISFOLD_RETURN_IF_ERROR(about->Get("report", defect.report));
   Finding stored;
   MISFOLD_RETURN_IF_ERROR(ReadIdentityJson(files["case.json"], stored));
   defect.targets.insert(TargetSpec::Parse(stored.target).name);

@@ -36,13 +36,12 @@ JsonValue PatternValue(const Pattern& pattern) {
         .Set("vanishes", entry.vanishes)
         .Set("operands", entry.operands);
     if (const std::optional<ChangeKey>& repair = entry.repair)
-      json.Set("repair",
-               std::move(
-                   JsonValue::Object()
-                       .Set("subject", repair->subject)
-                       .Set("part", repair->part)
-                       .Set("kind",
-                            kChangeKindNames[static_cast<int>(repair->kind)])));
+      json.Set(
+          "repair",
+          JsonValue::Object()
+              .Set("subject", repair->subject)
+              .Set("part", repair->part)
+              .Set("kind", kChangeKindNames[static_cast<int>(repair->kind)]));
     list.Append(std::move(json));
   }
   return list;
@@ -84,13 +83,13 @@ void AddReport(const Finding& finding, JsonValue& json) {
       .Set("seed", finding.seed)
       .Set("needs", finding.conditions.needs)
       .Set("does_not_need", finding.conditions.does_not_need)
-      .Set("pattern", PatternValue(finding.pattern));
-  json.Set("shows", RequiredSetupName(RequiredSetupOf(finding)))
+      .Set("pattern", PatternValue(finding.pattern))
+      .Set("shows", RequiredSetupName(RequiredSetupOf(finding)))
       .Set("degenerate", !DegeneracyOf(finding).empty());
   if (const KnownDefect* known = FindKnownDefect(finding))
-    json.Set("known", std::move(JsonValue::Object()
-                                    .Set("id", known->id)
-                                    .Set("report", known->report)));
+    json.Set(
+        "known",
+        JsonValue::Object().Set("id", known->id).Set("report", known->report));
   if (!finding.conditions.presets.empty())
     json.Set("presets", finding.conditions.presets);
   if (!finding.influence.empty()) json.Set("influence", finding.influence);
@@ -171,14 +170,12 @@ absl::Status ReadSymptom(const JsonFile& file, Verdict& verdict) {
   CanonicalPass canonical;
   int64_t sweep = 0;
   for (const absl::Status& status :
-       {file.Get(root, "kind", kind),
-        file.Get(root, "stage", verdict.place.stage),
-        file.Get(root, "pass", verdict.place.pass),
-        file.Get(root, "sweep", sweep), file.Get(root, "target", target),
-        file.Get(root, "cause", cause),
-        file.Get(root, "canonical_pass", canonical.name),
-        file.Get(root, "pass_spans_stages", canonical.spans_stages),
-        file.Get(root, "message", verdict.message)}) {
+       {file.Get("kind", kind), file.Get("stage", verdict.place.stage),
+        file.Get("pass", verdict.place.pass), file.Get("sweep", sweep),
+        file.Get("target", target), file.Get("cause", cause),
+        file.Get("canonical_pass", canonical.name),
+        file.Get("pass_spans_stages", canonical.spans_stages),
+        file.Get("message", verdict.message)}) {
     MISFOLD_RETURN_IF_ERROR(status);
   }
   const std::optional<Kind> known = KindNamed(kind);
@@ -199,7 +196,7 @@ absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
   const Json& root = file.root();
   std::vector<std::string> shape_texts;
   MISFOLD_RETURN_IF_ERROR(ReadSymptom(file, verdict));
-  MISFOLD_RETURN_IF_ERROR(file.Get(root, "actual_shapes", shape_texts));
+  MISFOLD_RETURN_IF_ERROR(file.Get("actual_shapes", shape_texts));
   std::vector<Shape> shapes = graph.result_shape().Leaves();
   MISFOLD_RETURN_IF_ERROR(
       file.GetTensors("expected", shapes, verdict.expected));
@@ -233,7 +230,7 @@ absl::Status ReadOtherGraphs(const Path& folder, const JsonFile& file,
         *graph, ReadNamedAfter(GraphPath(folder, name), finding.graph));
   }
   std::vector<std::string> stages;
-  MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "stages", stages));
+  MISFOLD_RETURN_IF_ERROR(file.Get("stages", stages));
   for (size_t i = 0;
        i < stages.size() && Exists(GraphPath(folder, StageStem(i))); ++i) {
     MISFOLD_ASSIGN_OR_RETURN(
@@ -268,11 +265,10 @@ JsonValue FindingValue(const Finding& finding) {
   if (!verdict.allowances.empty()) json.Set("allowances", verdict.allowances);
   if (IsPlanted(finding)) json.Set("planted", true);
   if (finding.id.empty()) {
-    json.Set("elements",
-             std::move(JsonValue::Object()
-                           .Set("compared", verdict.tally.compared)
-                           .Set("undecided", verdict.tally.undecided)
-                           .Set("unspecified", verdict.tally.unspecified)));
+    json.Set("elements", JsonValue::Object()
+                             .Set("compared", verdict.tally.compared)
+                             .Set("undecided", verdict.tally.undecided)
+                             .Set("unspecified", verdict.tally.unspecified));
   } else {
     AddReport(finding, json);
   }
@@ -365,24 +361,21 @@ absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
 }
 
 absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
-  const Json& root = file.root();
   int64_t format = kFileFormat;
-  MISFOLD_RETURN_IF_ERROR(file.Get(root, "format", format));
+  MISFOLD_RETURN_IF_ERROR(file.Get("format", format));
   if (format > kFileFormat)
-    return file.ErrorAt(*root.Find("format"),
+    return file.ErrorAt(*file.root().Find("format"),
                         Invalid("format ", format, " is from a newer misfold"));
   Options presets;
   std::string required_setup;
   for (const absl::Status& status :
-       {file.Get(root, "hits", finding.hits),
-        file.Get(root, "first_seen_s", finding.first_seen_s),
-        file.Get(root, "seed", finding.seed),
-        file.Get(root, "note", finding.note),
-        file.Get(root, "needs", finding.conditions.needs),
-        file.Get(root, "does_not_need", finding.conditions.does_not_need),
-        file.Get(root, "presets", presets),
-        file.Get(root, "shows", required_setup),
-        file.Get(root, "influence", finding.influence),
+       {file.Get("hits", finding.hits),
+        file.Get("first_seen_s", finding.first_seen_s),
+        file.Get("seed", finding.seed), file.Get("note", finding.note),
+        file.Get("needs", finding.conditions.needs),
+        file.Get("does_not_need", finding.conditions.does_not_need),
+        file.Get("presets", presets), file.Get("shows", required_setup),
+        file.Get("influence", finding.influence),
         ReadPattern(file, finding.pattern),
         ReadVerdict(file, finding.graph, finding.verdict)}) {
     MISFOLD_RETURN_IF_ERROR(status);
@@ -394,8 +387,8 @@ absl::Status ReadFindingJson(const JsonFile& file, Finding& finding) {
 }
 
 absl::Status ReadIdentityJson(const JsonFile& file, Finding& finding) {
-  MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "target", finding.target));
-  MISFOLD_RETURN_IF_ERROR(file.Get(file.root(), "options", finding.options));
+  MISFOLD_RETURN_IF_ERROR(file.Get("target", finding.target));
+  MISFOLD_RETURN_IF_ERROR(file.Get("options", finding.options));
   MISFOLD_RETURN_IF_ERROR(ReadSymptom(file, finding.verdict));
   return ReadPattern(file, finding.pattern);
 }

@@ -76,11 +76,7 @@ const Json* Json::Find(absl::string_view name) const {
   return type == Type::kObject && found != items.end() ? &*found : nullptr;
 }
 
-absl::StatusOr<Json> ParseJson(const Source& source) {
-  return ParseJsonOutline(source, {});
-}
-
-absl::StatusOr<Json> ParseJsonOutline(
+absl::StatusOr<Json> ParseJson(
     const Source& source, absl::Span<const absl::string_view> tensor_lists) {
   return TreeBuilder(source, tensor_lists).Build();
 }

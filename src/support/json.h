@@ -28,17 +28,16 @@ struct Json {
   // Set in the members of an object.
   std::string key;
   std::vector<Json> items;
-  // How many items the text has, even if ParseJsonOutline dropped some.
+  // How many items the text has, even if ParseJson dropped some.
   int64_t length = 0;
 };
 
-absl::StatusOr<Json> ParseJson(const Source& source);
-
-// The same, but once the tree is large, each list inside a tensor keeps only
-// its first item. Tensors are the items of the members named `tensor_lists`, or
-// of a root that is a list.
-absl::StatusOr<Json> ParseJsonOutline(
-    const Source& source, absl::Span<const absl::string_view> tensor_lists);
+// With `tensor_lists`, once the tree is large, each list inside a tensor keeps
+// only its first item. Tensors are the items of the members with these names,
+// or of a root that is a list.
+absl::StatusOr<Json> ParseJson(
+    const Source& source,
+    absl::Span<const absl::string_view> tensor_lists = {});
 
 // In quotes, and escaped.
 std::string JsonString(absl::string_view text);

@@ -62,7 +62,7 @@ JsonValue& JsonValue::Append(JsonValue item) {
   return *this;
 }
 
-JsonValue& JsonValue::Set(absl::string_view key, JsonValue value) {
+JsonValue& JsonValue::Set(absl::string_view key, JsonValue value) & {
   tree_->json[std::string(key)] = std::move(value.tree_->json);
   return *this;
 }

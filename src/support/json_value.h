@@ -50,7 +50,10 @@ class JsonValue {
 
   JsonValue& Append(JsonValue item);
   // Members keep the order in which they were set.
-  JsonValue& Set(absl::string_view key, JsonValue value);
+  JsonValue& Set(absl::string_view key, JsonValue value) &;
+  JsonValue Set(absl::string_view key, JsonValue value) && {
+    return std::move(Set(key, std::move(value)));
+  }
 
   // On one line, with no line break after it.
   std::string Line() const;
