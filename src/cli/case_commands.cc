@@ -108,7 +108,9 @@ absl::StatusOr<Exit> CheckCommand(const Flags& flags, Console& console) {
 }
 
 absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
-  DiffRequest request = {.after = {flags.paths[1]}, .layers = flags.layers};
+  DiffRequest request = {.layers = flags.layers};
+  // A dump has no second file.
+  if (flags.paths.size() > 1) request.after = {flags.paths[1]};
   MISFOLD_ASSIGN_OR_RETURN(request.before, ParseSubject(flags));
   MISFOLD_ASSIGN_OR_RETURN(const CheckResult result,
                            ConsoleSession(console)->Diff(request));

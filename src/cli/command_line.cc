@@ -16,13 +16,25 @@ namespace {
 
 using Command = std::function<absl::StatusOr<Exit>(const Flags&, Console&)>;
 
-CLI::Validator NotAStream() {
-  return {[](const std::string& value) -> std::string {
-            return value == "-" ? "this takes a folder, and - is a stream; "
-                                  "write ./- for a folder of that name"
-                                : "";
-          },
-          ""};
+// A flag with one value. If `value` is a list, the flag may be repeated.
+template <typename T>
+CLI::Option* AddValue(CLI::App* command, const char* flag,
+                      const char* placeholder, T& value,
+                      const char* description) {
+  return command->add_option(flag, value, description)
+      ->type_name(placeholder)
+      ->allow_extra_args(false);
+}
+
+CLI::Option* AddFolder(CLI::App* command, const char* flag, std::string& value,
+                       const char* description) {
+  const auto refuse_stream = [](const std::string& given) -> std::string {
+    return given == "-" ? "this takes a folder, and - is a stream; write ./- "
+                          "for a folder of that name"
+                        : "";
+  };
+  return AddValue(command, flag, "DIR", value, description)
+      ->check(CLI::Validator(refuse_stream, ""));
 }
 
 class CommandLine {
@@ -51,7 +63,7 @@ class CommandLine {
     AddSettings(targets);
     Add("completion", "Print the script that completes commands in bash",
         [this](const Flags& /*flags*/, Console& console) {
-          console.out << CompletionScript(Commands());
+          console.out << CompletionScript(app_);
           return Exit::kNothingNew;
         });
   }
@@ -89,30 +101,14 @@ class CommandLine {
     });
   }
 
-  std::vector<CompletedCommand> Commands() const {
-    std::vector<CompletedCommand> commands;
-    for (const CLI::App* command : app_.get_subcommands(nullptr)) {
-      commands.push_back({command->get_name()});
-      for (const CLI::Option* option : command->get_options()) {
-        for (const std::string& name : option->get_lnames())
-          commands.back().flags.push_back("--" + name);
-      }
-    }
-    return commands;
-  }
-
   void AddSettings(CLI::App* command) {
-    command
-        ->add_option("--set", flags_.settings,
-                     "An option of the target; may be repeated")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
+    AddValue(command, "--set", "KEY=VALUE", flags_.settings,
+             "An option of the target; may be repeated");
   }
 
   void AddTarget(CLI::App* command, const char* description) {
-    command->add_option("--target", flags_.targets, description)
-        ->type_name("NAME[@VERSION]")
-        ->allow_extra_args(false);
+    AddValue(command, "--target", "NAME[@VERSION]", flags_.targets,
+             description);
     AddSettings(command);
     AddStrict(command);
   }
@@ -129,6 +125,12 @@ class CommandLine {
                       "Also list the error of each tensor on the way");
   }
 
+  void AddPath(CLI::App* command, const char* name, const char* description) {
+    command->add_option(name, flags_.paths, description)
+        ->required()
+        ->expected(1);
+  }
+
   void AddGraphs(CLI::App* command, const char* name, int count) {
     command
         ->add_option(
@@ -137,25 +139,15 @@ class CommandLine {
             "standard input")
         ->required()
         ->expected(1, count);
-    command
-        ->add_option(
-            "--inputs", flags_.inputs,
-            "JSON, .npy, .npz, a test_data_set folder or -; by default "
-            "the JSON beside the graph, or else made up")
-        ->type_name("FILE");
-    command
-        ->add_option(
-            "--dim", flags_.dims,
-            "The size of an open dimension; by default check, diff and "
-            "reduce try several")
-        ->type_name("NAME=N")
-        ->allow_extra_args(false);
-    command
-        ->add_option("--range", flags_.ranges,
-                     "Where the made-up values of an input lie, both ends "
-                     "included; by default that follows from its use")
-        ->type_name("NAME=LOW:HIGH")
-        ->allow_extra_args(false);
+    AddValue(command, "--inputs", "FILE", flags_.inputs,
+             "JSON, .npy, .npz, a test_data_set folder or -; by default "
+             "the JSON beside the graph, or else made up");
+    AddValue(command, "--dim", "NAME=N", flags_.dims,
+             "The size of an open dimension; by default check, diff and "
+             "reduce try several");
+    AddValue(command, "--range", "NAME=LOW:HIGH", flags_.ranges,
+             "Where the made-up values of an input lie, both ends "
+             "included; by default that follows from its use");
   }
 
   static void AddCount(CLI::App* command, const char* name,
@@ -178,47 +170,41 @@ class CommandLine {
     fuzz->add_option("--time", flags_.time,
                      "How long to run, such as 90s or 2h (default: 60s, or no "
                      "limit with --runs)");
-    AddCount(fuzz, "--runs", flags_.runs, 1, "Stop after this many graphs");
-    AddCount(fuzz, "--max-findings", flags_.max_findings, 1,
+    AddCount(fuzz, "--runs", flags_.campaign.runs, 1,
+             "Stop after this many graphs");
+    AddCount(fuzz, "--max-findings", flags_.campaign.max_findings, 1,
              "Stop after this many new findings");
     AddCount(fuzz, "--seed", flags_.seed, 0, "By default a random one");
-    fuzz->add_option("--jobs", flags_.jobs, "Threads, each with its own worker")
+    fuzz->add_option("--jobs", flags_.campaign.jobs,
+                     "Threads, each with its own worker")
         ->check(CLI::Range(1, 256));
-    fuzz->add_option("--out", flags_.out,
-                     "Where findings go (default: misfold-out)")
-        ->type_name("DIR")
-        ->check(NotAStream());
-    fuzz->add_option("--ops", flags_.ops, "Generate only these ops")
-        ->type_name("a,b");
-    fuzz->add_option("--dtypes", flags_.dtypes, "Generate only these types")
-        ->type_name("s32,f32");
-    fuzz->add_option("--min-ops", flags_.min_ops,
+    AddFolder(fuzz, "--out", flags_.out,
+              "Where findings go (default: misfold-out)");
+    AddValue(fuzz, "--ops", "a,b", flags_.ops, "Generate only these ops");
+    AddValue(fuzz, "--dtypes", "s32,f32", flags_.dtypes,
+             "Generate only these types");
+    fuzz->add_option("--min-ops", flags_.campaign.generator.min_ops,
                      "Run only graphs of at least this many ops")
         ->check(CLI::Range(1, 12));
-    fuzz->add_option(
-            "--corpus", flags_.corpus,
-            "Graphs to start from; new seeds are added (default: OUT/corpus)")
-        ->type_name("DIR")
-        ->check(NotAStream());
+    AddFolder(
+        fuzz, "--corpus", flags_.corpus,
+        "Graphs to start from; new seeds are added (default: OUT/corpus)");
     fuzz->add_option("--like", flags_.like,
                      "Models to cut motifs from, and to search around")
         ->type_name("FILE...");
     fuzz->add_option("--motifs", flags_.motifs,
                      "The built-in motifs to start from (default: all)")
         ->check(CLI::IsMember({"all", "models", "none"}));
-    fuzz->add_option("--baseline", flags_.baseline,
-                     "Findings that do not fail the run")
-        ->type_name("DIR")
-        ->check(NotAStream());
-    fuzz->add_option("--shard", flags_.shard,
-                     "This machine's share, with I from 0 to N-1")
-        ->type_name("I/N");
+    AddFolder(fuzz, "--baseline", flags_.baseline,
+              "Findings that do not fail the run");
+    AddValue(fuzz, "--shard", "I/N", flags_.shard,
+             "This machine's share, with I from 0 to N-1");
     fuzz->add_flag(
-        "--rediscover", flags_.rediscover,
+        "--rediscover", flags_.campaign.rediscovers,
         "Reduce the defects that misfold has reproducers of, like any other");
     fuzz->add_flag("--no-feedback", flags_.no_feedback,
                    "Do not mutate graphs that showed a new rewrite");
-    fuzz->add_flag("--uniform", flags_.uniform,
+    fuzz->add_flag("--uniform", flags_.campaign.generator.uniform,
                    "Pick all ops alike, as a baseline for benchmarks");
 
     CLI::App* minimize = Add(
@@ -244,11 +230,7 @@ class CommandLine {
     CLI::App* diff =
         Add("diff",
             "Judge whether two graphs compute the same, or each pass of a dump",
-            [](Flags flags, Console& console) {
-              // A dump has no second file.
-              flags.paths.resize(2);
-              return DiffCommand(flags, console);
-            });
+            DiffCommand);
     AddGraphs(diff, "BEFORE_AFTER", 2);
     AddStrict(diff);
     AddJson(diff);
@@ -257,47 +239,33 @@ class CommandLine {
         "reduce", "Minimize a graph that the target gets wrong", ReduceCommand);
     AddGraphs(reduce, "GRAPH", 1);
     AddTarget(reduce, kCaseTarget);
-    reduce->add_option("--out", flags_.out, "Where findings go")
-        ->required()
-        ->type_name("DIR")
-        ->check(NotAStream());
+    AddFolder(reduce, "--out", flags_.out, "Where findings go")->required();
   }
 
   void AddFindingCommands() {
     CLI::App* replay =
         Add("replay", "Say which findings still fail", ReplayCommand);
-    replay->add_option("DIR", flags_.paths, "Findings or cases")
-        ->required()
-        ->expected(1);
+    AddPath(replay, "DIR", "Findings or cases");
     AddTarget(replay, "May be repeated (default: each finding's own)");
     AddJson(replay);
     CLI::App* triage =
         Add("triage", "List findings, worst first, and show one whole",
             TriageCommand);
-    triage->add_option("DIR", flags_.paths, "Findings")
-        ->required()
-        ->expected(1);
-    triage
-        ->add_option("--show", flags_.show,
-                     "The finding to show (default: the worst)")
-        ->type_name("ID");
-    triage->add_option("--html", flags_.html, "Write all of them to one page")
-        ->type_name("FILE");
+    AddPath(triage, "DIR", "Findings");
+    AddValue(triage, "--show", "ID", flags_.show,
+             "The finding to show (default: the worst)");
+    AddValue(triage, "--html", "FILE", flags_.html,
+             "Write all of them to one page");
     CLI::App* exporter =
         Add("export", "Write a finding in a form that needs no misfold",
             ExportCommand);
-    exporter->add_option("FINDING", flags_.paths, "A finding's folder")
-        ->required()
-        ->expected(1);
+    AddPath(exporter, "FINDING", "A finding's folder");
     exporter->add_option("--format", flags_.format, std::string(kExportFormats))
         ->required();
-    exporter->add_option("--out", flags_.out, "By default, standard output")
-        ->type_name("FILE");
-    exporter
-        ->add_option("--target", flags_.targets,
-                     "For an issue: the install that runs its script")
-        ->type_name("NAME[@VERSION]")
-        ->allow_extra_args(false);
+    AddValue(exporter, "--out", "FILE", flags_.out,
+             "By default, standard output");
+    AddValue(exporter, "--target", "NAME[@VERSION]", flags_.targets,
+             "For an issue: the install that runs its script");
     exporter->add_flag("--with-weights", flags_.with_weights,
                        "Export even a case that holds a model's own weights");
     AddJson(exporter);
@@ -306,20 +274,15 @@ class CommandLine {
             MergeCommand);
     merge->add_option("DIR", flags_.paths, "The --out folders of campaigns")
         ->required();
-    merge->add_option("--out", flags_.out, "Where the result goes")
-        ->required()
-        ->type_name("DIR")
-        ->check(NotAStream());
+    AddFolder(merge, "--out", flags_.out, "Where the result goes")->required();
     CLI::App* accept =
         Add("accept", "Put findings into a baseline", AcceptCommand);
     accept
         ->add_option("FINDING", flags_.paths,
                      "A finding's folder, or a folder of findings")
         ->required();
-    accept->add_option("--baseline", flags_.baseline, "The baseline's folder")
-        ->required()
-        ->type_name("DIR")
-        ->check(NotAStream());
+    AddFolder(accept, "--baseline", flags_.baseline, "The baseline's folder")
+        ->required();
     accept->add_option("--note", flags_.note, "Why, or a link to the report");
   }
 

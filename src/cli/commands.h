@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "campaign/campaign.h"
 
 namespace misfold {
 
@@ -34,11 +35,10 @@ struct Flags {
   bool json = false;
   bool layers = false;
 
+  // The flags of `fuzz` that need no further parsing.
+  CampaignConfig campaign;
   std::string time;
-  std::optional<int64_t> runs;
   std::optional<int64_t> seed;
-  std::optional<int64_t> max_findings;
-  int jobs = 1;
   std::string ops;
   std::string dtypes;
   std::string corpus;
@@ -47,9 +47,6 @@ struct Flags {
   std::string baseline;
   std::string shard;
   bool no_feedback = false;
-  bool rediscover = false;
-  bool uniform = false;
-  int min_ops = 0;
 
   std::string show;
   std::string html;

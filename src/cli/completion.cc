@@ -30,16 +30,21 @@ complete -o default -F _misfold misfold
 
 }  // namespace
 
-std::string CompletionScript(const std::vector<CompletedCommand>& commands) {
+std::string CompletionScript(const CLI::App& app) {
   std::string targets = "sample cmd worker";
   for (const ProductInfo& target : Products())
     absl::StrAppend(&targets, " ", target.name);
   std::vector<std::string> names;
   std::string flags;
-  for (const CompletedCommand& command : commands) {
-    names.push_back(command.name);
-    absl::StrAppend(&flags, "      ", command.name, ") choices=\"",
-                    absl::StrJoin(command.flags, " "), "\" ;;\n");
+  for (const CLI::App* command : app.get_subcommands(nullptr)) {
+    names.push_back(command->get_name());
+    std::vector<std::string> own;
+    for (const CLI::Option* option : command->get_options()) {
+      for (const std::string& name : option->get_lnames())
+        own.push_back("--" + name);
+    }
+    absl::StrAppend(&flags, "      ", names.back(), ") choices=\"",
+                    absl::StrJoin(own, " "), "\" ;;\n");
   }
   return absl::StrReplaceAll(
       kCompletionScript,

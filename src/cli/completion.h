@@ -3,19 +3,13 @@
 #ifndef MISFOLD_CLI_COMPLETION_H_
 #define MISFOLD_CLI_COMPLETION_H_
 
+#include <CLI/App.hpp>
 #include <string>
-#include <utility>
-#include <vector>
 
 namespace misfold {
 
-struct CompletedCommand {
-  std::string name;
-  std::vector<std::string> flags;
-};
-
 // For bash, and for zsh after bashcompinit.
-std::string CompletionScript(const std::vector<CompletedCommand>& commands);
+std::string CompletionScript(const CLI::App& app);
 
 }  // namespace misfold
 

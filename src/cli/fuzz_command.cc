@@ -11,7 +11,7 @@ namespace {
 
 absl::StatusOr<absl::Duration> ChosenTime(const Flags& flags) {
   if (flags.time.empty())
-    return flags.runs ? absl::InfiniteDuration() : absl::Seconds(60);
+    return flags.campaign.runs ? absl::InfiniteDuration() : absl::Seconds(60);
   absl::Duration time;
   const bool valid = absl::ParseDuration(flags.time, &time) ||
                      absl::ParseDuration(flags.time + "s", &time);
@@ -60,23 +60,17 @@ absl::StatusOr<Exit> MinimizeCorpusCommand(const Flags& flags,
 
 absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
   MISFOLD_ASSIGN_OR_RETURN(const TargetChoice target, ParseTarget(flags));
-  CampaignConfig config = {
-      .runs = flags.runs,
-      .max_findings = flags.max_findings,
-      .seed = flags.seed ? *flags.seed : std::random_device()() >> 1,
-      .jobs = flags.jobs,
-      .out = flags.out.empty() ? "misfold-out" : flags.out,
-      .corpus = flags.corpus,
-      .baseline = flags.baseline,
-      .generator = {.ops = SplitList(flags.ops),
-                    .min_ops = flags.min_ops,
-                    .uniform = flags.uniform},
-      .strict = flags.strict,
-      .feedback = !flags.no_feedback,
-      .like = {flags.like.begin(), flags.like.end()}};
+  CampaignConfig config = flags.campaign;
+  config.seed = flags.seed ? *flags.seed : std::random_device()() >> 1;
+  config.out = flags.out.empty() ? "misfold-out" : flags.out;
+  config.corpus = flags.corpus;
+  config.baseline = flags.baseline;
+  config.generator.ops = SplitList(flags.ops);
+  config.strict = flags.strict;
+  config.feedback = !flags.no_feedback;
+  config.like = {flags.like.begin(), flags.like.end()};
   if (flags.motifs == "models") config.motifs = MotifSet::kModels;
   if (flags.motifs == "none") config.motifs = MotifSet::kNone;
-  config.rediscovers = flags.rediscover;
   MISFOLD_ASSIGN_OR_RETURN(config.time, ChosenTime(flags));
   MISFOLD_RETURN_IF_ERROR(ReadShard(flags.shard, config));
   MISFOLD_ASSIGN_OR_RETURN(config.generator.types, ChosenTypes(flags.dtypes));
