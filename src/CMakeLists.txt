@@ -71,4 +71,4 @@ misfold_embed_files(misfold_search EmbeddedMotifs search/motifs.h ${PROJECT_SOUR
 file(GLOB known CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/reproducers ${PROJECT_SOURCE_DIR}/reproducers/*/*.json
      ${PROJECT_SOURCE_DIR}/reproducers/*/case.*)
 list(REMOVE_DUPLICATES known)
-misfold_embed_files(misfold_findings EmbeddedReproducers findings/reproducers.h ${PROJECT_SOURCE_DIR}/reproducers "${known}")
+misfold_embed_files(misfold_findings EmbeddedReproducers findings/known.h ${PROJECT_SOURCE_DIR}/reproducers "${known}")

@@ -35,14 +35,14 @@ class Campaign {
       MISFOLD_ASSIGN_OR_RETURN(target, config_.open_target());
       target.target->ObeyStops([this] { return limit_.Urgency(); });
     }
-    MISFOLD_RETURN_IF_ERROR(CheckGeneratorConfig(
-        ConfigFor(targets[0].target->info(), config_.generator)));
+    const TargetInfo& info = targets[0].target->info();
+    MISFOLD_RETURN_IF_ERROR(
+        CheckGeneratorConfig(ConfigFor(info, config_.generator)));
     MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(config_.out));
-    summary_.target = targets[0].target->info().label;
+    summary_.target = info.label;
     summary_.seed = config_.seed;
     summary_.shard = config_.shard;
     summary_.shard_count = config_.shard_count;
-    const TargetInfo& info = targets[0].target->info();
     summary_.rules.insert(info.rules.begin(), info.rules.end());
     summary_.expects_rewrite = !config_.like.empty();
     MISFOLD_RETURN_IF_ERROR(LoadMotifs(info));
@@ -214,10 +214,9 @@ class Campaign {
         Symptom::Of(replayed.verdict) != finding.symptom();
     if (replayed.standing == Standing::kFixed || shows_another_defect) {
       summary_.fixed.push_back(finding.id);
-      observer_.OnNotice(
-          absl::StrCat("baseline finding ", finding.id, " is fixed"));
+      Notice(absl::StrCat("baseline finding ", finding.id, " is fixed"));
     } else if (replayed.standing == Standing::kNotJudged) {
-      observer_.OnNotice(absl::StrCat(
+      Notice(absl::StrCat(
           "baseline finding ", finding.id,
           " could not be judged: ", replayed.verdict.skipped.text()));
     }
@@ -251,6 +250,7 @@ class Campaign {
   }
 
   absl::Status RunJob(int number, OpenedTarget opened) {
+    const auto should_stop = [this] { return limit_.Urgency() == Stop::kNow; };
     Job job(*opened.target, defects_, corpus_,
             {.generator = config_.generator,
              .options = opened.options,
@@ -260,11 +260,9 @@ class Campaign {
              .investigator = {.strict = config_.strict,
                               .seed = config_.seed,
                               .clock = [this] { return Seconds(); },
-                              .hooks = {.should_stop =
-                                            [this] {
-                                              return limit_.Urgency() ==
-                                                     Stop::kNow;
-                                            }},
+                              .hooks = {.should_stop = should_stop},
+                              // A campaign reports only what enclosures prove.
+                              .needs_proof = true,
                               .known_cases = KnownCasesFor(opened)},
              .out = config_.out,
              .motifs = motifs_,
@@ -281,9 +279,7 @@ class Campaign {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts, job.RunBatch(count));
       Count(counts);
     }
-    const std::vector<std::string> untried = job.UntriedPairs();
-    Count({.untried_pairs =
-               std::set<std::string>(untried.begin(), untried.end())});
+    Count({.untried_pairs = job.UntriedPairs()});
     return absl::OkStatus();
   }
 

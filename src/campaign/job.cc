@@ -57,12 +57,6 @@ bool KeepsToTypes(const Graph& graph, const TargetInfo& target,
   return (used & wanted) != 0 && (used & ~(wanted | helping)) == 0;
 }
 
-// A campaign reports only what enclosures prove.
-Investigator::Config WithProofs(Investigator::Config config) {
-  config.needs_proof = true;
-  return config;
-}
-
 }  // namespace
 
 Job::Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config)
@@ -76,7 +70,7 @@ Job::Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config)
       near_misses_(generator_, random_, config_.share),
       throttle_(target.info().costs),
       investigated_(target),
-      investigator_(investigated_, defects, WithProofs(config_.investigator)) {
+      investigator_(investigated_, defects, config_.investigator) {
   near_misses_.AddMotifs(config_.motifs);
   if (const OptionInfo* passes = FindOption(target.info(), kPassesOption);
       passes != nullptr && DialectOf(target.info()).search.tries_all_passes)
@@ -307,7 +301,6 @@ absl::StatusOr<Skip> Job::FollowUp(const Request& request, const Answer& answer,
 
 absl::Status Job::SetAside(const CheckedCase& checked, Summary& counts) {
   ++counts.unfinished;
-  if (config_.out.empty()) return absl::OkStatus();
   return KeepUnfinished(config_.out, target_.info(), checked).status();
 }
 

@@ -30,8 +30,8 @@ class Job {
     // Different for each seed, shard and job.
     uint64_t stream = 0;
     Investigator::Config investigator;
-    // The campaign's folder, for unfinished cases. If empty, they are only
-    // counted.
+    // The campaign's folder, for unfinished cases.
+
     Path out;
     // They must outlive the job.
     absl::Span<const Graph> motifs;
@@ -50,7 +50,7 @@ class Job {
   // Reduces the failing cases that an earlier run left unfinished.
   absl::StatusOr<Summary> FinishEarlierCases(const Warn& warn);
 
-  std::vector<std::string> UntriedPairs() const {
+  std::set<std::string> UntriedPairs() const {
     return op_chains_.UntriedPairs();
   }
 

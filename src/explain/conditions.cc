@@ -12,7 +12,6 @@
 namespace misfold {
 namespace {
 
-// Runs variants of a case. If the target cannot start, status() says so.
 // Whether the target only executed the graph, and that went wrong. Such a run
 // cannot name the pass.
 bool FailsEndToEnd(const Outcome& outcome) {
@@ -21,6 +20,7 @@ bool FailsEndToEnd(const Outcome& outcome) {
          outcome.verdict.place.stage == kExecutionStage;
 }
 
+// Runs variants of a case. If the target cannot start, status() says so.
 class Experiments {
  public:
   Experiments(Target& target, const CheckedCase& checked)

@@ -110,13 +110,10 @@ Graph WithSeparateInputs(const Graph& graph) {
   Graph separate = EmptyLike(graph);
   NodeIds moved;
   for (Node node : graph.nodes) {
-    for (NodeId& operand : node.operands) {
-      if (graph[operand].op->role != Role::kParameter) {
-        operand = moved[operand];
-        continue;
-      }
-      operand = separate.Append(graph[operand]);
-    }
+    for (NodeId& operand : node.operands)
+      operand = graph[operand].op->role == Role::kParameter
+                    ? separate.Append(graph[operand])
+                    : moved[operand];
     moved.push_back(separate.Append(std::move(node)));
   }
   separate.root = moved[graph.root];

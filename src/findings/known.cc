@@ -1,6 +1,5 @@
 #include "findings/known.h"
 
-#include "findings/reproducers.h"
 #include "findings/store.h"
 #include "support/status.h"
 #include "targets/install.h"

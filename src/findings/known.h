@@ -6,8 +6,12 @@
 #include <set>
 
 #include "findings/finding.h"
+#include "targets/embedded.h"
 
 namespace misfold {
+
+// Their JSON files and cases are compiled into the program, as ID/FILE.
+absl::Span<const EmbeddedFile> EmbeddedReproducers();
 
 struct KnownDefect {
   // Its folder in reproducers/.

@@ -336,8 +336,8 @@ absl::StatusOr<Finding> ReadFinding(const Path& path) {
   return finding;
 }
 
-absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
-    const Path& folder, const std::function<void(const std::string&)>& warn) {
+absl::StatusOr<std::vector<StoredFinding>> ReadFindings(const Path& folder,
+                                                        const Warn& warn) {
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Path> paths, ListCases(folder));
   std::vector<StoredFinding> findings;
   for (const Path& path : paths) {

@@ -33,6 +33,8 @@ absl::Status RemoveFinding(const Path& folder);
 // `path` is a finding's folder or a plain case.
 absl::StatusOr<Finding> ReadFinding(const Path& path);
 
+using Warn = std::function<void(const std::string&)>;
+
 struct StoredFinding {
   Path path;
   Finding finding;
@@ -42,8 +44,7 @@ struct StoredFinding {
 // cannot be read is an error. With `warn`, it is left out, and `warn` is told
 // why.
 absl::StatusOr<std::vector<StoredFinding>> ReadFindings(
-    const Path& folder,
-    const std::function<void(const std::string&)>& warn = nullptr);
+    const Path& folder, const Warn& warn = nullptr);
 
 }  // namespace misfold
 

@@ -2,7 +2,7 @@
 
 #include "check/check.h"
 #include "inputs/own_inputs.h"
-#include "report/agreement.h"
+#include "report/check_report.h"
 #include "testing/testing.h"
 
 namespace misfold {
@@ -172,7 +172,7 @@ TEST(Oracle, AnAgreeingCounterDoesNotPassAnUndecidedOutput) {
       {ParseInputs(finding.graph, "[7]")});
   EXPECT_EQ(finding.verdict.skipped.text(),
             Skip(SkipReason::kMostlyUndecided).text());
-  EXPECT_THAT(AgreementText(finding), HasSubstr("c was not judged: rounding"));
+  EXPECT_THAT(CheckText({finding}), HasSubstr("c was not judged: rounding"));
 }
 
 TEST(Oracle, AnUnchangedGraphWithNoValueIsNotJudged) {

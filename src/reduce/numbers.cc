@@ -74,17 +74,13 @@ std::vector<Tweak> SizeTweaks(const Graph& graph, int64_t change) {
   return tweaks;
 }
 
-bool OfferTweaked(const Graph& graph, Offer offer, const Tweak& tweak) {
-  return OfferEdited(graph, offer, [&](Graph& edited) {
-    tweak(edited);
-    return Mend(edited);
-  });
-}
-
 bool OfferEach(const Graph& graph, Offer offer,
                const std::vector<Tweak>& tweaks) {
   return absl::c_any_of(tweaks, [&](const Tweak& tweak) {
-    return OfferTweaked(graph, offer, tweak);
+    return OfferEdited(graph, offer, [&](Graph& edited) {
+      tweak(edited);
+      return Mend(edited);
+    });
   });
 }
 

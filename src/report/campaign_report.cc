@@ -30,9 +30,7 @@ std::vector<std::string> Doubts(const CampaignResult& result) {
 }
 
 std::string CountsText(const Counts& counts) {
-  return absl::StrJoin(counts, "; ", [](std::string* out, const auto& entry) {
-    absl::StrAppend(out, entry.first, ": ", entry.second);
-  });
+  return absl::StrJoin(counts, "; ", absl::PairFormatter(": "));
 }
 
 std::string Totals(const Summary& summary) {

@@ -130,7 +130,6 @@ std::string ChangedLines(const Graph& original, const Graph& rewritten) {
 std::string History(const Finding& finding) {
   std::string text;
   const Place& place = finding.verdict.place;
-  bool shown = false;
   for (const auto& [stage, graph] : finding.stages) {
     const bool is_blamed = stage == place.stage;
     // A later pass of the stage may have changed what the blamed one made.
@@ -138,9 +137,8 @@ std::string History(const Finding& finding) {
         is_blamed && finding.optimized ? *finding.optimized : graph;
     absl::StrAppend(&text, "  after ", stage, is_blamed ? ", wrongly" : "",
                     "\n", ChangedLines(finding.graph, result));
-    shown = true;
   }
-  if (shown) return text;
+  if (!finding.stages.empty()) return text;
   if (finding.before)
     absl::StrAppend(&text, "  first became\n",
                     ChangedLines(finding.graph, *finding.before));
@@ -167,16 +165,6 @@ std::string RequiredSetupSentence(const Finding& finding) {
                       oddity.empty() ? ", on an ordinary graph"
                                      : ", on a degenerate graph with ",
                       oddity);
-}
-
-std::vector<std::pair<std::string, std::string>> KnownLines(
-    const Finding& finding) {
-  const KnownDefect* known = FindKnownDefect(finding);
-  if (known == nullptr) return {};
-  return {{"known", absl::StrCat("as reproducers/", known->id, ": ",
-                                 known->description)},
-          {"report", known->report.empty() ? "none was found" : known->report},
-          {"not on", absl::StrJoin(known->passes_on, ", ")}};
 }
 
 }  // namespace
@@ -284,7 +272,13 @@ std::vector<std::pair<std::string, std::string>> Circumstances(
                                                   preset.first);
                                 })},
       {"note", finding.note}};
-  absl::c_move(KnownLines(finding), std::back_inserter(lines));
+  if (const KnownDefect* known = FindKnownDefect(finding)) {
+    lines.emplace_back("known", absl::StrCat("as reproducers/", known->id, ": ",
+                                             known->description));
+    lines.emplace_back(
+        "report", known->report.empty() ? "none was found" : known->report);
+    lines.emplace_back("not on", absl::StrJoin(known->passes_on, ", "));
+  }
   lines.emplace_back("id", finding.id);
   std::erase_if(lines, [](const auto& line) { return line.second.empty(); });
   return lines;

@@ -171,8 +171,7 @@ void WarnOfUnsuitedFiles(const std::vector<StoredSeed>& seeds,
   }
   warn(
       "these corpus files are not run, since their format, ops or types do not "
-      "suit "
-      "this target and these flags: " +
+      "suit this target and these flags: " +
       absl::StrJoin(names, ", "));
 }
 

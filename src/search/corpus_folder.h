@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "findings/store.h"
 #include "gen/generator.h"
 #include "ir/graph.h"
 #include "support/files.h"
@@ -37,8 +38,6 @@ struct GrownSeed {
 
 inline constexpr size_t kMostGrownSeeds = 4096;
 inline constexpr size_t kMostUserSeeds = 4096;
-
-using Warn = std::function<void(const std::string&)>;
 
 // Large graphs are cut into small pieces. A file that cannot be read is left
 // out, with a warning.

@@ -27,9 +27,7 @@ void NearMissSearch::AddMotifs(absl::Span<const Graph> motifs) {
   for (const Graph& motif : motifs) {
     if (generator_.Admits(motif)) untried_.push_back({{motif}, kMotif});
   }
-  std::vector<Candidate> shuffled(untried_.begin(), untried_.end());
-  random_.Shuffle(shuffled);
-  untried_.assign(shuffled.begin(), shuffled.end());
+  random_.Shuffle(untried_);
 }
 
 void NearMissSearch::AddMotifs(absl::Span<const Graph> motifs,

@@ -82,12 +82,12 @@ void OpChains::Record(const Graph& graph) {
   }
 }
 
-std::vector<std::string> OpChains::UntriedPairs() const {
-  std::vector<std::string> pairs;
+std::set<std::string> OpChains::UntriedPairs() const {
+  std::set<std::string> pairs;
   for (const Op* producer : generator_.ops()) {
     for (const Op* consumer : generator_.ops()) {
       if (!tried_[PairIndex(producer, consumer)])
-        pairs.push_back(absl::StrCat(producer->name, " -> ", consumer->name));
+        pairs.insert(absl::StrCat(producer->name, " -> ", consumer->name));
     }
   }
   return pairs;

@@ -5,6 +5,7 @@
 #define MISFOLD_SEARCH_OP_CHAINS_H_
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ class OpChains {
   void Record(const Graph& graph);
   // As "producer -> consumer". Some cannot occur, because their types do not
   // match.
-  std::vector<std::string> UntriedPairs() const;
+  std::set<std::string> UntriedPairs() const;
 
  private:
   // Visits each number below `count` once in a round, in a scattered order.

@@ -11,7 +11,7 @@
 namespace misfold {
 
 // A constant folder that runs a faulty kernel is not at fault itself. Gives the
-// case with inputs for its constants if that fails too, and else `case`.
+// case with inputs for its constants if that fails too, and else `checked`.
 absl::StatusOr<CheckedCase> WithoutFolding(Target& target, CheckedCase checked);
 
 // An earlier pass may be wrong, and only happen to be right on these inputs, or

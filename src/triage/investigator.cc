@@ -380,9 +380,9 @@ absl::Status Investigator::FoldExplainedFindings(
   for (const DefectIndex::Entry& entry : defects_.Hit()) {
     const Finding& finding = entry.finding;
     if (entry.origin != DefectIndex::Origin::kThisRun ||
-        finding.id == cause.id || !CanCause(cause.symptom, finding.symptom()))
+        finding.id == cause.id || !CanCause(cause.symptom, finding.symptom()) ||
+        IsSlowToRepeat(finding.verdict))
       continue;
-    if (IsSlowToRepeat(finding.verdict)) continue;
     MISFOLD_ASSIGN_OR_RETURN(const CheckedCase checked,
                              CheckCase(target_, finding.graph, finding.options,
                                        {finding.verdict.inputs}));

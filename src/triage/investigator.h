@@ -31,7 +31,7 @@ class Investigator {
   Investigator(Target& target, DefectIndex& defects, Config config)
       : target_(target), defects_(defects), config_(std::move(config)) {}
 
-  // `case` must fail. Returns Cancelled if the hooks or the target stopped
+  // `checked` must fail. Returns Cancelled if the hooks or the target stopped
   // the work before each of its defects had an id.
   absl::Status Investigate(CheckedCase checked);
   // After Investigate returned Cancelled: the case to resume from.

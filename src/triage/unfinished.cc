@@ -58,10 +58,10 @@ absl::StatusOr<Path> KeepUnfinished(const Path& out, const TargetInfo& target,
   return folder;
 }
 
-absl::StatusOr<int64_t> FinishUnfinished(
-    const Path& out, Target& target, const Options& given,
-    Investigator& investigator,
-    const std::function<void(const std::string&)>& warn) {
+absl::StatusOr<int64_t> FinishUnfinished(const Path& out, Target& target,
+                                         const Options& given,
+                                         Investigator& investigator,
+                                         const Warn& warn) {
   if (!IsFolder(UnfinishedFolder(out))) return 0;
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<StoredFinding> cases,
                            ReadFindings(UnfinishedFolder(out), warn));

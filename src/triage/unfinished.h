@@ -18,10 +18,10 @@ absl::StatusOr<Path> KeepUnfinished(const Path& out, const TargetInfo& target,
 // Turns the cases in `out` into findings or hits, and returns how many are left
 // because the investigator had to stop again. A case that this target cannot
 // judge stays, with a warning.
-absl::StatusOr<int64_t> FinishUnfinished(
-    const Path& out, Target& target, const Options& given,
-    Investigator& investigator,
-    const std::function<void(const std::string&)>& warn);
+absl::StatusOr<int64_t> FinishUnfinished(const Path& out, Target& target,
+                                         const Options& given,
+                                         Investigator& investigator,
+                                         const Warn& warn);
 
 }  // namespace misfold
 
