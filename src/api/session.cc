@@ -71,8 +71,7 @@ absl::StatusOr<TargetSpec> TargetChoice::Spec(
     const std::string& stored_label) const {
   std::string chosen = label.empty() ? stored_label : label;
   // Only `sample` has faults to plant.
-  if (chosen.empty() && settings.contains(std::string(kFaultsOption)))
-    chosen = "sample";
+  if (chosen.empty() && settings.contains(kFaultsOption)) chosen = "sample";
   // With a default, a user's file would be judged by a compiler that is not
   // theirs.
   MISFOLD_REQUIRE(

@@ -203,8 +203,8 @@ class Campaign {
       return absl::OkStatus();
     // The run says which faults are on; the finding says which passes it needs.
     Options overrides = Repeated(opened.options, finding.options);
-    const auto faults = opened.options.find(std::string(kFaultsOption));
-    overrides[std::string(kFaultsOption)] =
+    const auto faults = opened.options.find(kFaultsOption);
+    overrides[kFaultsOption] =
         faults == opened.options.end() ? "" : faults->second;
     MISFOLD_ASSIGN_OR_RETURN(
         const Replayed replayed,

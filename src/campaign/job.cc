@@ -90,12 +90,11 @@ std::optional<Seed> Job::Mutant() {
   // Keep the passes that made the rewrite, and vary the other options.
   Options options = parent->options;
   if (random_.Percent(60)) {
-    const Options kept = {
-        {std::string(kPassesOption),
-         absl::StrJoin(ListedIn(options, kPassesOption), ",")}};
-    options = VaryOptions(
-        target_.info(),
-        options.contains(kept.begin()->first) ? kept : Options(), random_);
+    Options kept;
+    if (options.contains(kPassesOption))
+      kept[kPassesOption] =
+          absl::StrJoin(ListedIn(options, kPassesOption), ",");
+    options = VaryOptions(target_.info(), kept, random_);
   }
   return Seed{*std::move(graph), std::move(options)};
 }
@@ -131,7 +130,7 @@ Job::Candidate Job::NextSeed() {
     all_work_ += seed->graph.size();
     op_chains_.Record(seed->graph);
     // Faults are the user's to switch on, whatever a corpus file says.
-    seed->options.erase(std::string(kFaultsOption));
+    seed->options.erase(kFaultsOption);
     if (SamplesExecution(target_.info())) {
       if (absl::c_any_of(seed->graph.nodes, IsOpenInput) &&
           !random_.Percent(kSymbolicPercent))

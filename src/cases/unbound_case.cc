@@ -100,7 +100,7 @@ absl::StatusOr<UnboundCase> UnboundCase::Read(const GraphSource& source,
   MISFOLD_RETURN_IF_ERROR(read.json.Get("options", read.options));
   MigrateOptions(read.target, read.options);
   // Only `sample` has faults to plant.
-  if (read.target.empty() && read.options.contains(std::string(kFaultsOption)))
+  if (read.target.empty() && read.options.contains(kFaultsOption))
     read.target = "sample";
   return unbound;
 }

@@ -44,7 +44,7 @@ void GraphFuzzer::Run(absl::string_view input) {
       read ? GraphFor(info, *read) : absl::CancelledError();
   if (!graph.ok()) return;
   Options stored = OptionsInComment(input);
-  stored.erase(std::string(kFaultsOption));
+  stored.erase(kFaultsOption);
   const Options options = OptionsFor(info, std::move(stored), opened_.options)
                               .value_or(opened_.options);
   // The first of the inputs that `misfold reduce` makes, so that it sees the

@@ -55,7 +55,7 @@ absl::Status FindRequiredSetup(Target& target, const Graph& graph,
   // A target that samples execution lists the passes that its users opt in to,
   // and leaves it to the preset whether to execute.
   settings.erase(SamplesExecution(target.info()) ? target.info().executes_with
-                                                 : std::string(kPassesOption));
+                                                 : kPassesOption);
   // Without presets, the target's defaults are its one pipeline.
   std::map<std::string, Options> pipelines = target.info().presets;
   if (pipelines.empty()) pipelines[""];
@@ -89,8 +89,7 @@ absl::Status FindRequiredSetup(Target& target, const Graph& graph,
 RequiredSetup RequiredSetupOf(const Conditions& conditions,
                               const Options& options) {
   if (conditions.required_setup) return *conditions.required_setup;
-  if (options.contains(std::string(kPassesOption)))
-    return RequiredSetup::kPassAlone;
+  if (options.contains(kPassesOption)) return RequiredSetup::kPassAlone;
   const bool needs_option = options != FaultsAmong(options);
   const bool shows_by_default =
       conditions.presets.empty()

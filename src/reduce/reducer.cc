@@ -120,9 +120,8 @@ class Reducer {
     const Symptom symptom = candidate->symptom();
     if (symptom != symptom_) {
       // The default passes may be none of those that the user asked for.
-      const std::string passes(kPassesOption);
-      const bool keeps_passes =
-          candidate->options.contains(passes) == best_.options.contains(passes);
+      const bool keeps_passes = candidate->options.contains(kPassesOption) ==
+                                best_.options.contains(kPassesOption);
       if (hooks_.met_other && keeps_passes &&
           Fails(symptom.kind, /*strict=*/false) &&
           !absl::c_linear_search(others_, symptom)) {

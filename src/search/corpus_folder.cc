@@ -185,7 +185,7 @@ absl::Status AddToCorpus(const Path& folder,
                               kOwnTextExtension);
     if (Exists(path)) continue;
     Options options = seed->options;
-    options.erase(std::string(kFaultsOption));
+    options.erase(kFaultsOption);
     MISFOLD_RETURN_IF_ERROR(
         WriteFile(path, OptionsComment(options) + OwnText(seed->graph),
                   /*durable=*/false));

@@ -9,9 +9,9 @@
 namespace misfold {
 
 // The option that names the passes to run, in order.
-inline constexpr absl::string_view kPassesOption = "passes";
+inline constexpr char kPassesOption[] = "passes";
 // The option that switches planted bugs on.
-inline constexpr absl::string_view kFaultsOption = "faults";
+inline constexpr char kFaultsOption[] = "faults";
 
 const OptionInfo* FindOption(const TargetInfo& target, absl::string_view name);
 std::vector<std::string> SplitList(absl::string_view list);

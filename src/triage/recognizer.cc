@@ -14,7 +14,7 @@ absl::StatusOr<bool> Confirms(Target& target, const Cutter& cutter,
                               const NodeIds& match, Options options,
                               const DefectIndex::Signature& known) {
   // Which faults are on decides which defects there are.
-  if (const auto needed = known.options.find(std::string(kFaultsOption));
+  if (const auto needed = known.options.find(kFaultsOption);
       needed != known.options.end()) {
     const std::vector<std::string> planted = ListedIn(options, kFaultsOption);
     if (!absl::c_all_of(SplitList(needed->second),

@@ -117,7 +117,7 @@ class Compiler final : public Target {
  public:
   Compiler() {
     OptionInfo& faults = info_.options.emplace_back(
-        OptionInfo{.name = std::string(kFaultsOption), .is_list = true});
+        OptionInfo{.name = kFaultsOption, .is_list = true});
     for (const Fault& fault : Faults()) faults.members.emplace_back(fault.name);
   }
 
