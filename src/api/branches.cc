@@ -3,7 +3,6 @@
 #include <set>
 
 #include "api/sizes.h"
-#include "support/status.h"
 
 namespace misfold {
 namespace {

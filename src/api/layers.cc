@@ -1,7 +1,5 @@
 #include "api/layers.h"
 
-#include <cmath>
-
 #include "interp/interpreter.h"
 #include "oracle/partners.h"
 #include "support/status.h"

@@ -1,7 +1,6 @@
 #include "api/parts.h"
 
 #include "absl/strings/str_join.h"
-#include "support/status.h"
 
 namespace misfold {
 namespace {

@@ -1,8 +1,6 @@
 #include "api/program_loader.h"
 
-#include "dialects/list.h"
 #include "dialects/properties.h"
-#include "ir/edit.h"
 #include "support/status.h"
 
 namespace misfold {

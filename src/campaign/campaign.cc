@@ -7,7 +7,6 @@
 #include "absl/time/clock.h"
 #include "campaign/job.h"
 #include "campaign/time_limit.h"
-#include "search/motifs.h"
 #include "support/memory.h"
 #include "support/process.h"
 #include "targets/install.h"

@@ -1,7 +1,6 @@
 #include "cases/case_file.h"
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "dialects/list.h"
 #include "support/status.h"

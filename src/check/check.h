@@ -6,7 +6,6 @@
 #include "check/symptom.h"
 #include "gen/generator.h"
 #include "oracle/oracle.h"
-#include "support/random.h"
 #include "targets/target.h"
 
 namespace misfold {

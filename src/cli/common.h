@@ -9,7 +9,6 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "report/width.h"
-#include "support/status.h"
 
 namespace misfold {
 

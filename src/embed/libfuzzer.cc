@@ -7,7 +7,6 @@
 #include "dialects/list.h"
 #include "gen/mutator.h"
 #include "inputs/own_inputs.h"
-#include "oracle/oracle.h"
 #include "report/text.h"
 #include "search/feedback.h"
 #include "targets/options.h"

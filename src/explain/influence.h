@@ -4,7 +4,6 @@
 #ifndef MISFOLD_EXPLAIN_INFLUENCE_H_
 #define MISFOLD_EXPLAIN_INFLUENCE_H_
 
-#include <string>
 #include <vector>
 
 #include "ir/graph.h"

@@ -3,7 +3,6 @@
 #include "absl/strings/str_join.h"
 #include "explain/influence.h"
 #include "explain/ordinary.h"
-#include "ir/op.h"
 #include "reduce/naming.h"
 #include "reduce/reducer.h"
 #include "reduce/weights.h"

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 
-#include "absl/strings/ascii.h"
 #include "cases/migrations.h"
 #include "cases/tensor_json.h"
 #include "dialects/list.h"

@@ -1,12 +1,9 @@
 // Moves that change which nodes a graph has.
 
 #include "dialects/list.h"
-#include "ir/boundaries.h"
 #include "ir/builder.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
-#include "ir/traits.h"
-#include "ir/verifier.h"
 #include "ops/bodies.h"
 #include "reduce/cut.h"
 #include "reduce/moves.h"

@@ -4,10 +4,8 @@
 #ifndef MISFOLD_SEARCH_CORPUS_H_
 #define MISFOLD_SEARCH_CORPUS_H_
 
-#include <functional>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"

@@ -1,6 +1,5 @@
 #include "search/corpus_folder.h"
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <utility>

@@ -4,9 +4,7 @@
 #ifndef MISFOLD_SEARCH_CORPUS_FOLDER_H_
 #define MISFOLD_SEARCH_CORPUS_FOLDER_H_
 
-#include <functional>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"

@@ -1,7 +1,6 @@
 #include "search/op_chains.h"
 
 #include "absl/strings/str_cat.h"
-#include "dialects/list.h"
 #include "ir/traits.h"
 
 namespace misfold {

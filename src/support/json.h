@@ -6,7 +6,6 @@
 #define MISFOLD_SUPPORT_JSON_H_
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"

@@ -9,7 +9,6 @@
 #include <ranges>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/string_view.h"
 

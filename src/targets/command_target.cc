@@ -10,7 +10,6 @@
 #include "absl/time/clock.h"
 #include "dialects/command_habits.h"
 #include "dialects/list.h"
-#include "ir/builder.h"
 #include "support/memory.h"
 #include "support/status.h"
 #include "targets/protocol.h"

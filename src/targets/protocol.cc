@@ -1,11 +1,9 @@
 #include "targets/protocol.h"
 
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
-#include "support/status.h"
 #include "targets/options.h"
 
 namespace misfold {

@@ -1,7 +1,5 @@
 #include "triage/effect.h"
 
-#include "ir/op.h"
-
 namespace misfold {
 namespace {
 

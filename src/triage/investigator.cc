@@ -1,6 +1,5 @@
 #include "triage/investigator.h"
 
-#include "ir/edit.h"
 #include "ir/types.h"
 #include "reduce/cost.h"
 #include "reduce/narrowing.h"
