@@ -20,8 +20,8 @@ struct Translation {
 absl::StatusOr<Translation> Translate(Target& target, const Path& path,
                                       const std::string& text);
 
-// `sized` is of the translated graph. If the translation is wrong, this
-// makes it a sized case of the given graph, which fails at the stage `import`.
+// `sized` is of the translated graph. If the translation is wrong, this makes
+// it a sized case of the given graph, which fails at the stage `import`.
 void JudgeTranslation(const Translation& translation, SizedCase& sized);
 
 }  // namespace misfold

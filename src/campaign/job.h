@@ -30,7 +30,6 @@ class Job {
     uint64_t stream = 0;
     Investigator::Config investigator;
     // The campaign's folder, for unfinished cases.
-
     Path out;
     // They must outlive the job.
     absl::Span<const Graph> motifs;

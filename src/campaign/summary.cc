@@ -16,9 +16,9 @@ constexpr std::array<std::pair<const char*, Counts Summary::*>, 7>
                      {"known", &Summary::known},
                      {"microseconds", &Summary::microseconds}}};
 
-// The fields that summary.json holds as they are, in its order.
+// The fields that summary.json has at its top level, in its order.
 template <typename MaybeConstSummary, typename Visit>
-void ForEachPlainField(MaybeConstSummary& summary, Visit visit) {
+void ForEachField(MaybeConstSummary& summary, Visit visit) {
   visit("target", summary.target);
   visit("seed", summary.seed);
   visit("graphs", summary.graphs);
@@ -83,9 +83,10 @@ bool CheckedTooLittle(const Summary& summary) {
 absl::Status WriteSummary(const Path& out, const Summary& summary) {
   JsonValue json = JsonValue::Object();
   json.Set("format", kFileFormat);
-  ForEachPlainField(summary, [&](const char* name, const auto& value) {
+  ForEachField(summary, [&](const char* name, const auto& value) {
     json.Set(name, value);
   });
+  // The times are set again, rounded.
   json.Set("seconds", JsonValue::Seconds(summary.seconds))
       .Set("cpu_seconds", JsonValue::Seconds(summary.cpu_seconds))
       .Set("reach", JsonValue::Object()
@@ -100,7 +101,7 @@ absl::StatusOr<Summary> ReadSummary(const Path& out) {
                            JsonFile::Read(out / "summary.json"));
   Summary summary;
   absl::Status status;
-  ForEachPlainField(summary, [&](const char* name, auto& value) {
+  ForEachField(summary, [&](const char* name, auto& value) {
     status.Update(file.Get(name, value));
   });
   if (file.root().Find("untried_pairs") != nullptr)
