@@ -1,5 +1,6 @@
 // A pass that fuses a long chain and lacks one precondition, as a user's might.
 
+#include "absl/strings/str_replace.h"
 #include "campaign/campaign.h"
 #include "dialects/hlo/printer.h"
 #include "dialects/list.h"
@@ -9,6 +10,8 @@
 #include "report/text.h"
 #include "search/motifs.h"
 #include "testing/testing.h"
+#include "triage/recognizer.h"
+#include "triage/repair.h"
 
 namespace misfold {
 namespace {
@@ -65,6 +68,22 @@ TEST(NearMisses, FindASlipInALongRuleAndNameItsRepair) {
     EXPECT_THAT(FindingText(result.findings[0]),
                 HasSubstr("is right if the operands of subtract are swapped"));
   }
+}
+
+TEST(NearMisses, ARepairRecognizesNoFailureThatIsWorseThanTheKnownOne) {
+  const std::unique_ptr<Target> target = MakePassTarget(DropNegations(4, true));
+  const Graph graph =
+      Parse(absl::StrReplaceAll(NegationChain(4), {{"(m, b)", "(b, m)"}}));
+  CheckedCase checked = CheckCase(*target, graph, {}).value();
+  ASSERT_EQ(checked.outcome.verdict.kind, Kind::kWrongValue);
+  checked.outcome.verdict.place.pass = "fuse";
+  const ChangeKey key = FindRepair(*target, checked).value().value().key;
+  DefectIndex::Signature known = {.symptom = checked.symptom(),
+                                  .pattern = WithRepair({{"absent"}}, key)};
+  const auto fails = [](const CheckedCase& /*rest*/) { return false; };
+  EXPECT_TRUE(Recognize(*target, checked, known, fails).value());
+  known.symptom.kind = Kind::kWrongShape;
+  EXPECT_FALSE(Recognize(*target, checked, known, fails).value());
 }
 
 TEST(NearMisses, FindNothingInARightRule) {

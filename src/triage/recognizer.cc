@@ -74,10 +74,11 @@ absl::StatusOr<std::optional<Recognition>> Recognize(
   if (!CanCause(known.symptom, symptom)) return std::nullopt;
   // The id of a fusion's defect uses no pattern, so the repair alone tells it.
   // With that one change the whole graph is right, and holds no other defect.
-  // A change of all sizes or types would mend too many.
+  // A change of all sizes or types would mend too many. A worse failure is left
+  // to be reduced, so that it becomes the finding's case.
   if (const std::optional<ChangeKey> key = RepairOf(known.pattern);
       key && !key->part.empty() && !known.is_alias && !symptom.pass.empty() &&
-      IsLongPattern(checked.graph) &&
+      symptom.kind <= known.symptom.kind && IsLongPattern(checked.graph) &&
       !IsSlowToRepeat(checked.outcome.verdict)) {
     MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> repair,
                              FindRepair(target, checked, key));
