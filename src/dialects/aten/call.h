@@ -9,6 +9,7 @@ namespace misfold::aten {
 
 using kit::Lowered;
 using kit::Value;
+using kit::Word;
 
 class Call {
  public:

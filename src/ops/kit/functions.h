@@ -12,6 +12,8 @@ Lowered PowerOf(Value base, Value exponent);
 // The remainder with the sign of the divisor, as in Python.
 Value FlooredRemainder(Value x, Value divisor);
 
+inline Value Itself(Value x) { return x; }
+inline Value Reciprocal(Value x) { return x.Scalar(1) / x; }
 Value ArcSine(Value x);
 Value ArcCosine(Value x);
 Value ArcTangent(Value x);

@@ -88,7 +88,7 @@ class Site {
   const Ints& List(absl::string_view name) const;
   int64_t Int(absl::string_view name) const;
   double Real(absl::string_view name) const {
-    return RoundTo(DType::kF32, DecodeReal(List(name)[0]));
+    return RoundTo(DType::kF32, DecodeReal(Int(name)));
   }
   absl::string_view Choice(absl::string_view name) const;
   std::string Text(absl::string_view name) const {
@@ -116,6 +116,32 @@ absl::StatusOr<Ints> ListOrFill(absl::string_view name, const Ints& list,
                                 int64_t count, int64_t fill);
 
 using Lowered = absl::StatusOr<Value>;
+
+// A string as a template argument, as in LowerUnary<"sqrt">.
+template <size_t kSize>
+struct Word {
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  constexpr Word(const char (&word)[kSize]) { std::copy_n(word, kSize, text); }
+  char text[kSize] = {};
+};
+
+// Whole lowerings. `In` is Site, or a dialect's own view of a node.
+template <Word kCoreOp, typename In>
+Lowered LowerUnary(const In& in) {
+  return in[0].Core(kCoreOp.text);
+}
+template <Word kCoreOp, typename In>
+Lowered LowerBinary(const In& in) {
+  return in[0].Apply(kCoreOp.text, in[1]);
+}
+template <Direction kDirection, typename In>
+Lowered LowerComparison(const In& in) {
+  return in[0].Is(kDirection, in[1]);
+}
+template <Value (*kFunction)(Value), typename In>
+Lowered LowerWith(const In& in) {
+  return kFunction(in[0]);
+}
 
 }  // namespace kit
 

@@ -111,18 +111,28 @@ Lowered LowerPower(const Call& call) {
 }
 
 template <Direction kDirection>
-Lowered LowerComparison(const Call& call) {
-  return call[0].Is(kDirection, call[1]);
+Definition Comparison(absl::string_view signature, absl::string_view symbol) {
+  return {.signature = signature,
+          .lower = kit::LowerComparison<kDirection>,
+          .promotion = Promotion::kCommon,
+          .weight = 2,
+          .symbol = symbol};
 }
 
-Definition Comparison(absl::string_view signature, absl::string_view symbol,
-                      Lowered (*lower)(const Call&)) {
-  return {signature, lower,   Promotion::kCommon, kTorchTypes, 0,
-          2,         nullptr, "torch.",           symbol};
+template <Word kCoreOp>
+Definition Logical(absl::string_view signature) {
+  return Moving(
+      signature,
+      [](const Call& c) -> Lowered {
+        return c[0].As(DType::kPred).Apply(kCoreOp.text, c[1].As(DType::kPred));
+      },
+      1);
 }
 
-Value Logical(const Call& call, absl::string_view op) {
-  return call[0].As(DType::kPred).Apply(op, call[1].As(DType::kPred));
+template <Value (*kExtreme)(Value, Value)>
+Lowered LowerIgnoringNan(const Call& call) {
+  return IsNan(call[0]).Choose(
+      call[1], IsNan(call[1]).Choose(call[0], kExtreme(call[0], call[1])));
 }
 
 // An operand that PyTorch refuses if it is a number beyond the type.
@@ -196,8 +206,10 @@ Lowered LowerLerp(const Call& call) {
       .Or(call[1] - (call[2].Scalar(1) - call[2]) * distance);
 }
 
-Lowered LowerShift(const Call& call, absl::string_view op) {
-  return call[0].Apply(op, call[1]);
+Lowered LowerRightShift(const Call& call) {
+  return call[0].Apply(
+      IsSigned(call.type()) ? "shift-right-arithmetic" : "shift-right-logical",
+      call[1]);
 }
 
 }  // namespace
@@ -216,11 +228,10 @@ Definitions ArithmeticOps() {
       {"rsub(Tensor self, Operand other, *, Scalar alpha=1)",
        [](const Call& c) { return Difference(c, 1, 0); }, kCommon,
        kTorchNumbers, 0, 1},
-      {"mul(Operand self, Operand other)",
-       [](const Call& c) -> Lowered { return c[0] * c[1]; }, kCommon,
-       kTorchTypes, kHasInPlace | kWideScalar, 12, nullptr, "torch.", "*"},
-      {"div(Operand self, Operand other)",
-       [](const Call& c) -> Lowered { return c[0] / c[1]; }, kFloat,
+      {"mul(Operand self, Operand other)", kit::LowerBinary<"multiply">,
+       kCommon, kTorchTypes, kHasInPlace | kWideScalar, 12, nullptr, "torch.",
+       "*"},
+      {"div(Operand self, Operand other)", kit::LowerBinary<"divide">, kFloat,
        kTorchTypes, kHasInPlace | kWideScalar, 6, nullptr, "torch.", "/",
        "true_divide"},
       {"div/rounded(Operand self, Operand other, *, floor|trunc rounding_mode)",
@@ -240,66 +251,36 @@ Definitions ArithmeticOps() {
        kCommon, kTorchNumbers, kDivides, 1},
       {"pow(Operand self, Operand exponent)", LowerPower, kCommon,
        kTorchNumbers, kHasInPlace, 4, nullptr, "torch.", "**"},
-      {"atan2(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered { return c[0].Apply("atan2", c[1]); },
-       kFloat, kTorchTypes, 0, 1},
-      {"maximum(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered { return Max(c[0], c[1]); }, kCommon,
-       kTorchTypes, 0, 3, nullptr, "torch.", "", "max"},
-      {"minimum(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered { return Min(c[0], c[1]); }, kCommon,
-       kTorchTypes, 0, 2, nullptr, "torch.", "", "min"},
-      {"fmax(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered {
-         return IsNan(c[0]).Choose(c[1],
-                                   IsNan(c[1]).Choose(c[0], Max(c[0], c[1])));
-       },
-       kCommon, kTorchTypes, 0, 1},
-      {"fmin(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered {
-         return IsNan(c[0]).Choose(c[1],
-                                   IsNan(c[1]).Choose(c[0], Min(c[0], c[1])));
-       },
-       kCommon, kTorchTypes, 0, 1},
-      Comparison("eq(Tensor self, Operand other)",
-                 "==", LowerComparison<Direction::kEq>),
-      Comparison("ne(Tensor self, Operand other)",
-                 "!=", LowerComparison<Direction::kNe>),
-      Comparison("lt(Tensor self, Operand other)", "<",
-                 LowerComparison<Direction::kLt>),
-      Comparison("le(Tensor self, Operand other)",
-                 "<=", LowerComparison<Direction::kLe>),
-      Comparison("gt(Tensor self, Operand other)", ">",
-                 LowerComparison<Direction::kGt>),
-      Comparison("ge(Tensor self, Operand other)",
-                 ">=", LowerComparison<Direction::kGe>),
-      {"bitwise_and(Tensor self, Operand other)",
-       [](const Call& c) -> Lowered { return c[0].Apply("and", c[1]); },
+      {"atan2(Tensor self, Tensor other)", kit::LowerBinary<"atan2">, kFloat,
+       kTorchTypes, 0, 1},
+      {"maximum(Tensor self, Tensor other)", kit::LowerBinary<"maximum">,
+       kCommon, kTorchTypes, 0, 3, nullptr, "torch.", "", "max"},
+      {"minimum(Tensor self, Tensor other)", kit::LowerBinary<"minimum">,
+       kCommon, kTorchTypes, 0, 2, nullptr, "torch.", "", "min"},
+      {"fmax(Tensor self, Tensor other)", LowerIgnoringNan<kit::Max>, kCommon,
+       kTorchTypes, 0, 1},
+      {"fmin(Tensor self, Tensor other)", LowerIgnoringNan<kit::Min>, kCommon,
+       kTorchTypes, 0, 1},
+      Comparison<Direction::kEq>("eq(Tensor self, Operand other)", "=="),
+      Comparison<Direction::kNe>("ne(Tensor self, Operand other)", "!="),
+      Comparison<Direction::kLt>("lt(Tensor self, Operand other)", "<"),
+      Comparison<Direction::kLe>("le(Tensor self, Operand other)", "<="),
+      Comparison<Direction::kGt>("gt(Tensor self, Operand other)", ">"),
+      Comparison<Direction::kGe>("ge(Tensor self, Operand other)", ">="),
+      {"bitwise_and(Tensor self, Operand other)", kit::LowerBinary<"and">,
        kCommon, kTorchLogic, kHasInPlace, 2, nullptr, "torch.", "&", "__and__"},
-      {"bitwise_or(Tensor self, Operand other)",
-       [](const Call& c) -> Lowered { return c[0].Apply("or", c[1]); }, kCommon,
-       kTorchLogic, kHasInPlace, 1, nullptr, "torch.", "|", "__or__"},
-      {"bitwise_xor(Tensor self, Operand other)",
-       [](const Call& c) -> Lowered { return c[0].Apply("xor", c[1]); },
+      {"bitwise_or(Tensor self, Operand other)", kit::LowerBinary<"or">,
+       kCommon, kTorchLogic, kHasInPlace, 1, nullptr, "torch.", "|", "__or__"},
+      {"bitwise_xor(Tensor self, Operand other)", kit::LowerBinary<"xor">,
        kCommon, kTorchLogic, kHasInPlace, 1, nullptr, "torch.", "^", "__xor__"},
       {"bitwise_left_shift(Tensor self, Operand other)",
-       [](const Call& c) { return LowerShift(c, "shift-left"); }, kCommon,
-       kWhole, 0, 1, nullptr, "torch.", "", "__lshift__"},
-      {"bitwise_right_shift(Tensor self, Operand other)",
-       [](const Call& c) {
-         return LowerShift(c, IsSigned(c.type()) ? "shift-right-arithmetic"
-                                                 : "shift-right-logical");
-       },
+       kit::LowerBinary<"shift-left">, kCommon, kWhole, 0, 1, nullptr, "torch.",
+       "", "__lshift__"},
+      {"bitwise_right_shift(Tensor self, Operand other)", LowerRightShift,
        kCommon, kWhole, 0, 1, nullptr, "torch.", "", "__rshift__"},
-      {"logical_and(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered { return Logical(c, "and"); },
-       Promotion::kNone, kTorchTypes, 0, 1},
-      {"logical_or(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered { return Logical(c, "or"); },
-       Promotion::kNone, kTorchTypes, 0, 1},
-      {"logical_xor(Tensor self, Tensor other)",
-       [](const Call& c) -> Lowered { return Logical(c, "xor"); },
-       Promotion::kNone, kTorchTypes, 0, 1},
+      Logical<"and">("logical_and(Tensor self, Tensor other)"),
+      Logical<"or">("logical_or(Tensor self, Tensor other)"),
+      Logical<"xor">("logical_xor(Tensor self, Tensor other)"),
       {"clamp(Tensor self, Operand? min=None, Operand? max=None)", LowerClamp,
        kCommon, kTorchNumbers, kHasInPlace, 4, GenerateClamp, "torch.", "",
        "clip"},

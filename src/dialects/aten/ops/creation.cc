@@ -37,7 +37,9 @@ Lowered LowerNewFilled(const Call& call) {
                     call.type());
 }
 
-Lowered Uninitialized(const Lowered& filled) {
+template <Lowered (*kFill)(const Call&)>
+Lowered LowerUninitialized(const Call& call) {
+  const Lowered filled = kFill(call);
   return filled.ok() ? filled->OnlyIf(false) : filled;
 }
 
@@ -123,9 +125,9 @@ Definitions CreationOps() {
       Moving("ones(size[] size, *, dtype? dtype=None)", LowerFilled<1>, 1,
              GenerateFull),
       Moving("empty(size[] size, *, dtype? dtype=None)",
-             [](const Call& c) { return Uninitialized(LowerFilled<0>(c)); }),
+             LowerUninitialized<LowerFilled<0>>),
       Moving("empty_strided(size[] size, int[] stride, *, dtype? dtype=None)",
-             [](const Call& c) { return Uninitialized(LowerFilled<0>(c)); }),
+             LowerUninitialized<LowerFilled<0>>),
       Moving("scalar_tensor(Scalar s, *, dtype? dtype=None)",
              [](const Call& c) {
                return FilledWith(c, c.Scalar("s"), {}, DType::kF32);
@@ -140,19 +142,16 @@ Definitions CreationOps() {
              LowerFilledLike<0>, 1, GenerateFull),
       Moving("ones_like(Tensor self, *, dtype? dtype=None)", LowerFilledLike<1>,
              1, GenerateFull),
-      Moving(
-          "empty_like(Tensor self, *, dtype? dtype=None)",
-          [](const Call& c) { return Uninitialized(LowerFilledLike<0>(c)); }),
+      Moving("empty_like(Tensor self, *, dtype? dtype=None)",
+             LowerUninitialized<LowerFilledLike<0>>),
       {"zero(Tensor self)", LowerFilledLike<0>, Promotion::kNone, kTorchTypes,
        kHasInPlace, 0, nullptr, kAtenOnly},
       Moving("new_zeros(Tensor self, size[] size, *, dtype? dtype=None)",
              LowerNewFilled<0>, 0, nullptr, kMethod),
       Moving("new_ones(Tensor self, size[] size, *, dtype? dtype=None)",
              LowerNewFilled<1>, 0, nullptr, kMethod),
-      Moving(
-          "new_empty(Tensor self, size[] size, *, dtype? dtype=None)",
-          [](const Call& c) { return Uninitialized(LowerNewFilled<0>(c)); }, 0,
-          nullptr, kMethod),
+      Moving("new_empty(Tensor self, size[] size, *, dtype? dtype=None)",
+             LowerUninitialized<LowerNewFilled<0>>, 0, nullptr, kMethod),
       Moving(
           "new_full(Tensor self, size[] size, Scalar fill_value, *, dtype? "
           "dtype=None)",

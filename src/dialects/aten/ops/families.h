@@ -39,6 +39,13 @@ inline Value TupleOf(const std::vector<Value>& parts) {
   return parts[0].Core("tuple", {parts.begin() + 1, parts.end()});
 }
 
+// For an op that has only the first result of another.
+template <Lowered (*kAllResults)(const Call&)>
+Lowered LowerFirstOf(const Call& call) {
+  const Lowered results = kAllResults(call);
+  return results.ok() ? results->Part(0) : results;
+}
+
 // Where `dim` is 0 for a tensor of rank 0, that has one element along it.
 inline Value AtLeastVector(Value x) {
   return x.rank() == 0 ? x.Reshaped({1}) : x;

@@ -10,6 +10,8 @@
 namespace misfold::aten {
 namespace {
 
+using kit::LowerUnary;
+using kit::LowerWith;
 using Lowering = Lowered (*)(const Call&);
 
 // A function whose result is a float, whatever its operand is.
@@ -17,11 +19,6 @@ Definition Function(absl::string_view signature, Lowering lower,
                     int weight = 1) {
   return {signature,   lower,       Promotion::kFloat,
           kTorchTypes, kHasInPlace, weight};
-}
-
-template <Value (*kFunction)(Value)>
-Lowered LowerWith(const Call& call) {
-  return kFunction(call[0]);
 }
 
 // Far from zero both functions are log(2x), and their formulas would overflow.
@@ -44,8 +41,9 @@ Definition Rounding(absl::string_view signature, Lowering lower) {
   return {signature, lower, Promotion::kSame, kTorchNumbers, kHasInPlace, 1};
 }
 
-Lowered RoundedBy(const Call& call, absl::string_view op) {
-  return IsFloat(call.type()) ? call[0].Core(op) : call[0];
+template <Word kCoreOp>
+Lowered LowerRounding(const Call& call) {
+  return IsFloat(call.type()) ? call[0].Core(kCoreOp.text) : call[0];
 }
 
 Definition Test(absl::string_view signature, Lowering lower) {
@@ -141,16 +139,14 @@ Lowered LowerConversion(const Call& call) {
   return call[0].As(call.Type().value_or(call.type()));
 }
 
-Lowered LowerSame(const Call& call) { return call[0]; }
-
 }  // namespace
 
 Definitions FunctionOps() {
   constexpr Promotion kSame = Promotion::kSame;
   constexpr Promotion kNone = Promotion::kNone;
   Definitions ops = {
-      {"clone(Tensor self)", LowerSame, kNone, kTorchTypes, 0, 6, nullptr,
-       kMethod, "", "lift_fresh_copy alias_copy"},
+      {"clone(Tensor self)", LowerWith<kit::Itself>, kNone, kTorchTypes, 0, 6,
+       nullptr, kMethod, "", "lift_fresh_copy alias_copy"},
       {"to(Tensor self, dtype dtype)", LowerConversion, kNone, kTorchTypes,
        kView, 10, nullptr, kMethod},
       {"_to_copy(Tensor self, *, dtype? dtype=None)", LowerConversion, kNone,
@@ -158,12 +154,10 @@ Definitions FunctionOps() {
       {"convert_element_type(Tensor self, dtype dtype)", LowerConversion, kNone,
        kTorchTypes, 0, 0, nullptr, kPrimsOnly},
       // No fields, since the reducer puts it in place of any op.
-      {"abs(Tensor self)",
-       [](const Call& c) -> Lowered { return kit::Magnitude(c[0]); }, kSame,
-       kTorchNumbers, 0, 2},
-      {"neg(Tensor self)",
-       [](const Call& c) -> Lowered { return c[0].Core("negate"); }, kSame,
-       kTorchNumbers, kHasInPlace, 3},
+      {"abs(Tensor self)", LowerWith<kit::Magnitude>, kSame, kTorchNumbers, 0,
+       2},
+      {"neg(Tensor self)", LowerUnary<"negate">, kSame, kTorchNumbers,
+       kHasInPlace, 3},
       {"sign(Tensor self)", LowerWith<SignOf>, kSame, kTorchTypes, kHasInPlace,
        1, nullptr, "torch.", "", "sgn"},
       {"square(Tensor self)",
@@ -185,13 +179,9 @@ Definitions FunctionOps() {
            [](const Call& c) -> Lowered {
              return Not(IsNan(c[0]).Apply("or", IsInfinite(c[0])));
            }),
-      Rounding("floor(Tensor self)",
-               [](const Call& c) { return RoundedBy(c, "floor"); }),
-      Rounding("ceil(Tensor self)",
-               [](const Call& c) { return RoundedBy(c, "ceil"); }),
-      Rounding(
-          "round(Tensor self)",
-          [](const Call& c) { return RoundedBy(c, "round-nearest-even"); }),
+      Rounding("floor(Tensor self)", LowerRounding<"floor">),
+      Rounding("ceil(Tensor self)", LowerRounding<"ceil">),
+      Rounding("round(Tensor self)", LowerRounding<"round-nearest-even">),
       Rounding("trunc(Tensor self)",
                [](const Call& c) -> Lowered {
                  return IsFloat(c.type()) ? Truncated(c[0]) : c[0];
@@ -205,23 +195,16 @@ Definitions FunctionOps() {
       {"nan_to_num(Tensor self, Scalar? nan=None, Scalar? posinf=None, Scalar? "
        "neginf=None)",
        LowerNanToNum, kSame, kTorchTypes, 0, 1},
-      Function(
-          "reciprocal(Tensor self)",
-          [](const Call& c) -> Lowered { return c[0].Scalar(1) / c[0]; }, 2),
-      Function(
-          "sqrt(Tensor self)",
-          [](const Call& c) -> Lowered { return c[0].Core("sqrt"); }, 2),
+      Function("reciprocal(Tensor self)", LowerWith<kit::Reciprocal>, 2),
+      Function("sqrt(Tensor self)", LowerUnary<"sqrt">, 2),
       Function("rsqrt(Tensor self)", LowerInverseRoot),
-      Function(
-          "exp(Tensor self)",
-          [](const Call& c) -> Lowered { return c[0].Core("exponential"); }, 2),
+      Function("exp(Tensor self)", LowerUnary<"exponential">, 2),
       Function("exp2(Tensor self)",
                [](const Call& c) -> Lowered {
                  return c[0].Scalar(2).Apply("power", c[0]);
                }),
       Function("expm1(Tensor self)", LowerWith<kit::ExpMinusOne>),
-      Function("log(Tensor self)",
-               [](const Call& c) -> Lowered { return c[0].Core("log"); }),
+      Function("log(Tensor self)", LowerUnary<"log">),
       Function("log2(Tensor self)",
                [](const Call& c) -> Lowered {
                  return c[0].Core("log") * std::numbers::log2e;
@@ -233,15 +216,10 @@ Definitions FunctionOps() {
       Function("log1p(Tensor self)", LowerWith<kit::LogPlusOne>),
       Function("sigmoid(Tensor self)", LowerWith<kit::SigmoidOf>, 2),
       Function("tanh(Tensor self)", LowerWith<kit::TanhOf>, 3),
-      Function("erf(Tensor self)",
-               [](const Call& c) -> Lowered { return c[0].Core("erf"); }),
-      Function("sin(Tensor self)",
-               [](const Call& c) -> Lowered { return c[0].Core("sine"); }),
-      Function("cos(Tensor self)",
-               [](const Call& c) -> Lowered { return c[0].Core("cosine"); }),
-      Function(
-          "tan(Tensor self)",
-          [](const Call& c) -> Lowered { return c[0].Core("tan"); }, 0),
+      Function("erf(Tensor self)", LowerUnary<"erf">),
+      Function("sin(Tensor self)", LowerUnary<"sine">),
+      Function("cos(Tensor self)", LowerUnary<"cosine">),
+      Function("tan(Tensor self)", LowerUnary<"tan">, 0),
       Function("asin(Tensor self)", LowerWith<kit::ArcSine>, 0),
       Function("acos(Tensor self)", LowerWith<kit::ArcCosine>, 0),
       Function("atan(Tensor self)", LowerWith<kit::ArcTangent>, 0),

@@ -15,7 +15,8 @@ absl::Status CheckWeights(const Call& call, const Ints& dims) {
 }
 
 // The result, the mean and the inverse deviation.
-Lowered LayerNorm(const Call& call, bool has_mean = true) {
+template <auto kNormalize>
+Lowered LayerNorm(const Call& call) {
   const Value x = call[0];
   const Ints& sizes = call.Integers("normalized_shape");
   const int64_t first = x.rank() - std::ssize(sizes);
@@ -27,8 +28,7 @@ Lowered LayerNorm(const Call& call, bool has_mean = true) {
                              ? FormatOf(x.type()).epsilon
                              : call.Real("eps");
   const auto [normalized, mean, inverse] =
-      (has_mean ? kit::Standardized : kit::RmsNormalized)(
-          x, kit::AxesFrom(x, first), epsilon);
+      kNormalize(x, kit::AxesFrom(x, first), epsilon);
   return TupleOf({call.Rounded(kit::ScaledAndShifted(
                       normalized, call.Get("weight"), call.Get("bias"))),
                   call.Rounded(mean), call.Rounded(inverse)});
@@ -77,10 +77,6 @@ Lowered BatchNorm(const Call& call) {
   return TupleOf({call.Rounded(result), nothing, nothing});
 }
 
-Lowered FirstOf(const Lowered& results) {
-  return results.ok() ? results->Part(0) : results;
-}
-
 NodeId GenerateWeighted(CallRecipe& r, const Ints& sizes, Keywords given) {
   for (const char* name : {"weight", "bias"})
     given[name] = r.Percent(60) ? r.Tensor(sizes) : Argument();
@@ -113,24 +109,20 @@ NodeId GenerateByChannel(CallRecipe& r) {
 
 Definitions NormalizationOps() {
   return {
-      OnFloats(
-          "layer_norm(Tensor input, size[] normalized_shape, Tensor? "
-          "weight=None, Tensor? bias=None, Scalar eps=1e-05)",
-          [](const Call& c) { return FirstOf(LayerNorm(c)); }, 2,
-          GenerateLayerNorm, kFunctional),
+      OnFloats("layer_norm(Tensor input, size[] normalized_shape, Tensor? "
+               "weight=None, Tensor? bias=None, Scalar eps=1e-05)",
+               LowerFirstOf<LayerNorm<kit::Standardized>>, 2, GenerateLayerNorm,
+               kFunctional),
       OnFloats("native_layer_norm(Tensor input, size[] normalized_shape, "
                "Tensor? weight, Tensor? bias, Scalar eps)",
-               [](const Call& c) { return LayerNorm(c); }),
-      OnFloats(
-          "rms_norm(Tensor input, size[] normalized_shape, Tensor? "
-          "weight=None, Scalar? eps=None)",
-          [](const Call& c) { return FirstOf(LayerNorm(c, false)); }, 1,
-          GenerateLayerNorm, kFunctional),
-      OnFloats(
-          "group_norm(Tensor input, int num_groups, Tensor? weight=None, "
-          "Tensor? bias=None, Scalar eps=1e-05)",
-          [](const Call& c) { return FirstOf(GroupNorm(c)); }, 1,
-          GenerateByChannel),
+               LayerNorm<kit::Standardized>),
+      OnFloats("rms_norm(Tensor input, size[] normalized_shape, Tensor? "
+               "weight=None, Scalar? eps=None)",
+               LowerFirstOf<LayerNorm<kit::RmsNormalized>>, 1,
+               GenerateLayerNorm, kFunctional),
+      OnFloats("group_norm(Tensor input, int num_groups, Tensor? weight=None, "
+               "Tensor? bias=None, Scalar eps=1e-05)",
+               LowerFirstOf<GroupNorm>, 1, GenerateByChannel),
       OnFloats("native_group_norm(Tensor input, Tensor? weight, Tensor? bias, "
                "int N, int C, int HxW, int num_groups, Scalar eps)",
                GroupNorm),
@@ -138,8 +130,7 @@ Definitions NormalizationOps() {
           "batch_norm(Tensor input, Tensor? running_mean, Tensor? running_var, "
           "Tensor? weight=None, Tensor? bias=None, bool training=False, Scalar "
           "momentum=0.1, Scalar eps=1e-05)",
-          [](const Call& c) { return FirstOf(BatchNorm(c)); }, 2,
-          GenerateByChannel, kFunctional),
+          LowerFirstOf<BatchNorm>, 2, GenerateByChannel, kFunctional),
       OnFloats("native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, "
                "Tensor? running_mean, Tensor? running_var, bool training, "
                "Scalar momentum, Scalar eps)",

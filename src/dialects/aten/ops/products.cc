@@ -150,11 +150,6 @@ Lowered Attention(const Call& call) {
        kit::WithoutAxes(kit::LogSumExp(scores, {rank - 1}), {rank - 1})});
 }
 
-Lowered LowerAttention(const Call& call) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value both, Attention(call));
-  return both.Part(0);
-}
-
 Lowered LowerFlashAttention(const Call& call) {
   MISFOLD_REQUIRE(call[0].rank() == 4 && call[1].size(0) == call[0].size(0) &&
                       call[2].size(0) == call[0].size(0) &&
@@ -228,7 +223,7 @@ Definitions ProductOps() {
       {"scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, "
        "Index? attn_mask=None, Scalar dropout_p=0.0, bool is_causal=False, *, "
        "Scalar? scale=None, bool enable_gqa=False)",
-       LowerAttention, Promotion::kSame, kFloatTypes, kAnyLayout, 2,
+       LowerFirstOf<Attention>, Promotion::kSame, kFloatTypes, kAnyLayout, 2,
        GenerateAttention, kFunctional},
       {"_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, "
        "Tensor value, Scalar dropout_p=0.0, bool is_causal=False, *, Index? "

@@ -154,6 +154,13 @@ Lowered Padded(const Call& call, absl::string_view mode,
   return x;
 }
 
+template <Word kMode>
+Definition Padding(absl::string_view signature) {
+  return Moving(
+      signature, [](const Call& c) { return Padded(c, kMode.text, {}); }, 0,
+      nullptr, kAtenOnly);
+}
+
 NodeId GeneratePad(CallRecipe& r) {
   Ints amounts(2 * r.random().Between(std::min(r.rank(), 1), r.rank()));
   for (int64_t& amount : amounts) amount = r.draft().Amount();
@@ -220,22 +227,10 @@ Definitions RearrangingOps() {
           "pad(Tensor self, int[] pad, reflect|replicate|circular mode)",
           [](const Call& c) { return Padded(c, c.Choice("mode"), {}); }, 1,
           GeneratePad, kFunctional),
-      Moving(
-          "reflection_pad1d(Tensor self, int[] pad)",
-          [](const Call& c) { return Padded(c, "reflect", {}); }, 0, nullptr,
-          kAtenOnly),
-      Moving(
-          "reflection_pad2d(Tensor self, int[] pad)",
-          [](const Call& c) { return Padded(c, "reflect", {}); }, 0, nullptr,
-          kAtenOnly),
-      Moving(
-          "replication_pad1d(Tensor self, int[] pad)",
-          [](const Call& c) { return Padded(c, "replicate", {}); }, 0, nullptr,
-          kAtenOnly),
-      Moving(
-          "replication_pad2d(Tensor self, int[] pad)",
-          [](const Call& c) { return Padded(c, "replicate", {}); }, 0, nullptr,
-          kAtenOnly),
+      Padding<"reflect">("reflection_pad1d(Tensor self, int[] pad)"),
+      Padding<"reflect">("reflection_pad2d(Tensor self, int[] pad)"),
+      Padding<"replicate">("replication_pad1d(Tensor self, int[] pad)"),
+      Padding<"replicate">("replication_pad2d(Tensor self, int[] pad)"),
       Moving("tril(Tensor self, int diagonal=0)", LowerTriangle<Direction::kLe>,
              1, nullptr, "torch.", kHasInPlace),
       Moving("triu(Tensor self, int diagonal=0)", LowerTriangle<Direction::kGe>,

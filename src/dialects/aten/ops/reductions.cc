@@ -60,17 +60,13 @@ Lowered LowerMean(const Call& call) {
   return WithKeptAxes(call, Working(call[0], type).Mean(axes), axes).As(type);
 }
 
-Lowered Extremum(const Call& call, Extreme extreme) {
+template <Extreme kExtreme>
+Lowered LowerExtremum(const Call& call) {
   MISFOLD_REQUIRE(Product(Take(call[0].dims(), ReducedAxes(call))) > 0,
                   "it reduces an empty axis");
   return Folded(call, call[0],
-                extreme == Extreme::kLargest ? "maximum" : "minimum",
+                kExtreme == Extreme::kLargest ? "maximum" : "minimum",
                 call.type());
-}
-
-template <Extreme kExtreme>
-Lowered LowerExtremum(const Call& call) {
-  return Extremum(call, kExtreme);
 }
 
 template <Extreme kExtreme>
@@ -88,7 +84,7 @@ Lowered LowerPlaceOfExtremum(const Call& call) {
 
 template <Extreme kExtreme>
 Lowered LowerExtremumAndPlace(const Call& call) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value value, Extremum(call, kExtreme));
+  MISFOLD_ASSIGN_OR_RETURN(const Value value, LowerExtremum<kExtreme>(call));
   MISFOLD_ASSIGN_OR_RETURN(const Value place,
                            LowerPlaceOfExtremum<kExtreme>(call));
   return TupleOf({value, place});
@@ -96,14 +92,17 @@ Lowered LowerExtremumAndPlace(const Call& call) {
 
 Lowered LowerBothExtrema(const Call& call) {
   MISFOLD_ASSIGN_OR_RETURN(const Value least,
-                           Extremum(call, Extreme::kSmallest));
-  MISFOLD_ASSIGN_OR_RETURN(const Value most, Extremum(call, Extreme::kLargest));
+                           LowerExtremum<Extreme::kSmallest>(call));
+  MISFOLD_ASSIGN_OR_RETURN(const Value most,
+                           LowerExtremum<Extreme::kLargest>(call));
   return TupleOf({least, most});
 }
 
-Lowered Quantified(const Call& call, absl::string_view op) {
+template <Word kCoreOp>
+Lowered LowerQuantifier(const Call& call) {
   const Ints axes = ReducedAxes(call, /*empty_is_all=*/false);
-  return WithKeptAxes(call, call[0].As(DType::kPred).Reduced(op, axes), axes)
+  return WithKeptAxes(
+             call, call[0].As(DType::kPred).Reduced(kCoreOp.text, axes), axes)
       .As(call.type() == DType::kU8 ? DType::kU8 : DType::kPred);
 }
 
@@ -165,25 +164,27 @@ Lowered LowerNorm(const Call& call) {
                       axes);
 }
 
-Lowered Scanned(const Call& call, absl::string_view op) {
+template <Word kCoreOp>
+Lowered LowerScan(const Call& call) {
   const DType type = SumType(call);
   MISFOLD_REQUIRE(type != DType::kPred, "it does not compute in bool");
-  return kit::Cumulated(AtLeastVector(Working(call[0], type)), op,
+  return kit::Cumulated(AtLeastVector(Working(call[0], type)), kCoreOp.text,
                         call.Int("dim"), false, false)
       .Reshaped(call[0].dims())
       .As(type);
 }
 
-Lowered Softmax(const Call& call, bool logarithm, bool is_safe = false) {
+template <bool kLogarithm, bool kIsSafe = false>
+Lowered LowerSoftmax(const Call& call) {
   const DType type = call.Type().value_or(call.type());
   MISFOLD_REQUIRE(IsFloat(type) && !call.Flag("half_to_float"),
                   "it needs floats");
   const Value x = Working(call[0], type);
   const Ints axes = ReducedAxes(call);
   const Value result = InEitherWidth(call[0], type, [&](Value scores) {
-    return kit::SoftmaxOf(scores, axes, logarithm);
+    return kit::SoftmaxOf(scores, axes, kLogarithm);
   });
-  return is_safe ? x.Reduced("maximum", axes)
+  return kIsSafe ? x.Reduced("maximum", axes)
                        .Is(Direction::kEq, x.Scalar(-HUGE_VAL))
                        .Choose(result.Scalar(0), result)
                  : result;
@@ -288,12 +289,10 @@ Definitions ReductionOps() {
                 LowerPlaceOfExtremum<kMost>, 1),
       OnNumbers("argmin(Tensor self, dim? dim=None, bool keepdim=False)",
                 LowerPlaceOfExtremum<kLeast>, 1),
-      Moving(
-          "any(Tensor self, dim[]? dim=None, bool keepdim=False)",
-          [](const Call& c) { return Quantified(c, "or"); }, 1),
-      Moving(
-          "all(Tensor self, dim[]? dim=None, bool keepdim=False)",
-          [](const Call& c) { return Quantified(c, "and"); }, 1),
+      Moving("any(Tensor self, dim[]? dim=None, bool keepdim=False)",
+             LowerQuantifier<"or">, 1),
+      Moving("all(Tensor self, dim[]? dim=None, bool keepdim=False)",
+             LowerQuantifier<"and">, 1),
       OnFloats(
           "var(Tensor self, dim[]? dim=None, *, Scalar? correction=None, bool "
           "keepdim=False)",
@@ -310,26 +309,20 @@ Definitions ReductionOps() {
       OnFloats("vector_norm(Tensor self, Scalar ord=2, dim[]? dim=None, bool "
                "keepdim=False)",
                LowerNorm, 2, nullptr, "torch.linalg.", "linalg_vector_norm"),
-      Moving(
-          "cumsum(Tensor self, dim dim, *, dtype? dtype=None)",
-          [](const Call& c) { return Scanned(c, "add"); }, 4),
-      Moving(
-          "cumprod(Tensor self, dim dim, *, dtype? dtype=None)",
-          [](const Call& c) { return Scanned(c, "multiply"); }, 1),
-      Moving(
-          "softmax(Tensor self, dim dim, dtype? dtype=None)",
-          [](const Call& c) { return Softmax(c, false); }, 4),
-      Moving(
-          "log_softmax(Tensor self, dim dim, dtype? dtype=None)",
-          [](const Call& c) { return Softmax(c, true); }, 1),
+      Moving("cumsum(Tensor self, dim dim, *, dtype? dtype=None)",
+             LowerScan<"add">, 4),
+      Moving("cumprod(Tensor self, dim dim, *, dtype? dtype=None)",
+             LowerScan<"multiply">, 1),
+      Moving("softmax(Tensor self, dim dim, dtype? dtype=None)",
+             LowerSoftmax<false>, 4),
+      Moving("log_softmax(Tensor self, dim dim, dtype? dtype=None)",
+             LowerSoftmax<true>, 1),
       Moving("_softmax(Tensor self, dim dim, bool half_to_float)",
-             [](const Call& c) { return Softmax(c, false); }),
+             LowerSoftmax<false>),
       Moving("_log_softmax(Tensor self, dim dim, bool half_to_float)",
-             [](const Call& c) { return Softmax(c, true); }),
-      Moving(
-          "_safe_softmax(Tensor self, dim dim, dtype? dtype=None)",
-          [](const Call& c) { return Softmax(c, false, true); }, 0, nullptr,
-          kAtenOnly),
+             LowerSoftmax<true>),
+      Moving("_safe_softmax(Tensor self, dim dim, dtype? dtype=None)",
+             LowerSoftmax<false, true>, 0, nullptr, kAtenOnly),
       Moving("sort(Tensor self, dim dim=-1, bool descending=False)", LowerSort,
              1),
       Moving("sort/stable(Tensor self, *, bool stable, dim dim=-1, bool "

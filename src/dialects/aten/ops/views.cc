@@ -2,6 +2,7 @@
 // part back.
 
 #include "dialects/aten/ops/families.h"
+#include "ops/kit/functions.h"
 
 namespace misfold::aten {
 namespace {
@@ -22,8 +23,6 @@ Definition Reshaping(absl::string_view signature, Lowered (*lower)(const Call&),
   return {signature, lower,    Promotion::kNone, kTorchTypes, kView,
           weight,    generate, kMethod,          "",          synonyms};
 }
-
-Lowered LowerAlias(const Call& call) { return call[0]; }
 
 Lowered LowerReshape(const Call& call) {
   return kit::ReshapedWithOpenSize(call[0], call.Integers("size"));
@@ -369,9 +368,9 @@ Lowered LowerOverwritten(const Call& call) {
 
 Definitions ViewOps() {
   return {
-      Reshaping("detach(Tensor self)", LowerAlias, 1, nullptr,
+      Reshaping("detach(Tensor self)", kit::LowerWith<kit::Itself>, 1, nullptr,
                 "alias lift_fresh"),
-      Reshaping("contiguous(Tensor self)", LowerAlias, 2),
+      Reshaping("contiguous(Tensor self)", kit::LowerWith<kit::Itself>, 2),
       Reshaping("view(Tensor self, size[] size)", LowerReshape, 10,
                 GenerateReshape, "reshape _unsafe_view"),
       Reshaping("view/dtype(Tensor self, dtype dtype)", LowerBitcast, 3,

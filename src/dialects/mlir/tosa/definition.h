@@ -19,6 +19,7 @@ using kit::Lowered;
 using kit::Recipe;
 using kit::Site;
 using kit::Value;
+using kit::Word;
 
 inline constexpr absl::string_view kDialectName = "tosa";
 inline constexpr absl::string_view kExtendedSuffix = ".ext";

@@ -1,9 +1,13 @@
 // TOSA's arithmetic, logic, comparisons and activations.
 
+#include "absl/strings/match.h"
 #include "dialects/mlir/tosa/habits.h"
+#include "ops/kit/functions.h"
 
 namespace misfold::tosa {
 namespace {
+
+using kit::LowerUnary;
 
 constexpr TypeSet kArithmetic = kInt32 | kReals;
 
@@ -21,44 +25,14 @@ absl::Status RequirePair(const Site& in) {
   return RequireOneRank(in);
 }
 
-// The core op that does the same.
-absl::string_view CoreOpOf(const Site& in) {
-  static const auto* const kNames =
-      new absl::flat_hash_map<absl::string_view, absl::string_view>{
-          {"sub", "subtract"},
-          {"intdiv", "divide"},
-          {"pow", "power"},
-          {"bitwise_and", "and"},
-          {"bitwise_or", "or"},
-          {"bitwise_xor", "xor"},
-          {"bitwise_not", "not"},
-          {"logical_and", "and"},
-          {"logical_or", "or"},
-          {"logical_xor", "xor"},
-          {"logical_not", "not"},
-          {"logical_left_shift", "shift-left"},
-          {"logical_right_shift", "shift-right-logical"},
-          {"arithmetic_right_shift", "shift-right-arithmetic"},
-          {"clz", "count-leading-zeros"},
-          {"exp", "exponential"},
-          {"sin", "sine"},
-          {"cos", "cosine"},
-          {"sigmoid", "logistic"}};
-  const absl::string_view name =
-      in.node().op->schema->name.substr(kDialectName.size() + 1);
-  const auto found = kNames->find(name);
-  return found == kNames->end() ? name : found->second;
-}
-
-Lowered LowerUnary(const Site& in) { return in[0].Core(CoreOpOf(in)); }
-
-Lowered LowerBinary(const Site& in) {
+template <Word kCoreOp>
+Lowered LowerPair(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequirePair(in));
-  return in[0].Apply(CoreOpOf(in), in[1]);
+  return in[0].Apply(kCoreOp.text, in[1]);
 }
 
 Lowered LowerPow(const Site& in) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value power, LowerBinary(in));
+  MISFOLD_ASSIGN_OR_RETURN(const Value power, LowerPair<"power">(in));
   const Value zero = in[0].Scalar(0);
   const Value has_value =
       in[0]
@@ -76,9 +50,10 @@ Value ExtremeOf(const Site& in, absl::string_view op, Value a, Value b) {
                          : plain;
 }
 
+template <Word kCoreOp>
 Lowered LowerExtreme(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequirePair(in));
-  return ExtremeOf(in, CoreOpOf(in), in[0], in[1]);
+  return ExtremeOf(in, kCoreOp.text, in[0], in[1]);
 }
 
 Lowered LowerClamp(const Site& in) {
@@ -98,10 +73,11 @@ Lowered LowerComparison(const Site& in) {
   return in[0].Is(kDirection, in[1]);
 }
 
+template <Word kCoreOp>
 Lowered LowerShift(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequirePair(in));
   const Value amount = in[1];
-  const absl::string_view op = CoreOpOf(in);
+  const absl::string_view op = kCoreOp.text;
   Value result = in[0].Apply(op, amount);
   if (in.Int("round") != 0) {
     const Value last_bit =
@@ -211,45 +187,48 @@ NodeId UndoExpOrLog(const Node& done, Draft& draft, NodeId x) {
 }
 
 Definition OnOne(absl::string_view name, TypeSet domain, int weight,
+                 decltype(Schema::lower) lower,
                  decltype(Op::undo) undo = nullptr) {
-  return {name,   domain,  1,   {}, LowerUnary, kit::GenerateAlone,
+  return {name,   domain,  1,   {}, lower, kit::GenerateAlone,
           weight, nullptr, undo};
 }
 
 Definition OnPair(absl::string_view name, TypeSet domain, int weight,
-                  decltype(Schema::lower) lower = LowerBinary,
+                  decltype(Schema::lower) lower,
                   std::vector<AttributeSchema> fields = {}) {
-  return {
-      name,  domain,
-      2,     std::move(fields),
-      lower, lower == LowerShift ? GenerateShift : kit::GenerateBroadcasting,
-      weight};
+  const auto generate = absl::EndsWith(name, "_shift")
+                            ? GenerateShift
+                            : kit::GenerateBroadcasting;
+  return {name, domain, 2, std::move(fields), lower, generate, weight};
 }
 
 }  // namespace
 
 Definitions ElementwiseOps() {
   return {
-      OnPair("tosa.add", kArithmetic, 22),
-      OnPair("tosa.sub", kArithmetic, 18),
-      OnPair("tosa.intdiv", kInt32, 18),
+      OnPair("tosa.add", kArithmetic, 22, LowerPair<"add">),
+      OnPair("tosa.sub", kArithmetic, 18, LowerPair<"subtract">),
+      OnPair("tosa.intdiv", kInt32, 18, LowerPair<"divide">),
       OnPair("tosa.pow", kReals, 3, LowerPow),
-      OnPair("tosa.maximum", kArithmetic, 6, LowerExtreme, {NanMode()}),
-      OnPair("tosa.minimum", kArithmetic, 6, LowerExtreme, {NanMode()}),
+      OnPair("tosa.maximum", kArithmetic, 6, LowerExtreme<"maximum">,
+             {NanMode()}),
+      OnPair("tosa.minimum", kArithmetic, 6, LowerExtreme<"minimum">,
+             {NanMode()}),
       OnPair("tosa.equal", kArithmetic, 8, LowerComparison<Direction::kEq>),
       OnPair("tosa.greater", kArithmetic, 8, LowerComparison<Direction::kGt>),
       OnPair("tosa.greater_equal", kArithmetic, 8,
              LowerComparison<Direction::kGe>),
-      OnPair("tosa.bitwise_and", kInts, 2),
-      OnPair("tosa.bitwise_or", kInts, 2),
-      OnPair("tosa.bitwise_xor", kInts, 2),
-      OnPair("tosa.logical_and", kBool, 4),
-      OnPair("tosa.logical_or", kBool, 4),
-      OnPair("tosa.logical_xor", kBool, 4),
-      OnPair("tosa.logical_left_shift", kInts, 2, LowerShift),
-      OnPair("tosa.logical_right_shift", kInts, 2, LowerShift),
-      OnPair("tosa.arithmetic_right_shift", kInts, 3, LowerShift,
-             {kit::Flag("round")}),
+      OnPair("tosa.bitwise_and", kInts, 2, LowerPair<"and">),
+      OnPair("tosa.bitwise_or", kInts, 2, LowerPair<"or">),
+      OnPair("tosa.bitwise_xor", kInts, 2, LowerPair<"xor">),
+      OnPair("tosa.logical_and", kBool, 4, LowerPair<"and">),
+      OnPair("tosa.logical_or", kBool, 4, LowerPair<"or">),
+      OnPair("tosa.logical_xor", kBool, 4, LowerPair<"xor">),
+      OnPair("tosa.logical_left_shift", kInts, 2, LowerShift<"shift-left">),
+      OnPair("tosa.logical_right_shift", kInts, 2,
+             LowerShift<"shift-right-logical">),
+      OnPair("tosa.arithmetic_right_shift", kInts, 3,
+             LowerShift<"shift-right-arithmetic">, {kit::Flag("round")}),
       {"tosa.mul",
        kInts | kReals,
        2,
@@ -258,27 +237,21 @@ Definitions ElementwiseOps() {
        GenerateMul,
        24,
        RefitMul},
-      OnOne("tosa.abs", kArithmetic, 6),
-      OnOne("tosa.bitwise_not", kInts, 2, Repeat),
-      OnOne("tosa.logical_not", kBool, 8, Repeat),
-      OnOne("tosa.clz", kInt32, 1),
-      OnOne("tosa.exp", kReals, 4, UndoExpOrLog),
-      OnOne("tosa.log", kReals, 4, UndoExpOrLog),
-      OnOne("tosa.ceil", kReals, 2),
-      OnOne("tosa.floor", kReals, 2),
-      OnOne("tosa.rsqrt", kReals, 2),
-      OnOne("tosa.sin", kReals, 1),
-      OnOne("tosa.cos", kReals, 1),
-      OnOne("tosa.erf", kReals, 1),
-      OnOne("tosa.sigmoid", kReals, 1),
-      OnOne("tosa.tanh", kReals, 1),
-      {"tosa.reciprocal",
-       kReals,
-       1,
-       {},
-       [](const Site& in) -> Lowered { return in[0].Scalar(1) / in[0]; },
-       kit::GenerateAlone,
-       6},
+      OnOne("tosa.abs", kArithmetic, 6, LowerUnary<"abs">),
+      OnOne("tosa.bitwise_not", kInts, 2, LowerUnary<"not">, Repeat),
+      OnOne("tosa.logical_not", kBool, 8, LowerUnary<"not">, Repeat),
+      OnOne("tosa.clz", kInt32, 1, LowerUnary<"count-leading-zeros">),
+      OnOne("tosa.exp", kReals, 4, LowerUnary<"exponential">, UndoExpOrLog),
+      OnOne("tosa.log", kReals, 4, LowerUnary<"log">, UndoExpOrLog),
+      OnOne("tosa.ceil", kReals, 2, LowerUnary<"ceil">),
+      OnOne("tosa.floor", kReals, 2, LowerUnary<"floor">),
+      OnOne("tosa.rsqrt", kReals, 2, LowerUnary<"rsqrt">),
+      OnOne("tosa.sin", kReals, 1, LowerUnary<"sine">),
+      OnOne("tosa.cos", kReals, 1, LowerUnary<"cosine">),
+      OnOne("tosa.erf", kReals, 1, LowerUnary<"erf">),
+      OnOne("tosa.sigmoid", kReals, 1, LowerUnary<"logistic">),
+      OnOne("tosa.tanh", kReals, 1, LowerUnary<"tanh">),
+      OnOne("tosa.reciprocal", kReals, 6, kit::LowerWith<kit::Reciprocal>),
       {"tosa.negate",
        kInts | kReals,
        1,

@@ -2,6 +2,7 @@
 
 #include "dialects/mlir/tosa/habits.h"
 #include "ops/kit/axes.h"
+#include "ops/kit/functions.h"
 #include "ops/kit/indices.h"
 
 namespace misfold::tosa {
@@ -198,7 +199,7 @@ Definitions LayoutOps() {
        kProfileTypes,
        1,
        {},
-       [](const Site& in) -> Lowered { return in[0]; },
+       kit::LowerWith<kit::Itself>,
        kit::GenerateAlone,
        1},
       {"tosa.pad",

@@ -8,11 +8,12 @@
 namespace misfold::tosa {
 namespace {
 
-Lowered ReducedWith(const Site& in, absl::string_view op) {
+template <Word kCoreOp>
+Lowered ReducedWith(const Site& in) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axes, in.Axes("axis", in[0].rank()));
-  return FoldedByNanMode(in, in[0], op, [&](Value x, absl::string_view fold) {
-    return x.Reduced(fold, axes);
-  });
+  return FoldedByNanMode(
+      in, in[0], kCoreOp.text,
+      [&](Value x, absl::string_view fold) { return x.Reduced(fold, axes); });
 }
 
 // The first largest element wins. A NaN beats all numbers, or is passed over.
@@ -53,22 +54,14 @@ Definition Reduction(absl::string_view name, TypeSet domain, int weight,
 
 Definitions ReductionOps() {
   return {
-      Reduction("tosa.reduce_sum", kInt32 | kReals, 8,
-                [](const Site& in) { return ReducedWith(in, "add"); }),
-      Reduction("tosa.reduce_product", kReals, 4,
-                [](const Site& in) { return ReducedWith(in, "multiply"); }),
-      Reduction("tosa.reduce_all", kBool, 5,
-                [](const Site& in) { return ReducedWith(in, "and"); }),
-      Reduction("tosa.reduce_any", kBool, 5,
-                [](const Site& in) { return ReducedWith(in, "or"); }),
-      Reduction(
-          "tosa.reduce_max", kInts | kReals, 6,
-          [](const Site& in) { return ReducedWith(in, "maximum"); },
-          /*has_nan_mode=*/true),
-      Reduction(
-          "tosa.reduce_min", kInts | kReals, 6,
-          [](const Site& in) { return ReducedWith(in, "minimum"); },
-          /*has_nan_mode=*/true),
+      Reduction("tosa.reduce_sum", kInt32 | kReals, 8, ReducedWith<"add">),
+      Reduction("tosa.reduce_product", kReals, 4, ReducedWith<"multiply">),
+      Reduction("tosa.reduce_all", kBool, 5, ReducedWith<"and">),
+      Reduction("tosa.reduce_any", kBool, 5, ReducedWith<"or">),
+      Reduction("tosa.reduce_max", kInts | kReals, 6, ReducedWith<"maximum">,
+                /*has_nan_mode=*/true),
+      Reduction("tosa.reduce_min", kInts | kReals, 6, ReducedWith<"minimum">,
+                /*has_nan_mode=*/true),
       Reduction("tosa.argmax", kInt8 | kReals, 5, LowerArgMax,
                 /*has_nan_mode=*/true),
   };

@@ -42,15 +42,22 @@ Lowered LowerShrink(const Site& site) {
                   .Choose(x + -site.Real("bias"), x.Scalar(0)));
 }
 
-Lowered LowerSoftmax(const Site& site, bool logarithm) {
+template <Word kName>
+Lowered LowerActivation(const Site& site) {
+  return Activated(kName.text, site[0], site.Real("alpha"), site.Real("beta"));
+}
+
+template <bool kLogarithm>
+Lowered LowerSoftmax(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  return SoftmaxOf(site[0], axis, logarithm);
+  return SoftmaxOf(site[0], axis, kLogarithm);
 }
 
 // Before opset 13, the axis and all that follow it count as one.
-Lowered LowerFlatSoftmax(const Site& site, bool logarithm) {
+template <bool kLogarithm>
+Lowered LowerFlatSoftmax(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  return SoftmaxOf(site[0], AxesFrom(site[0], axis[0]), logarithm);
+  return SoftmaxOf(site[0], AxesFrom(site[0], axis[0]), kLogarithm);
 }
 
 // In training, any element may be dropped, and the others are scaled up. ONNX
@@ -170,7 +177,7 @@ std::vector<Schema> ActivationOps() {
        .last_opset = UpToOpset<9>},
       {.name = "Relu",
        .domain = kFloatTypes | kSignedTypes,
-       .lower = [](const Site& s) { return Activated("Relu", s[0]); },
+       .lower = LowerActivation<"Relu">,
        .generate = GenerateAlone,
        .weight = 40,
        .least_opset =
@@ -207,28 +214,18 @@ std::vector<Schema> ActivationOps() {
        .generate = GeneratePRelu,
        .weight = 3},
       Activation("LeakyRelu", 6, {Real("alpha", 0.01)},
-                 [](const Site& s) {
-                   return Activated("LeakyRelu", s[0], s.Real("alpha"));
-                 }),
-      Activation("Sigmoid", 6, {},
-                 [](const Site& s) { return Activated("Sigmoid", s[0]); }),
-      Activation("Tanh", 3, {},
-                 [](const Site& s) { return Activated("Tanh", s[0]); }),
+                 LowerActivation<"LeakyRelu">),
+      Activation("Sigmoid", 6, {}, LowerActivation<"Sigmoid">),
+      Activation("Tanh", 3, {}, LowerActivation<"Tanh">),
       Activation("HardSigmoid", 4, {Real("alpha", 0.2), Real("beta", 0.5)},
-                 [](const Site& s) {
-                   return Activated("HardSigmoid", s[0], s.Real("alpha"),
-                                    s.Real("beta"));
-                 }),
+                 LowerActivation<"HardSigmoid">),
       Activation(
           "HardSwish", 2, {},
           [](const Site& s) -> Lowered {
             return s[0] * *Activated("HardSigmoid", s[0], 1.0 / 6, 0.5);
           },
           14),
-      Activation("Elu", 2, {Real("alpha", 1)},
-                 [](const Site& s) {
-                   return Activated("Elu", s[0], s.Real("alpha"));
-                 }),
+      Activation("Elu", 2, {Real("alpha", 1)}, LowerActivation<"Elu">),
       Activation(
           "Selu", 1,
           {Real("alpha", 1.67326319217681884765625),
@@ -237,8 +234,7 @@ std::vector<Schema> ActivationOps() {
             return *Activated("Elu", s[0], s.Real("alpha")) * s.Real("gamma");
           },
           6),
-      Activation("Softplus", 1, {},
-                 [](const Site& s) { return Activated("Softplus", s[0]); }),
+      Activation("Softplus", 1, {}, LowerActivation<"Softplus">),
       Activation(
           "Mish", 1, {},
           [](const Site& s) -> Lowered {
@@ -263,8 +259,7 @@ std::vector<Schema> ActivationOps() {
        .widened = kHalfTypes},
       Activation("Shrink", 1, {Real("bias", 0), Real("lambd", 0.5)},
                  LowerShrink, 9),
-      Activation("Softsign", 1, {},
-                 [](const Site& s) { return Activated("Softsign", s[0]); }),
+      Activation("Softsign", 1, {}, LowerActivation<"Softsign">),
       Activation("ThresholdedRelu", 1, {Real("alpha", 1)},
                  [](const Site& s) -> Lowered {
                    return s[0]
@@ -278,20 +273,10 @@ std::vector<Schema> ActivationOps() {
                 s.Choice("approximate") == "none" ? "Gelu" : "FastGelu", s[0]);
           },
           20),
-      SoftmaxSchema(
-          "Softmax", "Softmax-11", 6,
-          [](const Site& s) { return LowerSoftmax(s, /*logarithm=*/false); }),
-      SoftmaxSchema(
-          "LogSoftmax", "LogSoftmax-11", 1,
-          [](const Site& s) { return LowerSoftmax(s, /*logarithm=*/true); }),
-      FlatSoftmaxSchema("Softmax-11",
-                        [](const Site& s) {
-                          return LowerFlatSoftmax(s, /*logarithm=*/false);
-                        }),
-      FlatSoftmaxSchema("LogSoftmax-11",
-                        [](const Site& s) {
-                          return LowerFlatSoftmax(s, /*logarithm=*/true);
-                        }),
+      SoftmaxSchema("Softmax", "Softmax-11", 6, LowerSoftmax<false>),
+      SoftmaxSchema("LogSoftmax", "LogSoftmax-11", 1, LowerSoftmax<true>),
+      FlatSoftmaxSchema("Softmax-11", LowerFlatSoftmax<false>),
+      FlatSoftmaxSchema("LogSoftmax-11", LowerFlatSoftmax<true>),
   };
 }
 

@@ -19,11 +19,6 @@ Lowered LowerMean(const Site& site) {
          site[0].Scalar(static_cast<double>(site.operands().size()));
 }
 
-template <Direction kDirection>
-Lowered LowerComparison(const Site& site) {
-  return site[0].Is(kDirection, site[1]);
-}
-
 Lowered LowerPow(const Site& site) { return PowerOf(site[0], site[1]); }
 
 Lowered LowerMod(const Site& site) {
@@ -91,9 +86,7 @@ Schema Since(int opset, Schema schema) {
 
 template <Value (*Function)(Value)>
 Schema Trigonometric(absl::string_view name, int since) {
-  Schema schema = Since(
-      since, Math(name, kFloatTypes, 1,
-                  [](const Site& s) -> Lowered { return Function(s[0]); }));
+  Schema schema = Since(since, Math(name, kFloatTypes, 1, LowerWith<Function>));
   schema.widened = kHalfTypes | Only(DType::kF32);
   return schema;
 }
@@ -141,17 +134,9 @@ std::vector<Schema> ArithmeticOps() {
                             kFloatTypes | Only(DType::kS32) | Only(DType::kS64),
                             6, LowerPow, "Div")),
       mod,
-      Broadcasting(
-          "And", kPred, 8,
-          [](const Site& s) -> Lowered { return s[0].Apply("and", s[1]); }),
-      Broadcasting(
-          "Or", kPred, 8,
-          [](const Site& s) -> Lowered { return s[0].Apply("or", s[1]); },
-          "And"),
-      Broadcasting(
-          "Xor", kPred, 4,
-          [](const Site& s) -> Lowered { return s[0].Apply("xor", s[1]); },
-          "Or"),
+      Broadcasting("And", kPred, 8, LowerBinary<"and">),
+      Broadcasting("Or", kPred, 8, LowerBinary<"or">, "And"),
+      Broadcasting("Xor", kPred, 4, LowerBinary<"xor">, "Or"),
       Broadcasting("Equal", kArrayTypes, 4, LowerComparison<Direction::kEq>),
       Broadcasting("Less", kNumberTypes, 3, LowerComparison<Direction::kLt>,
                    "Equal"),
@@ -165,42 +150,26 @@ std::vector<Schema> ArithmeticOps() {
       Variadic("Max", kNumberTypes, 8, LowerFold<Max>),
       Variadic("Min", kNumberTypes, 8, LowerFold<Min>),
       mean,
-      Math("Neg", kSignedTypes | kFloatTypes, 5,
-           [](const Site& s) -> Lowered { return s[0].Core("negate"); }),
-      Math("Abs", kNumberTypes, 3,
-           [](const Site& s) -> Lowered { return Magnitude(s[0]); }),
+      Math("Neg", kSignedTypes | kFloatTypes, 5, LowerUnary<"negate">),
+      Math("Abs", kNumberTypes, 3, LowerWith<Magnitude>),
       Math("Sign", kNumberTypes, 2,
            [](const Site& s) -> Lowered {
              return Contains(kUnsignedTypes, s[0].type())
                         ? Min(s[0], s[0].Scalar(1))
                         : s[0].Core("sign");
            }),
-      Math("Not", kPred, 25,
-           [](const Site& s) -> Lowered { return s[0].Core("not"); }),
-      Math("Floor", kFloatTypes, 2,
-           [](const Site& s) -> Lowered { return s[0].Core("floor"); }),
-      Math("Ceil", kFloatTypes, 2,
-           [](const Site& s) -> Lowered { return s[0].Core("ceil"); }),
-      Math("Round", kFloatTypes, 2,
-           [](const Site& s) -> Lowered {
-             return s[0].Core("round-nearest-even");
-           }),
-      Math("Sqrt", kFloatTypes, 3,
-           [](const Site& s) -> Lowered { return s[0].Core("sqrt"); }),
-      Math("Reciprocal", kFloatTypes, 3,
-           [](const Site& s) -> Lowered { return s[0].Scalar(1) / s[0]; }),
-      Math("Exp", kFloatTypes, 2,
-           [](const Site& s) -> Lowered { return s[0].Core("exponential"); }),
-      Math("Log", kFloatTypes, 3,
-           [](const Site& s) -> Lowered { return s[0].Core("log"); }),
-      Math("Erf", kFloatTypes, 2,
-           [](const Site& s) -> Lowered { return s[0].Core("erf"); }),
-      Math("Sin", kFloatTypes, 1,
-           [](const Site& s) -> Lowered { return s[0].Core("sine"); }),
-      Math("Cos", kFloatTypes, 1,
-           [](const Site& s) -> Lowered { return s[0].Core("cosine"); }),
-      Math("Tan", kFloatTypes, 1,
-           [](const Site& s) -> Lowered { return s[0].Core("tan"); }),
+      Math("Not", kPred, 25, LowerUnary<"not">),
+      Math("Floor", kFloatTypes, 2, LowerUnary<"floor">),
+      Math("Ceil", kFloatTypes, 2, LowerUnary<"ceil">),
+      Math("Round", kFloatTypes, 2, LowerUnary<"round-nearest-even">),
+      Math("Sqrt", kFloatTypes, 3, LowerUnary<"sqrt">),
+      Math("Reciprocal", kFloatTypes, 3, LowerWith<Reciprocal>),
+      Math("Exp", kFloatTypes, 2, LowerUnary<"exponential">),
+      Math("Log", kFloatTypes, 3, LowerUnary<"log">),
+      Math("Erf", kFloatTypes, 2, LowerUnary<"erf">),
+      Math("Sin", kFloatTypes, 1, LowerUnary<"sine">),
+      Math("Cos", kFloatTypes, 1, LowerUnary<"cosine">),
+      Math("Tan", kFloatTypes, 1, LowerUnary<"tan">),
       Trigonometric<ArcSine>("Asin", 7),
       Trigonometric<ArcCosine>("Acos", 7),
       Trigonometric<ArcTangent>("Atan", 7),
@@ -209,26 +178,13 @@ std::vector<Schema> ArithmeticOps() {
       Trigonometric<AreaSine>("Asinh", 9),
       Trigonometric<AreaCosine>("Acosh", 9),
       Trigonometric<AreaTangent>("Atanh", 9),
-      Since(18, Broadcasting(
-                    "BitwiseAnd", kIntegerTypes, 1,
-                    [](const Site& s) -> Lowered {
-                      return s[0].Apply("and", s[1]);
-                    },
-                    "Add")),
-      Since(18,
-            Broadcasting(
-                "BitwiseOr", kIntegerTypes, 1,
-                [](const Site& s) -> Lowered { return s[0].Apply("or", s[1]); },
-                "Add")),
-      Since(18, Broadcasting(
-                    "BitwiseXor", kIntegerTypes, 1,
-                    [](const Site& s) -> Lowered {
-                      return s[0].Apply("xor", s[1]);
-                    },
-                    "Add")),
-      Since(18,
-            Math("BitwiseNot", kIntegerTypes, 1,
-                 [](const Site& s) -> Lowered { return s[0].Core("not"); })),
+      Since(18, Broadcasting("BitwiseAnd", kIntegerTypes, 1, LowerBinary<"and">,
+                             "Add")),
+      Since(18, Broadcasting("BitwiseOr", kIntegerTypes, 1, LowerBinary<"or">,
+                             "Add")),
+      Since(18, Broadcasting("BitwiseXor", kIntegerTypes, 1, LowerBinary<"xor">,
+                             "Add")),
+      Since(18, Math("BitwiseNot", kIntegerTypes, 1, LowerUnary<"not">)),
       {.name = "BitShift",
        .min_operands = 2,
        .max_operands = 2,

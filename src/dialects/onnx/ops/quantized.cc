@@ -20,10 +20,11 @@ Lowered ForEachBlock(const Site& site, Value parameter) {
              : SpreadOverBlocks(parameter, site[0], site.Int("axis"), block);
 }
 
-Lowered LowerQuantization(const Site& site, bool quantizes) {
+template <bool kQuantizes>
+Lowered LowerQuantization(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value scale, ForEachBlock(site, site[1]));
   MISFOLD_ASSIGN_OR_RETURN(const Value zero_point, ForEachBlock(site, site[2]));
-  if (!quantizes) return RealOf(site[0], scale, zero_point, site.Int("axis"));
+  if (!kQuantizes) return RealOf(site[0], scale, zero_point, site.Int("axis"));
   // The scale's type is the precision of the division.
   const DType type = IsFloat(scale.type()) ? scale.type() : DType::kF64;
   return StepsOf(site[0].As(type), scale.As(type), zero_point,
@@ -52,14 +53,15 @@ Lowered LowerQLinearMatMul(const Site& site) {
                  y.rank() - 2);
 }
 
-Lowered LowerIntegerProduct(const Site& site, bool convolves) {
+template <bool kConvolves>
+Lowered LowerIntegerProduct(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(
       const Value a,
-      Centred(site[0], site[2], convolves ? -1 : site[0].rank() - 2));
+      Centred(site[0], site[2], kConvolves ? -1 : site[0].rank() - 2));
   MISFOLD_ASSIGN_OR_RETURN(
       const Value b,
-      Centred(site[1], site[3], convolves ? 0 : site[1].rank() - 1));
-  return convolves ? Convolved(site, a, b, site[4]) : MatMulOf(a, b);
+      Centred(site[1], site[3], kConvolves ? 0 : site[1].rank() - 1));
+  return kConvolves ? Convolved(site, a, b, site[4]) : MatMulOf(a, b);
 }
 
 // A float is quantized first, as in a model that was trained with quantization.
@@ -135,10 +137,7 @@ std::vector<Schema> QuantizedOps() {
        .attributes = {OneAxis(1), block_size},
        .ignored = {"saturate"},
        .type_attribute = "output_dtype",
-       .lower =
-           [](const Site& s) {
-             return LowerQuantization(s, /*quantizes=*/true);
-           },
+       .lower = LowerQuantization</*kQuantizes=*/true>,
        .generate = [](Recipe& r) { return Requantized(r.draft(), r.x()); },
        .weight = 25,
        .least_opset = LeastOpsetOfQuantization},
@@ -147,10 +146,7 @@ std::vector<Schema> QuantizedOps() {
        .max_operands = 3,
        .domain = kQuantizedTypes | Only(DType::kS32) | Only(DType::kF32),
        .attributes = {OneAxis(1), block_size},
-       .lower =
-           [](const Site& s) {
-             return LowerQuantization(s, /*quantizes=*/false);
-           },
+       .lower = LowerQuantization</*kQuantizes=*/false>,
        .generate = GenerateDequantize,
        .weight = 90,
        .least_opset = LeastOpsetOfQuantization},
@@ -202,19 +198,13 @@ std::vector<Schema> QuantizedOps() {
        .max_operands = 4,
        .domain = kByteTypes,
        .attributes = integer_conv,
-       .lower =
-           [](const Site& s) {
-             return LowerIntegerProduct(s, /*convolves=*/true);
-           }},
+       .lower = LowerIntegerProduct</*kConvolves=*/true>},
       {.name = "MatMulInteger",
        .min_operands = 2,
        .max_operands = 4,
        .domain = kByteTypes,
        .attributes = {Omissions()},
-       .lower =
-           [](const Site& s) {
-             return LowerIntegerProduct(s, /*convolves=*/false);
-           }},
+       .lower = LowerIntegerProduct</*kConvolves=*/false>},
   };
 }
 

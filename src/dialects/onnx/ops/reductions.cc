@@ -64,9 +64,10 @@ Schema Reduction(absl::string_view name, TypeSet domain, int weight,
           .may_stop = name == "ReduceMean"};
 }
 
-Lowered LowerCumulative(const Site& site, absl::string_view op) {
+template <Word kCoreOp>
+Lowered LowerCumulative(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  return Cumulated(site[0], op, axis[0], site.Int("exclusive") != 0,
+  return Cumulated(site[0], kCoreOp.text, axis[0], site.Int("exclusive") != 0,
                    site.Int("reverse") != 0);
 }
 
@@ -111,10 +112,8 @@ std::vector<Schema> ReductionOps() {
       Reduction("ReduceLogSum", kFloatTypes, 1, LowerReduction<LogSum>,
                 kNarrow),
       Reduction("ReduceLogSumExp", kFloatTypes, 1, LowerReduction<LogSumExp>),
-      Cumulative("CumSum", 11, 3,
-                 [](const Site& s) { return LowerCumulative(s, "add"); }),
-      Cumulative("CumProd", 26, 0,
-                 [](const Site& s) { return LowerCumulative(s, "multiply"); }),
+      Cumulative("CumSum", 11, 3, LowerCumulative<"add">),
+      Cumulative("CumProd", 26, 0, LowerCumulative<"multiply">),
   };
 }
 

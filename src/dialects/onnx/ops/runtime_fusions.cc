@@ -40,12 +40,13 @@ Lowered LowerFusedMatMul(const Site& site) {
   return y * site.Real("alpha");
 }
 
-Lowered LowerBiasedGelu(const Site& site, absl::string_view name) {
-  if (!site[1]) return Activated(name, site[0]);
+template <Word kName>
+Lowered LowerBiasedGelu(const Site& site) {
+  if (!site[1]) return Activated(kName.text, site[0]);
   MISFOLD_REQUIRE(
       site[0].rank() > 0 && site[1].dims() == Ints{site[0].dims().back()},
       "its bias must be a vector as long as the last axis");
-  return Activated(name, site[0] + site[1]);
+  return Activated(kName.text, site[0] + site[1]);
 }
 
 // The kernel sees rows alone. Each row of the bias serves a run of rows, or
@@ -113,15 +114,14 @@ std::vector<Schema> RuntimeFusions() {
        .attributes = {Flag("transA"), Flag("transB"), Flag("transBatchA"),
                       Flag("transBatchB"), Real("alpha", 1)},
        .lower = LowerFusedMatMul},
-      {.name = "com.microsoft.Gelu",
-       .lower = [](const Site& s) { return Activated("Gelu", s[0]); }},
+      {.name = "com.microsoft.Gelu", .lower = LowerBiasedGelu<"Gelu">},
       {.name = "com.microsoft.BiasGelu",
        .min_operands = 2,
        .max_operands = 2,
-       .lower = [](const Site& s) { return LowerBiasedGelu(s, "Gelu"); }},
+       .lower = LowerBiasedGelu<"Gelu">},
       {.name = "com.microsoft.FastGelu",
        .max_operands = 2,
-       .lower = [](const Site& s) { return LowerBiasedGelu(s, "FastGelu"); }},
+       .lower = LowerBiasedGelu<"FastGelu">},
       {.name = "com.microsoft.QuickGelu",
        .attributes = {Real("alpha", 1.702)},
        .lower = [](const Site& s) -> Lowered {

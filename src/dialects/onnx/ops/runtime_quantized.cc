@@ -56,12 +56,12 @@ Lowered LowerQLinearBinary(const Site& site) {
   return KernelSteps(Combine(a, b), site[6], site[7], site[0].type());
 }
 
-Lowered LowerQLinearActivation(const Site& site, absl::string_view name,
-                               double alpha = 0) {
+template <Word kName>
+Lowered LowerQLinearActivation(const Site& site) {
   MISFOLD_REQUIRE(site[3], "it lacks the scale of its result");
   MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
-  return KernelSteps(*Activated(name, x, alpha), site[3], site[4],
-                     site[0].type());
+  return KernelSteps(*Activated(kName.text, x, site.Real("alpha")), site[3],
+                     site[4], site[0].type());
 }
 
 Lowered LowerQLinearSoftmax(const Site& site) {
@@ -209,16 +209,12 @@ std::vector<Schema> RuntimeQuantizedOps() {
               {Flag("transA"), Flag("transB"), Real("alpha", 1)}),
       QLinear("com.microsoft.QLinearAdd", 8, LowerQLinearBinary<(operator+)>),
       QLinear("com.microsoft.QLinearMul", 8, LowerQLinearBinary<(operator*)>),
-      QLinear(
-          "com.microsoft.QLinearSigmoid", 5,
-          [](const Site& s) { return LowerQLinearActivation(s, "Sigmoid"); }),
+      QLinear("com.microsoft.QLinearSigmoid", 5,
+              LowerQLinearActivation<"Sigmoid">),
       QLinear("com.microsoft.QLinearSoftmax", 5, LowerQLinearSoftmax,
               {OneAxis(-1), {.name = "opset", .kind = FieldKind::kLabel}}),
       QLinear("com.microsoft.QLinearLeakyRelu", 5,
-              [](const Site& s) {
-                return LowerQLinearActivation(s, "LeakyRelu", s.Real("alpha"));
-              },
-              {Real("alpha", 0.01)}),
+              LowerQLinearActivation<"LeakyRelu">, {Real("alpha", 0.01)}),
 
       QLinear("com.microsoft.QLinearAveragePool", 5, LowerQLinearAverage,
               WithLayout(PoolAttributes())),
