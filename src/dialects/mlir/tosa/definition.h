@@ -34,7 +34,7 @@ inline constexpr TypeSet kProfileTypes = kBool | kInts | kReals;
 struct Definition {
   absl::string_view name;
   // The types of its first operand that the profiles allow.
-  TypeSet domain = 0;
+  TypeSet domain = kProfileTypes;
   int operands = 1;
   // Those that MLIR has as operands come first, in MLIR's order.
   std::vector<AttributeSchema> fields;
