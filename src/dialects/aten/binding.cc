@@ -78,8 +78,7 @@ absl::Status SetOperands(const AtenSchema& schema, const Arguments& arguments,
     if (slots[position] != kNoNode) {
       node.operands.push_back(slots[position]);
     } else {
-      node.attributes[FieldNamed(*node.op, kOmittedOperands)].push_back(
-          position);
+      FieldOf(node, kOmittedOperands).push_back(position);
     }
   }
   return absl::OkStatus();
@@ -102,12 +101,12 @@ absl::Status SetIntegers(const Graph& graph, const Parameter& parameter,
                   parameter.name, " is beyond the limit of ", kMaxAttribute);
     if (are_axes && entry < 0) {
       entry += RankFor(graph, node, parameter);
-      node.attributes[FieldNamed(*node.op, kAxesFromEnd)] = {1};
+      FieldOf(node, kAxesFromEnd) = {1};
     }
     node.attributes[parameter.field].push_back(entry);
   }
   if (items.empty() && are_axes && parameter.is_optional)
-    node.attributes[FieldNamed(*node.op, kEmptyDimField)] = {1};
+    FieldOf(node, kEmptyDimField) = {1};
   return absl::OkStatus();
 }
 

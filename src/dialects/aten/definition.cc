@@ -169,9 +169,4 @@ const AtenSchema* SchemaOf(const Op& op) {
              : nullptr;
 }
 
-bool HasFlag(const Node& node, absl::string_view field) {
-  const int index = FieldNamed(*node.op, field);
-  return index >= 0 && node.attribute(index) != 0;
-}
-
 }  // namespace misfold::aten

@@ -72,7 +72,7 @@ enum class Promotion {
   kCommon,  // torch.result_type
   kFloat,   // The same, but f32 in place of an integer type.
   kSame,    // All operands must have one type.
-  kFirst,   // The first operand's type.
+
 };
 
 // Properties of an op, as bits.
@@ -127,9 +127,6 @@ Op MakeAtenOp(const Definition& definition);
 
 // Null for an op that is not ATen's, such as a parameter.
 const AtenSchema* SchemaOf(const Op& op);
-
-// Whether the node has this field, and it is set.
-bool HasFlag(const Node& node, absl::string_view field);
 
 }  // namespace misfold::aten
 

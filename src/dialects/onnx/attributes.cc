@@ -99,17 +99,6 @@ int FieldOfInput(const Op& op, int position) {
              : static_cast<int>(found - attributes.begin());
 }
 
-bool SetOwnField(absl::string_view name, Ints values, Node& node) {
-  const int field = FieldNamed(*node.op, name);
-  if (field >= 0) node.attributes[field] = std::move(values);
-  return field >= 0;
-}
-
-bool HasOwnFlag(absl::string_view name, const Node& node) {
-  const int field = FieldNamed(*node.op, name);
-  return field >= 0 && node.attribute(field) != 0;
-}
-
 absl::Status ReadAttributes(const onnx::NodeProto& proto, Node& node) {
   const Schema& schema = *node.op->schema;
   for (const AttributeSchema& attribute : schema.attributes)
@@ -161,7 +150,7 @@ void CountAxesFromStart(int operand_rank, Node& node) {
     for (int64_t& axis : node.attributes[f]) {
       if (!MayCountFromEnd(node.op->fields[f]) || axis >= 0) continue;
       axis += RankOfAxes(node, f, operand_rank);
-      SetOwnField(kAxesFromEnd, {1}, node);
+      TrySetField(kAxesFromEnd, {1}, node);
     }
   }
 }
@@ -170,8 +159,7 @@ std::optional<Ints> StatedValues(const Node& node, int field,
                                  int operand_rank) {
   const AttributeSchema& attribute = node.op->schema->attributes[field];
   Ints values = node.attributes[field];
-  if (MayCountFromEnd(node.op->fields[field]) &&
-      HasOwnFlag(kAxesFromEnd, node)) {
+  if (MayCountFromEnd(node.op->fields[field]) && HasFlag(node, kAxesFromEnd)) {
     const int64_t rank = RankOfAxes(node, field, operand_rank);
     for (int64_t& axis : values) axis -= axis >= 0 && axis < rank ? rank : 0;
   }

@@ -17,11 +17,6 @@ namespace misfold {
 // an ordinary operand.
 int FieldOfInput(const Op& op, int position);
 
-// Sets a field of type kOwn (ops/kit/schema.h). False if the op has no such
-// field.
-bool SetOwnField(absl::string_view name, Ints values, Node& node);
-bool HasOwnFlag(absl::string_view name, const Node& node);
-
 // Sets every field, to ONNX's default where there is no attribute.
 absl::Status ReadAttributes(const onnx::NodeProto& proto, Node& node);
 absl::Status ReadInputField(const Tensor& value, int field, Node& node);

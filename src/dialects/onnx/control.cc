@@ -310,13 +310,7 @@ absl::StatusOr<Shape> InferWithBodies(const Node& node, OperandShapes in) {
     for (const Shape& result : ResultShapes(*body))
       MISFOLD_REQUIRE(!result.is_tuple(), "a subgraph gives a tuple");
   }
-  Builder builder(*node.op->table);
-  NodeIds parameters;
-  for (const Shape* shape : in) parameters.push_back(builder.Parameter(*shape));
-  const NodeId root = node.op->lower(node, parameters, builder);
-  MISFOLD_ASSIGN_OR_RETURN(const Graph lowered,
-                           std::move(builder).Finish(root));
-  return lowered.result_shape();
+  return kit::InferByLowering(node, in);
 }
 
 // The carried values and the captures go to the body as they are.
@@ -355,14 +349,7 @@ Op WithBodies(Schema schema, decltype(Op::lower) lower) {
 }  // namespace
 
 std::vector<Op> OnnxControlOps() {
-  const AttributeSchema carried = {
-      .name = "carried", .type = kit::Type::kOwn, .kind = FieldKind::kLabel};
-  AttributeSchema true_condition = kit::Flag("true_condition");
-  true_condition.type = kit::Type::kOwn;
-  const auto list = [](absl::string_view name) {
-    return AttributeSchema{
-        .name = name, .type = kit::Type::kInts, .kind = FieldKind::kLabel};
-  };
+  const AttributeSchema carried = kit::Own(kit::Label("carried"));
   return {WithBodies({.name = "If",
                       .ignored = {"then_branch", "else_branch"},
                       .generate = GenerateIf,
@@ -371,23 +358,20 @@ std::vector<Op> OnnxControlOps() {
                      LowerWithBodies<LowerIf>),
           WithBodies({.name = "Loop",
                       .min_operands = 0,
-                      .attributes = {kit::Omissions(),
-                                     carried,
-                                     {.name = "trips", .type = kit::Type::kOwn},
-                                     true_condition},
+                      .attributes = {kit::Omissions(), carried,
+                                     kit::Own({.name = "trips"}),
+                                     kit::Own(kit::Flag("true_condition"))},
                       .ignored = {"body"},
                       .generate = GenerateLoop,
                       .weight = 14,
                       .refit = RefitSubgraphs},
                      LowerWithBodies<LowerLoop>),
           WithBodies({.name = "Scan",
-                      .attributes = {carried,
-                                     {.name = "num_scan_inputs",
-                                      .kind = FieldKind::kLabel},
-                                     list("scan_input_axes"),
-                                     list("scan_input_directions"),
-                                     list("scan_output_axes"),
-                                     list("scan_output_directions")},
+                      .attributes = {carried, kit::Label("num_scan_inputs"),
+                                     kit::Labels("scan_input_axes"),
+                                     kit::Labels("scan_input_directions"),
+                                     kit::Labels("scan_output_axes"),
+                                     kit::Labels("scan_output_directions")},
                       .ignored = {"body"},
                       .since = 9},
                      LowerWithBodies<LowerScan>)};

@@ -85,7 +85,7 @@ absl::StatusOr<NodeId> Frame::Add(absl::string_view op, NodeIds operands,
                                   absl::string_view field, Ints values) {
   Node node = {.op = Ops().Find(op), .operands = std::move(operands)};
   node.attributes = DefaultAttributes(*node.op);
-  SetOwnField(field, std::move(values), node);
+  TrySetField(field, std::move(values), node);
   return Add(std::move(node));
 }
 

@@ -34,7 +34,7 @@ std::string TakeAttributes(int operand_rank, Node& node) {
     values =
         is_list ? Ints() : Ints{NeutralEntry(node.op->fields[spelling.field])};
   }
-  SetOwnField(kAxesFromEnd, {0}, node);
+  TrySetField(kAxesFromEnd, {0}, node);
   return text;
 }
 

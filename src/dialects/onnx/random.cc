@@ -33,18 +33,14 @@ Op RandomOp(absl::string_view name) {
                    .domain = kArrayTypes,
                    .attributes = {kit::Real(is_normal ? "mean" : "low", 0),
                                   kit::Real(is_normal ? "scale" : "high", 1),
-                                  {.name = kDrawField,
-                                   .type = kit::Type::kOwn,
-                                   .kind = FieldKind::kLabel}},
+                                  kit::Own(kit::Label(kDrawField))},
                    .ignored = {"seed"},
                    .type_attribute = "dtype",
                    .lower = is_normal ? LowerDraw<Distribution::kNormal>
                                       : LowerDraw<Distribution::kUniform>};
   if (operands == 0)
-    schema.attributes.push_back({.name = "shape",
-                                 .type = kit::Type::kInts,
-                                 .kind = FieldKind::kSize,
-                                 .required = true});
+    schema.attributes.push_back(
+        kit::Required(kit::ListOf("shape", FieldKind::kSize)));
   return kit::MakeOp(std::move(schema));
 }
 
@@ -59,7 +55,7 @@ std::map<DrawKind, NodeIds> DrawsByKind(const Graph& graph) {
 void NumberDraws(const NodeIds& draws, const Ints& numbers, Graph& graph) {
   for (size_t i = 0; i < draws.size(); ++i) {
     Node& node = graph[draws[i]];
-    node.attributes[FieldNamed(*node.op, kDrawField)] = {numbers[i]};
+    FieldOf(node, kDrawField) = {numbers[i]};
   }
 }
 

@@ -225,11 +225,11 @@ absl::Status Scope::ReadInputs(const onnx::NodeProto& proto, Node& node) {
     MISFOLD_ASSIGN_OR_RETURN(const Tensor value, frame_.Fold(id));
     MISFOLD_RETURN_IF_ERROR(ReadInputField(value, field, node));
     if (frame_.graph()[id].op->name == "Constant")
-      SetOwnField(kConstantNodes, {1}, node);
+      TrySetField(kConstantNodes, {1}, node);
   }
   omitted.resize(gaps_before_an_operand);
   MISFOLD_REQUIRE(
-      SetOwnField(kOmittedOperands, omitted, node) || omitted.empty(),
+      TrySetField(kOmittedOperands, omitted, node) || omitted.empty(),
       "it needs operand ", omitted[0]);
   MISFOLD_REQUIRE(!node.operands.empty() || node.op->min_operands == 0,
                   "it has no input");
@@ -246,7 +246,7 @@ absl::StatusOr<NodeIds> Scope::AddDraw(const onnx::NodeProto& proto,
                           ? DType::kF32
                           : frame_.shape(node.operands[0]).type;
   MISFOLD_ASSIGN_OR_RETURN(node.shape, InferShape(frame_.graph(), node));
-  SetOwnField(kDrawField, {frame_.reading().draws[KindOfDraw(node)]++}, node);
+  TrySetField(kDrawField, {frame_.reading().draws[KindOfDraw(node)]++}, node);
   return AddWithOutputs(std::move(node));
 }
 
@@ -262,7 +262,7 @@ absl::StatusOr<NodeIds> Scope::ReadOperation(const onnx::NodeProto& proto,
                                      reading == SizeReading::kSecond, node))
     frame_.reading().has_two_readings = true;
   const int outputs = UsedOutputs(proto);
-  if (!SetOwnField(kOutputCount, {outputs}, node) && outputs > 1)
+  if (!TrySetField(kOutputCount, {outputs}, node) && outputs > 1)
     return absl::UnimplementedError("misfold has only its first output");
   return AddWithOutputs(std::move(node));
 }

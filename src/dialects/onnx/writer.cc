@@ -281,7 +281,7 @@ class GraphWriter {
         const Tensor value = InputFieldValue(node, field, *stated);
         if (attribute.kind != FieldKind::kSize ||
             !AddComputedSizes(input, value))
-          AddConstant(input, value, HasOwnFlag(kConstantNodes, node));
+          AddConstant(input, value, HasFlag(node, kConstantNodes));
       } else if (const bool is_gap =
                      omitted >= 0 &&
                      absl::c_linear_search(node.attributes[omitted],

@@ -126,8 +126,7 @@ Ints Recipe::Steps(int count) {
 }
 
 Recipe& Recipe::Set(absl::string_view name, Ints values) {
-  if (const int field = FieldNamed(op(), name); field >= 0)
-    node_.attributes[field] = std::move(values);
+  TrySetField(name, std::move(values), node_);
   return *this;
 }
 

@@ -12,6 +12,17 @@ int FieldNamed(const Op& op, absl::string_view name) {
                                   : static_cast<int>(found - op.fields.begin());
 }
 
+bool TrySetField(absl::string_view name, Ints values, Node& node) {
+  const int field = FieldNamed(*node.op, name);
+  if (field >= 0) node.attributes[field] = std::move(values);
+  return field >= 0;
+}
+
+bool HasFlag(const Node& node, absl::string_view name) {
+  const int field = FieldNamed(*node.op, name);
+  return field >= 0 && node.attribute(field) != 0;
+}
+
 namespace kit {
 namespace {
 
@@ -43,13 +54,8 @@ absl::StatusOr<Graph> LowerAlone(const Node& node, OperandShapes in) {
   Builder builder(*node.op->table);
   NodeIds parameters;
   for (const Shape* shape : in) parameters.push_back(builder.Parameter(*shape));
-  const NodeId root = LowerBySchema(node, parameters, builder);
+  const NodeId root = node.op->lower(node, parameters, builder);
   return std::move(builder).Finish(root);
-}
-
-absl::StatusOr<Shape> InferByLowering(const Node& node, OperandShapes in) {
-  MISFOLD_ASSIGN_OR_RETURN(const Graph lowered, LowerAlone(node, in));
-  return lowered.result_shape();
 }
 
 void LinkEntries(const Node& node, AxisLinks& links) {
@@ -106,6 +112,11 @@ NodeId GenerateBySchema(const Op& op, Draft& draft, NodeId x) {
 }
 
 }  // namespace
+
+absl::StatusOr<Shape> InferByLowering(const Node& node, OperandShapes in) {
+  MISFOLD_ASSIGN_OR_RETURN(const Graph lowered, LowerAlone(node, in));
+  return lowered.result_shape();
+}
 
 absl::StatusOr<Ints> ListOrFill(absl::string_view name, const Ints& list,
                                 int64_t count, int64_t fill) {
@@ -172,9 +183,8 @@ Value Site::Results(const std::vector<Value>& values) const {
 
 Op MakeOp(Schema schema) {
   const auto add_flag_if = [&](absl::string_view name, auto applies) {
-    if (absl::c_none_of(schema.attributes, applies)) return;
-    schema.attributes.push_back(Flag(name));
-    schema.attributes.back().type = Type::kOwn;
+    if (absl::c_any_of(schema.attributes, applies))
+      schema.attributes.push_back(Own(Flag(name)));
   };
   add_flag_if(kAxesFromEnd, [](const AttributeSchema& attribute) {
     return attribute.kind == FieldKind::kAxes && attribute.name != "perm";

@@ -64,6 +64,14 @@ inline constexpr absl::string_view kOutputCount = "outputs";
 
 // The position of a field, or -1.
 int FieldNamed(const Op& op, absl::string_view name);
+// A field that the node's op has.
+inline Ints& FieldOf(Node& node, absl::string_view name) {
+  return node.attributes[FieldNamed(*node.op, name)];
+}
+// False if the op has no such field.
+bool TrySetField(absl::string_view name, Ints values, Node& node);
+// Whether the node has this field, and it is set.
+bool HasFlag(const Node& node, absl::string_view name);
 
 namespace kit {
 
@@ -188,6 +196,8 @@ inline constexpr TypeSet kWideIntegerTypes =
     Only(DType::kU64);
 
 Op MakeOp(Schema schema);
+// Op::infer for any op that lowers.
+absl::StatusOr<Shape> InferByLowering(const Node& node, OperandShapes in);
 
 using Type = AttributeSchema::Type;
 using Entries = AttributeSchema::Entries;
@@ -230,34 +240,48 @@ inline AttributeSchema Real(absl::string_view name, double fallback) {
 inline AttributeSchema OneAxis(int fallback) {
   return {.name = "axis", .kind = FieldKind::kAxes, .fallback = fallback};
 }
-inline AttributeSchema AxesInput(int input, int input_since = 0) {
-  return {.name = "axes",
-          .type = Type::kInts,
-          .kind = FieldKind::kAxes,
-          .input = input,
-          .input_since = input_since};
-}
 // A number that shrinking leaves alone, such as a count of heads.
 inline AttributeSchema Label(absl::string_view name, int64_t fallback = 0) {
   return {.name = name, .kind = FieldKind::kLabel, .neutral = fallback};
 }
+inline AttributeSchema ListOf(absl::string_view name, FieldKind kind,
+                              Entries entries = Entries::kNone,
+                              int64_t neutral = 0) {
+  return {.name = name,
+          .type = kind == FieldKind::kReal ? Type::kFloats : Type::kInts,
+          .kind = kind,
+          .neutral = neutral,
+          .entries = entries};
+}
 inline AttributeSchema Labels(absl::string_view name) {
-  return {.name = name, .type = Type::kInts, .kind = FieldKind::kLabel};
+  return ListOf(name, FieldKind::kLabel);
+}
+inline AttributeSchema AxisList(absl::string_view name = "axes") {
+  return ListOf(name, FieldKind::kAxes);
+}
+
+// For an op or an attribute.
+template <typename Described>
+Described Since(int opset, Described described) {
+  described.since = opset;
+  return described;
+}
+inline AttributeSchema AsInput(int position, AttributeSchema attribute,
+                               int since = 0) {
+  attribute.input = position;
+  attribute.input_since = since;
+  return attribute;
+}
+inline AttributeSchema Own(AttributeSchema attribute) {
+  attribute.type = Type::kOwn;
+  return attribute;
 }
 inline AttributeSchema Required(AttributeSchema attribute) {
   attribute.required = true;
   return attribute;
 }
-inline AttributeSchema Omissions() {
-  return {
-      .name = kOmittedOperands, .type = Type::kOwn, .kind = FieldKind::kLabel};
-}
-inline AttributeSchema OutputCount() {
-  return {.name = kOutputCount,
-          .type = Type::kOwn,
-          .kind = FieldKind::kLabel,
-          .neutral = 1};
-}
+inline AttributeSchema Omissions() { return Own(Label(kOmittedOperands)); }
+inline AttributeSchema OutputCount() { return Own(Label(kOutputCount, 1)); }
 
 }  // namespace kit
 

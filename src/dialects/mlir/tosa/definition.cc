@@ -9,10 +9,9 @@ namespace misfold::tosa {
 namespace {
 
 absl::StatusOr<Shape> InferNonEmpty(const Node& node, OperandShapes in) {
-  static const auto kInferByLowering = kit::MakeOp({}).infer;
   for (const Shape* shape : in)
     MISFOLD_REQUIRE(shape->element_count() > 0, "TOSA has no empty tensors");
-  MISFOLD_ASSIGN_OR_RETURN(Shape result, kInferByLowering(node, in));
+  MISFOLD_ASSIGN_OR_RETURN(Shape result, kit::InferByLowering(node, in));
   MISFOLD_REQUIRE(result.element_count() > 0, "its result would be empty");
   return result;
 }
@@ -95,20 +94,12 @@ AttributeSchema ZeroPoint(absl::string_view name) {
 
 AttributeSchema Number(absl::string_view name) { return kit::Real(name, 0); }
 
-AttributeSchema Amounts(absl::string_view name, int64_t neutral,
-                        kit::Entries entries) {
-  return {.name = name,
-          .type = kit::Type::kInts,
-          .neutral = neutral,
-          .entries = entries};
+AttributeSchema Amounts(absl::string_view name, int64_t neutral) {
+  return kit::ListOf(name, FieldKind::kAmount, kit::Entries::kNone, neutral);
 }
 
 AttributeSchema NanMode() {
   return kit::Choice("nan_mode", {"PROPAGATE", "IGNORE"});
-}
-
-Ints& FieldOf(Node& node, absl::string_view name) {
-  return node.attributes[FieldNamed(*node.op, name)];
 }
 
 void FitFieldsToType(Node& node, OperandShapes in) {

@@ -63,11 +63,9 @@ inline bool IsOperand(const AttributeSchema& field) { return field.is_vector; }
 AttributeSchema ZeroPoint(absl::string_view name);
 // A number of the op's element type.
 AttributeSchema Number(absl::string_view name);
-AttributeSchema Amounts(absl::string_view name, int64_t neutral,
-                        kit::Entries entries = kit::Entries::kNone);
+AttributeSchema Amounts(absl::string_view name, int64_t neutral);
 AttributeSchema NanMode();
 
-Ints& FieldOf(Node& node, absl::string_view name);
 // Zeroes the zero points unless the first operand is s8, and rounds each Number
 // to that operand's type.
 void FitFieldsToType(Node& node, OperandShapes in);

@@ -186,9 +186,7 @@ NodeId GenerateGatherOrScatter(Recipe& r) {
 
 AttributeSchema PerAxis(absl::string_view name, int64_t neutral,
                         FieldKind kind = FieldKind::kAmount) {
-  AttributeSchema field = Amounts(name, neutral, kit::Entries::kLastAxes);
-  field.kind = kind;
-  return AsOperand(field);
+  return AsOperand(kit::ListOf(name, kind, kit::Entries::kLastAxes, neutral));
 }
 
 }  // namespace
@@ -233,9 +231,7 @@ Definitions LayoutOps() {
        .weight = 7,
        .undo = Repeat},
       {.name = "tosa.transpose",
-       .fields = {{.name = "perms",
-                   .type = kit::Type::kInts,
-                   .kind = FieldKind::kAxes}},
+       .fields = {kit::AxisList("perms")},
        .lower = LowerTranspose,
        .generate = GenerateTranspose,
        .weight = 22,

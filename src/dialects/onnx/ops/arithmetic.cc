@@ -79,11 +79,6 @@ Schema Math(absl::string_view name, TypeSet domain, int weight,
           .plainer = name == "Abs" ? "" : "Abs"};
 }
 
-Schema Since(int opset, Schema schema) {
-  schema.since = opset;
-  return schema;
-}
-
 template <Value (*Function)(Value)>
 Schema Trigonometric(absl::string_view name, int since) {
   Schema schema = Since(since, Math(name, kFloatTypes, 1, LowerWith<Function>));

@@ -130,9 +130,6 @@ Lowered LowerRuntimeRotary(const Site& site) {
 }  // namespace
 
 std::vector<Schema> AttentionOps() {
-  AttributeSchema left = Label("left_window_size", -1);
-  AttributeSchema right = Label("right_window_size", -1);
-  left.since = right.since = 25;
   return {
       {.name = "Attention",
        .min_operands = 3,
@@ -140,7 +137,9 @@ std::vector<Schema> AttentionOps() {
        .attributes = {Flag("is_causal"), Label("q_num_heads"),
                       Label("kv_num_heads"), Real("scale", std::nan("")),
                       Real("softcap", 0), Label("qk_matmul_output_mode"),
-                      Label("softmax_precision"), left, right, Omissions(),
+                      Label("softmax_precision"),
+                      Since(25, Label("left_window_size", -1)),
+                      Since(25, Label("right_window_size", -1)), Omissions(),
                       OutputCount()},
        .since = 23,
        .lower = LowerAttention},

@@ -39,6 +39,10 @@ std::vector<Schema> RuntimeAttention();
 // Every op of every family.
 std::vector<Schema> AllSchemas();
 
+inline AttributeSchema SizesInput(Entries entries) {
+  return Required(AsInput(1, ListOf("shape", FieldKind::kSize, entries)));
+}
+
 // For Schema::last_opset.
 template <int kOpset>
 int UpToOpset(const Node& /*node*/, OperandShapes /*in*/) {

@@ -161,8 +161,8 @@ Schema ArgExtreme(absl::string_view name, decltype(Schema::lower) lower) {
 }  // namespace
 
 std::vector<Schema> IndexedOps() {
-  AttributeSchema k = Required(
-      {.name = "k", .kind = FieldKind::kSize, .input = 1, .input_since = 10});
+  AttributeSchema k =
+      Required(AsInput(1, {"k", Type::kInt, FieldKind::kSize}, 10));
   k.is_vector = true;
   AttributeSchema new_axis = OneAxis(-1);
   new_axis.axes_of = kResult;
@@ -172,8 +172,7 @@ std::vector<Schema> IndexedOps() {
       Indexed("ScatterElements", 3, {OneAxis(0)}, LowerScatterElements,
               GenerateByElements),
       Indexed(
-          "GatherND", 2,
-          {{.name = "batch_dims", .kind = FieldKind::kLabel, .since = 12}},
+          "GatherND", 2, {Since(12, Label("batch_dims"))},
           [](const Site& s) {
             return GatheredSlices(s[0], s[1], s.Int("batch_dims"));
           },
@@ -205,9 +204,8 @@ std::vector<Schema> IndexedOps() {
        .min_operands = 2,
        .max_operands = 2,
        .domain = kNumberTypes,
-       .attributes = {new_axis, Required({.name = "depth",
-                                          .kind = FieldKind::kSize,
-                                          .input = 1})},
+       .attributes = {new_axis, Required(AsInput(1, {"depth", Type::kInt,
+                                                     FieldKind::kSize}))},
        .since = 9,
        .lower = LowerOneHot},
       {.name = "TopK",

@@ -173,12 +173,7 @@ NodeId GenerateOnnxGather(Recipe& r) {
 
 AttributeSchema ListInput(absl::string_view name, int input, FieldKind kind,
                           int64_t neutral = 0) {
-  return {.name = name,
-          .type = Type::kInts,
-          .kind = kind,
-          .neutral = neutral,
-          .entries = Entries::kListedAxes,
-          .input = input};
+  return AsInput(input, ListOf(name, kind, Entries::kListedAxes, neutral));
 }
 
 }  // namespace
@@ -188,21 +183,19 @@ std::vector<Schema> PartOps() {
   pads.is_pairs = true;
   AttributeSchema stated_pads = pads;
   stated_pads.input = -1;
-  AttributeSchema pad_axes = AxesInput(3);
-  pad_axes.since = 18;
+
   AttributeSchema starts = ListInput("starts", 1, FieldKind::kAmount);
   AttributeSchema ends = ListInput("ends", 2, FieldKind::kSize);
   AttributeSchema steps = ListInput("steps", 4, FieldKind::kAmount, 1);
   starts.required = ends.required = true;
   starts.input_since = ends.input_since = steps.since = 10;
-  AttributeSchema concat_axis = OneAxis(0);
-  concat_axis.required = true;
+
   return {
       {.name = "Pad",
        .max_operands = 2,
        .domain = kArrayTypes,
        .attributes = {Choice("mode", {"constant", "edge", "reflect", "wrap"}),
-                      pads, pad_axes},
+                      pads, Since(18, AsInput(3, AxisList()))},
        .since = 11,
        .lower = [](const Site& s) { return PaddedAsStated(s, s[1]); },
        .generate = GenerateOnnxPad,
@@ -224,18 +217,14 @@ std::vector<Schema> PartOps() {
        .last_opset = UpToOpset<10>},
       {.name = "Slice",
        .domain = kArrayTypes,
-       .attributes = {starts, ends, AxesInput(3, 10), steps},
+       .attributes = {starts, ends, AsInput(3, AxisList(), 10), steps},
        .lower = LowerSlice,
        .generate = GenerateOnnxSlice,
        .weight = 35},
       {.name = "Split",
        .domain = kArrayTypes,
        .attributes = {OneAxis(0),
-                      {.name = "split",
-                       .type = Type::kInts,
-                       .kind = FieldKind::kSize,
-                       .input = 1,
-                       .input_since = 13},
+                      AsInput(1, ListOf("split", FieldKind::kSize), 13),
                       OutputCount()},
        .ignored = {"num_outputs"},
        .lower = LowerSplit,
@@ -253,7 +242,7 @@ std::vector<Schema> PartOps() {
       {.name = "Concat",
        .max_operands = kAnyNumber,
        .domain = kArrayTypes,
-       .attributes = {concat_axis},
+       .attributes = {Required(OneAxis(0))},
        .lower = LowerConcat,
        .generate = GenerateConcatenation,
        .weight = 22},

@@ -125,8 +125,7 @@ Lowered LowerQLinearConv(const Site& site) {
 }
 
 std::vector<Schema> QuantizedOps() {
-  const AttributeSchema block_size = {
-      .name = "block_size", .kind = FieldKind::kLabel, .since = 21};
+  const AttributeSchema block_size = Since(21, Label("block_size"));
   std::vector<AttributeSchema> integer_conv = ConvAttributes();
   integer_conv.push_back(Omissions());
   return {

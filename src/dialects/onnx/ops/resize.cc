@@ -316,18 +316,16 @@ NodeId GenerateResize(Recipe& r) {
       .Add();
 }
 
+AttributeSchema Scales() {
+  return ListOf("scales", FieldKind::kReal, Entries::kListedAxes, 1);
+}
+
 Schema OlderResize(absl::string_view name, int since,
                    decltype(Schema::last_opset) last_opset) {
   return {.name = name,
           .domain = kArrayTypes,
           .attributes = {Choice("mode", {"nearest", "linear"}),
-                         {.name = "scales",
-                          .type = Type::kFloats,
-                          .kind = FieldKind::kReal,
-                          .neutral = 1,
-                          .entries = Entries::kListedAxes,
-                          .input = 1,
-                          .input_since = 9}},
+                         AsInput(1, Scales(), 9)},
           .since = since,
           .lower = LowerResize,
           .widened = kHalfTypes,
@@ -339,7 +337,7 @@ Schema OlderResize(absl::string_view name, int since,
 bool SettleResizedLengths(const Shape& input, bool multiplies_in_f32,
                           Node& node) {
   if (node.op->schema->lower != LowerResize) return false;
-  Ints& scales = node.attributes[FieldNamed(*node.op, "scales")];
+  Ints& scales = FieldOf(node, "scales");
   const int axes = FieldNamed(*node.op, "axes");
   bool was_open = false;
   for (int64_t k = 0; k < std::ssize(scales); ++k) {
@@ -358,58 +356,40 @@ bool SettleResizedLengths(const Shape& input, bool multiplies_in_f32,
 }
 
 std::vector<Schema> ResizeOps() {
-  AttributeSchema policy = Choice("keep_aspect_ratio_policy",
-                                  {"stretch", "not_larger", "not_smaller"});
-  policy.since = 18;
-  return {{.name = "Resize",
-           .domain = kArrayTypes,
-           .attributes = {Choice("coordinate_transformation_mode",
-                                 {"half_pixel", "asymmetric", "align_corners",
-                                  "pytorch_half_pixel", "half_pixel_symmetric",
-                                  "tf_crop_and_resize"}),
-                          Choice("mode", {"nearest", "linear", "cubic"}),
-                          Choice("nearest_mode",
-                                 {"round_prefer_floor", "round_prefer_ceil",
-                                  "floor", "ceil"}),
-                          Real("cubic_coeff_a", -0.75),
-                          Real("extrapolation_value", 0),
-                          Flag("exclude_outside"),
-                          Flag("antialias", 18),
-                          policy,
-                          {.name = "axes",
-                           .type = Type::kInts,
-                           .kind = FieldKind::kAxes,
-                           .since = 18},
-                          {.name = "roi",
-                           .type = Type::kFloats,
-                           .kind = FieldKind::kReal,
-                           .input = 1},
-                          {.name = "scales",
-                           .type = Type::kFloats,
-                           .kind = FieldKind::kReal,
-                           .neutral = 1,
-                           .entries = Entries::kListedAxes,
-                           .input = 2},
-                          {.name = "sizes",
-                           .type = Type::kInts,
-                           .kind = FieldKind::kSize,
-                           .entries = Entries::kListedAxes,
-                           .input = 3}},
-           .since = 11,
-           .lower = LowerResize,
-           .generate = GenerateResize,
-           .weight = 8,
-           .least_opset =
-               [](const Node& node, OperandShapes /*in*/) {
-                 return node.op->fields[0].choices[node.attribute(0)] ==
-                                "half_pixel_symmetric"
-                            ? 19
-                            : 0;
-               },
-           .widened = kHalfTypes,
-           .older = "Resize-10"},
-          OlderResize("Resize-10", 10, UpToOpset<10>),
-          OlderResize("Upsample", 7, UpToOpset<9>)};
+  return {
+      {.name = "Resize",
+       .domain = kArrayTypes,
+       .attributes =
+           {Choice("coordinate_transformation_mode",
+                   {"half_pixel", "asymmetric", "align_corners",
+                    "pytorch_half_pixel", "half_pixel_symmetric",
+                    "tf_crop_and_resize"}),
+            Choice("mode", {"nearest", "linear", "cubic"}),
+            Choice("nearest_mode", {"round_prefer_floor", "round_prefer_ceil",
+                                    "floor", "ceil"}),
+            Real("cubic_coeff_a", -0.75), Real("extrapolation_value", 0),
+            Flag("exclude_outside"), Flag("antialias", 18),
+            Since(18, Choice("keep_aspect_ratio_policy",
+                             {"stretch", "not_larger", "not_smaller"})),
+            Since(18, AxisList()), AsInput(1, ListOf("roi", FieldKind::kReal)),
+            AsInput(2, Scales()),
+            AsInput(3,
+                    ListOf("sizes", FieldKind::kSize, Entries::kListedAxes))},
+       .since = 11,
+       .lower = LowerResize,
+       .generate = GenerateResize,
+       .weight = 8,
+       .least_opset =
+           [](const Node& node, OperandShapes /*in*/) {
+             return node.op->fields[0].choices[node.attribute(0)] ==
+                            "half_pixel_symmetric"
+                        ? 19
+                        : 0;
+           },
+       .widened = kHalfTypes,
+       .older = "Resize-10"},
+      OlderResize("Resize-10", 10, UpToOpset<10>),
+      OlderResize("Upsample", 7, UpToOpset<9>)};
 }
 
 }  // namespace misfold::onnx_ops

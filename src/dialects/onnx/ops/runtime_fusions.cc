@@ -96,10 +96,8 @@ std::vector<Schema> RuntimeFusions() {
       {.name = "com.microsoft.FusedConv",
        .min_operands = 2,
        .max_operands = 4,
-       .attributes =
-           WithActivation(ConvAttributes(), {{.name = "activation_params",
-                                              .type = Type::kFloats,
-                                              .kind = FieldKind::kReal}}),
+       .attributes = WithActivation(
+           ConvAttributes(), {ListOf("activation_params", FieldKind::kReal)}),
        .lower = LowerFusedConv},
       {.name = "com.microsoft.FusedGemm",
        .min_operands = 2,

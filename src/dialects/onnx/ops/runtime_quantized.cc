@@ -212,7 +212,7 @@ std::vector<Schema> RuntimeQuantizedOps() {
       QLinear("com.microsoft.QLinearSigmoid", 5,
               LowerQLinearActivation<"Sigmoid">),
       QLinear("com.microsoft.QLinearSoftmax", 5, LowerQLinearSoftmax,
-              {OneAxis(-1), {.name = "opset", .kind = FieldKind::kLabel}}),
+              {OneAxis(-1), Label("opset")}),
       QLinear("com.microsoft.QLinearLeakyRelu", 5,
               LowerQLinearActivation<"LeakyRelu">, {Real("alpha", 0.01)}),
 

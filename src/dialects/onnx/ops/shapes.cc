@@ -125,21 +125,12 @@ NodeId GenerateShape(Recipe& r) {
       .Add();
 }
 
-AttributeSchema SizesInput(Entries entries) {
-  return {.name = "shape",
-          .type = Type::kInts,
-          .kind = FieldKind::kSize,
-          .entries = entries,
-          .required = true,
-          .input = 1};
-}
-
 }  // namespace
 
 std::vector<Schema> ShapeOps() {
-  AttributeSchema new_axes = AxesInput(1, 13);
+  AttributeSchema new_axes = Required(AsInput(1, AxisList(), 13));
   new_axes.axes_of = kResult;
-  new_axes.required = true;
+
   return {
       {.name = "Reshape",
        .domain = kArrayTypes,
@@ -156,7 +147,7 @@ std::vector<Schema> ShapeOps() {
        .weight = 8},
       {.name = "Squeeze",
        .domain = kArrayTypes,
-       .attributes = {AxesInput(1, 13)},
+       .attributes = {AsInput(1, AxisList(), 13)},
        .lower = LowerSqueeze,
        .generate = GenerateSqueeze,
        .weight = 14},
@@ -168,9 +159,7 @@ std::vector<Schema> ShapeOps() {
        .weight = 18},
       {.name = "Transpose",
        .domain = kArrayTypes,
-       .attributes = {{.name = "perm",
-                       .type = Type::kInts,
-                       .kind = FieldKind::kAxes}},
+       .attributes = {AxisList("perm")},
        .lower = LowerTranspose,
        .generate = GenerateTranspose,
        .weight = 60},
@@ -184,12 +173,8 @@ std::vector<Schema> ShapeOps() {
        .weight = 14},
       {.name = "Tile",
        .domain = kArrayTypes,
-       .attributes = {{.name = "repeats",
-                       .type = Type::kInts,
-                       .neutral = 1,
-                       .entries = Entries::kListedAxes,
-                       .required = true,
-                       .input = 1}},
+       .attributes = {Required(AsInput(
+           1, ListOf("repeats", FieldKind::kAmount, Entries::kListedAxes, 1)))},
        .since = 6,
        .lower = [](const Site& s) { return Tiled(s[0], s.List("repeats")); },
        .generate = GenerateTile,

@@ -68,7 +68,7 @@ int LeastOpsetOfPool(const Node& node, OperandShapes in) {
 }
 
 void RefitKernelShape(Node& node, OperandShapes in) {
-  Ints& kernel = node.attributes[FieldNamed(*node.op, "kernel_shape")];
+  Ints& kernel = FieldOf(node, "kernel_shape");
   if (!kernel.empty()) kernel = SpatialDims(in[1]->dims);
 }
 
@@ -129,12 +129,9 @@ NodeId GeneratePool(Recipe& r) {
 
 AttributeSchema Spatial(absl::string_view name, int64_t neutral,
                         FieldKind kind = FieldKind::kAmount) {
-  return {.name = name,
-          .type = Type::kInts,
-          .kind = kind,
-          .neutral = neutral,
-          .entries = Entries::kSpatialAxes,
-          .is_pairs = name == "pads"};
+  AttributeSchema list = ListOf(name, kind, Entries::kSpatialAxes, neutral);
+  list.is_pairs = name == "pads";
+  return list;
 }
 
 std::vector<AttributeSchema> WindowAttributes(
@@ -143,8 +140,7 @@ std::vector<AttributeSchema> WindowAttributes(
       Spatial("kernel_shape", 0, FieldKind::kSize), Spatial("strides", 1),
       Spatial("pads", 0),
       Choice("auto_pad", {"NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"}),
-      Spatial("dilations", 1)};
-  attributes.back().since = dilations_since;
+      Since(dilations_since, Spatial("dilations", 1))};
   attributes.insert(attributes.end(), more.begin(), more.end());
   return attributes;
 }
