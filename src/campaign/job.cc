@@ -4,7 +4,6 @@
 #include "absl/time/clock.h"
 #include "gen/mutator.h"
 #include "inputs/inputs.h"
-#include "ir/types.h"
 #include "ops/open_sizes.h"
 #include "support/memory.h"
 #include "targets/options.h"

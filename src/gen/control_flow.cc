@@ -11,9 +11,7 @@ namespace {
 
 // A body takes no more than its node gives it.
 void MakeConstantOfParameter(Node& node, Random& random) {
-  node = {.op = node.op->table->Find("constant"),
-          .shape = node.shape,
-          .literal = DistinctValues(node.shape, random)};
+  node = ConstantNode(*node.op->table, DistinctValues(node.shape, random));
 }
 
 void FillHolesAt(int depth, const Generator& generator, Graph& graph,

@@ -1,7 +1,6 @@
 #include "gen/generator.h"
 
 #include "dialects/list.h"
-#include "dialects/same_ops.h"
 #include "gen/control_flow.h"
 #include "gen/idle_attributes.h"
 #include "gen/open_inputs.h"

@@ -2,6 +2,7 @@
 
 #include "dialects/list.h"
 #include "ir/axes.h"
+#include "ir/builder.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
 #include "value/index.h"
@@ -65,22 +66,7 @@ std::vector<Ints> OtherBroadcasts(const Ints& dims, const Ints& result) {
   return distinct;
 }
 
-// Gives one use of a leaf a leaf of its own.
-bool UseNewLeaf(Graph& graph, NodeId user, int position, Node leaf) {
-  const NodeId id = InsertBefore(graph, user, std::move(leaf));
-  graph[user + 1].operands[position] = id;
-  return Mend(graph);
-}
-
-Node ConstantNode(const Graph& graph, Tensor value) {
-  Node node = {.op = DialectOf(graph).ops().Find("constant"),
-               .shape = value.shape()};
-  node.literal = std::move(value);
-  return node;
-}
-
-}  // namespace
-
+// Returns the new node's id. That of `user` grows by one.
 NodeId InsertBefore(Graph& graph, NodeId user, Node node) {
   for (NodeId id = user; id < graph.size(); ++id) {
     for (NodeId& operand : graph[id].operands)
@@ -90,6 +76,20 @@ NodeId InsertBefore(Graph& graph, NodeId user, Node node) {
   graph.nodes.insert(graph.nodes.begin() + user, std::move(node));
   return user;
 }
+
+// Gives one use of a leaf a leaf of its own.
+bool UseNewLeaf(Graph& graph, NodeId user, int position, Node leaf) {
+  const NodeId id = InsertBefore(graph, user, std::move(leaf));
+  graph[user + 1].operands[position] = id;
+  return Mend(graph);
+}
+
+Node FilledConstant(const OpTable& ops, const Shape& shape, double number) {
+  return ConstantNode(ops,
+                      Tensor::Filled(shape, Element::Of(shape.type, number)));
+}
+
+}  // namespace
 
 Node PlainUser(const Graph& graph, absl::string_view op, NodeId operand) {
   const Op* found = DialectOf(graph).ops().Find(op);
@@ -143,19 +143,15 @@ void AddSourceChanges(const Graph& graph, NodeId user, int position,
   const NodeId constant = ConstantNodeBehind(graph, id);
   if (constant == kNoNode) {
     for (double number : {2.0, 1.0}) {
-      add(absl::StrCat("the constant ", number), [=](Graph& edited) {
-        return UseNewLeaf(
-            edited, user, position,
-            ConstantNode(edited, Tensor::Filled(
-                                     shape, Element::Of(shape.type, number))));
+      add(absl::StrCat("the constant ", number), [=, &dialect](Graph& edited) {
+        return UseNewLeaf(edited, user, position,
+                          FilledConstant(dialect.ops(), shape, number));
       });
     }
     if (graph[id].op->role == Role::kParameter) return;
     add("an input of its own", [=, &dialect](Graph& edited) {
-      const NodeId copy = InsertBefore(
-          edited, user,
-          ConstantNode(edited,
-                       Tensor::Filled(shape, Element::Of(shape.type, 1))));
+      const NodeId copy =
+          InsertBefore(edited, user, FilledConstant(dialect.ops(), shape, 1));
       MakeParameter(dialect.ops(), edited, copy);
       edited[user + 1].operands[position] = copy;
       return true;

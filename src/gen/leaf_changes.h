@@ -18,9 +18,6 @@ void AddSourceChanges(const Graph& graph, NodeId user, int position,
 void AddValueChanges(const Graph& graph, NodeId user, int position,
                      std::vector<Change>& changes);
 
-// Inserts `node` before `user`, whose id grows by one. Returns the new node's
-// id.
-NodeId InsertBefore(Graph& graph, NodeId user, Node node);
 // A node of an op that takes one operand and keeps its shape.
 Node PlainUser(const Graph& graph, absl::string_view op, NodeId operand);
 

@@ -19,9 +19,7 @@ class Mutation {
       : generator_(generator), graph_(graph), random_(random) {}
 
   bool ChangeAttribute() {
-    const NodeId id = SomeNode([&](NodeId i) {
-      return IsOperation(graph_, i) && !graph_[i].attributes.empty();
-    });
+    const NodeId id = SomeOperationWith(&Node::attributes);
     if (id == kNoNode) return false;
     const int64_t f = random_.Below(std::ssize(graph_[id].attributes));
     const Field& field = graph_[id].op->fields[f];
@@ -64,9 +62,7 @@ class Mutation {
   // An attribute that does nothing often makes a rewrite wait for a sweep, so
   // that another one fires first.
   bool AddIdleAttribute() {
-    const NodeId id = SomeNode([&](NodeId i) {
-      return IsOperation(graph_, i) && !graph_[i].attributes.empty();
-    });
+    const NodeId id = SomeOperationWith(&Node::attributes);
     return id != kNoNode && SetIdleAttribute(graph_, id, random_);
   }
 
@@ -117,9 +113,7 @@ class Mutation {
   }
 
   bool ReplaceOp() {
-    const NodeId id = SomeNode([&](NodeId i) {
-      return IsOperation(graph_, i) && !graph_[i].operands.empty();
-    });
+    const NodeId id = SomeOperationWith(&Node::operands);
     if (id == kNoNode) return false;
     const Op* op = graph_[id].op;
     const NodeId source = graph_[id].operands[0];
@@ -132,9 +126,7 @@ class Mutation {
   }
 
   bool RemoveOp() {
-    const NodeId id = SomeNode([&](NodeId i) {
-      return IsOperation(graph_, i) && !graph_[i].operands.empty();
-    });
+    const NodeId id = SomeOperationWith(&Node::operands);
     if (id == kNoNode) return false;
     ReplaceUses(graph_, id, random_.Pick(graph_[id].operands));
     RemoveDeadNodes(graph_);
@@ -167,6 +159,12 @@ class Mutation {
       if (suits(id)) candidates.push_back(id);
     }
     return candidates.empty() ? kNoNode : random_.Pick(candidates);
+  }
+
+  NodeId SomeOperationWith(auto Node::*list) {
+    return SomeNode([&](NodeId i) {
+      return IsOperation(graph_, i) && !(graph_[i].*list).empty();
+    });
   }
 
   NodeId SomeArray() {

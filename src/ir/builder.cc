@@ -43,9 +43,7 @@ NodeId Builder::Parameter(Shape shape) {
 }
 
 NodeId Builder::Constant(Tensor value) {
-  Node node = {.op = ops_.Find("constant"), .shape = value.shape()};
-  node.literal = std::move(value);
-  return Add(std::move(node));
+  return Add(ConstantNode(ops_, std::move(value)));
 }
 
 NodeId Builder::Splat(const Shape& shape, double value) {

@@ -74,6 +74,13 @@ class Builder {
   absl::Span<const std::string> allowances_;
 };
 
+// `op` is `constant`, or a dialect's other op for constants.
+inline Node ConstantNode(const OpTable& ops, Tensor value,
+                         absl::string_view op = "constant") {
+  return {
+      .op = ops.Find(op), .shape = value.shape(), .literal = std::move(value)};
+}
+
 // The computation (a, b) -> op(a, b) on scalars of `type`.
 Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
                 Attributes attributes = {});

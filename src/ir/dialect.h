@@ -261,6 +261,12 @@ struct Dialect {
   const FileEditor* file_editor = nullptr;
 };
 
+// Whether a graph of one dialect is also a graph of the other, as with HLO and
+// StableHLO.
+inline bool HaveSameOps(const Dialect& a, const Dialect& b) {
+  return &a == &b || (a.has_core_ops && b.has_core_ops);
+}
+
 // The profile of the core ops, for a graph that names no dialect.
 inline constexpr SearchProfile kCoreProfile = {
     .has_broadcast = true, .identity = "copy", .example = "pad"};

@@ -126,11 +126,8 @@ NodeId Draft::Iota(const Shape& shape) {
 
 NodeId Draft::Literal(Tensor value) {
   const absl::string_view other = profile().other_constant;
-  Node node = {
-      .op = ops().Find(!other.empty() && Percent(15) ? other : "constant"),
-      .shape = value.shape()};
-  node.literal = std::move(value);
-  return Add(std::move(node));
+  return Add(ConstantNode(ops(), std::move(value),
+                          !other.empty() && Percent(15) ? other : "constant"));
 }
 
 NodeId Draft::Leaf(const Shape& shape) {
@@ -174,8 +171,6 @@ NodeId Draft::Filler(DType type) {
         scalar, Percent(70) ? LowestValue(type) : HighestValue(type)));
   return Operand(scalar);
 }
-
-DType Draft::IndexType() { return index_type_; }
 
 NodeId Draft::ConstantIndices(const Shape& shape, int64_t bound) {
   Tensor values(shape);

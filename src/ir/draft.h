@@ -71,7 +71,7 @@ class Draft : public Builder {
   NodeId Filler(DType type);
   // Indices into an axis of size `bound`, in range or out of it.
   NodeId Indices(const Shape& shape, int64_t bound);
-  DType IndexType();
+  DType IndexType() const { return index_type_; }
 
  private:
   const SearchProfile& profile() const;

@@ -89,8 +89,7 @@ void MakeParameter(const OpTable& ops, Graph& graph, NodeId id, Tensor input) {
 
 void MakeConstant(const OpTable& ops, Graph& graph, NodeId id, Tensor value) {
   const bool was_parameter = graph[id].op->role == Role::kParameter;
-  graph[id] = {.op = ops.Find("constant"), .shape = value.shape()};
-  graph[id].literal = std::move(value);
+  graph[id] = ConstantNode(ops, std::move(value));
   if (was_parameter) NumberParameters(graph);
 }
 

@@ -93,6 +93,15 @@ bool IsOperation(const Graph& graph, NodeId id) {
   return node.op->role == Role::kOperation;
 }
 
+TypeSet TypesIn(const Graph& graph) {
+  TypeSet types = 0;
+  for (const Node& node : graph.nodes) {
+    if (!node.shape.is_tuple()) types |= Only(node.shape.type);
+    for (const Body& body : node.bodies) types |= TypesIn(*body);
+  }
+  return types;
+}
+
 bool IsModelSized(const Graph& graph) {
   constexpr int64_t kManyElements = 1 << 17;
   constexpr int kFewOps = 16;

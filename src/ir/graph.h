@@ -129,6 +129,9 @@ const Tensor* ConstantBehind(const Graph& graph, NodeId id);
 bool IsOperation(const Graph& graph, NodeId id);
 int OperationCount(const Graph& graph);
 
+// The element types of its arrays, and of the arrays in its bodies.
+TypeSet TypesIn(const Graph& graph);
+
 // Whether the graph has many ops and large tensors, so that each evaluation of
 // it takes a while.
 bool IsModelSized(const Graph& graph);

@@ -108,9 +108,7 @@ Body ClosedBody(Graph edited, const Graph& body) {
       node.attributes[0] = {number};
       dropped[number] = kNoNode;
     } else {
-      node = {.op = node.op->table->Find("constant"),
-              .shape = node.shape,
-              .literal = ZerosOf(node.shape)};
+      node = ConstantNode(*node.op->table, ZerosOf(node.shape));
     }
   }
   for (NodeId id : dropped) {

@@ -25,10 +25,14 @@ inline absl::Status RequireAxes(absl::string_view what, const Ints& axes,
 }
 
 inline absl::Status RequireEntries(absl::string_view what, const Ints& values,
-                                   int count) {
+                                   int64_t count) {
   MISFOLD_REQUIRE(std::ssize(values) == count, what, " has ", values.size(),
                   " entries for ", count, " dimension(s)");
   return absl::OkStatus();
+}
+
+inline bool AllAre(const Ints& values, int64_t value) {
+  return absl::c_count(values, value) == std::ssize(values);
 }
 
 // The arrays of a variadic op have one size, but may differ in type.
@@ -47,6 +51,24 @@ inline Field AxesField(absl::string_view name, int axes_of = 0) {
 inline Field FlagField(absl::string_view name) {
   return {
       .name = name, .kind = FieldKind::kChoice, .choices = {"false", "true"}};
+}
+
+// A copy of the op `plain` under another name.
+inline Op VariantOf(const std::vector<Op>& ops, absl::string_view plain,
+                    absl::string_view name) {
+  Op op = *absl::c_find_if(
+      ops, [&](const Op& known) { return known.name == plain; });
+  op.plainer = std::exchange(op.name, name);
+  return op;
+}
+
+// Op::lower for a variant of parameter. Its first field is the number.
+inline NodeId LowerToParameter(const Node& node, const NodeIds& /*operands*/,
+                               Builder& builder) {
+  Node plain = node;
+  plain.op = builder.ops().Find("parameter");
+  plain.attributes.resize(1);
+  return builder.Add(std::move(plain));
 }
 
 // The tensor whose i-th element is element(i).

@@ -2,6 +2,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "ir/builder.h"
+#include "ops/common.h"
 #include "support/status.h"
 #include "value/limits.h"
 
@@ -11,14 +12,6 @@ namespace {
 // After the parameter's number.
 constexpr int kDefaultField = 1;
 
-NodeId LowerOptionalInput(const Node& node, const NodeIds& /*operands*/,
-                          Builder& builder) {
-  Node plain = node;
-  plain.op = builder.ops().Find("parameter");
-  plain.attributes.resize(kDefaultField);
-  return builder.Add(std::move(plain));
-}
-
 void RefitDefault(Node& node, OperandShapes /*in*/) {
   Ints& values = node.attributes[kDefaultField];
   values.resize(node.shape.element_count(), values.empty() ? 0 : values[0]);
@@ -27,18 +20,11 @@ void RefitDefault(Node& node, OperandShapes /*in*/) {
 }  // namespace
 
 void AddDefaultOps(std::vector<Op>& ops) {
-  const auto variant_of = [&](absl::string_view plain, absl::string_view name) {
-    Op op = *absl::c_find_if(
-        ops, [&](const Op& known) { return known.name == plain; });
-    op.name = name;
-    op.plainer = plain;
-    return op;
-  };
-  ops.push_back(variant_of("constant", kUnfedDefault));
-  Op input = variant_of("parameter", kOptionalInput);
+  ops.push_back(VariantOf(ops, "constant", kUnfedDefault));
+  Op input = VariantOf(ops, "parameter", kOptionalInput);
   input.fields.push_back({.name = "default", .kind = FieldKind::kReal});
   input.spelling = {{"default", Syntax::kReals, kDefaultField}};
-  input.lower = LowerOptionalInput;
+  input.lower = LowerToParameter;
   input.refit = RefitDefault;
   ops.push_back(std::move(input));
 }

@@ -72,7 +72,7 @@ absl::StatusOr<Ints> WindowsDims(const Attributes& fields, const Shape& array,
   }
   MISFOLD_RETURN_IF_ERROR(RequireEntries("the list of window dimensions",
                                          fields[kWindowAxes],
-                                         static_cast<int>(window_axes.size())));
+                                         std::ssize(window_axes)));
   const Ints dims =
       Concat(Take(sizes, window_axes),
              Take(indices.dims, CountingAxes(fields, indices.rank())));

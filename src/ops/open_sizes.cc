@@ -6,9 +6,7 @@
 namespace misfold {
 
 void AddOpenInputOp(std::vector<Op>& ops) {
-  Op input = *absl::c_find_if(
-      ops, [](const Op& known) { return known.name == "parameter"; });
-  input.plainer = std::exchange(input.name, kOpenInput);
+  Op input = VariantOf(ops, "parameter", kOpenInput);
   input.fields.insert(input.fields.end(),
                       {AxesField("open axes", kResult),
                        {.name = "names",
@@ -25,13 +23,7 @@ void AddOpenInputOp(std::vector<Op>& ops) {
                     {"names", Syntax::kChoice, kNaming, true},
                     {"computed_shapes", Syntax::kChoice, kShapeSpelling, true},
                     {"fixed_outputs", Syntax::kChoice, kFixedOutputs, true}};
-  input.lower = [](const Node& node, const NodeIds& /*operands*/,
-                   Builder& builder) {
-    Node plain = node;
-    plain.op = builder.ops().Find("parameter");
-    plain.attributes.resize(kOpenAxes);
-    return builder.Add(std::move(plain));
-  };
+  input.lower = LowerToParameter;
   ops.push_back(std::move(input));
 }
 

@@ -205,6 +205,17 @@ Body PairwiseBody(Draft& draft, absl::Span<const Op* const> ops,
   return std::make_shared<const Graph>(std::move(body).Finish(root).value());
 }
 
+Body OrderingBody(const OpTable& ops, absl::Span<const DType> types,
+                  Direction direction, bool is_total) {
+  Builder body(ops, {.name = "order"});
+  for (size_t i = 0; i < 2 * types.size(); ++i)
+    body.Parameter(Shape(types[i / 2]));
+  const NodeId root =
+      body.Add("compare", {0, 1},
+               {.attributes = {{static_cast<int>(direction)}, {is_total}}});
+  return std::make_shared<const Graph>(std::move(body).Finish(root).value());
+}
+
 Body OverwritingBody(const OpTable& ops, DType type) {
   Builder body(ops, {.name = "overwrite"});
   body.Parameter(Shape(type));

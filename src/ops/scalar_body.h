@@ -4,6 +4,7 @@
 #define MISFOLD_OPS_SCALAR_BODY_H_
 
 #include "ops/common.h"
+#include "value/order.h"
 
 namespace misfold {
 
@@ -63,6 +64,10 @@ const Op& GenerateMonoid(Draft& draft, DType type);
 // A body that applies one op to each of several types.
 Body PairwiseBody(Draft& draft, absl::Span<const Op* const> ops,
                   absl::Span<const DType> types);
+
+// The comparator of a sort of arrays of these types. It compares the first.
+Body OrderingBody(const OpTable& ops, absl::Span<const DType> types,
+                  Direction direction, bool is_total = false);
 
 // The computation (old, update) -> update on scalars of `type`.
 Body OverwritingBody(const OpTable& ops, DType type);

@@ -143,21 +143,16 @@ NodeId GenerateSort(const Op& op, Draft& draft, NodeId x) {
     operands.push_back(draft.Operand(
         shape.WithType(draft.Type(kArrayTypes).value_or(shape.type))));
   if (draft.Percent(30)) std::swap(operands.front(), operands.back());
-  Builder comparator(draft.ops(), {.name = "order"});
-  for (NodeId operand : operands) {
-    for (int twice = 0; twice < 2; ++twice)
-      comparator.Parameter(Shape(draft.shape(operand).type));
-  }
-  const auto direction = static_cast<int64_t>(
-      draft.random().Pick({Direction::kLt, Direction::kGt}));
-  const NodeId root =
-      comparator.Add("compare", {0, 1}, {.attributes = {{direction}, {0}}});
-  return SomePart(
-      draft, draft.Add(op, operands,
-                       {.attributes = {{draft.FocusAxis(shape.rank())},
-                                       {draft.Percent(70) ? 1 : 0}},
-                        .bodies = {std::make_shared<const Graph>(
-                            std::move(comparator).Finish(root).value())}}));
+  std::vector<DType> types;
+  for (NodeId operand : operands) types.push_back(draft.shape(operand).type);
+  const Body order =
+      OrderingBody(draft.ops(), types,
+                   draft.random().Pick({Direction::kLt, Direction::kGt}));
+  return SomePart(draft,
+                  draft.Add(op, operands,
+                            {.attributes = {{draft.FocusAxis(shape.rank())},
+                                            {draft.Percent(70) ? 1 : 0}},
+                             .bodies = {order}}));
 }
 
 }  // namespace

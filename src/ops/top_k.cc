@@ -5,6 +5,7 @@
 #include "ops/common.h"
 #include "ops/families.h"
 #include "ops/kit/value.h"
+#include "ops/scalar_body.h"
 
 namespace misfold {
 namespace {
@@ -27,16 +28,10 @@ absl::StatusOr<Tensor> EvaluateTopK(const Node& node, Operands in,
 }  // namespace
 
 absl::StatusOr<Graph> TopKAsSort(const Node& node, const Shape& shape) {
-  Builder comparator(*node.op->table);
-  for (DType type : {shape.type, shape.type, DType::kS32, DType::kS32})
-    comparator.Parameter(Shape(type));
-  const Direction direction =
-      node.attribute(kLargestFlag) != 0 ? Direction::kGt : Direction::kLt;
-  const NodeId precedes =
-      comparator.Add("compare", {0, 1},
-                     {.attributes = {{static_cast<int64_t>(direction)},
-                                     {IsFloat(shape.type) ? 1 : 0}}});
-  MISFOLD_ASSIGN_OR_RETURN(Graph order, std::move(comparator).Finish(precedes));
+  const Body order = OrderingBody(
+      *node.op->table, {shape.type, DType::kS32},
+      node.attribute(kLargestFlag) != 0 ? Direction::kGt : Direction::kLt,
+      /*is_total=*/IsFloat(shape.type));
 
   Builder builder(*node.op->table);
   const int64_t axis = shape.rank() - 1;
@@ -45,9 +40,7 @@ absl::StatusOr<Graph> TopKAsSort(const Node& node, const Shape& shape) {
       "iota", {},
       {.attributes = {{axis}}, .shape = shape.WithType(DType::kS32)});
   const NodeId sorted = builder.Add(
-      "sort", {x, indices},
-      {.attributes = {{axis}, {1}},
-       .bodies = {std::make_shared<const Graph>(std::move(order))}});
+      "sort", {x, indices}, {.attributes = {{axis}, {1}}, .bodies = {order}});
   const auto top = [&](int64_t part) {
     return kit::Value(builder, builder.TupleElement(sorted, part))
         .Sliced(axis, 0, node.attribute(kTopCount))

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "ir/types.h"
 #include "value/enclosure.h"
 
 namespace misfold {

@@ -12,7 +12,6 @@
 #include "cases/case_file.h"
 #include "check/check.h"
 #include "dialects/list.h"
-#include "dialects/same_ops.h"
 #include "reduce/cost.h"
 #include "reduce/pieces.h"
 #include "search/feedback.h"

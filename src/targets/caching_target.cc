@@ -1,6 +1,5 @@
 #include "targets/caching_target.h"
 
-#include "ir/types.h"
 #include "support/status.h"
 #include "targets/metered_target.h"
 #include "targets/protocol.h"

@@ -1,6 +1,5 @@
 #include "triage/investigator.h"
 
-#include "ir/types.h"
 #include "reduce/cost.h"
 #include "reduce/narrowing.h"
 #include "triage/culprit.h"

@@ -1,7 +1,6 @@
 #include "triage/replay.h"
 
 #include "dialects/list.h"
-#include "dialects/same_ops.h"
 #include "inputs/own_inputs.h"
 #include "support/status.h"
 #include "targets/options.h"

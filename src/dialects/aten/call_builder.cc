@@ -4,6 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "dialects/aten/binding.h"
 #include "interp/interpreter.h"
+#include "ir/builder.h"
 #include "ir/dialect.h"
 #include "ir/edit.h"
 #include "ir/verifier.h"
@@ -66,9 +67,7 @@ NodeId CallBuilder::Append(Node node) {
 }
 
 NodeId CallBuilder::AddConstant(Tensor value) {
-  Node constant = {.op = ops_.Find("constant"), .shape = value.shape()};
-  constant.literal = std::move(value);
-  return Append(std::move(constant));
+  return Append(ConstantNode(ops_, std::move(value)));
 }
 
 NodeId CallBuilder::PartOf(NodeId node, int part) {

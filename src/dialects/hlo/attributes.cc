@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "ops/common.h"
 #include "value/text.h"
 
 namespace misfold {
@@ -115,8 +116,7 @@ void ReadWindow(Scanner& scanner, Node& node) {
 
 void AppendWindow(const Node& node, std::string& text) {
   const auto is_neutral = [&](int f) {
-    return absl::c_count(node.attributes[f], node.op->fields[f].neutral) ==
-           std::ssize(node.attributes[f]);
+    return AllAre(node.attributes[f], node.op->fields[f].neutral);
   };
   text += '{';
   for (const auto& [key, field] : kWindowKeys) {
@@ -229,10 +229,7 @@ void AppendAttribute(const Spelling& spelling, const Node& node,
                       "}");
       break;
     case Syntax::kPadding:
-      AppendGroups(
-          lists.first(absl::c_count(lists[2], 0) == std::ssize(lists[2]) ? 2
-                                                                         : 3),
-          text);
+      AppendGroups(lists.first(AllAre(lists[2], 0) ? 2 : 3), text);
       break;
     case Syntax::kSlice:
       AppendSlice(lists, text);

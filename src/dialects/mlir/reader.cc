@@ -287,9 +287,8 @@ class OperationReader {
         operation.attributes = attributes_.ReadDictionary();
       if (lexer_.Peek() == '{') ReadBody(body);
     });
-    operation.properties = {
-        {.kind = Kind::kType, .name = "function_type", .type = std::move(type)},
-        {.kind = Kind::kString, .name = "sym_name", .text = std::move(symbol)}};
+    operation.properties =
+        FunctionProperties(std::move(symbol), std::move(type));
     // In MLIR's own order, which is by name.
     for (const auto& [list, position] :
          {std::pair(&of_results, 1), std::pair(&of_arguments, 0)}) {

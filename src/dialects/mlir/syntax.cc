@@ -120,23 +120,23 @@ absl::StatusOr<std::vector<Operation>> FunctionsAround(
   return functions;
 }
 
-Operation MakeFunction(std::string symbol, Region body, bool is_public) {
+std::vector<Attribute> FunctionProperties(std::string symbol, Type type) {
+  using Kind = Attribute::Kind;
+  return {
+      {.kind = Kind::kType, .name = "function_type", .type = std::move(type)},
+      {.kind = Kind::kString, .name = "sym_name", .text = std::move(symbol)}};
+}
+
+Operation MakeFunction(std::string symbol, Region body) {
   Type type = {.kind = Type::Kind::kFunction};
   for (const Value& argument : body.arguments)
     type.parts.push_back(argument.type);
   for (const Value& result : body.operations.back().operands)
     type.results.push_back(result.type);
-  Operation function = {.name = "func.func"};
-  function.properties.push_back({.kind = Attribute::Kind::kType,
-                                 .name = "function_type",
-                                 .type = std::move(type)});
-  function.properties.push_back({.kind = Attribute::Kind::kString,
-                                 .name = "sym_name",
-                                 .text = std::move(symbol)});
-  if (!is_public)
-    function.properties.push_back({.kind = Attribute::Kind::kString,
-                                   .name = "sym_visibility",
-                                   .text = "private"});
+  Operation function = {
+      .name = "func.func",
+      .properties = FunctionProperties(std::move(symbol), std::move(type))};
+
   function.regions.push_back(std::move(body));
   return function;
 }

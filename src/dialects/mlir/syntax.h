@@ -131,9 +131,11 @@ void ForEachSymbol(Operation& operation,
 absl::StatusOr<std::vector<Operation>> FunctionsAround(
     const Module& module, const std::string& entry);
 
+// Those that every func.func has.
+std::vector<Attribute> FunctionProperties(std::string symbol, Type type);
 // A func.func. Its type is taken from the arguments of `body`, and from the
 // func.return that ends it.
-Operation MakeFunction(std::string symbol, Region body, bool is_public = true);
+Operation MakeFunction(std::string symbol, Region body);
 
 }  // namespace misfold::mlir
 

@@ -12,6 +12,7 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/traversal.h"
 #include "dialects/onnx/writer.h"
+#include "ops/common.h"
 
 namespace misfold {
 namespace {
@@ -92,22 +93,14 @@ absl::StatusOr<Graph> ReadRewrittenModel(
 }  // namespace
 
 void AddOnnxOps(std::vector<Op>& ops) {
+  const size_t first = ops.size();
   // The core op `constant` is an initializer, and this one is a node.
-  Op constant = *absl::c_find_if(
-      ops, [](const Op& op) { return op.role == Role::kConstant; });
-  constant.plainer = std::exchange(constant.name, "Constant");
-  constant.dialect = kOnnxName;
-  ops.push_back(std::move(constant));
-  for (Schema& schema : onnx_ops::AllSchemas()) {
-    Op& op = ops.emplace_back(kit::MakeOp(std::move(schema)));
-    op.dialect = kOnnxName;
-  }
-  for (auto family : {OnnxControlOps, OnnxRandomOps}) {
-    for (Op& op : family()) {
-      op.dialect = kOnnxName;
-      ops.push_back(std::move(op));
-    }
-  }
+  ops.push_back(VariantOf(ops, "constant", "Constant"));
+  for (Schema& schema : onnx_ops::AllSchemas())
+    ops.push_back(kit::MakeOp(std::move(schema)));
+  for (auto family : {OnnxControlOps, OnnxRandomOps})
+    absl::c_move(family(), std::back_inserter(ops));
+  for (Op& op : absl::MakeSpan(ops).subspan(first)) op.dialect = kOnnxName;
 }
 
 const Dialect& OnnxDialect() {

@@ -103,9 +103,7 @@ absl::StatusOr<NodeId> Frame::AddConstant(absl::string_view op, Tensor value) {
   MISFOLD_LIMIT(reading_.held_elements <= Budget().live_elements,
                 "its weights are beyond the limit of ", Budget().live_elements,
                 " elements");
-  Node constant = {.op = Ops().Find(op), .shape = value.shape()};
-  constant.literal = std::move(value);
-  return Add(std::move(constant));
+  return Add(ConstantNode(Ops(), std::move(value), op));
 }
 
 NodeId Frame::AddParameter(Shape shape) {

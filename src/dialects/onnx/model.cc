@@ -122,8 +122,10 @@ bool OnnxModel::AllowsDefaults() const {
 bool IsOnnxFile(const Path& path, absl::string_view bytes) {
   // The tag of ir_version, which is a model's first field and is required.
   constexpr absl::string_view kFirstTag = "\x08";
-  return IsOnnxPath(path) || Extension(path) == ".pb" ||
-         absl::StartsWith(bytes, kFirstTag) || StartsAsOnnxText(bytes);
+  const std::string extension = Extension(path);
+  return extension == ".onnx" || extension == ".onnxtxt" ||
+         extension == ".pb" || absl::StartsWith(bytes, kFirstTag) ||
+         StartsAsOnnxText(bytes);
 }
 
 std::string OnnxModel::Serialize() const { return proto_->SerializeAsString(); }

@@ -43,10 +43,6 @@ class OnnxModel {
   std::shared_ptr<onnx::ModelProto> proto_;
 };
 
-inline bool IsOnnxPath(const Path& path) {
-  return Extension(path) == ".onnx" || Extension(path) == ".onnxtxt";
-}
-
 // By the file's extension, or where that does not tell, by how the file starts.
 bool IsOnnxFile(const Path& path, absl::string_view bytes);
 

@@ -3,6 +3,7 @@
 #include "ops/common.h"
 #include "ops/kit/axes.h"
 #include "ops/kit/normalization.h"
+#include "ops/scalar_body.h"
 
 namespace misfold::kit {
 namespace {
@@ -67,16 +68,10 @@ Lowered IndexOfExtreme(Value x, int64_t axis, Extreme extreme, bool last_wins) {
 }
 
 Ranking Ranked(Value x, int64_t axis, Extreme first) {
-  Builder order(x.ops(), {.name = "order"});
-  for (DType type : {x.type(), x.type(), DType::kS32, DType::kS32})
-    order.Parameter(Shape(type));
-  const NodeId precedes =
-      Value(order, 0).Is(Beats(first), Value(order, 1)).id();
-  const Value sorted =
-      x.Core("sort", {IndicesAlong(x, axis)},
-             {.attributes = {{axis}, {1}},
-              .bodies = {std::make_shared<const Graph>(
-                  std::move(order).Finish(precedes).value())}});
+  const Body order =
+      OrderingBody(x.ops(), {x.type(), DType::kS32}, Beats(first));
+  const Value sorted = x.Core("sort", {IndicesAlong(x, axis)},
+                              {.attributes = {{axis}, {1}}, .bodies = {order}});
   return {sorted.Part(0), sorted.Part(1).As(DType::kS64)};
 }
 

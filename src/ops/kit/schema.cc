@@ -121,7 +121,7 @@ absl::StatusOr<Shape> InferByLowering(const Node& node, OperandShapes in) {
 absl::StatusOr<Ints> ListOrFill(absl::string_view name, const Ints& list,
                                 int64_t count, int64_t fill) {
   if (list.empty()) return Ints(count, fill);
-  MISFOLD_RETURN_IF_ERROR(RequireEntries(name, list, static_cast<int>(count)));
+  MISFOLD_RETURN_IF_ERROR(RequireEntries(name, list, count));
   return list;
 }
 

@@ -119,11 +119,4 @@ absl::StatusOr<std::vector<Tensors>> ExecuteOnEach(
   return results;
 }
 
-absl::StatusOr<Tensors> Execute(const KernelRules& rules, const Graph& graph,
-                                const Tensors& inputs) {
-  MISFOLD_ASSIGN_OR_RETURN(std::vector<Tensors> results,
-                           ExecuteOnEach(rules, graph, {&inputs, 1}));
-  return std::move(results[0]);
-}
-
 }  // namespace misfold::sample

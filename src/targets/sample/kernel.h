@@ -17,8 +17,6 @@ Element ComputeReal(const Operation& operation, double left, double right);
 Element ComputeInteger(const Operation& operation, WideInt left, WideInt right);
 
 bool UsesArithmeticUnit(const Graph& graph);
-absl::StatusOr<Tensors> Execute(const KernelRules& rules, const Graph& graph,
-                                const Tensors& inputs);
 
 absl::StatusOr<std::vector<Tensors>> ExecuteOnEach(
     const KernelRules& rules, const Graph& graph,

@@ -2,16 +2,13 @@
 
 #include "dialects/list.h"
 #include "ir/edit.h"
+#include "ops/common.h"
 #include "ops/convolution.h"
 #include "ops/pad.h"
 #include "targets/sample/passes.h"
 
 namespace misfold::sample {
 namespace {
-
-bool AllAre(const Ints& values, int64_t value) {
-  return absl::c_count(values, value) == std::ssize(values);
-}
 
 // Adds the pad's edges to a window that runs along `axes` of its result.
 bool AbsorbPad(const Node& pad, const Ints& axes, Node& user) {

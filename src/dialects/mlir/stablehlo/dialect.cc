@@ -11,6 +11,7 @@
 #include "dialects/mlir/stablehlo/writer.h"
 #include "dialects/properties.h"
 #include "ir/builder.h"
+#include "ops/common.h"
 #include "ops/scatter.h"
 #include "support/files.h"
 
@@ -93,9 +94,7 @@ bool IsStableHloFile(const GraphBytes& file) {
 }  // namespace
 
 void AddStableHloOps(std::vector<Op>& ops) {
-  Op scatter =
-      *absl::c_find_if(ops, [](const Op& op) { return op.name == "scatter"; });
-  scatter.plainer = std::exchange(scatter.name, stablehlo::kScatterByElement);
+  Op scatter = VariantOf(ops, "scatter", stablehlo::kScatterByElement);
   scatter.dialect = kStableHloName;
   scatter.evaluate = EvaluateScatterByElement;
   // The core op accepts this one's result, and also that of XLA's back ends.

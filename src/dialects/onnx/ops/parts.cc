@@ -17,8 +17,7 @@ Lowered PaddedAsStated(const Site& site, Value filler) {
   Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(const Ints axes, site.Axes("axes", x.rank()));
   const Ints& pads = site.List("pads");
-  MISFOLD_RETURN_IF_ERROR(
-      RequireEntries("pads", pads, 2 * static_cast<int>(axes.size())));
+  MISFOLD_RETURN_IF_ERROR(RequireEntries("pads", pads, 2 * std::ssize(axes)));
   MISFOLD_REQUIRE(!filler || (filler.count() == 1 && filler.type() == x.type()),
                   "constant_value must be a scalar of the data's type");
   Attributes padding(3, Ints(x.rank(), 0));
@@ -49,7 +48,7 @@ Lowered LowerSlice(const Site& site) {
   MISFOLD_RETURN_IF_ERROR(RequireAxes("axes", axes, x.rank()));
   for (const char* name : {"starts", "ends"})
     MISFOLD_RETURN_IF_ERROR(
-        RequireEntries(name, site.List(name), static_cast<int>(axes.size())));
+        RequireEntries(name, site.List(name), std::ssize(axes)));
   MISFOLD_ASSIGN_OR_RETURN(const Ints steps,
                            site.ListOr("steps", std::ssize(axes), 1));
   for (size_t k = 0; k < axes.size(); ++k) {
@@ -138,8 +137,7 @@ NodeId GenerateOnnxSlice(Recipe& r) {
                                                          starts.back() + 1}));
     steps.push_back(backwards ? -r.draft().Step() : r.draft().Step());
   }
-  if (absl::c_count(steps, 1) == std::ssize(steps) && r.Percent(50))
-    steps.clear();
+  if (AllAre(steps, 1) && r.Percent(50)) steps.clear();
   return r.Set("starts", starts)
       .Set("ends", ends)
       .Set("axes", lists_axes ? axes : Ints())

@@ -64,8 +64,7 @@ Lowered LowerCenterCropPad(const Site& site) {
   Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(const Ints axes, site.Axes("axes", x.rank()));
   const Ints& sizes = site.List("shape");
-  MISFOLD_RETURN_IF_ERROR(
-      RequireEntries("shape", sizes, static_cast<int>(axes.size())));
+  MISFOLD_RETURN_IF_ERROR(RequireEntries("shape", sizes, std::ssize(axes)));
   for (size_t k = 0; k < axes.size(); ++k) {
     const int64_t growth = sizes[k] - x.size(axes[k]);
     x = PaddedWith(x.Scalar(0), x, axes[k], growth / 2, growth - growth / 2);

@@ -230,9 +230,8 @@ absl::StatusOr<std::vector<ResizedAxis>> PlanResize(const Site& site) {
   const Ints& scales = site.List("scales");
   MISFOLD_REQUIRE(sizes.empty() != scales.empty(),
                   "it needs either scales or sizes");
-  MISFOLD_RETURN_IF_ERROR(RequireEntries("scales or sizes",
-                                         sizes.empty() ? scales : sizes,
-                                         static_cast<int>(axes.size())));
+  MISFOLD_RETURN_IF_ERROR(RequireEntries(
+      "scales or sizes", sizes.empty() ? scales : sizes, std::ssize(axes)));
   std::vector<ResizedAxis> plan;
   for (size_t k = 0; k < axes.size(); ++k) {
     ResizedAxis& resized =
@@ -249,8 +248,8 @@ absl::StatusOr<std::vector<ResizedAxis>> PlanResize(const Site& site) {
       return absl::UnimplementedError(
           "ONNX leaves open which length this scale gives");
     if (Transformation(site) != "tf_crop_and_resize") continue;
-    MISFOLD_RETURN_IF_ERROR(RequireEntries("roi", site.List("roi"),
-                                           2 * static_cast<int>(axes.size())));
+    MISFOLD_RETURN_IF_ERROR(
+        RequireEntries("roi", site.List("roi"), 2 * std::ssize(axes)));
     resized.roi_start = DecodeReal(site.List("roi")[k]);
     resized.roi_end = DecodeReal(site.List("roi")[axes.size() + k]);
     MISFOLD_REQUIRE(std::isfinite(resized.roi_end - resized.roi_start),

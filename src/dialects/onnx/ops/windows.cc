@@ -88,8 +88,7 @@ Ints GenerateWindow(Recipe& r, bool is_pool) {
   }
   const auto set = [&](absl::string_view name, const Ints& values,
                        int64_t neutral, int percent_stated) {
-    if (absl::c_count(values, neutral) != std::ssize(values) ||
-        r.Percent(percent_stated))
+    if (!AllAre(values, neutral) || r.Percent(percent_stated))
       r.Set(name, values);
   };
   if (is_pool || r.Percent(60)) r.Set("kernel_shape", kernel);
@@ -169,8 +168,7 @@ absl::StatusOr<WindowOptions> WindowOf(const Site& site, Value weights) {
   if (auto_pad == "SAME_LOWER") window.padding = Padding::kSameLower;
   MISFOLD_REQUIRE(stated.empty() || stated == window.kernel,
                   "kernel_shape is not that of the weights");
-  MISFOLD_REQUIRE(auto_pad == "NOTSET" ||
-                      absl::c_count(window.pads, 0) == std::ssize(window.pads),
+  MISFOLD_REQUIRE(auto_pad == "NOTSET" || AllAre(window.pads, 0),
                   "it has both pads and auto_pad");
   return window;
 }
