@@ -29,7 +29,7 @@ Rules RulesWith(const Options& options) {
   Rules rules;
   const std::vector<std::string> planted = ListedIn(options, kFaultsOption);
   for (const Fault& fault : Faults()) {
-    if (absl::c_linear_search(planted, fault.name)) fault.plant(rules);
+    rules.*fault.rule = !absl::c_linear_search(planted, fault.name);
   }
   return rules;
 }
@@ -90,7 +90,7 @@ class Compilation {
     Stage stage = {.place = {"kernel"}};
     if (!request_.inputs.empty() && UsesArithmeticUnit(graph_)) {
       absl::StatusOr<std::vector<Tensors>> outputs =
-          ExecuteOnEach(rules_.kernel, graph_, request_.inputs);
+          ExecuteOnEach(rules_, graph_, request_.inputs);
       if (!outputs.ok()) {
         answer_.skipped = Skip(absl::StrCat("too large to evaluate: ",
                                             outputs.status().message()));

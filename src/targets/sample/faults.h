@@ -3,6 +3,8 @@
 #ifndef MISFOLD_TARGETS_SAMPLE_FAULTS_H_
 #define MISFOLD_TARGETS_SAMPLE_FAULTS_H_
 
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "targets/sample/rules.h"
 
 namespace misfold::sample {
@@ -12,7 +14,8 @@ struct Fault {
   // The stage that has the bug.
   absl::string_view stage;
   absl::string_view summary;
-  void (*plant)(Rules&);
+  // The safeguard that it switches off.
+  bool Rules::*rule;
 };
 
 absl::Span<const Fault> Faults();

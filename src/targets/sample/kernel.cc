@@ -31,7 +31,7 @@ struct Source {
   const Tensor* vector;
 };
 
-Tensor RunArithmeticUnit(const KernelRules& rules, const Operation& operation,
+Tensor RunArithmeticUnit(const Rules& rules, const Operation& operation,
                          const Node& node, Operands operands) {
   const auto value_of = [&](NodeId id) {
     return id == kNoNode ? nullptr
@@ -41,8 +41,7 @@ Tensor RunArithmeticUnit(const KernelRules& rules, const Operation& operation,
   const Source first = {operation.first, value_of(operation.first.node)};
   const Source second = {operation.second, value_of(operation.second.node)};
   const bool scalar_is_left =
-      second.vector == nullptr &&
-      rules.modes(operation.reverse) == SourceModes::kScalarVector;
+      second.vector == nullptr && operation.reverse && rules.kernel_obeys_flag;
   const Source& left = scalar_is_left ? second : first;
   const Source& right = scalar_is_left ? first : second;
   Tensor result(node.shape);
@@ -99,8 +98,7 @@ bool UsesArithmeticUnit(const Graph& graph) {
 }
 
 absl::StatusOr<std::vector<Tensors>> ExecuteOnEach(
-    const KernelRules& rules, const Graph& graph,
-    absl::Span<const Tensors> sets) {
+    const Rules& rules, const Graph& graph, absl::Span<const Tensors> sets) {
   const auto kernel = [&](const Node& node,
                           Operands operands) -> std::optional<Tensor> {
     // The ops that others lower to are no instructions.

@@ -5,6 +5,7 @@
 #define MISFOLD_TARGETS_SAMPLE_KERNEL_H_
 
 #include "targets/sample/operation.h"
+#include "targets/sample/rules.h"
 
 namespace misfold::sample {
 
@@ -19,8 +20,7 @@ Element ComputeInteger(const Operation& operation, WideInt left, WideInt right);
 bool UsesArithmeticUnit(const Graph& graph);
 
 absl::StatusOr<std::vector<Tensors>> ExecuteOnEach(
-    const KernelRules& rules, const Graph& graph,
-    absl::Span<const Tensors> sets);
+    const Rules& rules, const Graph& graph, absl::Span<const Tensors> sets);
 
 }  // namespace misfold::sample
 

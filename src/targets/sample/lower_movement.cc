@@ -10,6 +10,20 @@
 namespace misfold::sample {
 namespace {
 
+bool HasNegativeEdge(const Node& pad) {
+  const auto negative = [](int64_t amount) { return amount < 0; };
+  return absl::c_any_of(pad.attributes[kPadLow], negative) ||
+         absl::c_any_of(pad.attributes[kPadHigh], negative);
+}
+
+// Whether two scalars are the same for certain.
+bool AreSameScalar(const Graph& graph, NodeId a, NodeId b) {
+  const Tensor* first = ConstantBehind(graph, a);
+  const Tensor* second = ConstantBehind(graph, b);
+  return a == b || (first != nullptr && second != nullptr &&
+                    (*first)[0].bits == (*second)[0].bits);
+}
+
 // Adds the pad's edges to a window that runs along `axes` of its result.
 bool AbsorbPad(const Node& pad, const Ints& axes, Node& user) {
   const Ints& low = pad.attributes[kPadLow];
@@ -29,20 +43,21 @@ bool AbsorbPad(const Node& pad, const Ints& axes, Node& user) {
   return true;
 }
 
-bool FoldPad(const LowerRules& rules, const Graph& graph, Node& user) {
+bool FoldPad(const Rules& rules, const Graph& graph, Node& user) {
   if (user.operands.size() != 2 || graph[user.operands[0]].op->name != "pad")
     return false;
   const Node& pad = graph[user.operands[0]];
   if (user.op->name == "reduce-window") {
-    return rules.edges_fold_into_window(pad) &&
-           rules.pads_like_window(graph, pad.operands[1], user.operands[1]) &&
+    return !(rules.window_refuses_crop && HasNegativeEdge(pad)) &&
+           (!rules.window_checks_pad_value ||
+            AreSameScalar(graph, pad.operands[1], user.operands[1])) &&
            AbsorbPad(pad, Sequence(pad.shape.rank()), user);
   }
   if (user.op->name != "convolution") return false;
   const Tensor* value = ConstantBehind(graph, pad.operands[1]);
   const Ints& axes = user.attributes[kInputAxes];
-  return rules.edges_fold_into_convolution(pad) && value != nullptr &&
-         (*value)[0].bits == 0 &&
+  return !(rules.convolution_refuses_crop && HasNegativeEdge(pad)) &&
+         value != nullptr && (*value)[0].bits == 0 &&
          AbsorbPad(pad, Ints(axes.begin() + kFirstSpatialAxis, axes.end()),
                    user);
 }
@@ -84,7 +99,7 @@ bool IsNoOp(const Graph& graph, const Node& node) {
 
 absl::StatusOr<bool> FoldPads(const Rules& rules, Graph& graph) {
   return RewriteEach(graph, [&](NodeId /*id*/, Node& node) {
-    return FoldPad(rules.lower, graph, node);
+    return FoldPad(rules, graph, node);
   });
 }
 
@@ -95,12 +110,12 @@ absl::StatusOr<bool> CropsToSlices(const Rules& /*rules*/, Graph& graph) {
 }
 
 absl::StatusOr<bool> RemoveNoOps(const Rules& rules, Graph& graph) {
-  return rules.lower.reports_change(
-      RewriteEach(graph, [&](NodeId id, const Node& node) {
-        if (!IsNoOp(graph, node)) return false;
-        ReplaceUses(graph, id, node.operands[0]);
-        return true;
-      }));
+  const bool changed = RewriteEach(graph, [&](NodeId id, const Node& node) {
+    if (!IsNoOp(graph, node)) return false;
+    ReplaceUses(graph, id, node.operands[0]);
+    return true;
+  });
+  return changed && rules.reports_change;
 }
 
 }  // namespace misfold::sample

@@ -18,12 +18,10 @@ std::optional<Operation> ReadOperation(const Node& node) {
   }
   const bool has_scalar = IsScalarOp(node);
   if (!has_scalar && node.op->name != "binary-op") return std::nullopt;
+  const DType scalar_type = IsQuantized(node) ? DType::kF32 : node.shape.type;
   const double scalar =
-      has_scalar
-          ? Element::Of(IsQuantized(node) ? DType::kF32 : node.shape.type,
-                        ScalarOf(node))
-                .number(IsQuantized(node) ? DType::kF32 : node.shape.type)
-          : 0;
+      has_scalar ? Element::Of(scalar_type, ScalarOf(node)).number(scalar_type)
+                 : 0;
   return Operation{
       .arithmetic = ArithmeticOf(node),
       .activation = ActivationOf(node),

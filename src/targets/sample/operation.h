@@ -4,7 +4,7 @@
 #ifndef MISFOLD_TARGETS_SAMPLE_OPERATION_H_
 #define MISFOLD_TARGETS_SAMPLE_OPERATION_H_
 
-#include "targets/sample/rules.h"
+#include "ops/fused.h"
 
 namespace misfold::sample {
 

@@ -4,6 +4,8 @@
 #ifndef MISFOLD_TARGETS_SAMPLE_PASSES_H_
 #define MISFOLD_TARGETS_SAMPLE_PASSES_H_
 
+#include "absl/status/statusor.h"
+#include "ir/op.h"
 #include "targets/sample/rules.h"
 
 namespace misfold::sample {
