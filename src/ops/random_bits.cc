@@ -33,7 +33,7 @@ PhiloxWords PhiloxBlock(PhiloxCounter counter, uint64_t key) {
 absl::StatusOr<Shape> InferRandomBits(const Node& node, OperandShapes in) {
   constexpr int64_t kThreeFry = 2;
   if (node.attribute(0) == kThreeFry)
-    return absl::UnimplementedError("misfold has no algorithm rng_three_fry");
+    return Unsupported("misfold has no algorithm rng_three_fry");
   MISFOLD_REQUIRE(in[0]->dims == Ints{2} || in[0]->dims == Ints{3},
                   "its state must be u64[2] or u64[3]");
   MISFOLD_REQUIRE(

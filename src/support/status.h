@@ -36,10 +36,9 @@
   } while (false)
 
 // The same for input that is well formed, but beyond a limit.
-#define MISFOLD_LIMIT(condition, ...)                                 \
-  do {                                                                \
-    if (!(condition))                                                 \
-      return absl::ResourceExhaustedError(absl::StrCat(__VA_ARGS__)); \
+#define MISFOLD_LIMIT(condition, ...)                             \
+  do {                                                            \
+    if (!(condition)) return ::misfold::BeyondLimit(__VA_ARGS__); \
   } while (false)
 
 namespace misfold {
@@ -47,6 +46,17 @@ namespace misfold {
 template <typename... Pieces>
 [[gnu::cold, gnu::noinline]] absl::Status Invalid(const Pieces&... pieces) {
   return absl::InvalidArgumentError(absl::StrCat(pieces...));
+}
+
+// For valid input that misfold does not support.
+template <typename... Pieces>
+[[gnu::cold, gnu::noinline]] absl::Status Unsupported(const Pieces&... pieces) {
+  return absl::UnimplementedError(absl::StrCat(pieces...));
+}
+
+template <typename... Pieces>
+[[gnu::cold, gnu::noinline]] absl::Status BeyondLimit(const Pieces&... pieces) {
+  return absl::ResourceExhaustedError(absl::StrCat(pieces...));
 }
 
 // The same error, with `place` and a colon in front.

@@ -46,8 +46,7 @@ std::string ChoiceText(const Argument& argument, const Parameter& parameter) {
 }
 
 absl::Status Unsuited(const Parameter& parameter, const Argument& argument) {
-  return absl::UnimplementedError(
-      absl::StrCat(parameter.name, " cannot be ", PythonText(argument)));
+  return Unsupported(parameter.name, " cannot be ", PythonText(argument));
 }
 
 absl::Status SetOperands(const AtenSchema& schema, const Arguments& arguments,
@@ -193,15 +192,12 @@ absl::StatusOr<Arguments> MatchArguments(const AtenSchema& schema,
     } else if (parameter.fallback) {
       arguments.push_back(*parameter.fallback);
     } else {
-      return absl::UnimplementedError(
-          absl::StrCat("it needs the argument ", parameter.name));
+      return Unsupported("it needs the argument ", parameter.name);
     }
   }
-  if (next < positional.size())
-    return absl::UnimplementedError("it has too many arguments");
+  if (next < positional.size()) return Unsupported("it has too many arguments");
   if (!keywords.empty())
-    return absl::UnimplementedError(
-        absl::StrCat("it has no argument ", keywords.begin()->first));
+    return Unsupported("it has no argument ", keywords.begin()->first);
   return arguments;
 }
 

@@ -56,9 +56,7 @@ absl::StatusOr<NodeId> CallBuilder::AddCall(absl::string_view callee,
     // The form whose parameters fit knows best what is wrong.
     if (failure.ok() || node.ok()) failure = At(callee, shape.status());
   }
-  return failure.ok() ? absl::UnimplementedError(
-                            absl::StrCat("misfold has no op ", callee))
-                      : failure;
+  return failure.ok() ? Unsupported("misfold has no op ", callee) : failure;
 }
 
 NodeId CallBuilder::Append(Node node) {

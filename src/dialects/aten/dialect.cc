@@ -27,7 +27,7 @@ absl::StatusOr<Model> ReadAtenFile(GraphBytes file) {
                                              "run must define f and INPUTS."));
   }
   absl::StatusOr<Graph> graph =
-      file.load_program ? file.load_program() : absl::UnimplementedError("");
+      file.load_program ? file.load_program() : Unsupported("");
   MISFOLD_REQUIRE(
       !absl::IsUnimplemented(graph.status()), file.name,
       ": reading this program would run it. Only `check` and `reduce` do that, "

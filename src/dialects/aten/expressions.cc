@@ -42,7 +42,7 @@ Parsed NegatedNumber(const Argument& number) {
   if (number.kind == Argument::Kind::kFloat)
     return Argument::Float(-number.number);
   if (number.integer() == std::numeric_limits<int64_t>::min())
-    return absl::UnimplementedError("a number does not fit an int64");
+    return Unsupported("a number does not fit an int64");
   return Argument::Int(-number.integer());
 }
 
@@ -51,8 +51,7 @@ Parsed NegatedNumber(const Argument& number) {
 absl::Status ExpressionReader::Assign(absl::string_view name, Argument value) {
   if (modules_.contains(name) || name == "from_bytes" || name == "same_as" ||
       name == "True" || name == "False" || name == "None")
-    return absl::UnimplementedError(
-        absl::StrCat("it gives ", name, " another meaning"));
+    return Unsupported("it gives ", name, " another meaning");
   scope_[name] = std::move(value);
   return absl::OkStatus();
 }
@@ -88,14 +87,13 @@ Parsed ExpressionReader::ReadExpression(int least_precedence) {
       break;
     if (found->precedence == kComparisonPrecedence &&
         std::exchange(has_compared, true))
-      return absl::UnimplementedError("a chain of comparisons is control flow");
+      return Unsupported("a chain of comparisons is control flow");
     tokens_.Take();
     MISFOLD_ASSIGN_OR_RETURN(
         const Argument right,
         ReadExpression(std::min(found->precedence + 1, kUnaryPrecedence)));
     if (!left.is_tensor() && !right.is_tensor())
-      return absl::UnimplementedError(
-          absl::StrCat("misfold has ", found->sign, " only for tensors"));
+      return Unsupported("misfold has ", found->sign, " only for tensors");
     MISFOLD_ASSIGN_OR_RETURN(
         left, functionalizer_.Call(found->callee, {left, right}));
   }
@@ -122,8 +120,7 @@ Parsed ExpressionReader::ReadTarget() {
   bool is_part_of_tensor = false;
   MISFOLD_ASSIGN_OR_RETURN(Argument target, ReadPrimary(is_part_of_tensor));
   if (!is_part_of_tensor)
-    return absl::UnimplementedError(
-        "it assigns to neither names nor a part of a tensor");
+    return Unsupported("it assigns to neither names nor a part of a tensor");
   return target;
 }
 
@@ -138,7 +135,7 @@ Parsed ExpressionReader::ReadPrimary(bool& is_part_of_tensor) {
       continue;
     }
     if (!value.is_tensor() || (!is_subscript && tokens_.Peek(1) != "("))
-      return absl::UnimplementedError(
+      return Unsupported(
           "misfold has subscripts and methods of tensors, and no attributes");
     MISFOLD_ASSIGN_OR_RETURN(
         value, is_subscript
@@ -262,7 +259,7 @@ Parsed ExpressionReader::ReadSubscript(Argument x) {
 // One entry of x[...], along `axis`, which it advances.
 Parsed ExpressionReader::ReadIndex(const Argument& x, int64_t& axis) {
   if (tokens_.Peek() == "...")
-    return absl::UnimplementedError("misfold has no ... in a subscript");
+    return Unsupported("misfold has no ... in a subscript");
   Arguments bounds;
   do {
     const absl::string_view next = tokens_.Peek();

@@ -48,8 +48,7 @@ std::vector<int> TensorsAmong(const Arguments& arguments) {
 }
 
 absl::Status MayOrMayNotCopy(absl::string_view callee) {
-  return At(callee, absl::UnimplementedError(
-                        "misfold does not know whether it copies"));
+  return At(callee, Unsupported("misfold does not know whether it copies"));
 }
 
 bool TakesMemoryFormat(absl::string_view callee) {
@@ -132,8 +131,7 @@ absl::StatusOr<Argument> Functionalizer::CallForResults(
     // PyTorch gives up the strides only of an expanded tensor.
     const std::optional<Layout>& self = memory_.PlacesOf(call.tensors[0]);
     if (self && self->MayRepeat() && !self->IsExpanded())
-      return At(callee, absl::UnimplementedError(
-                            "its result would show an element twice"));
+      return At(callee, Unsupported("its result would show an element twice"));
   }
   const Shape shape = builder_.graph()[call.node].shape;
   if (!shape.is_tuple()) return Argument::Of(ResultOf(callee, call, -1));
@@ -162,8 +160,7 @@ absl::StatusOr<Argument> Functionalizer::CallOnStorage(
   const std::optional<int> whole = memory_.WholeStorageOf(self.id);
   if (!is_contiguous || !whole || callee != "as_strided" ||
       Has(layout->dims, 0))
-    return At(callee, absl::UnimplementedError(
-                          "its operand is not sure to be contiguous"));
+    return At(callee, Unsupported("its operand is not sure to be contiguous"));
   self.id = *whole;
   if (arguments->back().is_none())
     arguments->back() = Argument::Int(layout->offset);

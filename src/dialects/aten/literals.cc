@@ -16,7 +16,7 @@ namespace {
 absl::Status CollectNumbers(const Argument& data, const Ints& dims, size_t axis,
                             std::vector<const Argument*>& numbers) {
   if (!data.is_list() && !data.is_number())
-    return absl::UnimplementedError("torch.tensor takes lists of numbers");
+    return Unsupported("torch.tensor takes lists of numbers");
   MISFOLD_REQUIRE(axis < dims.size()
                       ? data.is_list() && std::ssize(data.items) == dims[axis]
                       : data.is_number(),
@@ -56,7 +56,7 @@ absl::StatusOr<Argument> NumberOfToken(absl::string_view token,
     if (base == 10 && absl::ConsumePrefix(&digits, prefix)) base = radix;
   }
   if (absl::EndsWith(digits, "j"))
-    return absl::UnimplementedError("misfold has no complex numbers");
+    return Unsupported("misfold has no complex numbers");
   if (base == 10 && digits.find_first_of(".e") != absl::string_view::npos) {
     double number = 0;
     if (!absl::SimpleAtod(digits, &number)) return unreadable();
@@ -71,8 +71,7 @@ absl::StatusOr<Argument> NumberOfToken(absl::string_view token,
     return unreadable();
   if (parsed.ec != std::errc() ||
       size > (uint64_t{1} << 63) - (is_negative ? 0 : 1))
-    return absl::UnimplementedError(
-        absl::StrCat(token.substr(0, 40), " does not fit an int64"));
+    return Unsupported(token.substr(0, 40), " does not fit an int64");
   return Argument::Int(static_cast<int64_t>(is_negative ? 0 - size : size));
 }
 
@@ -81,7 +80,7 @@ absl::StatusOr<absl::string_view> TextOfToken(absl::string_view token) {
     if (!absl::ConsumePrefix(&token, quote)) continue;
     MISFOLD_REQUIRE(absl::ConsumeSuffix(&token, quote), "a string has no end");
     if (absl::StrContains(token, '\\'))
-      return absl::UnimplementedError("a string has a backslash");
+      return Unsupported("a string has a backslash");
     return token;
   }
   return Invalid("expected a string");

@@ -174,7 +174,7 @@ NodeId Memory::Refresh(int variable) {
 absl::StatusOr<NodeId> Memory::Read(int tensor) {
   const Storage& storage = StorageOf(tensor);
   if (storage.seen_changes != storages_[storage.family].family_changes)
-    return absl::UnimplementedError(
+    return Unsupported(
         "a tensor may or may not have been changed in place, since misfold "
         "does not know whether an op such as reshape made a view or a copy");
   if (At(tensor).version != storage.version)
@@ -236,9 +236,9 @@ absl::Status Memory::Write(int tensor, NodeId value) {
   int variable = Current(tensor);
   const int storage = variables_[variable].storage;
   if (storages_[storage].family < protected_storages_)
-    return absl::UnimplementedError("it writes to a global tensor");
+    return Unsupported("it writes to a global tensor");
   if (variables_[variable].is_of_repeats)
-    return absl::UnimplementedError(
+    return Unsupported(
         "it writes to a view of a tensor that shows an element twice");
   MISFOLD_RETURN_IF_ERROR(CheckDepth(variable));
   for (; variables_[variable].parent >= 0;

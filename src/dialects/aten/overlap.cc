@@ -9,8 +9,7 @@ namespace misfold::aten {
 namespace {
 
 absl::Status MayReadWhatItWrote() {
-  return absl::UnimplementedError(
-      "it may read elements that it has already overwritten");
+  return Unsupported("it may read elements that it has already overwritten");
 }
 
 bool HaveAPlaceInCommon(const Layout& a, const Layout& b) {
@@ -88,8 +87,7 @@ absl::StatusOr<NodeId> SpoiledSource(CallBuilder& builder, const Memory& memory,
   const bool is_pointwise = is_copy || schema.Is(kPointwise);
   const Layout to = memory.PlacesOf(tensors[0]).value_or(Layout());
   if (to.MayRepeat() && schema.callee != "fill" && schema.callee != "zero")
-    return absl::UnimplementedError(
-        "it writes to a tensor that shows an element twice");
+    return Unsupported("it writes to a tensor that shows an element twice");
   NodeId marked = kNoNode;
   for (size_t k = 1; k < tensors.size(); ++k) {
     if (!memory.MayShare(tensors[0], tensors[k]) ||

@@ -77,7 +77,7 @@ class ProgramReader {
     MISFOLD_REQUIRE(first != "INPUTS", "a program with INPUTS has to be run");
     if (first == "RESULTS" || first == "SOURCE") return ReadSetting();
     if (place_ == Place::kAfterFunction || first == "EARLIER")
-      return absl::UnimplementedError(
+      return Unsupported(
           "besides f, a program that is only read has imports and constants "
           "before it, and RESULTS");
     return tokens_.Accept("import") ? ReadImport() : ReadAssignment();
@@ -88,7 +88,7 @@ class ProgramReader {
     while (!tokens_.EndsLine()) {
       const absl::string_view word = tokens_.Take();
       if (word == "yield" || word == "global")
-        return absl::UnimplementedError(absl::StrCat("misfold has no ", word));
+        return Unsupported("misfold has no ", word);
     }
     return absl::OkStatus();
   }
@@ -249,7 +249,7 @@ absl::StatusOr<Graph> ReadProgram(const Source& source, const Graph* original) {
   absl::StatusOr<Graph> graph = ProgramReader(source, original).Read();
   if (graph.ok() || !IsInductorReproducer(source.text())) return graph;
   return source.ErrorAt(
-      0, absl::UnimplementedError(
+      0, Unsupported(
              "this is a script that Inductor wrote, such as "
              "fx_graph_runnable.py. Add these lines at its end, and give it to "
              "`misfold check --target torch`:\n"

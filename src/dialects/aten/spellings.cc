@@ -67,9 +67,8 @@ absl::Status AdaptPrimitiveDivision(const Functionalizer& functionalizer,
 // Prims and ATen differ in what an empty list of axes means.
 absl::Status AdaptPrimitiveReduction(const Functionalizer& /*functionalizer*/,
                                      Invocation& call) {
-  return call.keywords["dim"].items.empty()
-             ? absl::UnimplementedError("it has no axes")
-             : absl::OkStatus();
+  return call.keywords["dim"].items.empty() ? Unsupported("it has no axes")
+                                            : absl::OkStatus();
 }
 
 absl::Status AdaptLinalgDiagonal(const Functionalizer& /*functionalizer*/,
@@ -179,8 +178,7 @@ absl::Status Unwrap(const Functionalizer& functionalizer,
       renamed.emplace(word.substr(word.find('>') + 1), std::move(value));
   }
   if (!call.keywords.empty())
-    return absl::UnimplementedError(
-        absl::StrCat("it has no argument ", call.keywords.begin()->first));
+    return Unsupported("it has no argument ", call.keywords.begin()->first);
   call = {std::string(wrapper.callee.empty() ? words[0] : wrapper.callee),
           {},
           std::move(renamed)};
@@ -282,7 +280,7 @@ absl::StatusOr<Argument> MakeTensor(Functionalizer& functionalizer,
   const Argument type = call.Extract("dtype");
   if (call.positional.size() != 1 || !call.keywords.empty() ||
       (!type.is_none() && type.kind != Argument::Kind::kType))
-    return absl::UnimplementedError("torch.tensor takes data and a dtype");
+    return Unsupported("torch.tensor takes data and a dtype");
   MISFOLD_ASSIGN_OR_RETURN(
       Tensor value,
       TensorOfLists(call.positional[0],
@@ -302,7 +300,7 @@ absl::StatusOr<Argument> CallByPath(Functionalizer& functionalizer,
   if (absl::StartsWith(path, "torch.ops.") && absl::c_count(path, '.') == 4) {
     if (absl::EndsWith(path, ".view.dtype") && positional.size() > 1 &&
         positional[1].is_number())
-      return absl::UnimplementedError("view: dtype cannot be a number");
+      return Unsupported("view: dtype cannot be a number");
     path = path.substr(0, path.rfind('.'));
   }
   const size_t dot = path.rfind('.');
@@ -312,7 +310,7 @@ absl::StatusOr<Argument> CallByPath(Functionalizer& functionalizer,
   const absl::Status resolved =
       Resolve(functionalizer, path.substr(0, dot), call);
   if (absl::IsNotFound(resolved))
-    return absl::UnimplementedError(absl::StrCat("misfold has no op ", path));
+    return Unsupported("misfold has no op ", path);
   MISFOLD_RETURN_IF_ERROR(At(path.substr(dot + 1), resolved));
   return functionalizer.Call(call.callee, call.positional,
                              std::move(call.keywords));
@@ -332,7 +330,7 @@ absl::StatusOr<Argument> ValueByPath(absl::string_view path) {
       name == "preserve_format" || name == "channels_last" ||
       name == "channels_last_3d")
     return Argument::Text(std::string(name));
-  return absl::UnimplementedError(absl::StrCat("misfold has no ", path));
+  return Unsupported("misfold has no ", path);
 }
 
 }  // namespace misfold::aten

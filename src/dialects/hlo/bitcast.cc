@@ -9,7 +9,7 @@ namespace {
 // The axes from major to minor.
 absl::StatusOr<Ints> MemoryOrder(const Shape& shape, const Layout& layout) {
   if (layout.tiled)
-    return absl::UnimplementedError("misfold has no bitcast of a tiled layout");
+    return Unsupported("misfold has no bitcast of a tiled layout");
   if (!layout.minor_to_major) return Sequence(shape.rank());
   const Ints order(layout.minor_to_major->rbegin(),
                    layout.minor_to_major->rend());
@@ -29,8 +29,7 @@ absl::StatusOr<NodeId> AppendBitcast(const OpTable& ops, Graph& graph,
   MISFOLD_REQUIRE(!from.is_tuple() && !result.is_tuple(),
                   "bitcast does not take tuples");
   if (ByteWidth(from.type) != ByteWidth(result.type))
-    return absl::UnimplementedError(
-        "misfold has no bitcast between element widths");
+    return Unsupported("misfold has no bitcast between element widths");
   MISFOLD_ASSIGN_OR_RETURN(const Ints source_order,
                            MemoryOrder(from, source_layout));
   MISFOLD_ASSIGN_OR_RETURN(const Ints result_order,

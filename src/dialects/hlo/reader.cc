@@ -55,7 +55,7 @@ class ModuleReader {
     if (!missing_.empty()) {
       if (absl::IsUnimplemented(scanner_.error()))
         missing_.emplace_back(scanner_.error().message());
-      return absl::UnimplementedError(absl::StrJoin(missing_, "\n  "));
+      return Unsupported(absl::StrJoin(missing_, "\n  "));
     }
     MISFOLD_RETURN_IF_ERROR(scanner_.error());
     entry->opset = opset_;

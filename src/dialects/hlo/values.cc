@@ -35,9 +35,8 @@ Shape ReadNestedShape(Scanner& scanner, Layout& layout, int depth) {
   const size_t start = scanner.Position();
   if (scanner.Accept('(')) {
     if (depth >= kMaxNesting)
-      scanner.FailAt(start,
-                     absl::ResourceExhaustedError(absl::StrCat(
-                         "tuples nest beyond the limit of ", kMaxNesting)));
+      scanner.FailAt(
+          start, BeyondLimit("tuples nest beyond the limit of ", kMaxNesting));
     std::vector<Shape> parts;
     scanner.ItemsUntil(')', [&] {
       parts.push_back(ReadNestedShape(scanner, layout, depth + 1));
@@ -47,8 +46,8 @@ Shape ReadNestedShape(Scanner& scanner, Layout& layout, int depth) {
   const absl::string_view name = scanner.Word();
   const std::optional<DType> type = TypeNamed(name);
   if (!type && scanner.Adjacent() == '[' && !name.empty()) {
-    scanner.FailAt(start, absl::UnimplementedError(absl::StrCat(
-                              "misfold has no element type '", name, "'")));
+    scanner.FailAt(start,
+                   Unsupported("misfold has no element type '", name, "'"));
   } else if (!type) {
     scanner.Rewind(start);
     scanner.FailExpecting("a shape, such as f32[2,3]");
@@ -57,9 +56,8 @@ Shape ReadNestedShape(Scanner& scanner, Layout& layout, int depth) {
   scanner.Expect('[');
   scanner.ItemsUntil(']', [&] {
     if (scanner.Peek() == '<' || scanner.Peek() == '?')
-      scanner.FailAt(
-          scanner.Position(),
-          absl::UnimplementedError("misfold has no dynamic dimensions"));
+      scanner.FailAt(scanner.Position(),
+                     Unsupported("misfold has no dynamic dimensions"));
     shape.dims.push_back(scanner.Integer());
   });
   scanner.FailAt(start, CheckShape(shape));

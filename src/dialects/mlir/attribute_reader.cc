@@ -17,9 +17,8 @@ constexpr size_t kMostExpandedBytes = size_t{1} << 21;
 bool AttributeReader::Descend() {
   deepest_ = std::max(deepest_, ++depth_);
   if (depth_ > kMaxNesting)
-    lexer_.FailAt(lexer_.Position(),
-                  absl::ResourceExhaustedError(absl::StrCat(
-                      "this nests more than ", kMaxNesting, " levels deep")));
+    lexer_.FailAt(lexer_.Position(), BeyondLimit("this nests more than ",
+                                                 kMaxNesting, " levels deep"));
   return lexer_.ok();
 }
 
@@ -32,9 +31,8 @@ const T& AttributeReader::Expand(const Alias<T>& alias) {
   expanded_ += alias.size;
   if (expanded_ > kMostExpandedBytes)
     lexer_.FailAt(lexer_.Position(),
-                  absl::ResourceExhaustedError(
-                      absl::StrCat("the aliases stand for more than ",
-                                   kMostExpandedBytes >> 20, " MB of text")));
+                  BeyondLimit("the aliases stand for more than ",
+                              kMostExpandedBytes >> 20, " MB of text"));
   return alias.value;
 }
 

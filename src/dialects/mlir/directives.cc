@@ -154,9 +154,8 @@ class LeftoverSearch {
           Reach(module_.FindFunction(attribute.text));
       } else if (!Admits(attribute, owner)) {
         return module_.ErrorAt(
-            owner, absl::UnimplementedError(
-                       absl::StrCat("misfold has no attribute '",
-                                    attribute.name, "' of ", owner.name)));
+            owner, Unsupported("misfold has no attribute '", attribute.name,
+                               "' of ", owner.name));
       }
     }
     return absl::OkStatus();

@@ -71,7 +71,7 @@ absl::StatusOr<std::string> PrintGenericForm(absl::string_view text,
       refusal.Update(generic.status());
   }
   MISFOLD_RETURN_IF_ERROR(refusal);
-  return absl::UnimplementedError(
+  return Unsupported(
       "no installed tool can print it in generic form. Have your own tool do "
       "so with --mlir-print-op-generic, name that tool in MISFOLD_MLIR_OPT, or "
       "run `misfold setup tosa` (for TOSA) or `misfold setup iree` (for "

@@ -146,8 +146,7 @@ class OperationReader {
 
   void RefuseBlocks() {
     lexer_.FailAt(lexer_.Position(),
-                  absl::UnimplementedError(
-                      "a region of several blocks is not supported"));
+                  Unsupported("a region of several blocks is not supported"));
   }
 
   // Forgets afterwards the names that `read` defines.
@@ -239,8 +238,8 @@ class OperationReader {
       ReadCustomReturn(operation);
     } else if (word == "call" || absl::StrContains(word, '.')) {
       has_custom_syntax_ = true;
-      lexer_.FailAt(start, absl::UnimplementedError(absl::StrCat(
-                               word.substr(0, 80), " is in custom syntax")));
+      lexer_.FailAt(start,
+                    Unsupported(word.substr(0, 80), " is in custom syntax"));
     } else {
       lexer_.Rewind(start);
       lexer_.FailExpecting("an operation");
@@ -400,8 +399,7 @@ absl::StatusOr<Module> ReadModule(std::string text, std::string name) {
   absl::StatusOr<std::string> generic =
       PrintGenericForm(Source(name, text).text(), name);
   if (absl::IsUnimplemented(generic.status()))
-    return absl::UnimplementedError(
-        absl::StrCat(obstacle, ", and ", generic.status().message()));
+    return Unsupported(obstacle, ", and ", generic.status().message());
   MISFOLD_ASSIGN_OR_RETURN(text, std::move(generic));
   return ParseGenericForm(std::move(text),
                           std::move(name) + " (in generic form)");

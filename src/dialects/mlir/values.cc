@@ -155,8 +155,7 @@ absl::StatusOr<DType> ElementTypeOf(absl::string_view name) {
   for (size_t i = 0; i < kElementNames.size(); ++i) {
     if (kElementNames[i] == signless) return static_cast<DType>(i);
   }
-  return absl::UnimplementedError(
-      absl::StrCat("the type ", name.substr(0, 80), " is not supported"));
+  return Unsupported("the type ", name.substr(0, 80), " is not supported");
 }
 
 absl::string_view ElementTypeName(DType type) {
@@ -173,8 +172,7 @@ absl::StatusOr<Shape> ShapeOf(const Type& type) {
   }
   if (type.kind != Type::Kind::kTensor ||
       std::count(type.dims.begin(), type.dims.end(), kDynamic) > 0)
-    return absl::UnimplementedError(
-        absl::StrCat(TypeText(type), " is not a tensor of static shape"));
+    return Unsupported(TypeText(type), " is not a tensor of static shape");
   MISFOLD_ASSIGN_OR_RETURN(const DType element, ElementTypeOf(type.name));
   Shape shape(element, type.dims);
   MISFOLD_RETURN_IF_ERROR(CheckShape(shape));
@@ -235,10 +233,10 @@ absl::StatusOr<Tensor> TensorOf(const Attribute& attribute) {
     return TensorOfLists(Shape(type), text);
   }
   if (absl::StartsWith(text, "dense_resource<"))
-    return absl::UnimplementedError(absl::StrCat(
-        "the data of ", text.substr(0, 80), " is not in the file"));
+    return Unsupported("the data of ", text.substr(0, 80),
+                       " is not in the file");
   if (absl::StartsWith(text, "sparse<"))
-    return absl::UnimplementedError("sparse elements are not supported");
+    return Unsupported("sparse elements are not supported");
   return Invalid("expected numbers, found ",
                  AttributeText(attribute).substr(0, 80));
 }

@@ -59,8 +59,7 @@ absl::StatusOr<Ints> ReadValues(const Attribute& proto,
     const auto found = absl::c_find(attribute.choices,
                                     text.empty() ? attribute.choices[0] : text);
     if (found == attribute.choices.end())
-      return absl::UnimplementedError(
-          absl::StrCat("misfold has no ", proto.name(), "=", text));
+      return Unsupported("misfold has no ", proto.name(), "=", text);
     return Ints{found - attribute.choices.begin()};
   }
   if (IsText(attribute.type)) {
@@ -111,15 +110,13 @@ absl::Status ReadAttributes(const onnx::NodeProto& proto, Node& node) {
       // Zero stands for the default.
       if (given.i() == 0) continue;
       if (given.name() != schema.type_attribute)
-        return absl::UnimplementedError("misfold has no attribute " +
-                                        given.name());
+        return Unsupported("misfold has no attribute " + given.name());
       MISFOLD_ASSIGN_OR_RETURN(node.shape.type, TypeFromOnnx(given.i()));
     } else if (field >= 0 && schema.attributes[field].type != Spelled::kOwn) {
       MISFOLD_ASSIGN_OR_RETURN(node.attributes[field],
                                ReadValues(given, schema.attributes[field]));
     } else if (!absl::c_linear_search(schema.ignored, given.name())) {
-      return absl::UnimplementedError("misfold has no attribute " +
-                                      given.name());
+      return Unsupported("misfold has no attribute " + given.name());
     }
   }
   return absl::OkStatus();
@@ -138,8 +135,7 @@ absl::Status ReadInputField(const Tensor& value, int field, Node& node) {
   MISFOLD_REQUIRE(is_real ? IsFloat(value.type()) : IsSigned(value.type()),
                   attribute.name, " cannot be ", value.shape().ToString());
   if (node.op->name == "Squeeze" && value.size() == 0)
-    return absl::UnimplementedError(
-        "ONNX does not say what an empty list of axes squeezes");
+    return Unsupported("ONNX does not say what an empty list of axes squeezes");
   for (const Element& x : value.elements())
     node.attributes[field].push_back(is_real ? x.bits : Bounded(x.bits));
   return absl::OkStatus();

@@ -46,8 +46,7 @@ class FieldSearch {
   }
 
   void Refuse(absl::string_view what) {
-    status_.Update(
-        absl::UnimplementedError(absl::StrCat("misfold has no ", what)));
+    status_.Update(Unsupported("misfold has no ", what));
   }
 
   absl::StatusOr<std::vector<Directive>> Finish() && {

@@ -49,7 +49,7 @@ absl::StatusOr<Tensor> ValueOfConstant(const onnx::NodeProto& node) {
     return Tensor::Filled(Shape(DType::kS64), Element::Integer(value.i()));
   if (value.name() == "value_ints")
     return IndexList({value.ints().begin(), value.ints().end()});
-  return absl::UnimplementedError("misfold has no " + value.name());
+  return Unsupported("misfold has no " + value.name());
 }
 
 FoldedOutputs FoldConstant(Scope& scope, const onnx::NodeProto& node) {
@@ -137,8 +137,7 @@ Ints OffsetsOfNonZeros(const Tensor& x) {
 FoldedOutputs FoldNonZero(Scope& scope, const onnx::NodeProto& node) {
   MISFOLD_ASSIGN_OR_RETURN(const Tensor x, scope.FoldInput(node, 0));
   if (x.rank() == 0)
-    return absl::UnimplementedError(
-        "ONNX leaves open whether it gives a row for a scalar");
+    return Unsupported("ONNX leaves open whether it gives a row for a scalar");
   const Ints offsets = OffsetsOfNonZeros(x);
   const Shape shape(DType::kS64, {x.rank(), std::ssize(offsets)});
   MISFOLD_RETURN_IF_ERROR(CheckShape(shape));
@@ -186,7 +185,7 @@ FoldedOutputs FoldCompress(Scope& scope, const onnx::NodeProto& node) {
 absl::StatusOr<WideInt> RankOfElement(DType type, const Element& x) {
   if (!IsFloat(type)) return x.integer(type);
   if (std::isnan(x.real()))
-    return absl::UnimplementedError("ONNX leaves open where it puts a NaN");
+    return Unsupported("ONNX leaves open where it puts a NaN");
   const WideInt size = std::bit_cast<int64_t>(std::abs(x.real()));
   return x.real() < 0 ? -size : size;
 }

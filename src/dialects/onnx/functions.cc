@@ -70,8 +70,7 @@ absl::StatusOr<onnx::FunctionProto> StandardFunction(
   constexpr int kOpsetOfLibonnx = 17;
   const onnx::OpSchema* schema =
       onnx::OpSchemaRegistry::Schema(call.op_type(), kOpsetOfLibonnx);
-  if (schema == nullptr)
-    return absl::UnimplementedError("misfold has no such op");
+  if (schema == nullptr) return Unsupported("misfold has no such op");
   for (const auto& [name, attribute] : schema->attributes()) {
     if (attribute.default_value.has_type())
       site.attributes[name] = attribute.default_value;

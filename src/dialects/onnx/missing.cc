@@ -32,10 +32,10 @@ class Inventory {
       Visit(function->node(), StandardOpset(function->opset_import(), opset));
     }
     if (lines_.empty()) return absl::OkStatus();
-    if (lines_.size() == 1) return absl::UnimplementedError(lines_[0]);
-    return absl::UnimplementedError(absl::StrCat(
-        "it has ", lines_.size(), " things that misfold lacks:\n  ",
-        absl::StrJoin(lines_, "\n  ")));
+    if (lines_.size() == 1) return Unsupported(lines_[0]);
+    return Unsupported("it has ", lines_.size(),
+                       " things that misfold lacks:\n  ",
+                       absl::StrJoin(lines_, "\n  "));
   }
 
  private:
@@ -76,11 +76,10 @@ class Inventory {
     if (op == nullptr && OnnxFunctions::IsStandard(proto))
       return absl::OkStatus();
     if (op == nullptr || !OnnxDialect().Has(*op))
-      return absl::UnimplementedError("misfold has no such op");
+      return Unsupported("misfold has no such op");
     if (opset < op->schema->since)
-      return absl::UnimplementedError(
-          absl::StrCat("misfold reads it from opset ", op->schema->since,
-                       " on; onnx.version_converter upgrades a model"));
+      return Unsupported("misfold reads it from opset ", op->schema->since,
+                         " on; onnx.version_converter upgrades a model");
     Node node = {.op = op};
     const absl::Status attributes = ReadAttributes(proto, node);
     // In a function, an attribute may still wait for its value.

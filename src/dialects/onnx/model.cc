@@ -35,8 +35,7 @@ bool StartsAsOnnxText(absl::string_view bytes) {
 absl::StatusOr<DeclaredInput> InputOf(const onnx::ValueInfoProto& info,
                                       const onnx::TensorProto* initializer) {
   if (!info.type().has_tensor_type())
-    return absl::UnimplementedError(
-        absl::StrCat("input ", info.name(), " is no tensor"));
+    return Unsupported("input ", info.name(), " is no tensor");
   const absl::StatusOr<DType> type =
       TypeFromOnnx(info.type().tensor_type().elem_type());
   MISFOLD_RETURN_IF_ERROR(At("input " + info.name(), type.status()));

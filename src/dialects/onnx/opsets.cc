@@ -35,9 +35,8 @@ absl::Status CheckOlderForms(const Graph& model, const Graph& graph,
     if (schema == nullptr || schema->last_opset == nullptr) continue;
     if (needed == 0) needed = NeededOpset(model);
     if (needed > schema->last_opset(node, ShapesOfOperands(graph, node)))
-      return absl::UnimplementedError(
-          absl::StrCat("misfold has no form of ", node.op->name, " for opset ",
-                       needed, ", which the other nodes need"));
+      return Unsupported("misfold has no form of ", node.op->name,
+                         " for opset ", needed, ", which the other nodes need");
   }
   return absl::OkStatus();
 }

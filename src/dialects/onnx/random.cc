@@ -150,7 +150,7 @@ absl::Status MatchDraws(const Graph& original, Graph& rewritten) {
   const bool tried_all =
       can_change && open.size() == 1 && open[0].second.size() <= kMostTried;
   if (tried_all || least < kClose) return absl::OkStatus();
-  return absl::UnimplementedError(
+  return Unsupported(
       "misfold has no way to tell which of its random ops stand for which of "
       "the original's");
 }

@@ -57,8 +57,7 @@ class ModelReader {
       std::vector<Node> parameters,
       const std::vector<std::string>& output_order = {}) {
     if (graph_.opset > kNewestOpset)
-      return absl::UnimplementedError(
-          absl::StrCat("misfold reads opsets up to ", kNewestOpset));
+      return Unsupported("misfold reads opsets up to ", kNewestOpset);
     MISFOLD_RETURN_IF_ERROR(
         CheckNothingIsMissing(model_.graph(), graph_.opset, functions_));
     Scope scope(frame_, model_.graph(), inputs_);
@@ -168,11 +167,10 @@ class ModelReader {
       if (make_inputs_) MakeUpInputs();
     }
     if (!given_[id].has_value())
-      return absl::UnimplementedError(
-          absl::StrCat("its shape depends on the value of input ", input.name,
-                       reading_.relatives.empty()
-                           ? "; give that with --inputs"
-                           : ", which decides no shape in the model before"));
+      return Unsupported("its shape depends on the value of input ", input.name,
+                         reading_.relatives.empty()
+                             ? "; give that with --inputs"
+                             : ", which decides no shape in the model before");
     return input.literal = given_[id];
   }
 
@@ -183,10 +181,10 @@ class ModelReader {
     for (NodeId id : Parameters(graph_)) {
       if (graph_[id].literal.has_value()) names.push_back(graph_[id].name);
     }
-    return absl::UnimplementedError(
-        absl::StrCat(status.message(), "; sizes depend on the value of input ",
-                     absl::StrJoin(names, " and "),
-                     ", which misfold made up; give that with --inputs"));
+    return Unsupported(status.message(),
+                       "; sizes depend on the value of input ",
+                       absl::StrJoin(names, " and "),
+                       ", which misfold made up; give that with --inputs");
   }
 
   // See SizesDependOnDraws.

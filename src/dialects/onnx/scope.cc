@@ -174,7 +174,7 @@ absl::StatusOr<NodeIds> Scope::ResultsOf(const onnx::NodeProto& proto) {
   const Op* op = OpInOpset(name, opset_);
   if (op == nullptr && OnnxFunctions::IsStandard(proto)) return ReadCall(proto);
   if (op == nullptr || op->schema == nullptr)
-    return absl::UnimplementedError("misfold has no such op");
+    return Unsupported("misfold has no such op");
   return op->bodies > 0 ? ReadControlFlow(*this, proto, *op)
                         : ReadOperation(proto, *op);
 }
@@ -263,7 +263,7 @@ absl::StatusOr<NodeIds> Scope::ReadOperation(const onnx::NodeProto& proto,
     frame_.reading().has_two_readings = true;
   const int outputs = UsedOutputs(proto);
   if (!TrySetField(kOutputCount, {outputs}, node) && outputs > 1)
-    return absl::UnimplementedError("misfold has only its first output");
+    return Unsupported("misfold has only its first output");
   return AddWithOutputs(std::move(node));
 }
 

@@ -156,7 +156,7 @@ class ControlFlowReader {
     MISFOLD_ASSIGN_OR_RETURN(const int64_t holds,
                              Number(arguments[1], DType::kPred));
     if (holds == 0 && inputs_[1] == kNoNode)
-      return absl::UnimplementedError(
+      return Unsupported(
           "ONNX leaves open whether a body can stop a loop that has no "
           "condition");
     return holds != 0;
@@ -205,8 +205,8 @@ class ControlFlowReader {
     if (!declared.has_shape() || !absl::c_all_of(dims, [](const auto& dim) {
           return dim.has_dim_value();
         }))
-      return absl::UnimplementedError(absl::StrCat(
-          "ONNX leaves the shape of ", row.name(), " open, with no trip made"));
+      return Unsupported("ONNX leaves the shape of ", row.name(),
+                         " open, with no trip made");
     MISFOLD_ASSIGN_OR_RETURN(const DType type,
                              TypeFromOnnx(declared.elem_type()));
     Shape shape(type, {0});
@@ -234,8 +234,8 @@ class ControlFlowReader {
     }
     absl::StatusOr<NodeIds> whole = AddWhole(parameters);
     if (!absl::IsFailedPrecondition(whole.status())) return whole;
-    return absl::UnimplementedError(absl::StrCat(
-        "misfold has no Scan with such a body: ", whole.status().message()));
+    return Unsupported("misfold has no Scan with such a body: ",
+                       whole.status().message());
   }
 
   Scope& scope_;

@@ -41,8 +41,7 @@ absl::StatusOr<Tensor> FromValues(const Shape& shape, const Values& values) {
 absl::StatusOr<DType> TypeFromOnnx(int64_t code) {
   const auto* found = absl::c_find(kOnnxTypes, code);
   if (found == kOnnxTypes.end())
-    return absl::UnimplementedError(
-        absl::StrCat("misfold has no element type ", code, " of ONNX"));
+    return Unsupported("misfold has no element type ", code, " of ONNX");
   return static_cast<DType>(found - kOnnxTypes.begin());
 }
 

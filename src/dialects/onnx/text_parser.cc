@@ -57,9 +57,9 @@ class ModelTextParser {
   void List(char open, char close, absl::FunctionRef<void()> read_item) {
     in_.Expect(open);
     if (++depth_ > kMaxNesting)
-      in_.FailAt(in_.Position(),
-                 absl::ResourceExhaustedError(absl::StrCat(
-                     "brackets nest beyond the limit of ", kMaxNesting)));
+      in_.FailAt(
+          in_.Position(),
+          BeyondLimit("brackets nest beyond the limit of ", kMaxNesting));
     if (in_.ok()) in_.ItemsUntil(close, read_item);
     --depth_;
   }

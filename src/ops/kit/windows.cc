@@ -94,8 +94,7 @@ Lowered TransposedConvolution(Value x, Value weights, Value bias,
         "output_padding must be less than the stride or the dilation");
     const int64_t full = (size - 1) * stride + geometry.reach(d) + extra[d];
     if (pads_to_same && wanted[d] == 0 && full < size * stride)
-      return absl::UnimplementedError(
-          "ONNX leaves the size of this ConvTranspose open");
+      return Unsupported("ONNX leaves the size of this ConvTranspose open");
     if (wanted[d] != 0 || pads_to_same)
       SharePadding(options.padding,
                    full - (wanted[d] != 0 ? wanted[d] : size * stride), d,

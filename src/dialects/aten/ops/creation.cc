@@ -70,8 +70,7 @@ Lowered LowerArange(const Call& call) {
   const DType type = call.Type().value_or(
       kind == Argument::Kind::kFloat ? DType::kF32 : DType::kS64);
   if (!IsFloat(type) && kind == Argument::Kind::kFloat)
-    return absl::UnimplementedError(
-        "its numbers are floats, and its type is not");
+    return Unsupported("its numbers are floats, and its type is not");
   double steps = (end.number - start.number) / step.number;
   if (type == DType::kS64 && step.number != 0) {
     // A double does not hold every int64.

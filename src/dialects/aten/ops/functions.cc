@@ -131,7 +131,7 @@ Lowered LowerDropout(const Call& call) {
   MISFOLD_REQUIRE(call.Real("p") >= 0 && call.Real("p") <= 1,
                   "p is no probability");
   if (call.Flag("training") && call.Real("p") > 0)
-    return absl::UnimplementedError("it is random");
+    return Unsupported("it is random");
   return call[0];
 }
 

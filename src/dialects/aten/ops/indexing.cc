@@ -31,8 +31,7 @@ Lowered Indexed(const Call& call, Value x) {
   for (int64_t d = 0; d < std::ssize(list); ++d) {
     if (!list[d]) continue;
     if (list[d].type() == DType::kPred)
-      return absl::UnimplementedError(
-          "a mask makes its sizes depend on the data");
+      return Unsupported("a mask makes its sizes depend on the data");
     MISFOLD_REQUIRE(x.size(d) > 0, "it indexes an empty axis");
     axes.push_back(d);
     common = list[d].CommonDims(common);

@@ -62,7 +62,7 @@ Lowered BatchNorm(const Call& call) {
   MISFOLD_RETURN_IF_ERROR(CheckWeights(call, {x.size(1)}));
   if (call.Flag("training") || !call.Get("running_mean") ||
       !call.Get("running_var"))
-    return absl::UnimplementedError("misfold has it only in evaluation mode");
+    return Unsupported("misfold has it only in evaluation mode");
   const auto or_else = [&](const char* name, double number) {
     return call.Get(name) ? call.Get(name)
                           : x.Scalar(number).BroadcastTo({x.size(1)});

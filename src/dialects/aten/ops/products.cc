@@ -93,8 +93,7 @@ Lowered LowerEinsum(const Call& call) {
 // no key gives zeros.
 Lowered Attention(const Call& call) {
   const Value query = call[0];
-  if (call.Real("dropout_p") != 0)
-    return absl::UnimplementedError("it is random");
+  if (call.Real("dropout_p") != 0) return Unsupported("it is random");
   const int rank = query.rank();
   MISFOLD_REQUIRE(rank >= 2 && call[1].rank() == rank &&
                       call[2].rank() == rank &&

@@ -138,8 +138,7 @@ Lowered Padded(const Call& call, absl::string_view mode,
       x = kit::PaddedWith(filler, x, axis, low, high);
       continue;
     }
-    if (low < 0 || high < 0)
-      return absl::UnimplementedError("it crops in this mode");
+    if (low < 0 || high < 0) return Unsupported("it crops in this mode");
     MISFOLD_REQUIRE(
         mode == "replicate" ||
             std::max(low, high) < x.size(axis) + (mode == "reflect" ? 0 : 1),

@@ -50,8 +50,7 @@ Lowered LowerBitcast(const Call& call) {
   const Value x = call[0];
   const DType type = *call.Type();
   if (type == x.type()) return x;
-  if (type == DType::kPred)
-    return absl::UnimplementedError("not every byte is a bool");
+  if (type == DType::kPred) return Unsupported("not every byte is a bool");
   const int from = ByteWidth(x.type());
   const int to = ByteWidth(type);
   const Value bits = x.type() == DType::kPred ? x.As(DType::kU8) : x;
@@ -186,7 +185,7 @@ Lowered StridedOf(const Call& call, Value x) {
                      static_cast<double>(strides[d]);
   }
   if (first < 0 || last >= x.count())
-    return absl::UnimplementedError("it reaches beyond its operand");
+    return Unsupported("it reaches beyond its operand");
   return x.Reshaped({x.count()}).Taken(0, places);
 }
 

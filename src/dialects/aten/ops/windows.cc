@@ -68,7 +68,7 @@ absl::StatusOr<kit::WindowOptions> PoolWindow(const Call& call) {
   kit::WindowOptions window = WindowOf(call, ForEachAxis(call, "kernel_size"));
   if (window.strides.empty()) window.strides = window.kernel;
   if (call[0].rank() != 4)
-    return absl::UnimplementedError("misfold pools only batches of images");
+    return Unsupported("misfold pools only batches of images");
   MISFOLD_REQUIRE(call[0].count() > 0 && window.kernel.size() == 2,
                   "it needs elements, and a kernel for two axes");
   for (size_t d = 0; d < window.pads.size(); ++d)

@@ -52,10 +52,10 @@ absl::StatusOr<Model> ReadStableHlo(GraphBytes file) {
       text.ok())
     file.bytes = *std::move(text);
   if (mlir::IsBytecode(file.bytes) && mlir::HasOpsOf("vhlo", file.bytes))
-    return absl::UnimplementedError(absl::StrCat(
+    return Unsupported(
         file.name,
         ": this is a portable artifact of StableHLO. Convert it with "
-        "`stablehlo-translate --deserialize`"));
+        "`stablehlo-translate --deserialize`");
   if (!file.translate || mlir::IsBytecode(file.bytes) ||
       MayHaveSeveralFunctions(file.bytes))
     return ReadWith(mlir::ReadModule, std::move(file));

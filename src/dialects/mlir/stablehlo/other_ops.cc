@@ -77,8 +77,7 @@ Lowered IndexSelect(const Use& use) {
   MISFOLD_ASSIGN_OR_RETURN(const int64_t axis, AxisOf(use, "dim"));
   MISFOLD_ASSIGN_OR_RETURN(const Ints batch_axes,
                            RequiredIntegers(use.operation, "batch_dims"));
-  if (batch_axes != Ints{0})
-    return absl::UnimplementedError("misfold has no batch_dims");
+  if (batch_axes != Ints{0}) return Unsupported("misfold has no batch_dims");
   return use.in[0].Taken(axis, use.in[1]);
 }
 

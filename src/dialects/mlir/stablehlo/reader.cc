@@ -82,8 +82,7 @@ class ModuleReader {
   absl::StatusOr<Graph> Read() && {
     MISFOLD_ASSIGN_OR_RETURN(const Operation* entry, module_.EntryFunction());
     absl::StatusOr<Graph> graph = ReadRegion(entry->regions[0]);
-    if (!missing_.empty())
-      return absl::UnimplementedError(absl::StrJoin(missing_, "\n  "));
+    if (!missing_.empty()) return Unsupported(absl::StrJoin(missing_, "\n  "));
     if (!graph.ok()) return Placed(*entry, graph.status());
     NameValues(*graph);
     return graph;
@@ -178,7 +177,7 @@ class ModuleReader {
       if (!frame.nodes.contains(value.id)) {
         const Operation* constant = constants_[value.id];
         if (constant == nullptr)
-          return absl::UnimplementedError(
+          return Unsupported(
               "only a loop or a branch may use a value from outside its "
               "region, unless that is a constant");
         const absl::StatusOr<NodeId> id = AddConstant(*constant, frame.builder);

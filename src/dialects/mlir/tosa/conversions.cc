@@ -69,7 +69,7 @@ absl::Status CheckRescale(const Site& in) {
   const bool is_wide = in.Int("scale32") != 0;
   const absl::string_view mode = in.Choice("rounding_mode");
   if (mode == "INEXACT_ROUND")
-    return absl::UnimplementedError("INEXACT_ROUND is not supported");
+    return Unsupported("INEXACT_ROUND is not supported");
   MISFOLD_RETURN_IF_ERROR(RequireProfile(in, mode == "SINGLE_ROUND", mode));
   MISFOLD_RETURN_IF_ERROR(
       RequireProfile(in, Contains(kInts, in.declared_type()), "its type"));

@@ -17,11 +17,11 @@ bool IsFlatBuffer(absl::string_view bytes) {
 
 absl::StatusOr<Model> ReadTosa(GraphBytes file) {
   if (IsFlatBuffer(file.bytes))
-    return absl::UnimplementedError(absl::StrCat(
+    return Unsupported(
         file.name,
         ": this is a TOSA FlatBuffer, and misfold reads TOSA from MLIR. "
         "Convert "
-        "it with the pass tosa-deserialize of Arm's tosa_mlir_translator"));
+        "it with the pass tosa-deserialize of Arm's tosa_mlir_translator");
   return mlir::ModelOfFile(
       std::move(file), {.graph_of = tosa::GraphOf, .parse = mlir::ReadModule});
 }

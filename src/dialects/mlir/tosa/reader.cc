@@ -9,11 +9,6 @@
 namespace misfold::tosa {
 namespace {
 
-template <typename... Pieces>
-absl::Status Unsupported(const Pieces&... pieces) {
-  return absl::UnimplementedError(absl::StrCat(pieces..., " is not supported"));
-}
-
 absl::Status SetFromAttribute(const Field& field, const mlir::Attribute& given,
                               Ints& values) {
   if (field.kind == FieldKind::kReal) {
@@ -23,7 +18,7 @@ absl::Status SetFromAttribute(const Field& field, const mlir::Attribute& given,
     if (!IsFloat(number.type()) &&
         Element::Of(number.type(), DecodeReal(values[0])).bits !=
             number.At(0).bits)
-      return Unsupported("an integer of more than 53 bits");
+      return Unsupported("an integer of more than 53 bits is not supported");
   } else if (field.kind == FieldKind::kChoice) {
     absl::string_view word = mlir::CaseOf(given);
     if (word == "true" || word == "false") word = word == "true" ? "1" : "0";
@@ -117,7 +112,8 @@ class FunctionReader {
     const mlir::Attribute* constant =
         constants_[operation.operands[position].id];
     if (constant == nullptr)
-      return Unsupported("an operand ", position, " that is not constant");
+      return Unsupported("an operand ", position,
+                         " that is not constant is not supported");
     return constant;
   }
 
@@ -161,7 +157,7 @@ class FunctionReader {
     const Op* op = ops_.Find(operation.name);
     if (!is_constant && (op == nullptr || op->dialect != kDialectName ||
                          op->schema->name != op->name))
-      return Unsupported("the op");
+      return Unsupported("the op is not supported");
     MISFOLD_REQUIRE(operation.results.size() == 1, "it has one result");
     const mlir::Value& result = operation.results[0];
     if (is_constant) {

@@ -145,8 +145,7 @@ Lowered Activated(absl::string_view name, Value x, double alpha, double beta) {
   if (name == "Softsign") return x / (x.Core("abs") + 1);
   if (name == "Gelu") return GeluOf(x);
   if (name == "FastGelu") return TanhGeluOf(x);
-  return absl::UnimplementedError(
-      absl::StrCat("misfold has no activation ", name));
+  return Unsupported("misfold has no activation ", name);
 }
 
 std::vector<Schema> ActivationOps() {

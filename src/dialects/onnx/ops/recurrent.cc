@@ -112,8 +112,7 @@ absl::StatusOr<std::vector<std::string>> ActivationsOf(
                   count, " activation(s) for each direction");
   for (const std::string& name : all) {
     if (name != "Relu" && name != "Tanh" && name != "Sigmoid")
-      return absl::UnimplementedError("misfold has no recurrent activation " +
-                                      name);
+      return Unsupported("misfold has no recurrent activation " + name);
   }
   return std::vector<std::string>(all.begin() + direction * count,
                                   all.begin() + (direction + 1) * count);

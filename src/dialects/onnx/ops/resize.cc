@@ -245,8 +245,7 @@ absl::StatusOr<std::vector<ResizedAxis>> PlanResize(const Site& site) {
                     "a size or scale is out of range");
     if (sizes.empty() &&
         GivesTwoLengths(resized.from, static_cast<float>(resized.scale)))
-      return absl::UnimplementedError(
-          "ONNX leaves open which length this scale gives");
+      return Unsupported("ONNX leaves open which length this scale gives");
     if (Transformation(site) != "tf_crop_and_resize") continue;
     MISFOLD_RETURN_IF_ERROR(
         RequireEntries("roi", site.List("roi"), 2 * std::ssize(axes)));
@@ -274,8 +273,7 @@ Lowered LowerResize(const Site& site) {
   MISFOLD_REQUIRE(site[0].rank() > 0, "its input needs a dimension");
   const bool is_nearest = site.Choice("mode") == "nearest";
   if (!is_nearest && !IsFloat(site[0].type()))
-    return absl::UnimplementedError(
-        "ONNX does not say how interpolated integers round");
+    return Unsupported("ONNX does not say how interpolated integers round");
   MISFOLD_REQUIRE(
       !is_nearest || site.Int("antialias") + site.Int("exclude_outside") == 0,
       "nearest has no filter");

@@ -137,7 +137,7 @@ Lowered LowerQuantizedAttention(const Site& site) {
 
 Lowered LowerMultiHeadAttention(const Site& site) {
   if (!site[1] || !site[2] || site[8] || site[9])
-    return absl::UnimplementedError(
+    return Unsupported(
         "misfold has no form of it with packed operands or a shared cache");
   std::vector<Value> parts;
   int64_t start = 0;

@@ -152,7 +152,7 @@ Lowered LowerMatMulNBits(const Site& site) {
                   "it needs 2, 4 or 8 bits, and a block_size that is a power "
                   "of two from 16 on");
   if (site[4] || site.Int("accuracy_level") > 1)
-    return absl::UnimplementedError(
+    return Unsupported(
         "misfold has no form of it with g_idx, or with an accuracy_level that "
         "rounds A");
   const int64_t blocks = (site.Int("K") + block - 1) / block;
