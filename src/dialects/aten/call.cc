@@ -21,8 +21,8 @@ bool IsPromoted(const Parameter& parameter) {
 // Compiled code may round a scalar to 16 bits where that costs only digits.
 Value EitherWidth(Value precise, DType narrow) {
   const Value rounded = precise.As(narrow).As(precise.type());
-  const Value is_normal = precise.Core("abs").Is(
-      Direction::kGe, precise.Scalar(FormatOf(narrow).min_normal));
+  const Value is_normal =
+      precise.Core("abs") >= precise.Scalar(FormatOf(narrow).min_normal);
   return precise.OrUnlessOverflowed(is_normal.Choose(rounded, precise));
 }
 

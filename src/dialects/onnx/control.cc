@@ -194,7 +194,7 @@ kit::Lowered LowerLoop(const Node& node, const Values& in, Builder& builder) {
     start.push_back(EmptyStack(builder, results[k], rows));
   start.push_back(limit.Reshaped({}));
   const auto goes_on = [](const Values& state) {
-    return state[0].Is(Direction::kLt, state.back()).Apply("and", state[1]);
+    return (state[0] < state.back()) & state[1];
   };
   const auto step = [&](Builder& inner, Values& state) {
     Values arguments(state.begin(), state.begin() + first_stack);
@@ -217,7 +217,7 @@ kit::Lowered LowerLoop(const Node& node, const Values& in, Builder& builder) {
   // Runtime obeys it.
   if (!has_condition && !KeepsCondition(*body)) {
     for (Value& output : outputs)
-      output = output.OnlyWhere(end[0].Is(Direction::kGe, end.back()));
+      output = output.OnlyWhere(end[0] >= end.back());
   }
   return Collated(builder, outputs);
 }
@@ -267,8 +267,7 @@ kit::Lowered LowerScan(const Node& node, const Values& in, Builder& builder) {
     start.push_back(EmptyStack(builder, results[k], rows));
   start.push_back(Whole(builder, DType::kS64, 0));
   const auto goes_on = [&](const Values& state) {
-    return state.back().Is(Direction::kLt,
-                           state.back().Scalar(static_cast<double>(rows)));
+    return state.back() < state.back().Scalar(rows);
   };
   const auto step = [&](Builder& inner, Values& state) {
     Values arguments(state.begin(), state.begin() + std::ssize(in));

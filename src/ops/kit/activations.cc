@@ -10,7 +10,7 @@ Value Clipped(Value x, double low, double high) {
 }
 
 Value UnlessNegative(Value x, Value otherwise) {
-  return x.Is(Direction::kLt, x.Scalar(0)).Choose(otherwise, x);
+  return (x < 0).Choose(otherwise, x);
 }
 
 Value ExpMinusOne(Value x) {

@@ -43,8 +43,8 @@ Lowered AttentionScores(Value query, Value key, double scale) {
 }
 
 Value CausalMask(Value scores, Value offset) {
-  return scores.Iota(scores.size(3))
-      .Is(Direction::kLe, scores.Iota(scores.size(2)).Along(0, 2) + offset);
+  return scores.Iota(scores.size(3)) <=
+         scores.Iota(scores.size(2)).Along(0, 2) + offset;
 }
 
 Value Masked(Value scores, Value visible) {

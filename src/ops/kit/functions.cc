@@ -8,7 +8,7 @@ namespace {
 Value SmallExponent(Value exponent) {
   const Value limited =
       Max(Min(exponent, exponent.Scalar(64)), exponent.Scalar(-64));
-  return limited.Is(Direction::kEq, exponent)
+  return (limited == exponent)
       .Choose(exponent,
               limited + exponent.Apply("remainder", exponent.Scalar(2)));
 }
@@ -36,10 +36,8 @@ Lowered PowerOf(Value base, Value exponent) {
 Value FlooredRemainder(Value x, Value divisor) {
   const Value remainder = x.Apply("remainder", divisor);
   const Value zero = remainder.Scalar(0);
-  const Value signs_differ =
-      remainder.Is(Direction::kLt, zero)
-          .Apply("xor", divisor.Is(Direction::kLt, zero));
-  return signs_differ.Apply("and", remainder.Is(Direction::kNe, zero))
+  const Value signs_differ = (remainder < zero).Apply("xor", divisor < zero);
+  return (signs_differ & (remainder != zero))
       .Choose(remainder + divisor, remainder);
 }
 

@@ -96,12 +96,10 @@ Lowered CheckedIndices(Value indices, int64_t size, bool from_end) {
       "indices must be s32 or s64");
   const Value given = indices.As(DType::kS64);
   const Value zero = given.Scalar(0);
-  const Value end = given.Scalar(static_cast<double>(size));
+  const Value end = given.Scalar(size);
   const Value index =
-      from_end ? given.Is(Direction::kLt, zero).Choose(given + end, given)
-               : given;
-  return index.OnlyWhere(index.Is(Direction::kGe, zero)
-                             .Apply("and", index.Is(Direction::kLt, end)));
+      from_end ? (given < zero).Choose(given + end, given) : given;
+  return index.OnlyWhere((index >= zero) & (index < end));
 }
 
 Lowered GatheredElements(Value x, Value indices, int64_t axis) {

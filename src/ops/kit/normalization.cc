@@ -9,7 +9,7 @@ Value LogOfSummedPowers(Value x, const Ints& axes) {
   const Value total = powers.Reduced("add", axes);
   // The largest term, exp(0), is 1, and adding it would round the small terms
   // away.
-  const Value is_one = x.Is(Direction::kEq, x.Scalar(0));
+  const Value is_one = x == 0;
   const Value rest = is_one.Choose(x.Scalar(0), powers).Reduced("add", axes) +
                      (is_one.As(x.type()).Reduced("add", axes) + -1);
   // Where it is in doubt which power that is, the total still bounds the rest.

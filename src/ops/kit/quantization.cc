@@ -37,7 +37,7 @@ Lowered Centred(Value q, Value zero_point, int64_t axis) {
   const Value steps = q.As(DType::kS32) - offset;
   if (q.type() != DType::kS32) return steps;
   // ONNX gives s32 no zero point: it is "supposed to be 0".
-  return steps.OnlyWhere(offset.Is(Direction::kEq, offset.Scalar(0)));
+  return steps.OnlyWhere(offset == 0);
 }
 
 Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
@@ -47,7 +47,7 @@ Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
   const Value step = factor.As(DType::kF32);
   // A scale of 0 gives a zero, even for a `q` that is unspecified.
   const Value zero = step.Scalar(0).Or(step.Scalar(-0.0));
-  return step.Is(Direction::kEq, step.Scalar(0))
+  return (step == 0)
       .Choose(zero, steps.As(DType::kF32) * step)
       .As(scale.type());
 }
@@ -59,7 +59,7 @@ Value RealBias(Value bias, Value scale) {
 Value Accumulated(Value sum, Value scale) {
   const Value limit = Magnitude(scale) * 0x1p31;
   const Value wrapped = sum - sum.Core("sign") * limit * 2;
-  return Magnitude(sum).Is(Direction::kLt, limit).Choose(sum, sum.Or(wrapped));
+  return (Magnitude(sum) < limit).Choose(sum, sum.Or(wrapped));
 }
 
 Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
@@ -71,8 +71,8 @@ Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
                            SpreadScale(scale, zero_point, real, axis));
   const Value steps =
       (real / divisor).As(DType::kF32).Core("round-nearest-even");
-  const Value lowest = steps.Scalar(static_cast<double>(MinInteger(type)));
-  const Value highest = steps.Scalar(static_cast<double>(MaxInteger(type)));
+  const Value lowest = steps.Scalar(MinInteger(type));
+  const Value highest = steps.Scalar(MaxInteger(type));
   if (!zero_point) return Min(Max(lowest, steps), highest).As(type);
   MISFOLD_ASSIGN_OR_RETURN(const Value offset,
                            Spread(zero_point.As(DType::kF32), real, axis));
@@ -88,7 +88,7 @@ absl::StatusOr<DynamicSteps> DynamicStepsOf(Value x) {
       Max(x.Reduced("maximum", Sequence(x.rank())).Reshaped({}), zero);
   // For zeros alone the formula gives the scale 0, and runtimes take 1 or
   // 1/255.
-  const Value is_flat = high.Is(Direction::kEq, low);
+  const Value is_flat = high == low;
   const Value scale = is_flat.Choose(x.Scalar(1), (high - low) / x.Scalar(255));
   MISFOLD_ASSIGN_OR_RETURN(
       const Value zero_point,

@@ -116,6 +116,22 @@ inline Value operator*(Value a, Value b) { return a.Apply("multiply", b); }
 inline Value operator/(Value a, Value b) { return a.Apply("divide", b); }
 inline Value operator+(Value a, double b) { return a + a.Scalar(b); }
 inline Value operator*(Value a, double b) { return a * a.Scalar(b); }
+// Elementwise, as in NumPy: the result is an array of pred, and never a bool.
+inline Value operator==(Value a, Value b) { return a.Is(Direction::kEq, b); }
+inline Value operator!=(Value a, Value b) { return a.Is(Direction::kNe, b); }
+inline Value operator<(Value a, Value b) { return a.Is(Direction::kLt, b); }
+inline Value operator<=(Value a, Value b) { return a.Is(Direction::kLe, b); }
+inline Value operator>(Value a, Value b) { return a.Is(Direction::kGt, b); }
+inline Value operator>=(Value a, Value b) { return a.Is(Direction::kGe, b); }
+inline Value operator==(Value a, double b) { return a == a.Scalar(b); }
+inline Value operator!=(Value a, double b) { return a != a.Scalar(b); }
+inline Value operator<(Value a, double b) { return a < a.Scalar(b); }
+inline Value operator<=(Value a, double b) { return a <= a.Scalar(b); }
+inline Value operator>(Value a, double b) { return a > a.Scalar(b); }
+inline Value operator>=(Value a, double b) { return a >= a.Scalar(b); }
+inline Value operator&(Value a, Value b) { return a.Apply("and", b); }
+inline Value operator|(Value a, Value b) { return a.Apply("or", b); }
+
 inline Value Max(Value a, Value b) { return a.Apply("maximum", b); }
 inline Value Min(Value a, Value b) { return a.Apply("minimum", b); }
 inline Value Magnitude(Value x) {

@@ -124,7 +124,7 @@ Lowered MaxPool(Value x, const WindowOptions& options) {
   const Value cells = CellCounts(x, geometry, /*with_padding=*/false);
   return Pooled(x, "maximum", geometry)
       .WithSpecialsMarked()
-      .OnlyWhere(cells.Is(Direction::kGt, cells.Scalar(0)));
+      .OnlyWhere(cells > 0);
 }
 
 Lowered AveragePool(Value x, const WindowOptions& options,
@@ -132,8 +132,7 @@ Lowered AveragePool(Value x, const WindowOptions& options,
   MISFOLD_ASSIGN_OR_RETURN(const Geometry geometry,
                            ForwardGeometry(options, x));
   const Value cells = CellCounts(x, geometry, counts_padding);
-  return (Pooled(x, "add", geometry) / cells.As(x.type()))
-      .OnlyWhere(cells.Is(Direction::kGt, cells.Scalar(0)));
+  return (Pooled(x, "add", geometry) / cells.As(x.type())).OnlyWhere(cells > 0);
 }
 
 Lowered SumPool(Value x, const WindowOptions& options) {
@@ -155,15 +154,13 @@ Lowered LabelsOfMaxima(Value x, Value labels, const WindowOptions& options) {
   for (bool more = true; more; more = Advance(cell, options.kernel)) {
     const Value rival = CellOfEachWindow(x, x.Scalar(0), geometry, cell);
     const Value label = CellOfEachWindow(labels, none, geometry, cell);
-    const Value is_first = winner.Is(Direction::kEq, none);
+    const Value is_first = winner == none;
     const Value wins =
-        label.Is(Direction::kNe, none)
-            .Apply("and",
-                   is_first.Choose(is_first, rival.Is(Direction::kGt, best)));
+        (label != none) & is_first.Choose(is_first, rival > best);
     best = wins.Choose(rival, best);
     winner = wins.Choose(label, winner);
   }
-  return geometry.Placed(winner.OnlyWhere(winner.Is(Direction::kNe, none)))
+  return geometry.Placed(winner.OnlyWhere(winner != none))
       .SpecialWith(Pooled(x, "maximum", geometry));
 }
 

@@ -45,24 +45,21 @@ Value FlooredRealQuotient(Value a, Value b, DType rounded_to) {
   const Value floor = quotient.Core("floor");
   const Value rest = kit::FlooredRemainder(a, b).Core("abs");
   const Value was_rounded_up =
-      quotient.Is(Direction::kEq, floor)
-          .Apply("and", (rest + rest).Is(Direction::kGe, b.Core("abs")))
-          .Apply("and", b.Is(Direction::kNe, b.Scalar(0)));
+      (quotient == floor) & (rest + rest >= b.Core("abs")) & (b != 0);
   const Value exact = was_rounded_up.Choose(floor + -1, floor);
   // A vectorized kernel rounds both steps, also in 16 bits.
   const Value rough =
       (quotient * a.Around(1, FormatOf(rounded_to).epsilon)).Core("floor");
-  const Value is_undefined =
-      Not(a.Core("is-finite")).Apply("and", b.Is(Direction::kNe, b.Scalar(0)));
+  const Value is_undefined = Not(a.Core("is-finite")) & (b != 0);
   return is_undefined.Choose(
       a.Scalar(std::nan("")).SpecialWith(a),
-      exact.Or(quotient.Is(Direction::kEq, a.Scalar(0)).Choose(exact, rough)));
+      exact.Or((quotient == a.Scalar(0)).Choose(exact, rough)));
 }
 
 Value FlooredQuotient(Value a, Value b, DType rounded_to) {
   if (IsFloat(a.type())) return FlooredRealQuotient(a, b, rounded_to);
   const Value is_adjusted =
-      kit::FlooredRemainder(a, b).Is(Direction::kNe, a.Apply("remainder", b));
+      kit::FlooredRemainder(a, b) != a.Apply("remainder", b);
   return a / b - is_adjusted.As(a.type());
 }
 
@@ -173,10 +170,9 @@ Lowered FillValue(const Call& call, int index) {
                   "value must have rank 0, and fit");
   // PyTorch stops if the type cannot hold it.
   return given.As(call.type())
-      .OnlyWhere(IsFloat(call.type()) ? given.Scalar(1).As(DType::kPred)
-                                      : given.As(call.type())
-                                            .As(given.type())
-                                            .Is(Direction::kEq, given));
+      .OnlyWhere(IsFloat(call.type())
+                     ? given.Scalar(1).As(DType::kPred)
+                     : given.As(call.type()).As(given.type()) == given);
 }
 
 Lowered LowerMaskedFill(const Call& call) {

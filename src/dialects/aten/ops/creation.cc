@@ -106,10 +106,7 @@ Lowered LowerEye(const Call& call) {
   const int64_t rows = call.Int("n");
   const int64_t columns = call.Integers("m").empty() ? rows : call.Int("m");
   MISFOLD_RETURN_IF_ERROR(CheckShape(Shape(DType::kF32, {rows, columns})));
-  return call.none()
-      .Iota(rows)
-      .Along(0, 2)
-      .Is(Direction::kEq, call.none().Iota(columns))
+  return (call.none().Iota(rows).Along(0, 2) == call.none().Iota(columns))
       .As(call.Type().value_or(DType::kF32));
 }
 

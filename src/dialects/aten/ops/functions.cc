@@ -26,7 +26,7 @@ template <Value (*kFunction)(Value)>
 Lowered LowerArea(const Call& call) {
   const Value x = call[0];
   const Value size = kFunction == kit::AreaSine ? x.Core("abs") : x;
-  return size.Is(Direction::kGt, x.Scalar(0x1p30))
+  return (size > x.Scalar(0x1p30))
       .Choose(x.Core("sign") * (size.Core("log") + std::numbers::ln2),
               kFunction(x));
 }
@@ -52,13 +52,12 @@ Definition Test(absl::string_view signature, Lowering lower) {
 
 Value IsInfinite(Value x) {
   if (!IsFloat(x.type())) return IsNan(x);
-  return x.Core("abs").Is(Direction::kEq, x.Scalar(HUGE_VAL));
+  return x.Core("abs") == x.Scalar(HUGE_VAL);
 }
 
 Value SignOf(Value x) {
   const Value zero = x.Scalar(0);
-  return x.Is(Direction::kGt, zero).As(x.type()) -
-         x.Is(Direction::kLt, zero).As(x.type());
+  return (x > zero).As(x.type()) - (x < zero).As(x.type());
 }
 
 Value HardSigmoid(Value x) { return kit::Clipped(x + 3, 0, 6) / x.Scalar(6); }
@@ -70,21 +69,19 @@ Lowered LowerNanToNum(const Call& call) {
   const auto or_else = [&](int index, double number) {
     return call[index] ? call[index] : x.Scalar(number);
   };
-  const Value limit = x.Is(Direction::kGt, x.Scalar(0))
-                          .Choose(or_else(2, highest), or_else(3, -highest));
+  const Value limit = (x > 0).Choose(or_else(2, highest), or_else(3, -highest));
   return IsNan(x).Choose(or_else(1, 0), IsInfinite(x).Choose(limit, x));
 }
 
 Lowered LowerElu(const Call& call) {
-  return call[0]
-      .Is(Direction::kGt, call[0].Scalar(0))
+  return (call[0] > call[0].Scalar(0))
       .Choose(call[0] * call[2],
               kit::ExpMinusOne(call[0] * call[3]) * call[1] * call[2]);
 }
 
 Lowered LowerSoftplus(const Call& call) {
   const Value scaled = call[0] * call[1];
-  return scaled.Is(Direction::kGt, call[2])
+  return (scaled > call[2])
       .Choose(call[0], (kit::SoftplusOf(scaled) / call[1])
                            .SpecialWith(scaled.Core("exponential")));
 }
@@ -116,7 +113,7 @@ Lowered LowerThreshold(const Call& call) {
   for (const char* name : {"threshold", "value"})
     MISFOLD_RETURN_IF_ERROR(
         call.Checked(call.Scalar(name), call.type()).status());
-  return call[0].Is(Direction::kLe, call[1]).Choose(call[2], call[0]);
+  return (call[0] <= call[1]).Choose(call[2], call[0]);
 }
 
 Lowered LowerGlu(const Call& call) {
@@ -177,7 +174,7 @@ Definitions FunctionOps() {
       Test("isinf(Tensor self)", LowerWith<IsInfinite>),
       Test("isfinite(Tensor self)",
            [](const Call& c) -> Lowered {
-             return Not(IsNan(c[0]).Apply("or", IsInfinite(c[0])));
+             return Not(IsNan(c[0]) | IsInfinite(c[0]));
            }),
       Rounding("floor(Tensor self)", LowerRounding<"floor">),
       Rounding("ceil(Tensor self)", LowerRounding<"ceil">),
@@ -249,9 +246,7 @@ Definitions FunctionOps() {
                  LowerHardtanh),
       Activation("leaky_relu(Tensor self, Scalar negative_slope=0.01)",
                  [](const Call& c) -> Lowered {
-                   return c[0]
-                       .Is(Direction::kGt, c[0].Scalar(0))
-                       .Choose(c[0], c[0] * c[1]);
+                   return (c[0] > c[0].Scalar(0)).Choose(c[0], c[0] * c[1]);
                  }),
       Activation("elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar "
                  "input_scale=1)",
@@ -263,17 +258,14 @@ Definitions FunctionOps() {
       Activation("glu(Tensor self, dim dim=-1)", LowerGlu),
       Activation("celu(Tensor self, Scalar alpha=1.0)",
                  [](const Call& c) -> Lowered {
-                   return c[0]
-                       .Is(Direction::kGt, c[0].Scalar(0))
+                   return (c[0] > c[0].Scalar(0))
                        .Choose(c[0], kit::ExpMinusOne(c[0] / c[1]) * c[1]);
                  }),
-      Activation("hardshrink(Tensor self, Scalar lambd=0.5)",
-                 [](const Call& c) -> Lowered {
-                   return c[0]
-                       .Core("abs")
-                       .Is(Direction::kLe, c[1])
-                       .Choose(c[0].Scalar(0), c[0]);
-                 }),
+      Activation(
+          "hardshrink(Tensor self, Scalar lambd=0.5)",
+          [](const Call& c) -> Lowered {
+            return (c[0].Core("abs") <= c[1]).Choose(c[0].Scalar(0), c[0]);
+          }),
       {"dropout(Tensor self, Scalar p=0.5, bool training=True)", LowerDropout,
        kNone, kFloatTypes, kView, 0, nullptr, kFunctional},
   };

@@ -105,8 +105,7 @@ Lowered Attention(const Call& call) {
     if (rank != 4 || sharers <= 1 ||
         (heads > 1 && call.Choice("enable_gqa") == "0"))
       return x;
-    return x.Taken(1, x.Iota(heads * sharers) /
-                          x.Iota(1).Scalar(static_cast<double>(sharers)));
+    return x.Taken(1, x.Iota(heads * sharers) / x.Iota(1).Scalar(sharers));
   };
   MISFOLD_ASSIGN_OR_RETURN(
       Value scores,
@@ -129,12 +128,11 @@ Lowered Attention(const Call& call) {
                  : scores + spread.As(scores.type());
   }
   if (call.Flag("is_causal"))
-    scores = kit::Masked(
-        scores, scores.Iota(scores.size(rank - 1))
-                    .Is(Direction::kLe,
-                        scores.Iota(scores.size(rank - 2)).Along(0, 2)));
-  const Value sees_none = scores.Reduced("maximum", {rank - 1})
-                              .Is(Direction::kEq, scores.Scalar(-HUGE_VAL));
+    scores =
+        kit::Masked(scores, scores.Iota(scores.size(rank - 1)) <=
+                                scores.Iota(scores.size(rank - 2)).Along(0, 2));
+  const Value sees_none =
+      scores.Reduced("maximum", {rank - 1}) == scores.Scalar(-HUGE_VAL);
   Value weights =
       sees_none.Choose(scores.Scalar(0), kit::SoftmaxOf(scores, {rank - 1}));
   // A kernel may round them to 16 bits before it divides by their sum.

@@ -172,8 +172,7 @@ Lowered LowerTriangle(const Call& call) {
   MISFOLD_REQUIRE(x.rank() >= 2, "it needs two axes");
   const Value offsets = Positions(x, x.size(x.rank() - 1)) -
                         Positions(x, x.size(x.rank() - 2)).Along(0, 2);
-  return offsets
-      .Is(kKept, offsets.Scalar(static_cast<double>(call.Int("diagonal"))))
+  return offsets.Is(kKept, offsets.Scalar(call.Int("diagonal")))
       .Choose(x, x.Scalar(0));
 }
 

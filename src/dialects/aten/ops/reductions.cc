@@ -184,8 +184,7 @@ Lowered LowerSoftmax(const Call& call) {
   const Value result = InEitherWidth(call[0], type, [&](Value scores) {
     return kit::SoftmaxOf(scores, axes, kLogarithm);
   });
-  return kIsSafe ? x.Reduced("maximum", axes)
-                       .Is(Direction::kEq, x.Scalar(-HUGE_VAL))
+  return kIsSafe ? (x.Reduced("maximum", axes) == x.Scalar(-HUGE_VAL))
                        .Choose(result.Scalar(0), result)
                  : result;
 }
@@ -201,21 +200,17 @@ kit::Ranking Sorted(const Call& call, bool is_descending, bool is_stable) {
     const Value reversed =
         kit::Ranked(x.Core("reverse", {}, {.attributes = {{dim}}}), dim, first)
             .indices;
-    const Value other =
-        reversed.Scalar(static_cast<double>(x.size(dim) - 1)) - reversed;
+    const Value other = reversed.Scalar(x.size(dim) - 1) - reversed;
     const auto differs_from = [&, &values = values](int64_t shift) {
       const Value no = x.Scalar(1).As(DType::kPred);
       const int64_t size = x.size(dim);
-      return size < 2
-                 ? no
-                 : kit::PaddedWith(
-                       no,
-                       values.Sliced(dim, 1, size)
-                           .Is(Direction::kNe, values.Sliced(dim, 0, size - 1)),
-                       dim, shift, 1 - shift);
+      return size < 2 ? no
+                      : kit::PaddedWith(no,
+                                        values.Sliced(dim, 1, size) !=
+                                            values.Sliced(dim, 0, size - 1),
+                                        dim, shift, 1 - shift);
     };
-    indices = indices.Or(other).OnlyWhere(
-        differs_from(0).Apply("and", differs_from(1)));
+    indices = indices.Or(other).OnlyWhere(differs_from(0) & differs_from(1));
   }
   const Value has_no_nan = Not(IsNan(x).Reduced("or", {dim}));
   return {values.OnlyWhere(has_no_nan).As(call.type()).Reshaped(call[0].dims()),

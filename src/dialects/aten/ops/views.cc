@@ -176,7 +176,7 @@ Lowered StridedOf(const Call& call, Value x) {
   const int64_t first =
       call.Integers("storage_offset").empty() ? 0 : call.Int("storage_offset");
   int64_t last = first;
-  Value places = Positions(x, 1).Scalar(static_cast<double>(first));
+  Value places = Positions(x, 1).Scalar(first);
   for (int d = 0; d < std::ssize(dims); ++d) {
     MISFOLD_REQUIRE(strides[d] >= 0, "a stride is negative");
     last += (dims[d] - 1) * strides[d];
@@ -359,8 +359,7 @@ Lowered LowerOverwritten(const Call& call) {
   if (!by) return call[0].OnlyWhere(is_intact);
   const Value source = call[0].BroadcastTo(call[1].dims());
   const Value other = source.Reshaped({source.count()}).Taken(0, by);
-  return source.OnlyWhere(
-      is_intact.Apply("or", source.Is(Direction::kEq, other)));
+  return source.OnlyWhere(is_intact | (source == other));
 }
 
 }  // namespace

@@ -101,13 +101,12 @@ Lowered LowerMaxPoolAndOffsets(const Call& call) {
   MISFOLD_ASSIGN_OR_RETURN(const Value both, LowerMaxPoolAndIndices(call));
   const Value indices = both.Part(1);
   if (!indices) return indices;
-  const Value width = indices.Scalar(static_cast<double>(call[0].size(3)));
+  const Value width = indices.Scalar(call[0].size(3));
   const auto cell = [&](Value place, int d) {
     const Value start = Positions(place, place.size(2 + d)).Along(d, 2) *
                             static_cast<double>(window.strides[d]) +
                         static_cast<double>(-window.pads[d]);
-    return (place - start) /
-           place.Scalar(static_cast<double>(window.dilations[d]));
+    return (place - start) / place.Scalar(window.dilations[d]);
   };
   MISFOLD_REQUIRE(window.pads.size() == 4 && window.dilations.size() == 2,
                   "it needs padding and dilation");
@@ -141,7 +140,7 @@ Lowered LowerAveragePool(const Call& call) {
     return kit::AveragePool(call[0], window, call.Flag("count_include_pad"));
   MISFOLD_REQUIRE(call.Int("divisor_override") != 0, "its divisor is zero");
   MISFOLD_ASSIGN_OR_RETURN(const Value sums, kit::SumPool(call[0], window));
-  return sums / sums.Scalar(static_cast<double>(call.Int("divisor_override")));
+  return sums / sums.Scalar(call.Int("divisor_override"));
 }
 
 Lowered LowerAdaptivePool(const Call& call) {

@@ -110,10 +110,8 @@ Lowered LowerRescale(const Site& in) {
   const Value x = in[0].As(from).As(DType::kS64) + -input_zp;
   Value product = x * multiplier;
   if (in.Choice("rounding_mode") == "DOUBLE_ROUND") {
-    const Value nudge = x.Is(Direction::kGe, x.Scalar(0))
-                            .Choose(x.Scalar(0x1p30), x.Scalar(-0x1p30));
-    product =
-        shift.Is(Direction::kGt, x.Scalar(31)).Choose(product + nudge, product);
+    const Value nudge = (x >= 0).Choose(x.Scalar(0x1p30), x.Scalar(-0x1p30));
+    product = (shift > x.Scalar(31)).Choose(product + nudge, product);
   }
   const Value scaled = Scaled(product, x.Scalar(1), shift);
   // With a 32-bit multiplier the input must fit the shift, and otherwise the
@@ -126,10 +124,8 @@ Lowered LowerRescale(const Site& in) {
   const Value sum = scaled + output_zp;
   return Saturated(sum, to)
       .As(in.declared_type())
-      .OnlyWhere(sum.As(DType::kS32).As(DType::kS64).Is(Direction::kEq, sum))
-      .OnlyWhere(
-          limited.Is(Direction::kLt, end)
-              .Apply("and", limited.Is(Direction::kGe, end.Core("negate"))));
+      .OnlyWhere(sum.As(DType::kS32).As(DType::kS64) == sum)
+      .OnlyWhere((limited < end) & (limited >= end.Core("negate")));
 }
 
 void RefitRescale(Node& node, OperandShapes in) {
@@ -198,8 +194,8 @@ Lowered LowerTable(const Site& in) {
   const Value index = place.Apply("shift-right-logical", place.Scalar(7));
   const Value base = table.Taken(0, index);
   const Value slope = table.Taken(0, index + 1) - base;
-  return (base * 128 + slope * place.Apply("and", place.Scalar(127)))
-      .OnlyWhere(slope.As(type).As(DType::kS32).Is(Direction::kEq, slope));
+  return (base * 128 + slope * (place & place.Scalar(127)))
+      .OnlyWhere(slope.As(type).As(DType::kS32) == slope);
 }
 
 NodeId GenerateTable(Recipe& r) {

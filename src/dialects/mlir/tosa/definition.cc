@@ -153,8 +153,7 @@ Lowered WithZeroPoint(const Site& in, Value x, DType type) {
 
 Value Saturated(Value x, DType type) {
   if (x.type() == type) return x;
-  return Min(Max(x, x.Scalar(static_cast<double>(MinInteger(type)))),
-             x.Scalar(static_cast<double>(MaxInteger(type))))
+  return Min(Max(x, x.Scalar(MinInteger(type))), x.Scalar(MaxInteger(type)))
       .As(type);
 }
 

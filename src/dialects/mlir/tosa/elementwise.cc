@@ -34,14 +34,9 @@ Lowered LowerPair(const Site& in) {
 Lowered LowerPow(const Site& in) {
   MISFOLD_ASSIGN_OR_RETURN(const Value power, LowerPair<"power">(in));
   const Value zero = in[0].Scalar(0);
-  const Value has_value =
-      in[0]
-          .Is(Direction::kGt, zero)
-          .Apply("or", in[0]
-                           .Is(Direction::kEq, zero)
-                           .Apply("and", in[1].Is(Direction::kGt, zero)));
-  return power.OnlyWhere(has_value.Apply("and", in[0].Core("is-finite"))
-                             .Apply("and", in[1].Core("is-finite")));
+  const Value has_value = (in[0] > zero) | ((in[0] == zero) & (in[1] > zero));
+  return power.OnlyWhere(has_value & in[0].Core("is-finite") &
+                         in[1].Core("is-finite"));
 }
 
 Value ExtremeOf(const Site& in, absl::string_view op, Value a, Value b) {
@@ -80,14 +75,11 @@ Lowered LowerShift(const Site& in) {
   const absl::string_view op = kCoreOp.text;
   Value result = in[0].Apply(op, amount);
   if (in.Int("round") != 0) {
-    const Value last_bit =
-        in[0].Apply(op, amount + -1).Apply("and", amount.Scalar(1));
-    result = amount.Is(Direction::kGt, amount.Scalar(0))
-                 .Choose(result + last_bit, result);
+    const Value last_bit = in[0].Apply(op, amount + -1) & amount.Scalar(1);
+    result = (amount > 0).Choose(result + last_bit, result);
   }
   const Value width = amount.Scalar(BitWidth(amount.type()));
-  return result.OnlyWhere(amount.Is(Direction::kGe, amount.Scalar(0))
-                              .Apply("and", amount.Is(Direction::kLt, width)));
+  return result.OnlyWhere((amount >= 0) & (amount < width));
 }
 
 Lowered LowerMul(const Site& in) {
@@ -102,10 +94,9 @@ Lowered LowerMul(const Site& in) {
   if (shift == 0)
     return (in[0].As(DType::kU64) * in[1].As(DType::kU64)).As(type);
   const Value a = in[0].As(DType::kS64);
-  const Value wide =
-      Scaled(a, in[1].As(DType::kS64), a.Scalar(static_cast<double>(shift)));
+  const Value wide = Scaled(a, in[1].As(DType::kS64), a.Scalar(shift));
   const Value result = wide.As(type);
-  return result.OnlyWhere(result.As(DType::kS64).Is(Direction::kEq, wide));
+  return result.OnlyWhere(result.As(DType::kS64) == wide);
 }
 
 Lowered LowerNegate(const Site& in) {

@@ -166,7 +166,7 @@ Lowered LowerScatter(const Site& in) {
       const Value writes,
       kit::ScatteredElements(one.Scalar(0).BroadcastTo(in[0].dims()), indices,
                              one.BroadcastTo(indices.dims()), 1, "add"));
-  return result.OnlyWhere(writes.Is(Direction::kLe, one));
+  return result.OnlyWhere(writes <= one);
 }
 
 NodeId GenerateGatherOrScatter(Recipe& r) {

@@ -27,10 +27,9 @@ Lowered LowerArgMax(const Site& in) {
     const Value is_nan = IsNan(in[0]);
     const Value lowest = in[0].Scalar(-HUGE_VAL);
     const Value numbers = is_nan.Choose(lowest, in[0]);
-    const Value nans_decide =
-        IgnoresNans(in)
-            ? numbers.Reduced("maximum", axes).Is(Direction::kEq, lowest)
-            : is_nan.Reduced("or", axes);
+    const Value nans_decide = IgnoresNans(in)
+                                  ? numbers.Reduced("maximum", axes) == lowest
+                                  : is_nan.Reduced("or", axes);
     const Value wins = IgnoresNans(in) ? is_nan.Core("not") : is_nan;
     index = nans_decide.Choose(first_largest(wins.As(DType::kS32)),
                                first_largest(numbers));

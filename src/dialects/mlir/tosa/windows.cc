@@ -329,7 +329,7 @@ Lowered ResizedAlong(const Site& in, Value x, int d) {
                    }));
   };
   if (in.Choice("mode") == "NEAREST_NEIGHBOR") return read(unit / 2);
-  const Value whole = x.Scalar(static_cast<double>(unit));
+  const Value whole = x.Scalar(unit);
   const Value part = each([&](int64_t position) { return position % unit; })
                          .As(x.type())
                          .Along(1 + d, 4);

@@ -36,10 +36,9 @@ Lowered LowerPRelu(const Site& site) {
 Lowered LowerShrink(const Site& site) {
   const Value x = site[0];
   const double bound = site.Real("lambd");
-  return x.Is(Direction::kLt, x.Scalar(-bound))
+  return (x < -bound)
       .Choose(x + site.Real("bias"),
-              x.Is(Direction::kGt, x.Scalar(bound))
-                  .Choose(x + -site.Real("bias"), x.Scalar(0)));
+              (x > bound).Choose(x + -site.Real("bias"), x.Scalar(0)));
 }
 
 template <Word kName>
@@ -69,12 +68,9 @@ Lowered LowerDropout(const Site& site) {
   MISFOLD_REQUIRE(site[2].count() == 1 && (!site[1] || site[1].count() == 1),
                   "ratio and training_mode must be scalars");
   const Value ratio = site[1] ? site[1].Reshaped({}) : x.Scalar(0.5);
-  const Value drops = site[2].Reshaped({}).Apply(
-      "and", ratio.Is(Direction::kNe, ratio.Scalar(0)));
+  const Value drops = site[2].Reshaped({}) & (ratio != 0);
   const Value scaled = x / (ratio.Scalar(1) - ratio).As(x.type());
-  const Value is_a_ratio =
-      ratio.Is(Direction::kGe, ratio.Scalar(0))
-          .Apply("and", ratio.Is(Direction::kLt, ratio.Scalar(1)));
+  const Value is_a_ratio = (ratio >= 0) & (ratio < 1);
   return site.Results({drops.Choose(scaled.Or(x * 0).OnlyWhere(is_a_ratio), x),
                        drops.Choose(all.Or(all.Core("not")), all)});
 }
@@ -261,9 +257,7 @@ std::vector<Schema> ActivationOps() {
       Activation("Softsign", 1, {}, LowerActivation<"Softsign">),
       Activation("ThresholdedRelu", 1, {Real("alpha", 1)},
                  [](const Site& s) -> Lowered {
-                   return s[0]
-                       .Is(Direction::kGt, s[0].Scalar(s.Real("alpha")))
-                       .Choose(s[0], s[0].Scalar(0));
+                   return (s[0] > s.Real("alpha")).Choose(s[0], s[0].Scalar(0));
                  }),
       Activation(
           "Gelu", 1, {Choice("approximate", {"none", "tanh"})},

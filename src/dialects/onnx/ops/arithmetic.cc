@@ -15,8 +15,7 @@ Lowered LowerFold(const Site& site) {
 }
 
 Lowered LowerMean(const Site& site) {
-  return *LowerFold<(operator+)>(site) /
-         site[0].Scalar(static_cast<double>(site.operands().size()));
+  return *LowerFold<(operator+)>(site) / site[0].Scalar(site.operands().size());
 }
 
 Lowered LowerPow(const Site& site) { return PowerOf(site[0], site[1]); }
@@ -92,18 +91,15 @@ Lowered LowerBitShift(const Site& site) {
       .Apply(site.Choice("direction") == "LEFT" ? "shift-left"
                                                 : "shift-right-logical",
              site[1])
-      .OnlyWhere(
-          site[1].Is(Direction::kLt, site[1].Scalar(BitWidth(site[1].type()))));
+      .OnlyWhere(site[1] < BitWidth(site[1].type()));
 }
 
 Lowered LowerIsInf(const Site& site) {
   const auto is = [&](absl::string_view flag, double infinity) {
-    const Value equal = site[0].Is(Direction::kEq, site[0].Scalar(infinity));
-    return equal.Apply("and",
-                       equal.Scalar(static_cast<double>(site.Int(flag))));
+    const Value equal = site[0] == infinity;
+    return equal & equal.Scalar(site.Int(flag));
   };
-  return is("detect_positive", HUGE_VAL)
-      .Apply("or", is("detect_negative", -HUGE_VAL));
+  return is("detect_positive", HUGE_VAL) | is("detect_negative", -HUGE_VAL);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ Lowered AttentionBias(const Site& site, Value scores) {
   if (right >= 0) bias = Masked(bias, CausalMask(scores, offset + right));
   if (left >= 0)
     bias = Masked(bias, CausalMask(scores, offset + (-left - 1)).Core("not"));
-  if (lengths) bias = Masked(bias, key.Is(Direction::kLt, lengths));
+  if (lengths) bias = Masked(bias, key < lengths);
   return bias.BroadcastTo(scores.dims());
 }
 
@@ -76,8 +76,7 @@ Lowered LowerAttention(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Value bias, AttentionBias(site, scores));
   const Value biased = capped + bias;
   // A query that sees no key gives zeros.
-  const Value weights = bias.Reduced("maximum", {3})
-                            .Is(Direction::kEq, bias.Scalar(-HUGE_VAL))
+  const Value weights = (bias.Reduced("maximum", {3}) == bias.Scalar(-HUGE_VAL))
                             .Choose(bias.Scalar(0), SoftmaxOf(biased, {3}));
   MISFOLD_ASSIGN_OR_RETURN(const Value y,
                            WeightedValues(weights.As(value.type()), value));

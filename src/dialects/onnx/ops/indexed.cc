@@ -36,10 +36,7 @@ Lowered LowerArgExtreme(const Site& site) {
 }
 
 Value IsPlaceOf(Value index, int64_t axis, int64_t size) {
-  return index.Iota(size)
-      .As(DType::kS64)
-      .Along(axis, index.rank())
-      .Is(Direction::kEq, index);
+  return index.Iota(size).As(DType::kS64).Along(axis, index.rank()) == index;
 }
 
 Lowered LowerHardmax(const Site& site) {

@@ -15,11 +15,8 @@ Lowered LossOf(const Site& site, Value logarithms) {
                                             OtherAxes(logarithms.rank(), {1})),
                   "it needs one label for each row of classes");
   const Value zero = logarithms.Scalar(0);
-  const Value counts =
-      labels.As(DType::kS64)
-          .Is(Direction::kNe,
-              labels.As(DType::kS64)
-                  .Scalar(static_cast<double>(site.Int("ignore_index"))));
+  const Value counts = labels.As(DType::kS64) !=
+                       labels.As(DType::kS64).Scalar(site.Int("ignore_index"));
   MISFOLD_ASSIGN_OR_RETURN(
       const Value classes,
       CheckedIndices(counts.Choose(labels, labels.Scalar(0)),

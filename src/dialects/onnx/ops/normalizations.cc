@@ -103,7 +103,7 @@ Lowered LowerLpNormalization(const Site& site) {
   MISFOLD_REQUIRE(site.Int("p") == 1 || site.Int("p") == 2, "p must be 1 or 2");
   const Value norm = site.Int("p") == 1 ? Magnitude(x).Reduced("add", axis)
                                         : EuclideanNorm(x, axis);
-  return norm.Is(Direction::kEq, x.Scalar(0)).Choose(x.Scalar(0), x / norm);
+  return (norm == x.Scalar(0)).Choose(x.Scalar(0), x / norm);
 }
 
 // ONNX defines it by the variance in one pass.

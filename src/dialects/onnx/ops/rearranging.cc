@@ -82,11 +82,9 @@ Lowered LowerReverseSequence(const Site& site) {
                                        Shape(DType::kS64, {x.size(1 - time)})));
   const Value step = x.Iota(x.size(time)).As(DType::kS64).Along(time, x.rank());
   const Value length = site[1].Along(1 - time, x.rank());
-  return GatheredElements(x,
-                          step.Is(Direction::kLt, length)
-                              .Choose(length - step + -1, step)
-                              .BroadcastTo(x.dims()),
-                          time);
+  return GatheredElements(
+      x, (step < length).Choose(length - step + -1, step).BroadcastTo(x.dims()),
+      time);
 }
 
 NodeId GenerateBlockMove(Recipe& r) {

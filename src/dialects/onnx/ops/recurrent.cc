@@ -165,10 +165,7 @@ Lowered Unrolled(const Site& site, const RecurrentKind& kind) {
           layer, WithoutAxes(x.Sliced(0, time, time + 1), {0}), state);
       // Beyond the end of its sequence, a row keeps its state and gives zeros.
       const auto while_running = [&](Value inside, Value beyond) {
-        return site[4] ? site[4]
-                             .Along(0, 2)
-                             .Is(Direction::kGt,
-                                 site[4].Scalar(static_cast<double>(time)))
+        return site[4] ? (site[4].Along(0, 2) > site[4].Scalar(time))
                              .Choose(inside, beyond)
                        : inside;
       };

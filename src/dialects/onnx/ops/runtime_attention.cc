@@ -15,15 +15,13 @@ Lowered KeysInUse(Value mask, Value scores) {
   MISFOLD_REQUIRE(mask.type() == DType::kS32, "its mask must be s32");
   // A vector has the end of each sequence, and then may have each start.
   if (mask.dims() == Ints{batch} || mask.dims() == Ints{2 * batch}) {
-    const Value before_end = mask.Iota(keys).Is(
-        Direction::kLt, mask.Sliced(0, 0, batch).Along(0, 4));
+    const Value before_end =
+        mask.Iota(keys) < mask.Sliced(0, 0, batch).Along(0, 4);
     if (mask.count() == batch) return before_end;
-    return before_end.Apply(
-        "and",
-        mask.Iota(keys).Is(Direction::kGe,
-                           mask.Sliced(0, batch, 2 * batch).Along(0, 4)));
+    return before_end &
+           (mask.Iota(keys) >= mask.Sliced(0, batch, 2 * batch).Along(0, 4));
   }
-  const Value is_set = mask.Is(Direction::kGt, mask.Scalar(0));
+  const Value is_set = mask > 0;
   if (mask.dims() == Ints{batch, keys})
     return is_set.Reshaped({batch, 1, 1, keys});
   // One entry for all keys of a sequence changes no softmax.
@@ -67,10 +65,9 @@ Lowered AttendedAsStated(const Site& site, const Projections& heads, Value mask,
     // The first query follows the past, however many keys there are. And the
     // kernel masks nothing for the last query.
     const Value query = scores.Iota(scores.size(2)).Along(0, 2);
-    const Value is_last = query.Is(
-        Direction::kEq, query.Scalar(static_cast<double>(scores.size(2) - 1)));
-    const Value past = query.Scalar(static_cast<double>(heads.past_length));
-    scores = Masked(scores, CausalMask(scores, past).Apply("or", is_last));
+    const Value is_last = query == scores.size(2) - 1;
+    const Value past = query.Scalar(heads.past_length);
+    scores = Masked(scores, CausalMask(scores, past) | is_last);
   }
   MISFOLD_ASSIGN_OR_RETURN(const Value y,
                            WeightedValues(SoftmaxOf(scores, {3}), heads.value));

@@ -85,7 +85,7 @@ Lowered EmbeddedAndNormalized(const Site& site, const EmbeddingWeights& weights,
       RequireOnePerFeature(sum, {weights.gamma, weights.beta}));
   const Value normalized =
       Standardized(sum, {2}, site.Real("epsilon")).normalized;
-  const Value lengths = mask ? mask.Is(Direction::kEq, mask.Scalar(1))
+  const Value lengths = mask ? (mask == 1)
                                    .As(DType::kS32)
                                    .Reduced("add", {1})
                                    .Reshaped({ids.size(0)})

@@ -36,8 +36,7 @@ Lowered LowerMaxPool(const Site& site) {
 }
 
 Value PowersOfSizes(const Site& site) {
-  return site[0].Core("abs").Apply(
-      "power", site[0].Scalar(static_cast<double>(site.Int("p"))));
+  return site[0].Core("abs").Apply("power", site[0].Scalar(site.Int("p")));
 }
 
 Lowered RootOfSums(const Site& site, Value sums) {
