@@ -7,10 +7,10 @@
 namespace misfold::kit {
 namespace {
 
-Lowered ForEachQueryHead(Value x, int64_t heads) {
+Value ForEachQueryHead(Value x, int64_t heads) {
   const int64_t own = x.size(1);
-  MISFOLD_REQUIRE(x.rank() == 4 && own > 0 && heads % own == 0,
-                  x.shape().ToString(), " does not serve ", heads, " heads");
+  MISFOLD_ENSURE(x, x.rank() == 4 && own > 0 && heads % own == 0,
+                 x.shape().ToString(), " does not serve ", heads, " heads");
   if (own == heads) return x;
   return x.Reshaped({x.size(0), own, 1, x.size(2), x.size(3)})
       .BroadcastTo({x.size(0), own, heads / own, x.size(2), x.size(3)})
@@ -19,10 +19,10 @@ Lowered ForEachQueryHead(Value x, int64_t heads) {
 
 }  // namespace
 
-Lowered SplitHeads(Value x, int64_t heads) {
-  MISFOLD_REQUIRE(x.rank() == 3 && heads > 0 && x.size(2) % heads == 0,
-                  x.shape().ToString(), " does not split into ", heads,
-                  " heads");
+Value SplitHeads(Value x, int64_t heads) {
+  MISFOLD_ENSURE(x, x.rank() == 3 && heads > 0 && x.size(2) % heads == 0,
+                 x.shape().ToString(), " does not split into ", heads,
+                 " heads");
   return x.Reshaped({x.size(0), x.size(1), heads, x.size(2) / heads})
       .Transposed({0, 2, 1, 3});
 }
@@ -32,11 +32,9 @@ Value JoinHeads(Value x) {
       .Reshaped({x.size(0), x.size(2), x.size(1) * x.size(3)});
 }
 
-Lowered AttentionScores(Value query, Value key, double scale) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value keys,
-                           ForEachQueryHead(key, query.size(1)));
-  MISFOLD_ASSIGN_OR_RETURN(const Value products,
-                           MatMulOf(query, keys.Transposed({0, 1, 3, 2})));
+Value AttentionScores(Value query, Value key, double scale) {
+  const Value keys = ForEachQueryHead(key, query.size(1));
+  const Value products = MatMulOf(query, keys.Transposed({0, 1, 3, 2}));
   return products * (scale != 0
                          ? scale
                          : 1 / std::sqrt(static_cast<double>(query.size(3))));
@@ -52,19 +50,18 @@ Value Masked(Value scores, Value visible) {
       scores, scores.Scalar(-std::numeric_limits<double>::infinity()));
 }
 
-Lowered WeightedValues(Value weights, Value value) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value values,
-                           ForEachQueryHead(value, weights.size(1)));
-  return MatMulOf(weights, values);
+Value WeightedValues(Value weights, Value value) {
+  return MatMulOf(weights, ForEachQueryHead(value, weights.size(1)));
 }
 
-Lowered Rotated(Value x, Value cosines, Value sines, bool is_interleaved) {
+Value Rotated(Value x, Value cosines, Value sines, bool is_interleaved) {
   const int64_t pairs = cosines.size(2);
-  MISFOLD_REQUIRE(
-      x.rank() == 4 && cosines.rank() == 3 &&
-          sines.shape() == cosines.shape() && 2 * pairs <= x.size(3),
-      "cosines ", cosines.shape().ToString(), " and sines ",
-      sines.shape().ToString(), " do not suit ", x.shape().ToString());
+  MISFOLD_ENSURE(x,
+                 x.rank() == 4 && cosines.rank() == 3 &&
+                     sines.shape() == cosines.shape() && 2 * pairs <= x.size(3),
+                 "cosines ", cosines.shape().ToString(), " and sines ",
+                 sines.shape().ToString(), " do not suit ",
+                 x.shape().ToString());
   const Ints half = {x.size(0), x.size(1), x.size(2), pairs};
   const auto for_each_head = [&](Value table) {
     return table.Reshaped({table.size(0), 1, table.size(1), pairs})

@@ -18,6 +18,11 @@ Value WithoutAxes(Value x, const Ints& axes);
 Value WithAxisMoved(Value x, int64_t from, int64_t to);
 Lowered Tiled(Value x, const Ints& repeats);
 
+// Schema::lower for an op that joins its operands along the field `axis`.
+inline Lowered LowerConcatenation(const Site& site) {
+  return Joined(site.operands(), site.Int("axis"));
+}
+
 // x[start:end:step] along `axis`. `step` must not be zero.
 Value SlicedAsInPython(Value x, int64_t axis, int64_t start, int64_t end,
                        int64_t step);

@@ -22,8 +22,7 @@ absl::StatusOr<FlatPlaces> PlacesOfElements(Value x, Value indices,
                                             int64_t axis) {
   MISFOLD_REQUIRE(indices.rank() == x.rank(),
                   "data and indices must have one rank");
-  MISFOLD_ASSIGN_OR_RETURN(const Value chosen,
-                           CheckedIndices(indices, x.size(axis)));
+  const Value chosen = CheckedIndices(indices, x.size(axis));
   Value rows = chosen.Scalar(0);
   for (int d = 0; d < x.rank(); ++d) {
     MISFOLD_REQUIRE(d == axis || indices.size(d) <= x.size(d),
@@ -52,10 +51,8 @@ absl::StatusOr<FlatPlaces> PlacesOfSlices(Value x, Value indices,
       rows = rows + OwnPlaces(indices, d, last);
       continue;
     }
-    MISFOLD_ASSIGN_OR_RETURN(
-        const Value coordinate,
-        CheckedIndices(indices.Sliced(last, d - batch_axes, d - batch_axes + 1),
-                       x.size(d)));
+    const Value coordinate = CheckedIndices(
+        indices.Sliced(last, d - batch_axes, d - batch_axes + 1), x.size(d));
     rows = rows + WithoutAxes(coordinate, {last});
   }
   return FlatPlaces{rows, axes};
@@ -90,10 +87,10 @@ Lowered Written(Value x, const FlatPlaces& places, Value updates,
 
 }  // namespace
 
-Lowered CheckedIndices(Value indices, int64_t size, bool from_end) {
-  MISFOLD_REQUIRE(
-      indices.type() == DType::kS32 || indices.type() == DType::kS64,
-      "indices must be s32 or s64");
+Value CheckedIndices(Value indices, int64_t size, bool from_end) {
+  MISFOLD_ENSURE(indices,
+                 indices.type() == DType::kS32 || indices.type() == DType::kS64,
+                 "indices must be s32 or s64");
   const Value given = indices.As(DType::kS64);
   const Value zero = given.Scalar(0);
   const Value end = given.Scalar(size);

@@ -9,7 +9,7 @@ namespace misfold::kit {
 
 // Indices into an axis of `size`, in s64. One that is out of range is
 // unspecified. With `from_end`, -1 is the last.
-Lowered CheckedIndices(Value indices, int64_t size, bool from_end = true);
+Value CheckedIndices(Value indices, int64_t size, bool from_end = true);
 
 // Each index picks along `axis`, and stays at its own place along the other
 // axes. The result has the sizes of `indices`.

@@ -53,13 +53,14 @@ Value ScaledAndShifted(Value x, Value scale, Value bias) {
   return bias ? scaled + bias.BroadcastTo(x.dims()) : scaled;
 }
 
-Lowered BatchNormalized(Value x, const std::array<Value, 4>& given,
-                        double epsilon) {
+Value BatchNormalized(Value x, const std::array<Value, 4>& given,
+                      double epsilon) {
   const int rank = x.rank();
-  MISFOLD_REQUIRE(rank >= 1, "its input needs a batch dimension");
+  MISFOLD_ENSURE(x, rank >= 1, "its input needs a batch dimension");
   DType type = x.type();
   for (int i = 1; i <= 4; ++i) {
-    MISFOLD_REQUIRE(
+    MISFOLD_ENSURE(
+        x,
         given[i - 1].dims() == Ints{x.size(1)} && IsFloat(given[i - 1].type()),
         "operand ", i, " needs one float for each channel");
     if (given[i - 1].type() != type)

@@ -33,8 +33,8 @@ Value ScaledAndShifted(Value x, Value scale, Value bias);
 
 // With stored statistics. `given` has the scale, bias, mean and variance of
 // each index of axis 1.
-Lowered BatchNormalized(Value x, const std::array<Value, 4>& given,
-                        double epsilon);
+Value BatchNormalized(Value x, const std::array<Value, 4>& given,
+                      double epsilon);
 
 }  // namespace misfold::kit
 

@@ -19,9 +19,9 @@ Value ScaledSum(Value product, double alpha, Value addend, double beta) {
 
 }  // namespace
 
-Lowered MatMulOf(Value a, Value b) {
-  MISFOLD_REQUIRE(a.rank() > 0 && b.rank() > 0 && a.type() == b.type(),
-                  "its operands must be arrays of one type");
+Value MatMulOf(Value a, Value b) {
+  MISFOLD_ENSURE(a, a.rank() > 0 && b.rank() > 0 && a.type() == b.type(),
+                 "its operands must be arrays of one type");
   // A vector has no axis of rows or columns.
   const auto split = [](Value x) {
     const Ints dims = x.dims();
@@ -45,9 +45,9 @@ Lowered MatMulOf(Value a, Value b) {
              .shape = Shape(a.type())});
 }
 
-Lowered ScaledProduct(Value a, Value b, double alpha, Value c, double beta) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value product, MatMulOf(a, b));
-  MISFOLD_REQUIRE(!c || c.type() == a.type(), "C must have the type of A");
+Value ScaledProduct(Value a, Value b, double alpha, Value c, double beta) {
+  const Value product = MatMulOf(a, b);
+  MISFOLD_ENSURE(a, !c || c.type() == a.type(), "C must have the type of A");
   const Value addend = c ? c.BroadcastTo(product.dims()) : c;
   if (IsFloat(a.type()) || (IsFactorOf(a, alpha) && IsFactorOf(a, beta)))
     return ScaledSum(product, alpha, addend, beta);

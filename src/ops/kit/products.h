@@ -8,10 +8,10 @@
 namespace misfold::kit {
 
 // As numpy.matmul: leading axes broadcast, and a vector is a row or a column.
-Lowered MatMulOf(Value a, Value b);
+Value MatMulOf(Value a, Value b);
 
 // alpha * (a @ b) + beta * c. `c` may be absent, and broadcasts to the product.
-Lowered ScaledProduct(Value a, Value b, double alpha, Value c, double beta);
+Value ScaledProduct(Value a, Value b, double alpha, Value c, double beta);
 
 }  // namespace misfold::kit
 

@@ -7,43 +7,41 @@ namespace misfold::kit {
 namespace {
 
 // A scale or zero point, ready to broadcast with `x`.
-Lowered Spread(Value parameter, Value x, int64_t axis) {
+Value Spread(Value parameter, Value x, int64_t axis) {
   if (parameter.count() == 1 && parameter.rank() <= 1)
     return parameter.Reshaped({});
   if (parameter.rank() > 1) return parameter.BroadcastTo(x.dims());
-  MISFOLD_REQUIRE(
-      axis >= 0 && axis < x.rank() && parameter.count() == x.size(axis),
+  MISFOLD_ENSURE(
+      x, axis >= 0 && axis < x.rank() && parameter.count() == x.size(axis),
       "scales and zero points need one entry for each index of axis ", axis);
   return parameter.Along(axis, x.rank());
 }
 
-Lowered SpreadScale(Value scale, Value zero_point, Value x, int64_t axis) {
-  MISFOLD_REQUIRE(IsFloat(scale.type()), "a scale must be a float");
-  MISFOLD_REQUIRE(!zero_point || zero_point.count() == scale.count(),
-                  "a scale and its zero point must have one size");
+Value SpreadScale(Value scale, Value zero_point, Value x, int64_t axis) {
+  MISFOLD_ENSURE(x, IsFloat(scale.type()), "a scale must be a float");
+  MISFOLD_ENSURE(x, !zero_point || zero_point.count() == scale.count(),
+                 "a scale and its zero point must have one size");
   return Spread(scale, x, axis);
 }
 
 }  // namespace
 
-Lowered Centred(Value q, Value zero_point, int64_t axis) {
-  MISFOLD_REQUIRE(Contains(kQuantizedTypes | Only(DType::kS32), q.type()),
-                  TypeName(q.type()), " is no quantized type");
+Value Centred(Value q, Value zero_point, int64_t axis) {
+  MISFOLD_ENSURE(q, Contains(kQuantizedTypes | Only(DType::kS32), q.type()),
+                 TypeName(q.type()), " is no quantized type");
   if (!zero_point) return q.As(DType::kS32);
-  MISFOLD_REQUIRE(zero_point.type() == q.type(),
-                  "a zero point must have the type of its values");
-  MISFOLD_ASSIGN_OR_RETURN(const Value offset,
-                           Spread(zero_point.As(DType::kS32), q, axis));
+  MISFOLD_ENSURE(q, zero_point.type() == q.type(),
+                 "a zero point must have the type of its values");
+  const Value offset = Spread(zero_point.As(DType::kS32), q, axis);
   const Value steps = q.As(DType::kS32) - offset;
   if (q.type() != DType::kS32) return steps;
   // ONNX gives s32 no zero point: it is "supposed to be 0".
   return steps.OnlyWhere(offset == 0);
 }
 
-Lowered RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value factor,
-                           SpreadScale(scale, zero_point, q, axis));
-  MISFOLD_ASSIGN_OR_RETURN(const Value steps, Centred(q, zero_point, axis));
+Value RealOf(Value q, Value scale, Value zero_point, int64_t axis) {
+  const Value factor = SpreadScale(scale, zero_point, q, axis);
+  const Value steps = Centred(q, zero_point, axis);
   const Value step = factor.As(DType::kF32);
   // A scale of 0 gives a zero, even for a `q` that is unspecified.
   const Value zero = step.Scalar(0).Or(step.Scalar(-0.0));
@@ -62,25 +60,23 @@ Value Accumulated(Value sum, Value scale) {
   return (Magnitude(sum) < limit).Choose(sum, sum.Or(wrapped));
 }
 
-Lowered StepsOf(Value real, Value scale, Value zero_point, DType type,
-                int64_t axis) {
+Value StepsOf(Value real, Value scale, Value zero_point, DType type,
+              int64_t axis) {
   if (zero_point) type = zero_point.type();
-  MISFOLD_REQUIRE(Contains(kQuantizedTypes, type), TypeName(type),
-                  " is no quantized type");
-  MISFOLD_ASSIGN_OR_RETURN(const Value divisor,
-                           SpreadScale(scale, zero_point, real, axis));
+  MISFOLD_ENSURE(real, Contains(kQuantizedTypes, type), TypeName(type),
+                 " is no quantized type");
+  const Value divisor = SpreadScale(scale, zero_point, real, axis);
   const Value steps =
       (real / divisor).As(DType::kF32).Core("round-nearest-even");
   const Value lowest = steps.Scalar(MinInteger(type));
   const Value highest = steps.Scalar(MaxInteger(type));
   if (!zero_point) return Min(Max(lowest, steps), highest).As(type);
-  MISFOLD_ASSIGN_OR_RETURN(const Value offset,
-                           Spread(zero_point.As(DType::kF32), real, axis));
+  const Value offset = Spread(zero_point.As(DType::kF32), real, axis);
   // Saturating first keeps the sum exact, and far from overflow.
   return (Min(Max(lowest - offset, steps), highest - offset) + offset).As(type);
 }
 
-absl::StatusOr<DynamicSteps> DynamicStepsOf(Value x) {
+DynamicSteps DynamicStepsOf(Value x) {
   const Value zero = x.Scalar(0);
   const Value low =
       Min(x.Reduced("minimum", Sequence(x.rank())).Reshaped({}), zero);
@@ -90,21 +86,19 @@ absl::StatusOr<DynamicSteps> DynamicStepsOf(Value x) {
   // 1/255.
   const Value is_flat = high == low;
   const Value scale = is_flat.Choose(x.Scalar(1), (high - low) / x.Scalar(255));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value zero_point,
-      StepsOf(low.Core("negate"), scale, x.Absent(), DType::kU8));
-  MISFOLD_ASSIGN_OR_RETURN(const Value steps,
-                           StepsOf(x, scale, zero_point, DType::kU8));
-  return DynamicSteps{steps, is_flat.Choose(scale.Or(zero), scale), zero_point};
+  const Value zero_point =
+      StepsOf(low.Core("negate"), scale, x.Absent(), DType::kU8);
+  const Value steps = StepsOf(x, scale, zero_point, DType::kU8);
+  return {steps, is_flat.Choose(scale.Or(zero), scale), zero_point};
 }
 
-Lowered SpreadOverBlocks(Value parameter, Value x, int64_t axis,
-                         int64_t block) {
+Value SpreadOverBlocks(Value parameter, Value x, int64_t axis, int64_t block) {
   const int64_t size = x.size(axis);
-  MISFOLD_REQUIRE(block > 0 && axis >= 0 && axis < x.rank() &&
-                      parameter.rank() == x.rank() &&
-                      parameter.size(axis) == (size + block - 1) / block,
-                  "it needs a scale for each block");
+  MISFOLD_ENSURE(x,
+                 block > 0 && axis >= 0 && axis < x.rank() &&
+                     parameter.rank() == x.rank() &&
+                     parameter.size(axis) == (size + block - 1) / block,
+                 "it needs a scale for each block");
   return parameter.Taken(axis, parameter.Literal(Tabulate(
                                    Shape(DType::kS64, {size}), [&](int64_t i) {
                                      return Element::Integer(i / block);

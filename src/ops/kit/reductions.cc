@@ -42,8 +42,8 @@ Value LogSumExp(Value x, const Ints& axes) {
 
 // Neighbours meet in rounds. An element is then never compared with itself,
 // which its enclosure could not decide.
-Lowered IndexOfExtreme(Value x, int64_t axis, Extreme extreme, bool last_wins) {
-  MISFOLD_REQUIRE(x.size(axis) > 0, "axis ", axis, " is empty");
+Value IndexOfExtreme(Value x, int64_t axis, Extreme extreme, bool last_wins) {
+  MISFOLD_ENSURE(x, x.size(axis) > 0, "axis ", axis, " is empty");
   Value index = IndicesAlong(x, axis);
   for (int64_t size = x.size(axis); size > 1; size = (size + 1) / 2) {
     const auto side = [&](Value all, bool is_favoured) {

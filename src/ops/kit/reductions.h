@@ -13,8 +13,8 @@ Value LogSumExp(Value x, const Ints& axes);
 enum class Extreme { kLargest, kSmallest };
 // The index of that element along `axis`, in s64. Of equal ones the first wins,
 // or else the last.
-Lowered IndexOfExtreme(Value x, int64_t axis, Extreme extreme,
-                       bool last_wins = false);
+Value IndexOfExtreme(Value x, int64_t axis, Extreme extreme,
+                     bool last_wins = false);
 
 // `x` sorted along `axis` with that extreme first, and the old index of each
 // element, in s64. Equal elements keep their order.

@@ -173,9 +173,8 @@ absl::StatusOr<Ints> Site::Axes(absl::string_view name, int rank) const {
 Value Site::Results(const std::vector<Value>& values) const {
   const int64_t count = Int(kOutputCount);
   if (count < 1 || count > std::ssize(values))
-    return {builder_,
-            builder_.Fail(Unsupported("misfold has no form of it with ", count,
-                                      " outputs"))};
+    return values[0].Failed(
+        Unsupported("misfold has no form of it with ", count, " outputs"));
   return count == 1 ? values[0]
                     : values[0].Core("tuple", {values.begin() + 1,
                                                values.begin() + count});

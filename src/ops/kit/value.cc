@@ -64,9 +64,8 @@ Value Value::BroadcastTo(const Ints& sizes) const {
   Ints axes;
   for (int64_t d = 0; d < std::ssize(own); ++d) {
     if (added < 0 || (own[d] != 1 && own[d] != sizes[added + d]))
-      return {*builder_, builder_->Fail(Invalid(
-                             shape().ToString(), " does not broadcast to [",
-                             absl::StrJoin(sizes, ","), "]"))};
+      return Failed(Invalid(shape().ToString(), " does not broadcast to [",
+                            absl::StrJoin(sizes, ","), "]"));
     if (own[d] != 1) axes.push_back(added + d);
   }
   return {*builder_,
@@ -98,7 +97,7 @@ Value Value::Along(int64_t axis, int rank) const {
 
 Value Value::Sliced(int64_t axis, int64_t start, int64_t limit,
                     int64_t stride) const {
-  if (axis >= rank()) return {*builder_, kNoNode};
+  if (axis >= rank()) return Absent();
   Attributes slice = {Ints(rank(), 0), dims(), Ints(rank(), 1)};
   slice[0][axis] = start;
   slice[1][axis] = limit;
@@ -107,7 +106,7 @@ Value Value::Sliced(int64_t axis, int64_t start, int64_t limit,
 }
 
 Value Value::Taken(int64_t axis, Value indices) const {
-  if (axis >= rank()) return {*builder_, kNoNode};
+  if (axis >= rank()) return Absent();
   Attributes fields = DefaultAttributes(*builder_->ops().Find("gather"));
   for (int64_t d : OtherAxes(rank(), {axis}))
     fields[kWindowAxes].push_back(d < axis ? d : d + indices.rank() - 1);

@@ -6,7 +6,14 @@
 #define MISFOLD_OPS_KIT_VALUE_H_
 
 #include "ir/builder.h"
+#include "support/status.h"
 #include "value/order.h"
+
+// As MISFOLD_REQUIRE, in a function that gives a Value like `x`.
+#define MISFOLD_ENSURE(x, condition, ...)                                 \
+  do {                                                                    \
+    if (!(condition)) return (x).Failed(::misfold::Invalid(__VA_ARGS__)); \
+  } while (false)
 
 namespace misfold::kit {
 
@@ -34,6 +41,10 @@ class Value {
   }
   // Stands for an operand that is left out.
   Value Absent() const { return {*builder_, kNoNode}; }
+  // An absent result, for which the builder gives this reason.
+  Value Failed(const absl::Status& why) const {
+    return {*builder_, builder_->Fail(why)};
+  }
   Value Literal(Tensor value) const {
     return {*builder_, builder_->Constant(std::move(value))};
   }
@@ -132,6 +143,9 @@ inline Value operator>=(Value a, double b) { return a >= a.Scalar(b); }
 inline Value operator&(Value a, Value b) { return a.Apply("and", b); }
 inline Value operator|(Value a, Value b) { return a.Apply("or", b); }
 
+inline Value Joined(const std::vector<Value>& parts, int64_t axis) {
+  return parts[0].Joined(axis, {parts.begin() + 1, parts.end()});
+}
 inline Value Max(Value a, Value b) { return a.Apply("maximum", b); }
 inline Value Min(Value a, Value b) { return a.Apply("minimum", b); }
 inline Value Magnitude(Value x) {

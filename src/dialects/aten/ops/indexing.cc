@@ -38,14 +38,12 @@ Lowered Indexed(const Call& call, Value x) {
   }
   std::vector<Value> columns;
   for (int64_t d : axes) {
-    MISFOLD_ASSIGN_OR_RETURN(const Value checked,
-                             kit::CheckedIndices(list[d], x.size(d)));
+    const Value checked = kit::CheckedIndices(list[d], x.size(d));
     columns.push_back(
         checked.BroadcastTo(common).Reshaped(Concat(common, {1})));
   }
   MISFOLD_REQUIRE(!columns.empty(), "it needs an index");
-  const Value coordinates = columns[0].Joined(
-      std::ssize(common), {columns.begin() + 1, columns.end()});
+  const Value coordinates = Joined(columns, std::ssize(common));
   if (!coordinates) return coordinates;
   MISFOLD_ASSIGN_OR_RETURN(
       Value picked,
@@ -119,10 +117,8 @@ Lowered SlicesAt(const Call& call, Value x, bool from_end = false) {
   const int64_t dim = call.Int("dim");
   MISFOLD_REQUIRE(index.rank() <= 1 && x.rank() > 0 && x.size(dim) > 0,
                   "it needs an axis, and a vector of indices");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value checked,
-      kit::CheckedIndices(AtLeastVector(index), x.size(dim), from_end));
-  return x.Taken(dim, checked);
+  return x.Taken(
+      dim, kit::CheckedIndices(AtLeastVector(index), x.size(dim), from_end));
 }
 
 Lowered WrittenSlices(const Call& call, Value source, absl::string_view op) {
@@ -168,9 +164,8 @@ Lowered ElementsAt(const Call& call, Value x) {
   const Value index = call.Get("index");
   MISFOLD_REQUIRE(x.rank() > 0 && x.count() > 0 && index.type() == DType::kS64,
                   "it needs an axis, and indices of int64");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value checked,
-      kit::CheckedIndices(index, x.size(call.Int("dim")), /*from_end=*/false));
+  const Value checked =
+      kit::CheckedIndices(index, x.size(call.Int("dim")), /*from_end=*/false);
   return kit::GatheredElements(x, checked, call.Int("dim"));
 }
 
@@ -227,17 +222,14 @@ NodeId GenerateElementsAt(CallRecipe& r) {
 Lowered LowerEmbedding(const Call& call) {
   MISFOLD_REQUIRE(call[0].rank() == 2 && call[0].size(0) > 0,
                   "weight must be a matrix");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value checked,
-      kit::CheckedIndices(call[1], call[0].size(0), /*from_end=*/false));
-  return call[0].Taken(0, checked);
+  return call[0].Taken(
+      0, kit::CheckedIndices(call[1], call[0].size(0), /*from_end=*/false));
 }
 
 Lowered LowerTake(const Call& call) {
   MISFOLD_REQUIRE(call[0].count() > 0 && call[1].type() == DType::kS64,
                   "it needs elements, and indices of int64");
-  MISFOLD_ASSIGN_OR_RETURN(const Value checked,
-                           kit::CheckedIndices(call[1], call[0].count()));
+  const Value checked = kit::CheckedIndices(call[1], call[0].count());
   return call[0].Reshaped({call[0].count()}).Taken(0, checked);
 }
 

@@ -67,12 +67,11 @@ Lowered BatchNorm(const Call& call) {
     return call.Get(name) ? call.Get(name)
                           : x.Scalar(number).BroadcastTo({x.size(1)});
   };
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value result,
+  const Value result =
       kit::BatchNormalized(x,
                            {or_else("weight", 1), or_else("bias", 0),
                             call.Get("running_mean"), call.Get("running_var")},
-                           call.Real("eps")));
+                           call.Real("eps"));
   const Value nothing = call.Rounded(x.Scalar(0).BroadcastTo({0}));
   return TupleOf({call.Rounded(result), nothing, nothing});
 }

@@ -11,10 +11,11 @@
 namespace misfold::aten {
 namespace {
 
-Lowered ProductOfRanks(Value a, int a_rank, Value b, int b_rank) {
-  MISFOLD_REQUIRE(a.rank() == a_rank && b.rank() == b_rank &&
-                      (a_rank < 3 || a.size(0) == b.size(0)),
-                  "its operands' shapes do not suit it");
+Value ProductOfRanks(Value a, int a_rank, Value b, int b_rank) {
+  MISFOLD_ENSURE(a,
+                 a.rank() == a_rank && b.rank() == b_rank &&
+                     (a_rank < 3 || a.size(0) == b.size(0)),
+                 "its operands' shapes do not suit it");
   return kit::MatMulOf(a, b);
 }
 
@@ -33,8 +34,7 @@ Lowered LowerAddedProduct(const Call& call) {
     MISFOLD_RETURN_IF_ERROR(
         call.Checked(call.Scalar(name), call.type()).status());
   }
-  MISFOLD_ASSIGN_OR_RETURN(const Value product,
-                           ProductOfRanks(call[1], kLeft, call[2], kRight));
+  const Value product = ProductOfRanks(call[1], kLeft, call[2], kRight);
   const Value addend = call[0].BroadcastTo(product.dims());
   const Value scaled =
       call.Real("alpha") == 1 ? product : product * call.Get("alpha");
@@ -67,8 +67,7 @@ NodeId GenerateProduct(CallRecipe& r) {
 
 Lowered LowerLinear(const Call& call) {
   MISFOLD_REQUIRE(call[1].rank() == 2, "weight must be a matrix");
-  MISFOLD_ASSIGN_OR_RETURN(const Value product,
-                           kit::MatMulOf(call[0], call[1].Transposed({1, 0})));
+  const Value product = kit::MatMulOf(call[0], call[1].Transposed({1, 0}));
   if (!call[2]) return product;
   MISFOLD_REQUIRE(call[2].dims() == Ints{call[1].size(0)},
                   "bias needs one entry for each output");
@@ -107,10 +106,8 @@ Lowered Attention(const Call& call) {
       return x;
     return x.Taken(1, x.Iota(heads * sharers) / x.Iota(1).Scalar(sharers));
   };
-  MISFOLD_ASSIGN_OR_RETURN(
-      Value scores,
-      kit::MatMulOf(query, kit::WithAxisMoved(for_each_head(call[1]), rank - 1,
-                                              rank - 2)));
+  Value scores = kit::MatMulOf(
+      query, kit::WithAxisMoved(for_each_head(call[1]), rank - 1, rank - 2));
   scores =
       scores * (call.Scalar("scale").is_none()
                     ? 1 / std::sqrt(static_cast<double>(query.size(rank - 1)))
@@ -138,10 +135,8 @@ Lowered Attention(const Call& call) {
   // A kernel may round them to 16 bits before it divides by their sum.
   if (weights.type() != call.type())
     weights = weights * weights.Around(1, FormatOf(call.type()).epsilon);
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value result,
-      kit::MatMulOf(weights.As(call.type()).As(weights.type()),
-                    for_each_head(call[2])));
+  const Value result = kit::MatMulOf(weights.As(call.type()).As(weights.type()),
+                                     for_each_head(call[2]));
   return TupleOf(
       {call.Rounded(result),
        kit::WithoutAxes(kit::LogSumExp(scores, {rank - 1}), {rank - 1})});
@@ -202,7 +197,7 @@ Definitions ProductOps() {
                   GenerateProduct<1>),
       Multiplying(
           "matmul(Tensor self, Tensor other)",
-          [](const Call& c) { return kit::MatMulOf(c[0], c[1]); }, 4,
+          [](const Call& c) -> Lowered { return kit::MatMulOf(c[0], c[1]); }, 4,
           GenerateProduct<0>, "torch.", "@"),
       OfMatrices("addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar "
                  "beta=1, Scalar alpha=1)",

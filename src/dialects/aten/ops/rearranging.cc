@@ -13,7 +13,7 @@ Lowered LowerCat(const Call& call) {
     if (part.dims() != Ints{0}) parts.push_back(part.As(call.type()));
   }
   if (parts.empty()) return call.List()[0].As(call.type());
-  return parts[0].Joined(call.Int("dim"), {parts.begin() + 1, parts.end()});
+  return Joined(parts, call.Int("dim"));
 }
 
 Lowered LowerStack(const Call& call) {
@@ -26,7 +26,7 @@ Lowered LowerStack(const Call& call) {
         kit::WithNewAxes(part.As(call.type()), {call.Int("dim")}));
     parts.push_back(raised);
   }
-  return parts[0].Joined(call.Int("dim"), {parts.begin() + 1, parts.end()});
+  return Joined(parts, call.Int("dim"));
 }
 
 NodeId GenerateJoin(CallRecipe& r, std::optional<int64_t> axis) {

@@ -74,10 +74,8 @@ Lowered LowerPlaceOfExtremum(const Call& call) {
   const Ints axes = ReducedAxes(call);
   const Value x = Working(call[0], call.type());
   const bool is_flat = call.Integers("dim").empty() || x.rank() == 0;
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value place,
-      kit::IndexOfExtreme(is_flat ? x.Reshaped({x.count()}) : x,
-                          is_flat ? 0 : axes[0], kExtreme));
+  const Value place = kit::IndexOfExtreme(is_flat ? x.Reshaped({x.count()}) : x,
+                                          is_flat ? 0 : axes[0], kExtreme);
   return WithKeptAxes(call, is_flat ? place.Reshaped(Ints(x.rank(), 1)) : place,
                       axes);
 }

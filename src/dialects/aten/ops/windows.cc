@@ -159,7 +159,7 @@ Lowered LowerAdaptivePool(const Call& call) {
       parts.push_back(x.Sliced(axis, k * x.size(axis) / count,
                                ((k + 1) * x.size(axis) + count - 1) / count)
                           .Mean({axis}));
-    x = parts[0].Joined(axis, {parts.begin() + 1, parts.end()});
+    x = Joined(parts, axis);
   }
   return x;
 }

@@ -130,18 +130,19 @@ DType ResultType(const Site& in, DType usual) {
   return IsExtended(in) ? in.declared_type() : usual;
 }
 
-Lowered NumberIn(const Site& in, absl::string_view name, DType type) {
+Value NumberIn(const Site& in, absl::string_view name, DType type) {
   const double number = DecodeReal(in.Int(name));
   const Element value = Element::Of(type, number);
-  MISFOLD_REQUIRE(IsFloat(type) || value.number(type) == number, name,
-                  " is no value of ", TypeName(type));
+  MISFOLD_ENSURE(in[0], IsFloat(type) || value.number(type) == number, name,
+                 " is no value of ", TypeName(type));
   return in[0].Literal(Tensor::Filled(Shape(type), value));
 }
 
-Lowered WithoutZeroPoint(const Site& in, absl::string_view name, Value x,
-                         DType type) {
-  MISFOLD_ASSIGN_OR_RETURN(const double point, ZeroPointOf(in, name, x.type()));
-  return point == 0 ? x.As(type) : x.As(type) + -point;
+Value WithoutZeroPoint(const Site& in, absl::string_view name, Value x,
+                       DType type) {
+  const absl::StatusOr<double> point = ZeroPointOf(in, name, x.type());
+  if (!point.ok()) return x.Failed(point.status());
+  return *point == 0 ? x.As(type) : x.As(type) + -*point;
 }
 
 Lowered WithZeroPoint(const Site& in, Value x, DType type) {

@@ -77,10 +77,10 @@ absl::Status RequireProfile(const Site& in, bool within,
 // `usual`, or for an extended form the type that the file declares.
 DType ResultType(const Site& in, DType usual);
 // The field as a scalar of `type`, which must hold it.
-Lowered NumberIn(const Site& in, absl::string_view name, DType type);
+Value NumberIn(const Site& in, absl::string_view name, DType type);
 // `x` in `type`, less the zero point of that name.
-Lowered WithoutZeroPoint(const Site& in, absl::string_view name, Value x,
-                         DType type);
+Value WithoutZeroPoint(const Site& in, absl::string_view name, Value x,
+                       DType type);
 // Adds the field output_zp to the integers `x`, and saturates them to `type`.
 Lowered WithZeroPoint(const Site& in, Value x, DType type);
 Value Saturated(Value x, DType type);

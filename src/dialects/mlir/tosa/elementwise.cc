@@ -55,10 +55,8 @@ Lowered LowerClamp(const Site& in) {
   MISFOLD_REQUIRE(
       DecodeReal(in.Int("min_val")) <= DecodeReal(in.Int("max_val")),
       "min_val must not exceed max_val");
-  MISFOLD_ASSIGN_OR_RETURN(const Value low,
-                           NumberIn(in, "min_val", in[0].type()));
-  MISFOLD_ASSIGN_OR_RETURN(const Value high,
-                           NumberIn(in, "max_val", in[0].type()));
+  const Value low = NumberIn(in, "min_val", in[0].type());
+  const Value high = NumberIn(in, "max_val", in[0].type());
   return Min(ExtremeOf(in, "maximum", in[0], low), high);
 }
 
@@ -102,9 +100,8 @@ Lowered LowerMul(const Site& in) {
 Lowered LowerNegate(const Site& in) {
   const DType type = in[0].type();
   const bool is_narrow = IsInteger(type) && ByteWidth(type) < 4;
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value x,
-      WithoutZeroPoint(in, "input1_zp", in[0], is_narrow ? DType::kS32 : type));
+  const Value x =
+      WithoutZeroPoint(in, "input1_zp", in[0], is_narrow ? DType::kS32 : type);
   return WithZeroPoint(in, x.Core("negate"), type);
 }
 

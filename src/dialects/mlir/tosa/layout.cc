@@ -22,8 +22,7 @@ absl::Status RequireOnePerAxis(const Site& in,
 
 Lowered LowerPad(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequireOnePerAxis(in, {"low", "high"}, 0));
-  MISFOLD_ASSIGN_OR_RETURN(const Value filler,
-                           NumberIn(in, "pad_const", in[0].type()));
+  const Value filler = NumberIn(in, "pad_const", in[0].type());
   return in[0].Core(
       "pad", {filler},
       {.attributes = {in.List("low"), in.List("high"), Ints(in[0].rank(), 0)}});
@@ -88,12 +87,6 @@ NodeId GenerateSlice(Recipe& r) {
   return r.Set("start", start).Set("size", size).Add();
 }
 
-Lowered LowerConcat(const Site& in) {
-  std::vector<Value> others = in.operands();
-  others.erase(others.begin());
-  return in[0].Joined(in.Int("axis"), others);
-}
-
 Lowered LowerTile(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequireOnePerAxis(in, {"multiples"}, 1));
   return kit::Tiled(in[0], in.List("multiples"));
@@ -135,28 +128,25 @@ NodeId GenerateReshape(Recipe& r) {
 
 // Indices [N, W] into the middle axis of values [N, K, C], with one for each
 // channel.
-Lowered IndicesOfElements(Value values, Value indices) {
-  MISFOLD_REQUIRE(values.rank() == 3 && indices.rank() == 2 &&
-                      indices.type() == DType::kS32 &&
-                      indices.size(0) == values.size(0),
-                  "it takes values [N,K,C] and s32 indices [N,W]");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value checked,
-      kit::CheckedIndices(indices, values.size(1), /*from_end=*/false));
+Value IndicesOfElements(Value values, Value indices) {
+  MISFOLD_ENSURE(values,
+                 values.rank() == 3 && indices.rank() == 2 &&
+                     indices.type() == DType::kS32 &&
+                     indices.size(0) == values.size(0),
+                 "it takes values [N,K,C] and s32 indices [N,W]");
+  const Value checked =
+      kit::CheckedIndices(indices, values.size(1), /*from_end=*/false);
   return checked.Reshaped(Concat(indices.dims(), {1}))
       .BroadcastTo(Concat(indices.dims(), {values.size(2)}));
 }
 
 Lowered LowerGather(const Site& in) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value indices,
-                           IndicesOfElements(in[0], in[1]));
-  return kit::GatheredElements(in[0], indices, 1);
+  return kit::GatheredElements(in[0], IndicesOfElements(in[0], in[1]), 1);
 }
 
 // A place may be written only once.
 Lowered LowerScatter(const Site& in) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value indices,
-                           IndicesOfElements(in[0], in[1]));
+  const Value indices = IndicesOfElements(in[0], in[1]);
   MISFOLD_REQUIRE(in[1].size(1) <= in[0].size(1),
                   "it has more indices than places");
   MISFOLD_ASSIGN_OR_RETURN(
@@ -214,7 +204,7 @@ Definitions LayoutOps() {
        .domain = kProfileTypes & ~Only(DType::kS16),
        .operands = kAnyNumber,
        .fields = {kit::OneAxis(0)},
-       .lower = LowerConcat,
+       .lower = kit::LowerConcatenation,
        .generate = kit::GenerateConcatenation,
        .weight = 14},
       {.name = "tosa.tile",

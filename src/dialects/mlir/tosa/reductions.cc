@@ -20,7 +20,7 @@ Lowered ReducedWith(const Site& in) {
 Lowered LowerArgMax(const Site& in) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axes, in.Axes("axis", in[0].rank()));
   const auto first_largest = [&](Value x) {
-    return kit::IndexOfExtreme(x, axes[0], kit::Extreme::kLargest).value();
+    return kit::IndexOfExtreme(x, axes[0], kit::Extreme::kLargest);
   };
   Value index = in[0];
   if (IsFloat(in[0].type())) {

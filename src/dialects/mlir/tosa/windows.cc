@@ -126,8 +126,7 @@ Lowered LowerMaxPool(const Site& in) {
 Lowered LowerAvgPool(const Site& in) {
   MISFOLD_ASSIGN_OR_RETURN(const Attributes window, PoolWindowOf(in));
   MISFOLD_ASSIGN_OR_RETURN(const DType accumulator, AccumulatorOf(in));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value x, WithoutZeroPoint(in, "input_zp", in[0], accumulator));
+  const Value x = WithoutZeroPoint(in, "input_zp", in[0], accumulator);
   const Value sum = x.Windowed("add", window);
   const Value one = x.Scalar(1).As(DType::kS64);
   const Value count =
@@ -228,11 +227,8 @@ Lowered LowerConvolution(const Site& in) {
   MISFOLD_REQUIRE(last >= 3, "its input is no image");
   MISFOLD_REQUIRE(in[1].type() == in[0].type() && in[2].type() == type,
                   "its weights or bias have the wrong type");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value x, WithoutZeroPoint(in, "input_zp", in[0], accumulator));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value weights,
-      WithoutZeroPoint(in, "weight_zp", in[1], accumulator));
+  const Value x = WithoutZeroPoint(in, "input_zp", in[0], accumulator);
+  const Value weights = WithoutZeroPoint(in, "weight_zp", in[1], accumulator);
   MISFOLD_ASSIGN_OR_RETURN(
       const Value sums,
       ConvolutionSums(in, kit::WithAxisMoved(x, last, 1), weights));
@@ -284,11 +280,8 @@ Lowered LowerMatMul(const Site& in) {
   const bool widens = in.declared_type() == DType::kF32;
   const DType result = ResultType(
       in, IsFloat(type) ? (widens ? DType::kF32 : type) : DType::kS32);
-  MISFOLD_ASSIGN_OR_RETURN(const Value a,
-                           WithoutZeroPoint(in, "a_zp", in[0], result));
-  MISFOLD_ASSIGN_OR_RETURN(const Value b,
-                           WithoutZeroPoint(in, "b_zp", in[1], result));
-  return kit::MatMulOf(a, b);
+  const Value a = WithoutZeroPoint(in, "a_zp", in[0], result);
+  return kit::MatMulOf(a, WithoutZeroPoint(in, "b_zp", in[1], result));
 }
 
 NodeId GenerateMatMul(Recipe& r) {

@@ -9,21 +9,21 @@ namespace misfold::onnx_ops {
 namespace {
 
 // An operand of three dimensions has its heads side by side.
-Lowered WithHeads(Value x, int64_t heads) {
+Value WithHeads(Value x, int64_t heads) {
   return x.rank() == 4 ? x : SplitHeads(x, heads);
 }
 
 // What is added to the scores: the mask, and minus infinity for keys that a
 // query may not see.
-Lowered AttentionBias(const Site& site, Value scores) {
+Value AttentionBias(const Site& site, Value scores) {
   const Value mask = site[3];
   const Value lengths = site[6] ? site[6].As(DType::kS32).Along(0, 4) : site[6];
   const Value key = scores.Iota(scores.size(3));
   Value bias = scores.Scalar(0);
   if (mask) {
     const int last = mask.rank() - 1;
-    MISFOLD_REQUIRE(last >= 0 && mask.size(last) <= key.count(),
-                    "its mask is longer than its keys");
+    MISFOLD_ENSURE(scores, last >= 0 && mask.size(last) <= key.count(),
+                   "its mask is longer than its keys");
     bias = PaddedWith(scores.Scalar(-HUGE_VAL),
                       mask.type() == DType::kPred ? Masked(bias, mask)
                                                   : mask.As(scores.type()),
@@ -46,40 +46,33 @@ Lowered AttentionBias(const Site& site, Value scores) {
 
 // To AttentionScores, and to ONNX Runtime's own ops, a scale of 0 is the
 // default. Here it is a number like any other.
-Lowered ScoresAsStated(const Site& site, Value query, Value key) {
+Value ScoresAsStated(const Site& site, Value query, Value key) {
   const double scale = site.Real("scale");
   if (scale != 0)
     return AttentionScores(query, key, std::isnan(scale) ? 0 : scale);
-  MISFOLD_ASSIGN_OR_RETURN(const Value products,
-                           AttentionScores(query, key, 1));
-  return products * 0;
+  return AttentionScores(query, key, 1) * 0;
 }
 
 Lowered LowerAttention(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value query,
-                           WithHeads(site[0], site.Int("q_num_heads")));
-  MISFOLD_ASSIGN_OR_RETURN(Value key,
-                           WithHeads(site[1], site.Int("kv_num_heads")));
-  MISFOLD_ASSIGN_OR_RETURN(Value value,
-                           WithHeads(site[2], site.Int("kv_num_heads")));
+  const Value query = WithHeads(site[0], site.Int("q_num_heads"));
+  Value key = WithHeads(site[1], site.Int("kv_num_heads"));
+  Value value = WithHeads(site[2], site.Int("kv_num_heads"));
   MISFOLD_REQUIRE(!site[4] == !site[5],
                   "past_key and past_value come together");
   if (site[4]) {
     key = site[4].Joined(2, {key});
     value = site[5].Joined(2, {value});
   }
-  MISFOLD_ASSIGN_OR_RETURN(const Value scores,
-                           ScoresAsStated(site, query, key));
+  const Value scores = ScoresAsStated(site, query, key);
   const double cap = site.Real("softcap");
   const Value capped =
       cap > 0 ? TanhOf(scores / scores.Scalar(cap)) * cap : scores;
-  MISFOLD_ASSIGN_OR_RETURN(const Value bias, AttentionBias(site, scores));
+  const Value bias = AttentionBias(site, scores);
   const Value biased = capped + bias;
   // A query that sees no key gives zeros.
   const Value weights = (bias.Reduced("maximum", {3}) == bias.Scalar(-HUGE_VAL))
                             .Choose(bias.Scalar(0), SoftmaxOf(biased, {3}));
-  MISFOLD_ASSIGN_OR_RETURN(const Value y,
-                           WeightedValues(weights.As(value.type()), value));
+  const Value y = WeightedValues(weights.As(value.type()), value);
   const std::array steps = {scores, capped, biased, weights};
   const int64_t shown = site.Int("qk_matmul_output_mode");
   MISFOLD_REQUIRE(shown >= 0 && shown < std::ssize(steps),
@@ -92,21 +85,19 @@ Lowered LowerAttention(const Site& site) {
 // With `positions`, the tables have a row for each position.
 Lowered RotatedAsStated(const Site& site, Value cosines, Value sines,
                         Value positions, int64_t heads) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value x, WithHeads(site[0], heads));
+  const Value x = WithHeads(site[0], heads);
   if (positions) {
-    MISFOLD_ASSIGN_OR_RETURN(
-        const Value rows,
-        CheckedIndices(positions, cosines.size(0), /*from_end=*/false));
+    const Value rows =
+        CheckedIndices(positions, cosines.size(0), /*from_end=*/false);
     cosines = cosines.Taken(0, rows);
     sines = sines.Taken(0, rows);
   }
   const int64_t width = site.Int("rotary_embedding_dim") != 0
                             ? site.Int("rotary_embedding_dim")
                             : x.size(3);
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value y,
+  const Value y =
       Rotated(x, cosines.Sliced(2, 0, width / 2), sines.Sliced(2, 0, width / 2),
-              site.Int("interleaved") != 0));
+              site.Int("interleaved") != 0);
   return site[0].rank() == 3 ? JoinHeads(y) : y;
 }
 

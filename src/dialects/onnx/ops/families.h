@@ -69,7 +69,7 @@ Value ChannelsAsStated(const Site& site, Value y);
 Lowered LowerQLinearConv(const Site& site);
 
 std::vector<AttributeSchema> GemmAttributes();
-Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta);
+Value GemmOf(const Site& site, Value a, Value b, Value c, double beta);
 
 }  // namespace misfold::onnx_ops
 

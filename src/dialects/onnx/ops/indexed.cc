@@ -29,9 +29,8 @@ Lowered LowerScatterElements(const Site& site) {
 template <Extreme kExtreme>
 Lowered LowerArgExtreme(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  MISFOLD_ASSIGN_OR_RETURN(const Value index,
-                           IndexOfExtreme(site[0], axis[0], kExtreme,
-                                          site.Int("select_last_index") != 0));
+  const Value index = IndexOfExtreme(site[0], axis[0], kExtreme,
+                                     site.Int("select_last_index") != 0);
   return site.Int("keepdims") != 0 ? index : WithoutAxes(index, axis);
 }
 
@@ -43,8 +42,7 @@ Lowered LowerHardmax(const Site& site) {
   const Value x = site[0];
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
   if (x.count() == 0) return x;
-  MISFOLD_ASSIGN_OR_RETURN(const Value index,
-                           IndexOfExtreme(x, axis[0], Extreme::kLargest));
+  const Value index = IndexOfExtreme(x, axis[0], Extreme::kLargest);
   return IsPlaceOf(index, axis[0], x.size(axis[0])).As(x.type());
 }
 

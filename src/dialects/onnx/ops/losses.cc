@@ -17,10 +17,8 @@ Lowered LossOf(const Site& site, Value logarithms) {
   const Value zero = logarithms.Scalar(0);
   const Value counts = labels.As(DType::kS64) !=
                        labels.As(DType::kS64).Scalar(site.Int("ignore_index"));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value classes,
-      CheckedIndices(counts.Choose(labels, labels.Scalar(0)),
-                     logarithms.size(1), /*from_end=*/false));
+  const Value classes = CheckedIndices(counts.Choose(labels, labels.Scalar(0)),
+                                       logarithms.size(1), /*from_end=*/false);
   MISFOLD_ASSIGN_OR_RETURN(
       const Value picked,
       GatheredElements(logarithms, *WithNewAxes(classes, {1}), 1));

@@ -80,9 +80,9 @@ std::vector<AttributeSchema> GemmAttributes() {
   return {Flag("transA"), Flag("transB"), Real("alpha", 1), Real("beta", 1)};
 }
 
-Lowered GemmOf(const Site& site, Value a, Value b, Value c, double beta) {
-  MISFOLD_REQUIRE(a.rank() == 2 && b.rank() == 2,
-                  "its operands must be matrices");
+Value GemmOf(const Site& site, Value a, Value b, Value c, double beta) {
+  MISFOLD_ENSURE(a, a.rank() == 2 && b.rank() == 2,
+                 "its operands must be matrices");
   return ScaledProduct(site.Int("transA") != 0 ? a.Transposed({1, 0}) : a,
                        site.Int("transB") != 0 ? b.Transposed({1, 0}) : b,
                        site.Real("alpha"), c, beta);
@@ -94,7 +94,7 @@ std::vector<Schema> MatrixOps() {
        .min_operands = 2,
        .max_operands = 2,
        .domain = kFloatTypes | kWideIntegerTypes,
-       .lower = [](const Site& s) { return MatMulOf(s[0], s[1]); },
+       .lower = [](const Site& s) -> Lowered { return MatMulOf(s[0], s[1]); },
        .generate = GenerateMatMul,
        .weight = 65},
       {.name = "Einsum",
@@ -113,10 +113,9 @@ std::vector<Schema> MatrixOps() {
        .max_operands = 3,
        .domain = kFloatTypes | kWideIntegerTypes,
        .attributes = GemmAttributes(),
-       .lower =
-           [](const Site& s) {
-             return GemmOf(s, s[0], s[1], s[2], s.Real("beta"));
-           },
+       .lower = [](const Site& s) -> Lowered {
+         return GemmOf(s, s[0], s[1], s[2], s.Real("beta"));
+       },
        .generate = GenerateGemm,
        .weight = 90,
        .least_opset = [](const Node& /*node*/,

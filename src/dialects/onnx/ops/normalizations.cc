@@ -154,11 +154,10 @@ std::vector<Schema> NormalizationOps() {
        .attributes = {Real("epsilon", 1e-5), FixedFlag("training_mode", "0")},
        .ignored = {"momentum", "spatial"},
        .since = 7,
-       .lower =
-           [](const Site& s) {
-             return BatchNormalized(s[0], {s[1], s[2], s[3], s[4]},
-                                    s.Real("epsilon"));
-           },
+       .lower = [](const Site& s) -> Lowered {
+         return BatchNormalized(s[0], {s[1], s[2], s[3], s[4]},
+                                s.Real("epsilon"));
+       },
        .generate = GenerateBatchNormalization,
        .weight = 45,
        .widened = kHalfTypes},

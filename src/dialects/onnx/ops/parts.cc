@@ -83,17 +83,9 @@ Lowered LowerSplit(const Site& site) {
   return site.Results(parts);
 }
 
-Lowered LowerConcat(const Site& site) {
-  const std::vector<Value> parts = site.operands();
-  return parts[0].Core("concatenate", {parts.begin() + 1, parts.end()},
-                       {.attributes = {site.List("axis")}});
-}
-
 Lowered LowerGather(const Site& site) {
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", site[0].rank()));
-  MISFOLD_ASSIGN_OR_RETURN(const Value indices,
-                           CheckedIndices(site[1], site[0].size(axis[0])));
-  return site[0].Taken(axis[0], indices);
+  return site[0].Taken(axis[0], CheckedIndices(site[1], site[0].size(axis[0])));
 }
 
 NodeId GenerateOnnxPad(Recipe& r) {
@@ -241,7 +233,7 @@ std::vector<Schema> PartOps() {
        .max_operands = kAnyNumber,
        .domain = kArrayTypes,
        .attributes = {Required(OneAxis(0))},
-       .lower = LowerConcat,
+       .lower = LowerConcatenation,
        .generate = GenerateConcatenation,
        .weight = 22},
       {.name = "Gather",

@@ -11,10 +11,10 @@ namespace {
 constexpr TypeSet kByteTypes = Only(DType::kS8) | Only(DType::kU8);
 
 // With block_size, a parameter holds for that many indices along the axis.
-Lowered ForEachBlock(const Site& site, Value parameter) {
+Value ForEachBlock(const Site& site, Value parameter) {
   const int64_t block = site.Int("block_size");
-  MISFOLD_REQUIRE(block > 0 || parameter.rank() <= 1,
-                  "without block_size, a scale is a scalar or a vector");
+  MISFOLD_ENSURE(parameter, block > 0 || parameter.rank() <= 1,
+                 "without block_size, a scale is a scalar or a vector");
   return block == 0 || !parameter
              ? parameter
              : SpreadOverBlocks(parameter, site[0], site.Int("axis"), block);
@@ -22,8 +22,8 @@ Lowered ForEachBlock(const Site& site, Value parameter) {
 
 template <bool kQuantizes>
 Lowered LowerQuantization(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value scale, ForEachBlock(site, site[1]));
-  MISFOLD_ASSIGN_OR_RETURN(const Value zero_point, ForEachBlock(site, site[2]));
+  const Value scale = ForEachBlock(site, site[1]);
+  const Value zero_point = ForEachBlock(site, site[2]);
   if (!kQuantizes) return RealOf(site[0], scale, zero_point, site.Int("axis"));
   // The scale's type is the precision of the division.
   const DType type = IsFloat(scale.type()) ? scale.type() : DType::kF64;
@@ -42,25 +42,21 @@ int LeastOpsetOfQuantization(const Node& node, OperandShapes in) {
 }
 
 Lowered LowerQLinearMatMul(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value a,
-      RealOf(site[0], site[1].As(DType::kF32), site[2], site[0].rank() - 2));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value b,
-      RealOf(site[3], site[4].As(DType::kF32), site[5], site[3].rank() - 1));
-  MISFOLD_ASSIGN_OR_RETURN(const Value y, MatMulOf(a, b));
+  const Value a =
+      RealOf(site[0], site[1].As(DType::kF32), site[2], site[0].rank() - 2);
+  const Value b =
+      RealOf(site[3], site[4].As(DType::kF32), site[5], site[3].rank() - 1);
+  const Value y = MatMulOf(a, b);
   return StepsOf(y, site[6].As(DType::kF32), site[7], site[0].type(),
                  y.rank() - 2);
 }
 
 template <bool kConvolves>
 Lowered LowerIntegerProduct(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value a,
-      Centred(site[0], site[2], kConvolves ? -1 : site[0].rank() - 2));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value b,
-      Centred(site[1], site[3], kConvolves ? 0 : site[1].rank() - 1));
+  const Value a =
+      Centred(site[0], site[2], kConvolves ? -1 : site[0].rank() - 2);
+  const Value b =
+      Centred(site[1], site[3], kConvolves ? 0 : site[1].rank() - 1);
   return kConvolves ? Convolved(site, a, b, site[4]) : MatMulOf(a, b);
 }
 
@@ -109,10 +105,8 @@ Value ChannelsAsStated(const Site& site, Value y) {
 Lowered LowerQLinearConv(const Site& site) {
   MISFOLD_REQUIRE(site[1].count() == 1 && site[6].count() == 1,
                   "only its weights may have several scales");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value x, RealOf(ChannelsFirst(site, site[0]), site[1], site[2]));
-  MISFOLD_ASSIGN_OR_RETURN(const Value kernel,
-                           RealOf(site[3], site[4], site[5]));
+  const Value x = RealOf(ChannelsFirst(site, site[0]), site[1], site[2]);
+  const Value kernel = RealOf(site[3], site[4], site[5]);
   MISFOLD_REQUIRE(!site[8] || site[8].type() == DType::kS32,
                   "its bias must be s32");
   const Value step = site[1] * site[4];
@@ -154,25 +148,23 @@ std::vector<Schema> QuantizedOps() {
        .min_operands = 2,
        .max_operands = 3,
        .attributes = {OneAxis(1)},
-       .lower =
-           [](const Site& s) {
-             return StepsOf(s[0], s[1], s[2], DType::kU8, s.Int("axis"));
-           }},
+       .lower = [](const Site& s) -> Lowered {
+         return StepsOf(s[0], s[1], s[2], DType::kU8, s.Int("axis"));
+       }},
       {.name = "com.microsoft.DequantizeLinear",
        .min_operands = 2,
        .max_operands = 3,
        .domain = kQuantizedTypes | Only(DType::kS32),
        .attributes = {OneAxis(1)},
-       .lower =
-           [](const Site& s) {
-             return RealOf(s[0], s[1], s[2], s.Int("axis"));
-           }},
+       .lower = [](const Site& s) -> Lowered {
+         return RealOf(s[0], s[1], s[2], s.Int("axis"));
+       }},
       {.name = "DynamicQuantizeLinear",
        .domain = Only(DType::kF32),
        .attributes = {OutputCount()},
        .since = 11,
        .lower = [](const Site& s) -> Lowered {
-         MISFOLD_ASSIGN_OR_RETURN(const DynamicSteps q, DynamicStepsOf(s[0]));
+         const DynamicSteps q = DynamicStepsOf(s[0]);
          return s.Results({q.steps, q.scale, q.zero_point});
        },
        .generate = [](Recipe& r) { return r.Set(kOutputCount, {3}).Add(); },

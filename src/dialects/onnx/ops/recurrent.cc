@@ -121,7 +121,7 @@ absl::StatusOr<std::vector<std::string>> ActivationsOf(
 // Along a new first axis.
 Value StackOf(std::vector<Value> parts) {
   for (Value& part : parts) part = part.Reshaped(Concat({1}, part.dims()));
-  return parts[0].Joined(0, {parts.begin() + 1, parts.end()});
+  return Joined(parts, 0);
 }
 
 Lowered Unrolled(const Site& site, const RecurrentKind& kind) {

@@ -46,8 +46,7 @@ Lowered AttendedAsStated(const Site& site, const Projections& heads, Value mask,
   MISFOLD_REQUIRE(heads.key.size(0) == heads.query.size(0) &&
                       heads.value.size(0) == heads.query.size(0),
                   "query, key and value must have one batch size");
-  MISFOLD_ASSIGN_OR_RETURN(Value scores, AttentionScores(heads.query, heads.key,
-                                                         site.Real("scale")));
+  Value scores = AttentionScores(heads.query, heads.key, site.Real("scale"));
   if (bias) {
     MISFOLD_REQUIRE(bias.rank() == 4 && bias.size(2) == scores.size(2) &&
                         bias.size(3) == scores.size(3),
@@ -69,9 +68,7 @@ Lowered AttendedAsStated(const Site& site, const Projections& heads, Value mask,
     const Value past = query.Scalar(heads.past_length);
     scores = Masked(scores, CausalMask(scores, past) | is_last);
   }
-  MISFOLD_ASSIGN_OR_RETURN(const Value y,
-                           WeightedValues(SoftmaxOf(scores, {3}), heads.value));
-  return JoinHeads(y);
+  return JoinHeads(WeightedValues(SoftmaxOf(scores, {3}), heads.value));
 }
 
 // The operands of Attention and QAttention, as real numbers.
@@ -94,14 +91,12 @@ Lowered SelfAttended(const Site& site, const SelfAttention& in) {
                            site.ListOr("qkv_hidden_sizes", 3, width / 3));
   MISFOLD_REQUIRE(sizes[0] + sizes[1] + sizes[2] == width,
                   "its weights do not split into query, key and value");
-  MISFOLD_ASSIGN_OR_RETURN(Value projected, MatMulOf(in.input, in.weights));
+  Value projected = MatMulOf(in.input, in.weights);
   if (in.bias) projected = projected + in.bias;
   std::vector<Value> parts;
   for (int64_t start = 0; const int64_t size : sizes) {
-    MISFOLD_ASSIGN_OR_RETURN(
-        const Value part, SplitHeads(projected.Sliced(2, start, start + size),
-                                     site.Int("num_heads")));
-    parts.push_back(part);
+    parts.push_back(SplitHeads(projected.Sliced(2, start, start + size),
+                               site.Int("num_heads")));
     start += size;
   }
   // Keys and values are stacked along a first axis, in `past` and in the second
@@ -124,10 +119,8 @@ Lowered SelfAttended(const Site& site, const SelfAttention& in) {
 }
 
 Lowered LowerQuantizedAttention(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value input,
-                           RealOf(site[0], site[3], site[6]));
-  MISFOLD_ASSIGN_OR_RETURN(const Value weights,
-                           RealOf(site[1], site[4], site[7], 1));
+  const Value input = RealOf(site[0], site[3], site[6]);
+  const Value weights = RealOf(site[1], site[4], site[7], 1);
   return SelfAttended(
       site, {input, weights, site[2], site[5], site[8], input.Absent()});
 }
@@ -144,7 +137,7 @@ Lowered LowerMultiHeadAttention(const Site& site) {
     if (i == 0 || part.rank() != 4) {
       if (site[3]) part = part + site[3].Sliced(0, start, start + part.size(2));
       start += part.size(2);
-      MISFOLD_ASSIGN_OR_RETURN(part, SplitHeads(part, site.Int("num_heads")));
+      part = SplitHeads(part, site.Int("num_heads"));
     }
     parts.push_back(i > 0 && site[5 + i] ? site[5 + i].Joined(2, {part})
                                          : part);

@@ -16,8 +16,7 @@ Lowered LowerFusedConv(const Site& site) {
 }
 
 Lowered LowerFusedGemm(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value y, GemmOf(site, site[0], site[1],
-                                                 site[2], site.Real("beta")));
+  const Value y = GemmOf(site, site[0], site[1], site[2], site.Real("beta"));
   return Activated(site.Choice("activation"), y, site.Real("activation_alpha"),
                    site.Real("activation_beta"));
 }
@@ -32,11 +31,10 @@ Value FusedFactor(Value x, bool moves_first_axis, bool swaps_last_axes) {
 }
 
 Lowered LowerFusedMatMul(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value y, MatMulOf(FusedFactor(site[0], site.Int("transBatchA") != 0,
-                                          site.Int("transA") != 0),
-                              FusedFactor(site[1], site.Int("transBatchB") != 0,
-                                          site.Int("transB") != 0)));
+  const Value y = MatMulOf(FusedFactor(site[0], site.Int("transBatchA") != 0,
+                                       site.Int("transA") != 0),
+                           FusedFactor(site[1], site.Int("transBatchB") != 0,
+                                       site.Int("transB") != 0));
   return y * site.Real("alpha");
 }
 

@@ -42,12 +42,11 @@ Lowered SkipNormalized(const Site& site, decltype(Standardized) normalize,
                        mean.As(DType::kF32), inverse.As(DType::kF32), sum});
 }
 
-Lowered RowsOfTable(Value table, Value ids) {
-  MISFOLD_REQUIRE(table && table.rank() == 2, "an embedding must be a matrix");
-  MISFOLD_REQUIRE(ids.type() == DType::kS32, "ids must be s32");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value rows, CheckedIndices(ids, table.size(0), /*from_end=*/false));
-  return table.Taken(0, rows);
+Value RowsOfTable(Value table, Value ids) {
+  MISFOLD_ENSURE(ids, table && table.rank() == 2,
+                 "an embedding must be a matrix");
+  MISFOLD_ENSURE(ids, ids.type() == DType::kS32, "ids must be s32");
+  return table.Taken(0, CheckedIndices(ids, table.size(0), /*from_end=*/false));
 }
 
 // The operands 2 to 6 of EmbedLayerNormalization, as real numbers.
@@ -70,13 +69,13 @@ Lowered EmbeddedAndNormalized(const Site& site, const EmbeddingWeights& weights,
       MISFOLD_RETURN_IF_ERROR(
           RequireShape("segment_ids and mask", other.shape(), ids.shape()));
   }
-  MISFOLD_ASSIGN_OR_RETURN(Value sum, RowsOfTable(weights.words, ids));
+  Value sum = RowsOfTable(weights.words, ids);
   for (const auto& [table, rows] :
        {std::pair(weights.positions,
                   position_ids ? position_ids : ids.Iota(ids.size(1))),
         std::pair(weights.segments, site[1])}) {
     if (!rows) continue;
-    MISFOLD_ASSIGN_OR_RETURN(const Value term, RowsOfTable(table, rows));
+    const Value term = RowsOfTable(table, rows);
     MISFOLD_REQUIRE(table.size(1) == sum.size(2),
                     "its embeddings must have one width");
     sum = sum + term.BroadcastTo(sum.dims());
@@ -99,12 +98,9 @@ Lowered LowerQuantizedEmbedding(const Site& site) {
   // The five weights are followed by the mask, five scales and five zero
   // points.
   std::vector<Value> real;
-  for (int i = 2; i <= 6; ++i) {
-    MISFOLD_ASSIGN_OR_RETURN(
-        const Value weight, site[i] ? RealOf(site[i], site[i + 6], site[i + 11])
-                                    : Lowered(site[i]));
-    real.push_back(weight);
-  }
+  for (int i = 2; i <= 6; ++i)
+    real.push_back(site[i] ? RealOf(site[i], site[i + 6], site[i + 11])
+                           : site[i]);
   return EmbeddedAndNormalized(
       site, {real[0], real[1], real[2], real[3], real[4]}, site[0].Absent());
 }

@@ -10,21 +10,20 @@ namespace {
 
 // These ops do not say how they round, and some kernels add the zero point
 // first. So a tie may go either way.
-Lowered KernelSteps(Value real, Value scale, Value zero_point, DType type) {
+Value KernelSteps(Value real, Value scale, Value zero_point, DType type) {
+  if (!real) return real;
   return StepsOf(real * real.Around(1, FormatOf(real.type()).epsilon), scale,
                  zero_point, type);
 }
 
 // The bias counts in the steps of the product, alpha included.
 Lowered LowerQGemm(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value a, RealOf(site[0], site[1], site[2]));
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value b,
-      RealOf(site[3], site[4], site[5], site.Int("transB") != 0 ? 0 : 1));
+  const Value a = RealOf(site[0], site[1], site[2]);
+  const Value b =
+      RealOf(site[3], site[4], site[5], site.Int("transB") != 0 ? 0 : 1);
   const Value step = site[1] * site[4];
   const double alpha = site.Real("alpha");
-  MISFOLD_ASSIGN_OR_RETURN(Value y,
-                           GemmOf(site, a, b, RealBias(site[6], step), alpha));
+  Value y = GemmOf(site, a, b, RealBias(site[6], step), alpha);
   if (site[6]) y = Accumulated(y, step * alpha);
   return site[7] ? KernelSteps(y, site[7], site[8], site[0].type()) : y;
 }
@@ -33,10 +32,9 @@ Lowered LowerQGemm(const Site& site) {
 Lowered RealProduct(const DynamicSteps& a, const DynamicSteps& b, Value bias) {
   MISFOLD_REQUIRE(!a.zero_point || a.zero_point.count() == 1,
                   "A must have one zero point");
-  MISFOLD_ASSIGN_OR_RETURN(const Value left, Centred(a.steps, a.zero_point, 0));
-  MISFOLD_ASSIGN_OR_RETURN(const Value right,
-                           Centred(b.steps, b.zero_point, b.steps.rank() - 1));
-  MISFOLD_ASSIGN_OR_RETURN(const Value sums, MatMulOf(left, right));
+  const Value left = Centred(a.steps, a.zero_point, 0);
+  const Value right = Centred(b.steps, b.zero_point, b.steps.rank() - 1);
+  const Value sums = MatMulOf(left, right);
   const Value step = a.scale * b.scale;
   const Value y =
       sums.As(step.type()) *
@@ -50,16 +48,16 @@ Lowered RealProduct(const DynamicSteps& a, const DynamicSteps& b, Value bias) {
 
 template <Value (*Combine)(Value, Value)>
 Lowered LowerQLinearBinary(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value a, RealOf(site[0], site[1], site[2]));
+  const Value a = RealOf(site[0], site[1], site[2]);
   MISFOLD_REQUIRE(site[3] && site[4] && site[6], "it lacks an operand");
-  MISFOLD_ASSIGN_OR_RETURN(const Value b, RealOf(site[3], site[4], site[5]));
+  const Value b = RealOf(site[3], site[4], site[5]);
   return KernelSteps(Combine(a, b), site[6], site[7], site[0].type());
 }
 
 template <Word kName>
 Lowered LowerQLinearActivation(const Site& site) {
   MISFOLD_REQUIRE(site[3], "it lacks the scale of its result");
-  MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
+  const Value x = RealOf(site[0], site[1], site[2]);
   return KernelSteps(*Activated(kName.text, x, site.Real("alpha")), site[3],
                      site[4], site[0].type());
 }
@@ -67,7 +65,7 @@ Lowered LowerQLinearActivation(const Site& site) {
 Lowered LowerQLinearSoftmax(const Site& site) {
   MISFOLD_REQUIRE(site[3] && site[3].count() == 1,
                   "it lacks the scale of its result");
-  MISFOLD_ASSIGN_OR_RETURN(const Value x, RealOf(site[0], site[1], site[2]));
+  const Value x = RealOf(site[0], site[1], site[2]);
   MISFOLD_ASSIGN_OR_RETURN(const Ints axis, site.Axes("axis", x.rank()));
   Value y = SoftmaxOf(x, site.Int("opset") < 13 ? AxesFrom(x, axis[0]) : axis);
   if (y.Allows(kSoftmaxTable)) y = y + y.Around(0, 1) * site[3].Reshaped({});
@@ -115,8 +113,7 @@ Lowered LowerQLinearConcat(const Site& site) {
   }
   MISFOLD_REQUIRE(site[0].count() == 1, "its result must have one scale");
   const int64_t axis = site.Int("axis");
-  return KernelSteps(parts[0].Joined(axis < 0 ? axis + parts[0].rank() : axis,
-                                     {parts.begin() + 1, parts.end()}),
+  return KernelSteps(Joined(parts, axis < 0 ? axis + parts[0].rank() : axis),
                      site[0], site[1], site[1].type());
 }
 
@@ -168,10 +165,9 @@ Lowered LowerMatMulNBits(const Site& site) {
                           .Reshaped({rows, blocks, block});
   const Value weights = (steps - zero_points.Reshaped({rows, blocks, 1})) *
                         site[2].Reshaped({rows, blocks, 1});
-  MISFOLD_ASSIGN_OR_RETURN(const Value y,
-                           MatMulOf(a, weights.Reshaped({rows, blocks * block})
-                                           .Sliced(1, 0, site.Int("K"))
-                                           .Transposed({1, 0})));
+  const Value y = MatMulOf(a, weights.Reshaped({rows, blocks * block})
+                                  .Sliced(1, 0, site.Int("K"))
+                                  .Transposed({1, 0}));
   MISFOLD_REQUIRE(!site[5] || site[5].dims() == Ints{rows},
                   "its bias must be a vector of N entries");
   return site[5] ? y + site[5] : y;
@@ -202,7 +198,7 @@ std::vector<Schema> RuntimeQuantizedOps() {
        .domain = Only(DType::kF32),
        .attributes = {Omissions()},
        .lower = [](const Site& s) -> Lowered {
-         MISFOLD_ASSIGN_OR_RETURN(const DynamicSteps a, DynamicStepsOf(s[0]));
+         const DynamicSteps a = DynamicStepsOf(s[0]);
          return RealProduct(a, {s[1], s[2], s[3]}, s[4]);
        }},
       QLinear("com.microsoft.QGemm", 9, LowerQGemm,
