@@ -21,8 +21,7 @@ const OpTable& ToyOps() {
                          decltype(Schema::lower) lower) {
       ops.push_back(
           kit::MakeOp({.name = name,
-                       .min_operands = operands,
-                       .max_operands = operands,
+                       .operands = {operands},
                        .lower = lower,
                        .generate = operands == 1 ? kit::GenerateAlone
                                                  : kit::GenerateBroadcasting,

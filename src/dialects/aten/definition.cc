@@ -101,19 +101,19 @@ void AddParameters(absl::string_view list, AtenSchema& schema) {
       schema.parameters.emplace_back(ParameterOfText(text)).is_keyword_only =
           is_keyword_only;
   }
-  schema.min_operands = schema.max_operands = 0;
+  schema.operands = {0};
   bool has_gaps = false;
   for (Parameter& parameter : schema.parameters) {
     if (!parameter.takes_tensors() || parameter.takes_list()) continue;
-    parameter.position = schema.max_operands++;
+    parameter.position = schema.operands.most++;
     has_gaps = has_gaps || parameter.is_optional || parameter.takes_number();
-    if (!has_gaps) ++schema.min_operands;
+    if (!has_gaps) ++schema.operands.least;
   }
   for (Parameter& parameter : schema.parameters) {
     if (!parameter.takes_list()) continue;
-    parameter.position = std::exchange(schema.max_operands, kAnyNumber);
+    parameter.position = std::exchange(schema.operands.most, kAnyNumber);
     has_gaps = has_gaps || parameter.kind == Parameter::Kind::kIndices;
-    if (!has_gaps) ++schema.min_operands;
+    if (!has_gaps) ++schema.operands.least;
   }
   for (Parameter& parameter : schema.parameters) {
     if (parameter.takes_tensors() && !parameter.takes_number()) continue;

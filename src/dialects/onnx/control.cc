@@ -334,7 +334,7 @@ void LinkArraysOfOneSize(const Node& node, OperandShapes in, AxisLinks& links) {
 
 Op WithBodies(Schema schema, decltype(Op::lower) lower) {
   const std::vector<absl::string_view> subgraphs = schema.ignored;
-  schema.max_operands = kAnyNumber;
+  schema.operands.most = kAnyNumber;
   schema.domain = kArrayTypes;
   Op op = kit::MakeOp(std::move(schema));
   for (absl::string_view name : subgraphs)
@@ -356,7 +356,7 @@ std::vector<Op> OnnxControlOps() {
                       .refit = RefitSubgraphs},
                      LowerWithBodies<LowerIf>),
           WithBodies({.name = "Loop",
-                      .min_operands = 0,
+                      .operands = {0},
                       .attributes = {kit::Omissions(), carried,
                                      kit::Own({.name = "trips"}),
                                      kit::Own(kit::Flag("true_condition"))},

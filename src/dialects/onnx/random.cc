@@ -28,8 +28,7 @@ Op RandomOp(absl::string_view name) {
   const bool is_normal = absl::StrContains(name, "Normal");
   const int operands = absl::EndsWith(name, "Like") ? 1 : 0;
   Schema schema = {.name = name,
-                   .min_operands = operands,
-                   .max_operands = operands,
+                   .operands = {operands},
                    .domain = kArrayTypes,
                    .attributes = {kit::Real(is_normal ? "mean" : "low", 0),
                                   kit::Real(is_normal ? "scale" : "high", 1),

@@ -20,7 +20,7 @@ class RecipeTest : public testing::Test {
     std::vector<Op> ops = CoreOps();
     ops.push_back(MakeOp(
         {.name = "First",
-         .max_operands = 3,
+         .operands = {1, 3},
          .attributes = {Real("alpha", 0.5), Choice("mode", {"a", "b", "c"}),
                         FixedFlag("fixed", "1"), Omissions()},
          .lower = [](const Site& in) -> Lowered { return in[0].Core("copy"); },

@@ -192,8 +192,8 @@ Op MakeOp(Schema schema) {
     return attribute.input >= 0;
   });
   Op op = {.name = schema.name,
-           .min_operands = schema.min_operands,
-           .max_operands = schema.max_operands,
+           .min_operands = schema.operands.least,
+           .max_operands = schema.operands.most,
            .domain = schema.domain,
            .infer = InferByLowering,
            .lower = LowerBySchema,

@@ -153,11 +153,16 @@ Lowered LowerWith(const In& in) {
 
 }  // namespace kit
 
+// {2} is exactly two, and {2, 3} two or three.
+struct OperandCount {
+  int least = 1;
+  int most = least;
+};
+
 struct Schema {
   // With its domain in front, unless that is the default one.
   absl::string_view name;
-  int min_operands = 1;
-  int max_operands = 1;
+  OperandCount operands;
   TypeSet domain = kFloatTypes;
   std::vector<AttributeSchema> attributes;
   // Attributes that are accepted and ignored, since they do not affect the

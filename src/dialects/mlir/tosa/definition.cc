@@ -50,17 +50,17 @@ absl::StatusOr<double> ZeroPointOf(const Site& in, absl::string_view name,
 
 void AddOp(const Definition& definition, std::vector<Op>& ops) {
   const bool is_variadic = definition.operands == kAnyNumber;
-  Op op = kit::MakeOp({.name = definition.name,
-                       .min_operands = is_variadic ? 1 : definition.operands,
-                       .max_operands = definition.operands,
-                       .domain = definition.domain,
-                       .attributes = definition.fields,
-                       .lower = definition.lower,
-                       .generate = definition.generate,
-                       .weight = definition.weight,
-                       .refit = definition.refit != nullptr ? definition.refit
-                                                            : FitFieldsToType,
-                       .habits = &kHabits});
+  Op op = kit::MakeOp(
+      {.name = definition.name,
+       .operands = {is_variadic ? 1 : definition.operands, definition.operands},
+       .domain = definition.domain,
+       .attributes = definition.fields,
+       .lower = definition.lower,
+       .generate = definition.generate,
+       .weight = definition.weight,
+       .refit =
+           definition.refit != nullptr ? definition.refit : FitFieldsToType,
+       .habits = &kHabits});
   // TOSA has no negative axes, for which MakeOp adds a field.
   op.fields.resize(definition.fields.size());
   op.spelling.resize(definition.fields.size());

@@ -40,8 +40,7 @@ using Lowering = decltype(Schema::lower);
 Schema Broadcasting(absl::string_view name, TypeSet domain, int weight,
                     Lowering lower, absl::string_view plainer = "") {
   return {.name = name,
-          .min_operands = 2,
-          .max_operands = 2,
+          .operands = {2},
           .domain = domain,
           .since = 7,
           .lower = lower,
@@ -60,7 +59,7 @@ Schema Dividing(Schema schema) {
 Schema Variadic(absl::string_view name, TypeSet domain, int weight,
                 Lowering lower) {
   return {.name = name,
-          .max_operands = kAnyNumber,
+          .operands = {1, kAnyNumber},
           .domain = domain,
           .lower = lower,
           .generate = GenerateBroadcasting,
@@ -177,8 +176,7 @@ std::vector<Schema> ArithmeticOps() {
                              "Add")),
       Since(18, Math("BitwiseNot", kIntegerTypes, 1, LowerUnary<"not">)),
       {.name = "BitShift",
-       .min_operands = 2,
-       .max_operands = 2,
+       .operands = {2},
        .domain = kUnsignedTypes,
        .attributes = {Required(Choice("direction", {"LEFT", "RIGHT"}))},
        .since = 11,
@@ -192,8 +190,7 @@ std::vector<Schema> ArithmeticOps() {
        .since = 10,
        .lower = LowerIsInf},
       {.name = "Where",
-       .min_operands = 3,
-       .max_operands = 3,
+       .operands = {3},
        .domain = kArrayTypes,
        .lower = [](const Site& s) -> Lowered {
          return s[0].Choose(s[1], s[2]);
@@ -211,8 +208,7 @@ std::vector<Schema> ArithmeticOps() {
        .generate = GenerateCast,
        .weight = 35},
       {.name = "CastLike",
-       .min_operands = 2,
-       .max_operands = 2,
+       .operands = {2},
        .domain = kArrayTypes,
        .ignored = {"saturate", "round_mode"},
        .since = 15,

@@ -46,8 +46,7 @@ Lowered LowerCrossEntropy(const Site& site) {
 Schema Loss(absl::string_view name, decltype(Schema::lower) lower) {
   // No class has the default's number.
   return {.name = name,
-          .min_operands = 2,
-          .max_operands = 3,
+          .operands = {2, 3},
           .attributes = {Choice("reduction", {"mean", "sum", "none"}),
                          Label("ignore_index", kMaxAttribute), OutputCount()},
           .since = 12,

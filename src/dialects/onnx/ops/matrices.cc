@@ -91,14 +91,13 @@ Value GemmOf(const Site& site, Value a, Value b, Value c, double beta) {
 std::vector<Schema> MatrixOps() {
   return {
       {.name = "MatMul",
-       .min_operands = 2,
-       .max_operands = 2,
+       .operands = {2},
        .domain = kFloatTypes | kWideIntegerTypes,
        .lower = [](const Site& s) -> Lowered { return MatMulOf(s[0], s[1]); },
        .generate = GenerateMatMul,
        .weight = 65},
       {.name = "Einsum",
-       .max_operands = kAnyNumber,
+       .operands = {1, kAnyNumber},
        .domain = kNumberTypes,
        .attributes = {Text("equation")},
        .since = 12,
@@ -109,8 +108,7 @@ std::vector<Schema> MatrixOps() {
        .generate = GenerateEinsum,
        .weight = 3},
       {.name = "Gemm",
-       .min_operands = 2,
-       .max_operands = 3,
+       .operands = {2, 3},
        .domain = kFloatTypes | kWideIntegerTypes,
        .attributes = GemmAttributes(),
        .lower = [](const Site& s) -> Lowered {

@@ -67,8 +67,7 @@ NodeId GenerateLayerNormalization(Recipe& r) {
 
 Schema RmsNormalization(absl::string_view name, int since) {
   return {.name = name,
-          .min_operands = 2,
-          .max_operands = 2,
+          .operands = {2},
           .attributes = {OneAxis(-1), Real("epsilon", 1e-5),
                          FixedFlag("stash_type", "1"), OutputCount()},
           .since = since,
@@ -149,8 +148,7 @@ std::vector<Schema> NormalizationOps() {
   const AttributeSchema groups = Required(Label("num_groups"));
   return {
       {.name = "BatchNormalization",
-       .min_operands = 5,
-       .max_operands = 5,
+       .operands = {5},
        .attributes = {Real("epsilon", 1e-5), FixedFlag("training_mode", "0")},
        .ignored = {"momentum", "spatial"},
        .since = 7,
@@ -165,8 +163,7 @@ std::vector<Schema> NormalizationOps() {
       // ONNX Runtime's own, though it stands in ONNX's domain.
       RmsNormalization("SimplifiedLayerNormalization", 1),
       {.name = "LayerNormalization",
-       .min_operands = 2,
-       .max_operands = 3,
+       .operands = {2, 3},
        .attributes = {OneAxis(-1), Real("epsilon", 1e-5),
                       FixedFlag("stash_type", "1"), OutputCount()},
        .lower = LowerLayerNormalization,
@@ -176,8 +173,7 @@ std::vector<Schema> NormalizationOps() {
                          OperandShapes /*in*/) { return 17; }},
 
       {.name = "InstanceNormalization",
-       .min_operands = 3,
-       .max_operands = 3,
+       .operands = {3},
        .attributes = {epsilon},
        .since = 6,
        .lower =
@@ -187,8 +183,7 @@ std::vector<Schema> NormalizationOps() {
        .generate = GenerateInstanceNormalization,
        .weight = 3},
       {.name = "GroupNormalization",
-       .min_operands = 3,
-       .max_operands = 3,
+       .operands = {3},
        .attributes = {epsilon, groups, FixedFlag("stash_type", "1")},
        .since = 21,
        .lower =
@@ -197,8 +192,7 @@ std::vector<Schema> NormalizationOps() {
            },
        .older = "GroupNormalization-18"},
       {.name = "GroupNormalization-18",
-       .min_operands = 3,
-       .max_operands = 3,
+       .operands = {3},
        .attributes = {epsilon, groups},
        .since = 18,
        .lower =

@@ -182,7 +182,7 @@ std::vector<Schema> PartOps() {
 
   return {
       {.name = "Pad",
-       .max_operands = 2,
+       .operands = {1, 2},
        .domain = kArrayTypes,
        .attributes = {Choice("mode", {"constant", "edge", "reflect", "wrap"}),
                       pads, Since(18, AsInput(3, AxisList()))},
@@ -230,15 +230,14 @@ std::vector<Schema> PartOps() {
                         : 0;
            }},
       {.name = "Concat",
-       .max_operands = kAnyNumber,
+       .operands = {1, kAnyNumber},
        .domain = kArrayTypes,
        .attributes = {Required(OneAxis(0))},
        .lower = LowerConcatenation,
        .generate = GenerateConcatenation,
        .weight = 22},
       {.name = "Gather",
-       .min_operands = 2,
-       .max_operands = 2,
+       .operands = {2},
        .domain = kArrayTypes,
        .attributes = {OneAxis(0)},
        .lower = LowerGather,

@@ -193,8 +193,7 @@ Schema Recurrent(absl::string_view name, int max_operands,
        Text("activations", Type::kTexts), Real("clip", 0), Flag("layout", 14),
        Omissions(), OutputCount()});
   return {.name = name,
-          .min_operands = 3,
-          .max_operands = max_operands,
+          .operands = {3, max_operands},
           .attributes = std::move(attributes),
           .since = 7,
           .lower = lower};

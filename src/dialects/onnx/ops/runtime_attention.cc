@@ -166,8 +166,7 @@ std::vector<Schema> RuntimeAttention() {
       FixedFlag("past_present_share_buffer", "0");
   return {
       {.name = "com.microsoft.Attention",
-       .min_operands = 2,
-       .max_operands = 6,
+       .operands = {2, 6},
        .attributes = FusedAttentionAttributes(
            {Labels("qkv_hidden_sizes"), no_rotary, no_sharing}),
        .ignored = {"rotary_embedding_dim"},
@@ -176,13 +175,12 @@ std::vector<Schema> RuntimeAttention() {
              return SelfAttended(s, {s[0], s[1], s[2], s[3], s[4], s[5]});
            }},
       {.name = "com.microsoft.QAttention",
-       .min_operands = 5,
-       .max_operands = 9,
+       .operands = {5, 9},
        .domain = kQuantizedTypes,
        .attributes = FusedAttentionAttributes({no_rotary, no_sharing}),
        .lower = LowerQuantizedAttention},
       {.name = "com.microsoft.MultiHeadAttention",
-       .max_operands = 10,
+       .operands = {1, 10},
        .attributes = FusedAttentionAttributes({}),
        .lower = LowerMultiHeadAttention},
   };

@@ -112,23 +112,21 @@ std::vector<Schema> RuntimeNormalizations() {
       Real("epsilon", kFusedEpsilon), Omissions(), OutputCount()};
   return {
       {.name = "com.microsoft.SkipLayerNormalization",
-       .min_operands = 3,
-       .max_operands = 5,
+       .operands = {3, 5},
        .attributes = attributes,
        .lower =
            [](const Site& s) {
              return SkipNormalized(s, Standardized, s[3], s[4]);
            }},
       {.name = "com.microsoft.SkipSimplifiedLayerNormalization",
-       .min_operands = 3,
-       .max_operands = 4,
+       .operands = {3, 4},
        .attributes = attributes,
        .lower =
            [](const Site& s) {
              return SkipNormalized(s, RmsNormalized, s[0].Absent(), s[3]);
            }},
       {.name = "com.microsoft.EmbedLayerNormalization",
-       .max_operands = 9,
+       .operands = {1, 9},
        .domain = Only(DType::kS32),
        .attributes = attributes,
        .ignored = {"mask_index_type"},
@@ -139,7 +137,7 @@ std::vector<Schema> RuntimeNormalizations() {
            },
        .may_stop = true},
       {.name = "com.microsoft.QEmbedLayerNormalization",
-       .max_operands = 18,
+       .operands = {1, 18},
        .domain = Only(DType::kS32),
        .attributes = attributes,
        .lower = LowerQuantizedEmbedding,

@@ -77,8 +77,7 @@ Schema QLinear(absl::string_view name, int max_operands,
                std::vector<AttributeSchema> attributes = {}) {
   attributes.push_back(Omissions());
   return {.name = name,
-          .min_operands = 2,
-          .max_operands = max_operands,
+          .operands = {2, max_operands},
           .domain = kQuantizedTypes,
           .attributes = std::move(attributes),
           .lower = lower};
@@ -184,8 +183,7 @@ std::vector<AttributeSchema> WithLayout(
 std::vector<Schema> RuntimeQuantizedOps() {
   return {
       {.name = "com.microsoft.MatMulIntegerToFloat",
-       .min_operands = 4,
-       .max_operands = 7,
+       .operands = {4, 7},
        .domain = kQuantizedTypes,
        .attributes = {Omissions()},
        .lower =
@@ -193,8 +191,7 @@ std::vector<Schema> RuntimeQuantizedOps() {
              return RealProduct({s[0], s[2], s[4]}, {s[1], s[3], s[5]}, s[6]);
            }},
       {.name = "com.microsoft.DynamicQuantizeMatMul",
-       .min_operands = 3,
-       .max_operands = 5,
+       .operands = {3, 5},
        .domain = Only(DType::kF32),
        .attributes = {Omissions()},
        .lower = [](const Site& s) -> Lowered {
@@ -217,24 +214,20 @@ std::vector<Schema> RuntimeQuantizedOps() {
       QLinear("com.microsoft.QLinearGlobalAveragePool", 5, LowerQLinearAverage,
               WithLayout({})),
       {.name = "com.microsoft.QLinearConv",
-       .min_operands = 8,
-       .max_operands = 9,
+       .operands = {8, 9},
        .domain = kQuantizedTypes,
        .attributes = WithLayout(ConvAttributes()),
        .lower = LowerQLinearConv},
       {.name = "com.microsoft.QLinearConcat",
-       .min_operands = 5,
-       .max_operands = kAnyNumber,
+       .operands = {5, kAnyNumber},
        .attributes = {Required(Label("axis"))},
        .lower = LowerQLinearConcat},
       {.name = "com.microsoft.QLinearWhere",
-       .min_operands = 9,
-       .max_operands = 9,
+       .operands = {9},
        .domain = Only(DType::kPred),
        .lower = LowerQLinearWhere},
       {.name = "com.microsoft.MatMulNBits",
-       .min_operands = 3,
-       .max_operands = 6,
+       .operands = {3, 6},
        .attributes = {Required(Label("K")), Required(Label("N")),
                       Required(Label("bits", 4)), Required(Label("block_size")),
                       Label("accuracy_level"),

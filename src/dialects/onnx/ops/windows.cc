@@ -186,16 +186,14 @@ Lowered Averaged(const Site& site, Value x) {
 std::vector<Schema> WindowOps() {
   return {
       {.name = "Conv",
-       .min_operands = 2,
-       .max_operands = 3,
+       .operands = {2, 3},
        .attributes = ConvAttributes(),
        .lower = [](const Site& s) { return Convolved(s, s[0], s[1], s[2]); },
        .generate = GenerateConvolving,
        .weight = 130,
        .refit = RefitKernelShape},
       {.name = "ConvTranspose",
-       .min_operands = 2,
-       .max_operands = 3,
+       .operands = {2, 3},
        .attributes =
            WindowAttributes({{.name = "group", .neutral = 1},
                              Spatial("output_padding", 0),
