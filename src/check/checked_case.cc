@@ -58,11 +58,6 @@ absl::StatusOr<CheckedCase> CheckCaseWith(
 
 }  // namespace
 
-bool IsAsRead(const Graph& graph) {
-  return graph.original != nullptr &&
-         graph.original->fingerprint == Fingerprint(graph);
-}
-
 absl::StatusOr<CheckedCase> CheckCase(Target& target, const Graph& graph,
                                       Options options,
                                       const std::vector<Tensors>& inputs,

@@ -19,10 +19,6 @@ struct CheckedCase {
   Outcome outcome;
 };
 
-// Whether the graph has not been edited since it was read, so that a target
-// gets the original file (Graph::original).
-bool IsAsRead(const Graph& graph);
-
 // Checks a graph on `inputs`, and binds the set that the verdict refers to. An
 // unedited graph keeps the inputs that it already has bound, since they may
 // decide shapes. Without `inputs`, it tries the graph's bound inputs and some

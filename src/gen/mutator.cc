@@ -6,7 +6,6 @@
 #include "ir/boundaries.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
-#include "ir/traits.h"
 #include "ops/bodies.h"
 
 namespace misfold {

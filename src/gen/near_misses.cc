@@ -6,10 +6,8 @@
 #include "gen/open_inputs.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
-#include "ir/verifier.h"
 #include "ops/open_sizes.h"
 #include "value/index.h"
-#include "value/limits.h"
 
 namespace misfold {
 namespace {

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstring>
 
-#include "absl/container/flat_hash_map.h"
 #include "ir/op.h"
 #include "support/random.h"
 
@@ -135,6 +134,11 @@ std::vector<uint64_t> NodeFingerprints(const Graph& graph) {
 
 uint64_t Fingerprint(const Graph& graph) {
   return NodeFingerprints(graph)[graph.root];
+}
+
+bool IsAsRead(const Graph& graph) {
+  return graph.original != nullptr &&
+         graph.original->fingerprint == Fingerprint(graph);
 }
 
 }  // namespace misfold

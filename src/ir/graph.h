@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/algorithm/container.h"
 #include "absl/container/inlined_vector.h"
 #include "value/tensor.h"
 
@@ -140,6 +139,10 @@ bool IsModelSized(const Graph& graph);
 uint64_t Fingerprint(const Graph& graph);
 // The same for every node.
 std::vector<uint64_t> NodeFingerprints(const Graph& graph);
+
+// Whether the graph has not been edited since it was read, so that a target
+// gets the original file (Graph::original).
+bool IsAsRead(const Graph& graph);
 
 }  // namespace misfold
 

@@ -88,6 +88,10 @@ inline std::optional<Tensor> OnPlanes(const Node& node, Operands in,
   return MapPlanes(node.op->on_planes, node.shape, *in[0], *in.back());
 }
 
+inline NodeId GenerateUnary(const Op& op, Draft& draft, NodeId x) {
+  return draft.Add(op, {x});
+}
+
 // One array of a generated op's result, which may be a tuple.
 inline NodeId SomePart(Draft& draft, NodeId result) {
   const Shape shape = draft.shape(result);

@@ -3,7 +3,6 @@
 #include "ops/common.h"
 #include "ops/families.h"
 #include "ops/product.h"
-#include "value/bitwise.h"
 #include "value/enclosure.h"
 #include "value/rounding.h"
 

@@ -4,7 +4,6 @@
 #include "ops/product.h"
 #include "ops/window.h"
 #include "value/contraction.h"
-#include "value/limits.h"
 
 namespace misfold {
 namespace {

@@ -1,7 +1,6 @@
 #include "ops/defaults.h"
 
 #include "absl/container/flat_hash_set.h"
-#include "ir/builder.h"
 #include "ops/common.h"
 #include "support/status.h"
 #include "value/limits.h"
@@ -97,8 +96,7 @@ std::optional<Graph> WithUnusedDefaultFed(const OpTable& ops,
   input.attributes = {{std::ssize(Parameters(original))}};
   SetDefault(ops, std::exchange(input.literal, {}), input);
   // It is still the same model.
-  if (original.original != nullptr &&
-      original.original->fingerprint == Fingerprint(original)) {
+  if (IsAsRead(original)) {
     Graph::Original file = *original.original;
     file.fingerprint = Fingerprint(fed);
     fed.original = std::make_shared<const Graph::Original>(std::move(file));

@@ -70,6 +70,7 @@ absl::StatusOr<Tensor> EvaluateDot(const Node& node, Operands in,
 NodeId GenerateDot(const Op& op, Draft& draft, NodeId x) {
   Random& random = draft.random();
   const Shape shape = draft.shape(x);
+  if (shape.type == DType::kPred) return kNoNode;
   Ints axes = draft.Permutation(shape.rank());
   const int64_t contracted =
       std::min<int64_t>(random.Pick({0, 1, 1, 1, 1, 1, 2}), shape.rank());
@@ -129,12 +130,7 @@ void AddDotOp(std::vector<Op>& ops) {
                      true}},
        .infer = InferDot,
        .evaluate = EvaluateDot,
-       .generate =
-           [](const Op& op, Draft& draft, NodeId x) {
-             return draft.shape(x).type == DType::kPred
-                        ? kNoNode
-                        : GenerateDot(op, draft, x);
-           },
+       .generate = GenerateDot,
        .weight = 44,
        .link_axes = LinkDot,
        .rounding = Rounding::kUnlessExact});

@@ -46,10 +46,6 @@ absl::StatusOr<Tensor> EvaluateBinary(const Node& node, Operands in,
                   [=](int64_t i) { return binary(type, first[i], second[i]); });
 }
 
-NodeId GenerateUnary(const Op& op, Draft& draft, NodeId x) {
-  return draft.Add(op, {x});
-}
-
 NodeId GenerateBinary(const Op& op, Draft& draft, NodeId x) {
   const NodeId other = draft.Operand(draft.shape(x));
   return draft.Percent(60) ? draft.Add(op, {x, other})

@@ -204,10 +204,6 @@ absl::StatusOr<Tensor> EvaluateCopy(const Node& /*node*/, Operands in,
   return *in[0];
 }
 
-NodeId GenerateCopy(const Op& op, Draft& draft, NodeId x) {
-  return draft.Add(op, {x});
-}
-
 NodeId TransposeBack(const Node& done, Draft& draft, NodeId x) {
   return draft.Add("transpose", {x},
                    {.attributes = {InversePermutation(done.attributes[0])}});
@@ -261,7 +257,7 @@ void AddLayoutOps(std::vector<Op>& ops) {
                  .domain = kArrayOrTupleTypes,
                  .infer = InferCopy,
                  .evaluate = EvaluateCopy,
-                 .generate = GenerateCopy,
+                 .generate = GenerateUnary,
                  .weight = 3});
   ops.push_back({.name = "opt-barrier",
                  .domain = kArrayOrTupleTypes,

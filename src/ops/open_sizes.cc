@@ -1,6 +1,5 @@
 #include "ops/open_sizes.h"
 
-#include "ir/builder.h"
 #include "ops/common.h"
 
 namespace misfold {

@@ -1,7 +1,6 @@
 #include "dialects/aten/call_recipe.h"
 
 #include "dialects/aten/binding.h"
-#include "value/index.h"
 
 namespace misfold::aten {
 

@@ -1,10 +1,8 @@
 #include "dialects/aten/definition.h"
 
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "dialects/aten/binding.h"
 #include "dialects/aten/call.h"
 #include "dialects/aten/call_recipe.h"
 

@@ -339,8 +339,7 @@ absl::StatusOr<std::string> WriteProgram(const Graph& graph) {
     absl::StrAppend(&text, "\n\nRESULTS = \"",
                     absl::StrJoin(program.results, ", "), "\"\n");
   // The target then executes the user's own code.
-  if (graph.original != nullptr &&
-      graph.original->fingerprint == Fingerprint(graph))
+  if (IsAsRead(graph))
     absl::StrAppend(&text, "SOURCE = \"",
                     absl::Base64Escape(graph.original->bytes), "\"\n");
   return text;

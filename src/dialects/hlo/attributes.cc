@@ -1,7 +1,6 @@
 #include "dialects/hlo/attributes.h"
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "ops/common.h"
 #include "value/text.h"

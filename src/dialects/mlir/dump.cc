@@ -10,7 +10,6 @@
 #include "absl/strings/strip.h"
 #include "dialects/mlir/lexer.h"
 #include "dialects/mlir/model.h"
-#include "support/status.h"
 
 namespace misfold::mlir {
 namespace {

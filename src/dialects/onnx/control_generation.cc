@@ -2,7 +2,6 @@
 
 #include "dialects/onnx/control.h"
 #include "ops/bodies.h"
-#include "ops/common.h"
 
 namespace misfold {
 namespace {

@@ -6,7 +6,6 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "ops/common.h"
 #include "value/enclosure.h"
-#include "value/limits.h"
 
 namespace misfold {
 namespace {

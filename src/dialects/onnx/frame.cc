@@ -2,15 +2,14 @@
 
 #include <set>
 
-#include "absl/strings/ascii.h"
 #include "dialects/list.h"
-#include "dialects/onnx/attributes.h"
 #include "dialects/onnx/control.h"
 #include "interp/interpreter.h"
 #include "ir/edit.h"
 #include "ir/verifier.h"
 #include "ops/defaults.h"
 #include "ops/draws.h"
+#include "ops/kit/schema.h"
 
 namespace misfold {
 namespace {

@@ -4,7 +4,6 @@
 #define MISFOLD_DIALECTS_ONNX_MODEL_H_
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -1,6 +1,5 @@
 #include "dialects/onnx/scope.h"
 
-#include "dialects/list.h"
 #include "dialects/onnx/attributes.h"
 #include "dialects/onnx/folded_ops.h"
 #include "dialects/onnx/ops/resize.h"

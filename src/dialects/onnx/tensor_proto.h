@@ -3,8 +3,6 @@
 #ifndef MISFOLD_DIALECTS_ONNX_TENSOR_PROTO_H_
 #define MISFOLD_DIALECTS_ONNX_TENSOR_PROTO_H_
 
-#include <optional>
-
 #include "absl/status/statusor.h"
 #include "value/tensor.h"
 

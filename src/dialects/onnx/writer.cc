@@ -10,7 +10,6 @@
 #include "dialects/onnx/opsets.h"
 #include "dialects/onnx/outputs.h"
 #include "dialects/onnx/tensor_proto.h"
-#include "ir/verifier.h"
 #include "ops/defaults.h"
 #include "ops/open_sizes.h"
 
@@ -456,9 +455,7 @@ std::vector<std::string> OnnxInputNames(const Graph& graph) {
 }
 
 std::vector<std::string> OnnxOutputNames(const Graph& graph) {
-  if (graph.original != nullptr &&
-      graph.original->fingerprint == Fingerprint(graph))
-    return graph.original->output_names;
+  if (IsAsRead(graph)) return graph.original->output_names;
   // Most outputs have the name of their node, and writing all costs more.
   const std::vector<std::string> all = OnnxNames(graph);
   std::vector<std::string> names;
@@ -474,9 +471,7 @@ std::vector<std::string> OnnxOutputNames(const Graph& graph) {
 
 absl::StatusOr<std::string> WriteOnnx(const Graph& graph) {
   MISFOLD_RETURN_IF_ERROR(CheckIsOnnx(graph));
-  if (graph.original != nullptr &&
-      graph.original->fingerprint == Fingerprint(graph))
-    return graph.original->bytes;
+  if (IsAsRead(graph)) return graph.original->bytes;
   MISFOLD_RETURN_IF_ERROR(CheckOneOpsetSuffices(graph));
   return ModelOfGraph(graph).SerializeAsString();
 }

@@ -1,7 +1,5 @@
 #include "ops/kit/normalization.h"
 
-#include "ops/common.h"
-
 namespace misfold::kit {
 
 Value LogOfSummedPowers(Value x, const Ints& axes) {

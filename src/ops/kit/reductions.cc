@@ -1,6 +1,5 @@
 #include "ops/kit/reductions.h"
 
-#include "ops/common.h"
 #include "ops/kit/axes.h"
 #include "ops/kit/normalization.h"
 #include "ops/scalar_body.h"

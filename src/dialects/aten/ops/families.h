@@ -6,7 +6,6 @@
 #include "dialects/aten/call.h"
 #include "dialects/aten/call_recipe.h"
 #include "ops/kit/axes.h"
-#include "value/index.h"
 
 namespace misfold::aten {
 
@@ -44,6 +43,12 @@ template <Lowered (*kAllResults)(const Call&)>
 Lowered LowerFirstOf(const Call& call) {
   const Lowered results = kAllResults(call);
   return results.ok() ? results->Part(0) : results;
+}
+
+// For an op whose argument `kName` is a small count.
+template <Word kName, int kMost>
+NodeId GenerateCount(CallRecipe& r) {
+  return r.Make({{kName.text, Argument::Int(r.random().Between(1, kMost))}});
 }
 
 // Where `dim` is 0 for a tensor of rank 0, that has one element along it.

@@ -405,11 +405,7 @@ Definitions ViewOps() {
       View("select(Tensor self, dim dim, int index)", LowerPart<SelectionOf>,
            3),
       View("narrow(Tensor self, dim dim, int start, int length)", LowerNarrow,
-           1,
-           [](CallRecipe& r) {
-             return r.Make(
-                 {{"length", Argument::Int(r.random().Between(1, 2))}});
-           }),
+           1, GenerateCount<"length", 2>),
       View("diagonal(Tensor self, int offset=0, dim dim1=0, dim dim2=1)",
            LowerPart<DiagonalOf>, 1),
       View("unfold(Tensor self, dim dimension, int size, int step)",
@@ -424,11 +420,7 @@ Definitions ViewOps() {
       View(
           "split(Tensor self, int split_size, dim dim=0)",
           [](const Call& c) { return PartsOfSize(c, c.Int("split_size")); }, 2,
-          [](CallRecipe& r) {
-            return r.Make(
-                {{"split_size", Argument::Int(r.random().Between(1, 3))}});
-          },
-          "torch.", "unsafe_split"),
+          GenerateCount<"split_size", 3>, "torch.", "unsafe_split"),
       View(
           "split/sizes(Tensor self, int[] split_sizes, dim dim=0)",
           [](const Call& c) {
@@ -436,13 +428,8 @@ Definitions ViewOps() {
           },
           2, GenerateSplitSizes, "torch.",
           "split_with_sizes unsafe_split_with_sizes"),
-      View(
-          "chunk(Tensor self, int chunks, dim dim=0)", LowerChunk, 1,
-          [](CallRecipe& r) {
-            return r.Make(
-                {{"chunks", Argument::Int(r.random().Between(1, 3))}});
-          },
-          "torch."),
+      View("chunk(Tensor self, int chunks, dim dim=0)", LowerChunk, 1,
+           GenerateCount<"chunks", 3>, "torch."),
       View("unbind(Tensor self, dim dim=0)", LowerUnbind, 1, nullptr, "torch."),
       WriteBack(
           "copy(Tensor self, Tensor src)",

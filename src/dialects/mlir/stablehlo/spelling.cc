@@ -6,7 +6,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "dialects/list.h"
 #include "dialects/mlir/values.h"
 #include "ops/convolution.h"

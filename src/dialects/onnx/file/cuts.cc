@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "absl/algorithm/container.h"
 #include "dialects/onnx/file/moves.h"
 #include "dialects/onnx/file/value_table.h"
 #include "dialects/onnx/traversal.h"

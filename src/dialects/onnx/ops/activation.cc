@@ -1,9 +1,7 @@
 // Activations, Clip, Softmax, and the ops that do nothing.
 
-#include "dialects/onnx/ops/allowances.h"
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/ops/habits.h"
-#include "value/index.h"
 
 namespace misfold::onnx_ops {
 namespace {

@@ -3,7 +3,6 @@
 #include "ops/kit/attention.h"
 
 #include "dialects/onnx/ops/families.h"
-#include "ops/common.h"
 
 namespace misfold::onnx_ops {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "dialects/onnx/ops/families.h"
 #include "dialects/onnx/ops/habits.h"
-#include "ops/common.h"
 #include "ops/quantization.h"
 
 namespace misfold::onnx_ops {
