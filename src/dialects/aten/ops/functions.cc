@@ -60,6 +60,8 @@ Value SignOf(Value x) {
   return (x > zero).As(x.type()) - (x < zero).As(x.type());
 }
 
+Value Log2(Value x) { return x.Core("log") * std::numbers::log2e; }
+Value Log10(Value x) { return x.Core("log") * std::numbers::log10e; }
 Value HardSigmoid(Value x) { return kit::Clipped(x + 3, 0, 6) / x.Scalar(6); }
 
 Lowered LowerNanToNum(const Call& call) {
@@ -202,14 +204,8 @@ Definitions FunctionOps() {
                }),
       Function("expm1(Tensor self)", LowerWith<kit::ExpMinusOne>),
       Function("log(Tensor self)", LowerUnary<"log">),
-      Function("log2(Tensor self)",
-               [](const Call& c) -> Lowered {
-                 return c[0].Core("log") * std::numbers::log2e;
-               }),
-      Function("log10(Tensor self)",
-               [](const Call& c) -> Lowered {
-                 return c[0].Core("log") * std::numbers::log10e;
-               }),
+      Function("log2(Tensor self)", LowerWith<Log2>),
+      Function("log10(Tensor self)", LowerWith<Log10>),
       Function("log1p(Tensor self)", LowerWith<kit::LogPlusOne>),
       Function("sigmoid(Tensor self)", LowerWith<kit::SigmoidOf>, 2),
       Function("tanh(Tensor self)", LowerWith<kit::TanhOf>, 3),

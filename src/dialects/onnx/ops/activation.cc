@@ -6,6 +6,11 @@
 namespace misfold::onnx_ops {
 namespace {
 
+template <Word kName>
+Lowered LowerActivation(const Site& site) {
+  return Activated(kName.text, site[0], site.Real("alpha"), site.Real("beta"));
+}
+
 Lowered LowerClip(const Site& site) {
   Value y = site[0];
   for (int bound : {1, 2}) {
@@ -31,17 +36,25 @@ Lowered LowerPRelu(const Site& site) {
   return IsFloat(y.type()) ? y.SpecialWith(sloped) : y;
 }
 
+Value HardSwish(Value x) {
+  return x * *Activated("HardSigmoid", x, 1.0 / 6, 0.5);
+}
+Value Mish(Value x) { return x * TanhOf(SoftplusOf(x)); }
+
+Lowered LowerSelu(const Site& site) {
+  return *LowerActivation<"Elu">(site) * site.Real("gamma");
+}
+
+Lowered LowerGelu(const Site& site) {
+  return (site.Choice("approximate") == "none" ? GeluOf : TanhGeluOf)(site[0]);
+}
+
 Lowered LowerShrink(const Site& site) {
   const Value x = site[0];
   const double bound = site.Real("lambd");
   return (x < -bound)
       .Choose(x + site.Real("bias"),
               (x > bound).Choose(x + -site.Real("bias"), x.Scalar(0)));
-}
-
-template <Word kName>
-Lowered LowerActivation(const Site& site) {
-  return Activated(kName.text, site[0], site.Real("alpha"), site.Real("beta"));
 }
 
 template <bool kLogarithm>
@@ -91,10 +104,10 @@ NodeId GeneratePRelu(Recipe& r) {
 
 Schema Activation(absl::string_view name, int weight,
                   std::vector<AttributeSchema> attributes,
-                  decltype(Schema::lower) lower, int since = 1) {
+                  decltype(Schema::lower) lower) {
   return {.name = name,
           .attributes = std::move(attributes),
-          .since = since,
+
           .lower = lower,
           .generate = GenerateAlone,
           .weight = weight,
@@ -211,28 +224,14 @@ std::vector<Schema> ActivationOps() {
       Activation("Tanh", 3, {}, LowerActivation<"Tanh">),
       Activation("HardSigmoid", 4, {Real("alpha", 0.2), Real("beta", 0.5)},
                  LowerActivation<"HardSigmoid">),
-      Activation(
-          "HardSwish", 2, {},
-          [](const Site& s) -> Lowered {
-            return s[0] * *Activated("HardSigmoid", s[0], 1.0 / 6, 0.5);
-          },
-          14),
+      Since(14, Activation("HardSwish", 2, {}, LowerWith<HardSwish>)),
       Activation("Elu", 2, {Real("alpha", 1)}, LowerActivation<"Elu">),
-      Activation(
-          "Selu", 1,
-          {Real("alpha", 1.67326319217681884765625),
-           Real("gamma", 1.05070102214813232421875)},
-          [](const Site& s) -> Lowered {
-            return *Activated("Elu", s[0], s.Real("alpha")) * s.Real("gamma");
-          },
-          6),
+      Since(6, Activation("Selu", 1,
+                          {Real("alpha", 1.67326319217681884765625),
+                           Real("gamma", 1.05070102214813232421875)},
+                          LowerSelu)),
       Activation("Softplus", 1, {}, LowerActivation<"Softplus">),
-      Activation(
-          "Mish", 1, {},
-          [](const Site& s) -> Lowered {
-            return s[0] * TanhOf(SoftplusOf(s[0]));
-          },
-          18),
+      Since(18, Activation("Mish", 1, {}, LowerWith<Mish>)),
       {.name = "Swish",
        .attributes = {Real("alpha", 1)},
        .since = 24,
@@ -249,20 +248,17 @@ std::vector<Schema> ActivationOps() {
                        s.Real("alpha"));
        },
        .widened = kHalfTypes},
-      Activation("Shrink", 1, {Real("bias", 0), Real("lambd", 0.5)},
-                 LowerShrink, 9),
+      Since(9, Activation("Shrink", 1, {Real("bias", 0), Real("lambd", 0.5)},
+                          LowerShrink)),
       Activation("Softsign", 1, {}, LowerActivation<"Softsign">),
-      Activation("ThresholdedRelu", 1, {Real("alpha", 1)},
-                 [](const Site& s) -> Lowered {
-                   return (s[0] > s.Real("alpha")).Choose(s[0], s[0].Scalar(0));
-                 }),
-      Activation(
-          "Gelu", 1, {Choice("approximate", {"none", "tanh"})},
-          [](const Site& s) -> Lowered {
-            return Activated(
-                s.Choice("approximate") == "none" ? "Gelu" : "FastGelu", s[0]);
-          },
-          20),
+      Since(10,
+            Activation(
+                "ThresholdedRelu", 1, {Real("alpha", 1)},
+                [](const Site& s) -> Lowered {
+                  return (s[0] > s.Real("alpha")).Choose(s[0], s[0].Scalar(0));
+                })),
+      Since(20, Activation("Gelu", 1, {Choice("approximate", {"none", "tanh"})},
+                           LowerGelu)),
       SoftmaxSchema("Softmax", "Softmax-11", 6, LowerSoftmax<false>),
       SoftmaxSchema("LogSoftmax", "LogSoftmax-11", 1, LowerSoftmax<true>),
       FlatSoftmaxSchema("Softmax-11", LowerFlatSoftmax<false>),

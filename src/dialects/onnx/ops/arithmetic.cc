@@ -20,6 +20,12 @@ Lowered LowerMean(const Site& site) {
 
 Lowered LowerPow(const Site& site) { return PowerOf(site[0], site[1]); }
 
+Value IsNan(Value x) { return x.Is(Direction::kNe, x); }
+Value Sign(Value x) {
+  return Contains(kUnsignedTypes, x.type()) ? Min(x, x.Scalar(1))
+                                            : x.Core("sign");
+}
+
 Lowered LowerMod(const Site& site) {
   if (site.Int("fmod") != 0) return site[0].Apply("remainder", site[1]);
   MISFOLD_REQUIRE(!IsFloat(site[0].type()), "floats need fmod=1");
@@ -105,7 +111,8 @@ Lowered LowerIsInf(const Site& site) {
 
 std::vector<Schema> ArithmeticOps() {
   constexpr TypeSet kPred = Only(DType::kPred);
-  Schema mod = Dividing(Broadcasting("Mod", kNumberTypes, 2, LowerMod));
+  Schema mod =
+      Dividing(Since(10, Broadcasting("Mod", kNumberTypes, 2, LowerMod)));
   mod.attributes = {Flag("fmod")};
   mod.generate = [](Recipe& r) {
     return GenerateBroadcasting(r.Set("fmod", {IsFloat(r.type()) ? 1 : 0}));
@@ -132,31 +139,27 @@ std::vector<Schema> ArithmeticOps() {
                    "Equal"),
       Broadcasting("Greater", kNumberTypes, 3, LowerComparison<Direction::kGt>,
                    "Less"),
-      Broadcasting("LessOrEqual", kNumberTypes, 2,
-                   LowerComparison<Direction::kLe>, "Less"),
-      Broadcasting("GreaterOrEqual", kNumberTypes, 2,
-                   LowerComparison<Direction::kGe>, "Less"),
+      Since(12, Broadcasting("LessOrEqual", kNumberTypes, 2,
+                             LowerComparison<Direction::kLe>, "Less")),
+      Since(12, Broadcasting("GreaterOrEqual", kNumberTypes, 2,
+                             LowerComparison<Direction::kGe>, "Less")),
       sum,
       Variadic("Max", kNumberTypes, 8, LowerFold<Max>),
       Variadic("Min", kNumberTypes, 8, LowerFold<Min>),
       mean,
       Math("Neg", kSignedTypes | kFloatTypes, 5, LowerUnary<"negate">),
       Math("Abs", kNumberTypes, 3, LowerWith<Magnitude>),
-      Math("Sign", kNumberTypes, 2,
-           [](const Site& s) -> Lowered {
-             return Contains(kUnsignedTypes, s[0].type())
-                        ? Min(s[0], s[0].Scalar(1))
-                        : s[0].Core("sign");
-           }),
+      Since(9, Math("Sign", kNumberTypes, 2, LowerWith<Sign>)),
       Math("Not", kPred, 25, LowerUnary<"not">),
       Math("Floor", kFloatTypes, 2, LowerUnary<"floor">),
       Math("Ceil", kFloatTypes, 2, LowerUnary<"ceil">),
-      Math("Round", kFloatTypes, 2, LowerUnary<"round-nearest-even">),
+      Since(11,
+            Math("Round", kFloatTypes, 2, LowerUnary<"round-nearest-even">)),
       Math("Sqrt", kFloatTypes, 3, LowerUnary<"sqrt">),
       Math("Reciprocal", kFloatTypes, 3, LowerWith<Reciprocal>),
       Math("Exp", kFloatTypes, 2, LowerUnary<"exponential">),
       Math("Log", kFloatTypes, 3, LowerUnary<"log">),
-      Math("Erf", kFloatTypes, 2, LowerUnary<"erf">),
+      Since(9, Math("Erf", kFloatTypes, 2, LowerUnary<"erf">)),
       Math("Sin", kFloatTypes, 1, LowerUnary<"sine">),
       Math("Cos", kFloatTypes, 1, LowerUnary<"cosine">),
       Math("Tan", kFloatTypes, 1, LowerUnary<"tan">),
@@ -181,10 +184,7 @@ std::vector<Schema> ArithmeticOps() {
        .attributes = {Required(Choice("direction", {"LEFT", "RIGHT"}))},
        .since = 11,
        .lower = LowerBitShift},
-      Since(9, Math("IsNaN", kFloatTypes, 1,
-                    [](const Site& s) -> Lowered {
-                      return s[0].Is(Direction::kNe, s[0]);
-                    })),
+      Since(9, Math("IsNaN", kFloatTypes, 1, LowerWith<IsNan>)),
       {.name = "IsInf",
        .attributes = {SetFlag("detect_negative"), SetFlag("detect_positive")},
        .since = 10,
@@ -192,6 +192,7 @@ std::vector<Schema> ArithmeticOps() {
       {.name = "Where",
        .operands = {3},
        .domain = kArrayTypes,
+       .since = 9,
        .lower = [](const Site& s) -> Lowered {
          return s[0].Choose(s[1], s[2]);
        },

@@ -166,6 +166,7 @@ std::vector<Schema> ShapeOps() {
       {.name = "Expand",
        .domain = kArrayTypes,
        .attributes = {SizesInput(Entries::kLastAxes)},
+       .since = 8,
        .lower = [](const Site& s) -> Lowered {
          return s[0].BroadcastTo(s[0].CommonDims(s.List("shape")));
        },
