@@ -81,6 +81,10 @@ inline Node ConstantNode(const OpTable& ops, Tensor value,
       .op = ops.Find(op), .shape = value.shape(), .literal = std::move(value)};
 }
 
+inline Tensor IntegerScalar(DType type, int64_t number) {
+  return Tensor::Filled(Shape(type), Element::Integer(number));
+}
+
 // The computation (a, b) -> op(a, b) on scalars of `type`.
 Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
                 Attributes attributes = {});

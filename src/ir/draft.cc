@@ -110,8 +110,7 @@ NodeId Draft::Operand(const Shape& shape) {
   if (offered_ != kNoNode && graph()[offered_].shape == shape)
     return std::exchange(offered_, kNoNode);
   const NodeId existing =
-      Percent(40) ? Existing([&](const Shape& other) { return other == shape; })
-                  : kNoNode;
+      MaybeExisting(40, [&](const Shape& other) { return other == shape; });
   return existing != kNoNode ? existing : Leaf(shape);
 }
 
@@ -184,8 +183,7 @@ NodeId Draft::ConstantIndices(const Shape& shape, int64_t bound) {
 
 NodeId Draft::Indices(const Shape& shape, int64_t bound) {
   const NodeId existing =
-      Percent(50) ? Existing([&](const Shape& other) { return other == shape; })
-                  : kNoNode;
+      MaybeExisting(50, [&](const Shape& other) { return other == shape; });
   if (existing != kNoNode) return existing;
   if (shape.rank() > 0 && Percent(12)) return Iota(shape);
   return Percent(45) ? ConstantIndices(shape, bound) : Parameter(shape);

@@ -59,6 +59,11 @@ class Draft : public Builder {
 
   // A node of the graph that `suits`, or kNoNode.
   NodeId Existing(absl::FunctionRef<bool(const Shape&)> suits);
+  // The same with this probability, and otherwise kNoNode.
+  NodeId MaybeExisting(int percent,
+                       absl::FunctionRef<bool(const Shape&)> suits) {
+    return Percent(percent) ? Existing(suits) : kNoNode;
+  }
   // A value of this shape: one of the graph's, a parameter or a constant.
   NodeId Operand(const Shape& shape);
   // Makes the next call of Operand with this node's shape return `id`.

@@ -21,11 +21,9 @@ absl::StatusOr<Tensor> EvaluateConvert(const Node& node, Operands in,
 
 NodeId GenerateConversion(const Op& op, Draft& draft, NodeId x) {
   // Going back to a type of the graph makes round trips.
-  const NodeId earlier =
-      draft.Percent(40) ? draft.Existing([&](const Shape& shape) {
-        return shape.type != draft.graph()[x].shape.type;
-      })
-                        : kNoNode;
+  const NodeId earlier = draft.MaybeExisting(40, [&](const Shape& shape) {
+    return shape.type != draft.graph()[x].shape.type;
+  });
   const std::optional<DType> type =
       earlier != kNoNode ? draft.shape(earlier).type : draft.Type(op.domain);
   return type ? draft.Add(op, {x}, {.shape = Shape(*type)}) : kNoNode;

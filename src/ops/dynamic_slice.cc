@@ -143,21 +143,15 @@ NodeId GenerateDynamicUpdateSlice(const Op& op, Draft& draft, NodeId x) {
   };
   NodeIds operands;
   if (draft.Percent(50)) {
-    const NodeId update = draft.Percent(35)
-                              ? draft.Existing([&](const Shape& other) {
-                                  return fits_in(other, shape);
-                                })
-                              : kNoNode;
+    const NodeId update = draft.MaybeExisting(
+        35, [&](const Shape& other) { return fits_in(other, shape); });
     operands = {x, update != kNoNode
                        ? update
                        : draft.Operand(Shape(shape.type,
                                              SmallerDims(draft, shape.dims)))};
   } else {
-    const NodeId array = draft.Percent(65)
-                             ? draft.Existing([&](const Shape& other) {
-                                 return fits_in(shape, other);
-                               })
-                             : kNoNode;
+    const NodeId array = draft.MaybeExisting(
+        65, [&](const Shape& other) { return fits_in(shape, other); });
     Shape larger = shape;
     for (int d = 0; d < shape.rank(); ++d)
       larger.dims[d] +=

@@ -100,11 +100,10 @@ void RegroupAxes(Ints& dims, Random& random) {
 NodeId GenerateReshape(const Op& op, Draft& draft, NodeId x) {
   Shape result = draft.shape(x);
   if (draft.Percent(20)) {
-    result.dims = draft
-                      .shape(draft.Existing([&](const Shape& other) {
-                        return other.element_count() == result.element_count();
-                      }))
-                      .dims;
+    const NodeId alike = draft.Existing([&](const Shape& other) {
+      return other.element_count() == result.element_count();
+    });
+    result.dims = draft.shape(alike).dims;
   } else if (draft.Percent(10)) {
     draft.random().Shuffle(result.dims);
   } else {

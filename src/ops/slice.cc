@@ -102,11 +102,10 @@ NodeId GenerateConcatenate(const Op& op, Draft& draft, NodeId x) {
   NodeIds operands = {x};
   for (int more = draft.random().Pick({0, 1, 1, 1, 1, 1, 2, 2, 3}); more > 0;
        --more) {
-    const NodeId existing =
-        !draft.Percent(50) ? kNoNode : draft.Existing([&](const Shape& other) {
-          if (other.rank() == shape.rank()) shape.dims[axis] = other.dims[axis];
-          return other == shape;
-        });
+    const NodeId existing = draft.MaybeExisting(50, [&](const Shape& other) {
+      if (other.rank() == shape.rank()) shape.dims[axis] = other.dims[axis];
+      return other == shape;
+    });
     shape.dims[axis] = draft.Extent();
     operands.push_back(existing != kNoNode ? existing : draft.Leaf(shape));
   }

@@ -24,8 +24,7 @@ NodeIds IdsOf(const Values& values) {
 }
 
 Value Whole(Builder& builder, DType type, int64_t number) {
-  return {builder, builder.Constant(
-                       Tensor::Filled(Shape(type), Element::Integer(number)))};
+  return {builder, builder.Constant(IntegerScalar(type, number))};
 }
 
 std::vector<Shape> ResultShapes(const Graph& body) {

@@ -6,15 +6,11 @@
 namespace misfold {
 namespace {
 
-Tensor WholeScalar(DType type, int64_t number) {
-  return Tensor::Filled(Shape(type), Element::Integer(number));
-}
-
 // Mostly a constant, since that is what optimizers look for.
 NodeId SomeCondition(Draft& draft, int true_percent) {
   return draft.Percent(65)
-             ? draft.Literal(WholeScalar(DType::kPred,
-                                         draft.Percent(true_percent) ? 1 : 0))
+             ? draft.Literal(IntegerScalar(DType::kPred,
+                                           draft.Percent(true_percent) ? 1 : 0))
              : draft.Operand(Shape(DType::kPred));
 }
 
@@ -25,10 +21,10 @@ NodeId NextCondition(Builder& body, Random& random, bool must_end) {
   if (must_end || random.Percent(25))
     return body.Add(
         "Less",
-        {kTrip, body.Constant(WholeScalar(DType::kS64, random.Below(4)))});
+        {kTrip, body.Constant(IntegerScalar(DType::kS64, random.Below(4)))});
   return random.Percent(75)
              ? kCondition
-             : body.Constant(WholeScalar(DType::kPred, random.Below(2)));
+             : body.Constant(IntegerScalar(DType::kPred, random.Below(2)));
 }
 
 }  // namespace
@@ -70,7 +66,7 @@ NodeId GenerateLoop(kit::Recipe& r) {
   fields[kLoopCarried] = {carried};
   NodeIds operands;
   operands.push_back(
-      has_count ? draft.Literal(WholeScalar(
+      has_count ? draft.Literal(IntegerScalar(
                       DType::kS64,
                       is_endless ? std::numeric_limits<int64_t>::max() : trips))
                 : kit::kLeftOut);

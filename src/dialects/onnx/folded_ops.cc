@@ -44,8 +44,7 @@ absl::StatusOr<Tensor> ValueOfConstant(const onnx::NodeProto& node) {
     return Tensor::Of(
         Shape(DType::kF32, {value.floats_size()}),
         std::vector<double>(value.floats().begin(), value.floats().end()));
-  if (value.name() == "value_int")
-    return Tensor::Filled(Shape(DType::kS64), Element::Integer(value.i()));
+  if (value.name() == "value_int") return IntegerScalar(DType::kS64, value.i());
   if (value.name() == "value_ints")
     return IndexList({value.ints().begin(), value.ints().end()});
   return Unsupported("misfold has no " + value.name());

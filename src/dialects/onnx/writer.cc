@@ -300,7 +300,7 @@ class GraphWriter {
     const Node& loop = graph_[id];
     const auto add = [&](const char* suffix, DType type, int64_t number) {
       std::string name = NewName(names_[id] + suffix);
-      AddConstant(name, Tensor::Filled(Shape(type), Element::Integer(number)),
+      AddConstant(name, IntegerScalar(type, number),
                   /*as_node=*/false);
       return name;
     };

@@ -30,9 +30,10 @@ Lowered ReshapedWithOpenSize(Value x, Ints dims) {
   return x.Reshaped(dims);
 }
 
-Lowered WithNewAxes(Value x, const Ints& axes) {
+Value WithNewAxes(Value x, const Ints& axes) {
   const int rank = x.rank() + static_cast<int>(axes.size());
-  MISFOLD_RETURN_IF_ERROR(RequireAxes("axes", axes, rank));
+  if (const absl::Status valid = RequireAxes("axes", axes, rank); !valid.ok())
+    return x.Failed(valid);
   Ints dims;
   for (int d = 0, next = 0; d < rank; ++d)
     dims.push_back(Has(axes, d) ? 1 : x.size(next++));

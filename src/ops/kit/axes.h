@@ -12,7 +12,7 @@ Ints AxesFrom(Value x, int64_t first);
 // One size may be -1, and then takes what is left.
 Lowered ReshapedWithOpenSize(Value x, Ints dims);
 // `axes` are positions in the result, and get size 1.
-Lowered WithNewAxes(Value x, const Ints& axes);
+Value WithNewAxes(Value x, const Ints& axes);
 // `axes` must have size 1.
 Value WithoutAxes(Value x, const Ints& axes);
 Value WithAxisMoved(Value x, int64_t from, int64_t to);

@@ -21,10 +21,7 @@ Lowered LowerStack(const Call& call) {
   for (const Value part : call.List()) {
     MISFOLD_REQUIRE(part.dims() == call.List()[0].dims(),
                     "its tensors must have one shape");
-    MISFOLD_ASSIGN_OR_RETURN(
-        const Value raised,
-        kit::WithNewAxes(part.As(call.type()), {call.Int("dim")}));
-    parts.push_back(raised);
+    parts.push_back(kit::WithNewAxes(part.As(call.type()), {call.Int("dim")}));
   }
   return Joined(parts, call.Int("dim"));
 }

@@ -378,7 +378,9 @@ Definitions ViewOps() {
       Reshaping("squeeze(Tensor self, dim[]? dim=None)", LowerSqueeze, 2),
       Reshaping(
           "unsqueeze(Tensor self, newdim dim)",
-          [](const Call& c) { return kit::WithNewAxes(c[0], {c.Int("dim")}); },
+          [](const Call& c) -> Lowered {
+            return kit::WithNewAxes(c[0], {c.Int("dim")});
+          },
           3),
       View(
           "permute(Tensor self, dim[] dims)",

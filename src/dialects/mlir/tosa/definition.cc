@@ -83,25 +83,6 @@ void AddOp(const Definition& definition, std::vector<Op>& ops) {
   ops.push_back(std::move(op));
 }
 
-AttributeSchema AsOperand(AttributeSchema field) {
-  field.is_vector = true;
-  return field;
-}
-
-AttributeSchema ZeroPoint(absl::string_view name) {
-  return AsOperand({.name = name});
-}
-
-AttributeSchema Number(absl::string_view name) { return kit::Real(name, 0); }
-
-AttributeSchema Amounts(absl::string_view name, int64_t neutral) {
-  return kit::ListOf(name, FieldKind::kAmount, kit::Entries::kNone, neutral);
-}
-
-AttributeSchema NanMode() {
-  return kit::Choice("nan_mode", {"PROPAGATE", "IGNORE"});
-}
-
 void FitFieldsToType(Node& node, OperandShapes in) {
   const DType type = in[0]->type;
   for (int f = 0; f < std::ssize(node.attributes); ++f) {

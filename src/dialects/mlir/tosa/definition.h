@@ -58,13 +58,24 @@ Definitions WindowOps();
 void AddOp(const Definition& definition, std::vector<Op>& ops);
 
 // A field that is a constant operand in MLIR.
-AttributeSchema AsOperand(AttributeSchema field);
+inline AttributeSchema AsOperand(AttributeSchema field) {
+  field.is_vector = true;
+  return field;
+}
 inline bool IsOperand(const AttributeSchema& field) { return field.is_vector; }
-AttributeSchema ZeroPoint(absl::string_view name);
+inline AttributeSchema ZeroPoint(absl::string_view name) {
+  return AsOperand({.name = name});
+}
 // A number of the op's element type.
-AttributeSchema Number(absl::string_view name);
-AttributeSchema Amounts(absl::string_view name, int64_t neutral);
-AttributeSchema NanMode();
+inline AttributeSchema Number(absl::string_view name) {
+  return kit::Real(name, 0);
+}
+inline AttributeSchema Amounts(absl::string_view name, int64_t neutral) {
+  return kit::ListOf(name, FieldKind::kAmount, kit::Entries::kNone, neutral);
+}
+inline AttributeSchema NanMode() {
+  return kit::Choice("nan_mode", {"PROPAGATE", "IGNORE"});
+}
 
 // Zeroes the zero points unless the first operand is s8, and rounds each Number
 // to that operand's type.

@@ -50,9 +50,7 @@ Lowered LowerOneHot(const Site& site) {
   const int64_t depth = site.Int("depth");
   MISFOLD_REQUIRE(depth > 0 && site[1].dims() == Ints{2},
                   "it needs a positive depth, and two values");
-  MISFOLD_ASSIGN_OR_RETURN(
-      const Value given,
-      WithNewAxes(site[0].As(DType::kS64), site.List("axis")));
+  const Value given = WithNewAxes(site[0].As(DType::kS64), site.List("axis"));
   return IsPlaceOf(UnlessNegative(given, given + static_cast<double>(depth)),
                    site.Int("axis"), depth)
       .Choose(site[1].Sliced(0, 1, 2), site[1].Sliced(0, 0, 1));

@@ -21,7 +21,7 @@ Lowered LossOf(const Site& site, Value logarithms) {
                                        logarithms.size(1), /*from_end=*/false);
   MISFOLD_ASSIGN_OR_RETURN(
       const Value picked,
-      GatheredElements(logarithms, *WithNewAxes(classes, {1}), 1));
+      GatheredElements(logarithms, WithNewAxes(classes, {1}), 1));
   MISFOLD_REQUIRE(!site[2] || site[2].dims() == Ints{logarithms.size(1)},
                   "it needs one weight for each class");
   const Value weights =

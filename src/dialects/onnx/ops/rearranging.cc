@@ -100,8 +100,7 @@ NodeId GenerateTrilu(Recipe& r) {
   const NodeId k =
       r.Percent(40)
           ? kLeftOut
-          : r.draft().Literal(Tensor::Filled(
-                Shape(DType::kS64), Element::Integer(r.draft().Amount())));
+          : r.draft().Literal(IntegerScalar(DType::kS64, r.draft().Amount()));
   return r.Vary("upper", 50).Add({r.x(), k});
 }
 

@@ -85,8 +85,9 @@ Schema QLinear(absl::string_view name, int max_operands,
 
 // The operand at `position` as real numbers. Its one scale and zero point
 // follow it.
-Lowered RealOperandAt(const Site& site, int position) {
-  MISFOLD_REQUIRE(
+Value RealOperandAt(const Site& site, int position) {
+  MISFOLD_ENSURE(
+      site[position],
       site[position] && site[position + 1] && site[position + 1].count() == 1,
       "operand ", position, " must have one scale");
   return RealOf(site[position], site[position + 1], site[position + 2]);
@@ -95,8 +96,7 @@ Lowered RealOperandAt(const Site& site, int position) {
 Lowered LowerQLinearAverage(const Site& site) {
   MISFOLD_REQUIRE(site[3] && site[3].count() == 1,
                   "its result must have one scale");
-  MISFOLD_ASSIGN_OR_RETURN(const Value given, RealOperandAt(site, 0));
-  const Value x = ChannelsFirst(site, given);
+  const Value x = ChannelsFirst(site, RealOperandAt(site, 0));
   MISFOLD_ASSIGN_OR_RETURN(const Value y, site.Choice("auto_pad").empty()
                                               ? GlobalPool(x, /*averages=*/true)
                                               : Averaged(site, x));
@@ -106,10 +106,8 @@ Lowered LowerQLinearAverage(const Site& site) {
 
 Lowered LowerQLinearConcat(const Site& site) {
   std::vector<Value> parts;
-  for (int position = 2; site[position]; position += 3) {
-    MISFOLD_ASSIGN_OR_RETURN(const Value part, RealOperandAt(site, position));
-    parts.push_back(part);
-  }
+  for (int position = 2; site[position]; position += 3)
+    parts.push_back(RealOperandAt(site, position));
   MISFOLD_REQUIRE(site[0].count() == 1, "its result must have one scale");
   const int64_t axis = site.Int("axis");
   return KernelSteps(Joined(parts, axis < 0 ? axis + parts[0].rank() : axis),
@@ -117,8 +115,8 @@ Lowered LowerQLinearConcat(const Site& site) {
 }
 
 Lowered LowerQLinearWhere(const Site& site) {
-  MISFOLD_ASSIGN_OR_RETURN(const Value if_true, RealOperandAt(site, 1));
-  MISFOLD_ASSIGN_OR_RETURN(const Value if_false, RealOperandAt(site, 4));
+  const Value if_true = RealOperandAt(site, 1);
+  const Value if_false = RealOperandAt(site, 4);
   MISFOLD_REQUIRE(site[7].count() == 1, "its result must have one scale");
   return KernelSteps(site[0].Choose(if_true, if_false), site[7], site[8],
                      site[1].type());

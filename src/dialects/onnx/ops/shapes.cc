@@ -154,7 +154,9 @@ std::vector<Schema> ShapeOps() {
       {.name = "Unsqueeze",
        .domain = kArrayTypes,
        .attributes = {new_axes},
-       .lower = [](const Site& s) { return WithNewAxes(s[0], s.List("axes")); },
+       .lower = [](const Site& s) -> Lowered {
+         return WithNewAxes(s[0], s.List("axes"));
+       },
        .generate = GenerateUnsqueeze,
        .weight = 18},
       {.name = "Transpose",
@@ -190,8 +192,7 @@ std::vector<Schema> ShapeOps() {
       {.name = "Size",
        .domain = kArrayTypes,
        .lower = [](const Site& s) -> Lowered {
-         return s[0].Literal(Tensor::Filled(Shape(DType::kS64),
-                                            Element::Integer(s[0].count())));
+         return s[0].Literal(IntegerScalar(DType::kS64, s[0].count()));
        }},
   };
 }
