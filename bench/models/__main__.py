@@ -5,9 +5,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from models import measure, planting
-from models.catalog import NAMES, Catalog, UnavailableError
+from campaigns import CACHE
 
+from models import measure, planting
+from models.catalog import NAMES, PROGRAM, Catalog, UnavailableError
+
+RUNTIMES = {name: "torch" if name == PROGRAM else "onnxruntime" for name in NAMES}
 OPTIMIZERS = ["onnxruntime", "onnxsim", "onnxslim", "onnxoptimizer", "onnxscript"]
 # How many slips each of these gets.
 PLANTED = {"minilm": 30, "resnet18": 20}
@@ -15,15 +18,29 @@ MOST_MISSES = 2
 UNAVAILABLE_STATUS = 77
 
 
+def runtime_alone(path: Path, check: measure.Run) -> measure.Run:
+    """Runs the model in the release of the runtime that `check` used, at the same sizes."""
+    python = CACHE / check.output.split()[1] / "venv/bin/python"
+    sizes = check.output.partition("agrees at ")[2].partition("\n")[0]
+    run = measure.command(python, "-I", Path(__file__).with_name("alone.py"), path, sizes)
+    if run.status != 0:
+        sys.exit(run.output)
+    return run
+
+
 def check(path: Path, target: str) -> bool:
     run = measure.misfold("check", path, "--target", target)
-    print(
-        f"{path.stem:18}{target:15}{run.verdict:13}{run.seconds:6.1f}{run.own_seconds:9.1f}"
-        f"{run.megabytes:12.0f}{run.worker_megabytes:11.0f}",
-        flush=True,
+    megabytes = path.stat().st_size / 2**20
+    line = (
+        f"{path.name:22}{target:15}{run.verdict:13}{run.seconds:6.1f}{run.own_seconds:9.1f}"
+        f"{run.megabytes:12.0f}{run.worker_megabytes:11.0f}{4 * megabytes + 200:9.0f}"
     )
     if run.status != 0:
-        print(run.output)
+        line += "\n" + run.output
+    elif target in RUNTIMES.values():
+        alone = runtime_alone(path, run)
+        line += f"{alone.seconds:9.2f}{alone.megabytes:10.0f}{run.seconds / alone.seconds:7.1f}"
+    print(line, flush=True)
     return run.status == 0
 
 
@@ -45,18 +62,21 @@ def main() -> int:
     if unknown := set(parts) - {*NAMES, "legal", "slips"}:
         sys.exit(f"there is no part {min(unknown)}; there are {', '.join(NAMES)}, legal and slips")
     catalog = Catalog(Path(folder), exporter)
-    checks = [(name, OPTIMIZERS[0]) for name in NAMES if name in parts]
+    checks = [(name, RUNTIMES[name]) for name in NAMES if name in parts]
     if "legal" in parts:
         checks += [(name, target) for name in PLANTED for target in OPTIMIZERS]
     passed = []
     is_complete = True
     if checks:
-        print(f"{'model':18}{'target':15}{'verdict':13} CPU s  misfold  misfold MB  worker MB")
+        print(
+            f"{'model':22}{'target':15}{'verdict':13} CPU s  misfold  misfold MB  worker MB"
+            "  goal MB  alone s  alone MB  times"
+        )
     for name, target in dict.fromkeys(checks):
         try:
             passed.append(check(catalog.path(name), target))
         except UnavailableError as error:
-            print(f"{name:18}{target:15}not run: {error}")
+            print(f"{name:22}{target:15}not run: {error}")
             is_complete = False
     if "slips" in parts:
         try:

@@ -15,7 +15,8 @@ PUBLISHED = {
 }
 FUSED = "minilm-fused"
 EXPORTED = ["resnet18", "distilgpt2", "whisper-encoder"]
-NAMES = [*PUBLISHED, FUSED, *EXPORTED]
+PROGRAM = "resnet18.pt2"
+NAMES = [*PUBLISHED, FUSED, *EXPORTED, PROGRAM]
 
 
 class UnavailableError(Exception):
@@ -28,10 +29,10 @@ class Catalog:
         self._exporter = exporter
 
     def path(self, name: str) -> Path:
-        path = self._folder / f"{name}.onnx"
+        path = self._folder / (name if name == PROGRAM else f"{name}.onnx")
         if path.exists():
             return path
-        partial = path.with_suffix(".partial.onnx")
+        partial = path.with_suffix(".partial" + path.suffix)
         if name in PUBLISHED:
             self._download(*PUBLISHED[name], partial)
         elif name == FUSED:
@@ -44,7 +45,8 @@ class Catalog:
             )
         elif self._exporter:
             script = Path(__file__).with_name("export.py")
-            self._run(self._exporter, "-I", "-B", script, name, partial, self._folder / "hub")
+            hub = self._folder / "hub"
+            self._run(self._exporter, "-I", "-B", script, path.stem, partial, hub)
         else:
             raise UnavailableError("PyTorch exports it: give --exporter")
         return partial.rename(path)

@@ -56,6 +56,10 @@ def main() -> None:
     name, path, hub = sys.argv[1:]
     torch.set_num_threads(1)
     module, inputs, open_sizes = RECIPES[name](hub)
+    if path.endswith(".pt2"):
+        examples = tuple(torch.randn_like(example) for example in inputs.values())
+        torch.export.save(torch.export.export(module.eval(), examples), path)
+        return
     torch.onnx.export(
         module.eval(),
         tuple(inputs.values()),

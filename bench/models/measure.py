@@ -1,4 +1,4 @@
-"""Runs misfold, and tells its costs from those of its worker."""
+"""Runs a command, and tells its own costs from those of its worker."""
 
 import os
 import subprocess
@@ -40,14 +40,18 @@ def peak_megabytes(process: int) -> dict[int, float]:
 
 
 def misfold(*arguments: str | Path) -> Run:
+    return command(MISFOLD, *arguments)
+
+
+def command(*words: str | Path) -> Run:
     peaks: dict[int, float] = {}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen([MISFOLD, *arguments], stdout=output, stderr=errors)
+        process = subprocess.Popen(words, stdout=output, stderr=errors)
         # It is left unreaped, so that its times can still be read.
         while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
             for number, peak in peak_megabytes(process.pid).items():
                 peaks[number] = max(peak, peaks.get(number, 0))
-            time.sleep(0.03)
+            time.sleep(0.01)
         fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
         user, system, *children = (int(n) / os.sysconf("SC_CLK_TCK") for n in fields[11:15])
         status = process.wait()
