@@ -35,7 +35,7 @@ std::vector<OpenDimension> OpenDimensionsOf(
 DimensionSizes DimsOf(const Graph& graph) {
   if (!IsAsRead(graph)) return {};
   const absl::StatusOr<Model> model =
-      DialectOf(graph).read({.bytes = graph.original->bytes});
+      DialectOf(graph).read({.bytes = graph.original->Bytes()});
   if (!model.ok()) return {};
   DimensionSizes sizes;
   for (NodeId id : Parameters(graph)) {

@@ -2,7 +2,7 @@
 
 namespace misfold {
 
-Tensor BareNumbers::Settle(const Tensor& value, Rounding rounding) {
+Tensor BareNumbers::Settle(Tensor value, Rounding rounding) {
   if (value.shape().is_tuple()) {
     std::vector<Tensor> parts;
     parts.reserve(value.parts().size());
@@ -12,8 +12,9 @@ Tensor BareNumbers::Settle(const Tensor& value, Rounding rounding) {
   }
   const bool is_random = numerics_ == Numerics::kRandomRounding;
   if (value.is_packed()) {
-    if (numerics_ == Numerics::kNearest) return RoundToNearest(value, rounding);
-    return is_random ? random_.Round(value, rounding) : value;
+    if (numerics_ == Numerics::kNearest)
+      return RoundToNearest(std::move(value), rounding);
+    return is_random ? random_.Round(std::move(value), rounding) : value;
   }
   constexpr uint8_t kKept = kAnyValue | kWrapped;
   const DType type = value.type();

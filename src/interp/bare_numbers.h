@@ -15,7 +15,7 @@ class BareNumbers {
   // Converts an op's result to the form that the next op takes, and rounds it
   // as was asked for. An array with an unspecified or wrapped
   // element stays unpacked, since packing would lose those marks.
-  Tensor Settle(const Tensor& value, Rounding rounding);
+  Tensor Settle(Tensor value, Rounding rounding);
 
  private:
   Numerics numerics_;

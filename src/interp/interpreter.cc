@@ -98,7 +98,20 @@ class Interpreter final : public Evaluator {
       }
       operands.clear();
       for (NodeId operand : node.operands) operands.push_back(&values[operand]);
-      MISFOLD_ASSIGN_OR_RETURN(values[id], Apply(node, operands));
+      // Fresh memory for a large result costs more than the arithmetic.
+      const auto spare = absl::c_find_if(node.operands, [&](NodeId operand) {
+        return !has_enclosures() && !keep_all && last_user[operand] == id &&
+               values[operand].can_be_overwritten();
+      });
+      if (spare != node.operands.end() &&
+          MapPlanes(node.op->on_planes, node.shape, *operands[0],
+                    *operands.back(), &values[*spare])) {
+        MISFOLD_RETURN_IF_ERROR(Spend(kStepsPerNode + OwnElements(node)));
+        values[id] =
+            bare_numbers_.Settle(std::move(values[*spare]), node.op->rounding);
+      } else {
+        MISFOLD_ASSIGN_OR_RETURN(values[id], Apply(node, operands));
+      }
       if (watched) MISFOLD_RETURN_IF_ERROR(options_.watch(id, values[id]));
       for (NodeId operand : node.operands) {
         if (!keep_all && last_user[operand] == id) values[operand] = Tensor();
@@ -113,7 +126,7 @@ class Interpreter final : public Evaluator {
                                          ? ApplyRoundedAgain(node, operands)
                                          : ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
-        *value = bare_numbers_.Settle(*value, node.op->rounding);
+        *value = bare_numbers_.Settle(*std::move(value), node.op->rounding);
       if (value.ok() && has_enclosures())
         AllowForApproximation(*node.op, options_.allowances, *value);
       return value;

@@ -4,6 +4,7 @@
 #define MISFOLD_IR_GRAPH_H_
 
 #include <bit>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -101,6 +102,12 @@ struct Graph {
     // If callers fetch outputs by name.
     std::vector<std::string> output_names;
     SizeReading reading = SizeReading::kOnly;
+    // Makes `bytes`, where those are empty since they would double the weights.
+    std::function<std::string()> serialize;
+
+    std::string Bytes() const {
+      return bytes.empty() && serialize ? serialize() : bytes;
+    }
   };
   std::shared_ptr<const Original> original;
   // May be null, so read it through DialectOf (dialects/list.h).

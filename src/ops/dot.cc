@@ -43,21 +43,25 @@ absl::StatusOr<Tensor> EvaluateDot(const Node& node, Operands in,
                                    Evaluator& evaluator) {
   const DotAxes lhs(node, 0, in[0]->rank());
   const DotAxes rhs(node, 1, in[1]->rank());
-  const ContractionSize size = {
+  ContractionSize size = {
       .rows = Product(Take(in[0]->dims(), lhs.free)),
       .columns = Product(Take(in[1]->dims(), rhs.free)),
       .depth = Product(Take(in[0]->dims(), lhs.contracting))};
   MISFOLD_RETURN_IF_ERROR(
       evaluator.Spend(node.shape.element_count() * size.depth));
   const Numerics numerics = evaluator.numerics();
-  const auto arrange = [&](const Tensor& operand, const DotAxes& axes) {
-    return Transposed(Converted(operand, node.shape.type, numerics),
-                      Concat(Concat(axes.batch, axes.free), axes.contracting));
-  };
-  const Tensor rows = arrange(*in[0], lhs);
-  const Tensor columns = arrange(*in[1], rhs);
+  const Tensor rows =
+      Transposed(Converted(*in[0], node.shape.type, numerics),
+                 Concat(Concat(lhs.batch, lhs.free), lhs.contracting));
+  Tensor columns = Converted(*in[1], node.shape.type, numerics);
   Tensor result =
       ForContraction(numerics, node.shape, size.depth, rows, columns);
+  size.is_depth_first =
+      result.is_packed() &&
+      absl::c_is_sorted(Concat(Concat(rhs.batch, rhs.contracting), rhs.free));
+  if (!size.is_depth_first)
+    columns = Transposed(columns,
+                         Concat(Concat(rhs.batch, rhs.free), rhs.contracting));
   for (int64_t batch = 0; batch * size.rows * size.columns < result.size();
        ++batch) {
     Contract(numerics, size, {rows, batch * size.rows * size.depth},

@@ -53,8 +53,11 @@ class Reduction {
         has_identity_(IsKnownIdentity()) {
     if (numerics_ != Numerics::kEnclosures && has_identity_ &&
         IsFloat(arrays_[0]->type()) && arrays_[0]->is_packed()) {
-      numbers_.resize(arrays_[0]->size());
-      LoadDoubles(*arrays_[0], 0, arrays_[0]->size(), numbers_.data());
+      const Tensor& array = *arrays_[0];
+      doubles_ =
+          array.packed()->type() == DType::kF64
+              ? array
+              : *MapPlanes(PlaneFunction::kCopy, array.shape(), array, array);
       results_.push_back(ForDoubles(node.shape));
       return;
     }
@@ -102,11 +105,13 @@ class Reduction {
   void FoldNumbers(int64_t place, absl::Span<const int64_t> offsets) {
     const bool rounds = numerics_ == Numerics::kRandomRounding &&
                         results_[0].type() != DType::kF64;
+    const PlaneFunction function = body_.monoid()->on_planes;
+    const auto* numbers =
+        reinterpret_cast<const double*>(doubles_.packed()->data());
     double result = init_[0].real();
     for (int64_t offset : offsets) {
       if (offset == kOnPadding) continue;
-      result =
-          CombineNumbers(body_.monoid()->on_planes, result, numbers_[offset]);
+      result = CombineNumbers(function, result, numbers[offset]);
       if (rounds) result = static_cast<float>(result);
     }
     StoreDoubles(&result, place, 1, results_[0]);
@@ -123,7 +128,7 @@ class Reduction {
   Numerics numerics_;
   bool has_identity_;
   // The array, where it is reduced without enclosures.
-  std::vector<double> numbers_;
+  Tensor doubles_;
   std::vector<Tensor> results_;
 };
 
@@ -184,14 +189,14 @@ absl::StatusOr<Tensor> EvaluateReduce(const Node& node, Operands in,
   const Ints kept = OtherAxes(in[0]->rank(), node.attributes[0]);
   const Ints reduced = OtherAxes(in[0]->rank(), kept);
   const Ints reduced_dims = Take(dims, reduced);
-  const Ints reduced_strides = Take(strides, reduced);
   std::vector<int64_t> offsets(Product(reduced_dims));
+  ForEachOffset(reduced_dims, 0, Take(strides, reduced),
+                [&](int64_t k, int64_t offset) { offsets[k] = offset; });
   Reduction reduction(node, in, evaluator);
   ForEachOffset(Take(dims, kept), 0, Take(strides, kept),
                 [&](int64_t place, int64_t base) {
-                  ForEachOffset(
-                      reduced_dims, base, reduced_strides,
-                      [&](int64_t k, int64_t offset) { offsets[k] = offset; });
+                  const int64_t step = offsets.empty() ? 0 : base - offsets[0];
+                  for (int64_t& offset : offsets) offset += step;
                   reduction.Fold(place, offsets, /*needs_identity=*/true);
                 });
   return std::move(reduction).Finish();

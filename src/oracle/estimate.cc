@@ -33,9 +33,8 @@ class EstimatedReference final : public Reference {
     for (size_t set = sets_.size(); set < inputs_.size(); ++set) {
       MISFOLD_ASSIGN_OR_RETURN(const Tensors expected,
                                Run(graph_, set, Numerics::kDoubles));
-      const Noise noise(expected, inputs_[set]);
       sets_.push_back(
-          {.expected = expected, .noise = noise, .noise_of_original = noise});
+          {.expected = expected, .noise = {expected, inputs_[set]}});
     }
     return absl::OkStatus();
   }
@@ -76,8 +75,8 @@ class EstimatedReference final : public Reference {
     MISFOLD_ASSIGN_OR_RETURN(Comparison precise,
                              CompareWithAllNoise(set, *results.precise));
     if (Fails(precise.kind, /*strict=*/false)) return precise;
-    Comparison loss =
-        results.noise_of_original.FindLosses(results.expected, results.plain);
+    Comparison loss = results.noise.Compare(results.expected, results.plain,
+                                            Noise::Slack::kRoundingAgain);
     if (loss.kind != Kind::kWrongValue) return precise;
     loss.is_loss = !HasHugeFloats(inputs_[set]);
     if (!loss.is_loss) loss.kind = Kind::kFloatSpecial;
@@ -94,7 +93,6 @@ class EstimatedReference final : public Reference {
     Tensors plain;
     std::optional<Tensors> precise;
     Noise noise;
-    Noise noise_of_original;
     int runs = 0;
   };
 
@@ -129,10 +127,9 @@ class EstimatedReference final : public Reference {
       MISFOLD_ASSIGN_OR_RETURN(const Tensors rounded,
                                Run(of_original ? graph_ : *last_graph_, set,
                                    Numerics::kRandomRounding, results.runs++));
-      results.noise.Measure(of_original ? results.expected : *results.precise,
-                            rounded);
-      if (of_original)
-        results.noise_of_original.Measure(results.expected, rounded);
+      results.noise.Measure(
+          of_original ? Noise::Source::kOriginal : Noise::Source::kRewritten,
+          of_original ? results.expected : *results.precise, rounded);
     }
   }
 

@@ -30,12 +30,12 @@ double RootMeanSquare(const Tensor& tensor) {
 class OutputJudge {
  public:
   OutputJudge(const Tensor& expected, const std::vector<double>& deviations,
-              double graph_scale, bool rounds_again)
+              double graph_scale, Noise::Slack slack)
       : type_(expected.type()),
-        rounds_again_(rounds_again),
+        rounds_again_(slack == Noise::Slack::kRoundingAgain),
         typical_size_(RootMeanSquare(expected)),
         graph_scale_(graph_scale),
-        median_size_(rounds_again ? TypicalSize({&expected, 1}) : 0) {
+        median_size_(rounds_again_ ? TypicalSize({&expected, 1}) : 0) {
     for (double deviation : deviations) {
       if (std::isfinite(deviation)) largest_ = std::max(largest_, deviation);
     }
@@ -105,6 +105,7 @@ class OutputJudge {
 
 Noise::Noise(const Tensors& outputs, const Tensors& inputs) {
   for (const Tensor& output : outputs) deviations_.emplace_back(output.size());
+  deviations_of_original_ = deviations_;
   for (const Tensors* tensors : {&outputs, &inputs}) {
     for (const Tensor& tensor : *tensors) {
       // A mask's large numbers say nothing of the others.
@@ -116,38 +117,33 @@ Noise::Noise(const Tensors& outputs, const Tensors& inputs) {
   }
 }
 
-void Noise::Measure(const Tensors& precise, const Tensors& rounded) {
+void Noise::Measure(Source source, const Tensors& precise,
+                    const Tensors& rounded) {
   for (size_t k = 0; k < deviations_.size(); ++k) {
     for (int64_t i = 0; i < precise[k].size(); ++i) {
       const Element x = precise[k].At(i);
       const Element y = rounded[k].At(i);
       // Rounding decides whether it is specified.
       const bool is_in_doubt = ((x.marks ^ y.marks) & kAnyValue) != 0;
-      deviations_[k][i] =
-          std::max(deviations_[k][i],
-                   is_in_doubt ? HUGE_VAL : Distance(precise[k].type(), x, y));
+      const double deviation =
+          is_in_doubt ? HUGE_VAL : Distance(precise[k].type(), x, y);
+      deviations_[k][i] = std::max(deviations_[k][i], deviation);
+      double& own = deviations_of_original_[k][i];
+      if (source == Source::kOriginal) own = std::max(own, deviation);
     }
   }
 }
 
-Comparison Noise::Compare(const Tensors& expected,
-                          const Tensors& actual) const {
-  return Compare(expected, actual, /*rounds_again=*/false);
-}
-
-Comparison Noise::FindLosses(const Tensors& expected,
-                             const Tensors& actual) const {
-  return Compare(expected, actual, /*rounds_again=*/true);
-}
-
 Comparison Noise::Compare(const Tensors& expected, const Tensors& actual,
-                          bool rounds_again) const {
+                          Slack slack) const {
+  const auto& deviations =
+      slack == Slack::kAllNoise ? deviations_ : deviations_of_original_;
   if (!SameShapes(expected, actual)) return {.kind = Kind::kWrongShape};
   Comparison result;
   for (int k = 0; k < std::ssize(expected); ++k) {
-    const OutputJudge judge(expected[k], deviations_[k], scale_, rounds_again);
+    const OutputJudge judge(expected[k], deviations[k], scale_, slack);
     for (int64_t i = 0; i < expected[k].size(); ++i)
-      judge.Compare(expected[k].At(i), actual[k].At(i), deviations_[k][i],
+      judge.Compare(expected[k].At(i), actual[k].At(i), deviations[k][i],
                     {k, i}, result);
   }
   return result;

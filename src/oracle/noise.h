@@ -13,24 +13,28 @@ class Noise {
  public:
   Noise(const Tensors& outputs, const Tensors& inputs);
 
+  enum class Source { kOriginal, kRewritten };
   // Takes in how far a randomly rounded run lies from the run in f64.
-  void Measure(const Tensors& precise, const Tensors& rounded);
+  void Measure(Source source, const Tensors& precise, const Tensors& rounded);
 
-  // An element is wrong if it differs by far more than the noise seen so far.
-  Comparison Compare(const Tensors& expected, const Tensors& actual) const;
-  // The same with a budget for rounding again, so that only lost precision is
-  // wrong.
-  Comparison FindLosses(const Tensors& expected, const Tensors& actual) const;
+  enum class Slack {
+    // The noise of both graphs.
+    kAllNoise,
+    // That of the original, and a budget for rounding again. Only lost
+    // precision is then wrong.
+    kRoundingAgain
+  };
+  // An element is wrong if it differs by far more than the slack.
+  Comparison Compare(const Tensors& expected, const Tensors& actual,
+                     Slack slack = Slack::kAllNoise) const;
 
  private:
-  Comparison Compare(const Tensors& expected, const Tensors& actual,
-                     bool rounds_again) const;
-
   // The largest typical size of a float input or output.
   double scale_ = 0;
   // For each output, each element's largest deviation. It is infinite if a run
   // overflowed.
   std::vector<std::vector<double>> deviations_;
+  std::vector<std::vector<double>> deviations_of_original_;
 };
 
 }  // namespace misfold

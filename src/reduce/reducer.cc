@@ -226,7 +226,7 @@ class Reducer {
     absl::flat_hash_set<uint64_t> seen;
     const auto is_new = [&](const Graph& graph) {
       return seen
-          .insert(Mix(Fingerprint(graph), StableHash(graph.original->bytes)))
+          .insert(Mix(Fingerprint(graph), StableHash(graph.original->Bytes())))
           .second;
     };
     is_new(best_.graph);

@@ -332,47 +332,44 @@ void ContractFactors(DType type, ContractionSize size, const Factor& lhs,
   }
 }
 
-// The numbers of a packed matrix as T, copied only if they are stored
-// otherwise.
-template <typename T>
-class NumbersAs {
- public:
-  NumbersAs(MatrixIn matrix, int64_t count) {
-    const PackedNumbers& packed = *matrix.tensor.packed();
-    if (packed.type() == (sizeof(T) == 8 ? DType::kF64 : DType::kF32)) {
-      data_ = reinterpret_cast<const T*>(packed.data()) + matrix.start;
-      return;
-    }
-    copy_ = std::make_unique_for_overwrite<T[]>(count);
-    data_ = copy_.get();
-    constexpr int64_t kBlock = 512;
-    std::array<double, kBlock> numbers;
-    for (int64_t first = 0; first < count; first += kBlock) {
-      const int64_t part = std::min(kBlock, count - first);
-      LoadDoubles(matrix.tensor, matrix.start + first, part, numbers.data());
-      std::copy_n(numbers.data(), part, copy_.get() + first);
-    }
+void LoadNumbers(MatrixIn matrix, int64_t first, int64_t count,
+                 double* numbers) {
+  LoadDoubles(matrix.tensor, matrix.start + first, count, numbers);
+}
+
+void LoadNumbers(MatrixIn matrix, int64_t first, int64_t count,
+                 float* numbers) {
+  std::array<double, 512> block;
+  for (int64_t done = 0; done < count; done += std::ssize(block)) {
+    const int64_t part = std::min<int64_t>(block.size(), count - done);
+    LoadNumbers(matrix, first + done, part, block.data());
+    std::copy_n(block.data(), part, numbers + done);
   }
+}
 
-  const T* data() const { return data_; }
-
- private:
-  std::unique_ptr<T[]> copy_;
-  const T* data_;
-};
-
+// Goes tile by tile, so that no weight is converted or transposed as a whole.
 template <typename T>
 void ContractNumbers(ContractionSize size, MatrixIn lhs, MatrixIn rhs,
                      Tensor& result, int64_t start) {
-  Buffer<T> sums(size.rows * size.columns);
-  MultiplyMatrices(size, NumbersAs<T>(lhs, size.rows * size.depth).data(),
-                   NumbersAs<T>(rhs, size.columns * size.depth).data(),
-                   sums.data());
-  if constexpr (std::is_same_v<T, double>) {
-    StoreDoubles(sums.data(), start, std::ssize(sums), result);
-  } else {
-    const Buffer<double> wide(sums.begin(), sums.end());
-    StoreDoubles(wide.data(), start, std::ssize(wide), result);
+  constexpr int64_t kSide = 256;
+  const int64_t depth = size.depth;
+  Buffer<T> left(size.rows * depth);
+  Buffer<T> right(std::min(kSide, size.columns) * depth);
+  Buffer<T> sums(std::min(kSide, size.columns) * size.rows);
+  std::array<double, kSide> row;
+  LoadNumbers(lhs, 0, std::ssize(left), left.data());
+  for (int64_t j = 0; j < size.columns; j += kSide) {
+    const int64_t width = std::min(kSide, size.columns - j);
+    for (int64_t k = 0; size.is_depth_first && k < depth; ++k)
+      LoadNumbers(rhs, k * size.columns + j, width, right.data() + k * width);
+    if (!size.is_depth_first)
+      LoadNumbers(rhs, j * depth, width * depth, right.data());
+    MultiplyMatrices({size.rows, width, depth, size.is_depth_first},
+                     left.data(), right.data(), sums.data());
+    for (int64_t i = 0; i < size.rows; ++i) {
+      std::copy_n(sums.data() + i * width, width, row.data());
+      StoreDoubles(row.data(), start + i * size.columns + j, width, result);
+    }
   }
 }
 

@@ -21,7 +21,7 @@ Tensor ForContraction(Numerics numerics, const Shape& shape, int64_t depth,
 
 // result[start + i * columns + j] = sum over k of lhs[i * depth + k] * rhs[j *
 // depth + k], enclosing every order of summation. `result` is from
-// ForContraction.
+// ForContraction. Only a packed one allows `is_depth_first`.
 void Contract(Numerics numerics, ContractionSize size, MatrixIn lhs,
               MatrixIn rhs, Tensor& result, int64_t start);
 

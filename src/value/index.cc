@@ -62,6 +62,21 @@ void CopyFromAxis(size_t axis, const Ints& dims, const Tensor& source,
     return CopyElements(
         source, target,
         {dims[axis], from.base, from.strides[axis], to.base, to.strides[axis]});
+  // A transposition goes strip by strip, so that what it reads stays in cache.
+  constexpr int64_t kStrip = 64;
+  if (axis + 2 == dims.size() && from.strides[axis] == 1 &&
+      from.strides.back() > 1) {
+    for (int64_t j = 0; j < dims.back(); j += kStrip) {
+      for (int64_t i = 0; i < dims[axis]; ++i)
+        CopyElements(
+            source, target,
+            {std::min(kStrip, dims.back() - j),
+             from.base + i + j * from.strides.back(), from.strides.back(),
+             to.base + i * to.strides[axis] + j * to.strides.back(),
+             to.strides.back()});
+    }
+    return;
+  }
   for (int64_t i = 0; i < dims[axis]; ++i)
     CopyFromAxis(axis + 1, dims, source,
                  {from.base + i * from.strides[axis], from.strides}, target,

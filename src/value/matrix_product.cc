@@ -32,7 +32,9 @@ void MultiplyAnySize(ContractionSize size, const T* lhs, const T* rhs,
     for (int64_t j = 0; j < size.columns; ++j) {
       T sum = 0;
       for (int64_t k = 0; k < size.depth; ++k)
-        sum += lhs[i * size.depth + k] * rhs[j * size.depth + k];
+        sum += lhs[i * size.depth + k] *
+               rhs[size.is_depth_first ? k * size.columns + j
+                                       : j * size.depth + k];
       *result++ = sum;
     }
   }

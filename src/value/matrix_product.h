@@ -11,6 +11,8 @@ struct ContractionSize {
   int64_t rows;
   int64_t columns;
   int64_t depth;
+  // Whether the second factor is read as rhs[k * columns + j].
+  bool is_depth_first = false;
 };
 
 // result[i * columns + j] = sum over k of lhs[i * depth + k] * rhs[j * depth +

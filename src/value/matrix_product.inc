@@ -10,9 +10,13 @@ void MultiplyWithEigen(misfold::ContractionSize size, const T* lhs,
   using Matrix =
       Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   const Eigen::Map<const Matrix> rows(lhs, size.rows, size.depth);
-  const Eigen::Map<const Matrix> columns(rhs, size.columns, size.depth);
-  Eigen::Map<Matrix>(result, size.rows, size.columns).noalias() =
-      rows * columns.transpose();
+  Eigen::Map<Matrix> sums(result, size.rows, size.columns);
+  if (size.is_depth_first) {
+    sums.noalias() = rows * Matrix::Map(rhs, size.depth, size.columns);
+  } else {
+    sums.noalias() =
+        rows * Matrix::Map(rhs, size.columns, size.depth).transpose();
+  }
 }
 
 }  // namespace

@@ -23,10 +23,11 @@ void WriteWord(char* data, int64_t i, T word) {
 
 }  // namespace
 
-PackedNumbers::PackedNumbers(DType type, int64_t count)
-    : type_(type),
-      count_(count),
-      data_(std::make_unique_for_overwrite<char[]>(count * ByteWidth(type))) {}
+PackedNumbers::PackedNumbers(DType type, int64_t count,
+                             std::shared_ptr<char[]> data)
+    : type_(type), count_(count), data_(std::move(data)) {
+  if (data_ == nullptr) data_.reset(new char[count * ByteWidth(type)]);
+}
 
 Element PackedNumbers::At(int64_t i) const {
   if (type_ == DType::kF32) return Element::Real(ReadWord<float>(data(), i));

@@ -14,8 +14,9 @@ namespace misfold {
 
 class PackedNumbers {
  public:
-  // The caller sets every number.
-  PackedNumbers(DType type, int64_t count);
+  // Without `data`, the caller sets every number.
+  PackedNumbers(DType type, int64_t count,
+                std::shared_ptr<char[]> data = nullptr);
 
   DType type() const { return type_; }
   char* data() const { return data_.get(); }
@@ -30,11 +31,12 @@ class PackedNumbers {
   // All numbers as Elements. They are made on the first call and then kept, at
   // ten times the size of an f32.
   const Element* View() const;
+  bool has_view() const { return view_ != nullptr; }
 
  private:
   DType type_;
   int64_t count_;
-  std::unique_ptr<char[]> data_;
+  std::shared_ptr<char[]> data_;
   mutable std::once_flag view_made_;
   mutable std::unique_ptr<Element[]> view_;
 };

@@ -147,11 +147,12 @@ Tensor ForDoubles(const Shape& shape) {
 }
 
 std::optional<Tensor> MapPlanes(PlaneFunction function, const Shape& result,
-                                const Tensor& a, const Tensor& b) {
+                                const Tensor& a, const Tensor& b,
+                                const Tensor* spare) {
   if (function == PlaneFunction::kNone || !FitsDoubles(a) || !FitsDoubles(b) ||
       (!IsFloat(a.type()) && function > PlaneFunction::kAbs))
     return std::nullopt;
-  Tensor mapped = ForDoubles(result);
+  Tensor mapped = spare != nullptr ? *spare : ForDoubles(result);
   std::array<double, kPlaneBlock> first;
   std::array<double, kPlaneBlock> second;
   for (int64_t start = 0; start < a.size(); start += kPlaneBlock) {

@@ -60,9 +60,10 @@ Tensor ForDoubles(const Shape& shape);
 
 // `function` of each element of `a` and `b`; a unary one ignores `b`. Nothing
 // if the operands are not in a suitable packed form, or an integer overflows.
-// The caller then uses the scalar ops.
+// The caller then uses the scalar ops. The result may be written over `spare`.
 std::optional<Tensor> MapPlanes(PlaneFunction function, const Shape& result,
-                                const Tensor& a, const Tensor& b);
+                                const Tensor& a, const Tensor& b,
+                                const Tensor* spare = nullptr);
 
 // One step of a reduction by add, multiply, maximum or minimum.
 inline double CombineNumbers(PlaneFunction function, double a, double b) {

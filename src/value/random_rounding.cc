@@ -20,26 +20,22 @@ bool IsRoundNumber(const FloatFormat& format, double number) {
 }
 
 template <typename Move>
-Tensor MovedAndRounded(const Tensor& value, Move move) {
+Tensor MovedAndRounded(Tensor value, Move move) {
   const DType type = value.type();
-  Tensor rounded = ForDoubles(value.shape());
-  constexpr int64_t kBlock = 512;
-  std::array<double, kBlock> numbers;
-  for (int64_t first = 0; first < value.size(); first += kBlock) {
-    const int64_t count = std::min(kBlock, value.size() - first);
-    LoadDoubles(value, first, count, numbers.data());
-    for (double& number : absl::MakeSpan(numbers.data(), count))
-      number = RoundTo(type, move(number));
-    StoreDoubles(numbers.data(), first, count, rounded);
-  }
-  return rounded;
+  if (!value.can_be_overwritten())
+    value = *MapPlanes(PlaneFunction::kCopy, value.shape(), value, value);
+  auto* numbers = reinterpret_cast<double*>(value.packed()->data());
+  for (double& number : absl::MakeSpan(numbers, value.size()))
+    number = RoundTo(type, move(number));
+  return value;
 }
 
 }  // namespace
 
-Tensor RoundToNearest(const Tensor& value, Rounding rounding) {
+Tensor RoundToNearest(Tensor value, Rounding rounding) {
   if (rounding == Rounding::kNone || !IsFloat(value.type())) return value;
-  return MovedAndRounded(value, [](double number) { return number; });
+  return MovedAndRounded(std::move(value),
+                         [](double number) { return number; });
 }
 
 RandomRounding::RandomRounding(int run)
@@ -51,12 +47,12 @@ double RandomRounding::NextUniform() {
   return sign_ * (uniform + std::copysign(0.5, uniform));
 }
 
-Tensor RandomRounding::Round(const Tensor& value, Rounding rounding) {
+Tensor RandomRounding::Round(Tensor value, Rounding rounding) {
   const DType type = value.type();
   if (rounding == Rounding::kNone || !IsFloat(type)) return value;
   const FloatFormat& format = FormatOf(type);
   const double amplitude = Amplitude(type) * format.epsilon;
-  return MovedAndRounded(value, [&](double number) {
+  return MovedAndRounded(std::move(value), [&](double number) {
     const double moved = number * (1 + amplitude * NextUniform());
     // A mask's lowest number must not become an infinity.
     const bool stays =

@@ -17,7 +17,7 @@ enum class Rounding {
 };
 
 // `value` is packed, with floats as doubles. Rounds those to their own type.
-Tensor RoundToNearest(const Tensor& value, Rounding rounding);
+Tensor RoundToNearest(Tensor value, Rounding rounding);
 
 class RandomRounding {
  public:
@@ -26,7 +26,7 @@ class RandomRounding {
   explicit RandomRounding(int run);
 
   // `value` is packed, with floats as doubles.
-  Tensor Round(const Tensor& value, Rounding rounding);
+  Tensor Round(Tensor value, Rounding rounding);
   // A number near one end of the enclosure of `x`.
   Element Sample(DType type, const Element& x);
 

@@ -64,16 +64,25 @@ Tensor Tensor::Collate(std::vector<Tensor> parts) {
   return parts.size() == 1 ? std::move(parts[0]) : Tuple(std::move(parts));
 }
 
-absl::StatusOr<Tensor> Tensor::FromBytes(Shape shape, absl::string_view bytes) {
+absl::StatusOr<Tensor> Tensor::FromBytes(
+    Shape shape, absl::string_view bytes,
+    const std::shared_ptr<const void>& owner) {
   const int width = ByteWidth(shape.type);
   MISFOLD_REQUIRE(
       !shape.is_tuple() && std::ssize(bytes) == shape.element_count() * width,
       bytes.size(), " bytes do not make a ", shape.ToString());
-  Tensor tensor = ForNumbers(std::move(shape));
-  if (tensor.is_packed() && tensor.type() != DType::kPred) {
-    absl::c_copy(bytes, tensor.packed_->data());
+  Tensor tensor;
+  tensor.size_ = shape.element_count();
+  if (tensor.size_ >= kPackedFrom && shape.type != DType::kPred) {
+    std::shared_ptr<char[]> lent;
+    if (owner != nullptr) lent = {owner, const_cast<char*>(bytes.data())};
+    tensor.packed_ =
+        std::make_shared<PackedNumbers>(shape.type, tensor.size_, lent);
+    if (lent == nullptr) absl::c_copy(bytes, tensor.packed_->data());
+    tensor.shape_ = std::move(shape);
     return tensor;
   }
+  tensor = ForNumbers(std::move(shape));
   for (int64_t i = 0; i < tensor.size_; ++i) {
     uint64_t pattern = 0;
     std::memcpy(&pattern, bytes.data() + i * width, width);

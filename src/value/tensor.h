@@ -41,13 +41,21 @@ class Tensor {
   static Tensor Tuple(std::vector<Tensor> parts);
   // The one part itself, or a tuple of several.
   static Tensor Collate(std::vector<Tensor> parts);
-  // Little-endian, with one byte for a predicate.
-  static absl::StatusOr<Tensor> FromBytes(Shape shape, absl::string_view bytes);
+  // Little-endian, with one byte for a predicate. If `owner` keeps aligned
+  // `bytes` alive and unchanged, a large array uses them without a copy.
+  static absl::StatusOr<Tensor> FromBytes(
+      Shape shape, absl::string_view bytes,
+      const std::shared_ptr<const void>& owner = nullptr);
 
   bool has_value() const {
     return elements_ != nullptr || is_packed() || shape_.is_tuple();
   }
   bool is_packed() const { return packed_ != nullptr; }
+  // Whether it is packed as doubles that nothing else refers to.
+  bool can_be_overwritten() const {
+    return packed_.use_count() == 1 && packed_->type() == DType::kF64 &&
+           !packed_->has_view();
+  }
   // Null unless it is packed.
   PackedNumbers* packed() const { return packed_.get(); }
   const Shape& shape() const { return shape_; }

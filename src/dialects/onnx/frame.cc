@@ -63,6 +63,21 @@ absl::StatusOr<Tensor> EvaluateCheaply(Node node, const Tensors& operands) {
   return Tensor::Collate(std::move(outputs));
 }
 
+// A rewritten model has few weights of its own, so they must not keep it alive.
+Tensor SharedOrCopied(const Tensor& weight,
+                      const std::vector<const Graph*>& relatives) {
+  const absl::string_view bytes = weight.packed()->bytes();
+  for (const Graph* relative : relatives) {
+    for (const Node& node : relative->nodes) {
+      const Tensor& other = node.literal;
+      if (other.is_packed() && other.shape() == weight.shape() &&
+          other.packed()->bytes() == bytes)
+        return other;
+    }
+  }
+  return Tensor::FromBytes(weight.shape(), bytes).value_or(weight);
+}
+
 }  // namespace
 
 std::string Frame::UnusedName(const std::string& stem) {
@@ -89,15 +104,8 @@ absl::StatusOr<NodeId> Frame::Add(absl::string_view op, NodeIds operands,
 }
 
 absl::StatusOr<NodeId> Frame::AddConstant(absl::string_view op, Tensor value) {
-  const auto same = [&](const Tensor& other) {
-    return other.is_packed() && other.shape() == value.shape() &&
-           other.packed()->bytes() == value.packed()->bytes();
-  };
-  for (const Graph* relative : reading_.relatives) {
-    for (NodeId id = 0; value.is_packed() && id < relative->size(); ++id) {
-      if (same((*relative)[id].literal)) value = (*relative)[id].literal;
-    }
-  }
+  if (value.is_packed() && !reading_.relatives.empty())
+    value = SharedOrCopied(value, reading_.relatives);
   reading_.held_elements += value.size();
   MISFOLD_LIMIT(reading_.held_elements <= Budget().live_elements,
                 "its weights are beyond the limit of ", Budget().live_elements,

@@ -20,6 +20,8 @@ namespace misfold {
 struct Reading {
   const OnnxFunctions& functions;
   const std::vector<const Graph*>& relatives;
+  // Keeps the model alive for weights that point into it.
+  std::shared_ptr<const void> model;
   // The value of a parameter of the model's own graph.
   std::function<absl::StatusOr<Tensor>(NodeId)> value_of_input;
   int64_t held_elements = 0;

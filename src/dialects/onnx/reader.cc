@@ -31,6 +31,7 @@ class ModelReader {
         functions_(model_),
         reading_{.functions = functions_,
                  .relatives = relatives,
+                 .model = std::make_shared<OnnxModel>(model),
                  .value_of_input = [this](NodeId id) { return ValueOf(id); },
                  .nodes_left =
                      kMostAddedNodes + int64_t{16} * model_.graph().node_size(),
@@ -274,10 +275,10 @@ absl::StatusOr<Graph> GraphOfUsersModel(const OnnxModel& model,
   MISFOLD_RETURN_IF_ERROR(graph.status());
   graph->original = std::make_shared<const Graph::Original>(Graph::Original{
       .fingerprint = Fingerprint(*graph),
-      .bytes = model.Serialize(),
       .directives = std::move(directives),
       .output_names = OutputNamesOf(model.proto()),
-      .reading = has_two_readings ? reading : SizeReading::kOnly});
+      .reading = has_two_readings ? reading : SizeReading::kOnly,
+      .serialize = [model] { return model.Serialize(); }});
   return graph;
 }
 

@@ -75,7 +75,9 @@ absl::StatusOr<NodeId> Scope::Find(const std::string& name) {
     MISFOLD_ASSIGN_OR_RETURN(const NodeId id, outer_->Find(name));
     return &outer_->frame_ == &frame_ ? id : frame_.Capture(id);
   }
-  absl::StatusOr<Tensor> value = TensorFromProto(*initializer->second);
+  absl::StatusOr<Tensor> value =
+      TensorFromProto(*initializer->second,
+                      outer_ == nullptr ? frame_.reading().model : nullptr);
   MISFOLD_RETURN_IF_ERROR(At(name, value.status()));
   MISFOLD_ASSIGN_OR_RETURN(
       const NodeId id,

@@ -47,11 +47,13 @@ absl::StatusOr<DType> TypeFromOnnx(int64_t code) {
 
 int TypeToOnnx(DType type) { return kOnnxTypes[static_cast<int>(type)]; }
 
-absl::StatusOr<Tensor> TensorFromProto(const Proto& proto) {
+absl::StatusOr<Tensor> TensorFromProto(
+    const Proto& proto, const std::shared_ptr<const void>& owner) {
   MISFOLD_ASSIGN_OR_RETURN(const DType type, TypeFromOnnx(proto.data_type()));
   const Shape shape(type, {proto.dims().begin(), proto.dims().end()});
   MISFOLD_RETURN_IF_ERROR(CheckShape(shape));
-  if (proto.has_raw_data()) return Tensor::FromBytes(shape, proto.raw_data());
+  if (proto.has_raw_data())
+    return Tensor::FromBytes(shape, proto.raw_data(), owner);
   if (type == DType::kF32) return FromValues(shape, proto.float_data());
   if (type == DType::kF64) return FromValues(shape, proto.double_data());
   if (type == DType::kS64) return FromValues(shape, proto.int64_data());

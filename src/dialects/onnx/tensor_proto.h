@@ -16,8 +16,10 @@ namespace misfold {
 absl::StatusOr<DType> TypeFromOnnx(int64_t code);
 int TypeToOnnx(DType type);
 
-// External data must have been loaded.
-absl::StatusOr<Tensor> TensorFromProto(const onnx::TensorProto& proto);
+// External data must have been loaded. See Tensor::FromBytes for `owner`.
+absl::StatusOr<Tensor> TensorFromProto(
+    const onnx::TensorProto& proto,
+    const std::shared_ptr<const void>& owner = nullptr);
 void TensorToProto(const Tensor& tensor, onnx::TensorProto& proto);
 
 void DeclareValue(const std::string& name, const Shape& shape,

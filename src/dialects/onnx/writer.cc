@@ -471,7 +471,7 @@ std::vector<std::string> OnnxOutputNames(const Graph& graph) {
 
 absl::StatusOr<std::string> WriteOnnx(const Graph& graph) {
   MISFOLD_RETURN_IF_ERROR(CheckIsOnnx(graph));
-  if (IsAsRead(graph)) return graph.original->bytes;
+  if (IsAsRead(graph)) return graph.original->Bytes();
   MISFOLD_RETURN_IF_ERROR(CheckOneOpsetSuffices(graph));
   return ModelOfGraph(graph).SerializeAsString();
 }

@@ -254,7 +254,7 @@ TEST_F(Kit, NormalizationsUseTheirAxesAndEpsilon) {
 
 TEST_F(Kit, AttentionGroupsHeadsAndMasksTheFuture) {
   const Value x = Array("f32[1,2,2]", {1, 2, 3, 4});
-  const Value heads = SplitHeads(x, 2).value();
+  const Value heads = SplitHeads(x, 2);
   EXPECT_EQ(Text(heads), "[[[[1], [3]], [[2], [4]]]]");
   EXPECT_EQ(Text(JoinHeads(heads)), "[[[1, 2], [3, 4]]]");
   EXPECT_THAT(Text(SplitHeads(x, 3)), HasSubstr("does not split into 3"));
@@ -296,7 +296,7 @@ TEST_F(Kit, QuantizingRoundsToEvenAndSaturates) {
   EXPECT_EQ(Text(SpreadOverBlocks(scales, x, 0, 3)), "[0.5, 0.5, 0.5, 2]");
   // The range is widened to hold zero.
   const DynamicSteps steps =
-      DynamicStepsOf(Array("f32[2]", {-510, -10})).value();
+      DynamicStepsOf(Array("f32[2]", {-510, -10}));
   EXPECT_TRUE(IsAbout(steps.scale, {2}));
   EXPECT_EQ(Text(steps.zero_point), "255");
   EXPECT_EQ(Text(steps.steps), "[0, 250]");

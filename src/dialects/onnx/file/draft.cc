@@ -11,7 +11,7 @@ namespace misfold::onnx_file {
 Draft Draft::Of(const Graph& graph) {
   Draft draft;
   // These bytes were serialized from a model.
-  std::ignore = draft.model.ParseFromString(graph.original->bytes);
+  std::ignore = draft.model.ParseFromString(graph.original->Bytes());
   for (NodeId id : Parameters(graph))
     draft.inputs[graph[id].name] = graph[id].literal;
   if (graph.original->reading == SizeReading::kSecond)
