@@ -164,8 +164,11 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   const auto add_request = [&] {
     seeds.resize(requests.size());
     Seed& seed = seeds.emplace_back(NextSeed()).seed;
-    Request request = {.graph = &seed.graph,
-                       .options = std::move(seed.options)};
+    Request request = {
+        .graph = &seed.graph,
+        .options = std::move(seed.options),
+        .wants_rules = NearMissSearch::NeedsRules(seeds.back().origin) ||
+                       made_ % target_.info().costs.rules == 0};
     if (NeedsInputs(target_.info(), request.options))
       request.inputs = MakeInputSets(seed.graph, kInputSetsPerGraph, random_);
     requests.push_back(std::move(request));

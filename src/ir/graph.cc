@@ -116,19 +116,21 @@ int OperationCount(const Graph& graph) {
   return count;
 }
 
+uint64_t HashOfNode(const Node& node, absl::Span<const uint64_t> hashes) {
+  uint64_t hash = HashInts(node.op->hash + static_cast<int>(node.shape.type),
+                           node.shape.dims);
+  for (const Ints& values : node.attributes) hash = HashInts(hash, values);
+  for (NodeId operand : node.operands) hash = Mix(hash, hashes[operand]);
+  for (const Body& body : node.bodies) hash = Mix(hash, Fingerprint(*body));
+  return node.op->role == Role::kConstant ? HashTensor(hash, node.literal)
+                                          : hash;
+}
+
 std::vector<uint64_t> NodeFingerprints(const Graph& graph) {
   std::vector<uint64_t> hashes;
   hashes.reserve(graph.size());
-  for (const Node& node : graph.nodes) {
-    uint64_t hash = HashInts(node.op->hash + static_cast<int>(node.shape.type),
-                             node.shape.dims);
-    for (const Ints& values : node.attributes) hash = HashInts(hash, values);
-    for (NodeId operand : node.operands) hash = Mix(hash, hashes[operand]);
-    for (const Body& body : node.bodies) hash = Mix(hash, Fingerprint(*body));
-    hashes.push_back(node.op->role == Role::kConstant
-                         ? HashTensor(hash, node.literal)
-                         : hash);
-  }
+  for (const Node& node : graph.nodes)
+    hashes.push_back(HashOfNode(node, hashes));
   return hashes;
 }
 

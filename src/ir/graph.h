@@ -146,6 +146,8 @@ bool IsModelSized(const Graph& graph);
 uint64_t Fingerprint(const Graph& graph);
 // The same for every node.
 std::vector<uint64_t> NodeFingerprints(const Graph& graph);
+// One step of that. `hashes` stand for the nodes that may be its operands.
+uint64_t HashOfNode(const Node& node, absl::Span<const uint64_t> hashes);
 
 // Whether the graph has not been edited since it was read, so that a target
 // gets the original file (Graph::original).

@@ -65,6 +65,8 @@ struct Answer {
   bool has_unread_stage = false;
   // The rules that changed the graph, if the target names them.
   std::vector<std::string> fired;
+  // Whether it was spared that, so that any rule may have fired.
+  bool omits_rules = false;
 };
 
 // What a verdict rests on.

@@ -6,6 +6,7 @@
 #include "dialects/list.h"
 #include "ir/edit.h"
 #include "reduce/cost.h"
+#include "reduce/edit_key.h"
 #include "reduce/moves.h"
 #include "reduce/weights.h"
 #include "targets/options.h"
@@ -77,7 +78,8 @@ class Reducer {
     const auto shrink = [&] {
       do {
         while (ApplyAny(moves) || ShrinkOptions() || Isolate() ||
-               (depth == Depth::kEssence && ShrinkWithOtherOptions())) {
+               (depth == Depth::kEssence && ShrinkWithOtherOptions()) ||
+               RetryEdits()) {
         }
       } while (Blame());
     };
@@ -206,6 +208,36 @@ class Reducer {
     return !Outputs(graph).empty() &&
            (!must_be_smaller || CostOf(graph) < cost_) &&
            TryOnce(graph, best_.options);
+  }
+
+  // A move starts anew after each success, and on a long graph an edit that
+  // failed would fail each time again. So it waits for RetryEdits.
+  bool ConsiderEdit(Graph graph) {
+    constexpr int kFewOps = 5;
+    if (OperationCount(best_.graph) <= kFewOps)
+      return Consider(std::move(graph));
+    graph = Canonical(std::move(graph));
+    if (Outputs(graph).empty() || CostOf(graph) >= cost_) return false;
+    const uint64_t edit =
+        SumOfNeighbourhoods(graph) - SumOfNeighbourhoods(best_.graph);
+    if (failed_edits_.contains(edit) && !retries_edits_) {
+      has_waiting_edits_ = true;
+      return false;
+    }
+    if (!TryOnce(graph, best_.options)) {
+      failed_edits_.insert(edit);
+      return false;
+    }
+    retries_edits_ = false;
+    return true;
+  }
+
+  // Whether the edits that wait are now to be tried, until one succeeds. That
+  // seldom gains much, but the id may depend on the smallest graph.
+  bool RetryEdits() {
+    retries_edits_ =
+        std::exchange(has_waiting_edits_, false) && !hooks_.keeps_defect;
+    return retries_edits_;
   }
 
   // A candidate that fails in another way is no finding, since only the target
@@ -345,7 +377,7 @@ class Reducer {
       // graph.
       const int operations = OperationCount(best_.graph);
       while (!Stopped() && move(Graph(best_.graph), [&](Graph candidate) {
-        return Consider(std::move(candidate));
+        return ConsiderEdit(std::move(candidate));
       }))
         improved = true;
       // The coarse moves take many runs on a long pattern, and seldom shrink it
@@ -513,6 +545,9 @@ class Reducer {
   std::optional<CheckedCase> last_blamed_;
   absl::Time deadline_ = absl::InfiniteFuture();
   absl::flat_hash_set<uint64_t> tried_;
+  absl::flat_hash_set<uint64_t> failed_edits_;
+  bool has_waiting_edits_ = false;
+  bool retries_edits_ = false;
   std::vector<Symptom> others_;
   absl::Status status_;
 };

@@ -32,6 +32,9 @@ class NearMissSearch {
   // The origin of a graph that was made elsewhere.
   static constexpr int kElsewhere = -1;
 
+  // Whether the search must know which rules fire on a graph of this origin.
+  static bool NeedsRules(int origin) { return origin < kElsewhere; }
+
   NearMissSearch(Generator& generator, Random& random, Share share)
       : generator_(generator), random_(random), share_(share) {}
 

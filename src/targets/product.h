@@ -46,6 +46,9 @@ struct ProductInfo {
   std::map<std::string, std::string> settings;
   // The variables that its worker starts with.
   std::map<std::string, std::string> environment;
+  // "fast", or "poisoned" for a heap that is fast only in a batch. If empty,
+  // the worker has the system's allocator.
+  std::string heap;
 
   // The one that is easiest to run comes first.
   std::vector<ScriptKind> scripts;

@@ -94,6 +94,7 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     int cost = 0;
     if (!absl::SimpleAtoi(number, &cost) || cost < 1) return;
     if (name == "alone") info.costs.alone = cost;
+    if (name == "rules") info.costs.rules = cost;
     if (name == "execution") info.costs.execution = cost;
   } else if (field.key == "types") {
     for (absl::string_view name : absl::StrSplit(value, ',')) {

@@ -6,6 +6,7 @@
 #include "support/spelling.h"
 #include "support/status.h"
 #include "targets/command_target.h"
+#include "targets/heaps.h"
 #include "targets/install.h"
 #include "targets/options.h"
 #include "targets/sample/compiler.h"
@@ -59,14 +60,28 @@ absl::StatusOr<std::unique_ptr<Target>> StartInstalled(
     const ProductInfo& product, const TargetSpec& spec, Options& settings,
     const ProcessLimits& limits) {
   MISFOLD_ASSIGN_OR_RETURN(Arguments command, WorkerCommand(product, spec));
-  TakeSetting(settings, product.own_copy);
+  // A user's own build may bring a sanitizer's allocator.
+  const Arguments fast_heap =
+      TakeSetting(settings, product.own_copy) ? Arguments() : FastHeap();
   for (const auto& [name, usual] : product.settings)
     command.push_back(TakeSetting(settings, name).value_or(usual));
   // NumPy's threads would not survive a fork.
-  command.insert(command.begin(), {"env", "OPENBLAS_NUM_THREADS=1"});
+  command.insert(command.begin(), "OPENBLAS_NUM_THREADS=1");
   for (const auto& [name, value] : product.environment)
-    command.insert(command.begin() + 1, absl::StrCat(name, "=", value));
-  return StartWorkerTarget(spec.name, std::move(command), limits);
+    command.insert(command.begin(), absl::StrCat(name, "=", value));
+  const auto start = [name = spec.name, command, limits](
+                         Arguments heap, const StopCheck& stop) {
+    heap.insert(heap.begin(), "env");
+    heap.insert(heap.end(), command.begin(), command.end());
+    return StartWorkerTarget(name, std::move(heap),
+                             {limits.time, limits.memory_bytes, stop});
+  };
+  if (product.heap == "fast") return start(fast_heap, limits.stop);
+  if (product.heap != "poisoned") return start({}, limits.stop);
+  MISFOLD_ASSIGN_OR_RETURN(std::unique_ptr<Target> confirming,
+                           start({std::string(kPoisonedHeap)}, limits.stop));
+  return WithCopyForBatches(std::move(confirming),
+                            std::bind_front(start, fast_heap), limits.stop);
 }
 
 std::vector<std::string> TargetNames() {

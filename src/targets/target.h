@@ -46,6 +46,9 @@ struct Costs {
   int alone = 1;
   // A graph that is executed too. A campaign executes one in this many.
   int execution = 1;
+  // Naming the rules that fired. A campaign asks that of one graph in this
+  // many.
+  int rules = 1;
   // Whether a run with a trace takes several times as long as one without.
   bool traces_slowly = false;
 };

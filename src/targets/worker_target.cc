@@ -176,6 +176,7 @@ class WorkerTarget final : public Target {
     }
     has_worked_ = has_worked_ || !has_raised;
     Answer answer = std::move(decoder).Finish();
+    answer.omits_rules = !request.wants_rules && answer.fired.empty();
     if (answer.stages.empty() && answer.skipped.empty() &&
         answer.failure.kind == Kind::kNone)
       answer.skipped = Skip("the worker answered garbage: no stage");

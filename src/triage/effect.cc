@@ -34,7 +34,8 @@ Effect::Effect(const Graph& graph, const Answer& answer, std::string rule)
 }
 
 bool Effect::Repeats(const Graph& other, const Answer& answer) const {
-  if (!rule_.empty() && !absl::c_linear_search(answer.fired, rule_))
+  if (!rule_.empty() && !answer.omits_rules &&
+      !absl::c_linear_search(answer.fired, rule_))
     return false;
   const Graph* last = LastGraph(answer);
   if (last == nullptr)

@@ -169,6 +169,7 @@ if __name__ == "__main__":
         "verifies": "",
         "executes": "",
         "batch": "32",
+        "cost": "rules=16",
         "option": "level=all|extended",
         "values": "level=" + "|".join(LEVELS),
         "list": "|".join(["disable=", *SWITCHES.split()]),

@@ -1,0 +1,26 @@
+#include "reduce/edit_key.h"
+
+#include <numeric>
+
+#include "ir/op.h"
+#include "support/random.h"
+
+namespace misfold {
+
+uint64_t SumOfNeighbourhoods(const Graph& graph) {
+  std::vector<uint64_t> hashes(graph.size());
+  // Each round takes in operands that lie one step further away.
+  constexpr int kRounds = 2;
+  for (int round = 0; round < kRounds; ++round) {
+    for (NodeId id = graph.size() - 1; id >= 0; --id) {
+      const Node& node = graph[id];
+      // Edits elsewhere renumber the parameters.
+      hashes[id] = node.op->role == Role::kParameter
+                       ? Mix(node.op->hash, StableHash(node.shape.ToString()))
+                       : HashOfNode(node, hashes);
+    }
+  }
+  return std::accumulate(hashes.begin(), hashes.end(), uint64_t{0});
+}
+
+}  // namespace misfold
