@@ -6,10 +6,13 @@ Usage: jax_worker.py PLATFORM
 import importlib
 import importlib.util
 import re
+import resource
 import shutil
 import sys
 import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +67,17 @@ def to_stablehlo(text: str) -> str:
         raise NotImplementedError(f"StableHLO cannot say it: {error}") from error
 
 
+@contextmanager
+def without_new_files() -> Iterator[None]:
+    """A failed check reads the library's symbols for its stack trace, which outlasts a batch."""
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
 class Compiler:
     """Compiles on one device, and stops before code generation where it can."""
 
@@ -73,9 +87,12 @@ class Compiler:
         self._passes: set[str] = set()
         self._stops = False
         self._optimized = b""
+        # Code generation, and a GPU's autotuning, may need files.
+        self._needs_files = platform != "cpu" or not hasattr(jax.extend, "xla")
         if hasattr(jax.extend, "xla"):
             jax.extend.xla.register_hlo_module_transformation(self._intercept, name="misfold")
-        jax.extend.backend.get_backend()  # A wrong platform fails here.
+        # A wrong platform fails here. Later compiles of this kind open no file.
+        self._compile(to_stablehlo(TRIVIAL), {}, executes=False)
 
     def _intercept(self, module: bytes) -> None:
         self._optimized = module
@@ -168,7 +185,8 @@ class Compiler:
         if request.trace:
             executable = self._compile_with_trace(stablehlo, flags, executes, reply)
         else:
-            optimized, executable = self._compile(stablehlo, flags, executes)
+            with nullcontext() if executes or self._needs_files else without_new_files():
+                optimized, executable = self._compile(stablehlo, flags, executes)
             reply.add("graph", optimized)
         reply.add("stage", "execute")
         for inputs in request.inputs if executes else ():

@@ -30,6 +30,18 @@ def watch(owner: object, method: str, name: str, always: bool = False) -> None:
     setattr(owner, method, watched)
 
 
+def skip_other_ops(rule: Any) -> None:
+    """Each rule is tried on each node, and a third of the time goes into saying why it is wrong."""
+    identifier = rule._target_pattern.output_nodes[0].op_identifier()
+    try_rewrite = rule.try_rewrite
+
+    def tried(model: object, graph: object, node: Any, **keywords: Any) -> Any:
+        return try_rewrite(model, graph, node, **keywords) if node.op_type == op else None
+
+    if identifier is not None:
+        op, rule.try_rewrite = identifier[1], tried
+
+
 def code_name(rule: rewriter.RewriteRule) -> str:
     """Several rules may share one class or function."""
     return rule.name or str(rule._replacement_pattern._function.__name__)
@@ -64,6 +76,7 @@ def optimize_without(model: onnx.ModelProto, disabled: Collection[str]) -> onnx.
 def main() -> None:
     for name, rule in RULES:
         watch(rule._replacement_pattern, "get_replacement", name)
+        skip_other_ops(rule)
     watch(folding.FoldConstantsPass, "replace_node", FOLDING, always=True)
     code_names = {name: code_name(rule) for name, rule in RULES}
     names = [FOLDING, *code_names]
