@@ -63,9 +63,10 @@ class Reducer {
                symptom_.stage != kExecutionStage &&
                Screened(best_.graph, best_.options);
     const OptionInfo* switches = FindOption(info, info.blame_option);
-    defers_blame_ = screens_ && switches != nullptr &&
-                    absl::c_linear_search(switches->members,
-                                          best_.outcome.verdict.place.pass);
+    defers_blame_ =
+        screens_ && (switches == nullptr ||
+                     absl::c_linear_search(switches->members,
+                                           best_.outcome.verdict.place.pass));
     Consider(best_.graph, /*must_be_smaller=*/false);
     constexpr int kLargestMotif = 64;
     if (depth == Depth::kFile || IsModelSized(best_.graph) ||
@@ -161,11 +162,12 @@ class Reducer {
   }
 
   // Whether it fails as the best case does, and passes with that one's pass
-  // switched off. If so, it is given that pass.
+  // switched off, where that can be done. If so, it is given that pass.
   bool NeedsSamePass(CheckedCase& screened) {
     Verdict& verdict = screened.outcome.verdict;
     verdict.place = best_.outcome.verdict.place;
     if (screened.symptom() != symptom_) return false;
+    if (target_.info().blame_option.empty()) return true;
     Options without = screened.options;
     std::string& off = without[target_.info().blame_option];
     absl::StrAppend(&off, off.empty() ? "" : ",", verdict.place.pass);

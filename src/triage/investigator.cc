@@ -172,6 +172,7 @@ absl::Status Investigator::ReduceFurther(Task task) {
         return absl::OkStatus();
     }
   }
+  if (is_coarse) task.form = task.coarse;
   const int depth = task.depth;
   MISFOLD_RETURN_IF_ERROR(Then(&Investigator::Review, std::move(task)));
   // They go first, since one of them may be the cause of this one.
@@ -184,8 +185,9 @@ absl::Status Investigator::Review(Task task) {
   const uint64_t fingerprint = Fingerprint(task.checked.graph);
   MISFOLD_ASSIGN_OR_RETURN(CheckedCase unfolded,
                            WithoutFolding(target_, std::move(task.checked)));
+  if (Fingerprint(unfolded.graph) != fingerprint) task.form.clear();
   MISFOLD_ASSIGN_OR_RETURN(std::optional<CheckedCase> unknown,
-                           PeelKnown(std::move(unfolded)));
+                           PeelKnown(std::move(unfolded), task.form));
   if (!unknown) return absl::OkStatus();
   // The reducer may turn back into constants what WithoutFolding made inputs.
   if (Fingerprint(unknown->graph) != fingerprint && task.depth <= kDeepest)
@@ -221,27 +223,31 @@ absl::StatusOr<std::optional<Recognition>> Investigator::Recognize(
 }
 
 absl::StatusOr<std::optional<CheckedCase>> Investigator::PeelKnown(
-    CheckedCase checked) {
+    CheckedCase checked, Pattern form) {
   const DefectIndex::Signatures signatures = defects_.signatures();
-  for (auto known = signatures->begin(); known != signatures->end();) {
+  while (order_.size() < signatures->size()) order_.push_back(order_.size());
+  for (auto next = order_.begin(); next != order_.end();) {
+    const DefectIndex::Signature* known = &(*signatures)[*next++];
     MISFOLD_ASSIGN_OR_RETURN(std::optional<Recognition> recognition,
                              Recognize(checked, *known));
-    if (!recognition) {
-      ++known;
-      continue;
-    }
+    if (!recognition) continue;
     CountHit(known->id);
+    if (RepairOf(known->pattern)) std::rotate(order_.begin(), next - 1, next);
     if (!recognition->rest) {
+      if (!form.empty())
+        defects_.AddAlias(
+            {known->id, checked.symptom(), std::move(form), checked.options});
       // The hit is counted, so a stop here leaves nothing unfinished.
       const absl::Status status = OfferPlainerCase(checked, known->id);
       if (!absl::IsCancelled(status)) MISFOLD_RETURN_IF_ERROR(status);
       return std::nullopt;
     }
     checked = *std::move(recognition->rest);
-    known = signatures->begin();
+    form.clear();
+    next = order_.begin();
   }
   MISFOLD_ASSIGN_OR_RETURN(const bool knows_more, RecordKnownCase(checked));
-  if (knows_more) return PeelKnown(std::move(checked));
+  if (knows_more) return PeelKnown(std::move(checked), std::move(form));
   return checked;
 }
 

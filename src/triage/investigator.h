@@ -60,6 +60,8 @@ class Investigator {
     Depth reach = Depth::kCoarse;
     // Its pattern after the coarse reduction.
     Pattern coarse;
+    // The same, without a repair that only further reduction brought out.
+    Pattern form;
   };
 
   // Works off the case, and all that it leads to. The last task goes first.
@@ -82,8 +84,10 @@ class Investigator {
   void CountHit(const std::string& id);
   bool CountIfKnown(const DefectIndex::Signature& signature);
   // Counts a hit for each known defect in the case, and cuts it out.
-  // Returns what still fails after that, if anything does.
-  absl::StatusOr<std::optional<CheckedCase>> PeelKnown(CheckedCase checked);
+  // Returns what still fails after that, if anything does. If one defect is all
+  // there is, it is known by `form` too from now on.
+  absl::StatusOr<std::optional<CheckedCase>> PeelKnown(CheckedCase checked,
+                                                       Pattern form = {});
   absl::StatusOr<std::optional<Recognition>> Recognize(
       const CheckedCase& checked, const DefectIndex::Signature& known);
   // Records the first of the known cases whose defect `checked` has, and says
@@ -102,6 +106,9 @@ class Investigator {
   DefectIndex& defects_;
   Config config_;
   std::vector<Task> work_;
+  // In which the signatures are tried. Ruling out a repair takes several runs,
+  // so the one that matched last goes first.
+  std::vector<size_t> order_;
   std::vector<std::string> ids_;
   double seen_at_ = 0;
   CheckedCase unfinished_;

@@ -43,11 +43,16 @@ absl::StatusOr<bool> IsRewrittenRightly(Target& target, const Graph& graph,
       .graph = &graph, .options = options, .last_stage = last_stage};
   if (last_stage.empty() && NeedsInputs(target.info(), options))
     request.inputs = inputs;
-  MISFOLD_ASSIGN_OR_RETURN(const Answer answer, target.RunOne(request));
+  request.wants_rules = target.info().costs.rules == 1;
+  MISFOLD_ASSIGN_OR_RETURN(Answer answer, target.RunOne(request));
   if (!effect.Repeats(graph, answer)) return false;
   const Verdict verdict = Judge(graph, answer, inputs, Effort::kProof);
-  return !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty() &&
-         (!needs_every_input || EveryFloatInputMatters(graph));
+  if (Fails(verdict.kind, /*strict=*/false) || !verdict.skipped.empty() ||
+      (needs_every_input && !EveryFloatInputMatters(graph)))
+    return false;
+  if (std::exchange(request.wants_rules, true)) return true;
+  MISFOLD_ASSIGN_OR_RETURN(answer, target.RunOne(request));
+  return effect.Repeats(graph, answer);
 }
 
 }  // namespace
