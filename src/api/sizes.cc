@@ -17,12 +17,6 @@ constexpr int64_t kLargestOpenSize = 4096;
 // One size for each open dimension.
 using Sizes = std::vector<int64_t>;
 
-int64_t ElementsOfAllNodes(const Graph& graph) {
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  return elements;
-}
-
 // An optimizer may rely on the shapes that a model declares, so sizes that
 // contradict them are no valid input.
 absl::Status CheckDeclarations(const Model& model, const Graph& graph,
@@ -276,7 +270,7 @@ class SizeChooser {
         return At(file, absl::UnimplementedError(declared.message()));
       MISFOLD_RETURN_IF_ERROR(At(file, declared));
     }
-    const bool is_large = ElementsOfAllNodes(graph) > kLargeModelElements;
+    const bool is_large = ElementCount(graph) > kLargeModelElements;
     if (chosen_.empty()) is_large_ = is_large_ || is_large;
     MISFOLD_REQUIRE(is_large_ || !is_large, "it is too large for many sizes");
     chosen_.push_back(binding);

@@ -56,6 +56,7 @@ bool StillShows(const Graph& graph, const Verdict& verdict, Kind kind) {
 
 // The last pass that the failure needs; those before it only prepare the graph.
 // Empty if it stays with all of them off. Two runs confirm a right `suspect`.
+// Without one, the passes that fired are tried first.
 absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
                                                 const Graph& graph,
                                                 Options options,
@@ -78,7 +79,8 @@ absl::StatusOr<std::string> BlameBySwitchingOff(Target& target,
   for (int64_t i = 0; i < std::ssize(passes); ++i) {
     const std::optional<CanonicalPass> alias =
         AliasOf(target.info(), passes[i]);
-    if ((alias ? alias->name : passes[i]) == suspect)
+    if (suspect.empty() ? absl::c_linear_search(failed.answer.fired, passes[i])
+                        : (alias ? alias->name : passes[i]) == suspect)
       guesses.insert(guesses.end(), {i + 1, i});
   }
   while (shown_from - hidden_from > 1) {
@@ -133,16 +135,6 @@ absl::StatusOr<Outcome> TraceAndBlame(Target& target, const Graph& graph,
   return outcome;
 }
 
-bool HasOnlyOpsOf(const Dialect& dialect, const Graph& graph) {
-  return absl::c_all_of(graph.nodes, [&](const Node& node) {
-    return (node.op->dialect.empty() ? node.op->lower == nullptr
-                                     : node.op->dialect == dialect.name) &&
-           absl::c_all_of(node.bodies, [&](const Body& body) {
-             return HasOnlyOpsOf(dialect, *body);
-           });
-  });
-}
-
 }  // namespace
 
 bool NeedsInputs(const TargetInfo& target, const Options& options) {
@@ -171,7 +163,7 @@ absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
   const bool is_taken_as_it_is =
       &given == &wanted &&
       (!wanted.has_core_ops || target.takes_composite_ops ||
-       HasOnlyOpsOf(wanted, graph));
+       HasOnlyCoreOps(graph, wanted.name));
   MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kExecution));
   // A pass on misfold's own graphs has no notion of a compiler's hints.
   if (!target.takes_composite_ops &&

@@ -23,12 +23,11 @@ const Graph* LastGraphBefore(const Answer& answer, int stage) {
 }
 
 std::vector<Tensors> InputsToTry(const Graph& graph) {
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
   Random random(0);
   std::optional<Tensors> bound = BoundInputs(graph);
   // A model takes long, and may stop on inputs that do not suit it.
-  const int more = elements < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
+  const int more =
+      ElementCount(graph) < 2000 ? 8 : (bound && IsModelSized(graph) ? 0 : 1);
   std::vector<Tensors> inputs = MakeInputSets(graph, more, random);
   if (bound) inputs.insert(inputs.begin(), *std::move(bound));
   return SuitableInputs(graph, std::move(inputs));

@@ -17,10 +17,9 @@ SharedValues::SharedValues(absl::Span<const Tensors> sets, const Budget& budget,
 bool SharedValues::IsWorthSharing(const Graph& graph) const {
   constexpr int kFewNodes = 128;
   constexpr int64_t kFewElements = 1 << 14;
-  if (graph.size() > kFewNodes) return false;
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  return elements <= std::min(kFewElements, options_.budget.live_elements);
+  return graph.size() <= kFewNodes &&
+         ElementCount(graph) <=
+             std::min(kFewElements, options_.budget.live_elements);
 }
 
 absl::StatusOr<std::vector<SharedValues::Values>> SharedValues::Arguments(

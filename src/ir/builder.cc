@@ -99,11 +99,12 @@ Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
   return std::make_shared<const Graph>(std::move(body));
 }
 
-bool HasOnlyCoreOps(const Graph& graph) {
-  return absl::c_all_of(graph.nodes, [](const Node& node) {
-    return node.op->lower == nullptr && node.op->dialect.empty() &&
-           absl::c_all_of(node.bodies, [](const Body& body) {
-             return HasOnlyCoreOps(*body);
+bool HasOnlyCoreOps(const Graph& graph, absl::string_view or_dialect) {
+  return absl::c_all_of(graph.nodes, [&](const Node& node) {
+    return (node.op->dialect.empty() ? node.op->lower == nullptr
+                                     : node.op->dialect == or_dialect) &&
+           absl::c_all_of(node.bodies, [&](const Body& body) {
+             return HasOnlyCoreOps(*body, or_dialect);
            });
   });
 }

@@ -91,7 +91,8 @@ Body BinaryBody(const OpTable& ops, absl::string_view op, DType type,
 
 // An equivalent graph that has only core ops.
 absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph);
-bool HasOnlyCoreOps(const Graph& graph);
+// Ops of the dialect with that name count too.
+bool HasOnlyCoreOps(const Graph& graph, absl::string_view or_dialect = "");
 
 }  // namespace misfold
 

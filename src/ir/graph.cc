@@ -104,9 +104,14 @@ TypeSet TypesIn(const Graph& graph) {
 bool IsModelSized(const Graph& graph) {
   constexpr int64_t kManyElements = 1 << 17;
   constexpr int kFewOps = 16;
+  return ElementCount(graph) >= kManyElements &&
+         OperationCount(graph) > kFewOps;
+}
+
+int64_t ElementCount(const Graph& graph) {
   int64_t elements = 0;
   for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  return elements >= kManyElements && OperationCount(graph) > kFewOps;
+  return elements;
 }
 
 int OperationCount(const Graph& graph) {

@@ -134,6 +134,7 @@ const Tensor* ConstantBehind(const Graph& graph, NodeId id);
 // get-tuple-element, or a broadcast of a scalar.
 bool IsOperation(const Graph& graph, NodeId id);
 int OperationCount(const Graph& graph);
+int64_t ElementCount(const Graph& graph);  // Of all its nodes together.
 
 // The element types of its arrays, and of the arrays in its bodies.
 TypeSet TypesIn(const Graph& graph);

@@ -71,6 +71,13 @@ inline NodeId LowerToParameter(const Node& node, const NodeIds& /*operands*/,
   return builder.Add(std::move(plain));
 }
 
+// Op::refit for an op whose last field has the sizes of a slice.
+inline void RefitSliceSizes(Node& node, OperandShapes in) {
+  Ints& sizes = node.attributes.back();
+  for (size_t d = 0; d < std::min(sizes.size(), in[0]->dims.size()); ++d)
+    sizes[d] = std::min(sizes[d], in[0]->dims[d]);
+}
+
 // The tensor whose i-th element is element(i).
 template <typename Function>
 Tensor Tabulate(const Shape& shape, Function element) {

@@ -171,12 +171,6 @@ void LinkStarts(const Node& node, OperandShapes in, AxisLinks& links) {
   }
 }
 
-void RefitDynamicSlice(Node& node, OperandShapes in) {
-  Ints& sizes = node.attributes[0];
-  for (size_t d = 0; d < std::min(sizes.size(), in[0]->dims.size()); ++d)
-    sizes[d] = std::min(sizes[d], in[0]->dims[d]);
-}
-
 }  // namespace
 
 void AddDynamicSliceOps(std::vector<Op>& ops) {
@@ -192,7 +186,7 @@ void AddDynamicSliceOps(std::vector<Op>& ops) {
                  .weight = 40,
                  .undo = WriteBack,
                  .link_axes = LinkStarts,
-                 .refit = RefitDynamicSlice});
+                 .refit = RefitSliceSizes});
   ops.push_back({.name = "dynamic-update-slice",
                  .min_operands = 2,
                  .max_operands = kAnyNumber,

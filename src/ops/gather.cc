@@ -63,12 +63,6 @@ void LinkGather(const Node& node, OperandShapes in, AxisLinks& links) {
     links.LinkEntry({0, d}, kSliceSizes, d);
 }
 
-void RefitGather(Node& node, OperandShapes in) {
-  Ints& sizes = node.attributes[kSliceSizes];
-  for (size_t d = 0; d < std::min(sizes.size(), in[0]->dims.size()); ++d)
-    sizes[d] = std::min(sizes[d], in[0]->dims[d]);
-}
-
 }  // namespace
 
 void AddGatherOp(std::vector<Op>& ops) {
@@ -94,7 +88,7 @@ void AddGatherOp(std::vector<Op>& ops) {
        .generate = GenerateGather,
        .weight = 36,
        .link_axes = LinkGather,
-       .refit = RefitGather});
+       .refit = RefitSliceSizes});
 }
 
 }  // namespace misfold

@@ -30,16 +30,11 @@ int64_t LargestTensor(const Graph& graph) {
   return largest;
 }
 
-int64_t ElementsOf(const Graph& graph) {
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  return elements;
-}
-
 bool TryResize(Graph& graph, absl::FunctionRef<int64_t(int64_t)> resize) {
   Graph resized = graph;
   // A size that the graph only computes stays as it is.
-  if (!ResizeAll(resized, resize) || ElementsOf(resized) >= ElementsOf(graph))
+  if (!ResizeAll(resized, resize) ||
+      ElementCount(resized) >= ElementCount(graph))
     return false;
   graph = std::move(resized);
   return true;

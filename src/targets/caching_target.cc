@@ -12,9 +12,7 @@ constexpr int64_t kMostElementsOfGraph = 2'000;
 constexpr int64_t kMostRecentNodes = 30'000;
 
 bool IsSmall(const Graph& graph) {
-  int64_t elements = 0;
-  for (const Node& node : graph.nodes) elements += node.shape.element_count();
-  return elements <= kMostElementsOfGraph &&
+  return ElementCount(graph) <= kMostElementsOfGraph &&
          (graph.original == nullptr ||
           graph.original->fingerprint != Fingerprint(graph));
 }

@@ -82,12 +82,7 @@ bool OfferResized(const Graph& graph, SizeMap resize, bool in_lists,
         if (dim.has_dim_value()) dim.set_dim_value(resize(dim.dim_value()));
       });
   const absl::StatusOr<Graph> read = draft.Read();
-  const auto elements = [](const Graph& of) {
-    int64_t sum = 0;
-    for (const Node& node : of.nodes) sum += node.shape.element_count();
-    return sum;
-  };
-  return read.ok() && elements(*read) < elements(graph) &&
+  return read.ok() && ElementCount(*read) < ElementCount(graph) &&
          DeclaresTruly(draft.graph(), *read) && offer(*read);
 }
 
