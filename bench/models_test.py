@@ -18,7 +18,7 @@ class ModelsTest(TestCase):
         )
         self.require(run.returncode != SKIPPED_STATUS, f"a way to the model hub ({run.stdout})")
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
-        self.assertRegex(run.stdout, r"minilm-quantized +onnxruntime\S* +none ")
+        self.assertRegex(run.stdout, r"minilm-quantized.onnx +onnxruntime\S* +none ")
 
 
 if __name__ == "__main__":
