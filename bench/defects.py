@@ -77,3 +77,25 @@ def bench_known(
                 result = program.search(target, *flags, *MODES[mode], f"--seed={seed}", keep=keep)
                 runs[program.name].append(times_of(*result))
         report(f"{target}, {mode}", known_defects(target), runs)
+
+
+def found_by_most(runs: list[Times]) -> set[str]:
+    return {defect for run in runs for defect in run if median_time(defect, runs) < inf}
+
+
+def bench_sooner(programs: list[Program], target: str, seeds: int, keep: str | None) -> None:
+    """What the first program finds in five minutes, and the last in half of that."""
+    old: list[Times] = []
+    new: list[Times] = []
+    for seed in range(1, seeds + 1):
+        for runs, program, time in ((old, programs[0], "5m"), (new, programs[-1], "150s")):
+            flags = [*FLAGS[target][:-1], f"--time={time}", f"--seed={seed}"]
+            runs.append(times_of(*program.search(target, *flags, keep=keep)))
+    wanted, found = found_by_most(old), found_by_most(new)
+    ratios = [median_time(defect, new) / max(median_time(defect, old), 0.1) for defect in wanted]
+    print(
+        f"{target}: {len(wanted & found)} of {len(wanted)} ids in half of the time, and"
+        f" {len(found - wanted)} others; median ratio of the times: {statistics.median(ratios):.2f}"
+    )
+    for defect in sorted(wanted - found):
+        print(f"  not {defect}, which took {median_time(defect, old):.0f} CPU s", flush=True)

@@ -18,9 +18,9 @@ class Program:
     ) -> tuple[Json, list[Json]]:
         """Runs a campaign of one job. By default it gets no help from reproducers/."""
         _set_up(self.path, target)
-        folder = kept(keep, self.name, target, *flags)
         if rediscovers and "--rediscover" in _help(self.path):
             flags = (*flags, "--rediscover")
+        folder = kept(keep, self.name, target, *flags)
         return fuzz(f"--target={target}", "--jobs=1", *flags, keep=folder, program=self.path)
 
 

@@ -24,13 +24,16 @@ def breakdown(summaries: list[Json]) -> str:
     return f"; {shares}; {runs / findings:.0f} runs for each finding"
 
 
-def bench_rates(programs: list[Program], targets: list[str], time: str, seeds: int) -> None:
+def bench_rates(
+    programs: list[Program], targets: list[str], time: str, seeds: int, keep: str | None
+) -> None:
     for target in targets or TARGETS:
         summaries: dict[Program, list[Json]] = {program: [] for program in programs}
         for seed in range(1, seeds + 1):
             for program in programs:
                 flags = [f"--time={time or '5m'}", f"--seed={seed}"]
-                summaries[program].append(program.search(target, *flags, rediscovers=False)[0])
+                summary, _ = program.search(target, *flags, keep=keep, rediscovers=False)
+                summaries[program].append(summary)
         baseline = rate_of(summaries[programs[0]])
         for program, own in summaries.items():
             print(

@@ -117,6 +117,8 @@ class Compiler:
                 if declines:
                     raise NotImplementedError(str(error)) from error
                 raise
+        finally:
+            self._stops = False
         if executable is not None and not self._optimized:
             return module_text(executable.hlo_modules()[0]), executable
         return module_text(
