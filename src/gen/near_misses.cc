@@ -50,7 +50,9 @@ std::vector<Ints> OtherValues(const Graph& graph, const Node& node, int f) {
   for (size_t i = 0; i < values.size() && field.kind != FieldKind::kLabel;
        ++i) {
     const int64_t old = values[i];
-    Ints entries = {field.neutral, old - 1, old + 1, -old};
+    Ints entries = {field.neutral};
+    if (old > INT64_MIN && old < INT64_MAX)
+      entries.insert(entries.end(), {old - 1, old + 1, -old});
     if (field.kind == FieldKind::kChoice)
       entries = Sequence(std::ssize(field.choices));
     if (field.kind == FieldKind::kReal) {

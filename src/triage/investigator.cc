@@ -172,7 +172,7 @@ absl::Status Investigator::ReduceFurther(Task task) {
         return absl::OkStatus();
     }
   }
-  if (is_coarse) task.form = task.coarse;
+  if (is_coarse && IsLongPattern(reduced.graph)) task.form = task.coarse;
   const int depth = task.depth;
   MISFOLD_RETURN_IF_ERROR(Then(&Investigator::Review, std::move(task)));
   // They go first, since one of them may be the cause of this one.

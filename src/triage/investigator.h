@@ -60,7 +60,7 @@ class Investigator {
     Depth reach = Depth::kCoarse;
     // Its pattern after the coarse reduction.
     Pattern coarse;
-    // The same, without a repair that only further reduction brought out.
+    // The same if it is long, without a repair that came only later.
     Pattern form;
   };
 
