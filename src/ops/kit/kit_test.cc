@@ -295,8 +295,7 @@ TEST_F(Kit, QuantizingRoundsToEvenAndSaturates) {
   EXPECT_THAT(Text(RealOf(q, x, None(), 0)), HasSubstr("one entry for each"));
   EXPECT_EQ(Text(SpreadOverBlocks(scales, x, 0, 3)), "[0.5, 0.5, 0.5, 2]");
   // The range is widened to hold zero.
-  const DynamicSteps steps =
-      DynamicStepsOf(Array("f32[2]", {-510, -10}));
+  const DynamicSteps steps = DynamicStepsOf(Array("f32[2]", {-510, -10}));
   EXPECT_TRUE(IsAbout(steps.scale, {2}));
   EXPECT_EQ(Text(steps.zero_point), "255");
   EXPECT_EQ(Text(steps.steps), "[0, 250]");

@@ -46,9 +46,7 @@ def operator_case(rng: random.Random) -> Case:
         elif "tensor" not in operands[1]:
             operands[2] = _tensor(rng)
         try:
-            return _case(
-                operands[0] + "".join(f" {rng.choice(SIGNS)} {x}" for x in operands[1:])
-            )
+            return _case(operands[0] + "".join(f" {rng.choice(SIGNS)} {x}" for x in operands[1:]))
         except (RuntimeError, TypeError, OverflowError):
             continue
 
