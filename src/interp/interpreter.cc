@@ -126,7 +126,7 @@ class Interpreter final : public Evaluator {
                                          ? ApplyRoundedAgain(node, operands)
                                          : ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
-        *value = bare_numbers_.Settle(*std::move(value), node.op->rounding);
+        *value = bare_numbers_.Settle(std::move(*value), node.op->rounding);
       if (value.ok() && has_enclosures())
         AllowForApproximation(*node.op, options_.allowances, *value);
       return value;

@@ -77,8 +77,9 @@ class Builder {
 // `op` is `constant`, or a dialect's other op for constants.
 inline Node ConstantNode(const OpTable& ops, Tensor value,
                          absl::string_view op = "constant") {
-  return {
-      .op = ops.Find(op), .shape = value.shape(), .literal = std::move(value)};
+  Node node = {.op = ops.Find(op), .shape = value.shape()};
+  node.literal = std::move(value);
+  return node;
 }
 
 inline Tensor IntegerScalar(DType type, int64_t number) {

@@ -26,7 +26,7 @@ enum class ChangeKind {
 
 // Names a change without its amounts. Findings store it, and ids use it.
 struct ChangeKey {
-  auto operator<=>(const ChangeKey&) const = default;
+  auto operator<=>(const ChangeKey&) const = default;  // NOLINT(*-nullptr)
 
   // The op that changes, or a property of the whole graph, such as "size".
   std::string subject;
