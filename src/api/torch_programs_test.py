@@ -68,7 +68,9 @@ INPUTS = [torch.arange(6.0).reshape(2, 3).t(), 2]
             "f = lambda x: x.amin(1)\nINPUTS = [torch.arange(7, 47, dtype=torch.uint8)[None]]\n",
             status=1,
         )
-        self.assertEqual((result["expected"][0], result["actual"][0]), ([7], [0]))
+        self.assertEqual(result["expected"][0], [7])
+        # What fills those lanes depends on the processor.
+        self.assertIn(result["actual"][0], ([0], [1]))
         # An exported script runs without the worker.
         probe = "from torch._inductor.cpu_vec_isa import pick_vec_isa; assert pick_vec_isa()"
         self.execute(CACHE / TARGET / "venv/bin/python", "-c", probe)
