@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,15 +23,19 @@ Json = dict[str, Any]
 def fuzz(*flags: str, keep: Path | None = None, program: str = MISFOLD) -> tuple[Json, list[Json]]:
     """Runs a campaign, and returns its summary and findings.
 
-    With `keep`, the campaign stays in that folder, and one that is there already is only read.
+    With `keep`, the campaign stays in that folder, and one that finished there is only read.
     """
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep or Path(scratch)
-        if not (folder / "summary.json").exists():
+        # A running campaign has a summary too, without its workers' time.
+        finished = folder / "finished"
+        if not finished.exists():
+            shutil.rmtree(folder, ignore_errors=True)
             command = [program, "fuzz", f"--out={folder}", *flags]
             run = subprocess.run(command, capture_output=True, text=True, check=False)
             if run.returncode > 1:
                 sys.exit(run.stdout + run.stderr)
+            finished.touch()
         findings = [json.loads(p.read_bytes()) for p in folder.glob("findings/*/case.json")]
         return json.loads((folder / "summary.json").read_bytes()), findings
 
