@@ -22,6 +22,7 @@ SOURCE, CONVERTED, LOG = (LIBC.memfd_create(b"mnn", 0) for _ in range(3))
 INT32 = np.iinfo(np.int32)
 STORED_AS = {np.dtype(np.bool_): np.dtype(np.int32), np.dtype(np.int64): np.dtype(np.int32)}
 
+LACKS = re.compile(r"(?i)(not|n't) support|unsupport|Create execution error")
 CHANGED = re.compile(r"\[DumpPass\] +(?:Merge::(\w+): \d|PostConvert::(\w+): ops)")
 
 
@@ -35,9 +36,18 @@ def logged(call: Callable[[], Any]) -> tuple[Any, str]:
     return result, os.pread(LOG, os.fstat(LOG).st_size, 0).decode(errors="replace")
 
 
-def refusal(what: str, log: str) -> NotImplementedError:
+def complaint_in(log: str) -> str:
     lines = [line for line in log.splitlines() if re.search("(?i)error|support|fail|can't", line)]
-    return NotImplementedError(f"{what}: {' '.join(lines[:2])}")
+    return " ".join(lines[:2])
+
+
+def failure_to_run(log: str) -> Exception:
+    """The converter accepted the model, so this is a defect unless MNN says what it lacks."""
+    if LACKS.search(log):
+        return NotImplementedError(f"MNN cannot run what it converted: {complaint_in(log)}")
+    if "Can't find output" in log:
+        return RuntimeError("the converted model has lost an output")
+    return RuntimeError(f"MNN cannot run what it converted\nCaused by {complaint_in(log)}")
 
 
 def narrowed(array: np.ndarray) -> np.ndarray:
@@ -47,25 +57,6 @@ def narrowed(array: np.ndarray) -> np.ndarray:
     if array.dtype == np.int64 and np.any((array < INT32.min) | (array > INT32.max)):
         raise NotImplementedError("MNN keeps only 32 bits of an int64")
     return np.array(array, stored, order="C")
-
-
-def check_types(graph: onnx.GraphProto) -> None:
-    """Skips a model with a type or a constant that MNN cannot hold."""
-    # It clamps the bounds of a Slice.
-    used = {name for node in graph.node if node.op_type != "Slice" for name in node.input}
-    used |= {output.name for output in graph.output}
-    tensors = [tensor for tensor in graph.initializer if tensor.name in used]
-    for node in graph.node:
-        for attribute in node.attribute:
-            if attribute.HasField("g"):
-                check_types(attribute.g)
-            elif attribute.HasField("t") and node.output[0] in used:
-                tensors.append(attribute.t)
-            elif (node.op_type, attribute.name) == ("Cast", "to"):
-                narrowed(np.zeros(0, onnx.helper.tensor_dtype_to_np_dtype(attribute.i)))
-    for tensor in tensors:
-        if tensor.data_type != onnx.TensorProto.FLOAT:
-            narrowed(onnx.numpy_helper.to_array(tensor))
 
 
 def limit_memory(case_bytes: int) -> None:
@@ -97,7 +88,7 @@ def as_output(value: Any, declared: onnx.ValueInfoProto) -> np.ndarray:
 
 def convert(data: bytes) -> misfold_converter.Run:
     graph = onnx.load_from_string(data).graph
-    check_types(graph)
+    misfold_converter.check_constants(graph, narrowed)
     limit_memory(len(data))
     # MNN keeps weights in a file of a fixed name in the working folder.
     os.chdir(tempfile.gettempdir())
@@ -108,7 +99,7 @@ def convert(data: bytes) -> misfold_converter.Run:
     _, log = logged(lambda: convert_file(source, converted, *FLAGS))
     fired(*(merge or post for merge, post in CHANGED.findall(log)))
     if "Converted Success" not in log:
-        raise refusal("MNN cannot convert it", log)
+        raise NotImplementedError(f"MNN cannot convert it: {complaint_in(log)}")
     defaults = {tensor.name for tensor in graph.initializer}
     module = None
 
@@ -132,7 +123,7 @@ def convert(data: bytes) -> misfold_converter.Run:
         limit_memory(len(data) + sum(array.nbytes for array in feeds.values()))
         outputs, log = logged(lambda: execute(feeds))
         if not outputs:
-            raise refusal("MNN cannot run what it converted", log)
+            raise failure_to_run(log)
         return list(outputs)
 
     return run

@@ -57,6 +57,25 @@ def scratch_folder() -> Iterator[None]:
     tempfile.tempdir = usual
 
 
+def check_constants(graph: onnx.GraphProto, check: Callable[[numpy.ndarray], object]) -> None:
+    """For a converter with few types. Calls `check` on each constant, and on each type of a Cast."""
+    # Converters clamp the bounds of a Slice.
+    used = {name for node in graph.node if node.op_type != "Slice" for name in node.input}
+    used |= {output.name for output in graph.output}
+    tensors = [tensor for tensor in graph.initializer if tensor.name in used]
+    for node in graph.node:
+        for attribute in node.attribute:
+            if attribute.HasField("g"):
+                check_constants(attribute.g, check)
+            elif attribute.HasField("t") and node.output[0] in used:
+                tensors.append(attribute.t)
+            elif (node.op_type, attribute.name) == ("Cast", "to"):
+                check(numpy.zeros(0, onnx.helper.tensor_dtype_to_np_dtype(attribute.i)))
+    for tensor in tensors:
+        if tensor.data_type != onnx.TensorProto.FLOAT:
+            check(onnx.numpy_helper.to_array(tensor))
+
+
 def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> None:
     """Each batch gets a child of its own, since a converter may damage its memory.
 
