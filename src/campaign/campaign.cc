@@ -1,5 +1,6 @@
 #include "campaign/campaign.h"
 
+#include <deque>
 #include <atomic>
 #include <condition_variable>
 #include <thread>
@@ -18,6 +19,14 @@
 namespace misfold {
 namespace {
 
+// What the jobs share for one of the target's dialects.
+struct DialectSearch {
+  GeneratorConfig generator;
+  Corpus corpus;
+  std::vector<Graph> motifs;
+  int motif_percent = 0;
+};
+
 class Campaign {
  public:
   Campaign(const CampaignConfig& config, CampaignObserver& observer)
@@ -35,8 +44,7 @@ class Campaign {
       target.target->ObeyStops([this] { return limit_.Urgency(); });
     }
     const TargetInfo& info = targets[0].target->info();
-    MISFOLD_RETURN_IF_ERROR(
-        CheckGeneratorConfig(ConfigFor(info, config_.generator)));
+    MISFOLD_RETURN_IF_ERROR(ChooseDialects(info));
     MISFOLD_ASSIGN_OR_RETURN(const Descriptor lock, LockFolder(config_.out));
     summary_.target = info.label;
     summary_.seed = config_.seed;
@@ -92,46 +100,77 @@ class Campaign {
                               "; it will be replaced"));
   }
 
-  void AddMotifs(const TargetInfo& target, std::vector<Graph> motifs) {
+  // Those of the target's dialects that have the ops which were asked for.
+  absl::Status ChooseDialects(const TargetInfo& target) {
+    std::vector<const Dialect*> dialects = target.other_dialects;
+    dialects.insert(dialects.begin(), &DialectOf(target));
+    absl::Status refusal;
+    for (const Dialect* dialect : dialects) {
+      GeneratorConfig generator = config_.generator;
+      generator.dialect = dialect;
+      generator = ConfigFor(target, std::move(generator));
+      const absl::Status status = CheckGeneratorConfig(generator);
+      if (status.ok()) searches_.emplace_back().generator = std::move(generator);
+      refusal.Update(status);
+    }
+    return searches_.empty() ? refusal : absl::OkStatus();
+  }
+
+  // The first stands in for a dialect that has none.
+  DialectSearch& SearchOf(const Graph& graph) {
+    for (DialectSearch& search : searches_) {
+      if (HaveSameOps(DialectOf(graph), DialectOf(search.generator)))
+        return search;
+    }
+    return searches_[0];
+  }
+
+  // Whether any of them has only the ops and types of this campaign.
+  bool AddMotifs(const TargetInfo& target, std::vector<Graph> motifs) {
+    bool is_any_admitted = false;
     for (Graph& motif : motifs) {
       absl::StatusOr<Graph> fitting = GraphFor(target, std::move(motif));
-      if (fitting.ok()) motifs_.push_back(*std::move(fitting));
+      if (!fitting.ok()) continue;
+      DialectSearch& search = SearchOf(*fitting);
+      is_any_admitted =
+          is_any_admitted || Generator(search.generator).Admits(*fitting);
+      search.motifs.push_back(*std::move(fitting));
     }
+    return is_any_admitted;
   }
 
   absl::Status LoadMotifs(const TargetInfo& target) {
-    const Dialect& dialect = DialectOf(target);
-    const Generator generator(ConfigFor(target, config_.generator));
     for (const Path& path : config_.like) {
       MISFOLD_ASSIGN_OR_RETURN(std::vector<Graph> motifs, MotifsOfFile(path));
       MISFOLD_RETURN_IF_ERROR(
           At(path.string(), GraphFor(target, motifs[0]).status()));
-      const auto known = std::ssize(motifs_);
-      AddMotifs(target, std::move(motifs));
       MISFOLD_REQUIRE(
-          std::any_of(
-              motifs_.begin() + known, motifs_.end(),
-              [&](const Graph& motif) { return generator.Admits(motif); }),
-          path.string(),
+          AddMotifs(target, std::move(motifs)), path.string(),
           ": no part of it has only the ops and types of this campaign");
     }
     constexpr int kLikePercent = 90;
-    motif_percent_ =
-        config_.like.empty() ? dialect.search.motif_percent : kLikePercent;
-    if (config_.like.empty() &&
-        (config_.generator.uniform || !config_.feedback))
-      motif_percent_ = 0;
-    if (!config_.like.empty() || motif_percent_ == 0) return absl::OkStatus();
+    for (DialectSearch& search : searches_) {
+      if (!config_.like.empty()) {
+        search.motif_percent = search.motifs.empty() ? 0 : kLikePercent;
+      } else if (config_.feedback && !config_.generator.uniform) {
+        AddBuiltInMotifs(search);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  void AddBuiltInMotifs(DialectSearch& search) {
+    const Dialect& dialect = DialectOf(search.generator);
+    search.motif_percent = dialect.search.motif_percent;
     for (absl::StatusOr<Graph>& motif :
          BuiltInMotifs(dialect, config_.motifs)) {
       if (motif.ok()) {
-        motifs_.push_back(*std::move(motif));
+        search.motifs.push_back(*std::move(motif));
       } else {
         Notice(
             absl::StrCat(motif.status().message(), "; this motif is left out"));
       }
     }
-    return absl::OkStatus();
   }
 
   absl::Status LoadCorpus(const TargetInfo& target, const Options& given) {
@@ -140,13 +179,19 @@ class Campaign {
     MISFOLD_RETURN_IF_ERROR(MakeFolder(corpus_folder_));
     std::vector<StoredSeed> seeds = ReadCorpus(corpus_folder_, notice_);
     DropUndeclaredOptions(target, given, notice_, seeds);
-    WarnOfUnsuitedFiles(seeds, Generator(ConfigFor(target, config_.generator)),
-                        notice_);
     for (const Path& path : UsersFiles(seeds)) {
       // ReadCorpus has warned of what cannot be read.
       AddMotifs(target, MotifsOfFile(path).value_or(std::vector<Graph>()));
     }
-    corpus_.Load(std::move(seeds), config_.shard, config_.shard_count);
+    for (DialectSearch& search : searches_) {
+      std::vector<StoredSeed> own;
+      absl::c_copy_if(seeds, std::back_inserter(own),
+                      [&](const StoredSeed& stored) {
+                        return &SearchOf(stored.seed.graph) == &search;
+                      });
+      WarnOfUnsuitedFiles(own, Generator(search.generator), notice_);
+      search.corpus.Load(std::move(own), config_.shard, config_.shard_count);
+    }
     return absl::OkStatus();
   }
 
@@ -157,7 +202,9 @@ class Campaign {
 
   // A corpus that is read-only is still of use.
   void SaveCorpus() {
-    const std::vector<GrownSeed> seeds = corpus_.TakeUnsaved();
+    std::vector<GrownSeed> seeds;
+    for (DialectSearch& search : searches_)
+      absl::c_move(search.corpus.TakeUnsaved(), std::back_inserter(seeds));
     const absl::Status status =
         corpus_grows_ ? AddToCorpus(corpus_folder_, seeds) : absl::OkStatus();
     if (status.ok()) return;
@@ -250,8 +297,10 @@ class Campaign {
 
   absl::Status RunJob(int number, OpenedTarget opened) {
     const auto should_stop = [this] { return limit_.Urgency() == Stop::kNow; };
-    Job job(*opened.target, defects_, corpus_,
-            {.generator = config_.generator,
+    std::deque<Job> jobs;
+    for (DialectSearch& search : searches_)
+    jobs.emplace_back(*opened.target, defects_, search.corpus,
+            Job::Config{.generator = search.generator,
              .options = opened.options,
              .feedback = config_.feedback,
              .stream =
@@ -264,21 +313,23 @@ class Campaign {
                               .needs_proof = true,
                               .known_cases = KnownCasesFor(opened)},
              .out = config_.out,
-             .motifs = motifs_,
-             .motif_percent = motif_percent_,
+             .motifs = search.motifs,
+             .motif_percent = search.motif_percent,
              .share = {config_.shard * config_.jobs + number,
                        config_.shard_count * config_.jobs}});
     if (number == 0) {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts,
-                               job.FinishEarlierCases(notice_));
+                               jobs[0].FinishEarlierCases(notice_));
       Count(counts);
     }
-    while (const int count =
-               Claim(BatchSizeFor(opened.target->info(), opened.options))) {
-      MISFOLD_ASSIGN_OR_RETURN(const Summary counts, job.RunBatch(count));
+    for (size_t turn = 0; const int count =
+               Claim(BatchSizeFor(opened.target->info(), opened.options)); ++turn) {
+      MISFOLD_ASSIGN_OR_RETURN(const Summary counts, jobs[turn % jobs.size()].RunBatch(count));
       Count(counts);
     }
-    Count({.untried_pairs = job.UntriedPairs()});
+    std::set<std::string> untried;
+    for (const Job& job : jobs) untried.merge(job.UntriedPairs());
+    Count({.untried_pairs = std::move(untried)});
     return absl::OkStatus();
   }
 
@@ -360,11 +411,9 @@ class Campaign {
   const Warn notice_ = [this](const std::string& message) { Notice(message); };
   TimeLimit limit_{[this] { return observer_.interrupted(); }};
   DefectIndex defects_;
-  Corpus corpus_;
+  std::deque<DialectSearch> searches_;
   const Path corpus_folder_ =
       config_.corpus.empty() ? config_.out / "corpus" : config_.corpus;
-  std::vector<Graph> motifs_;
-  int motif_percent_ = 0;
   bool corpus_grows_ = true;
   uint64_t stream_offset_ = 0;
   std::atomic<int64_t> claimed_ = 0;

@@ -51,7 +51,7 @@ bool KeepsToTypes(const Graph& graph, const TargetInfo& target,
   if (target.types == 0) return true;
   const TypeSet used = TypesIn(graph);
   const TypeSet helping = Only(DType::kPred) | Only(DType::kS32) |
-                          Only(DialectOf(target).search.index_type);
+                          Only(DialectOf(graph).search.index_type);
   return (used & wanted) != 0 && (used & ~(wanted | helping)) == 0;
 }
 
@@ -71,7 +71,7 @@ Job::Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config)
       investigator_(investigated_, defects, config_.investigator) {
   near_misses_.AddMotifs(config_.motifs);
   if (const OptionInfo* passes = FindOption(target.info(), kPassesOption);
-      passes != nullptr && DialectOf(target.info()).search.tries_all_passes)
+      passes != nullptr && generator_.dialect().search.tries_all_passes)
     near_misses_.AddMotifs(
         config_.motifs, {{passes->name, absl::StrJoin(passes->members, ",")}});
 }

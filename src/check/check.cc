@@ -144,7 +144,10 @@ bool NeedsInputs(const TargetInfo& target, const Options& options) {
 
 GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
   config.favoured_ops = target.favoured_ops;
-  const Dialect& dialect = DialectOf(target);
+  const Dialect& dialect =
+      absl::c_linear_search(target.other_dialects, config.dialect)
+          ? *config.dialect
+          : DialectOf(target);
   config.favoured_types = dialect.search.usual_types != 0
                               ? dialect.search.usual_types
                               : target.favoured_types;
@@ -155,8 +158,9 @@ GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
 }
 
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
-  const Dialect& wanted = DialectOf(target);
   const Dialect& given = DialectOf(graph);
+  const Dialect* alike = DialectWithOpsOf(given, target);
+  const Dialect& wanted = alike != nullptr ? *alike : DialectOf(target);
   MISFOLD_REQUIRE(&given == &wanted || wanted.has_core_ops, target.label,
                   " takes ", wanted.title, " models: the graph is ",
                   given.one_graph, ", and no ", wanted.title, " model");

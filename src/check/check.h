@@ -18,7 +18,8 @@ struct Outcome {
 // Whether a request under these options has to carry its inputs.
 bool NeedsInputs(const TargetInfo& target, const Options& options);
 
-// `config` with the format, ops and types that suit the target.
+// `config` with the format, ops and types that suit the target. Its dialect
+// stays if that is one of the target's.
 GeneratorConfig ConfigFor(const TargetInfo& target,
                           GeneratorConfig config = {});
 

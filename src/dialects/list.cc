@@ -7,6 +7,7 @@
 #include "dialects/hlo/reader.h"
 #include "dialects/hlo/values.h"
 #include "dialects/mlir/stablehlo/dialect.h"
+#include "dialects/mlir/tfl/dialect.h"
 #include "dialects/mlir/tosa/dialect.h"
 #include "dialects/onnx/dialect.h"
 #include "ops/families.h"
@@ -15,7 +16,7 @@ namespace misfold {
 
 absl::Span<const Dialect* const> Dialects() {
   static const std::array kAll = {&OnnxDialect(), &HloDialect(),
-                                  &StableHloDialect(), &TosaDialect(),
+                                  &TflDialect(), &StableHloDialect(), &TosaDialect(),
                                   &AtenDialect()};
   return kAll;
 }
@@ -27,6 +28,7 @@ const OpTable& Ops() {
     AddStableHloOps(ops);
     AddTosaOps(ops);
     AddAtenOps(ops);
+    AddTflOps(ops);
     return new OpTable(std::move(ops));
   }();
   return *table;

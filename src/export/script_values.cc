@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "dialects/aten/writer.h"
 #include "dialects/mlir/stablehlo/writer.h"
+#include "dialects/mlir/tfl/text.h"
 #include "dialects/mlir/tosa/text.h"
 #include "dialects/onnx/writer.h"
 #include "export/pass_flag.h"
@@ -179,6 +180,10 @@ absl::StatusOr<ScriptValue> ScriptValueOf(const Reproducer& reproducer,
   if (name == "STABLEHLO_MODULE")
     return InTripleQuotes(stablehlo::ModuleOf(reproducer.graph));
   if (name == "TOSA_MODULE") return TosaModuleValue(finding);
+  if (name == "LITERT_MODULE") {
+    MISFOLD_ASSIGN_OR_RETURN(const std::string module, tfl::TextOf(finding.graph));
+    return InTripleQuotes(module);
+  }
   if (name == "TORCH_FUNCTION") return TorchFunctionValue(finding.graph);
   if (name == "ONNX_INPUT_NAMES")
     return ScriptValue{JsonValue(OnnxInputNames(finding.graph)).Line()};

@@ -213,7 +213,7 @@ absl::StatusOr<Minimized> MinimizeCorpus(const Path& folder, Target& target,
       warn(absl::StrCat(path.string(),
                         " is kept and not run: ", options.status().message()));
     if (!options.ok() ||
-        !HaveSameOps(DialectOf(seed.graph), DialectOf(target.info()))) {
+        DialectWithOpsOf(DialectOf(seed.graph), target.info()) == nullptr) {
       kept.insert(path);
       continue;
     }

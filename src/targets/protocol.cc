@@ -113,6 +113,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     info.reads_stablehlo = true;
   } else if (field.key == "reads" || field.key == "format") {
     if (const Dialect* dialect = FindDialect(value)) info.dialect = dialect;
+  } else if (field.key == "other-format") {
+    if (const Dialect* dialect = FindDialect(value))
+      info.other_dialects.push_back(dialect);
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);
   } else if (field.key == "merge") {

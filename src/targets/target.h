@@ -78,6 +78,8 @@ struct TargetInfo {
   std::vector<Allowance> allowances;
   // The dialect of the graphs that it takes. Null for the core dialect.
   const Dialect* dialect = nullptr;
+  // Further dialects that it takes. A campaign gives each an equal share.
+  std::vector<const Dialect*> other_dialects;
   // The rules that it knows of, if it reports those that fire.
   std::vector<std::string> rules;
   // The types that it computes in, or 0 for all of its dialect's.
@@ -91,6 +93,16 @@ struct TargetInfo {
 
 inline const Dialect& DialectOf(const TargetInfo& target) {
   return target.dialect != nullptr ? *target.dialect : CoreDialect();
+}
+
+// The one of its dialects that has the ops of `given`, or null.
+inline const Dialect* DialectWithOpsOf(const Dialect& given,
+                                       const TargetInfo& target) {
+  if (HaveSameOps(given, DialectOf(target))) return &DialectOf(target);
+  for (const Dialect* other : target.other_dialects) {
+    if (HaveSameOps(given, *other)) return other;
+  }
+  return nullptr;
 }
 
 struct Request {

@@ -25,7 +25,7 @@ absl::StatusOr<Replayed> Replay(Target& target, const Finding& finding,
                                 const Options& overrides, bool strict) {
   // A lowered graph would pass, and that says nothing about the tool at fault.
   if (const Dialect& own = DialectOf(finding.graph);
-      !HaveSameOps(own, DialectOf(target.info())))
+      DialectWithOpsOf(own, target.info()) == nullptr)
     return Replayed{
         Standing::kNotJudged,
         {.skipped = Skip(

@@ -13,6 +13,7 @@ import _tools
 import misfold_converter
 import numpy as np
 import onnx.parser
+from batch_forks import scratch_folder
 from driver import MNN_TYPES, convert_file, from_mnn, load, to_mnn
 from misfold_worker import allow, fired
 from onnx_checker import TRIVIAL
@@ -133,7 +134,7 @@ if __name__ == "__main__":
     USAGE = logged(lambda: _tools.mnnconvert(["mnnconvert", "--help"]))[1]
     FLAGS = ["--dumpPass"] if "--dumpPass" in USAGE else []
     # MNN builds its tables on first use, which each fork would do again.
-    with misfold_converter.scratch_folder():
+    with scratch_folder():
         convert(onnx.parser.parse_model(TRIVIAL).SerializeToString())(
             {"x": np.zeros((), np.float32)}
         )

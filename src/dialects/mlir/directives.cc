@@ -22,6 +22,7 @@ constexpr auto kMlirProperties = std::to_array<PropertyRule>({
     {"tf.entry_function"},
     {"tf.versions"},
     {"tf_saved_model.*"},
+    {"tfl._legalize_tfl_variables"},
     {"tfl.description"},
     {"tfl.metadata"},
     {"tfl.schema_version"},

@@ -38,6 +38,8 @@ const Attribute* Operation::Find(absl::string_view key) const {
 
 absl::Status Module::ErrorAt(const Operation& operation,
                              const absl::Status& error) const {
+  // A binary file has no lines.
+  if (text.empty()) return At(name, error);
   return Source(name, text).ErrorAt(operation.offset, error);
 }
 

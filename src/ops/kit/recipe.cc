@@ -186,6 +186,20 @@ NodeId GenerateConcatenation(Recipe& r) {
   return r.Set("axis", {axis}).Add(parts);
 }
 
+bool UseWithRank(Recipe& r, int rank, absl::string_view reshape) {
+  Draft& draft = r.draft();
+  Shape shape = r.shape();
+  while (shape.rank() < rank)
+    shape.dims.insert(shape.dims.begin() + r.random().Below(shape.rank() + 1),
+                      1);
+  for (; shape.rank() > rank; shape.dims.erase(shape.dims.begin()))
+    shape.dims[1] *= shape.dims[0];
+  r.Use(draft.graph()[r.x()].op->role == Role::kParameter
+            ? draft.Parameter(shape)
+            : draft.Add(reshape, {r.x()}, {.shape = shape}));
+  return r.x() != kNoNode;
+}
+
 NodeIds BroadcastOperands(Recipe& r) {
   NodeIds operands = {r.First()};
   for (int more = r.op().max_operands == 2 ? 1

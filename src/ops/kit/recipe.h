@@ -105,6 +105,10 @@ NodeId GenerateAlongAxis(Recipe& r);
 NodeId GenerateBroadcasting(Recipe& r);
 NodeId GenerateConcatenation(Recipe& r);
 
+// Replaces `x` by its elements in this rank: by a new parameter, or through the
+// dialect's op `reshape`. False if that fails.
+bool UseWithRank(Recipe& r, int rank, absl::string_view reshape);
+
 // `x` and its partners, in any order, for an op that broadcasts them.
 NodeIds BroadcastOperands(Recipe& r);
 // A condition and two values to choose from. `x` is one of the three.

@@ -9,13 +9,8 @@ def convert(model: bytes):
 misfold_converter.serve(convert)
 """
 
-import contextlib
-import ctypes
-import functools
 import os
-import resource
-import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 # Before numpy loads: its threads would not survive a fork.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -24,37 +19,12 @@ import numpy
 import numpy.typing
 import onnx.parser
 from arrays import decode, encode
-from crash_sites import CrashSites
-from misfold_worker import (
-    ANSWER_DESCRIPTOR,
-    Handler,
-    Reply,
-    Request,
-    answer_batch,
-    death_text,
-    greet,
-    read_batches,
-    start_fork,
-    wait_for,
-)
+from batch_forks import serve_in_forks
+from misfold_worker import Reply, Request
 from onnx_checker import TRIVIAL, complaint_about
 
 # Takes NumPy arrays by the names of the inputs, and gives the outputs in the model's order.
 Run = Callable[[dict[str, numpy.ndarray]], Sequence[numpy.typing.ArrayLike]]
-
-# Not 0, with which a converter might leave in the middle of its work.
-ANSWERED_STATUS = 75
-# From glibc's malloc.h.
-M_PERTURB = -6
-
-
-@contextlib.contextmanager
-def scratch_folder() -> Iterator[None]:
-    """Within this, `tempfile` uses a new folder. So a child that crashes leaves no files."""
-    usual = tempfile.gettempdir()
-    with tempfile.TemporaryDirectory(prefix="misfold-") as tempfile.tempdir:
-        yield
-    tempfile.tempdir = usual
 
 
 def check_constants(graph: onnx.GraphProto, check: Callable[[numpy.ndarray], object]) -> None:
@@ -76,32 +46,6 @@ def check_constants(graph: onnx.GraphProto, check: Callable[[numpy.ndarray], obj
             check(onnx.numpy_helper.to_array(tensor))
 
 
-def _serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> None:
-    """Each batch gets a child of its own, since a converter may damage its memory.
-
-    misfold confirms a failure in a batch of one, so no earlier graph can have caused it.
-    """
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    sites = CrashSites()
-
-    def work(batch: list[Request], reply: Reply) -> int:
-        sites.watch()
-        answer_batch(handle, batch, reply)
-        return ANSWERED_STATUS
-
-    with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
-        reply = Reply(answers)
-        greet(reply, greeting)
-        for batch in read_batches():
-            with scratch_folder():
-                status = wait_for(start_fork(functools.partial(work, batch, reply)))
-            if status != ANSWERED_STATUS:
-                death = death_text(status)
-                reply.add("crash-anywhere", f"died of a fatal error: {death}{sites.describe()}")
-                reply.add("died", death)
-                reply.add("end")
-
-
 def serve(
     convert: Callable[[bytes], Run],
     version: str = "",
@@ -113,9 +57,6 @@ def serve(
     NotImplementedError skips a graph. `types` are those that campaigns generate, such as "f32".
     Both functions run in a forked child, so no thread may have started yet.
     """
-    # Reading stray memory then mostly repeats. A restart could load another converter.
-    ctypes.CDLL(None).mallopt(M_PERTURB, 188)
-
     def handle(request: Request, reply: Reply) -> None:
         reply.add("stage", "convert")
         # Each failure is confirmed with a trace, so only then must the model be valid.
@@ -136,4 +77,4 @@ def serve(
         fields["types"] = ",".join(types)
     # The checker builds its tables on first use, which each fork would do again.
     complaint_about(onnx.parser.parse_model(TRIVIAL).SerializeToString())
-    _serve_in_forks(handle, [*fields.items(), *greeting])
+    serve_in_forks(handle, [*fields.items(), *greeting])

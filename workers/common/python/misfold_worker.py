@@ -27,7 +27,7 @@ class Request:
     """One graph to optimize."""
 
     graph: str = ""
-    # In place of `graph`, for a worker that reads ONNX.
+    # In place of `graph`, for a worker that reads ONNX or LiteRT's `tfl`.
     model: bytes = b""
     is_stablehlo: bool = False
     options: dict[str, str] = field(default_factory=dict)
@@ -108,7 +108,7 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
             return batch
         if key in ("graph", "aten", "stablehlo"):
             batch.append(Request(value.decode(errors="replace"), is_stablehlo=key == "stablehlo"))
-        elif key == "onnx":
+        elif key in ("onnx", "tfl"):
             batch.append(Request(model=value))
         elif key == "program":
             batch.append(Request(program=os.fsdecode(value)))

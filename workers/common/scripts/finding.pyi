@@ -14,6 +14,8 @@ import torch  # type: ignore[import-not-found, unused-ignore]
 ONNX_MODEL: bytes
 STABLEHLO_MODULE: str
 TOSA_MODULE: str
+# In `tfl` if the graph is, and otherwise in StableHLO.
+LITERT_MODULE: str
 TORCH_FUNCTION: Callable[..., torch.Tensor | tuple[torch.Tensor, ...]]
 
 ONNX_INPUT_NAMES: list[str]

@@ -20,16 +20,17 @@ namespace {
 using mlir::Operation;
 using ValueList = std::vector<mlir::Value>;
 
-bool IsConstantOp(const Operation& operation) {
-  return operation.name == "stablehlo.constant" ||
-         operation.name == "arith.constant" ||
-         operation.name == "chlo.constant" || operation.name == "tensor.empty";
+bool IsConstantOp(absl::string_view name) {
+  return name == "stablehlo.constant" || name == "arith.constant" ||
+         name == "chlo.constant" || name == "tensor.empty";
 }
 
-bool IsReturnOp(const Operation& operation) {
-  return operation.name == "func.return" ||
-         operation.name == "stablehlo.return";
+bool IsReturnOp(absl::string_view name) {
+  return name == "func.return" || name == "stablehlo.return";
 }
+
+// It stands for an optional operand that is left out.
+bool IsNone(const mlir::Value& value) { return value.type.name == "none"; }
 
 // The attribute that names the function that the operation calls, or null.
 const mlir::Attribute* CalleeOf(const Operation& operation) {
@@ -76,8 +77,8 @@ struct Frame {
 
 class ModuleReader {
  public:
-  explicit ModuleReader(const mlir::Module& module)
-      : module_(module), constants_(module.value_count) {}
+  ModuleReader(const mlir::Module& module, Guest* guest)
+      : module_(module), guest_(guest), constants_(module.value_count) {}
 
   absl::StatusOr<Graph> Read() && {
     MISFOLD_ASSIGN_OR_RETURN(const Operation* entry, module_.EntryFunction());
@@ -104,6 +105,10 @@ class ModuleReader {
     int64_t inlined_ops = 0;
   };
 
+  absl::string_view NameOf(const Operation& operation) const {
+    return guest_ != nullptr ? guest_->HostName(operation) : operation.name;
+  }
+
   // An error gets the place of the innermost operation.
   absl::Status Placed(const Operation& operation, const absl::Status& error) {
     return std::exchange(has_placed_error_, true)
@@ -114,7 +119,7 @@ class ModuleReader {
   absl::StatusOr<Graph> ReadRegion(const mlir::Region& region,
                                    const Packing* packing = nullptr) {
     MISFOLD_REQUIRE(
-        !region.operations.empty() && IsReturnOp(region.operations.back()),
+        !region.operations.empty() && IsReturnOp(NameOf(region.operations.back())),
         "a region must end with a return");
     Frame frame;
     ValueList arguments = region.arguments;
@@ -160,11 +165,11 @@ class ModuleReader {
     return absl::OkStatus();
   }
 
-  static absl::StatusOr<std::vector<Shape>> ShapesOf(const ValueList& values) {
+  absl::StatusOr<std::vector<Shape>> ShapesOf(const ValueList& values) const {
     std::vector<Shape> shapes;
     for (const mlir::Value& value : values) {
       MISFOLD_ASSIGN_OR_RETURN(shapes.emplace_back(),
-                               mlir::ShapeOf(value.type));
+                               guest_ != nullptr ? guest_->ShapeOf(value.type) : mlir::ShapeOf(value.type));
     }
     return shapes;
   }
@@ -174,6 +179,7 @@ class ModuleReader {
   absl::StatusOr<NodeIds> NodesOf(const ValueList& values, Frame& frame) {
     NodeIds nodes;
     for (const mlir::Value& value : values) {
+      if (IsNone(value)) continue;
       if (!frame.nodes.contains(value.id)) {
         const Operation* constant = constants_[value.id];
         if (constant == nullptr)
@@ -236,19 +242,23 @@ class ModuleReader {
   absl::Status Add(const Operation& operation, Frame& frame) {
     // It only has effects, such as printing.
     if (operation.results.empty()) return absl::OkStatus();
-    if (IsConstantOp(operation) && operation.results.size() == 1) {
+    if (IsNone(operation.results[0])) return absl::OkStatus();
+    const absl::string_view name = NameOf(operation);
+    if (IsConstantOp(name) && operation.results.size() == 1) {
       constants_[operation.results[0].id] = &operation;
       return absl::OkStatus();
     }
     ++current_.inlined_ops;
     MISFOLD_ASSIGN_OR_RETURN(const std::vector<Shape> shapes,
                              ShapesOf(operation.results));
-    Node node = {.op = CoreOpNamed(operation.name),
+    Node node = {.op = CoreOpNamed(name),
                  .shape = Shape::Collate(shapes)};
     MISFOLD_ASSIGN_OR_RETURN(node.operands, NodesOf(operation.operands, frame));
     size_t parts = shapes.size();
     absl::StatusOr<NodeId> id;
-    if (const OtherOp* other = FindOtherOp(operation)) {
+    if (name.empty()) {
+      id = guest_->Add(operation, node, frame.builder);
+    } else if (const OtherOp* other = FindOtherOp(operation)) {
       id = AddOther(*other, operation, node, frame);
     } else if (const mlir::Attribute* callee = CalleeOf(operation)) {
       id = AddCall(callee->text, std::move(node), frame);
@@ -392,6 +402,7 @@ class ModuleReader {
   }
 
   const mlir::Module& module_;
+  Guest* guest_;
   // By the id of a value: the operation that defines it, if that is a constant.
   std::vector<const Operation*> constants_;
   absl::flat_hash_map<std::string, Function> functions_;
@@ -405,8 +416,8 @@ class ModuleReader {
 
 }  // namespace
 
-absl::StatusOr<Graph> GraphOf(const mlir::Module& module) {
-  return ModuleReader(module).Read();
+absl::StatusOr<Graph> GraphOf(const mlir::Module& module, Guest* guest) {
+  return ModuleReader(module, guest).Read();
 }
 
 }  // namespace misfold::stablehlo

@@ -55,17 +55,7 @@ int64_t SomeZeroPoint(Recipe& r, NodeId x) {
 
 bool TryRank(Recipe& r, int rank) {
   if (r.rank() == rank || r.Percent(70)) return r.rank() == rank;
-  Draft& draft = r.draft();
-  Shape shape = r.shape();
-  while (shape.rank() < rank)
-    shape.dims.insert(shape.dims.begin() + r.random().Below(shape.rank() + 1),
-                      1);
-  for (; shape.rank() > rank; shape.dims.erase(shape.dims.begin()))
-    shape.dims[1] *= shape.dims[0];
-  r.Use(draft.graph()[r.x()].op->role == Role::kParameter
-            ? draft.Parameter(shape)
-            : draft.Add("tosa.reshape", {r.x()}, {.shape = shape}));
-  return r.x() != kNoNode;
+  return kit::UseWithRank(r, rank, "tosa.reshape");
 }
 
 NodeId Repeat(const Node& done, Draft& draft, NodeId x) {
