@@ -15,7 +15,7 @@ install(DIRECTORY python/misfold DESTINATION . ${in_wheel} PATTERN __pycache__ E
 install(FILES workers/common/python/misfold_worker.py DESTINATION misfold_worker RENAME __init__.py ${in_wheel})
 install(FILES python/misfold/py.typed DESTINATION misfold_worker ${in_wheel})
 # The package records PyTorch's programs as the worker does, and runs that worker in a fork.
-install(DIRECTORY workers/torch/ workers/common/python/ DESTINATION misfold/worker ${in_wheel}
+install(DIRECTORY workers/torch/ workers/torch-onnx/ workers/common/python/ DESTINATION misfold/worker ${in_wheel}
         FILES_MATCHING PATTERN "torch_*.py" PATTERN own_errors.py PATTERN "*_test.py" EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # Debian has no static ONNX, libzip or mimalloc, so the shared libraries are copied. Those that

@@ -52,11 +52,22 @@ def check(
 
 
 def diff(before: Graph, after: Graph, inputs: "Inputs | None" = None, **flags: Flag) -> Verdict:
-    """Judges whether `after` computes what `before` does."""
+    """Judges whether `after` computes what `before` does. They may be in different formats.
+
+    `before` may be a pair of a PyTorch module or a JAX function and its example arguments.
+    """
+    graph, arguments = before if isinstance(before, tuple) else (before, None)
     with _scratch() as folder:
-        output = _command.run(
+        host = None
+        if _files.is_torch_call(graph, arguments) and (arguments is not None or _is_export(graph)):
+            host = TorchHost(folder, _memory_mb(flags))
+            graph = host.file_for(graph, arguments)
+        elif arguments is not None:
+            graph, examples = _files.lower_jax(graph, arguments)
+            inputs = examples if inputs is None else inputs
+        output = (host or _command).run(
             "diff",
-            _files.graph_file(before, folder / "before"),
+            _files.graph_file(graph, folder / "before"),
             _files.graph_file(after, folder / "after"),
             "--json",
             *flag_words({**flags, "inputs": _files.inputs_file(inputs, folder)}),
@@ -198,6 +209,10 @@ class _Subject(NamedTuple):
             raise
 
 
+def _is_export(graph: Graph) -> bool:
+    return isinstance(graph, sys.modules["torch"].export.ExportedProgram)
+
+
 def _require_readable(recorded: Path) -> None:
     """A program that ran is valid, so if the command cannot read its ops, it lacks one."""
     try:
@@ -222,7 +237,7 @@ def _subject(
     flags = {**flags, "inputs": _files.inputs_file(inputs, folder)}
 
     if is_this_pytorch(target, _settings(flags)):
-        host = TorchHost(folder, _memory_mb(flags))
+        host = TorchHost(folder, _memory_mb(flags), str(target).partition("@")[0])
         flags["set"] = {key: value for key, value in _settings(flags).items() if key != "python"}
         if is_torch_call:
             return _Subject(host.file_for(graph, arguments), host, flags)
@@ -237,6 +252,8 @@ def _subject(
     if isinstance(target, str) and target.partition("@")[0] == "torch" and "torch" in sys.modules:
         changed = _dialects.torch_support().changed_inductor_settings()
         left_out += [f"the setting torch._inductor.config.{name}" for name in changed]
+    if is_recorded and isinstance(target, str) and target.partition("@")[0] == "torch-onnx":
+        left_out.append("its own calls, of which the exporter translates some whole")
     path = _files.graph_file(graph, folder / "graph")
     if target is None and not path.is_dir() and not path.with_suffix(".json").exists():
         # The command's default is its sample compiler, which would be a pass for nothing.

@@ -82,6 +82,7 @@ DIALECTS = (
         load=_load_onnx,
         dump=lambda model: model.SerializeToString(),
     ),
+    Dialect(name="tfl", field="tfl", extensions=(".mlir", ".tflite"), text_pattern=r'= "?tfl\.'),
     Dialect(
         name="stablehlo",
         field="graph",

@@ -22,18 +22,6 @@ absl::StatusOr<Translation> TranslateWithTarget(const TargetChoice& choice,
   return Translate(*opened.target, path, text);
 }
 
-// Leaves the target in `opened`, since it now holds the program.
-absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
-                                     const Path& path, OpenedTarget& opened) {
-  if (IsFolder(path) || !choice.Spec().ok())
-    return absl::UnimplementedError("no file or target was named");
-  MISFOLD_ASSIGN_OR_RETURN(opened, OpenChoice(choice));
-  if (const TargetInfo& info = opened.target->info();
-      !info.executes || !DialectOf(info).has_programs)
-    return absl::UnimplementedError("the target runs no programs");
-  return LoadProgram(*opened.target, path);
-}
-
 // An overflow or a NaN does not fail a run, and so must not hide that the
 // target left a part of the case out.
 Outcome WithSkipKept(Outcome outcome) {

@@ -4,7 +4,10 @@
 
 #include "absl/strings/str_join.h"
 #include "api/parts.h"
+#include "api/program_loader.h"
+#include "api/reference_check.h"
 #include "dialects/list.h"
+#include "dialects/properties.h"
 #include "interp/interpreter.h"
 #include "ops/defaults.h"
 #include "support/status.h"
@@ -58,9 +61,10 @@ class RewrittenFile {
         !has_functions_ || dialect.extensions == DialectOf(original).extensions,
         before_path_.string(), " has several functions, and ", path_,
         " is in a format that has one");
-    if (dialect.read_rewritten != nullptr)
-      return dialect.read_rewritten(is_last ? *std::move(file_) : *file_,
-                                    {&original});
+    if (!has_functions_ && (dialect.read_rewritten != nullptr ||
+                            !HaveSameOps(dialect, DialectOf(original))))
+      return ReadRewritten(dialect, is_last ? *std::move(file_) : *file_,
+                           {&original});
     if (!model_) model_ = dialect.read(*file_);
     MISFOLD_RETURN_IF_ERROR(model_->status());
     return FunctionNamed(original.name, **model_);
@@ -121,7 +125,7 @@ absl::StatusOr<JudgedCase> JudgePass(const DumpedPass& pass, Subject subject,
   subject.graph = {pass.before->path, pass.before->bytes};
   MISFOLD_ASSIGN_OR_RETURN(
       JudgedCase judged,
-      JudgeRewrite(subject, {pass.after.path, pass.after.bytes}, observer));
+      JudgeRewrite(subject, {pass.after.path, pass.after.bytes}, {}, observer));
   if (judged.sized.outcome.verdict.kind == Kind::kNone) {
     judged.notes.clear();
   } else {
@@ -134,16 +138,32 @@ absl::StatusOr<JudgedCase> JudgePass(const DumpedPass& pass, Subject subject,
 }  // namespace
 
 absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
-                                        const GraphSource& after,
+                                        const GraphSource& after, const TargetChoice& choice,
                                         SessionObserver& observer) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      UnboundCase unbound,
-      ReadSubject(before, {.feeds_defaults = true}, observer));
+  OpenedTarget loader;
+  const auto load = [&] {
+    return LoadWithTarget(WithInstalledLoader(choice, before.graph.path),
+                          before.graph.path, loader);
+  };
+  // A converter takes the default of an input as a constant.
+  const Dialect* first = DialectOfPath(before.graph.path);
+  const Dialect* second = DialectOfPath(after.path);
+  const bool is_converted = first != nullptr && second != nullptr && first != second;
+  absl::StatusOr<UnboundCase> read = ReadSubject(
+      before, {.feeds_defaults = !is_converted, .load_program = load}, observer);
+  if (loader.target != nullptr && IsNotJudged(read.status()))
+    return Unjudged(read.status());
+  MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound, std::move(read));
   RewrittenFile rewritten(after, before.graph.path,
                           !unbound.model().functions.empty());
   const auto judge = [&](SizedCase& sized, bool is_last) -> absl::Status {
     MISFOLD_ASSIGN_OR_RETURN(Answer answer, rewritten.AnswerTo(sized, is_last));
     return JudgeWithinMemory(sized, [&]() -> absl::StatusOr<Outcome> {
+      if (loader.target != nullptr) {
+        MISFOLD_ASSIGN_OR_RETURN(std::optional<Outcome> doubted,
+                                 DoubtsOfReference(*loader.target, sized));
+        if (doubted) return *std::move(doubted);
+      }
       Verdict verdict = Judge(sized.graph, answer, sized.inputs);
       return Outcome{std::move(answer), std::move(verdict)};
     });

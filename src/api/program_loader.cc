@@ -2,6 +2,7 @@
 
 #include "dialects/properties.h"
 #include "support/status.h"
+#include "targets/install.h"
 
 namespace misfold {
 namespace {
@@ -18,8 +19,6 @@ absl::StatusOr<Graph> AskForGraph(Target& target, const Path& path,
   return *std::move(answer.stages[0].graph);
 }
 
-}  // namespace
-
 absl::StatusOr<Graph> LoadProgram(Target& target, const Path& path) {
   absl::StatusOr<Graph> whole = AskForGraph(target, path, /*decomposes=*/false);
   // The target's decompositions are under test themselves. They may stand in
@@ -31,19 +30,45 @@ absl::StatusOr<Graph> LoadProgram(Target& target, const Path& path) {
   return IsNotJudged(simpler.status()) ? whole : std::move(simpler);
 }
 
+}  // namespace
+
+absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
+                                     const Path& path, OpenedTarget& opened) {
+  if (IsFolder(path) || !choice.Spec().ok())
+    return absl::UnimplementedError("no file or target was named");
+  MISFOLD_ASSIGN_OR_RETURN(opened, OpenChoice(choice));
+  if (const TargetInfo& info = opened.target->info();
+      !info.executes || !DialectOf(info).has_programs)
+    return absl::UnimplementedError("the target runs no programs");
+  return LoadProgram(*opened.target, path);
+}
+
+TargetChoice WithInstalledLoader(TargetChoice choice, const Path& program) {
+  const Dialect* dialect = DialectOfPath(program);
+  if (!choice.label.empty() || dialect == nullptr) return choice;
+  for (const ProductInfo& product : Products()) {
+    const bool is_at_hand = choice.settings.contains(product.own_copy) ||
+                            !InstalledVersions(product).empty();
+    // Of two such names, the shorter is that of the plainer product.
+    if (is_at_hand && absl::c_linear_search(product.loads, dialect->name) &&
+        (choice.label.empty() || product.name.size() < choice.label.size()))
+      choice.label = product.name;
+  }
+  return choice;
+}
+
 absl::Status DetachFromProgram(Target& target, const Options& options,
                                JudgedCase& judged) {
   SizedCase& sized = judged.sized;
   Verdict& verdict = sized.outcome.verdict;
   sized.graph.original = nullptr;
-  // Only an execution runs the user's code.
-  if (verdict.kind == Kind::kNone || verdict.place.stage != kExecutionStage ||
-      IsSlowToRepeat(verdict))
+  if (verdict.kind == Kind::kNone || IsSlowToRepeat(verdict))
     return absl::OkStatus();
   MISFOLD_ASSIGN_OR_RETURN(
-      Outcome alone, Check(target, sized.graph, options, {verdict.inputs}));
+      Outcome alone, Check(target, sized.graph, options, {verdict.inputs}, verdict.place.stage));
   if (alone.verdict.kind == verdict.kind) {
-    sized.outcome = std::move(alone);
+    // The stages after another one are still of interest.
+    if (verdict.place.stage == kExecutionStage) sized.outcome = std::move(alone);
     return absl::OkStatus();
   }
   judged.result.needs_program = true;

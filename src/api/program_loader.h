@@ -7,8 +7,13 @@
 
 namespace misfold {
 
-// Gives a NotJudgedError if the program runs, but misfold cannot judge it.
-absl::StatusOr<Graph> LoadProgram(Target& target, const Path& path);
+// Leaves the target in `opened`, since it now holds the program. Gives a
+// NotJudgedError if the program runs, but misfold cannot judge it.
+absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
+                                     const Path& path, OpenedTarget& opened);
+
+// If `choice` names no target, an installed one that can run this program.
+TargetChoice WithInstalledLoader(TargetChoice choice, const Path& program);
 
 // The target executes the user's own code as long as a graph is as it was read.
 // A finding must not depend on that code, so this cuts a failing case's graph

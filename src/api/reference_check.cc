@@ -24,6 +24,15 @@ Outcome DoubtedReference(const TargetInfo& target, const Graph& graph,
 
 }  // namespace
 
+absl::StatusOr<std::optional<Outcome>> DoubtsOfReference(Target& target,
+                                                         const SizedCase& sized) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Outcome plain,
+      Check(target, sized.graph, target.info().unoptimized, sized.inputs));
+  if (!Fails(plain.verdict.kind, /*strict=*/false)) return std::nullopt;
+  return DoubtedReference(target.info(), sized.graph, plain);
+}
+
 absl::StatusOr<Outcome> CheckWithSoundReference(Target& target,
                                                 const SizedCase& sized,
                                                 const Options& options) {

@@ -14,6 +14,11 @@ absl::StatusOr<Outcome> CheckWithSoundReference(Target& target,
                                                 const SizedCase& sized,
                                                 const Options& options);
 
+// For a comparison that the target has no part in: the outcome that stands in
+// its place, if the unoptimized run disagrees with the reference.
+absl::StatusOr<std::optional<Outcome>> DoubtsOfReference(Target& target,
+                                                         const SizedCase& sized);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_API_REFERENCE_CHECK_H_

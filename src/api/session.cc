@@ -110,7 +110,7 @@ absl::StatusOr<CheckResult> Session::Diff(const DiffRequest& request) {
   MISFOLD_ASSIGN_OR_RETURN(
       const JudgedCase judged,
       is_dump ? JudgeDump(request.before, *observer_)
-              : JudgeRewrite(request.before, request.after, *observer_));
+              : JudgeRewrite(request.before, request.after, request.loader, *observer_));
   return ResultOf(judged, {}, {}, request.layers, *observer_);
 }
 

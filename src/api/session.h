@@ -70,6 +70,8 @@ struct DiffRequest {
   // pass in it is judged.
   GraphSource after;
   bool layers = false;
+  // Runs `before`, if that is a program. By default an installed one does.
+  TargetChoice loader;
 };
 
 struct ReduceRequest {

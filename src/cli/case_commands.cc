@@ -112,6 +112,7 @@ absl::StatusOr<Exit> DiffCommand(const Flags& flags, Console& console) {
   // A dump has no second file.
   if (flags.paths.size() > 1) request.after = {flags.paths[1]};
   MISFOLD_ASSIGN_OR_RETURN(request.before, ParseSubject(flags));
+  MISFOLD_ASSIGN_OR_RETURN(request.loader, ParseTarget(flags));
   MISFOLD_ASSIGN_OR_RETURN(const CheckResult result,
                            ConsoleSession(console)->Diff(request));
   return Announce(result, flags, console);

@@ -232,7 +232,7 @@ class CommandLine {
             "Judge whether two graphs compute the same, or each pass of a dump",
             DiffCommand);
     AddGraphs(diff, "BEFORE_AFTER", 2);
-    AddStrict(diff);
+    AddTarget(diff, "What runs BEFORE, if that is a program (default: torch)");
     AddJson(diff);
     AddLayers(diff);
     CLI::App* reduce = Add(

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "dialects/aten/dialect.h"
+#include "dialects/converted.h"
 #include "dialects/hlo/dialect.h"
 #include "dialects/hlo/printer.h"
 #include "dialects/hlo/reader.h"
@@ -85,11 +86,13 @@ const Op* IdentityOp(const Graph& graph) {
 absl::StatusOr<Graph> ReadRewritten(
     const Dialect& dialect, GraphBytes file,
     const std::vector<const Graph*>& relatives) {
+  const Graph* original = relatives.empty() ? nullptr : relatives[0];
+  if (original != nullptr && !HaveSameOps(dialect, DialectOf(*original)))
+    return ReadConverted(dialect, std::move(file), *original);
   if (dialect.read_rewritten != nullptr)
     return dialect.read_rewritten(std::move(file), relatives);
   // With no original, an answer is the target's translation of a user's file.
-  const bool is_targets_work =
-      file.path.empty() && !relatives.empty() && relatives[0] != nullptr;
+  const bool is_targets_work = file.path.empty() && original != nullptr;
   MISFOLD_ASSIGN_OR_RETURN(Model model, dialect.read(std::move(file)));
   MISFOLD_REQUIRE(model.graph, "its inputs have open sizes");
   if (is_targets_work) model.graph->original = nullptr;

@@ -11,6 +11,10 @@ namespace misfold {
 inline constexpr absl::string_view kApproximateFunctions =
     "approximate-functions";
 
+// For a target that rewrites a graph and does not show the result. Its outputs
+// get what OperandsRoundedAgain gives a rewritten graph.
+inline constexpr absl::string_view kUnseenRewrites = "unseen-rewrites";
+
 // Widens the enclosures of `value`, the result of a core op, if the op is such
 // a function and `allowances` have this one.
 void AllowForApproximation(const Op& op, const Allowances& allowances,

@@ -122,7 +122,7 @@ class Interpreter final : public Evaluator {
 
   absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
     if (node.op->evaluate != nullptr) {
-      absl::StatusOr<Tensor> value = options_.rounds_again
+      absl::StatusOr<Tensor> value = (options_.rounds_again || absl::c_linear_search(options_.allowances, kUnseenRewrites))
                                          ? ApplyRoundedAgain(node, operands)
                                          : ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())

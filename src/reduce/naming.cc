@@ -24,7 +24,7 @@ std::string StemOf(const Graph& graph, NodeId id) {
   if (node.op->role != Role::kConstant)
     return absl::AsciiStrToLower(absl::StrReplaceAll(
         node.op->name,
-        {{"-", "_"}, {"com.microsoft.", ""}, {"tosa.", ""}, {"aten.", ""}}));
+        {{"-", "_"}, {"com.microsoft.", ""}, {"tosa.", ""}, {"tfl.", ""}, {"aten.", ""}}));
   const double value =
       node.literal.size() == 1 ? node.literal[0].number(node.shape.type) : -1;
   if (value == 0) return "zero";

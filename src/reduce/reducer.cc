@@ -37,6 +37,15 @@ bool GivesWrongNumber(const Verdict& verdict) {
   });
 }
 
+// As halfway through a converter. Such a graph cannot be given to the target.
+bool MixesDialects(const Graph& graph) {
+  const Dialect& dialect = DialectOf(graph);
+  return !dialect.has_core_ops &&
+         absl::c_any_of(graph.nodes, [&](const Node& node) {
+           return node.op->role == Role::kOperation && !dialect.Has(*node.op);
+         });
+}
+
 bool HasOp(const Graph& graph, const Op& op) {
   return absl::c_any_of(graph.nodes,
                         [&](const Node& node) { return node.op == &op; });
@@ -338,7 +347,7 @@ class Reducer {
 
   std::optional<Graph> BoundGraphBeforeFault() const {
     const Graph* before = GraphBeforeFault(best_.outcome);
-    if (before == nullptr) return std::nullopt;
+    if (before == nullptr || MixesDialects(*before)) return std::nullopt;
     return BindInputs(Ops(), *before, best_.outcome.verdict.inputs);
   }
 

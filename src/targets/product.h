@@ -50,6 +50,9 @@ struct ProductInfo {
   // the worker has the system's allocator.
   std::string heap;
 
+  // The dialects whose programs its worker can run for `diff`.
+  std::vector<std::string> loads;
+
   // The one that is easiest to run comes first.
   std::vector<ScriptKind> scripts;
   // What its reproducer must accept, in order to pass once a defect is fixed.

@@ -1,6 +1,7 @@
 """Converts StableHLO or `tfl` with LiteRT, and runs the result on one thread of the CPU."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -28,16 +29,22 @@ def parse(text: str) -> Any:
     return module
 
 
+def float_results(module: Any) -> list[bool]:
+    return [str(result.element_type) == "f32" for result in module.body.operations[0].type.results]
+
+
 def is_annotated(module: Any) -> bool:
-    """Whether each op lies between dequantize and quantize ops, which leaves nothing to guess."""
-    operations = [one.operation for one in module.body.operations[0].entry_block.operations]
-    markers = ("quantize", "const", "no_value", "return")
-    work = [one for one in operations if not one.name.endswith(markers)]
-    operands = [x for one in work for x in one.operands if "f32" in str(x.type)]
+    """Whether each float has one range from a quantize op, so that the quantizer makes up none."""
+    block = module.body.operations[0].entry_block
+    markers = ("quantize", "const", "no_value")
+    *work, end = (one.operation for one in block.operations if not one.name.endswith(markers))
+    used = [x for one in [*work, end] for x in one.operands if str(x.type).endswith("f32>")]
+    made = [*block.arguments, *(y for one in work for y in one.results)]
+    ranges = [{(use.owner.name, *(str(y.type) for y in use.owner.results)) for use in y.uses} for y in made]
     return (
-        bool(operands)
-        and all(getattr(x.owner, "name", "") == "tfl.dequantize" for x in operands)
-        and all(use.owner.name == "tfl.quantize" for one in work for use in one.results[0].uses)
+        bool(work and used)
+        and all(getattr(x.owner, "name", "") == "tfl.dequantize" for x in used)
+        and all(len(users) == 1 and min(users)[0] == "tfl.quantize" for users in ranges)
     )
 
 
@@ -69,14 +76,26 @@ def load(model: bytes, kernels: str) -> Any:
     return interpreter
 
 
-def invoke(interpreter: Any, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+def invoke(
+    interpreter: Any, inputs: Sequence[np.ndarray], gives_floats: Sequence[bool] = ()
+) -> list[np.ndarray]:
+    """Quantizing a model may turn its float inputs and outputs into steps."""
     for detail, array in zip(interpreter.get_input_details(), inputs, strict=True):
+        scale, zero_point = detail["quantization"]
+        if scale and array.dtype == np.float32:
+            limits = np.iinfo(detail["dtype"])
+            steps = np.nan_to_num(np.round(array.astype(np.float64) / scale)) + zero_point
+            array = np.array(np.clip(steps, limits.min, limits.max), detail["dtype"])
         if array.size:
             interpreter.set_tensor(detail["index"], array)
     interpreter.invoke()
-    return [
-        interpreter.get_tensor(detail["index"])
-        if detail["shape"].all()
-        else np.zeros(detail["shape"], detail["dtype"])
-        for detail in interpreter.get_output_details()
-    ]
+    outputs = []
+    for detail, is_float in zip_longest(interpreter.get_output_details(), gives_floats):
+        scale, zero_point = detail["quantization"]
+        array = np.zeros(detail["shape"], detail["dtype"])
+        if array.size:
+            array = interpreter.get_tensor(detail["index"])
+        if scale and is_float:
+            array = np.array((array.astype(np.float64) - zero_point) * scale, np.float32)
+        outputs.append(array)
+    return outputs

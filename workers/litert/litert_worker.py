@@ -21,10 +21,8 @@ FORMATS = {
 }
 # What comes before the first of these passes is the stage `import`.
 FIRST_OPTIMIZING = re.compile(r"tfl-(push-transpose|optimize$|optimize-batch)")
-LACKS = re.compile(
-    r"(?i)(not|n't)( currently| yet)? (support|implement)|unsupported|only support|supports only"
-    r"|Didn't find op|unresolved|Select TensorFlow op|currently supported"
-)
+# A kernel that stops with one of these lacks a type, or was given what has no result.
+REFUSES = re.compile(r"(?i)support|implement|Division by 0|div\.cc")
 TRIVIAL = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }"
 
 # What MLIR has reported since the request began.
@@ -37,8 +35,8 @@ def note_diagnostic(diagnostic: Any) -> bool:
     return True
 
 
-def first_line(error: Exception) -> str:
-    return (diagnostics[0] if diagnostics else str(error)).strip().partition("\n")[0][:300]
+def reason_of(error: Exception) -> str:
+    return " ".join((diagnostics[0] if diagnostics else str(error)).split())[:300]
 
 
 def dumped_passes(folder: str) -> Iterator[tuple[str, str]]:
@@ -63,16 +61,20 @@ def run_traced_passes(module: Any, reply: Reply) -> None:
         try:
             driver.run_passes(module, folder)
         finally:
-            stage = "import"
+            stage, first_unseen = "import", ""
             for name, text in dumped_passes(folder):
                 stage = stage_of(name, stage)
+                # misfold lacks TensorFlow's ops, so the passes that have them count as one.
+                if '"tf.' in text:
+                    first_unseen = first_unseen or f"{name}.."
+                    continue
                 reply.add("stage", stage)
-                reply.add("pass", name)
+                reply.add("pass", first_unseen + name)
+                first_unseen = ""
                 reply.add("tfl" if '"tfl.' in text else "graph", text)
 
 
-def convert(text: str, request: Request, reply: Reply) -> bytes:
-    module = driver.parse(text)
+def convert(module: Any, request: Request, reply: Reply) -> bytes:
     if request.options.get("optimize") != "false":
         reply.add("stage", "convert")
         if request.trace:
@@ -83,34 +85,38 @@ def convert(text: str, request: Request, reply: Reply) -> bytes:
     return driver.export(module)
 
 
-def execute(model: bytes, request: Request, reply: Reply) -> None:
+def execute(model: bytes, gives_floats: list[bool], request: Request, reply: Reply) -> None:
     reply.add("stage", "execute")
     try:
         interpreter = driver.load(model, request.options.get("kernels", "xnnpack"))
+    except (RuntimeError, ValueError) as error:
+        return reply.add("skip", f"LiteRT has no kernel for it: {reason_of(error)}")
+    try:
         results = [
-            driver.invoke(interpreter, [decode(*tensor) for tensor in inputs])
+            driver.invoke(interpreter, [decode(*tensor) for tensor in inputs], gives_floats)
             for inputs in request.inputs
         ]
-    except (RuntimeError, ValueError) as error:
-        message = " ".join(str(error).split())[:300]
-        if LACKS.search(message):
-            return reply.add("skip", f"LiteRT has no kernel for it: {message}")
-        return reply.add("invalid-output", f"LiteRT cannot run it\nCaused by {message}")
+    except RuntimeError as error:
+        if REFUSES.search(str(error)):
+            return reply.add("skip", f"a kernel of LiteRT refuses it: {reason_of(error)}")
+        return reply.add("invalid-output", f"a kernel stops\nCaused by {reason_of(error)}")
     return reply.add_outputs([encode(output) for output in outputs] for outputs in results)
 
 
 def handle(request: Request, reply: Reply) -> None:
     diagnostics.clear()
-    model = request.model
+    model, gives_floats = request.model, []
     if model[4:8] != b"TFL3":
         reply.add("stage", "import")
         try:
-            model = convert(request.graph or model.decode(), request, reply)
+            module = driver.parse(request.graph or model.decode())
+            gives_floats = driver.float_results(module)
+            model = convert(module, request, reply)
         except (ir.MLIRError, ValueError, RuntimeError) as error:
-            return reply.add("skip", f"LiteRT cannot convert it: {first_line(error)}")
+            return reply.add("skip", f"LiteRT cannot convert it: {reason_of(error)}")
         reply.add("tfl", model)
     if request.until in ("", "execute"):
-        execute(model, request, reply)
+        execute(model, gives_floats, request, reply)
     return None
 
 
@@ -133,6 +139,7 @@ def main() -> None:
         ("option", "optimize=true"),
         ("values", "optimize=true|false"),
         allow("approximate-functions", ["execute"], "XNNPACK's src/f32-vunary and Eigen"),
+        allow("unseen-rewrites", ["execute"], "XNNPACK's src/subgraph.c"),
     ]
     serve_in_forks(handle, greeting)
 

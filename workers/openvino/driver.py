@@ -1,6 +1,7 @@
 """Compiles an ONNX model with OpenVINO, and runs it on one thread of the CPU."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -24,10 +25,10 @@ def compile_for_cpu(model: Any) -> Any:
     return CORE.compile_model(model, "CPU", EXACT | threads)
 
 
-def infer(compiled: Any, feeds: dict[str, np.ndarray]) -> list[np.ndarray]:
+def infer(compiled: Any, inputs: Iterable[np.ndarray]) -> list[np.ndarray]:
+    """By position, since OpenVINO renames an input that is also an output."""
     request = compiled.create_infer_request()
-    for port in compiled.inputs:
-        name = min(port.names & feeds.keys())
-        request.set_tensor(port, openvino.Tensor(np.array(feeds[name], order="C")))
+    for number, array in enumerate(inputs):
+        request.set_input_tensor(number, openvino.Tensor(np.array(array, order="C")))
     request.infer()
     return [np.array(tensor.data) for tensor in request.output_tensors]

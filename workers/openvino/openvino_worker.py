@@ -53,7 +53,7 @@ def convert(data: bytes) -> misfold_converter.Run:
         for array in feeds.values():
             require_32_bits(array)
         try:
-            return infer(compiled, feeds)
+            return infer(compiled, [feeds[one.name] for one in graph.input if one.name in feeds])
         except RuntimeError as error:
             raise broken("run", error) from None
 

@@ -9,10 +9,9 @@ from comparison import compare
 from driver import compile_for_cpu, infer, read
 
 MODEL = finding.ONNX_MODEL
-NAMES = finding.ONNX_INPUT_NAMES
 INPUTS = finding.NUMPY_INPUTS
 EXPECTED = finding.EXPECTED
 
-outputs = infer(compile_for_cpu(read(MODEL)), dict(zip(NAMES, INPUTS, strict=True)))
+outputs = infer(compile_for_cpu(read(MODEL)), INPUTS)
 results = [(y.shape, y.ravel().tolist()) for y in map(np.asarray, outputs)]
 sys.exit(compare(f"OpenVINO {importlib.metadata.version('openvino')}", results, EXPECTED))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs PyTorch.
+# Installs PyTorch, and the packages that follow it in product.json.
 # shellcheck source=workers/common/python/venv.sh
 source "$(dirname "$0")/venv.sh"
 
@@ -8,7 +8,8 @@ if [[ ! -e $folder/fetched ]] && client=$(command -v micromamba || command -v ma
   echo "Fetching torch $version from conda-forge (1.8 GB)"
   rm -rf "$folder/venv"
   "$client" create --yes --quiet --prefix "$folder/venv" --override-channels --channel conda-forge \
-    "pytorch=$version=cpu*" numpy && touch "$folder/fetched"
+    "pytorch=$version=cpu*" numpy pip &&
+    "$folder/venv/bin/python" -m pip install "${pip_options[@]}" --root-user-action=ignore "${packages[@]:1}" && touch "$folder/fetched"
 fi
 fetch_packages
 if [[ -d $folder/venv/conda-meta ]]; then

@@ -218,9 +218,10 @@ class EagerRecorder(Recorder):
 
     supports_higher_order_operators = True
 
-    def __init__(self, decomposes: bool = False, whole_storages: Sequence[Any] = ()) -> None:
+    def __init__(self, decomposes: bool = False, whole_storages: Sequence[Any] = (), whole_ops: Container[Any] = ()) -> None:
         table = _simpler_forms() if decomposes else {}
         super().__init__(FakeTensorMode(allow_non_fake_inputs=True), table)
+        self._whole_ops = whole_ops
         self._whole_storages = {storage_key(whole): whole for whole in whole_storages}
         # The tensors that were there before, and are no inputs.
         self.captured: list[torch.Tensor] = []
@@ -266,6 +267,8 @@ class EagerRecorder(Recorder):
     def _takes_apart(self, op: OpOverload) -> bool:
         if self._table:
             return super()._takes_apart(op) or _is_made_of_calls(op)
+        if op in self._whole_ops:
+            return False
         is_composite = op._can_decompose() and _has_kernel(op, Key.CompositeImplicitAutograd)
         # Some ops have a kernel of their own for the CPU as well.
         return (is_composite and not _has_kernel(op, Key.CPU)) or _is_made_of_calls(op)

@@ -6,13 +6,15 @@ effect when the program is run. Nothing runs in this process, so the program nev
 
 import dataclasses
 import gc
+import inspect
 import pickle
 import random
+import re
 import runpy
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any, NamedTuple
 from unittest import mock
 
@@ -83,6 +85,22 @@ def _is_compiled(function: Any) -> bool:
     )
 
 
+def _input_names(function: Any, call: Call) -> dict[int, str]:
+    """By the id of a tensor: the parameter that it is passed as, as torch.export names it."""
+    try:
+        signature = inspect.signature(getattr(function, "forward", function))
+        given = dict(signature.bind(*call.args, **call.kwargs).arguments)
+    except (TypeError, ValueError):
+        return {}
+    for parameter in signature.parameters.values():
+        if parameter.kind == parameter.VAR_KEYWORD:
+            given |= given.pop(parameter.name, {})
+    return {
+        id(leaf): "_".join(re.findall(r"[A-Za-z0-9]+", torch.utils._pytree.keystr(path)))
+        for path, leaf in reversed(torch.utils._pytree.tree_flatten_with_path(given)[0])
+    }
+
+
 class UserProgram:
     def __init__(self, function: Any, call: Call, earlier: Sequence[Call] = ()) -> None:
         self.function, self._call, self._earlier = function, call, earlier
@@ -149,16 +167,19 @@ class UserProgram:
         }
         return [name for name, is_present in present.items() if is_present]
 
-    def record(self, decomposes: bool = False) -> str:
-        """The ATen ops of the last call. NotImplementedError says why there is no such graph."""
+    def record(self, decomposes: bool = False, whole_ops: Collection[Any] = ()) -> str:
+        """The ATen ops of the last call. NotImplementedError says why there is no such graph.
+
+        `whole_ops` are recorded as they are, although eager PyTorch takes them apart.
+        """
         for tensor in self._inputs:
             require_plain(tensor)
         if not self._is_inspected:
             self._inspect()
         try:
-            recording = in_fork(lambda: self._record(decomposes))
+            recording = in_fork(lambda: self._record(decomposes, whole_ops))
             if self._take_as_parameters(recording.written):
-                recording = in_fork(lambda: self._record(decomposes))
+                recording = in_fork(lambda: self._record(decomposes, whole_ops))
         except NotImplementedError:
             raise
         except Exception as error:
@@ -182,6 +203,14 @@ class UserProgram:
                 if encode(parameter) != encode(value):
                     parameter.detach().copy_(value)
             return self._last_call(function)
+
+    def call_on(self, values: Sequence[torch.Tensor]) -> list[torch.Tensor]:
+        """The last call alone, with other tensors for its inputs."""
+        if self.parameters is not self._inputs:
+            raise NotImplementedError("it writes to tensors that are not its inputs")
+        stand_ins = dict(zip(map(id, self._inputs), values, strict=True))
+        args, kwargs = torch.utils._pytree.tree_map(lambda x: stand_ins.get(id(x), x), self._call)
+        return tensors_in(list(_results(self.function(*args, **kwargs))))
 
     def _last_call(self, function: Callable[..., Any]) -> list[torch.Tensor]:
         return tensors_in(list(_results(function(*self._call.args, **self._call.kwargs))))
@@ -233,7 +262,7 @@ class UserProgram:
             outcomes.append(kept)
         return outcomes
 
-    def _record(self, decomposes: bool) -> _Recording:
+    def _record(self, decomposes: bool, whole_ops: Collection[Any]) -> _Recording:
         """Call it in a fork."""
         if decomposes:
             # Eager PyTorch has single kernels for a whole transformer layer, and for an LSTM.
@@ -245,9 +274,17 @@ class UserProgram:
                 for args, kwargs in self._earlier:
                     self.function(*args, **kwargs)
             values = [parameter.detach().clone() for parameter in self.parameters]
-            recorder = EagerRecorder(decomposes, self._whole_storages)
-            with recorder.guarding_reads():
+            recorder = EagerRecorder(decomposes, self._whole_storages, whole_ops)
+            # Autograd takes an op apart before the recorder can see it.
+            sees_all = whole_ops and not decomposes and not self._has_grad
+            dispatch = torch._C._AutoDispatchBelowAutograd if sees_all else nullcontext
+            with recorder.guarding_reads(), dispatch():
                 module = recorder.trace(lambda *_: self._last_call(self.function), self.parameters)
+        names = _input_names(self.function, self._call)
+        placeholders = module.graph.find_nodes(op="placeholder")
+        for node, parameter in zip(placeholders, self.parameters, strict=True):
+            if name := names.get(id(parameter)):
+                node._rename(name)
         written = defaultdict(set)
         for tensor in [*self._inputs, *recorder.captured]:
             if storage_key(tensor) in before.written | recorder.written:

@@ -12,9 +12,7 @@ os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPIL
 load_sleef()
 
 import logging
-import sys
 import warnings
-from collections.abc import Callable
 from contextlib import closing, nullcontext
 from typing import Any
 
@@ -31,71 +29,15 @@ from torch_execution import (
     error_text,
     execute,
     observe_user_program,
-    shared_storage,
 )
 from torch_forks import Died
+from torch_loading import UserPrograms, answer_with_graph, reset_modes, try_eagerly
 from torch_pipeline import Pipeline, Run
-from torch_programs import Program, decode, leaves
-from torch_user_program import InvalidProgram, UserProgram
+from torch_programs import Program, decode
+from torch_user_program import UserProgram
 
 REMEMBERED_ANSWERS = 256
 LARGEST_REMEMBERED_GRAPH = 1 << 14
-
-# By the path of their file, which runs only once.
-UserPrograms = dict[str, UserProgram]
-
-
-def reset_modes() -> None:
-    """A user's program keeps those that it was given with, and graphs must run without."""
-    torch.set_num_threads(1)
-    torch.set_autocast_enabled("cpu", False)
-
-
-def load(path: str) -> UserProgram:
-    # So that a check of random weights can be repeated.
-    torch.manual_seed(0)
-    sys.path.insert(0, os.path.dirname(path))
-    try:
-        return UserProgram.of_file(path)
-    except InvalidProgram:
-        raise
-    except (Exception, SystemExit) as error:
-        raise InvalidProgram(f"{type(error).__name__}: {error}") from error
-    finally:
-        reset_modes()
-
-
-def answer_with_graph(users: UserPrograms, request: Request, reply: Reply) -> None:
-    reply.add("stage", "load")
-    reply.add("slow")
-    try:
-        if request.program not in users:
-            users[request.program] = load(request.program)
-        reply.add("aten", users[request.program].record(request.decomposes))
-    except InvalidProgram as error:
-        reply.add("invalid-output", str(error))
-    except NotImplementedError as error:
-        reply.add("skip", str(error))
-
-
-def eager_effects(function: Callable[..., Any], inputs: list[torch.Tensor]) -> set[str]:
-    copies = [tensor.clone() for tensor in inputs]
-    versions = [tensor._version for tensor in copies]
-    shared = shared_storage(leaves(function(*copies)), copies)
-    written = [number for number, copy in enumerate(copies) if copy._version != versions[number]]
-    return shared | {f"input {number} is written to" for number in written}
-
-
-def try_eagerly(program: Program, request: Request) -> tuple[list[torch.Tensor], set[str]]:
-    """Inputs that eager PyTorch takes, and the effects of the program."""
-    given = [[decode(*tensor) for tensor in tensors] for tensors in request.inputs[:1]]
-    for inputs in [*given, program.filled_inputs(1), program.filled_inputs(0), None]:
-        try:
-            tried = program.counting_inputs() if inputs is None else inputs
-            return tried, eager_effects(program.function, tried)
-        except Exception as error:
-            refusal = error
-    raise Refusal(str(refusal).partition("\n")[0])
 
 
 def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> bool:

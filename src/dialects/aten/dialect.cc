@@ -30,8 +30,8 @@ absl::StatusOr<Model> ReadAtenFile(GraphBytes file) {
       file.load_program ? file.load_program() : Unsupported("");
   MISFOLD_REQUIRE(
       !absl::IsUnimplemented(graph.status()), file.name,
-      ": reading this program would run it. Only `check` and `reduce` do that, "
-      "if the file itself is named and the target is torch");
+      ": reading this program would run it. Only `check`, `reduce` and `diff` do "
+      "that, if the file itself is named and the target is torch. `misfold setup torch` installs it");
   MISFOLD_RETURN_IF_ERROR(graph.status());
   graph->original = std::make_shared<const Graph::Original>(Graph::Original{
       Fingerprint(*graph), std::filesystem::absolute(file.path)});
@@ -57,7 +57,7 @@ void AddAtenOps(std::vector<Op>& ops) {
   for (auto family : {aten::ArithmeticOps, aten::FunctionOps, aten::CreationOps,
                       aten::ViewOps, aten::RearrangingOps, aten::IndexingOps,
                       aten::ReductionOps, aten::ProductOps,
-                      aten::NormalizationOps, aten::WindowOps}) {
+                      aten::NormalizationOps, aten::WindowOps, aten::LossOps}) {
     for (const aten::Definition& definition : family())
       ops.push_back(aten::MakeAtenOp(definition));
   }

@@ -14,6 +14,8 @@ NAMED_FRAMES = 2
 
 # Frames in these libraries say nothing about the optimizer.
 RUNTIME = ("libc.", "libc-", "libm.", "libstdc++", "libgcc_s", "libffi", "_ctypes", "linux-vdso")
+# The last is LLVM's, which passes a signal on.
+BYSTANDERS = ("std::", "__", "SignalHandler")
 ALLOCATOR = {"malloc", "calloc", "realloc", "free", "cfree", "posix_memalign", "memalign"}
 
 _libc = ctypes.CDLL(None)
@@ -117,6 +119,6 @@ class CrashSites:
                 # The allocator notices damage long after it was done.
                 if function in ALLOCATOR:
                     return ", from a corrupt heap"
-            elif function and not function.startswith(("std::", "__")) and function not in names:
+            elif function and not function.startswith(BYSTANDERS) and function not in names:
                 names.append(function)
         return " in " + ", called by ".join(names) if names else ""

@@ -20,7 +20,7 @@ import numpy.typing
 import onnx.parser
 from arrays import decode, encode
 from batch_forks import serve_in_forks
-from misfold_worker import Reply, Request
+from misfold_worker import Reply, Request, allow
 from onnx_checker import TRIVIAL, complaint_about
 
 # Takes NumPy arrays by the names of the inputs, and gives the outputs in the model's order.
@@ -77,4 +77,5 @@ def serve(
         fields["types"] = ",".join(types)
     # The checker builds its tables on first use, which each fork would do again.
     complaint_about(onnx.parser.parse_model(TRIVIAL).SerializeToString())
-    serve_in_forks(handle, [*fields.items(), *greeting])
+    unseen = allow("unseen-rewrites", ["execute"], "a converter gives no graph back")
+    serve_in_forks(handle, [*fields.items(), unseen, *greeting])

@@ -51,7 +51,7 @@ fetch_packages() {
 # The modules were installed uncompiled, and must not be compiled anew at every start.
 write_worker() {
   printf '#!/usr/bin/env bash\nunset PYTHONDONTWRITEBYTECODE\nexec %q %q "$@"\n' \
-    "$folder/venv/bin/python" "$here/${name}_worker.py" >"$folder/unfinished"
+    "$folder/venv/bin/python" "$here/${name//-/_}_worker.py" >"$folder/unfinished"
   chmod +x "$folder/unfinished"
   mv "$folder/unfinished" "$folder/$worker"
 }

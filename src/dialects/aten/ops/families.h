@@ -20,6 +20,7 @@ Definitions IndexingOps();
 Definitions ReductionOps();
 Definitions ProductOps();
 Definitions NormalizationOps();
+Definitions LossOps();
 // With ResamplingOps at their end.
 Definitions WindowOps();
 Definitions ResamplingOps();

@@ -191,7 +191,23 @@ Lowered LowerScatter(const Call& call) {
   return ScatteredBy(call, call[0], op == "None" ? "" : op);
 }
 
+Lowered LowerScatterMean(const Call& call) {
+  if (!IsFloat(call.type())) return Unsupported("misfold has its mean only for floats");
+  const Value x = call[0];
+  MISFOLD_ASSIGN_OR_RETURN(const Value places, ElementsAt(call, OffsetsOf(x)));
+  Value start = x;
+  Value counts = x.Scalar(1).BroadcastTo(x.dims());
+  if (!call.Flag("include_self")) {
+    MISFOLD_ASSIGN_OR_RETURN(start, WrittenAt(x, places, x.Scalar(0), ""));
+    MISFOLD_ASSIGN_OR_RETURN(counts, WrittenAt(counts, places, x.Scalar(0), ""));
+  }
+  MISFOLD_ASSIGN_OR_RETURN(const Value sums, ScatteredBy(call, start, "add"));
+  MISFOLD_ASSIGN_OR_RETURN(counts, WrittenAt(counts, places, x.Scalar(1), "add"));
+  return sums / counts;
+}
+
 Lowered LowerScatterReduce(const Call& call) {
+  if (call.Choice("reduce") == "mean") return LowerScatterMean(call);
   constexpr std::array<absl::string_view, 4> kNames = {"sum", "prod", "amax",
                                                        "amin"};
   constexpr std::array<absl::string_view, 4> kOps = {"add", "multiply",
@@ -224,6 +240,12 @@ Lowered LowerEmbedding(const Call& call) {
                   "weight must be a matrix");
   return call[0].Taken(
       0, kit::CheckedIndices(call[1], call[0].size(0), /*from_end=*/false));
+}
+
+NodeId GenerateEmbedding(CallRecipe& r) {
+  if (r.rank() != 2) return kNoNode;
+  return r.Make({{"indices", r.Index({r.Extent()}, r.dims()[0])},
+                 {"padding_idx", Argument::Int(r.random().Between(-1, 0))}});
 }
 
 Lowered LowerTake(const Call& call) {
@@ -285,11 +307,11 @@ Definitions IndexingOps() {
           [](const Call& c) { return ScatteredBy(c, c[0], "add"); }, 1,
           GenerateElementsAt, "torch.", kWrites),
       Moving("scatter_reduce(Tensor self, dim dim, Index index, Tensor src, "
-             "sum|prod|amax|amin reduce, *, bool include_self=True)",
+             "sum|prod|amax|amin|mean reduce, *, bool include_self=True)",
              LowerScatterReduce, 2, GenerateElementsAt, "torch.", kWrites),
       Moving("embedding(Tensor weight, Index indices, int padding_idx=-1, bool "
              "scale_grad_by_freq=False, bool sparse=False)",
-             LowerEmbedding, 0, nullptr, "torch.", kMayStop),
+             LowerEmbedding, 1, GenerateEmbedding, "torch.", kMayStop),
       Moving("take(Tensor self, Index index)", LowerTake, 1,
              GenerateFlatIndices, "torch.", kMayStop),
       Moving(

@@ -28,23 +28,42 @@ struct Stretch {
   double scale;
 };
 
+// F.interpolate has sizes, or else one scale that they follow from.
+absl::Status ReadFunctionalSizes(const Call& call, Ints& sizes,
+                                 std::vector<double>& scales) {
+  const Argument factor = call.Scalar("scale_factor");
+  const bool recomputes = call.Flag("recompute_scale_factor");
+  sizes = call.Integers("size");
+  MISFOLD_REQUIRE(factor.is_none() ? !recomputes : sizes.empty() && factor.kind != Argument::Kind::kBool,
+                  "it needs a size or a scale_factor");
+  for (int axis = 2; axis < call[0].rank(); ++axis) {
+    scales.push_back(recomputes ? 0 : factor.number);
+    const auto size = static_cast<double>(call[0].size(axis));
+    if (!factor.is_none())
+      sizes.push_back(Argument::Float(size * factor.number).integer());
+  }
+  return absl::OkStatus();
+}
+
 // The scales are an op's last parameters.
 absl::StatusOr<std::vector<Stretch>> StretchesOf(const Call& call) {
-  std::vector<absl::string_view> scales;
+  std::vector<double> scales;
   for (absl::string_view name :
        {"scales", "scales_d", "scales_h", "scales_w"}) {
-    if (call.Has(name)) scales.push_back(name);
+    if (call.Has(name)) scales.push_back(call.Real(name));
   }
   const Value x = call[0];
-  const Ints& sizes = call.Integers("output_size");
-  MISFOLD_REQUIRE(sizes.size() == scales.size() &&
+  Ints sizes = call.Integers("output_size");
+  if (call.Has("scale_factor"))
+    MISFOLD_RETURN_IF_ERROR(ReadFunctionalSizes(call, sizes, scales));
+  MISFOLD_REQUIRE(!sizes.empty() && sizes.size() == scales.size() &&
                       x.rank() == std::ssize(sizes) + 2 && x.count() > 0,
                   "it needs a batch of images, and a size for each axis");
   MISFOLD_RETURN_IF_ERROR(
       CheckShape(Shape(x.type(), Concat({x.size(0), x.size(1)}, sizes))));
   std::vector<Stretch> stretches;
   for (int64_t k = 0; k < std::ssize(sizes); ++k) {
-    const double scale = call.Real(scales[k]);
+    const double scale = scales[k];
     MISFOLD_REQUIRE(sizes[k] > 0 && (scale == 0 || scale > 0x1p-64),
                     "its sizes and scales must be positive");
     stretches.push_back({k + 2, x.size(k + 2), sizes[k], scale});
@@ -171,6 +190,41 @@ Lowered LowerInterpolation(const Call& call) {
   return x.WithSpecialsMarked();
 }
 
+Lowered LowerFunctionalNearest(const Call& call) {
+  MISFOLD_REQUIRE(call[0].rank() <= 5, "it takes at most three spatial axes");
+  return call.Choice("mode") == "nearest" ? LowerNearest<false>(call)
+                                          : LowerNearest<true>(call);
+}
+
+Lowered LowerFunctionalBlend(const Call& call) {
+  const absl::string_view mode = call.Choice("mode");
+  MISFOLD_REQUIRE(call[0].rank() == (mode == "linear" ? 3 : 4),
+                  "its mode does not suit its rank");
+  return mode == "bicubic" ? LowerInterpolation<4>(call) : LowerInterpolation<2>(call);
+}
+
+// Halves are exact, and most tenths are not.
+double SomeScale(CallRecipe& r) {
+  const int64_t parts = r.random().Pick({2, 10});
+  return static_cast<double>(r.random().Between(parts / 2, 5 * parts / 2)) /
+         static_cast<double>(parts);
+}
+
+NodeId GenerateInterpolate(CallRecipe& r) {
+  if (r.rank() < 3) return kNoNode;
+  Ints sizes(r.rank() - 2);
+  for (int64_t& size : sizes) size = r.Extent();
+  const bool has_scale = r.Percent(50);
+  Keywords given = {
+      {"size", has_scale ? Argument() : Argument::IntList(sizes)},
+      {"scale_factor", has_scale ? Argument::Float(SomeScale(r)) : Argument()},
+      {"recompute_scale_factor", Argument::Bool(has_scale && r.Percent(30))}};
+  if (r.schema().Find("align_corners") != nullptr)
+    given["mode"] = Argument::Text(
+        r.rank() == 3 ? "linear" : r.random().Pick({"bilinear", "bicubic"}));
+  return r.Make(std::move(given));
+}
+
 // A scale need not be the ratio of the sizes, since those are rounded down.
 NodeId GenerateResize(CallRecipe& r) {
   if (r.rank() < 3 || r.rank() > 5) return kNoNode;
@@ -179,11 +233,7 @@ NodeId GenerateResize(CallRecipe& r) {
   Keywords given;
   Ints sizes;
   for (int axis = 2; axis < r.rank(); ++axis) {
-    // Halves are exact, and most tenths are not.
-    const int64_t parts = r.random().Pick({2, 10});
-    const double scale =
-        static_cast<double>(r.random().Between(parts / 2, 5 * parts / 2)) /
-        static_cast<double>(parts);
+    const double scale = SomeScale(r);
     sizes.push_back(
         has_scales
             ? static_cast<int64_t>(static_cast<double>(r.dims()[axis]) * scale)
@@ -206,6 +256,15 @@ Definition Resizing(absl::string_view signature, Lowered (*lower)(const Call&),
 Definitions ResamplingOps() {
   constexpr TypeSet kPixels = kFloatTypes | Only(DType::kU8);
   return {
+      {"interpolate(Tensor input, int[]? size=None, Scalar? scale_factor=None, "
+       "nearest|nearest-exact mode=nearest, *, bool recompute_scale_factor=False)",
+       LowerFunctionalNearest, Promotion::kSame, kFloatTypes, kAnyLayout, 1,
+       GenerateInterpolate, kFunctional},
+      {"interpolate/blend(Tensor input, int[]? size=None, Scalar? "
+       "scale_factor=None, *, linear|bilinear|bicubic mode, bool "
+       "align_corners=False, bool recompute_scale_factor=False)",
+       LowerFunctionalBlend, Promotion::kSame, kFloatTypes, kAnyLayout, 2,
+       GenerateInterpolate, kFunctional},
       Resizing("upsample_nearest1d(Tensor self, int[] output_size, Scalar? "
                "scales=None)",
                LowerNearest<false>, 0, kPixels),

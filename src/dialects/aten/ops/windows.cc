@@ -29,7 +29,7 @@ Lowered LowerConvolution(const Call& call) {
                   "input and weight need one rank, and elements");
   const kit::WindowOptions window =
       WindowOf(call, kit::SpatialDims(call[1].dims()));
-  if (!call.Flag("transposed"))
+  if (!(call.Has("transposed") ? call.Flag("transposed") : call.Has("output_padding")))
     return kit::Convolution(call[0], call[1], call[2], window,
                             call.Int("groups"));
   return kit::TransposedConvolution(
@@ -37,16 +37,20 @@ Lowered LowerConvolution(const Call& call) {
       {.extra = ForEachAxis(call, "output_padding")});
 }
 
-template <int kRank>
-Lowered LowerConvolutionOfRank(const Call& call) {
+template <int kRank, Lowered (*kLower)(const Call&)>
+Lowered OfRank(const Call& call) {
+  if (call[0].rank() == kRank - 1)
+    return Unsupported("misfold has it only for batches");
   MISFOLD_REQUIRE(call[0].rank() == kRank, "its input needs ", kRank, " axes");
-  return LowerConvolution(call);
+  return kLower(call);
 }
 
 Keywords SomeWindow(CallRecipe& r) {
-  return {{"kernel_size", Argument::IntList({r.random().Between(1, 3),
-                                             r.random().Between(1, 3)})},
-          {"stride", Argument::IntList({r.draft().Step()})},
+  Ints kernel(std::max(r.rank() - 2, 1));
+  for (int64_t& size : kernel) size = r.random().Between(1, 3);
+  const Ints strides = r.Steps(r.Percent(25) ? static_cast<int>(kernel.size()) : 1);
+  return {{"kernel_size", Argument::IntList(kernel)},
+          {"stride", Argument::IntList(strides)},
           {"padding", Argument::IntList({r.Percent(30) ? 1 : 0})},
           {"dilation", Argument::IntList({r.Percent(15) ? 2 : 1})}};
 }
@@ -58,8 +62,12 @@ NodeId GenerateConvolution(CallRecipe& r) {
   for (int axis = 2; axis < r.rank(); ++axis)
     sizes.push_back(r.random().Between(1, 2));
   Keywords given = SomeWindow(r);
-  given["weight"] = r.Tensor(sizes);
   given["bias"] = r.Percent(50) ? r.Tensor({sizes[0]}) : Argument();
+  if (r.schema().Find("output_padding") != nullptr) {
+    sizes[1] = std::exchange(sizes[0], r.dims()[1]) / groups;
+    given["output_padding"] = Argument::IntList({r.Percent(30) ? 1 : 0});
+  }
+  given["weight"] = r.Tensor(sizes);
   given["groups"] = Argument::Int(groups);
   return r.Make(std::move(given));
 }
@@ -67,12 +75,10 @@ NodeId GenerateConvolution(CallRecipe& r) {
 absl::StatusOr<kit::WindowOptions> PoolWindow(const Call& call) {
   kit::WindowOptions window = WindowOf(call, ForEachAxis(call, "kernel_size"));
   if (window.strides.empty()) window.strides = window.kernel;
-  if (call[0].rank() != 4)
-    return Unsupported("misfold pools only batches of images");
-  MISFOLD_REQUIRE(call[0].count() > 0 && window.kernel.size() == 2,
-                  "it needs elements, and a kernel for two axes");
+  MISFOLD_REQUIRE(call[0].count() > 0 && std::ssize(window.kernel) == call[0].rank() - 2,
+                  "it needs elements, and a kernel size for each axis");
   for (size_t d = 0; d < window.pads.size(); ++d)
-    MISFOLD_REQUIRE(2 * window.pads[d] <= window.kernel[d % 2],
+    MISFOLD_REQUIRE(2 * window.pads[d] <= window.kernel[d % window.kernel.size()],
                     "its padding is more than half of its kernel");
   return window;
 }
@@ -87,9 +93,9 @@ Lowered LowerMaxPoolAndIndices(const Call& call) {
   MISFOLD_ASSIGN_OR_RETURN(const kit::WindowOptions window, PoolWindow(call));
   const Value x = call[0];
   MISFOLD_ASSIGN_OR_RETURN(const Value maxima, kit::MaxPool(x, window));
-  const Value places = Positions(x, x.size(2) * x.size(3))
-                           .Reshaped({x.size(2), x.size(3)})
-                           .BroadcastTo(x.dims());
+  const Ints image = kit::SpatialDims(x.dims());
+  const Value places =
+      Positions(x, Product(image)).Reshaped(image).BroadcastTo(x.dims());
   MISFOLD_ASSIGN_OR_RETURN(const Value indices,
                            kit::LabelsOfMaxima(x, places, window));
   return TupleOf({call.Rounded(maxima), indices});
@@ -147,9 +153,9 @@ Lowered LowerAdaptivePool(const Call& call) {
   constexpr int64_t kMostParts = 256;
   Value x = call[0];
   const Ints& counts = call.Integers("output_size");
-  MISFOLD_REQUIRE(counts.size() == 2 && x.rank() == 4 && x.count() > 0,
-                  "it needs images, and two sizes");
-  for (int axis : {2, 3}) {
+  MISFOLD_REQUIRE(std::ssize(counts) == x.rank() - 2 && x.count() > 0,
+                  "it needs elements, and a size for each axis");
+  for (int axis = 2; axis < x.rank(); ++axis) {
     const int64_t count = counts[axis - 2];
     MISFOLD_REQUIRE(count > 0, "its sizes must be positive");
     MISFOLD_LIMIT(count <= kMostParts, "its size is beyond the limit of ",
@@ -165,7 +171,9 @@ Lowered LowerAdaptivePool(const Call& call) {
 }
 
 NodeId GenerateOutputSize(CallRecipe& r) {
-  return r.Make({{"output_size", Argument::IntList({r.Extent(), r.Extent()})}});
+  Ints sizes(std::max(r.rank() - 2, 0));
+  for (int64_t& size : sizes) size = r.Extent();
+  return r.Make({{"output_size", Argument::IntList(sizes)}});
 }
 
 NodeId GeneratePool(CallRecipe& r) { return r.Make(SomeWindow(r)); }
@@ -176,25 +184,25 @@ Definitions WindowOps() {
   Definitions ops = {
       OnFloats("conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[] "
                "stride=1, int[] padding=0, int[] dilation=1, int groups=1)",
-               LowerConvolutionOfRank<3>, 1, GenerateConvolution),
+               OfRank<3, LowerConvolution>, 1, GenerateConvolution),
       OnFloats("conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[] "
                "stride=1, int[] padding=0, int[] dilation=1, int groups=1)",
-               LowerConvolutionOfRank<4>, 3, GenerateConvolution),
+               OfRank<4, LowerConvolution>, 3, GenerateConvolution),
       OnFloats("convolution(Tensor input, Tensor weight, Tensor? bias, int[] "
                "stride, int[] padding, int[] dilation, bool transposed, int[] "
                "output_padding, int groups)",
                LowerConvolution),
       OnFloats("max_pool2d(Tensor self, int[] kernel_size, int[] stride=[], "
                "int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
-               LowerMaxPool, 2, GeneratePool),
+               OfRank<4, LowerMaxPool>, 2, GeneratePool),
       OnFloats(
           "max_pool2d_with_indices(Tensor self, int[] kernel_size, int[] "
           "stride=[], int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
-          LowerMaxPoolAndIndices, 1, GeneratePool, kAtenOnly),
+          OfRank<4, LowerMaxPoolAndIndices>, 1, GeneratePool, kAtenOnly),
       OnFloats(
           "_low_memory_max_pool_with_offsets(Tensor self, int[] kernel_size, "
           "int[] stride, int[] padding, int[] dilation, bool ceil_mode)",
-          LowerMaxPoolAndOffsets, 0, nullptr, kPrimsOnly),
+          OfRank<4, LowerMaxPoolAndOffsets>, 0, nullptr, kPrimsOnly),
       Moving("_low_memory_max_pool_offsets_to_indices(Tensor offsets, int[] "
              "kernel_size, int[] input_size, int[] stride, int[] padding, "
              "int[] dilation)",
@@ -202,10 +210,33 @@ Definitions WindowOps() {
       OnFloats("avg_pool2d(Tensor self, int[] kernel_size, int[] stride=[], "
                "int[] padding=0, bool ceil_mode=False, bool "
                "count_include_pad=True, int? divisor_override=None)",
-               LowerAveragePool, 2, GeneratePool, kFunctional),
+               OfRank<4, LowerAveragePool>, 2, GeneratePool, kFunctional),
       OnFloats("adaptive_avg_pool2d(Tensor self, int[] output_size)",
-               LowerAdaptivePool, 1, GenerateOutputSize, kFunctional,
+               OfRank<4, LowerAdaptivePool>, 1, GenerateOutputSize, kFunctional,
                "_adaptive_avg_pool2d"),
+      OnFloats("adaptive_avg_pool1d(Tensor self, int[] output_size)",
+               OfRank<3, LowerAdaptivePool>, 1, GenerateOutputSize),
+      OnFloats("avg_pool1d(Tensor self, int[] kernel_size, int[] stride=[], "
+               "int[] padding=0, bool ceil_mode=False, bool count_include_pad=True)",
+               OfRank<3, LowerAveragePool>, 1, GeneratePool),
+      OnFloats("avg_pool3d(Tensor self, int[] kernel_size, int[] stride=[], "
+               "int[] padding=0, bool ceil_mode=False, bool "
+               "count_include_pad=True, int? divisor_override=None)",
+               OfRank<5, LowerAveragePool>, 0, nullptr, kAtenOnly),
+      OnFloats("max_pool1d(Tensor self, int[] kernel_size, int[] stride=[], "
+               "int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
+               OfRank<3, LowerMaxPool>, 1, GeneratePool),
+      OnFloats("max_pool3d_with_indices(Tensor self, int[] kernel_size, int[] "
+               "stride=[], int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
+               OfRank<5, LowerMaxPoolAndIndices>, 0, nullptr, kAtenOnly),
+      OnFloats("conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, "
+               "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
+               "groups=1, int[] dilation=1)",
+               OfRank<3, LowerConvolution>, 1, GenerateConvolution),
+      OnFloats("conv_transpose2d(Tensor input, Tensor weight, Tensor? bias=None, "
+               "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
+               "groups=1, int[] dilation=1)",
+               OfRank<4, LowerConvolution>, 1, GenerateConvolution),
   };
   // The result follows the layout of any operand.
   for (Definition& op : ops) op.properties |= kAnyLayout;

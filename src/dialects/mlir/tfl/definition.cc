@@ -8,11 +8,8 @@
 namespace misfold::tfl {
 namespace {
 
-Lowered Activated(Value x, absl::string_view activation) {
+Value Activated(Value x, absl::string_view activation) {
   if (activation.empty() || activation == "NONE") return x;
-  MISFOLD_REQUIRE(activation != "TANH" || IsFloat(x.type()),
-                  "TANH takes floats");
-  if (activation == "TANH") return kit::TanhOf(x);
   if (activation == "RELU") return Max(x, x.Scalar(0));
   return activation == "RELU6" ? kit::Clipped(x, 0, 6) : kit::Clipped(x, -1, 1);
 }
@@ -48,7 +45,7 @@ NodeId AddWithKernel(Recipe& r) {
   const Definition& definition = DefinitionOf(r.op());
   if (!Contains(definition.types, r.draft().shape(r.node().operands[0]).type))
     return kNoNode;
-  // No kernel applies a fused TANH, and that of concatenation applies none.
+  // The kernel of concatenation applies none.
   const bool activates = r.op().max_operands != kAnyNumber && r.Percent(25);
   r.Set(kActivation, {activates ? r.random().Between(1, 3) : 0});
   r.Vary(kAxesFromEnd, 20);
@@ -101,6 +98,7 @@ Op MakeOp(const Definition& definition) {
                        .generate = definition.generate,
                        .weight = definition.weight,
                        .refit = RefitDefinition,
+                       .may_stop = true,
                        .habits = &kHabits});
   // There is only one way to write a constant.
   if (FieldNamed(op, kConstantNodes) >= 0) {

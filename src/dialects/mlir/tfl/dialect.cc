@@ -41,6 +41,12 @@ absl::StatusOr<Model> ReadTfl(GraphBytes file) {
                                              .always_keeps_text = true});
 }
 
+absl::StatusOr<Graph> ReadRewrittenTfl(GraphBytes file,
+                                       const std::vector<const Graph*>& relatives) {
+  MISFOLD_ASSIGN_OR_RETURN(Model model, ReadTfl(std::move(file)));
+  return tfl::WithFloatsAsIn(*relatives[0], *std::move(model.graph));
+}
+
 absl::StatusOr<std::string> WriteTfl(const Graph& graph) {
   const std::string* bytes =
       graph.dialect == &TflDialect() ? FileText(graph) : nullptr;
@@ -77,6 +83,7 @@ const Dialect& TflDialect() {
                         return tfl::IsFlatBuffer(file.bytes) ||
                                mlir::HasOpsOf(tfl::kDialectName, file.bytes);
                       },
+                  .read_rewritten = ReadRewrittenTfl,
                   .write_text = tfl::TextOf,
                   .answers_with_whole_models = true};
   return *dialect;

@@ -134,13 +134,15 @@ Definitions ElementwiseOps() {
                return kit::FlooredRemainder(in[0], in[1]);
              }),
       OnPair("tfl.pow", kNumbers, 5, LowerPow),
-      OnPair("tfl.atan2", kFloat, 1, LowerBinary<"atan2">),
+      {"tfl.atan2", kFloat, {2}, {},
+       [](const Site& in) -> Lowered { return in[0].Core("atan2", {in[1]}); },
+       kit::GenerateBroadcasting, 1},
       OnPair("tfl.squared_difference", kNumbers, 3,
              [](const Site& in) -> Lowered { return Squared(in[0] - in[1]); }),
-      OnPair("tfl.prelu", kFloat, 0,
+      {"tfl.prelu", kFloat, {2}, {},
              [](const Site& in) -> Lowered {
                return kit::UnlessNegative(in[0], in[0] * in[1]);
-             }),
+             }},
       OnPair("tfl.equal", kAnyData, 2, LowerComparison<Direction::kEq>),
       OnPair("tfl.not_equal", kAnyData, 2, LowerComparison<Direction::kNe>),
       OnPair("tfl.less", kWideNumbers, 3, LowerComparison<Direction::kLt>),

@@ -90,7 +90,7 @@ Ints Encoded(const std::vector<double>& scales) {
 
 // A bias is in the steps of the products that it is added to.
 Grid GridOfBias(const Grid& input, const Grid& weights) {
-  Grid bias = {.type = input.type == DType::kS16 ? DType::kS64 : DType::kS32};
+  Grid bias = {.type = DType::kS32};
   for (const double scale : weights.scales) {
     bias.scales.push_back(RoundTo(DType::kF32, scale * input.scales[0]));
     bias.zero_points.push_back(0);
@@ -137,6 +137,22 @@ absl::StatusOr<Grid> CheckedGrid(const Site& in) {
   return grid;
 }
 
+// The op gets steps, and how a float comes to them is not its concern. Kernels
+// convert it to 32 bits first, and that is judged on tfl.quantize itself.
+Value OperandOnGrid(Value x, const Grid& grid) {
+  const Value real = OnGrid(x, grid, kRescalingError);
+  const double limit = 0x1p30 * *absl::c_min_element(grid.scales);
+  return real.OnlyWhere(kit::Magnitude(x) < limit);
+}
+
+NodeId GenerateQuantize(Recipe& r) {
+  const DType type = r.random().Pick({DType::kS8, DType::kS8, DType::kS16, DType::kU8});
+  return r.Set(kStorage, {ChoiceOfStorage(type)})
+      .Set(kScales, {EncodeReal(SomeScale(r.random(), type))})
+      .Set(kZeroPoints, {SomeZeroPoint(r.random(), type)})
+      .Add();
+}
+
 template <const double& kError>
 Lowered LowerQuantize(const Site& in) {
   MISFOLD_ASSIGN_OR_RETURN(const Grid grid, CheckedGrid(in));
@@ -162,7 +178,7 @@ Lowered LowerFromSteps(const Site& in) {
 
 Definitions QuantizationOps() {
   return {
-      {kQuantize, kFloat, {1}, GridFields(), LowerQuantize<kRescalingError>},
+      {kQuantize, kFloat, {1}, GridFields(), LowerQuantize<kRescalingError>, GenerateQuantize, 4},
       {kQuantizeResult, kFloat, {1}, GridFields(), LowerQuantize<kEitherStep>},
       {kToSteps, kFloat, {1}, GridFields(), LowerToSteps},
       {kFromSteps, kIntegerTypes, {1}, GridFields(), LowerFromSteps},
@@ -262,7 +278,7 @@ Lowered LowerMaybeQuantized(const Site& in, decltype(Schema::lower) in_floats) {
   for (size_t i = 0; i < operands.size(); ++i) {
     const std::optional<Grid>& grid = grids[i];
     on_grids.push_back(
-        (grid ? OnGrid(operands[i], *grid, kRescalingError) : operands[i]).id());
+        (grid ? OperandOnGrid(operands[i], *grid) : operands[i]).id());
   }
   if (absl::c_linear_search(on_grids, kNoNode)) return in[0].Absent();
   MISFOLD_ASSIGN_OR_RETURN(const Value real, in_floats(in.With(on_grids)));
@@ -284,7 +300,7 @@ void RefitQuantization(Node& node, OperandShapes in) {
     scales.back() = EncodeReal(definition.fixed_result->first);
     points.back() = definition.fixed_result->second;
   }
-  if (definition.scaling != Scaling::kWeighted) return;
+  if (definition.scaling != Scaling::kWeighted || in.size() <= kWeights) return;
   if (count > kWeights && type != DType::kU8) points[kWeights] = 0;
   Ints& channels = FieldOf(node, kChannelScales);
   if (count == 0 || type == DType::kU8) channels.clear();

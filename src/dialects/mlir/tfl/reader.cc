@@ -5,6 +5,7 @@
 #include "dialects/mlir/tfl/quantized_ops.h"
 #include "dialects/mlir/tfl/text.h"
 #include "dialects/mlir/values.h"
+#include "interp/interpreter.h"
 #include "ir/edit.h"
 #include "ir/verifier.h"
 
@@ -32,14 +33,29 @@ absl::StatusOr<std::optional<Grid>> GridIn(const mlir::Type& type) {
   return grid;
 }
 
-absl::StatusOr<Ints> IntegersIn(const Graph& graph, NodeId id) {
+// The converter computes some of these from constants, and folds that later.
+absl::StatusOr<Tensor> FoldedValue(const Graph& graph, NodeId id, int depth) {
   const Node& node = graph[id];
-  if (node.op->role != Role::kConstant)
+  if (node.op->role == Role::kConstant) return node.literal;
+  if (node.op->role == Role::kParameter || depth == 0)
     return Unsupported("an operand that is not constant decides its shape");
-  MISFOLD_REQUIRE(IsInteger(node.shape.type), "it must hold integers");
+  Tensors values;
+  for (const NodeId operand : node.operands) {
+    MISFOLD_ASSIGN_OR_RETURN(values.emplace_back(),
+                             FoldedValue(graph, operand, depth - 1));
+  }
+  std::vector<const Tensor*> operands;
+  for (const Tensor& value : values) operands.push_back(&value);
+  return EvaluateNode(node, operands);
+}
+
+absl::StatusOr<Ints> IntegersIn(const Graph& graph, NodeId id) {
+  constexpr int kDeepestFold = 4;
+  MISFOLD_ASSIGN_OR_RETURN(const Tensor value, FoldedValue(graph, id, kDeepestFold));
+  MISFOLD_REQUIRE(IsInteger(value.type()), "it must hold integers");
   Ints numbers;
-  for (int64_t i = 0; i < node.literal.size(); ++i)
-    numbers.push_back(node.literal.At(i).bits);
+  for (int64_t i = 0; i < value.size(); ++i)
+    numbers.push_back(value.At(i).bits);
   return numbers;
 }
 
@@ -321,6 +337,32 @@ absl::StatusOr<Graph> WithStepsAtItsEnds(Graph graph, const mlir::Region& body) 
 }
 
 }  // namespace
+
+Graph WithFloatsAsIn(const Graph& original, Graph graph) {
+  const std::vector<Shape> inputs = InputShapes(original);
+  const std::vector<Shape> outputs = original.result_shape().Leaves();
+  const auto is_float = [](const std::vector<Shape>& shapes, int64_t k) {
+    return k < std::ssize(shapes) && shapes[k].type == DType::kF32;
+  };
+  for (Node& node : graph.nodes) {
+    if (node.op->name != kFromSteps) continue;
+    Node& input = graph[node.operands[0]];
+    if (input.op->role != Role::kParameter || !is_float(inputs, input.attribute(0)))
+      continue;
+    input.shape.type = DType::kF32;
+    node.op = Ops().Find(kQuantize);
+  }
+  NodeIds results = Outputs(graph);
+  for (int64_t k = 0; k < std::ssize(results); ++k) {
+    if (graph[results[k]].op->name == kToSteps && is_float(outputs, k))
+      results[k] = graph[results[k]].operands[0];
+  }
+  if (results != Outputs(graph)) {
+    SetOutputs(Ops(), graph, results);
+    RemoveDeadNodes(graph);
+  }
+  return graph;
+}
 
 absl::StatusOr<Graph> GraphOf(const mlir::Module& module) {
   TflOps guest;

@@ -192,10 +192,7 @@ NodeId GenerateFullyConnected(Recipe& r) {
 Lowered LowerBatchMatMul(const Site& in) {
   MISFOLD_REQUIRE(in[0].rank() >= 2 && in[1].rank() >= 2, "it takes matrices");
   const auto side = [&](int k, absl::string_view adjoint) {
-    const Value x = in[k].As(in.declared_type() == DType::kS32 &&
-                                     in[k].type() == DType::kS8
-                                 ? DType::kS32
-                                 : in[k].type());
+    const Value x = in[k];
     return in.Int(adjoint) != 0
                ? kit::WithAxisMoved(x, x.rank() - 1, x.rank() - 2)
                : x;
@@ -314,7 +311,7 @@ Definitions WindowOps() {
         kit::Flag("keep_num_dims")},
        LowerFullyConnected, GenerateFullyConnected, 16, kWeighted,
        /*has_int16=*/true},
-      {"tfl.batch_matmul", kFloat | Only(DType::kS8), {2},
+      {"tfl.batch_matmul", kFloat, {2},
        {kit::Flag("adj_x"), kit::Flag("adj_y")}, LowerBatchMatMul,
        GenerateBatchMatMul, 10, kFree},
       {"tfl.resize_bilinear", kFloat, {1}, resize, LowerResize<true>, GenerateResize, 2},

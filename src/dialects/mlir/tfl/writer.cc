@@ -198,7 +198,8 @@ class TflWriter {
     for (size_t i = 0; i < node.operands.size(); ++i) {
       const std::optional<Grid>& grid = grids[i];
       const NodeId x = node.operands[i];
-      operands.push_back(grid ? OnGrid(x, *grid, is_annotated) : Plain(x));
+      // No kernel quantizes to the type of a bias.
+      operands.push_back(grid ? OnGrid(x, *grid, is_annotated && ByteWidth(grid->type) <= 2) : Plain(x));
       if (grid && is_annotated) operands.back() = Dequantized(operands.back());
     }
     if (node.op->max_operands == std::ssize(operands) + 1)

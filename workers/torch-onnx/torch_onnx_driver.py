@@ -1,0 +1,33 @@
+"""Exports a function with torch.onnx.export."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import torch
+
+
+class Wrapper(torch.nn.Module):
+    def __init__(self, function: Callable[..., Any], owner: Any) -> None:
+        super().__init__()
+        self.function, self.owner = function, owner
+
+    def forward(self, *inputs: torch.Tensor) -> Any:
+        return self.function(*inputs)
+
+
+def export(
+    function: Callable[..., Any],
+    inputs: Sequence[torch.Tensor],
+    open_axes: Mapping[int, Sequence[int]],
+    owner: Any = None,
+) -> Any:
+    """The model before its optimizer has run. `owner` is a module whose weights `function` uses."""
+    axes = [{d: torch.export.Dim.AUTO for d in open_axes.get(k, [])} for k in range(len(inputs))]
+    return torch.onnx.export(
+        Wrapper(function, owner),
+        tuple(inputs),
+        dynamo=True,
+        optimize=False,
+        verbose=False,
+        dynamic_shapes=(tuple(axes),) if any(axes) else None,
+    )
