@@ -8,7 +8,7 @@ from pathlib import Path
 from campaigns import CACHE
 
 from models import measure, planting
-from models.catalog import NAMES, PROGRAM, Catalog, UnavailableError
+from models.catalog import NAMES, PAIRS, PROGRAM, Catalog, UnavailableError
 
 RUNTIMES = {name: "torch" if name == PROGRAM else "onnxruntime" for name in NAMES}
 OPTIMIZERS = ["onnxruntime", "onnxsim", "onnxslim", "onnxoptimizer", "onnxscript"]
@@ -56,11 +56,23 @@ def plant(catalog: Catalog, seed: int) -> bool:
     return totals["placed"] >= sum(PLANTED.values()) - MOST_MISSES
 
 
+def compare_exports(catalog: Catalog, seed: int) -> bool:
+    slips = 3
+    with tempfile.TemporaryDirectory() as scratch:
+        results = [
+            planting.plant_in_export(
+                catalog.path(f"{name}.pt2"), catalog.path(name), slips, seed, Path(scratch)
+            )
+            for name in PAIRS
+        ]
+    return all(results)
+
+
 def main() -> int:
     folder, exporter, seed, *parts = sys.argv[1:]
-    parts = parts or [*NAMES, "legal", "slips"]
-    if unknown := set(parts) - {*NAMES, "legal", "slips"}:
-        sys.exit(f"there is no part {min(unknown)}; there are {', '.join(NAMES)}, legal and slips")
+    parts = parts or [*NAMES, "legal", "slips", "exports"]
+    if unknown := set(parts) - {*NAMES, "legal", "slips", "exports"}:
+        sys.exit(f"there is no part {min(unknown)}; there are {', '.join(NAMES)}, legal, slips and exports")
     catalog = Catalog(Path(folder), exporter)
     checks = [(name, RUNTIMES[name]) for name in NAMES if name in parts]
     if "legal" in parts:
@@ -78,11 +90,11 @@ def main() -> int:
         except UnavailableError as error:
             print(f"{name:22}{target:15}not run: {error}")
             is_complete = False
-    if "slips" in parts:
+    for part, run in {"slips": plant, "exports": compare_exports}.items():
         try:
-            passed.append(plant(catalog, int(seed)))
+            passed += [run(catalog, int(seed))] if part in parts else []
         except UnavailableError as error:
-            print(f"slips not run: {error}")
+            print(f"{part} not run: {error}")
             is_complete = False
     if not all(passed):
         return 1

@@ -16,6 +16,8 @@ PUBLISHED = {
 FUSED = "minilm-fused"
 EXPORTED = ["resnet18", "distilgpt2", "whisper-encoder"]
 PROGRAM = "resnet18.pt2"
+# Each as NAME.pt2, and as the NAME.onnx that the exporter makes of the same module.
+PAIRS = ["resnet18-export", "minilm-export", "smollm2-layers-export"]
 NAMES = [*PUBLISHED, FUSED, *EXPORTED, PROGRAM]
 
 
@@ -29,7 +31,7 @@ class Catalog:
         self._exporter = exporter
 
     def path(self, name: str) -> Path:
-        path = self._folder / (name if name == PROGRAM else f"{name}.onnx")
+        path = self._folder / (name if name.endswith(".pt2") else f"{name}.onnx")
         if path.exists():
             return path
         partial = path.with_suffix(".partial" + path.suffix)

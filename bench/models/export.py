@@ -26,6 +26,11 @@ class Logits(torch.nn.Module):
         return self.model(input_ids, attention_mask=attention_mask, use_cache=False).logits
 
 
+class HiddenStates(Logits):
+    def forward(self, input_ids: Any, attention_mask: Any) -> Any:
+        return self.model(input_ids, attention_mask=attention_mask).last_hidden_state
+
+
 def resnet18(hub: str) -> Recipe:
     model = timm.create_model("resnet18.a1_in1k", pretrained=True, cache_dir=hub)
     return model, {"image": torch.zeros(1, 3, 224, 224)}, {}
@@ -40,6 +45,24 @@ def distilgpt2(hub: str) -> Recipe:
     return Logits(model), inputs, {0: "batch", 1: "sequence"}
 
 
+def sentences() -> dict[str, Any]:
+    mask = torch.arange(9) < torch.tensor([[9], [6]])
+    return {"input_ids": torch.randint(1000, 30000, (2, 9)), "attention_mask": mask.long()}
+
+
+def minilm(hub: str) -> Recipe:
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    return HiddenStates(transformers.AutoModel.from_pretrained(name, cache_dir=hub)), sentences(), {}
+
+
+def smollm2_layers(hub: str) -> Recipe:
+    model = transformers.AutoModel.from_pretrained(
+        "HuggingFaceTB/SmolLM2-135M-Instruct", cache_dir=hub, dtype=torch.float32
+    )
+    model.layers, model.config.num_hidden_layers, model.config.use_cache = model.layers[:2], 2, False
+    return HiddenStates(model), sentences(), {}
+
+
 def whisper_encoder(hub: str) -> Recipe:
     model = transformers.WhisperModel.from_pretrained("openai/whisper-tiny", cache_dir=hub)
     return model.encoder, {"input_features": torch.zeros(1, 80, 3000)}, {}
@@ -48,6 +71,8 @@ def whisper_encoder(hub: str) -> Recipe:
 RECIPES: dict[str, Callable[[str], Recipe]] = {
     "resnet18": resnet18,
     "distilgpt2": distilgpt2,
+    "minilm": minilm,
+    "smollm2-layers": smollm2_layers,
     "whisper-encoder": whisper_encoder,
 }
 
@@ -55,9 +80,10 @@ RECIPES: dict[str, Callable[[str], Recipe]] = {
 def main() -> None:
     name, path, hub = sys.argv[1:]
     torch.set_num_threads(1)
-    module, inputs, open_sizes = RECIPES[name](hub)
+    torch.manual_seed(0)
+    module, inputs, open_sizes = RECIPES[name.removesuffix("-export")](hub)
     if path.endswith(".pt2"):
-        examples = tuple(torch.randn_like(example) for example in inputs.values())
+        examples = tuple(torch.randn_like(x) if x.is_floating_point() else x for x in inputs.values())
         torch.export.save(torch.export.export(module.eval(), examples), path)
         return
     torch.onnx.export(

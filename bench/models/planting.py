@@ -26,11 +26,12 @@ def usual_inputs(model: Any) -> dict[str, Any]:
     chance = np.random.default_rng(1)
     if model.graph.input[0].name == "image":
         return {"image": chance.normal(size=(1, 3, 224, 224)).astype(np.float32)}
-    return {
+    words = {
         "input_ids": chance.integers(1000, 30000, (2, 9)),
         "attention_mask": (np.arange(9) < [[9], [6]]).astype(np.int64),
         "token_type_ids": np.zeros((2, 9), np.int64),
     }
+    return {port.name: words[port.name] for port in model.graph.input}
 
 
 def output_of(model: Any) -> Any:
@@ -68,6 +69,18 @@ def telling_slips(model: Any, chance: random.Random) -> Iterator[tuple[str, Any,
                     break
             else:
                 kinds.remove(slip)
+
+
+def plant_in_export(program: Path, export: Path, count: int, seed: int, scratch: Path) -> bool:
+    """Whether the export passes against its program, and fails with each slip."""
+    runs = {"as exported": measure.misfold("diff", program, export)}
+    planted = telling_slips(onnx.load(export), random.Random(seed))
+    for kind, _, wrong, change in itertools.islice(planted, count):
+        onnx.save(wrong, scratch / "wrong.onnx")
+        runs[f"{kind}, {change:.0e}"] = measure.misfold("diff", program, scratch / "wrong.onnx")
+    for what, run in runs.items():
+        print(f"{export.stem:24}{what:36}{run.verdict:13}{run.seconds:5.1f} s", flush=True)
+    return [run.verdict for run in runs.values()] == ["none"] + ["wrong-value"] * count
 
 
 def plant(path: Path, count: int, seed: int, scratch: Path) -> Counter[str]:

@@ -153,15 +153,15 @@ class Campaign {
       if (!config_.like.empty()) {
         search.motif_percent = search.motifs.empty() ? 0 : kLikePercent;
       } else if (config_.feedback && !config_.generator.uniform) {
-        AddBuiltInMotifs(search);
+        AddBuiltInMotifs(target, search);
       }
     }
     return absl::OkStatus();
   }
 
-  void AddBuiltInMotifs(DialectSearch& search) {
+  void AddBuiltInMotifs(const TargetInfo& target, DialectSearch& search) {
     const Dialect& dialect = DialectOf(search.generator);
-    search.motif_percent = dialect.search.motif_percent;
+    search.motif_percent = target.works_op_by_op ? kCoreProfile.motif_percent : dialect.search.motif_percent;
     for (absl::StatusOr<Graph>& motif :
          BuiltInMotifs(dialect, config_.motifs)) {
       if (motif.ok()) {

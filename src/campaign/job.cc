@@ -18,6 +18,7 @@ constexpr int kGraphsPerWeighting = 50;
 // With a higher share of mutants, the defects that new graphs show are found
 // later, and few others are gained.
 constexpr int kMutantPercent = 30;
+constexpr int kSideBySidePercent = 85;
 // A search that leads to findings deserves more than an equal share.
 constexpr int kDiscountOfFindings = 2;
 // A slow target takes several times as long again to reason about named sizes,
@@ -98,11 +99,13 @@ std::optional<Seed> Job::Mutant() {
 }
 
 Seed Job::Fresh() {
-  std::optional<Graph> graph = !config_.generator.uniform &&
-                                       config_.generator.min_ops <= 3 &&
-                                       random_.Percent(20)
-                                   ? op_chains_.Next(random_)
-                                   : std::nullopt;
+  std::optional<Graph> graph;
+  if (target_.info().works_op_by_op && random_.Percent(kSideBySidePercent)) {
+    graph = generator_.GenerateSideBySide(random_);
+  } else if (!config_.generator.uniform && config_.generator.min_ops <= 3 &&
+             random_.Percent(20)) {
+    graph = op_chains_.Next(random_);
+  }
   return {graph ? *std::move(graph) : generator_.Generate(random_),
           VaryOptions(target_.info(), {}, random_)};
 }

@@ -242,6 +242,25 @@ std::optional<Graph> Generator::GenerateChain(absl::Span<const Op* const> ops,
   return Finish(std::move(draft), {x});
 }
 
+std::optional<Graph> Generator::GenerateSideBySide(Random& random) {
+  constexpr int kOps = 4;
+  constexpr int kAttempts = 40;
+  Draft draft = Start(random);
+  NodeIds outputs;
+  for (int i = 0; i < kOps; ++i) {
+    const Op& op = *random.Pick(ops_);
+    NodeId result = kNoNode;
+    for (int attempt = 0; attempt < kAttempts && result == kNoNode; ++attempt) {
+      const int size = draft.graph().size();
+      const NodeId x = AddSource(draft, op.domain & kArrayTypes);
+      if (x != kNoNode) result = TryOp(op, draft, x);
+      if (result == kNoNode) draft.Truncate(size);
+    }
+    if (result != kNoNode) outputs.push_back(result);
+  }
+  return Finish(std::move(draft), outputs);
+}
+
 bool Generator::Admits(const Graph& graph) const {
   return graph.size() <= kMostNodes &&
          (config_.min_ops == 0 || OperationCount(graph) >= config_.min_ops) &&

@@ -42,6 +42,10 @@ class Generator {
   std::optional<Graph> GenerateChain(absl::Span<const Op* const> ops,
                                      Random& random);
 
+  // A few ops that share nothing. All ops are equally likely, even one that
+  // suits few operands.
+  std::optional<Graph> GenerateSideBySide(Random& random);
+
   // Gives each op a new random weight, and some a weight of zero, as in swarm
   // testing. The remaining ops then occur together more often.
   void ShuffleWeights(Random& random);

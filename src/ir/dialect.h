@@ -89,8 +89,9 @@ struct SearchProfile {
   void (*add_changes)(const Graph&, std::vector<Change>&) = nullptr;
   // Whether motifs are also tried with every pass that is off by default.
   bool tries_all_passes = false;
-  // The op whose first field is the shape to give its operand. Rewrites treat
-  // all ops that only move elements alike, and the reducer prefers this one.
+  // The op that gives its operand the shape which it declares, or else has in
+  // its first field. Rewrites treat all ops that only move elements alike, and
+  // the reducer prefers this one.
   absl::string_view reshape;
 };
 

@@ -94,9 +94,8 @@ bool UseReshape(const Graph& graph, NodeId id, Offer offer) {
   return OfferEdited(graph, offer, [&](Graph& edited) {
     Node& replaced = edited[id];
     replaced = {.op = reshape, .shape = node.shape, .operands = node.operands};
-    for (const Field& field : reshape->fields)
-      replaced.attributes.push_back({NeutralEntry(field)});
-    replaced.attributes[0] = node.shape.dims;
+    replaced.attributes = DefaultAttributes(*reshape);
+    if (!reshape->declares_dims) replaced.attributes[0] = node.shape.dims;
     return MendLiveNodes(edited);
   });
 }

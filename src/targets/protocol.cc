@@ -118,6 +118,8 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
       info.other_dialects.push_back(dialect);
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);
+  } else if (field.key == "op-by-op") {
+    info.works_op_by_op = true;
   } else if (field.key == "merge") {
     greeting.merges = true;
   } else if (field.key == "verifies") {

@@ -78,6 +78,9 @@ struct TargetInfo {
   std::vector<Allowance> allowances;
   // The dialect of the graphs that it takes. Null for the core dialect.
   const Dialect* dialect = nullptr;
+  // Whether it translates each op by itself, as an exporter does. Then single
+  // ops with all their arguments show more than chains and motifs do.
+  bool works_op_by_op = false;
   // Further dialects that it takes. A campaign gives each an equal share.
   std::vector<const Dialect*> other_dialects;
   // The rules that it knows of, if it reports those that fire.

@@ -4,7 +4,6 @@ import importlib.metadata
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ import driver
 from arrays import decode, encode
 from batch_forks import serve_in_forks
 from litert_converter.mlir import ir
-from misfold_worker import Reply, Request, allow
+from misfold_worker import Reply, Request, allow, fired
 
 FORMATS = {
     "both": [("format", "stablehlo"), ("other-format", "tfl")],
@@ -23,6 +22,9 @@ FORMATS = {
 FIRST_OPTIMIZING = re.compile(r"tfl-(push-transpose|optimize$|optimize-batch)")
 # A kernel that stops with one of these lacks a type, or was given what has no result.
 REFUSES = re.compile(r"(?i)support|implement|Division by 0|div\.cc")
+# The converter declines a module with one of these. Any other error is its verifier's.
+DECLINES = re.compile(r"(?i)support|legalize|must be|failed to verify that")
+ALWAYS_FIRES = re.compile("legalize-to-(stable)?hlo|variables")
 TRIVIAL = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }"
 
 # What MLIR has reported since the request began.
@@ -39,15 +41,30 @@ def reason_of(error: Exception) -> str:
     return " ".join((diagnostics[0] if diagnostics else str(error)).split())[:300]
 
 
-def dumped_passes(folder: str) -> Iterator[tuple[str, str]]:
-    """The name of each pass that changed the module, and the module after it."""
+def outcome_of(error: Exception) -> tuple[str, str]:
+    reason = reason_of(error)
+    if "Failed to run converter passes" not in str(error) or DECLINES.search(reason):
+        return "skip", f"LiteRT cannot convert it: {reason}"
+    return "invalid-output", f"a pass leaves an invalid module\nCaused by {reason.partition('error: ')[2]}"
+
+
+def dumps_in(folder: str) -> list[tuple[str, Path]]:
+    """The name of each pass that changed the module, and the file with the module after it."""
 
     def position(path: Path) -> list[int]:
         return [int(number) for number in re.findall(r"(?<![^_])(\d+)_", path.name)]
 
-    for path in sorted(Path(folder).rglob("*.mlir"), key=position):
-        # MHLO spells the ops that the converter uses as StableHLO does.
-        yield path.stem.rpartition("_")[2], re.sub(r'(?<=["#])mhlo\b', "stablehlo", path.read_text())
+    paths = sorted(Path(folder).rglob("*.mlir"), key=position)
+    return [(path.stem.rpartition("_")[2], path) for path in paths]
+
+
+def requantizes(module: Any) -> bool:
+    """Whether a quantized value is quantized again."""
+    return any(
+        one.name == "tfl.quantize"
+        and ("!quant" in str(one.operands[0].type) or getattr(one.operands[0].owner, "name", "") == "tfl.dequantize")
+        for one in module.body.operations[0].entry_block.operations
+    )
 
 
 def stage_of(name: str, stage: str) -> str:
@@ -56,31 +73,44 @@ def stage_of(name: str, stage: str) -> str:
     return "optimize" if stage == "import" and FIRST_OPTIMIZING.match(name) else stage
 
 
-def run_traced_passes(module: Any, reply: Reply) -> None:
+def send_stages(dumps: list[tuple[str, Path]], reply: Reply) -> None:
+    stage, first_unseen = "import", ""
+    for name, path in dumps:
+        # MHLO spells the ops that the converter uses as StableHLO does.
+        text = re.sub(r'(?<=["#])mhlo\b', "stablehlo", path.read_text())
+        stage = stage_of(name, stage)
+        reply.add("stage", stage)
+        if " Failed" in text.partition("\n")[0]:
+            return reply.add("pass", name)
+        # misfold lacks TensorFlow's ops, so the passes that have them count as one.
+        if '"tf.' in text:
+            first_unseen = first_unseen or f"{name}.."
+        else:
+            reply.add("pass", first_unseen + name)
+            reply.add("tfl" if '"tfl.' in text else "graph", text)
+            first_unseen = ""
+    return None
+
+
+def run_passes(module: Any, request: Request, reply: Reply) -> None:
+    if requantizes(module):
+        raise NotImplementedError("LiteRT merges two quantizations in a row on purpose")
+    reply.add("stage", "convert")
+    if not request.trace and not request.wants_rules:
+        return driver.run_passes(module)
     with tempfile.TemporaryDirectory() as folder:
         try:
-            driver.run_passes(module, folder)
+            return driver.run_passes(module, folder)
         finally:
-            stage, first_unseen = "import", ""
-            for name, text in dumped_passes(folder):
-                stage = stage_of(name, stage)
-                # misfold lacks TensorFlow's ops, so the passes that have them count as one.
-                if '"tf.' in text:
-                    first_unseen = first_unseen or f"{name}.."
-                    continue
-                reply.add("stage", stage)
-                reply.add("pass", first_unseen + name)
-                first_unseen = ""
-                reply.add("tfl" if '"tfl.' in text else "graph", text)
+            dumps = dumps_in(folder)
+            fired(*(name for name, _ in dumps if not ALWAYS_FIRES.search(name)))
+            if request.trace:
+                send_stages(dumps, reply)
 
 
 def convert(module: Any, request: Request, reply: Reply) -> bytes:
     if request.options.get("optimize") != "false":
-        reply.add("stage", "convert")
-        if request.trace:
-            run_traced_passes(module, reply)
-        else:
-            driver.run_passes(module)
+        run_passes(module, request, reply)
     reply.add("stage", "export")
     return driver.export(module)
 
@@ -103,6 +133,10 @@ def execute(model: bytes, gives_floats: list[bool], request: Request, reply: Rep
     return reply.add_outputs([encode(output) for output in outputs] for outputs in results)
 
 
+def runs_kernels(request: Request) -> bool:
+    return request.until in ("", "execute")
+
+
 def handle(request: Request, reply: Reply) -> None:
     diagnostics.clear()
     model, gives_floats = request.model, []
@@ -112,10 +146,12 @@ def handle(request: Request, reply: Reply) -> None:
             module = driver.parse(request.graph or model.decode())
             gives_floats = driver.float_results(module)
             model = convert(module, request, reply)
+        except NotImplementedError as error:
+            return reply.add("skip", str(error))
         except (ir.MLIRError, ValueError, RuntimeError) as error:
-            return reply.add("skip", f"LiteRT cannot convert it: {reason_of(error)}")
+            return reply.add(*outcome_of(error))
         reply.add("tfl", model)
-    if request.until in ("", "execute"):
+    if runs_kernels(request):
         execute(model, gives_floats, request, reply)
     return None
 
@@ -141,7 +177,7 @@ def main() -> None:
         allow("approximate-functions", ["execute"], "XNNPACK's src/f32-vunary and Eigen"),
         allow("unseen-rewrites", ["execute"], "XNNPACK's src/subgraph.c"),
     ]
-    serve_in_forks(handle, greeting)
+    serve_in_forks(handle, greeting, is_harmless=lambda request: not runs_kernels(request))
 
 
 if __name__ == "__main__":

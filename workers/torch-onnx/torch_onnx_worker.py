@@ -148,6 +148,7 @@ def serve(users: UserPrograms, **connection: Any) -> None:
         ("version", torch.__version__.partition("+")[0]),
         ("reads", "aten"),
         ("batch", "8"),
+        ("op-by-op", ""),
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=false"),

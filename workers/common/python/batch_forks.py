@@ -5,7 +5,7 @@ import ctypes
 import functools
 import resource
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from crash_sites import CrashSites
 from misfold_worker import (
@@ -22,7 +22,7 @@ from misfold_worker import (
 )
 
 # Not 0, with which a converter might leave in the middle of its work.
-ANSWERED_STATUS = 75
+ANSWERED_STATUS, FINISHED_STATUS = 75, 76
 # From glibc's malloc.h.
 M_PERTURB = -6
 
@@ -36,8 +36,12 @@ def scratch_folder() -> Iterator[None]:
     tempfile.tempdir = usual
 
 
-def serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> None:
-    """Each batch gets a child of its own, since a converter may damage its memory.
+def serve_in_forks(
+    handle: Handler,
+    greeting: Iterable[tuple[str, str]],
+    is_harmless: Callable[[Request], bool] = lambda _: False,
+) -> None:
+    """A child ends after a batch that may have damaged its memory.
 
     misfold confirms a failure in a batch of one, so no earlier graph can have caused it.
     """
@@ -46,18 +50,22 @@ def serve_in_forks(handle: Handler, greeting: Iterable[tuple[str, str]]) -> None
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sites = CrashSites()
 
-    def work(batch: list[Request], reply: Reply) -> int:
+    def work(reply: Reply) -> int:
         sites.watch()
-        answer_batch(handle, batch, reply)
-        return ANSWERED_STATUS
+        for batch in read_batches():
+            answer_batch(handle, batch, reply)
+            if not all(map(is_harmless, batch)):
+                return ANSWERED_STATUS
+        return FINISHED_STATUS
 
     with open(ANSWER_DESCRIPTOR, "wb", closefd=False) as answers:
         reply = Reply(answers)
         greet(reply, greeting)
-        for batch in read_batches():
+        status = ANSWERED_STATUS
+        while status != FINISHED_STATUS:
             with scratch_folder():
-                status = wait_for(start_fork(functools.partial(work, batch, reply)))
-            if status != ANSWERED_STATUS:
+                status = wait_for(start_fork(functools.partial(work, reply)))
+            if status not in (ANSWERED_STATUS, FINISHED_STATUS):
                 death = death_text(status)
                 reply.add("crash-anywhere", f"died of a fatal error: {death}{sites.describe()}")
                 reply.add("died", death)

@@ -146,6 +146,7 @@ Value OperandOnGrid(Value x, const Grid& grid) {
 }
 
 NodeId GenerateQuantize(Recipe& r) {
+  if (IsQuantized(r.draft().graph()[r.x()])) return kNoNode;
   const DType type = r.random().Pick({DType::kS8, DType::kS8, DType::kS16, DType::kU8});
   return r.Set(kStorage, {ChoiceOfStorage(type)})
       .Set(kScales, {EncodeReal(SomeScale(r.random(), type))})
@@ -315,12 +316,13 @@ void MaybeQuantize(Recipe& r) {
   const Node& source = graph[r.x()];
   const bool follows = IsQuantized(source);
   const bool starts = source.operands.empty();
-  if (!r.Percent(follows ? 95 : (starts ? 35 : 5))) return;
-  DType type = follows ? StorageOf(source)
+  const DType type = follows ? StorageOf(source)
                        : r.random().Pick({DType::kS8, DType::kS8, DType::kS8,
                                           DType::kS8, DType::kS16, DType::kU8});
-  if (definition.fixed_result || (type == DType::kS16 && !definition.has_int16))
-    type = DType::kS8;
+  if (!r.Percent(follows ? 95 : (starts ? 35 : 5)) ||
+      (definition.fixed_result && type != DType::kS8) ||
+      (type == DType::kS16 && !definition.has_int16))
+    return;
   // The converter quantizes to signed types.
   const bool is_annotated = type != DType::kU8 &&
       (follows ? HasFlag(source, kAnnotated) : r.Percent(50));
@@ -337,9 +339,7 @@ void MaybeQuantize(Recipe& r) {
   }
   for (size_t i = 0; i < in.size(); ++i) {
     const Node& producer = graph[node.operands[i]];
-    if (entries[i] < 0 || !IsQuantized(producer) ||
-        StorageOf(producer) != type || r.Percent(10))
-      continue;
+    if (entries[i] < 0 || !IsQuantized(producer)) continue;
     scales[entries[i]] = FieldIn(producer, kScales).back();
     points[entries[i]] = FieldIn(producer, kZeroPoints).back();
   }
