@@ -13,12 +13,15 @@ PRODUCTS = {
     "xla": "XLA",
     "jax": "XLA",
     "torch": "PyTorch",
+    "torch-onnx": "PyTorch's ONNX exporter",
     "onnxruntime": "ONNX Runtime",
     "onnxoptimizer": "ONNX Optimizer",
     "onnxsim": "ONNX Simplifier",
     "onnxscript": "ONNX Script",
     "onnxslim": "OnnxSlim",
     "mnn": "MNN",
+    "openvino": "OpenVINO",
+    "litert": "LiteRT",
     "tosa": "MLIR's TOSA",
     "iree": "IREE",
 }
@@ -27,6 +30,7 @@ PRODUCTS = {
 NEWEST_RELEASES = (
     "xla@2.22.0", "jax@0.12.2", "torch@2.16.0", "onnxruntime@1.32.0", "onnxoptimizer@0.4.2",
     "onnxsim@0.8.1", "onnxscript@0.7.2", "onnxslim@0.1.99", "mnn@3.6.1", "tosa@22", "iree@3.14.0",
+    "litert@0.5.0", "openvino@2026.5.1", "torch-onnx@2.16.0",
 )  # fmt: skip
 
 

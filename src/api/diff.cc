@@ -138,7 +138,8 @@ absl::StatusOr<JudgedCase> JudgePass(const DumpedPass& pass, Subject subject,
 }  // namespace
 
 absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
-                                        const GraphSource& after, const TargetChoice& choice,
+                                        const GraphSource& after,
+                                        const TargetChoice& choice,
                                         SessionObserver& observer) {
   OpenedTarget loader;
   const auto load = [&] {
@@ -148,9 +149,11 @@ absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
   // A converter takes the default of an input as a constant.
   const Dialect* first = DialectOfPath(before.graph.path);
   const Dialect* second = DialectOfPath(after.path);
-  const bool is_converted = first != nullptr && second != nullptr && first != second;
+  const bool is_converted =
+      first != nullptr && second != nullptr && first != second;
   absl::StatusOr<UnboundCase> read = ReadSubject(
-      before, {.feeds_defaults = !is_converted, .load_program = load}, observer);
+      before, {.feeds_defaults = !is_converted, .load_program = load},
+      observer);
   if (loader.target != nullptr && IsNotJudged(read.status()))
     return Unjudged(read.status());
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound, std::move(read));

@@ -8,7 +8,8 @@
 namespace misfold {
 
 absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
-                                        const GraphSource& after, const TargetChoice& loader,
+                                        const GraphSource& after,
+                                        const TargetChoice& loader,
                                         SessionObserver& observer);
 
 // Judges each pass of a compiler's dump, up to the first that is wrong.

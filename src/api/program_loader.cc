@@ -64,11 +64,13 @@ absl::Status DetachFromProgram(Target& target, const Options& options,
   sized.graph.original = nullptr;
   if (verdict.kind == Kind::kNone || IsSlowToRepeat(verdict))
     return absl::OkStatus();
-  MISFOLD_ASSIGN_OR_RETURN(
-      Outcome alone, Check(target, sized.graph, options, {verdict.inputs}, verdict.place.stage));
+  MISFOLD_ASSIGN_OR_RETURN(Outcome alone,
+                           Check(target, sized.graph, options, {verdict.inputs},
+                                 verdict.place.stage));
   if (alone.verdict.kind == verdict.kind) {
     // The stages after another one are still of interest.
-    if (verdict.place.stage == kExecutionStage) sized.outcome = std::move(alone);
+    if (verdict.place.stage == kExecutionStage)
+      sized.outcome = std::move(alone);
     return absl::OkStatus();
   }
   judged.result.needs_program = true;

@@ -24,8 +24,8 @@ Outcome DoubtedReference(const TargetInfo& target, const Graph& graph,
 
 }  // namespace
 
-absl::StatusOr<std::optional<Outcome>> DoubtsOfReference(Target& target,
-                                                         const SizedCase& sized) {
+absl::StatusOr<std::optional<Outcome>> DoubtsOfReference(
+    Target& target, const SizedCase& sized) {
   MISFOLD_ASSIGN_OR_RETURN(
       const Outcome plain,
       Check(target, sized.graph, target.info().unoptimized, sized.inputs));

@@ -16,8 +16,8 @@ absl::StatusOr<Outcome> CheckWithSoundReference(Target& target,
 
 // For a comparison that the target has no part in: the outcome that stands in
 // its place, if the unoptimized run disagrees with the reference.
-absl::StatusOr<std::optional<Outcome>> DoubtsOfReference(Target& target,
-                                                         const SizedCase& sized);
+absl::StatusOr<std::optional<Outcome>> DoubtsOfReference(
+    Target& target, const SizedCase& sized);
 
 }  // namespace misfold
 

@@ -107,10 +107,10 @@ absl::StatusOr<CheckResult> Session::Check(const CheckRequest& request) {
 
 absl::StatusOr<CheckResult> Session::Diff(const DiffRequest& request) {
   const bool is_dump = request.after.path.empty() && !request.after.bytes;
-  MISFOLD_ASSIGN_OR_RETURN(
-      const JudgedCase judged,
-      is_dump ? JudgeDump(request.before, *observer_)
-              : JudgeRewrite(request.before, request.after, request.loader, *observer_));
+  MISFOLD_ASSIGN_OR_RETURN(const JudgedCase judged,
+                           is_dump ? JudgeDump(request.before, *observer_)
+                                   : JudgeRewrite(request.before, request.after,
+                                                  request.loader, *observer_));
   return ResultOf(judged, {}, {}, request.layers, *observer_);
 }
 

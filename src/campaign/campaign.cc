@@ -1,8 +1,8 @@
 #include "campaign/campaign.h"
 
-#include <deque>
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <thread>
 
 #include "absl/time/clock.h"
@@ -110,7 +110,8 @@ class Campaign {
       generator.dialect = dialect;
       generator = ConfigFor(target, std::move(generator));
       const absl::Status status = CheckGeneratorConfig(generator);
-      if (status.ok()) searches_.emplace_back().generator = std::move(generator);
+      if (status.ok())
+        searches_.emplace_back().generator = std::move(generator);
       refusal.Update(status);
     }
     return searches_.empty() ? refusal : absl::OkStatus();
@@ -161,7 +162,8 @@ class Campaign {
 
   void AddBuiltInMotifs(const TargetInfo& target, DialectSearch& search) {
     const Dialect& dialect = DialectOf(search.generator);
-    search.motif_percent = target.works_op_by_op ? kCoreProfile.motif_percent : dialect.search.motif_percent;
+    search.motif_percent = target.works_op_by_op ? kCoreProfile.motif_percent
+                                                 : dialect.search.motif_percent;
     for (absl::StatusOr<Graph>& motif :
          BuiltInMotifs(dialect, config_.motifs)) {
       if (motif.ok()) {
@@ -299,32 +301,36 @@ class Campaign {
     const auto should_stop = [this] { return limit_.Urgency() == Stop::kNow; };
     std::deque<Job> jobs;
     for (DialectSearch& search : searches_)
-    jobs.emplace_back(*opened.target, defects_, search.corpus,
-            Job::Config{.generator = search.generator,
-             .options = opened.options,
-             .feedback = config_.feedback,
-             .stream =
-                 Mix(Mix(config_.seed, config_.shard), number) + stream_offset_,
-             .investigator = {.strict = config_.strict,
-                              .seed = config_.seed,
-                              .clock = [this] { return Seconds(); },
-                              .hooks = {.should_stop = should_stop},
-                              // A campaign reports only what enclosures prove.
-                              .needs_proof = true,
-                              .known_cases = KnownCasesFor(opened)},
-             .out = config_.out,
-             .motifs = search.motifs,
-             .motif_percent = search.motif_percent,
-             .share = {config_.shard * config_.jobs + number,
-                       config_.shard_count * config_.jobs}});
+      jobs.emplace_back(
+          *opened.target, defects_, search.corpus,
+          Job::Config{
+              .generator = search.generator,
+              .options = opened.options,
+              .feedback = config_.feedback,
+              .stream = Mix(Mix(config_.seed, config_.shard), number) +
+                        stream_offset_,
+              .investigator = {.strict = config_.strict,
+                               .seed = config_.seed,
+                               .clock = [this] { return Seconds(); },
+                               .hooks = {.should_stop = should_stop},
+                               // A campaign reports only what enclosures prove.
+                               .needs_proof = true,
+                               .known_cases = KnownCasesFor(opened)},
+              .out = config_.out,
+              .motifs = search.motifs,
+              .motif_percent = search.motif_percent,
+              .share = {config_.shard * config_.jobs + number,
+                        config_.shard_count * config_.jobs}});
     if (number == 0) {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts,
                                jobs[0].FinishEarlierCases(notice_));
       Count(counts);
     }
-    for (size_t turn = 0; const int count =
-               Claim(BatchSizeFor(opened.target->info(), opened.options)); ++turn) {
-      MISFOLD_ASSIGN_OR_RETURN(const Summary counts, jobs[turn % jobs.size()].RunBatch(count));
+    for (size_t turn = 0; const int count = Claim(BatchSizeFor(
+                              opened.target->info(), opened.options));
+         ++turn) {
+      MISFOLD_ASSIGN_OR_RETURN(const Summary counts,
+                               jobs[turn % jobs.size()].RunBatch(count));
       Count(counts);
     }
     std::set<std::string> untried;

@@ -40,20 +40,22 @@ std::vector<DeclaredInput> RequiredInputs(const Model& model) {
       inputs.push_back({(*model.graph)[id].name, (*model.graph)[id].shape});
     return inputs;
   }
-  absl::c_copy_if(model.inputs, std::back_inserter(inputs),
-                  [](const DeclaredInput& input) { return !input.default_shape; });
+  absl::c_copy_if(
+      model.inputs, std::back_inserter(inputs),
+      [](const DeclaredInput& input) { return !input.default_shape; });
   return inputs;
 }
 
 bool Takes(const Shape& declared, const Shape& given) {
   return declared.type == given.type &&
-         absl::c_equal(declared.dims, given.dims, [](int64_t size, int64_t fed) {
-           return size < 0 || size == fed;
-         });
+         absl::c_equal(
+             declared.dims, given.dims,
+             [](int64_t size, int64_t fed) { return size < 0 || size == fed; });
 }
 
 // Gives `graph` a parameter for each of the original's, in their order.
-void RenumberParameters(const Graph& original, const Ints& partners, Graph& graph) {
+void RenumberParameters(const Graph& original, const Ints& partners,
+                        Graph& graph) {
   const NodeIds own = Parameters(graph);
   for (size_t k = 0; k < own.size(); ++k)
     graph[own[k]].attributes[0] = {partners[k]};
@@ -106,15 +108,18 @@ absl::StatusOr<Graph> ReadConverted(const Dialect& dialect, GraphBytes file,
     const Node& partner = original[parameters[partners[k]]];
     MISFOLD_REQUIRE(Takes(inputs[k].shape, partner.shape), name, ": its input ",
                     k, " (", names[k], ") takes ", inputs[k].shape.ToString(),
-                    ", and not ", partner.name, " = ", partner.shape.ToString());
+                    ", and not ", partner.name, " = ",
+                    partner.shape.ToString());
     fed.push_back({.op = Ops().Find("parameter"),
                    .shape = partner.shape,
                    .attributes = {{static_cast<int64_t>(k)}},
                    .name = names[k]});
   }
-  MISFOLD_ASSIGN_OR_RETURN(
-      Graph graph, model.graph ? *std::move(model.graph) : model.bind(std::move(fed)));
-  if (is_users_file) MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kExecution));
+  MISFOLD_ASSIGN_OR_RETURN(Graph graph, model.graph
+                                            ? *std::move(model.graph)
+                                            : model.bind(std::move(fed)));
+  if (is_users_file)
+    MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kExecution));
   RenumberParameters(original, partners, graph);
   const NodeIds own = Outputs(graph);
   NodeIds outputs;

@@ -17,8 +17,8 @@ namespace misfold {
 
 absl::Span<const Dialect* const> Dialects() {
   static const std::array kAll = {&OnnxDialect(), &HloDialect(),
-                                  &TflDialect(), &StableHloDialect(), &TosaDialect(),
-                                  &AtenDialect()};
+                                  &TflDialect(),  &StableHloDialect(),
+                                  &TosaDialect(), &AtenDialect()};
   return kAll;
 }
 

@@ -181,7 +181,8 @@ absl::StatusOr<ScriptValue> ScriptValueOf(const Reproducer& reproducer,
     return InTripleQuotes(stablehlo::ModuleOf(reproducer.graph));
   if (name == "TOSA_MODULE") return TosaModuleValue(finding);
   if (name == "LITERT_MODULE") {
-    MISFOLD_ASSIGN_OR_RETURN(const std::string module, tfl::TextOf(finding.graph));
+    MISFOLD_ASSIGN_OR_RETURN(const std::string module,
+                             tfl::TextOf(finding.graph));
     return InTripleQuotes(module);
   }
   if (name == "TORCH_FUNCTION") return TorchFunctionValue(finding.graph);

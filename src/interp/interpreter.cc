@@ -122,9 +122,11 @@ class Interpreter final : public Evaluator {
 
   absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
     if (node.op->evaluate != nullptr) {
-      absl::StatusOr<Tensor> value = (options_.rounds_again || absl::c_linear_search(options_.allowances, kUnseenRewrites))
-                                         ? ApplyRoundedAgain(node, operands)
-                                         : ApplyCoreOp(node, operands, *this);
+      absl::StatusOr<Tensor> value =
+          (options_.rounds_again ||
+           absl::c_linear_search(options_.allowances, kUnseenRewrites))
+              ? ApplyRoundedAgain(node, operands)
+              : ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
         *value = bare_numbers_.Settle(std::move(*value), node.op->rounding);
       if (value.ok() && has_enclosures())

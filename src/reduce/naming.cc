@@ -22,9 +22,12 @@ std::string StemOf(const Graph& graph, NodeId id) {
   if (id == graph.root) return "y";
   if (node.op->role == Role::kTupleElement) return "part";
   if (node.op->role != Role::kConstant)
-    return absl::AsciiStrToLower(absl::StrReplaceAll(
-        node.op->name,
-        {{"-", "_"}, {"com.microsoft.", ""}, {"tosa.", ""}, {"tfl.", ""}, {"aten.", ""}}));
+    return absl::AsciiStrToLower(
+        absl::StrReplaceAll(node.op->name, {{"-", "_"},
+                                            {"com.microsoft.", ""},
+                                            {"tosa.", ""},
+                                            {"tfl.", ""},
+                                            {"aten.", ""}}));
   const double value =
       node.literal.size() == 1 ? node.literal[0].number(node.shape.type) : -1;
   if (value == 0) return "zero";

@@ -93,6 +93,16 @@ uint64_t StructureOf(const Graph& graph, absl::Span<const NodeId> cone) {
   return hash;
 }
 
+std::optional<Graph> PieceOf(const Cutter& cutter,
+                             absl::Span<const NodeId> cone) {
+  std::optional<Graph> piece = cutter.Keep(cone);
+  if (!piece) return piece;
+  // What else the model reads from it would keep a fusion from firing.
+  piece->root = Outputs(*piece).back();
+  RemoveDeadNodes(*piece, /*drop_parameters=*/true);
+  return piece;
+}
+
 void AddMotifs(const Graph& model, absl::flat_hash_set<uint64_t>& seen,
                std::vector<Graph>& motifs) {
   const Cutter cutter(model);
@@ -101,12 +111,8 @@ void AddMotifs(const Graph& model, absl::flat_hash_set<uint64_t>& seen,
       if (motifs.size() >= kMostMotifsOfModel) return;
       const std::vector<NodeId> cone = ConeOf(model, root, count);
       if (!seen.insert(StructureOf(model, cone)).second) continue;
-      std::optional<Graph> piece = cutter.Keep(cone);
-      if (!piece) continue;
-      // What else the model reads from it would keep a fusion from firing.
-      piece->root = Outputs(*piece).back();
-      RemoveDeadNodes(*piece, /*drop_parameters=*/true);
-      if (Shrink(*piece)) motifs.push_back(*std::move(piece));
+      std::optional<Graph> piece = PieceOf(cutter, cone);
+      if (piece && Shrink(*piece)) motifs.push_back(*std::move(piece));
     }
   }
   for (const Node& node : model.nodes) {
@@ -179,6 +185,20 @@ std::vector<Graph> MotifsOf(const Graph& model) {
   AddMotifs(model, seen, motifs);
   for (Graph& motif : motifs) ForgetNames(motif);
   return motifs;
+}
+
+std::vector<Graph> PairsOf(const Graph& graph) {
+  std::vector<Graph> pairs;
+  const Cutter cutter(graph);
+  for (const NodeId user : cutter.operations()) {
+    const NodeIds& operands = graph[user].operands;
+    for (const NodeId used : std::set(operands.begin(), operands.end())) {
+      if (!IsOperation(graph, used)) continue;
+      if (std::optional<Graph> pair = PieceOf(cutter, {used, user}))
+        pairs.push_back(*std::move(pair));
+    }
+  }
+  return pairs;
 }
 
 absl::StatusOr<std::vector<Graph>> MotifsOfFile(const Path& path) {

@@ -30,6 +30,9 @@ std::vector<absl::StatusOr<Graph>> BuiltInMotifs(const Dialect& dialect,
 std::vector<Graph> MotifsOf(const Graph& model);
 absl::StatusOr<std::vector<Graph>> MotifsOfFile(const Path& path);
 
+// Each op together with one that it reads, as a graph of their own.
+std::vector<Graph> PairsOf(const Graph& graph);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_SEARCH_MOTIFS_H_

@@ -29,8 +29,7 @@ class MotifsTest(TestCase):
             }
             (self.folder / f"{motif.stem}.json").write_text(json.dumps({"dims": dims}))
             expected[motif.stem] = "not judged" if motif.stem in unjudged else "none"
-        self.assertGreater(len(expected), 30)
-        self.assertTrue(expected, f"there is no motif of {dialect}")
+        self.assertGreater(len(expected), 5 if dialect == "tfl" else 30)
         expected.update(dict.fromkeys(MISCOMPILED.get(target, ()), "still failing"))
 
         run = self.misfold("replay", ".", "--target", target, *flags, status=None)
@@ -54,6 +53,9 @@ class MotifsTest(TestCase):
 
     def test_torch(self):
         self.judge("aten", "torch@2.14.1", flags=["--set=execute=false"])
+
+    def test_litert(self):
+        self.judge("tfl", "litert@0.5.0")
 
     def test_tosa(self):
         self.judge("tosa", "tosa@22")

@@ -1,6 +1,7 @@
 #include "search/near_miss_search.h"
 
 #include "gen/mutator.h"
+#include "search/motifs.h"
 
 namespace misfold {
 namespace {
@@ -39,6 +40,11 @@ void NearMissSearch::AddMotifs(absl::Span<const Graph> motifs,
 }
 
 std::optional<Graph> NearMissSearch::NextSingle(Walk& walk) {
+  if (!walk.pairs.empty()) {
+    Graph pair = std::move(walk.pairs.back());
+    walk.pairs.pop_back();
+    return pair;
+  }
   if (!walk.singles) {
     walk.singles.emplace();
     int number = 0;
@@ -113,15 +119,16 @@ std::string NearMissSearch::RarestRule(const Answer& answer) const {
   return rarest == answer.fired.end() ? "" : *rarest;
 }
 
-void NearMissSearch::StartWalk(const Seed& seed, const Answer& answer,
+bool NearMissSearch::StartWalk(const Seed& seed, const Answer& answer,
                                bool is_variant) {
   Effect effect(seed.graph, answer, RarestRule(answer));
-  if (!effect.exists()) return;
+  if (!effect.exists()) return false;
   walks_.push_back({seed, std::move(effect)});
   // Most of the time goes to the rules that every user runs.
   constexpr int kPriceOfSideline = 4;
   if (is_variant || !seed.options.empty() || answer.fired.empty())
     walks_.back().price = kPriceOfSideline;
+  return true;
 }
 
 void NearMissSearch::Learn(int origin, const Graph& graph,
@@ -130,10 +137,9 @@ void NearMissSearch::Learn(int origin, const Graph& graph,
   for (const std::string& rule : answer.fired) ++times_fired_[rule];
   if (!is_right) return;
   if (origin == kMotif || origin == kVariant) {
-    const size_t before = walks_.size();
-    StartWalk({graph, options}, answer, origin == kVariant);
+    const bool walks = StartWalk({graph, options}, answer, origin == kVariant);
     for (const std::string& rule : answer.fired) ++walks_of_rule_[rule];
-    if (origin == kVariant || walks_.size() == before) return;
+    if (origin == kVariant || !walks) return;
     if (std::optional<Graph> square = Changed(graph, EqualSizes()))
       untried_.push_back({{*std::move(square), options}, kVariant});
     return;
@@ -142,10 +148,22 @@ void NearMissSearch::Learn(int origin, const Graph& graph,
   constexpr int kWalksOfRule = 2;
   if (const std::string rule = RarestRule(answer);
       !rule.empty() && (untried_.empty() || origin == kUnderOptions) &&
-      walks_of_rule_[rule]++ < kWalksOfRule)
-    StartWalk({graph, options}, answer, /*is_variant=*/false);
+      walks_of_rule_[rule]++ < kWalksOfRule &&
+      StartWalk({graph, options}, answer, /*is_variant=*/false) &&
+      origin != kUnderOptions && OperationCount(graph) > 2) {
+    walks_.back().pairs = PairsOf(graph);
+    walks_.back().rule = rule;
+  }
   if (origin < 0) return;
   Walk& walk = walks_[origin];
+  if (OperationCount(graph) <= 2 &&
+      absl::c_linear_search(answer.fired, walk.rule)) {
+    walk = {.root = {graph, options},
+            .effect = Effect(graph, answer, walk.rule),
+            .work = walk.work,
+            .price = walk.price};
+    return;
+  }
   if (!walk.effect.Repeats(graph, answer) ||
       graph.size() > 2 * walk.root.graph.size() + 8)
     return;

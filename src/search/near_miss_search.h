@@ -69,6 +69,10 @@ class NearMissSearch {
     // This job's single changes that are still to be tried, once they are
     // listed.
     std::optional<std::vector<Change>> singles;
+    // Of a random root, most ops have no part in the rule. These pairs of them
+    // are tried first, and one that fires `rule` becomes the root.
+    std::vector<Graph> pairs;
+    std::string rule;
     // Near misses on which the rewrite still fires, and is correct.
     std::vector<Graph> frontier;
     int64_t arrivals = 0;
@@ -79,7 +83,7 @@ class NearMissSearch {
 
   // Its work, which counts more once it has no single change left.
   static int64_t Debt(const Walk& walk);
-  void StartWalk(const Seed& seed, const Answer& answer, bool is_variant);
+  bool StartWalk(const Seed& seed, const Answer& answer, bool is_variant);
   std::string RarestRule(const Answer& answer) const;
   std::optional<Graph> NextSingle(Walk& walk);
   std::optional<Graph> NextFurther(const Walk& walk);

@@ -1,5 +1,7 @@
 // A pass that fuses a long chain and lacks one precondition, as a user's might.
 
+#include "search/near_miss_search.h"
+
 #include "absl/strings/str_replace.h"
 #include "campaign/campaign.h"
 #include "dialects/hlo/printer.h"
@@ -99,6 +101,25 @@ TEST(NearMisses, ARuleThatNeverFiresIsNoPass) {
   EXPECT_TRUE(IsInconclusive(result));
   EXPECT_THAT(CampaignText("out", result),
               HasSubstr("the target rewrote no graph"));
+}
+
+TEST(NearMisses, TheSearchMovesToThePairOfOpsThatFiresARule) {
+  Random random(1);
+  Generator generator({});
+  NearMissSearch search(generator, random, {});
+  const auto learn = [&](int origin, const Graph& graph) {
+    Answer answer = {.has_unread_stage = true};
+    if (PrintHlo(graph).find("abs(") != std::string::npos)
+      answer.fired = {"rule"};
+    search.Learn(origin, graph, {}, answer, /*is_right=*/true);
+  };
+  learn(NearMissSearch::kElsewhere,
+        Parse(NegationChain(6) + " y = s32[3] abs(n6)"));
+  const NearMissSearch::Candidate pair = search.Next().value();
+  EXPECT_EQ(OperationCount(pair.seed.graph), 2);
+  learn(pair.origin, pair.seed.graph);
+  for (int i = 0; i < 5; ++i)
+    EXPECT_LE(OperationCount(search.Next().value().seed.graph), 4);
 }
 
 TEST(Motifs, EveryBuiltInOneIsRead) {

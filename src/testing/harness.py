@@ -55,9 +55,10 @@ class TestCase(unittest.TestCase):
 
     def require_target(self, label: str) -> Path:
         """Returns the target's folder in the cache."""
-        if label.startswith("torch@"):  # To ask for it by name would start it, which takes seconds.
-            ready = re.findall(r"^torch .* ready: (.*)$", self.misfold("targets").stdout, re.M)
-            self.require(label.removeprefix("torch@") in "".join(ready), label)
+        name, _, version = label.partition("@")
+        if name.startswith("torch"):  # To ask for it by name would start it, which takes seconds.
+            ready = re.findall(rf"^{name} .* ready: (.*)$", self.misfold("targets").stdout, re.M)
+            self.require(version in "".join(ready), label)
         else:
             self.require(self.misfold("targets", label, status=None).returncode == 0, label)
         return CACHE / label

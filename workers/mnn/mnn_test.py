@@ -26,6 +26,13 @@ class MnnTest(TestCase):
         self.assertEqual((case["kind"], case["stage"]), ("crash", "convert"))
         self.assertIn("in MNN::", case["message"])
 
+    def test_a_model_that_loses_an_output_is_a_defect(self):
+        graph = """g () => (int32[1] y, int32[1] d) <int32[1] c = {5}, int32[1] d = {5}>
+            { t = Identity(c) y = Identity(t) }"""
+        case = self.check(graph, 1)
+        self.assertEqual(case["kind"], "invalid-output")
+        self.assertIn("has lost an output", case["message"])
+
     def test_the_script_of_a_wrong_value_fails(self):
         self.require_target("mnn@3.6.1")
         finding = ROOT / "reproducers/ScatterND_b13e9790"

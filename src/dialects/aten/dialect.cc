@@ -28,10 +28,11 @@ absl::StatusOr<Model> ReadAtenFile(GraphBytes file) {
   }
   absl::StatusOr<Graph> graph =
       file.load_program ? file.load_program() : Unsupported("");
-  MISFOLD_REQUIRE(
-      !absl::IsUnimplemented(graph.status()), file.name,
-      ": reading this program would run it. Only `check`, `reduce` and `diff` do "
-      "that, if the file itself is named and the target is torch. `misfold setup torch` installs it");
+  MISFOLD_REQUIRE(!absl::IsUnimplemented(graph.status()), file.name,
+                  ": reading this program would run it. Only `check`, `reduce` "
+                  "and `diff` do "
+                  "that, if the file itself is named and the target is torch. "
+                  "`misfold setup torch` installs it");
   MISFOLD_RETURN_IF_ERROR(graph.status());
   graph->original = std::make_shared<const Graph::Original>(Graph::Original{
       Fingerprint(*graph), std::filesystem::absolute(file.path)});

@@ -35,9 +35,11 @@ struct PlainNames {
 
 constexpr auto kPlainNames = std::to_array<PlainNames>({
     {kFunctionalSpace,
-     "adaptive_avg_pool1d adaptive_avg_pool2d avg_pool1d avg_pool2d celu_ conv1d conv2d "
- "conv_transpose1d conv_transpose2d elu_ gelu glu "
-     "group_norm hardshrink hardtanh_ interpolate layer_norm leaky_relu_ linear "
+     "adaptive_avg_pool1d adaptive_avg_pool2d avg_pool1d avg_pool2d celu_ "
+     "conv1d conv2d "
+     "conv_transpose1d conv_transpose2d elu_ gelu glu "
+     "group_norm hardshrink hardtanh_ interpolate layer_norm leaky_relu_ "
+     "linear "
      "pixel_shuffle relu_ rms_norm scaled_dot_product_attention sigmoid "
      "softplus softshrink tanh threshold_"},
     {"torch.linalg", "matmul vector_norm"},

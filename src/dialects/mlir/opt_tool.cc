@@ -74,8 +74,8 @@ absl::StatusOr<std::string> PrintGenericForm(absl::string_view text,
   return Unsupported(
       "no installed tool can print it in generic form. Have your own tool do "
       "so with --mlir-print-op-generic, name that tool in MISFOLD_MLIR_OPT, or "
-      "run `misfold setup tosa` (for TOSA) or `misfold setup iree` (for "
-      "StableHLO)");
+      "run `misfold setup tosa` (for TOSA), `misfold setup iree` (for "
+      "StableHLO) or `misfold setup litert` (for tfl)");
 }
 
 }  // namespace misfold::mlir

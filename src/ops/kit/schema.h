@@ -90,7 +90,9 @@ class Site {
   Value operator[](int position) const;
   std::vector<Value> operands() const;
   // The same node on other operands, which must outlive the result.
-  Site With(const NodeIds& operands) const { return {node_, operands, builder_}; }
+  Site With(const NodeIds& operands) const {
+    return {node_, operands, builder_};
+  }
   const Node& node() const { return node_; }
   DType declared_type() const { return node_.shape.type; }
 

@@ -57,8 +57,6 @@ class Reply:
 
     def add(self, key: str, value: str | bytes = b"") -> None:
         data = value.encode(errors="replace") if isinstance(value, str) else value
-        if key == "skip" and os.environ.get("SKIPLOG"):
-            open(os.environ["SKIPLOG"], "ab").write(data + b"\n")
         self._pipe.writelines((b"%s %d\n" % (key.encode(), len(data)), data, b"\n"))
         self._pipe.flush()
 

@@ -127,21 +127,26 @@ Lowered LowerGlu(const Call& call) {
 }
 
 Lowered LowerSoftshrink(const Call& call) {
-  MISFOLD_REQUIRE(call.Real("lambd") >= 0, "lambd must not be negative");
-  MISFOLD_RETURN_IF_ERROR(call.Checked(call.Scalar("lambd"), call.type()).status());
+  MISFOLD_REQUIRE(call.Real("lambd") >= 0 && std::isfinite(call.Real("lambd")),
+                  "lambd must be finite and not negative");
+  MISFOLD_RETURN_IF_ERROR(
+      call.Checked(call.Scalar("lambd"), call.type()).status());
   const Value x = call[0];
   const Value lambda = call.Rounded(call[1]).As(x.type()).Or(call[1]);
-  return (x.Core("abs") <= lambda).Choose(x.Scalar(0), x - x.Core("sign") * lambda)
+  return (x.Core("abs") <= lambda)
+      .Choose(x.Scalar(0), x - x.Core("sign") * lambda)
       .SpecialWith(x);
 }
 
 // A kernel for 16-bit floats may round each step.
 Lowered LowerLogit(const Call& call) {
-  if (ByteWidth(call.type()) == 2) return Unsupported("misfold lacks it in 16 bits");
+  if (ByteWidth(call.type()) == 2)
+    return Unsupported("misfold lacks it in 16 bits");
   const double epsilon = call.Scalar("eps").is_none() ? -1 : call.Real("eps");
   MISFOLD_REQUIRE(epsilon <= 0.5, "eps must not exceed 0.5");
   const Value one = call[0].Scalar(1);
-  const Value p = epsilon < 0 ? call[0] : Min(Max(call[0], call[1]), one - call[1]);
+  const Value p =
+      epsilon < 0 ? call[0] : Min(Max(call[0], call[1]), one - call[1]);
   return (p / (one - p)).Core("log");
 }
 

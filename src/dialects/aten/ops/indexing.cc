@@ -192,17 +192,20 @@ Lowered LowerScatter(const Call& call) {
 }
 
 Lowered LowerScatterMean(const Call& call) {
-  if (!IsFloat(call.type())) return Unsupported("misfold has its mean only for floats");
+  if (!IsFloat(call.type()))
+    return Unsupported("misfold has its mean only for floats");
   const Value x = call[0];
   MISFOLD_ASSIGN_OR_RETURN(const Value places, ElementsAt(call, OffsetsOf(x)));
   Value start = x;
   Value counts = x.Scalar(1).BroadcastTo(x.dims());
   if (!call.Flag("include_self")) {
     MISFOLD_ASSIGN_OR_RETURN(start, WrittenAt(x, places, x.Scalar(0), ""));
-    MISFOLD_ASSIGN_OR_RETURN(counts, WrittenAt(counts, places, x.Scalar(0), ""));
+    MISFOLD_ASSIGN_OR_RETURN(counts,
+                             WrittenAt(counts, places, x.Scalar(0), ""));
   }
   MISFOLD_ASSIGN_OR_RETURN(const Value sums, ScatteredBy(call, start, "add"));
-  MISFOLD_ASSIGN_OR_RETURN(counts, WrittenAt(counts, places, x.Scalar(1), "add"));
+  MISFOLD_ASSIGN_OR_RETURN(counts,
+                           WrittenAt(counts, places, x.Scalar(1), "add"));
   return sums / counts;
 }
 

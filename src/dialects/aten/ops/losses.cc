@@ -11,7 +11,9 @@ namespace {
 
 enum Reduction { kNoReduction, kMeanReduction, kSumReduction };
 
-Value Total(Value x) { return x.Reduced("add", Sequence(x.rank())).Reshaped({}); }
+Value Total(Value x) {
+  return x.Reduced("add", Sequence(x.rank())).Reshaped({});
+}
 
 // The mean divides by the sum of `weights`, or else by the number of losses.
 Lowered ReducedLoss(const Call& call, Value losses, Value weights) {
@@ -21,8 +23,9 @@ Lowered ReducedLoss(const Call& call, Value losses, Value weights) {
   MISFOLD_REQUIRE(!losses || losses.count() > 0, "its input is empty");
   if (reduction == kNoReduction) return losses;
   if (reduction == kSumReduction) return Total(losses);
-  return Total(losses) / (weights ? Total(weights)
-                                  : losses.Scalar(static_cast<double>(losses.count())));
+  return Total(losses) /
+         (weights ? Total(weights)
+                  : losses.Scalar(static_cast<double>(losses.count())));
 }
 
 template <Value (*kLoss)(const Call&, Value difference)>
@@ -37,15 +40,19 @@ Value AbsoluteLoss(const Call& /*call*/, Value d) { return d.Core("abs"); }
 
 Value SmoothLoss(const Call& call, Value d) {
   const double beta = call.Real("beta");
-  MISFOLD_ENSURE(d, beta >= 0 && std::isfinite(beta), "beta must not be negative");
+  MISFOLD_ENSURE(d, beta >= 0 && std::isfinite(beta),
+                 "beta must not be negative");
   const Value size = d.Core("abs");
-  return beta == 0 ? size
-                   : (size < beta).Choose(d * d * 0.5 / d.Scalar(beta), size + -beta / 2);
+  return beta == 0
+             ? size
+             : (size < beta)
+                   .Choose(d * d * 0.5 / d.Scalar(beta), size + -beta / 2);
 }
 
 Value HuberLoss(const Call& call, Value d) {
   const double delta = call.Real("delta");
-  MISFOLD_ENSURE(d, delta > 0 && std::isfinite(delta), "delta must be positive");
+  MISFOLD_ENSURE(d, delta > 0 && std::isfinite(delta),
+                 "delta must be positive");
   const Value size = d.Core("abs");
   return (size < delta).Choose(d * d * 0.5, (size + -delta / 2) * delta);
 }
@@ -53,7 +60,8 @@ Value HuberLoss(const Call& call, Value d) {
 Lowered LowerBinaryEntropyOfLogits(const Call& call) {
   const Value x = call[0];
   const Value target = call[1];
-  MISFOLD_REQUIRE(x.dims() == target.dims(), "its input and target must have one shape");
+  MISFOLD_REQUIRE(x.dims() == target.dims(),
+                  "its input and target must have one shape");
   Value surprise = kit::SoftplusOf(x.Core("negate"));
   if (const Value boost = call.Get("pos_weight"))
     surprise = surprise * ((boost.BroadcastTo(x.dims()) + -1) * target + 1);
@@ -67,9 +75,11 @@ Lowered LowerBinaryEntropyOfLogits(const Call& call) {
 Lowered LowerDivergence(const Call& call) {
   const Value x = call[0];
   const Value target = call[1];
-  MISFOLD_REQUIRE(x.dims() == target.dims(), "its input and target must have one shape");
+  MISFOLD_REQUIRE(x.dims() == target.dims(),
+                  "its input and target must have one shape");
   if (call.Flag("log_target"))
-    return ReducedLoss(call, target.Core("exponential") * (target - x), call.none());
+    return ReducedLoss(call, target.Core("exponential") * (target - x),
+                       call.none());
   const Value logarithm = (target == 0).Choose(x.Scalar(1), target).Core("log");
   return ReducedLoss(call, target * logarithm - target * x, call.none());
 }
@@ -81,26 +91,32 @@ struct SampleLosses {
 };
 
 // `scores` are logarithms of probabilities, with the classes on axis 1.
-absl::StatusOr<SampleLosses> LossesOfClasses(const Call& call, bool normalizes) {
+absl::StatusOr<SampleLosses> LossesOfClasses(const Call& call,
+                                             bool normalizes) {
   const int axis = call[0].rank() == 1 ? 0 : 1;
   const Value target = call[1];
   const Value weight = call.Get("weight");
   const int64_t classes = call[0].size(axis);
   MISFOLD_REQUIRE(call[0].rank() > 0 && call[0].count() > 0 &&
                       target.type() == DType::kS64 &&
-                      target.dims() == Take(call[0].dims(), OtherAxes(call[0].rank(), {axis})),
+                      target.dims() == Take(call[0].dims(),
+                                            OtherAxes(call[0].rank(), {axis})),
                   "it needs an index of int64 for each sample");
   MISFOLD_REQUIRE(!weight || weight.dims() == Ints{classes},
                   "it needs a weight for each class");
-  const Value scores = normalizes ? kit::SoftmaxOf(call[0], {axis}, true) : call[0];
+  const Value scores =
+      normalizes ? kit::SoftmaxOf(call[0], {axis}, true) : call[0];
   const Value counts = target != static_cast<double>(call.Int("ignore_index"));
-  const Value index = kit::CheckedIndices(counts.Choose(target, target.Scalar(0)),
-                                          classes, /*from_end=*/false);
-  const Value weighted = weight ? scores * weight.Along(axis, scores.rank()) : scores;
+  const Value index = kit::CheckedIndices(
+      counts.Choose(target, target.Scalar(0)), classes, /*from_end=*/false);
+  const Value weighted =
+      weight ? scores * weight.Along(axis, scores.rank()) : scores;
   MISFOLD_ASSIGN_OR_RETURN(
-      Value picked, kit::GatheredElements(weighted, kit::WithNewAxes(index, {axis}), axis));
+      Value picked,
+      kit::GatheredElements(weighted, kit::WithNewAxes(index, {axis}), axis));
   const double smoothing = normalizes ? call.Real("label_smoothing") : 0;
-  MISFOLD_REQUIRE(smoothing >= 0 && smoothing <= 1, "label_smoothing must be from 0 to 1");
+  MISFOLD_REQUIRE(smoothing >= 0 && smoothing <= 1,
+                  "label_smoothing must be from 0 to 1");
   if (smoothing > 0)
     picked = picked * (1 - smoothing) + weighted.Mean({axis}) * smoothing;
   const Value zero = scores.Scalar(0);
@@ -111,18 +127,22 @@ absl::StatusOr<SampleLosses> LossesOfClasses(const Call& call, bool normalizes) 
 
 template <bool kNormalizes>
 Lowered LowerClassLoss(const Call& call) {
-  MISFOLD_ASSIGN_OR_RETURN(const SampleLosses samples, LossesOfClasses(call, kNormalizes));
+  MISFOLD_ASSIGN_OR_RETURN(const SampleLosses samples,
+                           LossesOfClasses(call, kNormalizes));
   return ReducedLoss(call, samples.losses, samples.weights);
 }
 
 // The second result is the sum of the weights, if there is a reduction.
 Lowered LowerClassLossAndWeight(const Call& call) {
-  MISFOLD_ASSIGN_OR_RETURN(const SampleLosses samples, LossesOfClasses(call, false));
+  MISFOLD_ASSIGN_OR_RETURN(const SampleLosses samples,
+                           LossesOfClasses(call, false));
   MISFOLD_ASSIGN_OR_RETURN(const Value loss,
                            ReducedLoss(call, samples.losses, samples.weights));
-  const bool is_summed = call.Int("reduction") != kNoReduction || call[0].rank() == 1;
-  return TupleOf({call.Rounded(loss),
-                  call.Rounded(is_summed ? Total(samples.weights) : call[0].Scalar(0))});
+  const bool is_summed =
+      call.Int("reduction") != kNoReduction || call[0].rank() == 1;
+  return TupleOf(
+      {call.Rounded(loss),
+       call.Rounded(is_summed ? Total(samples.weights) : call[0].Scalar(0))});
 }
 
 Argument SomeReduction(CallRecipe& r) {
@@ -147,20 +167,26 @@ NodeId GenerateClassLoss(CallRecipe& r) {
   const int axis = r.rank() == 1 ? 0 : 1;
   const int64_t classes = r.dims()[axis];
   return r.Make(
-      {{"target", r.Index(Take(r.dims(), OtherAxes(r.rank(), {axis})), classes)},
+      {{"target",
+        r.Index(Take(r.dims(), OtherAxes(r.rank(), {axis})), classes)},
        {"weight", r.Percent(40) ? r.Tensor({classes}) : Argument()},
        {"reduction", SomeReduction(r)},
        {"ignore_index", Argument::Int(r.random().Pick({-100, -100, 0, 1}))},
-       {"label_smoothing", Argument::Float(r.random().Pick({0.0, 0.0, 0.25, 0.1}))}});
+       {"label_smoothing",
+        Argument::Float(r.random().Pick({0.0, 0.0, 0.25, 0.1}))}});
 }
 
 // Their kernels round each step to a 16-bit type, and the lowerings do not.
 Definition Loss(absl::string_view signature, Lowered (*lower)(const Call&),
                 NodeId (*generate)(CallRecipe&), int properties = 0) {
-  return {signature,  lower,
-          Promotion::kSame, Only(DType::kF32) | Only(DType::kF64),
-          properties | kAnyLayout, generate != nullptr ? 1 : 0,
-          generate, kAtenOnly};
+  return {signature,
+          lower,
+          Promotion::kSame,
+          Only(DType::kF32) | Only(DType::kF64),
+          properties | kAnyLayout,
+          generate != nullptr ? 1 : 0,
+          generate,
+          kAtenOnly};
 }
 
 }  // namespace
@@ -174,9 +200,11 @@ Definitions LossOps() {
       Loss("smooth_l1_loss(Tensor self, Tensor target, int reduction=1, Scalar "
            "beta=1.0)",
            LowerDistance<SmoothLoss>, GenerateLoss),
-      Loss("huber_loss(Tensor self, Tensor target, int reduction=1, Scalar delta=1.0)",
+      Loss("huber_loss(Tensor self, Tensor target, int reduction=1, Scalar "
+           "delta=1.0)",
            LowerDistance<HuberLoss>, GenerateLoss),
-      Loss("binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? "
+      Loss("binary_cross_entropy_with_logits(Tensor self, Tensor target, "
+           "Tensor? "
            "weight=None, Tensor? pos_weight=None, int reduction=1)",
            LowerBinaryEntropyOfLogits, GenerateLoss),
       Loss("kl_div(Tensor self, Tensor target, int reduction=1, *, bool "
@@ -185,7 +213,8 @@ Definitions LossOps() {
       Loss("nll_loss_nd(Tensor self, Index target, Tensor? weight=None, int "
            "reduction=1, int ignore_index=-100)",
            LowerClassLoss<false>, GenerateClassLoss, kMayStop),
-      Loss("cross_entropy_loss(Tensor self, Index target, Tensor? weight=None, int "
+      Loss("cross_entropy_loss(Tensor self, Index target, Tensor? weight=None, "
+           "int "
            "reduction=1, int ignore_index=-100, Scalar label_smoothing=0.0)",
            LowerClassLoss<true>, GenerateClassLoss, kMayStop),
       Loss("nll_loss_forward(Tensor self, Index target, Tensor? weight, int "

@@ -352,5 +352,43 @@ TEST(AtenOps, Normalizations) {
   });
 }
 
+TEST(AtenOps, Losses) {
+  ExpectEagerResults({
+      {"torch.ops.aten.cross_entropy_loss(v, i)", "f32 0.08353"},
+      {"torch.ops.aten.cross_entropy_loss(v, i, v[1].abs(), 1, -100, 0.25)",
+       "f32 0.439"},
+      {"torch.ops.aten.cross_entropy_loss(v, i, None, 0, 0, 0.5)",
+       "f32 [1.143, 0]"},
+      {"torch.ops.aten.nll_loss_nd(v, i, v[0], 2)", "f32 -8.25"},
+      {"torch.ops.aten.smooth_l1_loss(v[0], v[1], 0, 2.0)",
+       "f32 [2.5, 0.7656, 4.5]"},
+      {"torch.ops.aten.huber_loss(v[0], v[1], 0, 2.0)", "f32 [5, 1.531, 9]"},
+      {"torch.ops.aten.mse_loss(v[0], v[1])", "f32 15.19"},
+      {"torch.ops.aten.kl_div(v[0], v[1].relu(), 0)",
+       "f32 [3.545, 0.02843, 0]"},
+      {"torch.ops.aten.binary_cross_entropy_with_logits(v[0], v[1].sigmoid(), "
+       "None, v[1], 0)",
+       "f32 [1.88, 0.3273, 2.445]"},
+  });
+}
+
+TEST(AtenOps, PoolsAndImagesOfOneAxis) {
+  ExpectEagerResults({
+      {"F.avg_pool1d(line, [2], [2], [0], True)", "f32 [[[1.5, 6, 3]]]"},
+      {"torch.max_pool1d(line, [2], [1], [1], [2])", "f32 [[[2, 4, 8, 4, 8]]]"},
+      {"F.conv_transpose1d(line, line[:, :, :2], None, [2], [1], [1])",
+       "f32 [[[2, 2, 4, 4, 8, 8, 16, 3, 6]]]"},
+      {"F.interpolate(line, scale_factor=0.7, mode=\"linear\")",
+       "f32 [[[1.214, 3.286, 7.643]]]"},
+      {"F.interpolate(line, scale_factor=0.7, mode=\"linear\", "
+       "recompute_scale_factor=True)",
+       "f32 [[[1.333, 4, 4.667]]]"},
+      {"F.interpolate(line, [3], mode=\"nearest-exact\")", "f32 [[[1, 4, 3]]]"},
+      {"torch.scatter_reduce(v[0], 0, i * 0, v[1], \"mean\", "
+       "include_self=False)",
+       "f32 [2.125, -1.5, 2.5]"},
+  });
+}
+
 }  // namespace
 }  // namespace misfold

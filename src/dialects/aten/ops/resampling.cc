@@ -34,7 +34,9 @@ absl::Status ReadFunctionalSizes(const Call& call, Ints& sizes,
   const Argument factor = call.Scalar("scale_factor");
   const bool recomputes = call.Flag("recompute_scale_factor");
   sizes = call.Integers("size");
-  MISFOLD_REQUIRE(factor.is_none() ? !recomputes : sizes.empty() && factor.kind != Argument::Kind::kBool,
+  MISFOLD_REQUIRE(factor.is_none()
+                      ? !recomputes
+                      : sizes.empty() && factor.kind != Argument::Kind::kBool,
                   "it needs a size or a scale_factor");
   for (int axis = 2; axis < call[0].rank(); ++axis) {
     scales.push_back(recomputes ? 0 : factor.number);
@@ -196,11 +198,15 @@ Lowered LowerFunctionalNearest(const Call& call) {
                                           : LowerNearest<true>(call);
 }
 
+// A kernel for 16-bit floats rounds its weights.
 Lowered LowerFunctionalBlend(const Call& call) {
+  if (ByteWidth(call.type()) == 2)
+    return Unsupported("misfold lacks it in 16 bits");
   const absl::string_view mode = call.Choice("mode");
   MISFOLD_REQUIRE(call[0].rank() == (mode == "linear" ? 3 : 4),
                   "its mode does not suit its rank");
-  return mode == "bicubic" ? LowerInterpolation<4>(call) : LowerInterpolation<2>(call);
+  return mode == "bicubic" ? LowerInterpolation<4>(call)
+                           : LowerInterpolation<2>(call);
 }
 
 // Halves are exact, and most tenths are not.
@@ -257,7 +263,8 @@ Definitions ResamplingOps() {
   constexpr TypeSet kPixels = kFloatTypes | Only(DType::kU8);
   return {
       {"interpolate(Tensor input, int[]? size=None, Scalar? scale_factor=None, "
-       "nearest|nearest-exact mode=nearest, *, bool recompute_scale_factor=False)",
+       "nearest|nearest-exact mode=nearest, *, bool "
+       "recompute_scale_factor=False)",
        LowerFunctionalNearest, Promotion::kSame, kFloatTypes, kAnyLayout, 1,
        GenerateInterpolate, kFunctional},
       {"interpolate/blend(Tensor input, int[]? size=None, Scalar? "

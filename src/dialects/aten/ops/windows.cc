@@ -29,12 +29,20 @@ Lowered LowerConvolution(const Call& call) {
                   "input and weight need one rank, and elements");
   const kit::WindowOptions window =
       WindowOf(call, kit::SpatialDims(call[1].dims()));
-  if (!(call.Has("transposed") ? call.Flag("transposed") : call.Has("output_padding")))
+  if (!(call.Has("transposed") ? call.Flag("transposed")
+                               : call.Has("output_padding")))
     return kit::Convolution(call[0], call[1], call[2], window,
                             call.Int("groups"));
   return kit::TransposedConvolution(
       call[0], call[1], call[2], window, call.Int("groups"),
       {.extra = ForEachAxis(call, "output_padding")});
+}
+
+// A kernel for 16-bit floats rounds each partial sum.
+Lowered LowerTransposedConvolution(const Call& call) {
+  if (ByteWidth(call.type()) == 2)
+    return Unsupported("misfold lacks it in 16 bits");
+  return LowerConvolution(call);
 }
 
 template <int kRank, Lowered (*kLower)(const Call&)>
@@ -48,7 +56,8 @@ Lowered OfRank(const Call& call) {
 Keywords SomeWindow(CallRecipe& r) {
   Ints kernel(std::max(r.rank() - 2, 1));
   for (int64_t& size : kernel) size = r.random().Between(1, 3);
-  const Ints strides = r.Steps(r.Percent(25) ? static_cast<int>(kernel.size()) : 1);
+  const Ints strides =
+      r.Steps(r.Percent(25) ? static_cast<int>(kernel.size()) : 1);
   return {{"kernel_size", Argument::IntList(kernel)},
           {"stride", Argument::IntList(strides)},
           {"padding", Argument::IntList({r.Percent(30) ? 1 : 0})},
@@ -75,11 +84,13 @@ NodeId GenerateConvolution(CallRecipe& r) {
 absl::StatusOr<kit::WindowOptions> PoolWindow(const Call& call) {
   kit::WindowOptions window = WindowOf(call, ForEachAxis(call, "kernel_size"));
   if (window.strides.empty()) window.strides = window.kernel;
-  MISFOLD_REQUIRE(call[0].count() > 0 && std::ssize(window.kernel) == call[0].rank() - 2,
-                  "it needs elements, and a kernel size for each axis");
+  MISFOLD_REQUIRE(
+      call[0].count() > 0 && std::ssize(window.kernel) == call[0].rank() - 2,
+      "it needs elements, and a kernel size for each axis");
   for (size_t d = 0; d < window.pads.size(); ++d)
-    MISFOLD_REQUIRE(2 * window.pads[d] <= window.kernel[d % window.kernel.size()],
-                    "its padding is more than half of its kernel");
+    MISFOLD_REQUIRE(
+        2 * window.pads[d] <= window.kernel[d % window.kernel.size()],
+        "its padding is more than half of its kernel");
   return window;
 }
 
@@ -216,9 +227,10 @@ Definitions WindowOps() {
                "_adaptive_avg_pool2d"),
       OnFloats("adaptive_avg_pool1d(Tensor self, int[] output_size)",
                OfRank<3, LowerAdaptivePool>, 1, GenerateOutputSize),
-      OnFloats("avg_pool1d(Tensor self, int[] kernel_size, int[] stride=[], "
-               "int[] padding=0, bool ceil_mode=False, bool count_include_pad=True)",
-               OfRank<3, LowerAveragePool>, 1, GeneratePool),
+      OnFloats(
+          "avg_pool1d(Tensor self, int[] kernel_size, int[] stride=[], "
+          "int[] padding=0, bool ceil_mode=False, bool count_include_pad=True)",
+          OfRank<3, LowerAveragePool>, 1, GeneratePool),
       OnFloats("avg_pool3d(Tensor self, int[] kernel_size, int[] stride=[], "
                "int[] padding=0, bool ceil_mode=False, bool "
                "count_include_pad=True, int? divisor_override=None)",
@@ -226,17 +238,20 @@ Definitions WindowOps() {
       OnFloats("max_pool1d(Tensor self, int[] kernel_size, int[] stride=[], "
                "int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
                OfRank<3, LowerMaxPool>, 1, GeneratePool),
-      OnFloats("max_pool3d_with_indices(Tensor self, int[] kernel_size, int[] "
-               "stride=[], int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
-               OfRank<5, LowerMaxPoolAndIndices>, 0, nullptr, kAtenOnly),
-      OnFloats("conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, "
-               "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
-               "groups=1, int[] dilation=1)",
-               OfRank<3, LowerConvolution>, 1, GenerateConvolution),
-      OnFloats("conv_transpose2d(Tensor input, Tensor weight, Tensor? bias=None, "
-               "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
-               "groups=1, int[] dilation=1)",
-               OfRank<4, LowerConvolution>, 1, GenerateConvolution),
+      OnFloats(
+          "max_pool3d_with_indices(Tensor self, int[] kernel_size, int[] "
+          "stride=[], int[] padding=0, int[] dilation=1, bool ceil_mode=False)",
+          OfRank<5, LowerMaxPoolAndIndices>, 0, nullptr, kAtenOnly),
+      OnFloats(
+          "conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, "
+          "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
+          "groups=1, int[] dilation=1)",
+          OfRank<3, LowerTransposedConvolution>, 1, GenerateConvolution),
+      OnFloats(
+          "conv_transpose2d(Tensor input, Tensor weight, Tensor? bias=None, "
+          "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
+          "groups=1, int[] dilation=1)",
+          OfRank<4, LowerTransposedConvolution>, 1, GenerateConvolution),
   };
   // The result follows the layout of any operand.
   for (Definition& op : ops) op.properties |= kAnyLayout;

@@ -118,9 +118,9 @@ class ModuleReader {
 
   absl::StatusOr<Graph> ReadRegion(const mlir::Region& region,
                                    const Packing* packing = nullptr) {
-    MISFOLD_REQUIRE(
-        !region.operations.empty() && IsReturnOp(NameOf(region.operations.back())),
-        "a region must end with a return");
+    MISFOLD_REQUIRE(!region.operations.empty() &&
+                        IsReturnOp(NameOf(region.operations.back())),
+                    "a region must end with a return");
     Frame frame;
     ValueList arguments = region.arguments;
     ValueList results = region.operations.back().operands;
@@ -169,7 +169,8 @@ class ModuleReader {
     std::vector<Shape> shapes;
     for (const mlir::Value& value : values) {
       MISFOLD_ASSIGN_OR_RETURN(shapes.emplace_back(),
-                               guest_ != nullptr ? guest_->ShapeOf(value.type) : mlir::ShapeOf(value.type));
+                               guest_ != nullptr ? guest_->ShapeOf(value.type)
+                                                 : mlir::ShapeOf(value.type));
     }
     return shapes;
   }
@@ -251,8 +252,7 @@ class ModuleReader {
     ++current_.inlined_ops;
     MISFOLD_ASSIGN_OR_RETURN(const std::vector<Shape> shapes,
                              ShapesOf(operation.results));
-    Node node = {.op = CoreOpNamed(name),
-                 .shape = Shape::Collate(shapes)};
+    Node node = {.op = CoreOpNamed(name), .shape = Shape::Collate(shapes)};
     MISFOLD_ASSIGN_OR_RETURN(node.operands, NodesOf(operation.operands, frame));
     size_t parts = shapes.size();
     absl::StatusOr<NodeId> id;

@@ -17,7 +17,8 @@ class Guest {
   virtual ~Guest() = default;
   // The op of StableHLO or of MLIR's own dialects that the operation is read
   // as. Empty if the guest reads it.
-  virtual absl::string_view HostName(const mlir::Operation& operation) const = 0;
+  virtual absl::string_view HostName(
+      const mlir::Operation& operation) const = 0;
   virtual absl::StatusOr<Shape> ShapeOf(mlir::Type type) const = 0;
   // `given` has the operation's shape and its operands, but for those of the
   // type `none`.
@@ -26,7 +27,8 @@ class Guest {
 };
 
 // The graph of the module's entry function. Several results become a tuple.
-absl::StatusOr<Graph> GraphOf(const mlir::Module& module, Guest* guest = nullptr);
+absl::StatusOr<Graph> GraphOf(const mlir::Module& module,
+                              Guest* guest = nullptr);
 
 }  // namespace misfold::stablehlo
 

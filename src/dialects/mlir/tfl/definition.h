@@ -82,8 +82,7 @@ absl::string_view OperationName(const Definition& definition);
 
 // The schema also has TANH and SIGN_BIT, which no kernel applies.
 inline AttributeSchema Activation() {
-  return kit::Choice(kActivation,
-                     {"NONE", "RELU", "RELU_N1_TO_1", "RELU6"});
+  return kit::Choice(kActivation, {"NONE", "RELU", "RELU_N1_TO_1", "RELU6"});
 }
 inline AttributeSchema Number(absl::string_view name, int64_t neutral = 0) {
   return {.name = name, .neutral = neutral};

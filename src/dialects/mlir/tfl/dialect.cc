@@ -22,7 +22,8 @@ absl::StatusOr<Model> ReadTflite(GraphBytes file) {
   for (NodeId id = 0; id < graph.size(); ++id)
     graph[id].name = absl::StrCat("v", id);
   const NodeIds outputs = Outputs(graph);
-  for (size_t k = 0; k < std::min(outputs.size(), flat.output_names.size()); ++k)
+  for (size_t k = 0; k < std::min(outputs.size(), flat.output_names.size());
+       ++k)
     graph[outputs[k]].name = flat.output_names[k];
   for (NodeId id : Parameters(graph))
     graph[id].name = flat.input_names[graph[id].attribute(0)];
@@ -41,8 +42,8 @@ absl::StatusOr<Model> ReadTfl(GraphBytes file) {
                                              .always_keeps_text = true});
 }
 
-absl::StatusOr<Graph> ReadRewrittenTfl(GraphBytes file,
-                                       const std::vector<const Graph*>& relatives) {
+absl::StatusOr<Graph> ReadRewrittenTfl(
+    GraphBytes file, const std::vector<const Graph*>& relatives) {
   MISFOLD_ASSIGN_OR_RETURN(Model model, ReadTfl(std::move(file)));
   return tfl::WithFloatsAsIn(*relatives[0], *std::move(model.graph));
 }
@@ -71,10 +72,12 @@ const Dialect& TflDialect() {
                              .usual_types = tfl::kFloat,
                              .usual_type_percent = 70,
                              .image_percent = 20,
-                             .has_fusions = true, .pass_names_rule = true,
+                             .has_fusions = true,
+                             .pass_names_rule = true,
                              .identity = "tfl.cast.identity",
                              .placeholder = "tfl.neg",
-                             .example = "tfl.pad", .motif_percent = 35,
+                             .example = "tfl.pad",
+                             .motif_percent = 35,
                              .reshape = "tfl.reshape"},
                   .read = ReadTfl,
                   .write = WriteTfl,

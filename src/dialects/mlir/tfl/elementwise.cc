@@ -58,11 +58,11 @@ Lowered LowerSelect(const Site& in) {
   MISFOLD_REQUIRE(in[1].shape() == in[2].shape(),
                   "its branches must have one shape");
   const bool picks_rows = in[0].rank() == 1 && in[0].size(0) == in[1].size(0);
-  const Value condition = picks_rows && in[1].rank() > 0
-                              ? in[0].Along(0, in[1].rank())
-                              : in[0];
-  MISFOLD_REQUIRE(picks_rows || in[0].rank() == 0 || in[0].dims() == in[1].dims(),
-                  "its condition does not suit its branches");
+  const Value condition =
+      picks_rows && in[1].rank() > 0 ? in[0].Along(0, in[1].rank()) : in[0];
+  MISFOLD_REQUIRE(
+      picks_rows || in[0].rank() == 0 || in[0].dims() == in[1].dims(),
+      "its condition does not suit its branches");
   return condition.BroadcastTo(in[1].dims()).Choose(in[1], in[2]);
 }
 
@@ -122,33 +122,47 @@ Definition OwnInverse(Definition definition) {
 Definitions ElementwiseOps() {
   using enum Scaling;
   return {
-      WithInt16(Fusing(OnPair("tfl.add", kWideNumbers, 24, LowerBinary<"add">, kFree))),
-      WithInt16(Fusing(OnPair("tfl.sub", kWideNumbers, 24, LowerBinary<"subtract">, kFree))),
-      WithInt16(Fusing(OnPair("tfl.mul", kWideNumbers, 24, LowerBinary<"multiply">, kFree))),
+      WithInt16(Fusing(
+          OnPair("tfl.add", kWideNumbers, 24, LowerBinary<"add">, kFree))),
+      WithInt16(Fusing(
+          OnPair("tfl.sub", kWideNumbers, 24, LowerBinary<"subtract">, kFree))),
+      WithInt16(Fusing(
+          OnPair("tfl.mul", kWideNumbers, 24, LowerBinary<"multiply">, kFree))),
       Fusing(OnPair("tfl.div", kNumbers, 14, LowerBinary<"divide">, kFree)),
-      WithInt16(OnPair("tfl.maximum", kWideNumbers, 8, LowerBinary<"maximum">, kShared)),
-      WithInt16(OnPair("tfl.minimum", kWideNumbers, 8, LowerBinary<"minimum">, kShared)),
+      WithInt16(OnPair("tfl.maximum", kWideNumbers, 8, LowerBinary<"maximum">,
+                       kShared)),
+      WithInt16(OnPair("tfl.minimum", kWideNumbers, 8, LowerBinary<"minimum">,
+                       kShared)),
       OnPair("tfl.floor_div", kNumbers, 3, LowerFloorDiv),
       OnPair("tfl.floor_mod", kWideNumbers, 3,
              [](const Site& in) -> Lowered {
                return kit::FlooredRemainder(in[0], in[1]);
              }),
       OnPair("tfl.pow", kNumbers, 5, LowerPow),
-      {"tfl.atan2", kFloat, {2}, {},
+      {"tfl.atan2",
+       kFloat,
+       {2},
+       {},
        [](const Site& in) -> Lowered { return in[0].Core("atan2", {in[1]}); },
-       kit::GenerateBroadcasting, 1},
+       kit::GenerateBroadcasting,
+       1},
       OnPair("tfl.squared_difference", kNumbers, 3,
              [](const Site& in) -> Lowered { return Squared(in[0] - in[1]); }),
-      {"tfl.prelu", kFloat, {2}, {},
-             [](const Site& in) -> Lowered {
-               return kit::UnlessNegative(in[0], in[0] * in[1]);
-             }},
+      {"tfl.prelu",
+       kFloat,
+       {2},
+       {},
+       [](const Site& in) -> Lowered {
+         return kit::UnlessNegative(in[0], in[0] * in[1]);
+       }},
       OnPair("tfl.equal", kAnyData, 2, LowerComparison<Direction::kEq>),
       OnPair("tfl.not_equal", kAnyData, 2, LowerComparison<Direction::kNe>),
       OnPair("tfl.less", kWideNumbers, 3, LowerComparison<Direction::kLt>),
-      OnPair("tfl.less_equal", kWideNumbers, 3, LowerComparison<Direction::kLe>),
+      OnPair("tfl.less_equal", kWideNumbers, 3,
+             LowerComparison<Direction::kLe>),
       OnPair("tfl.greater", kWideNumbers, 3, LowerComparison<Direction::kGt>),
-      OnPair("tfl.greater_equal", kWideNumbers, 3, LowerComparison<Direction::kGe>),
+      OnPair("tfl.greater_equal", kWideNumbers, 3,
+             LowerComparison<Direction::kGe>),
       OnPair("tfl.logical_and", kBool, 4, LowerBinary<"and">),
       OnPair("tfl.logical_or", kBool, 4, LowerBinary<"or">),
       OnPair("tfl.bitwise_xor", Only(DType::kS32), 1, LowerBinary<"xor">),
@@ -173,31 +187,51 @@ Definitions ElementwiseOps() {
       OnOne("tfl.relu_n1_to_1", kFloat, 2, LowerWith<ClippedTo<-1, 1>>, kFree),
       OnOne("tfl.elu", kFloat, 1, LowerWith<Elu>),
       OnOne("tfl.hard_swish", kFloat, 2, LowerWith<HardSwish>, kFree),
-      Fixing(0x1p-8, -128, OnOne("tfl.logistic", kFloat, 3, LowerWith<kit::SigmoidOf>, kFree)),
-      Fixing(0x1p-7, 0, OnOne("tfl.tanh", kFloat, 3, LowerWith<kit::TanhOf>, kFree)),
-      {"tfl.leaky_relu", kFloat, {1}, {kit::Real("alpha", 0.2)},
+      Fixing(
+          0x1p-8, -128,
+          OnOne("tfl.logistic", kFloat, 3, LowerWith<kit::SigmoidOf>, kFree)),
+      Fixing(0x1p-7, 0,
+             OnOne("tfl.tanh", kFloat, 3, LowerWith<kit::TanhOf>, kFree)),
+      {"tfl.leaky_relu",
+       kFloat,
+       {1},
+       {kit::Real("alpha", 0.2)},
        [](const Site& in) -> Lowered {
          return kit::UnlessNegative(in[0], in[0] * in.Real("alpha"));
        },
-       kit::GenerateAlone, 3, kFree},
-      {"tfl.gelu", kFloat, {1}, {kit::Flag("approximate")},
+       kit::GenerateAlone,
+       3,
+       kFree},
+      {"tfl.gelu",
+       kFloat,
+       {1},
+       {kit::Flag("approximate")},
        [](const Site& in) -> Lowered {
          return in.Int("approximate") != 0 ? kit::TanhGeluOf(in[0])
                                            : kit::GeluOf(in[0]);
        },
-       kit::GenerateAlone, 2, kFree},
+       kit::GenerateAlone,
+       2,
+       kFree},
       {"tfl.cast", kAnyData, {1}, {}, LowerCast, GenerateCast, 6},
       {"tfl.cast.identity", kAnyData, {1}, {}, LowerWith<kit::Itself>},
       {"tfl.bitcast", kWideNumbers, {1}, {}, LowerBitcast},
-      {"tfl.zeros_like", kWideNumbers, {1}, {},
+      {"tfl.zeros_like",
+       kWideNumbers,
+       {1},
+       {},
        [](const Site& in) -> Lowered {
          return in[0].Scalar(0).BroadcastTo(in[0].dims());
        }},
       {"tfl.add_n", kNumbers, {1, kAnyNumber}, {}, LowerAddN},
       {"tfl.select", kAnyData, {3}, {}, LowerSelect, GenerateSelect, 6},
-      {"tfl.select_v2", kAnyData, {3}, {},
+      {"tfl.select_v2",
+       kAnyData,
+       {3},
+       {},
        [](const Site& in) -> Lowered { return in[0].Choose(in[1], in[2]); },
-       GenerateSelect, 6},
+       GenerateSelect,
+       6},
   };
 }
 

@@ -58,8 +58,9 @@ class FlatTable {
   // The bytes of a string, or of a vector whose entries have this width.
   absl::string_view Bytes(int field, uint64_t width = 1) const {
     const uint64_t start = Target(field);
-    return start == 0 ? absl::string_view()
-                      : bytes_->Span(start + 4, width * bytes_->At<uint32_t>(start));
+    return start == 0
+               ? absl::string_view()
+               : bytes_->Span(start + 4, width * bytes_->At<uint32_t>(start));
   }
 
   template <typename T>
@@ -86,8 +87,9 @@ class FlatTable {
     if (start_ == 0) return 0;
     const uint64_t list = start_ - bytes_->At<int32_t>(start_);
     const uint64_t entry = 4 + 2 * static_cast<uint64_t>(field);
-    const uint16_t offset =
-        entry < bytes_->At<uint16_t>(list) ? bytes_->At<uint16_t>(list + entry) : 0;
+    const uint16_t offset = entry < bytes_->At<uint16_t>(list)
+                                ? bytes_->At<uint16_t>(list + entry)
+                                : 0;
     return offset == 0 ? 0 : start_ + offset;
   }
 

@@ -14,8 +14,16 @@ namespace {
 // The numbers of the fields, from LiteRT's schema.fbs.
 enum { kCodes = 1, kSubgraphs = 2, kBuffers = 4, kSignatures = 7 };
 enum { kTensors, kInputs, kOutputs, kOperators };
-enum { kDims, kType, kBuffer, kName, kQuantization, kIsVariable, kSparsity,
-       kExternalBuffer = 10 };
+enum {
+  kDims,
+  kType,
+  kBuffer,
+  kName,
+  kQuantization,
+  kIsVariable,
+  kSparsity,
+  kExternalBuffer = 10
+};
 enum { kScale = 2, kZeroPoint = 3, kDetails = 5, kQuantizedAxis = 6 };
 enum { kCodeIndex = 0, kOptions = 4, kMoreOptions = 12 };
 enum { kShortCode, kCustomName, kLongCode = 3 };
@@ -27,10 +35,10 @@ constexpr auto kBuiltinOps = std::to_array<absl::string_view>({
 
 // By the code of a tensor's type. A tuple stands for one that misfold lacks.
 constexpr std::array kTensorTypes = {
-    DType::kF32,   DType::kF16,  DType::kS32,   DType::kU8,    DType::kS64,
-    DType::kTuple, DType::kPred, DType::kS16,   DType::kTuple, DType::kS8,
-    DType::kF64,   DType::kTuple, DType::kU64,  DType::kTuple, DType::kTuple,
-    DType::kU32,   DType::kU16,  DType::kTuple, DType::kBF16};
+    DType::kF32,   DType::kF16,   DType::kS32,   DType::kU8,    DType::kS64,
+    DType::kTuple, DType::kPred,  DType::kS16,   DType::kTuple, DType::kS8,
+    DType::kF64,   DType::kTuple, DType::kU64,   DType::kTuple, DType::kTuple,
+    DType::kU32,   DType::kU16,   DType::kTuple, DType::kBF16};
 
 // The fields of the ops' options in their order, where that is not the order of
 // the attributes in the op's definition. A dash stands for one that is idle.
@@ -45,7 +53,8 @@ constexpr auto kOptionOrders =
         {"depthwise_conv_2d",
          "padding stride_w stride_h - fused_activation_function "
          "dilation_w_factor dilation_h_factor"},
-        {"transpose_conv", "padding stride_w stride_h fused_activation_function"},
+        {"transpose_conv",
+         "padding stride_w stride_h fused_activation_function"},
         {"pack unpack", "- axis"},
         {"resize_bilinear", "- - align_corners half_pixel_centers"},
     });
@@ -104,7 +113,8 @@ class FlatReader {
 
   absl::StatusOr<FlatModel> Read() && {
     const absl::Status status = ReadSubgraphs();
-    MISFOLD_REQUIRE(!bytes_.is_damaged(), "the FlatBuffer is cut short or damaged");
+    MISFOLD_REQUIRE(!bytes_.is_damaged(),
+                    "the FlatBuffer is cut short or damaged");
     MISFOLD_RETURN_IF_ERROR(status);
     return std::move(model_);
   }
@@ -134,8 +144,9 @@ class FlatReader {
       const auto entry = absl::c_find_if(entries, [&](const FlatTable& one) {
         return one.Number<int32_t>(1) == tensor;
       });
-      names.emplace_back(entry != entries.end() ? entry->Bytes(0)
-                                                : tensors_[tensor].Bytes(kName));
+      names.emplace_back(entry != entries.end()
+                             ? entry->Bytes(0)
+                             : tensors_[tensor].Bytes(kName));
       if (entry != entries.end()) entries.erase(entry);
     }
     return names;
@@ -171,7 +182,8 @@ class FlatReader {
     const FlatTable& tensor = tensors_[index];
     const uint8_t code = tensor.Number<uint8_t>(kType);
     if (code >= kTensorTypes.size() || kTensorTypes[code] == DType::kTuple)
-      return Unsupported("the type of ", tensor.Bytes(kName), " is not supported");
+      return Unsupported("the type of ", tensor.Bytes(kName),
+                         " is not supported");
     if (tensor.Number<uint8_t>(kIsVariable) != 0 || tensor.Has(kSparsity) ||
         tensor.Number<uint32_t>(kExternalBuffer) != 0 ||
         tensor.Table(kQuantization).Has(kDetails))
@@ -189,12 +201,15 @@ class FlatReader {
     mlir::Type type = mlir::TypeOf(shape);
     const FlatTable quantization = tensors_[index].Table(kQuantization);
     const std::vector<float> scales = quantization.Numbers<float>(kScale);
-    const std::vector<int64_t> points = quantization.Numbers<int64_t>(kZeroPoint);
+    const std::vector<int64_t> points =
+        quantization.Numbers<int64_t>(kZeroPoint);
     if (!scales.empty() && IsInteger(shape.type)) {
-      Grid grid = {shape.type, {scales.begin(), scales.end()},
-                   {points.begin(), points.end()},
-                   // A bias may name the axis of its weights.
-                   shape.rank() == 1 ? 0 : quantization.Number<int32_t>(kQuantizedAxis)};
+      Grid grid = {
+          shape.type,
+          {scales.begin(), scales.end()},
+          {points.begin(), points.end()},
+          // A bias may name the axis of its weights.
+          shape.rank() == 1 ? 0 : quantization.Number<int32_t>(kQuantizedAxis)};
       grid.zero_points.resize(scales.size(), points.empty() ? 0 : points[0]);
       type.name = TypeOfGrid(grid);
     }
@@ -219,8 +234,9 @@ class FlatReader {
     // Beyond 2 GB, the data follows the FlatBuffer.
     const auto offset = buffer.Number<uint64_t>(kDataOffset);
     const absl::StatusOr<Tensor> tensor = Tensor::FromBytes(
-        shape, offset > 1 ? bytes_.Span(offset, buffer.Number<uint64_t>(kDataSize))
-                          : buffer.Bytes(kData));
+        shape, offset > 1
+                   ? bytes_.Span(offset, buffer.Number<uint64_t>(kDataSize))
+                   : buffer.Bytes(kData));
     MISFOLD_RETURN_IF_ERROR(At(tensors_[index].Bytes(kName), tensor.status()));
     MISFOLD_ASSIGN_OR_RETURN(const mlir::Value value, Define(index));
     body_.operations.push_back(
@@ -231,7 +247,8 @@ class FlatReader {
     return value;
   }
 
-  absl::StatusOr<std::vector<mlir::Value>> Used(const FlatTable& owner, int field) {
+  absl::StatusOr<std::vector<mlir::Value>> Used(const FlatTable& owner,
+                                                int field) {
     std::vector<int32_t> indices = owner.Numbers<int32_t>(field);
     // An optional operand that is left out.
     while (!indices.empty() && indices.back() == -1) indices.pop_back();
@@ -285,10 +302,8 @@ class FlatReader {
   static void AddOptions(absl::string_view op, const FlatTable& options,
                          mlir::Operation& operation) {
     const absl::Span<const Definition> all = AllDefinitions();
-    const auto* definition =
-        absl::c_find_if(all, [&](const Definition& one) {
-          return one.name == operation.name;
-        });
+    const auto* definition = absl::c_find_if(
+        all, [&](const Definition& one) { return one.name == operation.name; });
     if (definition == all.end()) return;
     const std::vector<absl::string_view> order = OptionOrder(op, *definition);
     for (const AttributeSchema& field : definition->fields) {
@@ -302,9 +317,9 @@ class FlatReader {
   absl::Status ReadOperator(const FlatTable& table) {
     const auto index = table.Number<uint32_t>(kCodeIndex);
     MISFOLD_REQUIRE(index < codes_.size(), "it has no code");
-    const int32_t code = std::max<int32_t>(
-        codes_[index].Number<uint8_t>(kShortCode),
-        codes_[index].Number<int32_t>(kLongCode));
+    const int32_t code =
+        std::max<int32_t>(codes_[index].Number<uint8_t>(kShortCode),
+                          codes_[index].Number<int32_t>(kLongCode));
     if (code >= std::ssize(kBuiltinOps))
       return Unsupported("the builtin op ", code, " is not supported");
     absl::string_view op = kBuiltinOps[code];
@@ -318,8 +333,10 @@ class FlatReader {
       AddRegions(table.Table(kOptions), operation);
     } else if (op == "stablehlo_composite") {
       operation.name = "func.call";
-      operation.properties = {Callee(table.Table(kMoreOptions).Number<int32_t>(1))};
-    } else if (!table.Has(kMoreOptions) && absl::ConsumePrefix(&op, "stablehlo_")) {
+      operation.properties = {
+          Callee(table.Table(kMoreOptions).Number<int32_t>(1))};
+    } else if (!table.Has(kMoreOptions) &&
+               absl::ConsumePrefix(&op, "stablehlo_")) {
       operation.name = absl::StrCat("stablehlo.", op);
     } else {
       AddOptions(op, table.Table(kOptions), operation);

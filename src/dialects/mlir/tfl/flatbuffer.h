@@ -1,4 +1,5 @@
-// Reads a .tflite file, as the MLIR that LiteRT's own importer would make of it.
+// Reads a .tflite file, as the MLIR that LiteRT's own importer would make of
+// it.
 
 #ifndef MISFOLD_DIALECTS_MLIR_TFL_FLATBUFFER_H_
 #define MISFOLD_DIALECTS_MLIR_TFL_FLATBUFFER_H_

@@ -11,12 +11,12 @@ namespace misfold::tfl {
 namespace {
 
 constexpr absl::string_view kUniform = "!quant.uniform<";
-constexpr auto kStepTypes = std::to_array<std::pair<absl::string_view, DType>>(
-    {{"i8", DType::kS8},
-     {"u8", DType::kU8},
-     {"i16", DType::kS16},
-     {"i32", DType::kS32},
-     {"i64", DType::kS64}});
+constexpr auto kStepTypes =
+    std::to_array<std::pair<absl::string_view, DType>>({{"i8", DType::kS8},
+                                                        {"u8", DType::kU8},
+                                                        {"i16", DType::kS16},
+                                                        {"i32", DType::kS32},
+                                                        {"i64", DType::kS64}});
 
 double LowestStep(const Grid& grid) {
   return static_cast<double>(MinInteger(grid.type)) + (grid.is_narrow ? 1 : 0);
@@ -31,10 +31,10 @@ Tensor Converted(const Tensor& source, const Grid& grid, DType type,
   const int64_t stride = count > 1 ? Strides(source.dims())[grid.axis] : 1;
   for (int64_t i = 0; i < source.size(); ++i) {
     const int64_t k = i / stride % count;
-    result.Set(i, Element::Of(type, convert(source.At(i).number(source.type()),
-                                            grid.scales[k],
-                                            static_cast<double>(
-                                                grid.zero_points[k]))));
+    result.Set(
+        i, Element::Of(
+               type, convert(source.At(i).number(source.type()), grid.scales[k],
+                             static_cast<double>(grid.zero_points[k]))));
   }
   return result;
 }
@@ -44,7 +44,8 @@ kit::Value AlongAxis(const Numbers& numbers, const Grid& grid, kit::Value x) {
   const std::vector<double> reals(numbers.begin(), numbers.end());
   const kit::Value list =
       x.Literal(Tensor::Of(Shape(DType::kF32, {std::ssize(reals)}), reals));
-  return reals.size() == 1 ? list.Reshaped({}) : list.Along(grid.axis, x.rank());
+  return reals.size() == 1 ? list.Reshaped({})
+                           : list.Along(grid.axis, x.rank());
 }
 
 }  // namespace
@@ -72,9 +73,12 @@ absl::StatusOr<Grid> GridOfType(absl::string_view name) {
   if (known == kStepTypes.end()) return refusal();
   Grid grid = {.type = known->second, .is_narrow = expressed == 3};
   if ((grid.is_narrow &&
-       (head[1] != absl::StrCat(static_cast<int64_t>(MinInteger(grid.type) + 1)) ||
-        head[2] != absl::StrCat(static_cast<int64_t>(MaxInteger(grid.type))))) ||
-      (expressed + 1 < head.size() && !absl::SimpleAtoi(head.back(), &grid.axis)))
+       (head[1] !=
+            absl::StrCat(static_cast<int64_t>(MinInteger(grid.type) + 1)) ||
+        head[2] !=
+            absl::StrCat(static_cast<int64_t>(MaxInteger(grid.type))))) ||
+      (expressed + 1 < head.size() &&
+       !absl::SimpleAtoi(head.back(), &grid.axis)))
     return refusal();
   for (absl::string_view part : absl::MakeSpan(parts).subspan(1)) {
     if (part == ">") continue;

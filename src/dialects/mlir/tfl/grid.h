@@ -1,5 +1,6 @@
-// LiteRT's quantized types, by real = scale * (step - zero_point). A graph holds
-// a quantized tensor as its real values in f32, which lie on such a *grid*.
+// LiteRT's quantized types, by real = scale * (step - zero_point). A graph
+// holds a quantized tensor as its real values in f32, which lie on such a
+// *grid*.
 
 #ifndef MISFOLD_DIALECTS_MLIR_TFL_GRID_H_
 #define MISFOLD_DIALECTS_MLIR_TFL_GRID_H_

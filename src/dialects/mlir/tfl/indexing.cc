@@ -38,7 +38,8 @@ NodeId GenerateSlice(Recipe& r) {
     begin[d] = r.Percent(35) ? 0 : r.random().Below(size[d]);
     size[d] = r.Percent(20) ? -1 : r.random().Between(1, size[d] - begin[d]);
   }
-  return r.rank() == 0 ? kNoNode : r.Set("begin", begin).Set("size", size).Add();
+  return r.rank() == 0 ? kNoNode
+                       : r.Set("begin", begin).Set("size", size).Add();
 }
 
 absl::StatusOr<std::vector<Value>> ScalarsOf(Value starts, int rank) {
@@ -109,7 +110,8 @@ Lowered LowerStridedSlice(const Site& in) {
     const int64_t first = has("begin_mask") ? (step > 0 ? 0 : size) : begin[i];
     if (has("shrink_axis_mask")) {
       const int64_t index = first < 0 ? first + size : first;
-      MISFOLD_REQUIRE(step > 0, "an axis that is dropped needs a positive stride");
+      MISFOLD_REQUIRE(step > 0,
+                      "an axis that is dropped needs a positive stride");
       x = kit::WithoutAxes(x.Sliced(axis, index, index + 1), {axis});
       continue;
     }
@@ -193,9 +195,9 @@ NodeId GenerateGatherNd(Recipe& r) {
 }
 
 Lowered LowerScatterNd(const Site& in) {
-  return kit::ScatteredSlices(
-      in[1].Scalar(0).BroadcastTo(in.node().shape.dims), FromStart(in[0]),
-      in[1], in[1].type() == DType::kPred ? "or" : "add");
+  return kit::ScatteredSlices(in[1].Scalar(0).BroadcastTo(in.node().shape.dims),
+                              FromStart(in[0]), in[1],
+                              in[1].type() == DType::kPred ? "or" : "add");
 }
 
 Lowered LowerOneHot(const Site& in) {
@@ -210,7 +212,8 @@ Lowered LowerOneHot(const Site& in) {
 Lowered LowerRange(const Site& in) {
   MISFOLD_REQUIRE(in.node().shape.rank() == 1, "its result must be a vector");
   return in[0].Reshaped({}) +
-         in[0].Iota(in.node().shape.dims[0]).As(in[0].type()) * in[2].Reshaped({});
+         in[0].Iota(in.node().shape.dims[0]).As(in[0].type()) *
+             in[2].Reshaped({});
 }
 
 }  // namespace
@@ -233,28 +236,57 @@ Definitions IndexingOps() {
        .has_int16 = true,
        .refit = RefitSlice},
       {"tfl.slice.dynamic", kAnyData, {2}, {size}, LowerDynamicSlice},
-      {"tfl.strided_slice", kAnyData, {1},
+      {"tfl.strided_slice",
+       kAnyData,
+       {1},
        {list(1, "begin", 0), list(2, "end", 0), list(3, "strides", 1),
         Number("begin_mask"), Number("end_mask"), kit::Label("ellipsis_mask"),
         kit::Label("new_axis_mask"), Number("shrink_axis_mask"),
         kit::FixedFlag("offset", "0")},
-       LowerStridedSlice, GenerateStridedSlice, 10, kShared},
-      {"tfl.dynamic_update_slice", kAnyData, {3}, {}, LowerUpdate, GenerateUpdate, 3},
-      {"tfl.gather", kAnyData, {2}, {kit::OneAxis(0), Number("batch_dims")},
-       LowerGather, GenerateGather, 5, kShared},
-      {"tfl.gather_nd", kAnyData, {2}, {},
+       LowerStridedSlice,
+       GenerateStridedSlice,
+       10,
+       kShared},
+      {"tfl.dynamic_update_slice",
+       kAnyData,
+       {3},
+       {},
+       LowerUpdate,
+       GenerateUpdate,
+       3},
+      {"tfl.gather",
+       kAnyData,
+       {2},
+       {kit::OneAxis(0), Number("batch_dims")},
+       LowerGather,
+       GenerateGather,
+       5,
+       kShared},
+      {"tfl.gather_nd",
+       kAnyData,
+       {2},
+       {},
        [](const Site& in) {
          return kit::GatheredSlices(in[0], FromStart(in[1]), 0);
        },
-       GenerateGatherNd, 3},
-      {"tfl.embedding_lookup", kIntegerTypes, {2}, {},
+       GenerateGatherNd,
+       3},
+      {"tfl.embedding_lookup",
+       kIntegerTypes,
+       {2},
+       {},
        [](const Site& in) -> Lowered {
          return in[1].Taken(0, kit::CheckedIndices(in[0], in[1].size(0),
                                                    /*from_end=*/false));
        }},
-      {.name = "tfl.scatter_nd", .types = kIntegerTypes, .operands = {2},
-       .lower = LowerScatterNd, .shape_operand = 2},
-      {"tfl.one_hot", kIntegerTypes, {3},
+      {.name = "tfl.scatter_nd",
+       .types = kIntegerTypes,
+       .operands = {2},
+       .lower = LowerScatterNd,
+       .shape_operand = 2},
+      {"tfl.one_hot",
+       kIntegerTypes,
+       {3},
        {kit::AsInput(1, kit::Label("depth")),
         {.name = "axis", .kind = FieldKind::kAxes, .axes_of = kResult}},
        LowerOneHot},

@@ -148,10 +148,10 @@ Lowered LowerPad(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequirePaddings(in));
   const Ints& paddings = in.List("paddings");
   const auto* const middle = paddings.begin() + in[0].rank();
-  return in[0].Core("pad", {in[1] ? in[1].Reshaped({}) : in[0].Scalar(0)},
-                    {.attributes = {Ints(paddings.begin(), middle),
-                                    Ints(middle, paddings.end()),
-                                    Ints(in[0].rank(), 0)}});
+  return in[0].Core(
+      "pad", {in[1] ? in[1].Reshaped({}) : in[0].Scalar(0)},
+      {.attributes = {Ints(paddings.begin(), middle),
+                      Ints(middle, paddings.end()), Ints(in[0].rank(), 0)}});
 }
 
 // SYMMETRIC repeats the element at the edge, and REFLECT does not.
@@ -242,7 +242,8 @@ Lowered LowerSpaceToBatch(const Site& in) {
   MISFOLD_RETURN_IF_ERROR(RequireBlocks(in, pads));
   Value x = in[0];
   for (int64_t d = std::ssize(block); d > 0 && x; --d) {
-    x = kit::PaddedWith(x.Scalar(0), x, d, pads[d - 1], pads[block.size() + d - 1]);
+    x = kit::PaddedWith(x.Scalar(0), x, d, pads[d - 1],
+                        pads[block.size() + d - 1]);
     if (!x) break;
     Ints dims = x.dims();
     dims[d] /= block[d - 1];
@@ -275,8 +276,8 @@ Definition Moving(absl::string_view name, std::vector<AttributeSchema> fields,
                   decltype(Schema::lower) lower,
                   decltype(Schema::generate) generate = nullptr, int weight = 0,
                   OperandCount operands = {1}, TypeSet types = kAnyData) {
-  return {name,   types,    operands, std::move(fields),
-          lower,  generate, weight,   Scaling::kShared};
+  return {name,  types,    operands, std::move(fields),
+          lower, generate, weight,   Scaling::kShared};
 }
 
 Definition Counting(absl::string_view name, decltype(Definition::count) count,
@@ -327,8 +328,14 @@ Definitions LayoutOps() {
        .generate = GenerateBroadcast,
        .weight = 8,
        .shape_operand = 1},
-      {.name = "tfl.fill", .types = kAnyData, .lower = LowerBroadcast, .shape_operand = 0},
-      {"tfl.shape", kAnyData, {1}, {},
+      {.name = "tfl.fill",
+       .types = kAnyData,
+       .lower = LowerBroadcast,
+       .shape_operand = 0},
+      {"tfl.shape",
+       kAnyData,
+       {1},
+       {},
        [](const Site& in) -> Lowered {
          const Ints dims = in[0].dims();
          return in[0].Literal(
@@ -339,12 +346,13 @@ Definitions LayoutOps() {
              kit::GenerateAlone, 2),
       Moving("tfl.expand_dims", {AsInput(1, AxisOfResult())}, LowerPack,
              GenerateNewAxis, 3),
-      Counting("values_count",
-               [](const Node& /*node*/, OperandShapes in) -> int64_t {
-                 return std::ssize(in);
-               },
-               Moving("tfl.pack", {AxisOfResult()}, LowerPack, GenerateNewAxis,
-                      4, {1, kAnyNumber}, kWideNumbers)),
+      Counting(
+          "values_count",
+          [](const Node& /*node*/, OperandShapes in) -> int64_t {
+            return std::ssize(in);
+          },
+          Moving("tfl.pack", {AxisOfResult()}, LowerPack, GenerateNewAxis, 4,
+                 {1, kAnyNumber}, kWideNumbers)),
       Moving("tfl.concatenation", {kit::OneAxis(0), Activation()},
              kit::LowerConcatenation, kit::GenerateConcatenation, 10,
              {1, kAnyNumber}),
@@ -358,13 +366,19 @@ Definitions LayoutOps() {
                      {AsInput(1, kit::ListOf("size_splits", FieldKind::kSize)),
                       AsInput(2, kit::OneAxis(0))},
                      LowerSplitV, GenerateSplit, 2, {1}, kWideNumbers)),
-      Moving("tfl.pad", {paddings}, LowerPad, GeneratePad, 10, {1}, kWideNumbers),
-      Moving("tfl.padv2", {paddings}, LowerPad, GeneratePad, 4, {2}, kWideNumbers),
-      Moving("tfl.mirror_pad", {paddings, kit::Choice("mode", {"REFLECT", "SYMMETRIC"})},
+      Moving("tfl.pad", {paddings}, LowerPad, GeneratePad, 10, {1},
+             kWideNumbers),
+      Moving("tfl.padv2", {paddings}, LowerPad, GeneratePad, 4, {2},
+             kWideNumbers),
+      Moving("tfl.mirror_pad",
+             {paddings, kit::Choice("mode", {"REFLECT", "SYMMETRIC"})},
              LowerMirrorPad, GeneratePad, 2, {1}, kWideNumbers),
-      Moving("tfl.tile", {PerAxis(1, "multiples", 1)},
-             [](const Site& in) { return kit::Tiled(in[0], in.List("multiples")); },
-             GenerateTile, 4),
+      Moving(
+          "tfl.tile", {PerAxis(1, "multiples", 1)},
+          [](const Site& in) {
+            return kit::Tiled(in[0], in.List("multiples"));
+          },
+          GenerateTile, 4),
       {.name = "tfl.reverse_v2",
        .types = kAnyData,
        .fields = {AsInput(1, kit::AxisList())},
@@ -379,9 +393,11 @@ Definitions LayoutOps() {
       Moving("tfl.depth_to_space", {Number("block_size", 1)}, LowerDepthToSpace,
              GenerateBlocks, 2, {1}, kWideNumbers),
       Moving("tfl.space_to_batch_nd",
-             {block, Pairs(AsInput(2, kit::Labels("paddings")))}, LowerSpaceToBatch),
+             {block, Pairs(AsInput(2, kit::Labels("paddings")))},
+             LowerSpaceToBatch),
       Moving("tfl.batch_to_space_nd",
-             {block, Pairs(AsInput(2, kit::Labels("crops")))}, LowerBatchToSpace),
+             {block, Pairs(AsInput(2, kit::Labels("crops")))},
+             LowerBatchToSpace),
   };
 }
 

@@ -36,9 +36,10 @@ std::vector<int> EntriesOf(const Node& node, OperandShapes in) {
   int next = 0;
   for (int i = 0; i <= std::ssize(in); ++i) {
     const bool has_own =
-        i == std::ssize(in) ||
-        (IsFloat(in[i]->type) && !(scaling == Scaling::kWeighted && i == kBias));
-    entries.push_back(!has_own ? -1 : (scaling == Scaling::kShared ? 0 : next++));
+        i == std::ssize(in) || (IsFloat(in[i]->type) &&
+                                !(scaling == Scaling::kWeighted && i == kBias));
+    entries.push_back(!has_own ? -1
+                               : (scaling == Scaling::kShared ? 0 : next++));
   }
   return entries;
 }
@@ -63,9 +64,10 @@ absl::Status CheckFields(const Node& node, OperandShapes in) {
   MISFOLD_REQUIRE(!is_weighted || count == 3, "its weights must be floats");
   MISFOLD_REQUIRE(type != DType::kS16 || definition.has_int16,
                   "it has no form in i16");
-  MISFOLD_REQUIRE((type != DType::kS16 || AllAre(points, 0)) &&
-                      (!is_weighted || type == DType::kU8 || points[kWeights] == 0),
-                  "i16 and signed weights have the zero point 0");
+  MISFOLD_REQUIRE(
+      (type != DType::kS16 || AllAre(points, 0)) &&
+          (!is_weighted || type == DType::kU8 || points[kWeights] == 0),
+      "i16 and signed weights have the zero point 0");
   if (!definition.fixed_result) return absl::OkStatus();
   MISFOLD_REQUIRE(
       type == DType::kS8 &&
@@ -109,8 +111,8 @@ bool AreAlike(const std::optional<Grid>& a, const std::optional<Grid>& b) {
 }
 
 double SomeScale(Random& random, DType type) {
-  const double scale =
-      random.Pick({1.0, 0.5, 0.25, 0.125, 0.125, 0.0625, 0.0625, 0.1, 0.05, 0.3});
+  const double scale = random.Pick(
+      {1.0, 0.5, 0.25, 0.125, 0.125, 0.0625, 0.0625, 0.1, 0.05, 0.3});
   return RoundTo(DType::kF32, type == DType::kS16 ? scale / 16 : scale);
 }
 
@@ -129,9 +131,9 @@ std::vector<AttributeSchema> GridFields() {
 }
 
 absl::StatusOr<Grid> CheckedGrid(const Site& in) {
-  MISFOLD_REQUIRE(StorageOf(in.node()) != DType::kF32 &&
-                      in.List(kScales).size() == 1,
-                  "it needs a storage type and one scale");
+  MISFOLD_REQUIRE(
+      StorageOf(in.node()) != DType::kF32 && in.List(kScales).size() == 1,
+      "it needs a storage type and one scale");
   Grid grid = GridOf(in.node());
   MISFOLD_RETURN_IF_ERROR(CheckGrid(grid, {}));
   return grid;
@@ -140,14 +142,21 @@ absl::StatusOr<Grid> CheckedGrid(const Site& in) {
 // The op gets steps, and how a float comes to them is not its concern. Kernels
 // convert it to 32 bits first, and that is judged on tfl.quantize itself.
 Value OperandOnGrid(Value x, const Grid& grid) {
-  const Value real = OnGrid(x, grid, kRescalingError);
+  Value real = OnGrid(x, grid, kRescalingError);
+  if (real && grid.is_narrow) {
+    // A FlatBuffer cannot say that weights which it computes stop at -127.
+    Grid whole = grid;
+    whole.is_narrow = false;
+    real = real.Or(OnGrid(x, whole, kRescalingError));
+  }
   const double limit = 0x1p30 * *absl::c_min_element(grid.scales);
   return real.OnlyWhere(kit::Magnitude(x) < limit);
 }
 
 NodeId GenerateQuantize(Recipe& r) {
   if (IsQuantized(r.draft().graph()[r.x()])) return kNoNode;
-  const DType type = r.random().Pick({DType::kS8, DType::kS8, DType::kS16, DType::kU8});
+  const DType type =
+      r.random().Pick({DType::kS8, DType::kS8, DType::kS16, DType::kU8});
   return r.Set(kStorage, {ChoiceOfStorage(type)})
       .Set(kScales, {EncodeReal(SomeScale(r.random(), type))})
       .Set(kZeroPoints, {SomeZeroPoint(r.random(), type)})
@@ -179,7 +188,13 @@ Lowered LowerFromSteps(const Site& in) {
 
 Definitions QuantizationOps() {
   return {
-      {kQuantize, kFloat, {1}, GridFields(), LowerQuantize<kRescalingError>, GenerateQuantize, 4},
+      {kQuantize,
+       kFloat,
+       {1},
+       GridFields(),
+       LowerQuantize<kRescalingError>,
+       GenerateQuantize,
+       4},
       {kQuantizeResult, kFloat, {1}, GridFields(), LowerQuantize<kEitherStep>},
       {kToSteps, kFloat, {1}, GridFields(), LowerToSteps},
       {kFromSteps, kIntegerTypes, {1}, GridFields(), LowerFromSteps},
@@ -210,7 +225,8 @@ Grids GridsOf(const Node& node, OperandShapes in) {
   for (const int entry : EntriesOf(node, in)) {
     grids.emplace_back();
     if (entry >= 0)
-      grids.back() = {StorageOf(node), {scales[entry]},
+      grids.back() = {StorageOf(node),
+                      {scales[entry]},
                       {FieldIn(node, kZeroPoints)[entry]}};
   }
   const Definition& definition = DefinitionOf(*node.op);
@@ -259,11 +275,12 @@ Grid GridOf(const Node& node) {
 }
 
 Node NodeWithGrid(const Op& op, NodeId operand, const Grid& grid) {
-  return {.op = &op,
-          .operands = {operand},
-          .attributes = {{ChoiceOfStorage(grid.type) % std::ssize(kStorageTypes)},
-                         Encoded(grid.scales),
-                         grid.zero_points}};
+  return {
+      .op = &op,
+      .operands = {operand},
+      .attributes = {{ChoiceOfStorage(grid.type) % std::ssize(kStorageTypes)},
+                     Encoded(grid.scales),
+                     grid.zero_points}};
 }
 
 Lowered LowerMaybeQuantized(const Site& in, decltype(Schema::lower) in_floats) {
@@ -316,17 +333,20 @@ void MaybeQuantize(Recipe& r) {
   const Node& source = graph[r.x()];
   const bool follows = IsQuantized(source);
   const bool starts = source.operands.empty();
-  const DType type = follows ? StorageOf(source)
-                       : r.random().Pick({DType::kS8, DType::kS8, DType::kS8,
-                                          DType::kS8, DType::kS16, DType::kU8});
+  const DType type =
+      follows ? StorageOf(source)
+              : r.random().Pick({DType::kS8, DType::kS8, DType::kS8, DType::kS8,
+                                 DType::kS16, DType::kU8});
   if (!r.Percent(follows ? 95 : (starts ? 35 : 5)) ||
       (definition.fixed_result && type != DType::kS8) ||
       (type == DType::kS16 && !definition.has_int16))
     return;
   // The converter quantizes to signed types.
-  const bool is_annotated = type != DType::kU8 &&
+  const bool is_annotated =
+      type != DType::kU8 &&
       (follows ? HasFlag(source, kAnnotated) : r.Percent(50));
-  r.Set(kStorage, {ChoiceOfStorage(type)}).Set(kAnnotated, {is_annotated ? 1 : 0});
+  r.Set(kStorage, {ChoiceOfStorage(type)})
+      .Set(kAnnotated, {is_annotated ? 1 : 0});
   const auto in = ShapesOfOperands(graph, node);
   const std::vector<int> entries = EntriesOf(node, in);
   Ints scales;

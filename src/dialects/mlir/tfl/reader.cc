@@ -1,6 +1,7 @@
+#include "dialects/mlir/stablehlo/reader.h"
+
 #include "absl/strings/match.h"
 #include "dialects/list.h"
-#include "dialects/mlir/stablehlo/reader.h"
 #include "dialects/mlir/tfl/dialect.h"
 #include "dialects/mlir/tfl/quantized_ops.h"
 #include "dialects/mlir/tfl/text.h"
@@ -51,7 +52,8 @@ absl::StatusOr<Tensor> FoldedValue(const Graph& graph, NodeId id, int depth) {
 
 absl::StatusOr<Ints> IntegersIn(const Graph& graph, NodeId id) {
   constexpr int kDeepestFold = 4;
-  MISFOLD_ASSIGN_OR_RETURN(const Tensor value, FoldedValue(graph, id, kDeepestFold));
+  MISFOLD_ASSIGN_OR_RETURN(const Tensor value,
+                           FoldedValue(graph, id, kDeepestFold));
   MISFOLD_REQUIRE(IsInteger(value.type()), "it must hold integers");
   Ints numbers;
   for (int64_t i = 0; i < value.size(); ++i)
@@ -143,11 +145,12 @@ class NodeReader {
     if (position == kNoPosition || position >= std::ssize(operands_))
       return absl::OkStatus();
     const absl::StatusOr<Ints> dims = IntegersIn(graph_, operands_[position]);
-    MISFOLD_REQUIRE(!dims.ok() || absl::c_equal(*dims, node_.shape.dims,
-                                                [](int64_t size, int64_t declared) {
-                                                  return size == -1 || size == declared;
-                                                }),
-                    "its shape is not that of its result");
+    MISFOLD_REQUIRE(
+        !dims.ok() || absl::c_equal(*dims, node_.shape.dims,
+                                    [](int64_t size, int64_t declared) {
+                                      return size == -1 || size == declared;
+                                    }),
+        "its shape is not that of its result");
     return absl::OkStatus();
   }
 
@@ -206,7 +209,8 @@ class TflOps final : public stablehlo::Guest {
 
  private:
   static absl::StatusOr<NodeId> AddConstant(const Operation& operation,
-                                            const Grid& grid, Builder& builder) {
+                                            const Grid& grid,
+                                            Builder& builder) {
     const mlir::Attribute* value = operation.Find("value");
     MISFOLD_REQUIRE(
         value != nullptr && value->type.dims == operation.results[0].type.dims,
@@ -243,7 +247,8 @@ class TflOps final : public stablehlo::Guest {
       return builder.Constant(RealsOf(StepsOf(*constant, grid), grid));
     if (grid.scales.size() > 1 || grid.is_narrow || ByteWidth(grid.type) > 2)
       return Unsupported("only a constant can have this type");
-    if (const auto found = annotations_.find(value); found != annotations_.end()) {
+    if (const auto found = annotations_.find(value);
+        found != annotations_.end()) {
       Node node = builder.graph()[x];
       Grids grids = found->second;
       grids.emplace_back(grid);
@@ -283,7 +288,8 @@ class TflOps final : public stablehlo::Guest {
                              GridIn(operation.results[0].type));
     const bool looks_up = operation.name == "tfl.embedding_lookup";
     if (!result && !looks_up && IsFloat(given.shape.Leaves()[0].type) &&
-        absl::c_any_of(grids, [](const auto& grid) { return grid.has_value(); }))
+        absl::c_any_of(grids,
+                       [](const auto& grid) { return grid.has_value(); }))
       return Unsupported(
           "a hybrid op, which quantizes its float input as it runs, is not "
           "supported");
@@ -293,7 +299,8 @@ class TflOps final : public stablehlo::Guest {
       return id;
     const NodeId real = builder.Add(std::move(node));
     if (!given.shape.is_tuple())
-      return builder.Add(NodeWithGrid(*Ops().Find(kQuantizeResult), real, *result));
+      return builder.Add(
+          NodeWithGrid(*Ops().Find(kQuantizeResult), real, *result));
     // The ops with several results only move values, on one grid.
     return real;
   }
@@ -305,19 +312,22 @@ class TflOps final : public stablehlo::Guest {
 };
 
 // A caller feeds and gets the steps of a quantized input or output.
-absl::StatusOr<Graph> WithStepsAtItsEnds(Graph graph, const mlir::Region& body) {
+absl::StatusOr<Graph> WithStepsAtItsEnds(Graph graph,
+                                         const mlir::Region& body) {
   Builder builder(Ops(), EmptyLike(graph));
   NodeIds moved;
   for (Node& node : graph.nodes) {
     for (NodeId& operand : node.operands) operand = moved[operand];
     std::optional<Grid> grid;
     if (node.op->role == Role::kParameter) {
-      MISFOLD_ASSIGN_OR_RETURN(grid, GridIn(body.arguments[node.attribute(0)].type));
+      MISFOLD_ASSIGN_OR_RETURN(grid,
+                               GridIn(body.arguments[node.attribute(0)].type));
     }
     if (grid) node.shape.type = grid->type;
     const NodeId id = builder.Add(node);
     moved.push_back(
-        grid ? builder.Add(NodeWithGrid(*Ops().Find(kFromSteps), id, *grid)) : id);
+        grid ? builder.Add(NodeWithGrid(*Ops().Find(kFromSteps), id, *grid))
+             : id);
   }
   MISFOLD_ASSIGN_OR_RETURN(graph, std::move(builder).Finish(moved[graph.root]));
   const std::vector<mlir::Value>& results = body.operations.back().operands;
@@ -325,9 +335,11 @@ absl::StatusOr<Graph> WithStepsAtItsEnds(Graph graph, const mlir::Region& body) 
   MISFOLD_REQUIRE(outputs.size() == results.size(), "it returns a tuple");
   Builder ends(Ops(), std::move(graph));
   for (size_t k = 0; k < outputs.size(); ++k) {
-    MISFOLD_ASSIGN_OR_RETURN(const std::optional<Grid> grid, GridIn(results[k].type));
+    MISFOLD_ASSIGN_OR_RETURN(const std::optional<Grid> grid,
+                             GridIn(results[k].type));
     if (grid)
-      outputs[k] = ends.Add(NodeWithGrid(*Ops().Find(kToSteps), outputs[k], *grid));
+      outputs[k] =
+          ends.Add(NodeWithGrid(*Ops().Find(kToSteps), outputs[k], *grid));
   }
   const NodeId root =
       outputs.size() == 1 ? outputs[0] : ends.Add("tuple", outputs);
@@ -347,7 +359,8 @@ Graph WithFloatsAsIn(const Graph& original, Graph graph) {
   for (Node& node : graph.nodes) {
     if (node.op->name != kFromSteps) continue;
     Node& input = graph[node.operands[0]];
-    if (input.op->role != Role::kParameter || !is_float(inputs, input.attribute(0)))
+    if (input.op->role != Role::kParameter ||
+        !is_float(inputs, input.attribute(0)))
       continue;
     input.shape.type = DType::kF32;
     node.op = Ops().Find(kQuantize);

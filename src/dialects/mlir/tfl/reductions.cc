@@ -33,9 +33,9 @@ NodeId GenerateReduction(Recipe& r) {
 template <kit::Extreme kExtreme>
 Lowered LowerIndexOfExtreme(const Site& in) {
   MISFOLD_ASSIGN_OR_RETURN(const int64_t axis, AxisBelow(in, in[0].rank()));
-  MISFOLD_REQUIRE(in.declared_type() == DType::kS32 ||
-                      in.declared_type() == DType::kS64,
-                  "its result must be s32 or s64");
+  MISFOLD_REQUIRE(
+      in.declared_type() == DType::kS32 || in.declared_type() == DType::kS64,
+      "its result must be s32 or s64");
   return kit::WithoutAxes(kit::IndexOfExtreme(in[0], axis, kExtreme), {axis})
       .As(in.declared_type());
 }
@@ -80,7 +80,8 @@ Lowered LowerTopK(const Site& in) {
       kit::Ranked(in[0], axes[0], kit::Extreme::kLargest);
   const int64_t count = in.Int("k");
   return ranking.values.Sliced(axes[0], 0, count)
-      .Core("tuple", {ranking.indices.Sliced(axes[0], 0, count).As(DType::kS32)});
+      .Core("tuple",
+            {ranking.indices.Sliced(axes[0], 0, count).As(DType::kS32)});
 }
 
 NodeId GenerateTopK(Recipe& r) {
@@ -106,17 +107,33 @@ Definitions ReductionOps() {
       Reduction("tfl.sum", kWideNumbers, 10, LowerReduction<"add">, kFree),
       Reduction("tfl.mean", kNumbers, 8, LowerReduction<"mean">, kFree),
       Reduction("tfl.reduce_prod", kWideNumbers, 2, LowerReduction<"multiply">),
-      Reduction("tfl.reduce_max", kWideNumbers, 4, LowerReduction<"maximum">, kShared),
-      Reduction("tfl.reduce_min", kWideNumbers, 3, LowerReduction<"minimum">, kShared),
+      Reduction("tfl.reduce_max", kWideNumbers, 4, LowerReduction<"maximum">,
+                kShared),
+      Reduction("tfl.reduce_min", kWideNumbers, 3, LowerReduction<"minimum">,
+                kShared),
       Reduction("tfl.reduce_any", kBool, 3, LowerReduction<"or">),
       Reduction("tfl.reduce_all", kBool, 3, LowerReduction<"and">),
-      {"tfl.arg_max", kNumbers | kBool, {1}, {axis},
-       LowerIndexOfExtreme<kit::Extreme::kLargest>, GenerateIndexOfExtreme, 2},
-      {"tfl.arg_min", kNumbers | kBool, {1}, {axis},
-       LowerIndexOfExtreme<kit::Extreme::kSmallest>, GenerateIndexOfExtreme, 1},
-      {"tfl.cumsum", kWideNumbers, {1},
-       {axis, kit::Flag("exclusive"), kit::Flag("reverse")}, LowerCumsum,
-       kit::GenerateAlongAxis, 2},
+      {"tfl.arg_max",
+       kNumbers | kBool,
+       {1},
+       {axis},
+       LowerIndexOfExtreme<kit::Extreme::kLargest>,
+       GenerateIndexOfExtreme,
+       2},
+      {"tfl.arg_min",
+       kNumbers | kBool,
+       {1},
+       {axis},
+       LowerIndexOfExtreme<kit::Extreme::kSmallest>,
+       GenerateIndexOfExtreme,
+       1},
+      {"tfl.cumsum",
+       kWideNumbers,
+       {1},
+       {axis, kit::Flag("exclusive"), kit::Flag("reverse")},
+       LowerCumsum,
+       kit::GenerateAlongAxis,
+       2},
       {.name = "tfl.softmax",
        .fields = {kit::Real("beta", 1)},
        .lower = LowerSoftmax,
@@ -124,10 +141,25 @@ Definitions ReductionOps() {
        .weight = 4,
        .scaling = kFree,
        .fixed_result = {{0x1p-8, -128}}},
-      {"tfl.log_softmax", kFloat, {1}, {}, LowerLogSoftmax, kit::GenerateAlone, 1},
-      {"tfl.l2_normalization", kFloat, {1}, {Activation()}, LowerL2Normalization},
-      {"tfl.topk_v2", kWideNumbers, {1}, {kit::AsInput(1, Number("k", 1))},
-       LowerTopK, GenerateTopK, 1},
+      {"tfl.log_softmax",
+       kFloat,
+       {1},
+       {},
+       LowerLogSoftmax,
+       kit::GenerateAlone,
+       1},
+      {"tfl.l2_normalization",
+       kFloat,
+       {1},
+       {Activation()},
+       LowerL2Normalization},
+      {"tfl.topk_v2",
+       kWideNumbers,
+       {1},
+       {kit::AsInput(1, Number("k", 1))},
+       LowerTopK,
+       GenerateTopK,
+       1},
   };
 }
 

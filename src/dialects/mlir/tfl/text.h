@@ -12,11 +12,12 @@ namespace misfold::tfl {
 // they do halfway through the converter.
 absl::StatusOr<Graph> GraphOf(const mlir::Module& module);
 
-// Quantizing a model may turn its float inputs and outputs into steps, which its
-// callers then convert. This puts those conversions into the graph.
+// Quantizing a model may turn its float inputs and outputs into steps, which
+// its callers then convert. This puts those conversions into the graph.
 Graph WithFloatsAsIn(const Graph& original, Graph graph);
 
-// A module in generic form with the function @main. A graph of another dialect, or with ops that `tfl` cannot spell, is lowered to StableHLO.
+// A module in generic form with the function @main. A graph of another dialect,
+// or with ops that `tfl` cannot spell, is lowered to StableHLO.
 absl::StatusOr<std::string> TextOf(const Graph& graph);
 
 }  // namespace misfold::tfl

@@ -33,9 +33,10 @@ absl::StatusOr<kit::WindowOptions> WindowOf(const Site& in, const Ints& sizes,
                     "its filter, strides and dilations must be at least 1");
     const int64_t reach = (kernel[d] - 1) * window.dilations[d] + 1;
     const int64_t last = (sizes[1 + d] - 1) / stride * stride;
-    const int64_t total = in.Choice("padding") == "SAME"
-                              ? std::max<int64_t>(last + reach - sizes[1 + d], 0)
-                              : 0;
+    const int64_t total =
+        in.Choice("padding") == "SAME"
+            ? std::max<int64_t>(last + reach - sizes[1 + d], 0)
+            : 0;
     MISFOLD_REQUIRE(sizes[1 + d] + total >= reach, "no window fits");
     window.pads[d] = total / 2;
     window.pads[2 + d] = total - total / 2;
@@ -155,7 +156,8 @@ NodeId GenerateTransposeConv(Recipe& r) {
   result.dims[3] = r.random().Between(1, 3);
   const bool is_same = !HasFlag(r.node(), "padding");
   for (int d = 0; d < 2; ++d) {
-    const int64_t stride = FieldOf(r.node(), d == 0 ? "stride_h" : "stride_w")[0];
+    const int64_t stride =
+        FieldOf(r.node(), d == 0 ? "stride_h" : "stride_w")[0];
     result.dims[1 + d] = (r.dims()[1 + d] - 1) * stride +
                          (is_same ? 1 : kernel[d]) + r.random().Below(stride);
   }
@@ -236,8 +238,9 @@ Lowered LowerResize(const Site& in) {
   for (int axis = 1; axis <= 2; ++axis) {
     const auto last = static_cast<double>(x.size(axis) - 1);
     const auto taken = [&](Value index) {
-      return x.Taken(axis, Min(Max(index, index.Scalar(0)), index.Scalar(last))
-                               .As(DType::kS32));
+      return x.Taken(
+          axis,
+          Min(Max(index, index.Scalar(0)), index.Scalar(last)).As(DType::kS32));
     };
     Value place = PlacesOf(in, axis, is_centred ? 0.5 : 0);
     if (!kIsLinear) {
@@ -279,11 +282,19 @@ Definitions WindowOps() {
   const auto conv = WindowFields({"dilation_h_factor", "dilation_w_factor"});
   const auto pool = WindowFields({"filter_height", "filter_width"});
   const std::vector<AttributeSchema> resize = {
-      kit::AsInput(1, kit::ListOf("size", FieldKind::kAmount, kit::Entries::kNone, 1)),
+      kit::AsInput(
+          1, kit::ListOf("size", FieldKind::kAmount, kit::Entries::kNone, 1)),
       kit::Flag("align_corners"), kit::Flag("half_pixel_centers")};
   return {
-      {"tfl.conv_2d", kFloat, {2, 3}, conv, LowerConv, GenerateConv, 16,
-       kWeighted, /*has_int16=*/true},
+      {"tfl.conv_2d",
+       kFloat,
+       {2, 3},
+       conv,
+       LowerConv,
+       GenerateConv,
+       16,
+       kWeighted,
+       /*has_int16=*/true},
       {.name = "tfl.depthwise_conv_2d",
        .operands = {2, 3},
        .fields = conv,
@@ -294,9 +305,10 @@ Definitions WindowOps() {
        .has_int16 = true,
        .channel_axis = 3,
        .count_name = "depth_multiplier",
-       .count = [](const Node& /*node*/, OperandShapes in) {
-         return in[1]->dims[3] / in[0]->dims[3];
-       }},
+       .count =
+           [](const Node& /*node*/, OperandShapes in) {
+             return in[1]->dims[3] / in[0]->dims[3];
+           }},
       {.name = "tfl.transpose_conv",
        .operands = {2, 3},
        .fields = WindowFields({}),
@@ -304,19 +316,55 @@ Definitions WindowOps() {
        .generate = GenerateTransposeConv,
        .weight = 5,
        .shape_operand = 0},
-      {"tfl.average_pool_2d", kFloat, {1}, pool, LowerPool<true>, GeneratePool, 6, kShared},
-      {"tfl.max_pool_2d", kFloat, {1}, pool, LowerPool<false>, GeneratePool, 6, kShared},
-      {"tfl.fully_connected", kFloat, {2, 3},
+      {"tfl.average_pool_2d",
+       kFloat,
+       {1},
+       pool,
+       LowerPool<true>,
+       GeneratePool,
+       6,
+       kShared},
+      {"tfl.max_pool_2d",
+       kFloat,
+       {1},
+       pool,
+       LowerPool<false>,
+       GeneratePool,
+       6,
+       kShared},
+      {"tfl.fully_connected",
+       kFloat,
+       {2, 3},
        {Activation(), kit::Choice("weights_format", {"DEFAULT"}),
         kit::Flag("keep_num_dims")},
-       LowerFullyConnected, GenerateFullyConnected, 16, kWeighted,
+       LowerFullyConnected,
+       GenerateFullyConnected,
+       16,
+       kWeighted,
        /*has_int16=*/true},
-      {"tfl.batch_matmul", kFloat, {2},
-       {kit::Flag("adj_x"), kit::Flag("adj_y")}, LowerBatchMatMul,
-       GenerateBatchMatMul, 10, kFree},
-      {"tfl.resize_bilinear", kFloat, {1}, resize, LowerResize<true>, GenerateResize, 2},
-      {"tfl.resize_nearest_neighbor", kFloat, {1}, resize, LowerResize<false>,
-       GenerateResize, 2, kShared},
+      {"tfl.batch_matmul",
+       kFloat,
+       {2},
+       {kit::Flag("adj_x"), kit::Flag("adj_y")},
+       LowerBatchMatMul,
+       GenerateBatchMatMul,
+       10,
+       kFree},
+      {"tfl.resize_bilinear",
+       kFloat,
+       {1},
+       resize,
+       LowerResize<true>,
+       GenerateResize,
+       2},
+      {"tfl.resize_nearest_neighbor",
+       kFloat,
+       {1},
+       resize,
+       LowerResize<false>,
+       GenerateResize,
+       2,
+       kShared},
   };
 }
 

@@ -22,7 +22,8 @@ mlir::Type TypeOnGrid(mlir::Type type, const Grid& grid) {
 
 class TflWriter {
  public:
-  explicit TflWriter(const Graph& graph) : graph_(graph), values_(graph.size()) {}
+  explicit TflWriter(const Graph& graph)
+      : graph_(graph), values_(graph.size()) {}
 
   // Nothing if `tfl` cannot spell one of its nodes.
   std::optional<std::string> Write() && {
@@ -48,15 +49,19 @@ class TflWriter {
       }
     }
     body_.operations.push_back(std::move(end));
-    const mlir::Operation function = mlir::MakeFunction("main", std::move(body_));
+    const mlir::Operation function =
+        mlir::MakeFunction("main", std::move(body_));
     return mlir::ModuleText({&function, 1});
   }
 
  private:
-  mlir::Value NewValue(mlir::Type type) { return {next_id_++, std::move(type)}; }
+  mlir::Value NewValue(mlir::Type type) {
+    return {next_id_++, std::move(type)};
+  }
 
   mlir::Value Emit(std::string name, std::vector<mlir::Value> operands,
-                   mlir::Type type, std::vector<mlir::Attribute> properties = {}) {
+                   mlir::Type type,
+                   std::vector<mlir::Attribute> properties = {}) {
     mlir::Value result = NewValue(std::move(type));
     body_.operations.push_back({.name = std::move(name),
                                 .operands = std::move(operands),
@@ -139,14 +144,16 @@ class TflWriter {
     if (op.dialect != kDialectName) return false;
     const NodeId x = node.operands[0];
     if (op.name == kFromSteps) {
-      values_[id] = values_[x].empty()
-                        ? std::vector{QuantizedConstant(LiteralOf(x), GridOf(node))}
-                        : values_[x];
+      values_[id] =
+          values_[x].empty()
+              ? std::vector{QuantizedConstant(LiteralOf(x), GridOf(node))}
+              : values_[x];
       return values_[id][0].type.name == TypeOfGrid(GridOf(node));
     }
     // A model holds steps as plain integers only at its ends.
     if (absl::c_any_of(node.operands, [&](NodeId operand) {
-          return !IsFloat(graph_[operand].shape.type) && !values_[operand].empty() &&
+          return !IsFloat(graph_[operand].shape.type) &&
+                 !values_[operand].empty() &&
                  IsQuantizedType(values_[operand][0].type.name);
         }))
       return false;
@@ -199,7 +206,9 @@ class TflWriter {
       const std::optional<Grid>& grid = grids[i];
       const NodeId x = node.operands[i];
       // No kernel quantizes to the type of a bias.
-      operands.push_back(grid ? OnGrid(x, *grid, is_annotated && ByteWidth(grid->type) <= 2) : Plain(x));
+      operands.push_back(
+          grid ? OnGrid(x, *grid, is_annotated && ByteWidth(grid->type) <= 2)
+               : Plain(x));
       if (grid && is_annotated) operands.back() = Dequantized(operands.back());
     }
     if (node.op->max_operands == std::ssize(operands) + 1)

@@ -1,0 +1,87 @@
+import json
+
+from harness import ROOT, TestCase, main
+
+TARGET = "litert@0.5.0"
+REVERSED = """ENTRY main {
+  x = f32[2,2] parameter(0)
+  t = f32[2,2] tfl.transpose(x), perm={1,0}QUANTIZED
+  c = f32[] constant(4)
+  ROOT y = f32[2,2] tfl.sub(c, t)SCALES
+}"""
+CUSTOM = """func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %y = tfl.sub %x, %x {fused_activation_function = "RELU"} : tensor<2xf32>
+  return %y : tensor<2xf32>
+}"""
+# Converts a motif as LiteRT's users do, and saves the FlatBuffer.
+CONVERT = """
+import sys, driver
+module = driver.parse(open(sys.argv[1]).read())
+driver.run_passes(module)
+open(sys.argv[2], "wb").write(driver.export(module))
+"""
+
+
+class LiteRtTest(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.python = self.require_target(TARGET) / "venv/bin/python"
+
+    def check(self, text, status, *flags, name="case.hlo"):
+        (self.folder / name).write_text(text)
+        run = self.misfold("check", name, f"--target={TARGET}", "--json", *flags, status=status)
+        return json.loads(run.stdout)
+
+    def test_the_reversed_subtraction_is_blamed_on_its_pass_in_floats_and_in_int8(self):
+        int8 = REVERSED.replace("QUANTIZED", ", storage=i8, scales={0.5}, zero_points={3}")
+        int8 = int8.replace("SCALES", ", storage=i8, scales={1,0.5,0.25}, zero_points={0,3,-7}")
+        for text in (REVERSED.replace("QUANTIZED", "").replace("SCALES", ""), int8):
+            case = self.check(text, 1)
+            self.assertEqual(
+                (case["kind"], case["stage"], case["pass"]),
+                ("wrong-value", "optimize", "tfl-push-transpose-through-ewise"),
+            )
+            self.assertEqual(self.check(text, 0, "--set=optimize=false")["kind"], "none")
+
+    def test_stablehlo_is_judged_in_the_pass_that_imports_it(self):
+        case = self.check(
+            "ENTRY main { x = s32[] parameter(0) w = s32[] parameter(1) "
+            "ROOT y = s32[] remainder(x, w) }",
+            1,
+        )
+        self.assertEqual((case["stage"], case["pass"]), ("import", "tfl-legalize-hlo"))
+
+    def test_a_flatbuffer_is_evaluated_compared_and_run(self):
+        for name in ("conv_batch_norm", "attention", "quantized_residual"):
+            motif = ROOT / f"corpus/models/tfl/{name}.mlir"
+            path = f"PYTHONPATH={ROOT / 'workers/litert'}"
+            self.execute("env", path, self.python, "-B", "-c", CONVERT, motif, "model.tflite")
+            self.assertIn("y0 = ", self.misfold("eval", "model.tflite").stdout)
+            self.assertRegex(self.misfold("diff", motif, "model.tflite").stdout, "^none|^float-sp")
+            self.misfold("check", "model.tflite", f"--target={TARGET}", "--set=kernels=reference")
+        whole = (self.folder / "model.tflite").read_bytes()
+        (self.folder / "model.tflite").write_bytes(whole[: len(whole) // 2])
+        self.assertIn("cut short", self.misfold("eval", "model.tflite", status=2).stderr)
+
+    def test_custom_syntax_is_read(self):
+        self.check(CUSTOM, 0, name="case.mlir")
+
+    def test_a_campaign_generates_both_dialects_unless_its_ops_have_one(self):
+        def changed(*flags):
+            self.misfold("fuzz", f"--target={TARGET}", "--runs=64", "--seed=1", *flags)
+            return json.loads((self.folder / "misfold-out/summary.json").read_text())["checked"]
+
+        self.assertGreater(changed("--ops=tfl.abs,tfl.neg"), 50)
+        self.assertGreater(changed("--ops=abs,negate"), 50)
+
+    def test_the_script_of_a_wrong_value_fails(self):
+        self.check(REVERSED.replace("QUANTIZED", "").replace("SCALES", ""), 1)
+        self.misfold("reduce", "case.hlo", f"--target={TARGET}", "--out=out", status=1)
+        (finding,) = (self.folder / "out/findings").iterdir()
+        issue = json.loads(self.misfold("export", finding, "--format=issue", "--json").stdout)
+        self.assertEqual(issue["runs"][-1]["end"], "failed")
+        self.assertIn("expected", issue["runs"][-1]["output"])
+
+
+if __name__ == "__main__":
+    main()
