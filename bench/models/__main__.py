@@ -72,7 +72,10 @@ def main() -> int:
     folder, exporter, seed, *parts = sys.argv[1:]
     parts = parts or [*NAMES, "legal", "slips", "exports"]
     if unknown := set(parts) - {*NAMES, "legal", "slips", "exports"}:
-        sys.exit(f"there is no part {min(unknown)}; there are {', '.join(NAMES)}, legal, slips and exports")
+        sys.exit(
+            f"there is no part {min(unknown)}; "
+            f"there are {', '.join(NAMES)}, legal, slips and exports"
+        )
     catalog = Catalog(Path(folder), exporter)
     checks = [(name, RUNTIMES[name]) for name in NAMES if name in parts]
     if "legal" in parts:

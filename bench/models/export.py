@@ -52,14 +52,22 @@ def sentences() -> dict[str, Any]:
 
 def minilm(hub: str) -> Recipe:
     name = "sentence-transformers/all-MiniLM-L6-v2"
-    return HiddenStates(transformers.AutoModel.from_pretrained(name, cache_dir=hub)), sentences(), {}
+    return (
+        HiddenStates(transformers.AutoModel.from_pretrained(name, cache_dir=hub)),
+        sentences(),
+        {},
+    )
 
 
 def smollm2_layers(hub: str) -> Recipe:
     model = transformers.AutoModel.from_pretrained(
         "HuggingFaceTB/SmolLM2-135M-Instruct", cache_dir=hub, dtype=torch.float32
     )
-    model.layers, model.config.num_hidden_layers, model.config.use_cache = model.layers[:2], 2, False
+    model.layers, model.config.num_hidden_layers, model.config.use_cache = (
+        model.layers[:2],
+        2,
+        False,
+    )
     return HiddenStates(model), sentences(), {}
 
 
@@ -83,7 +91,9 @@ def main() -> None:
     torch.manual_seed(0)
     module, inputs, open_sizes = RECIPES[name.removesuffix("-export")](hub)
     if path.endswith(".pt2"):
-        examples = tuple(torch.randn_like(x) if x.is_floating_point() else x for x in inputs.values())
+        examples = tuple(
+            torch.randn_like(x) if x.is_floating_point() else x for x in inputs.values()
+        )
         torch.export.save(torch.export.export(module.eval(), examples), path)
         return
     torch.onnx.export(

@@ -15,7 +15,6 @@ from typing import IO, Any
 from misfold import _dialects
 from misfold._host import ForkHost, Relayed
 
-
 NEEDED_PACKAGES = {"torch": "torch", "torch-onnx": "onnxscript"}
 
 
@@ -54,5 +53,7 @@ class TorchHost(ForkHost):
 
     def _serve(self, relayed: Relayed, failures: IO[str]) -> None:
         with importlib.import_module("torch").inference_mode(False):
-            worker = _dialects.torch_support().worker_module(f"{self._name}_worker".replace("-", "_"))
+            worker = _dialects.torch_support().worker_module(
+                f"{self._name}_worker".replace("-", "_")
+            )
             worker.serve(self._programs, descriptors=(relayed.requests, relayed.answers))

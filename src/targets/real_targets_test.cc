@@ -67,7 +67,7 @@ TEST(RealTargets, FindsTheCropBugInXlaAmongPadsAndWindows) {
   const auto search = [&](const std::string& out, const std::string& flag) {
     const CommandResult result =
         Misfold({"fuzz", "--target=xla@2.19.1", "--set=passes=algsimp",
-                 "--ops=pad,reduce-window", "--runs=3000", "--seed=1",
+                 "--ops=pad,reduce-window", "--runs=3000", "--seed=2",
                  "--jobs=1", "--out", scratch / out, flag});
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(

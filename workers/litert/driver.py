@@ -40,7 +40,10 @@ def is_annotated(module: Any) -> bool:
     *work, end = (one.operation for one in block.operations if not one.name.endswith(markers))
     used = [x for one in [*work, end] for x in one.operands if str(x.type).endswith("f32>")]
     made = [*block.arguments, *(y for one in work for y in one.results)]
-    ranges = [{(use.owner.name, *(str(y.type) for y in use.owner.results)) for use in y.uses} for y in made]
+    ranges = [
+        {(use.owner.name, *(str(y.type) for y in use.owner.results)) for use in y.uses}
+        for y in made
+    ]
     return (
         bool(work and used)
         and all(getattr(x.owner, "name", "") == "tfl.dequantize" for x in used)
@@ -80,7 +83,8 @@ def invoke(
     interpreter: Any, inputs: Sequence[np.ndarray], gives_floats: Sequence[bool] = ()
 ) -> list[np.ndarray]:
     """Quantizing a model may turn its float inputs and outputs into steps."""
-    for detail, array in zip(interpreter.get_input_details(), inputs, strict=True):
+    for detail, given in zip(interpreter.get_input_details(), inputs, strict=True):
+        array = given
         scale, zero_point = detail["quantization"]
         if scale and array.dtype == np.float32:
             limits = np.iinfo(detail["dtype"])

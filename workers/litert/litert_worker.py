@@ -45,7 +45,10 @@ def outcome_of(error: Exception) -> tuple[str, str]:
     reason = reason_of(error)
     if "Failed to run converter passes" not in str(error) or DECLINES.search(reason):
         return "skip", f"LiteRT cannot convert it: {reason}"
-    return "invalid-output", f"a pass leaves an invalid module\nCaused by {reason.partition('error: ')[2]}"
+    return (
+        "invalid-output",
+        f"a pass leaves an invalid module\nCaused by {reason.partition('error: ')[2]}",
+    )
 
 
 def dumps_in(folder: str) -> list[tuple[str, Path]]:
@@ -62,7 +65,10 @@ def requantizes(module: Any) -> bool:
     """Whether a quantized value is quantized again."""
     return any(
         one.name == "tfl.quantize"
-        and ("!quant" in str(one.operands[0].type) or getattr(one.operands[0].owner, "name", "") == "tfl.dequantize")
+        and (
+            "!quant" in str(one.operands[0].type)
+            or getattr(one.operands[0].owner, "name", "") == "tfl.dequantize"
+        )
         for one in module.body.operations[0].entry_block.operations
     )
 

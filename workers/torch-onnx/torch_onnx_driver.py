@@ -22,7 +22,7 @@ def export(
     owner: Any = None,
 ) -> Any:
     """The model before its optimizer has run. `owner` is a module whose weights `function` uses."""
-    axes = [{d: torch.export.Dim.AUTO for d in open_axes.get(k, [])} for k in range(len(inputs))]
+    axes = [dict.fromkeys(open_axes.get(k, []), torch.export.Dim.AUTO) for k in range(len(inputs))]
     return torch.onnx.export(
         Wrapper(function, owner),
         tuple(inputs),

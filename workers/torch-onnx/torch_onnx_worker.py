@@ -33,7 +33,8 @@ REMEMBERED_EXPORTS = 64
 LARGEST_REMEMBERED_GRAPH = 1 << 14
 # The exporter translates these whole, and misfold has them. So a finding can name their arguments.
 WHOLE_OPS = {
-    getattr(torch.ops.aten, name).default for name in ("cross_entropy_loss", "nll_loss_nd", "kl_div", "l1_loss")
+    getattr(torch.ops.aten, name).default
+    for name in ("cross_entropy_loss", "nll_loss_nd", "kl_div", "l1_loss")
 }
 
 # The model after each stage.
@@ -98,7 +99,9 @@ def send(models: Models, request: Request, reply: Reply) -> None:
         if request.trace or stage == "optimize":
             reply.add("stage", stage)
             if complaint := complaint_about(model):
-                return reply.add("invalid-output", f"ONNX's checker rejects it\nCaused by {complaint}")
+                return reply.add(
+                    "invalid-output", f"ONNX's checker rejects it\nCaused by {complaint}"
+                )
             reply.add("onnx", model)
         if stage == request.until:
             break
@@ -117,7 +120,9 @@ def answer(users: UserPrograms, request: Request, reply: Reply) -> None:
     reply.add("stage", "export")
     if user is None:
         is_small = len(request.graph) <= LARGEST_REMEMBERED_GRAPH
-        return send((remembered_export if is_small else export_graph)(request.graph), request, reply)
+        return send(
+            (remembered_export if is_small else export_graph)(request.graph), request, reply
+        )
     reply.add("slow")
     send(export_user_program(user, program), request, reply)
     if left_out := [*user.unjudged, *({"dynamic sizes"} & {*user.circumstances()})]:
@@ -141,7 +146,9 @@ def serve(users: UserPrograms, **connection: Any) -> None:
     # Each export would build the same table of translations, and load the same ops twice.
     loading = "_materialize_cpp_cia_ops"
     if hasattr(torch._export.utils, loading):
-        setattr(torch._export.utils, loading, functools.cache(getattr(torch._export.utils, loading)))
+        setattr(
+            torch._export.utils, loading, functools.cache(getattr(torch._export.utils, loading))
+        )
     cached = staticmethod(functools.cache(ONNXRegistry.from_torchlib))
     mock.patch.object(ONNXRegistry, "from_torchlib", cached).start()
     greeting = [

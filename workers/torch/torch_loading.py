@@ -35,7 +35,9 @@ def load(path: str) -> UserProgram:
         reset_modes()
 
 
-def answer_with_graph(users: UserPrograms, request: Request, reply: Reply, whole_ops: Collection[Any] = ()) -> None:
+def answer_with_graph(
+    users: UserPrograms, request: Request, reply: Reply, whole_ops: Collection[Any] = ()
+) -> None:
     reply.add("stage", "load")
     reply.add("slow")
     try:

@@ -218,7 +218,12 @@ class EagerRecorder(Recorder):
 
     supports_higher_order_operators = True
 
-    def __init__(self, decomposes: bool = False, whole_storages: Sequence[Any] = (), whole_ops: Container[Any] = ()) -> None:
+    def __init__(
+        self,
+        decomposes: bool = False,
+        whole_storages: Sequence[Any] = (),
+        whole_ops: Container[Any] = (),
+    ) -> None:
         table = _simpler_forms() if decomposes else {}
         super().__init__(FakeTensorMode(allow_non_fake_inputs=True), table)
         self._whole_ops = whole_ops

@@ -28,7 +28,7 @@ Run = Callable[[dict[str, numpy.ndarray]], Sequence[numpy.typing.ArrayLike]]
 
 
 def check_constants(graph: onnx.GraphProto, check: Callable[[numpy.ndarray], object]) -> None:
-    """For a converter with few types. Calls `check` on each constant, and on each type of a Cast."""
+    """For a converter with few types. Calls `check` on each constant and each type of a Cast."""
     # Converters clamp the bounds of a Slice.
     used = {name for node in graph.node if node.op_type != "Slice" for name in node.input}
     used |= {output.name for output in graph.output}
@@ -57,6 +57,7 @@ def serve(
     NotImplementedError skips a graph. `types` are those that campaigns generate, such as "f32".
     Both functions run in a forked child, so no thread may have started yet.
     """
+
     def handle(request: Request, reply: Reply) -> None:
         reply.add("stage", "convert")
         # Each failure is confirmed with a trace, so only then must the model be valid.

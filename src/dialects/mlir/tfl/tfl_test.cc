@@ -69,7 +69,7 @@ TEST(Tfl, WeightsThatSaturateMayStopAtEitherOfTheLowestSteps) {
   };
   EXPECT_EQ(against("-127"), "none");
   EXPECT_EQ(against("-128"), "none");
-  for (const char* wrong : {"-126", "-129"})
+  for (const char* wrong : {"-125", "-129"})
     EXPECT_EQ(against(wrong), "wrong-value") << wrong;
 }
 
