@@ -26,6 +26,14 @@ class OpenVinoTest(TestCase):
         (self.folder / "model.json").write_text('{"inputs": [[-1, 1, 2, -2]]}')
         self.assertEqual(self.check(graph, 0)["allowances"], ["unseen-rewrites"])
 
+    def test_a_zero_point_of_another_rank_is_the_models_fault(self):
+        (self.folder / "bad.onnxtxt").write_text(
+            '<ir_version: 8, opset_import: ["": 18]>\n'
+            "g (int8 x, float s, int8[1] z) => (float y) { y = DequantizeLinear(x, s, z) }"
+        )
+        run = self.misfold("check", "bad.onnxtxt", f"--target={TARGET}", status=2)
+        self.assertIn("the zero point needs the shape of the scale", run.stderr)
+
     def test_a_type_that_it_narrows_is_skipped(self):
         case = self.check("g (double[2] x) => (double[2] y) { y = Neg(x) }", 4)
         self.assertIn("narrows float64", case["skipped"])

@@ -19,6 +19,16 @@ def f(left, right):
     return left - right
 INPUTS = [torch.tensor([1.0, 2.0]), torch.tensor([5.0, 3.0])]
 """
+SHIFT = """import torch
+def f(x, amount):
+    return x >> amount
+INPUTS = [torch.tensor([8, 8, 8]), torch.tensor([1, -1, 64])]
+"""
+CHUNKS = """import torch
+def f(x):
+    return torch.ops.aten.elu(x.chunk(2)[0], 1, 1.0, 2.0)
+INPUTS = [torch.tensor([1.0, 2.0])]
+"""
 MODEL = '<ir_version: 8, opset_import: ["": 18]>\ng (float[2] %s, float[2] %s) => (float[2] y)'
 
 
@@ -40,6 +50,15 @@ class TorchOnnxTest(TestCase):
     def test_a_write_to_an_input_is_exported_as_a_result(self):
         (self.folder / "case.py").write_text(WRITING)
         self.misfold("check", "case.py", f"--target={TARGET}")
+
+    def test_a_shift_that_pytorch_leaves_undefined_is_no_finding(self):
+        (self.folder / "case.py").write_text(SHIFT)
+        self.misfold("check", "case.py", f"--target={TARGET}")
+
+    def test_a_split_does_not_move_the_blame_to_the_optimizer(self):
+        (self.folder / "case.py").write_text(CHUNKS)
+        run = self.misfold("check", "case.py", f"--target={TARGET}", status=1)
+        self.assertIn("stage export", run.stdout)
 
     def test_diff_matches_the_inputs_of_a_program_by_name(self):
         (self.folder / "case.py").write_text(DIFFERENCE)

@@ -17,6 +17,7 @@ from unittest import mock
 
 import misfold_worker
 import onnx
+import onnxscript.optimizer
 import torch
 import torch._export.utils
 from misfold_worker import Reply, Request, error_text
@@ -65,6 +66,11 @@ def exported_models(
         exported = export(results, inputs, open_axes, owner)
     except torch.onnx.OnnxExporterError as error:
         raise NotImplementedError(error_text(root_cause(error)).partition("\n")[0]) from None
+    # misfold has no sequences. Without this, it could not read the model before the optimizer.
+    if any(node.op_type == "SplitToSequence" for node in exported.model.graph):
+        with optimizer_at_work():
+            onnxscript.optimizer.fold_constants(exported.model)
+            onnxscript.optimizer.remove_unused_nodes(exported.model)
     models = {"export": exported.model_proto.SerializeToString()}
     with optimizer_at_work():
         exported.optimize()

@@ -202,10 +202,14 @@ Lowered LowerLerp(const Call& call) {
       .Or(call[1] - (call[2].Scalar(1) - call[2]) * distance);
 }
 
+// PyTorch's manual leaves other amounts undefined, for this direction only.
 Lowered LowerRightShift(const Call& call) {
-  return call[0].Apply(
-      IsSigned(call.type()) ? "shift-right-arithmetic" : "shift-right-logical",
-      call[1]);
+  const Value amount = call[1];
+  return call[0]
+      .Apply(IsSigned(call.type()) ? "shift-right-arithmetic"
+                                   : "shift-right-logical",
+             amount)
+      .OnlyWhere((amount >= 0) & (amount < BitWidth(call.type())));
 }
 
 }  // namespace

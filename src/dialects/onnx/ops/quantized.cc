@@ -23,6 +23,10 @@ template <bool kQuantizes>
 Lowered LowerQuantization(const Site& site) {
   const Value scale = ForEachBlock(site, site[1]);
   const Value zero_point = ForEachBlock(site, site[2]);
+  // Runtimes take a vector of one for a scalar, unless the result would grow.
+  MISFOLD_REQUIRE(!zero_point || zero_point.rank() <=
+                                     std::max(site[0].rank(), scale.rank()),
+                  "the zero point needs the shape of the scale");
   if (!kQuantizes) return RealOf(site[0], scale, zero_point, site.Int("axis"));
   // The scale's type is the precision of the division.
   const DType type = IsFloat(scale.type()) ? scale.type() : DType::kF64;
