@@ -34,6 +34,11 @@ class OpenVinoTest(TestCase):
         run = self.misfold("check", "bad.onnxtxt", f"--target={TARGET}", status=2)
         self.assertIn("the zero point needs the shape of the scale", run.stderr)
 
+    def test_an_instance_without_a_spatial_axis_has_no_right_value(self):
+        graph = """g (float[2,1] x, float[1] s, float[1] b) => (float[2,1] y)
+            { y = InstanceNormalization(x, s, b) }"""
+        self.assertIn("unspecified", self.check(graph, 4)["skipped"])
+
     def test_a_type_that_it_narrows_is_skipped(self):
         case = self.check("g (double[2] x) => (double[2] y) { y = Neg(x) }", 4)
         self.assertIn("narrows float64", case["skipped"])

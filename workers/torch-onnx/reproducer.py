@@ -3,12 +3,14 @@
 It needs torch, onnxscript and onnxruntime.
 """
 
+import sys
 from typing import Any
 
 import finding
 import onnx.reference
 import onnxruntime
 import torch
+from comparison import compare
 from torch_onnx_driver import export
 
 f = finding.TORCH_FUNCTION
@@ -16,6 +18,7 @@ f = finding.TORCH_FUNCTION
 
 INPUTS = finding.TORCH_INPUTS
 OPEN_AXES = finding.OPEN_AXES
+EXPECTED = finding.EXPECTED
 
 
 def results(*inputs: torch.Tensor) -> list[torch.Tensor]:
@@ -44,3 +47,7 @@ if __name__ == "__main__":
     actual = [torch.as_tensor(y) for y in runtime_for(model).run(None, feeds)]
     print(f"torch {torch.__version__}\neager:    {expected}\nexported: {actual}")
     torch.testing.assert_close(actual, expected, equal_nan=True)
+    # That tolerance hides small differences which no rounding explains.
+    count = min(len(EXPECTED), len(actual) - len(INPUTS))
+    returned = [(tuple(y.shape), y.flatten().tolist()) for y in actual[:count]]
+    sys.exit(compare("exported", returned, EXPECTED[:count]))

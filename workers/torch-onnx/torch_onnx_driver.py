@@ -10,6 +10,8 @@ class Wrapper(torch.nn.Module):
     def __init__(self, function: Callable[..., Any], owner: Any) -> None:
         super().__init__()
         self.function, self.owner = function, owner
+        # eval() would change the mode of `owner` too.
+        self.training = False
 
     def forward(self, *inputs: torch.Tensor) -> Any:
         return self.function(*inputs)

@@ -1,6 +1,6 @@
 import json
 
-from harness import TestCase, main
+from harness import SOURCE, TestCase, main
 
 TARGET = "torch-onnx@2.14.1"
 SMOOTHED = """import torch
@@ -46,6 +46,11 @@ class TorchOnnxTest(TestCase):
         issue = json.loads(self.misfold("export", finding, "--format=issue", "--json").stdout)
         self.assertEqual(issue["runs"][-1]["end"], "failed")
         self.assertIn("are not close", issue["runs"][-1]["output"])
+
+    def test_the_script_of_a_tiny_difference_fails(self):
+        finding = SOURCE / "reproducers/aten.sub_493f67f9"
+        issue = json.loads(self.misfold("export", finding, "--format=issue", "--json").stdout)
+        self.assertEqual(issue["runs"][-1]["end"], "failed")
 
     def test_a_write_to_an_input_is_exported_as_a_result(self):
         (self.folder / "case.py").write_text(WRITING)

@@ -135,6 +135,13 @@ Lowered LowerLrn(const Site& site) {
                  .Apply("power", x.Scalar(site.Real("beta")));
 }
 
+// ONNX Runtime refuses an input without a spatial axis, and ONNX is silent.
+Lowered LowerInstanceNormalization(const Site& site) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value y, GroupNormalized(site, site[0].size(1), site[0].size(1)));
+  return y.OnlyIf(y.rank() > 2);
+}
+
 NodeId GenerateInstanceNormalization(Recipe& r) {
   if (r.rank() < 3) return kNoNode;
   const NodeId scale = r.Weight({r.dims()[1]});
@@ -176,10 +183,7 @@ std::vector<Schema> NormalizationOps() {
        .operands = {3},
        .attributes = {epsilon},
        .since = 6,
-       .lower =
-           [](const Site& s) {
-             return GroupNormalized(s, s[0].size(1), s[0].size(1));
-           },
+       .lower = LowerInstanceNormalization,
        .generate = GenerateInstanceNormalization,
        .weight = 3},
       {.name = "GroupNormalization",

@@ -1,0 +1,6 @@
+import torch
+
+
+def f(x: "s8[1,1,1]", w: "s8[1,1,1]"):
+    y = torch.bmm(x, w)
+    return y

@@ -1,0 +1,6 @@
+import torch
+
+
+def f(x: "f32[1,1,1,1]", w: "f32[1,1,1,1]"):
+    y = torch.conv2d(x, w, None, [2])
+    return y

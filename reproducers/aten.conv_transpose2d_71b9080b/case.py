@@ -1,0 +1,6 @@
+import torch
+
+
+def f(x: "f32[1,4,1,1]", w: "f32[4,1,1,1]"):
+    y = torch.conv_transpose2d(x, w, None, [1], [0], [0], 2)
+    return y

@@ -1,0 +1,6 @@
+import torch
+
+
+def f(x: "f32[]"):
+    y = torch.prod(x, 0)
+    return y
