@@ -70,7 +70,10 @@ class ScriptWriter {
     const auto file = files_.find(words[1] + ".py");
     if (file == files_.end()) {
       if (words[0] == "from") {
-        imported_names_[words[1]].insert(words.begin() + 3, words.end());
+        // A name may be "a as b".
+        constexpr absl::string_view kImport = " import ";
+        imported_names_[words[1]].merge(std::set<std::string>(absl::StrSplit(
+            line.substr(line.find(kImport) + kImport.size()), ", ")));
       } else if (words[1] != "finding") {
         plain_imports_.emplace(line);
       }

@@ -6,6 +6,7 @@
 #include "gen/open_inputs.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
+#include "ops/kit/schema.h"
 #include "ops/open_sizes.h"
 #include "value/index.h"
 
@@ -107,6 +108,19 @@ void FollowNewAxis(Node& node, int old_rank, int64_t size) {
   }
 }
 
+bool HaveSameFields(const Op& op, const Op& other) {
+  return absl::c_equal(
+      other.fields, op.fields,
+      [](const Field& a, const Field& b) { return a.name == b.name; });
+}
+
+// Whether `op` has each field of `other`, or that field has a neutral choice.
+bool LacksOnlyChoices(const Op& op, const Op& other) {
+  return absl::c_all_of(other.fields, [&](const Field& field) {
+    return field.kind == FieldKind::kChoice || FieldNamed(op, field.name) >= 0;
+  });
+}
+
 // Puts a batch axis before the matrices among the inputs. A change of one
 // input's shape cannot do that where an attribute lists every axis.
 bool AddBatchAxis(Graph& graph) {
@@ -162,6 +176,7 @@ class ChangeList {
       AddSourceChanges(graph, user, position, changes);
     });
     ForEachOperation(&ChangeList::AddOtherOps);
+    ForEachOperation(&ChangeList::AddOtherBinaryOps);
     ForEachOperation(&ChangeList::AddOtherOperands);
     if (dialect_.search.add_changes != nullptr)
       dialect_.search.add_changes(graph_, changes_);
@@ -275,17 +290,15 @@ class ChangeList {
     }
   }
 
-  // The commonest few that take the same operands and attributes.
-  std::vector<const Op*> Siblings(const Op& op) const {
+  // The commonest few that take the same operands, and whose attributes `fit`.
+  std::vector<const Op*> Siblings(const Op& op,
+                                  bool (*fit)(const Op&, const Op&)) const {
     constexpr size_t kMostSiblings = 5;
     std::vector<const Op*> siblings;
     for (const Op& other : dialect_.ops().ops()) {
       if (&other != &op && other.weight > 0 && dialect_.Has(other) &&
           other.min_operands == op.min_operands && other.bodies == op.bodies &&
-          other.declares_dims == op.declares_dims &&
-          absl::c_equal(
-              other.fields, op.fields,
-              [](const Field& a, const Field& b) { return a.name == b.name; }))
+          other.declares_dims == op.declares_dims && fit(op, other))
         siblings.push_back(&other);
     }
     absl::c_stable_sort(siblings, [](const Op* a, const Op* b) {
@@ -295,9 +308,35 @@ class ChangeList {
     return siblings;
   }
 
+  // A rule for one binary op is often written for all of them, with no thought
+  // of direction. That takes two changes, which only a tiny graph can afford.
+  void AddOtherBinaryOps(NodeId id) {
+    if (OperationCount(graph_) > 2 || graph_[id].operands.size() != 2) return;
+    for (const Op* other : Siblings(*graph_[id].op, LacksOnlyChoices)) {
+      for (const bool swaps : {false, true}) {
+        const std::string name =
+            absl::StrCat(swaps ? "a reversed " : "", other->name);
+        Add(id, ChangeKind::kOther, name,
+            absl::StrCat(name, " stands in place of ", NameOf(id)),
+            [=](Graph& edited) {
+              Node& node = edited[id];
+              Attributes kept;
+              for (const Field& field : other->fields) {
+                const int f = FieldNamed(*node.op, field.name);
+                kept.push_back(f < 0 ? Ints{0} : node.attributes[f]);
+              }
+              node.op = other;
+              node.attributes = std::move(kept);
+              if (swaps) absl::c_reverse(node.operands);
+              return Mend(edited);
+            });
+      }
+    }
+  }
+
   void AddOtherOps(NodeId id) {
     const Node& node = graph_[id];
-    for (const Op* other : Siblings(*node.op)) {
+    for (const Op* other : Siblings(*node.op, HaveSameFields)) {
       Add(id, ChangeKind::kOther, "op",
           absl::StrCat(other->name, " stands in place of ", NameOf(id)),
           [=](Graph& edited) {

@@ -1,5 +1,6 @@
 #include "gen/near_misses.h"
 
+#include "absl/strings/match.h"
 #include "dialects/list.h"
 #include "gen/generator.h"
 #include "ir/verifier.h"
@@ -25,6 +26,22 @@ TEST(SingleChanges, GiveValidGraphsInEveryDialect) {
     }
     EXPECT_GT(made, 600) << dialect->name;
   }
+}
+
+TEST(SingleChanges, OfATinyGraphHaveOtherBinaryOpsInBothDirections) {
+  const auto reversed_divisions = [](const std::string& rest) {
+    const Graph graph = Parse(
+        "x = f32[2] parameter(0) w = f32[2] parameter(1) m = f32[2] "
+        "tfl.maximum(x, w) " +
+        rest);
+    return absl::c_count_if(SingleChanges(graph), [&](const Change& change) {
+      const std::optional<Graph> changed = Changed(graph, change);
+      return changed && absl::StrContains(OwnText(*changed), "tfl.div(w, x)");
+    });
+  };
+  EXPECT_EQ(reversed_divisions("y = f32[2] tfl.abs(m)"), 1);
+  EXPECT_EQ(reversed_divisions("n = f32[2] tfl.neg(m) y = f32[2] tfl.abs(n)"),
+            0);
 }
 
 TEST(SingleChanges, GiveMatricesABatchAxis) {

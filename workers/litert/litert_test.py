@@ -5,9 +5,9 @@ from harness import ROOT, TestCase, main
 TARGET = "litert@0.5.0"
 REVERSED = """ENTRY main {
   x = f32[2,2] parameter(0)
-  t = f32[2,2] tfl.transpose(x), perm={1,0}QUANTIZED
+  t = f32[2,2] tfl.transpose(x), perm={1,0}
   c = f32[] constant(4)
-  ROOT y = f32[2,2] tfl.sub(c, t)SCALES
+  ROOT y = f32[2,2] tfl.sub(c, t)
 }"""
 CUSTOM = """func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
   %y = tfl.sub %x, %x {fused_activation_function = "RELU"} : tensor<2xf32>
@@ -33,9 +33,9 @@ class LiteRtTest(TestCase):
         return json.loads(run.stdout)
 
     def test_the_reversed_subtraction_is_blamed_on_its_pass_in_floats_and_in_int8(self):
-        int8 = REVERSED.replace("QUANTIZED", ", storage=i8, scales={0.5}, zero_points={3}")
-        int8 = int8.replace("SCALES", ", storage=i8, scales={1,0.5,0.25}, zero_points={0,3,-7}")
-        for text in (REVERSED.replace("QUANTIZED", "").replace("SCALES", ""), int8):
+        quantize = "ROOT q = f32[2,2] tfl.quantize(y), storage=i8, scales={0.25}, zero_points={-7} }"
+        int8 = REVERSED.replace("ROOT ", "").removesuffix("}") + quantize
+        for text in (REVERSED, int8):
             case = self.check(text, 1)
             self.assertEqual(
                 (case["kind"], case["stage"], case["pass"]),
@@ -75,7 +75,7 @@ class LiteRtTest(TestCase):
         self.assertGreater(changed("--ops=abs,negate"), 50)
 
     def test_the_script_of_a_wrong_value_fails(self):
-        self.check(REVERSED.replace("QUANTIZED", "").replace("SCALES", ""), 1)
+        self.check(REVERSED, 1)
         self.misfold("reduce", "case.hlo", f"--target={TARGET}", "--out=out", status=1)
         (finding,) = (self.folder / "out/findings").iterdir()
         issue = json.loads(self.misfold("export", finding, "--format=issue", "--json").stdout)

@@ -1,6 +1,6 @@
 import json
 
-from harness import SOURCE, TestCase, main
+from harness import ROOT, TestCase, main
 
 TARGET = "torch-onnx@2.14.1"
 SMOOTHED = """import torch
@@ -48,7 +48,7 @@ class TorchOnnxTest(TestCase):
         self.assertIn("are not close", issue["runs"][-1]["output"])
 
     def test_the_script_of_a_tiny_difference_fails(self):
-        finding = SOURCE / "reproducers/aten.sub_493f67f9"
+        finding = ROOT / "reproducers/aten.sub_493f67f9"
         issue = json.loads(self.misfold("export", finding, "--format=issue", "--json").stdout)
         self.assertEqual(issue["runs"][-1]["end"], "failed")
 
