@@ -1,6 +1,5 @@
 #include "gen/near_misses.h"
 
-#include "absl/strings/match.h"
 #include "dialects/list.h"
 #include "gen/generator.h"
 #include "ir/verifier.h"
@@ -36,7 +35,10 @@ TEST(SingleChanges, OfATinyGraphHaveOtherBinaryOpsInBothDirections) {
         rest);
     return absl::c_count_if(SingleChanges(graph), [&](const Change& change) {
       const std::optional<Graph> changed = Changed(graph, change);
-      return changed && absl::StrContains(OwnText(*changed), "tfl.div(w, x)");
+      return changed && absl::c_any_of(changed->nodes, [&](const Node& node) {
+               return node.op->name == "tfl.div" &&
+                      (*changed)[node.operands[0]].attribute(0) == 1;
+             });
     });
   };
   EXPECT_EQ(reversed_divisions("y = f32[2] tfl.abs(m)"), 1);

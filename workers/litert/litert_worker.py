@@ -181,7 +181,6 @@ def main() -> None:
         ("option", "optimize=true"),
         ("values", "optimize=true|false"),
         allow("approximate-functions", ["execute"], "XNNPACK's src/f32-vunary and Eigen"),
-        allow("unseen-rewrites", ["execute"], "XNNPACK's src/subgraph.c"),
     ]
     serve_in_forks(handle, greeting, is_harmless=lambda request: not runs_kernels(request))
 
