@@ -210,6 +210,18 @@ void NamePlace(const Graph& graph, const Answer& answer, Verdict& verdict) {
                   verdict.is_loss && !place.empty() ? "\n" : "", place);
 }
 
+void DoubtPlace(const Answer& answer, Verdict& verdict) {
+  if ((verdict.kind != Kind::kWrongValue &&
+       verdict.kind != Kind::kWrongShape) ||
+      verdict.stage >= std::ssize(answer.stages))
+    return;
+  const std::string& unread = answer.stages[verdict.stage].first_unread;
+  if (unread.empty()) return;
+  absl::StrAppend(&verdict.message, verdict.message.empty() ? "" : "\n",
+                  "misfold cannot read the graph after ", unread,
+                  ", so the fault may be as early as that");
+}
+
 }  // namespace
 
 Verdict Judge(const Graph& graph, const Answer& answer,
@@ -223,6 +235,7 @@ Verdict Judge(const Graph& graph, const Answer& answer,
       });
   if (folded) verdict.allowances.emplace_back(kConstantDefaults);
   if (effort == Effort::kPlace) NamePlace(graph, answer, verdict);
+  DoubtPlace(answer, verdict);
   return verdict;
 }
 

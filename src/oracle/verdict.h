@@ -45,6 +45,9 @@ struct Stage {
   std::vector<Tensors> outputs;
   // The names of the allowances that the target has at this stage.
   std::vector<std::string> allowances;
+  // The first pass or stage since the last graph whose result could not be
+  // read.
+  std::string first_unread;
 };
 
 // A crash, a hang, an error, or a pass that wrongly reported "unchanged".

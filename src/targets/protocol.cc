@@ -187,7 +187,8 @@ void AnswerDecoder::Add(const wire::Field& field) {
     answer_.stages.push_back({.place = place_});
   } else if (key == "outputs") {
     if (answer_.stages.empty() || answer_.stages.back().outputs.empty())
-      answer_.stages.push_back({.place = place_});
+      answer_.stages.push_back(
+          {.place = place_, .first_unread = first_unread_});
     answer_.stages.back().outputs.emplace_back();
   } else if (key == "tensor") {
     AddOutput(value);
@@ -250,6 +251,8 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
              (verified_ && !graph.ok())) {
     unread_ = graph.status();
     answer_.has_unread_stage = true;
+    if (first_unread_.empty())
+      first_unread_ = place_.pass.empty() ? place_.stage : place_.pass;
   } else {
     AddStage(std::move(graph));
   }
@@ -257,7 +260,10 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
 
 void AnswerDecoder::AddStage(absl::StatusOr<Graph> graph) {
   if (graph.ok()) {
-    answer_.stages.push_back({.place = place_, .graph = *std::move(graph)});
+    answer_.stages.push_back(
+        {.place = place_,
+         .graph = *std::move(graph),
+         .first_unread = std::exchange(first_unread_, "")});
   } else if (IsMalformedRewrite(graph.status()) ||
              (absl::IsInvalidArgument(graph.status()) && !verified_)) {
     Fail(InvalidOutput(graph.status()));

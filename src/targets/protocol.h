@@ -57,6 +57,7 @@ class AnswerDecoder {
   // Why the last stage could not be read, if it has ops that misfold does not
   // support. The executed outputs then check that stage.
   absl::Status unread_;
+  std::string first_unread_;
   Place place_;
   Answer answer_;
 };

@@ -33,7 +33,9 @@ class LiteRtTest(TestCase):
         return json.loads(run.stdout)
 
     def test_the_reversed_subtraction_is_blamed_on_its_pass_in_floats_and_in_int8(self):
-        quantize = "ROOT q = f32[2,2] tfl.quantize(y), storage=i8, scales={0.25}, zero_points={-7} }"
+        quantize = (
+            "ROOT q = f32[2,2] tfl.quantize(y), storage=i8, scales={0.25}, zero_points={-7} }"
+        )
         int8 = REVERSED.replace("ROOT ", "").removesuffix("}") + quantize
         for text in (REVERSED, int8):
             case = self.check(text, 1)
@@ -62,6 +64,30 @@ class LiteRtTest(TestCase):
         whole = (self.folder / "model.tflite").read_bytes()
         (self.folder / "model.tflite").write_bytes(whole[: len(whole) // 2])
         self.assertIn("cut short", self.misfold("eval", "model.tflite", status=2).stderr)
+
+    def test_what_litert_does_not_promise_is_no_finding(self):
+        cases = {
+            "merges two quantizations": """x = f32[1] parameter(0)
+                a = f32[1] tfl.quantize(x), storage=i8, scales={0.5}, zero_points={0}
+                b = f32[1] tfl.cast.identity(a)
+                ROOT y = f32[1] tfl.quantize(b), storage=i8, scales={4}, zero_points={0}""",
+            "refuses it": """x = s32[1,0] parameter(0) i = s32[1] parameter(1)
+                ROOT y = s32[0] tfl.gather_nd(x, i)""",
+        }
+        for reason, body in cases.items():
+            self.assertIn(reason, self.check(f"ENTRY main {{ {body} }}", 4)["skipped"])
+
+    def test_a_resize_may_read_a_neighbour_without_weight(self):
+        (self.folder / "case.json").write_text('{"inputs": [[[[[0, 0], [0, "-inf"]]]]]}')
+        body = """x = f32[1,1,2,2] parameter(0)
+            ROOT y = f32[1,1,3,2] tfl.resize_bilinear(x), size={1,3}, half_pixel_centers=1"""
+        self.assertEqual(self.check(f"ENTRY main {{ {body} }}", 0)["kind"], "float-special")
+
+    def test_a_pass_whose_module_cannot_be_read_is_named(self):
+        body = """x = f32[4] parameter(0) s = f32[] tfl.sum(x), axes={0}
+            c = f32[1] constant({0.25}) ROOT y = f32[1] tfl.mul(s, c)"""
+        case = self.check(f"ENTRY main {{ {body} }}", 1)
+        self.assertIn("cannot read the graph after tfl-optimize,", case["message"])
 
     def test_custom_syntax_is_read(self):
         self.check(CUSTOM, 0, name="case.mlir")

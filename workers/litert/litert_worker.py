@@ -21,7 +21,7 @@ FORMATS = {
 # What comes before the first of these passes is the stage `import`.
 FIRST_OPTIMIZING = re.compile(r"tfl-(push-transpose|optimize$|optimize-batch)")
 # A kernel that stops with one of these lacks a type, or was given what has no result.
-REFUSES = re.compile(r"(?i)support|implement|Division by 0|div\.cc")
+REFUSES = re.compile(r"(?i)support|implement|Division by 0|div\.cc|NumElements\(params")
 # The converter declines a module with one of these. Any other error is its verifier's.
 DECLINES = re.compile(r"(?i)support|legalize|must be|failed to verify that")
 ALWAYS_FIRES = re.compile("legalize-to-(stable)?hlo|variables")
@@ -61,14 +61,16 @@ def dumps_in(folder: str) -> list[tuple[str, Path]]:
     return [(path.stem.rpartition("_")[2], path) for path in paths]
 
 
+def was_quantized(value: Any) -> bool:
+    source = getattr(value.owner, "name", "")
+    if source == "tfl.cast" and value.owner.operands[0].type == value.type:
+        return was_quantized(value.owner.operands[0])
+    return source == "tfl.dequantize" or "!quant" in str(value.type)
+
+
 def requantizes(module: Any) -> bool:
-    """Whether a quantized value is quantized again."""
     return any(
-        one.name == "tfl.quantize"
-        and (
-            "!quant" in str(one.operands[0].type)
-            or getattr(one.operands[0].owner, "name", "") == "tfl.dequantize"
-        )
+        one.name == "tfl.quantize" and was_quantized(one.operands[0])
         for one in module.body.operations[0].entry_block.operations
     )
 

@@ -90,6 +90,12 @@ TEST(Tfl, TheSpecificationRestrictsScalesAndZeroPoints) {
         "a scale must be positive"}});
 }
 
+TEST(Tfl, ATransposedConvolutionHasNoResultOfAnotherSize) {
+  ExpectRefusals("x = f32[1,2,1,1] parameter(0) w = f32[1,1,1,1] parameter(1)",
+                 {{"f32[1,1,1,1] tfl.transpose_conv(w, x), padding=VALID",
+                   "the size of its input"}});
+}
+
 TEST(Tfl, AQuantizedResultMayBeEitherNeighbourAndNoOtherStep) {
   const std::string sub =
       "x = f32[] parameter(0) c = f32[] constant(40) y = f32[] tfl.sub(c, x), "

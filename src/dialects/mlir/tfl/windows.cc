@@ -84,6 +84,12 @@ Lowered LowerTransposeConv(const Site& in) {
       kit::WindowOptions window,
       WindowOf(in, dims, {filter.size(1), filter.size(2)}));
   const Ints pads = std::exchange(window.pads, {});
+  for (int d = 0; d < 2; ++d) {
+    const int64_t span = dims[1 + d] + pads[d] + pads[2 + d] - window.kernel[d];
+    if (span < 0 || span / window.strides[d] + 1 != x.size(1 + d))
+      return Unsupported(
+          "a convolution of its result would not have the size of its input");
+  }
   MISFOLD_ASSIGN_OR_RETURN(
       Value sums, kit::TransposedConvolution(ChannelsFirst(x),
                                              filter.Transposed({3, 0, 1, 2}),
@@ -251,7 +257,9 @@ Lowered LowerResize(const Site& in) {
     const Value low = place.Core("floor");
     const Value share = (place - low).As(x.type()).Along(axis, 4);
     x = (taken(low) * (share.Scalar(1) - share) + taken(low + 1) * share)
-            .WithSpecialsMarked();
+            .WithSpecialsMarked()
+            // XNNPACK moves a place that is before the first element onto it.
+            .SpecialWith(taken(Max(low, low.Scalar(0)) + 1));
   }
   return x;
 }
