@@ -23,6 +23,11 @@ struct Grid {
 };
 
 // Whether MLIR's element type is such as !quant.uniform<i8:f32, 0.5:-3>.
+// No kernel quantizes to the grid of a bias, or of weights by channel.
+inline bool IsForConstants(const Grid& grid) {
+  return grid.scales.size() > 1 || ByteWidth(grid.type) > 2;
+}
+
 bool IsQuantizedType(absl::string_view name);
 absl::StatusOr<Grid> GridOfType(absl::string_view name);
 std::string TypeOfGrid(const Grid& grid);

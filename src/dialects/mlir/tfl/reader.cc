@@ -232,7 +232,9 @@ class TflOps final : public stablehlo::Guest {
       return kNoNode;
     for (size_t i = 0; i < node.operands.size(); ++i) {
       const Node& operand = builder.graph()[node.operands[i]];
-      if (operand.op->name == kQuantize && GridOf(operand) == grids[i])
+      std::optional<Grid> whole = grids[i];
+      if (whole) whole->is_narrow = false;
+      if (operand.op->name == kQuantize && GridOf(operand) == whole)
         node.operands[i] = operand.operands[0];
     }
     return VerifyNode(builder.graph(), node).ok() ? builder.Add(std::move(node))
@@ -243,9 +245,9 @@ class TflOps final : public stablehlo::Guest {
                                      Builder& builder) {
     if (const Tensor* constant = ConstantBehind(builder.graph(), x);
         constant != nullptr && constant->shape() == builder.shape(x) &&
-        (grid.scales.size() > 1 || grid.is_narrow || ByteWidth(grid.type) > 2))
+        (IsForConstants(grid) || grid.is_narrow))
       return builder.Constant(RealsOf(StepsOf(*constant, grid), grid));
-    if (grid.scales.size() > 1 || grid.is_narrow || ByteWidth(grid.type) > 2)
+    if (IsForConstants(grid))
       return Unsupported("only a constant can have this type");
     if (const auto found = annotations_.find(value);
         found != annotations_.end()) {

@@ -96,6 +96,19 @@ TEST(Tfl, ATransposedConvolutionHasNoResultOfAnotherSize) {
                    "the size of its input"}});
 }
 
+TEST(Tfl, WeightsThatAreInputsAreReadBackOrNotWritten) {
+  const std::string dense =
+      "x = f32[1] parameter(0) w = f32[2,1] parameter(1) y = f32[1,2] "
+      "tfl.fully_connected(x, w), storage=i8, scales={1,1,1}, "
+      "zero_points={0,0,0}";
+  Graph graph = Parse(dense);
+  graph.dialect = &TflDialect();
+  EXPECT_EQ(Fingerprint(ReadTflBytes(tfl::TextOf(graph).value()).value()),
+            Fingerprint(graph));
+  graph = Parse(dense + ", channel_scales={1,2}");
+  EXPECT_TRUE(absl::IsUnimplemented(tfl::TextOf(graph).status()));
+}
+
 TEST(Tfl, AQuantizedResultMayBeEitherNeighbourAndNoOtherStep) {
   const std::string sub =
       "x = f32[] parameter(0) c = f32[] constant(40) y = f32[] tfl.sub(c, x), "
@@ -145,11 +158,12 @@ TEST(Tfl, GeneratedAndMutatedGraphsSurviveWritingAndReading) {
     Graph graph = generator.Generate(random);
     if (i % 3 == 0) graph = Mutate(generator, graph, random).value_or(graph);
     for (const Node& node : graph.nodes) seen.insert(node.op->name);
-    const std::string text = tfl::TextOf(graph).value();
+    const absl::StatusOr<std::string> written = tfl::TextOf(graph);
+    // Only a constant can be a bias, or have a scale for each channel.
+    if (absl::IsUnimplemented(written.status()) && i % 3 == 0) continue;
+    const std::string& text = written.value();
     quantized += absl::StrContains(text, "!quant") ? 1 : 0;
     absl::StatusOr<Graph> read = ReadTflBytes(text);
-    // Only a constant can be a bias, or have a scale for each channel.
-    if (absl::IsUnimplemented(read.status()) && i % 3 == 0) continue;
     ASSERT_TRUE(read.ok()) << read.status() << text;
     const Answer answer = {.stages = {{.graph = *std::move(read)}}};
     EXPECT_FALSE(Fails(

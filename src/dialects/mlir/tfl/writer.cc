@@ -269,9 +269,26 @@ class TflWriter {
   mlir::Region body_;
 };
 
+absl::Status CheckConstantOperands(const Graph& graph) {
+  for (const Node& node : graph.nodes) {
+    if (!IsQuantized(node)) continue;
+    const Grids grids = GridsOf(node, ShapesOfOperands(graph, node));
+    for (size_t i = 0; i < node.operands.size(); ++i) {
+      const std::optional<Grid>& grid = grids[i];
+      if (grid && IsForConstants(*grid) &&
+          ConstantBehind(graph, node.operands[i]) == nullptr)
+        return Unsupported(
+            "a quantized bias, and weights with several scales, must be "
+            "constant");
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> TextOf(const Graph& graph) {
+  MISFOLD_RETURN_IF_ERROR(CheckConstantOperands(graph));
   std::optional<std::string> text;
   if (DialectOf(graph).name == kDialectName) text = TflWriter(graph).Write();
   if (text) return *std::move(text);

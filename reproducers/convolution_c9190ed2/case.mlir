@@ -1,0 +1,7 @@
+"builtin.module"() ({
+  "func.func"() <{function_type = (tensor<1x2x1x1xi32>, tensor<1x2x3x1xi32>) -> tensor<1x1x0x1xi32>, sym_name = "main"}> ({
+  ^bb0(%arg0: tensor<1x2x1x1xi32>, %arg1: tensor<1x2x3x1xi32>):
+    %0 = "stablehlo.convolution"(%arg0, %arg1) <{batch_group_count = 1 : i64, dimension_numbers = #stablehlo.conv<[b, f, 0, 1]x[o, i, 0, 1]->[b, f, 0, 1]>, feature_group_count = 1 : i64, lhs_dilation = array<i64: 1, 1>, padding = dense<0> : tensor<2x2xi64>, rhs_dilation = array<i64: 1, 1>, window_reversal = array<i1: false, true>, window_strides = array<i64: 1, 1>}> : (tensor<1x2x1x1xi32>, tensor<1x2x3x1xi32>) -> tensor<1x1x0x1xi32>
+    "func.return"(%0) : (tensor<1x1x0x1xi32>) -> ()
+  }) : () -> ()
+}) : () -> ()

@@ -1,0 +1,11 @@
+"builtin.module"() ({
+  "func.func"() <{function_type = (tensor<1x1x1x1xf32>) -> tensor<1x1x1x2xf32>, sym_name = "main"}> ({
+  ^bb0(%arg0: tensor<1x1x1x1xf32>):
+    %0 = "tfl.quantize"(%arg0) <{qtype = tensor<1x1x1x1x!quant.uniform<i8:f32, 1.0>>}> : (tensor<1x1x1x1xf32>) -> tensor<1x1x1x1x!quant.uniform<i8:f32, 1.0>>
+    %1 = "tfl.pseudo_qconst"() <{qtype = tensor<2x1x1x1x!quant.uniform<i8<-127:127>:f32:0, {1.0,2.0}>>, value = dense<2> : tensor<2x1x1x1xi8>}> : () -> tensor<2x1x1x1x!quant.uniform<i8<-127:127>:f32:0, {1.0,2.0}>>
+    %2 = "tfl.no_value"() <{value}> : () -> none
+    %3 = "tfl.conv_2d"(%0, %1, %2) <{padding = "SAME", stride_h = 1 : i32, stride_w = 1 : i32, fused_activation_function = "NONE", dilation_h_factor = 1 : i32, dilation_w_factor = 1 : i32}> : (tensor<1x1x1x1x!quant.uniform<i8:f32, 1.0>>, tensor<2x1x1x1x!quant.uniform<i8<-127:127>:f32:0, {1.0,2.0}>>, none) -> tensor<1x1x1x2x!quant.uniform<i8:f32, 1.0>>
+    %4 = "tfl.dequantize"(%3) : (tensor<1x1x1x2x!quant.uniform<i8:f32, 1.0>>) -> tensor<1x1x1x2xf32>
+    "func.return"(%4) : (tensor<1x1x1x2xf32>) -> ()
+  }) : () -> ()
+}) : () -> ()

@@ -1,0 +1,12 @@
+"builtin.module"() ({
+  "func.func"() <{function_type = (tensor<1xf32>, tensor<1x1xf32>) -> tensor<1x1xf32>, sym_name = "main"}> ({
+  ^bb0(%arg0: tensor<1xf32>, %arg1: tensor<1x1xf32>):
+    %0 = "tfl.quantize"(%arg0) <{qtype = tensor<1x!quant.uniform<i8:f32, 1.0>>}> : (tensor<1xf32>) -> tensor<1x!quant.uniform<i8:f32, 1.0>>
+    %1 = "tfl.quantize"(%arg1) <{qtype = tensor<1x1x!quant.uniform<i8<-127:127>:f32, 1.0>>}> : (tensor<1x1xf32>) -> tensor<1x1x!quant.uniform<i8<-127:127>:f32, 1.0>>
+    %2 = "tfl.no_value"() <{value}> : () -> none
+    %3 = "tfl.fully_connected"(%0, %1, %2) <{fused_activation_function = "NONE", weights_format = "DEFAULT", keep_num_dims = false}> : (tensor<1x!quant.uniform<i8:f32, 1.0>>, tensor<1x1x!quant.uniform<i8<-127:127>:f32, 1.0>>, none) -> tensor<1x1x!quant.uniform<i8:f32, 0.125>>
+    %4 = "tfl.relu"(%3) : (tensor<1x1x!quant.uniform<i8:f32, 0.125>>) -> tensor<1x1x!quant.uniform<i8:f32, 1.0>>
+    %5 = "tfl.dequantize"(%4) : (tensor<1x1x!quant.uniform<i8:f32, 1.0>>) -> tensor<1x1xf32>
+    "func.return"(%5) : (tensor<1x1xf32>) -> ()
+  }) : () -> ()
+}) : () -> ()

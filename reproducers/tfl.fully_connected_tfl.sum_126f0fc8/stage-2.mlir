@@ -1,0 +1,13 @@
+"builtin.module"() ({
+  "func.func"() <{function_type = (tensor<1xf32>, tensor<1x1xf32>) -> tensor<1x1xf32>, sym_name = "main"}> ({
+  ^bb0(%arg0: tensor<1xf32>, %arg1: tensor<1x1xf32>):
+    %0 = "tfl.quantize"(%arg0) <{qtype = tensor<1x!quant.uniform<i8:f32, 1.0>>}> : (tensor<1xf32>) -> tensor<1x!quant.uniform<i8:f32, 1.0>>
+    %1 = "tfl.quantize"(%arg1) <{qtype = tensor<1x1x!quant.uniform<i8:f32, 1.0>>}> : (tensor<1x1xf32>) -> tensor<1x1x!quant.uniform<i8:f32, 1.0>>
+    %2 = "tfl.dequantize"(%1) : (tensor<1x1x!quant.uniform<i8:f32, 1.0>>) -> tensor<1x1xf32>
+    %3 = "tfl.quantize"(%2) <{qtype = tensor<1x1x!quant.uniform<i8<-127:127>:f32, 1.0>>}> : (tensor<1x1xf32>) -> tensor<1x1x!quant.uniform<i8<-127:127>:f32, 1.0>>
+    %4 = "tfl.no_value"() <{value}> : () -> none
+    %5 = "tfl.fully_connected"(%0, %3, %4) <{fused_activation_function = "NONE", weights_format = "DEFAULT", keep_num_dims = false}> : (tensor<1x!quant.uniform<i8:f32, 1.0>>, tensor<1x1x!quant.uniform<i8<-127:127>:f32, 1.0>>, none) -> tensor<1x1x!quant.uniform<i8:f32, 1.0>>
+    %6 = "tfl.dequantize"(%5) : (tensor<1x1x!quant.uniform<i8:f32, 1.0>>) -> tensor<1x1xf32>
+    "func.return"(%6) : (tensor<1x1xf32>) -> ()
+  }) : () -> ()
+}) : () -> ()

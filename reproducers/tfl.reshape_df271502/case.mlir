@@ -1,0 +1,12 @@
+"builtin.module"() ({
+  "func.func"() <{function_type = () -> tensor<2xf32>, sym_name = "main"}> ({
+    %0 = "tfl.pseudo_const"() <{value = dense<[0.0, 8.0]> : tensor<2xf32>}> : () -> tensor<2xf32>
+    %1 = "tfl.quantize"(%0) <{qtype = tensor<2x!quant.uniform<i8:f32, 1.0:120>>}> : (tensor<2xf32>) -> tensor<2x!quant.uniform<i8:f32, 1.0:120>>
+    %2 = "tfl.dequantize"(%1) : (tensor<2x!quant.uniform<i8:f32, 1.0:120>>) -> tensor<2xf32>
+    %3 = "tfl.pseudo_const"() <{value = dense<2> : tensor<1xi32>}> : () -> tensor<1xi32>
+    %4 = "tfl.reshape"(%2, %3) : (tensor<2xf32>, tensor<1xi32>) -> tensor<2xf32>
+    %5 = "tfl.quantize"(%4) <{qtype = tensor<2x!quant.uniform<i8:f32, 1.0:120>>}> : (tensor<2xf32>) -> tensor<2x!quant.uniform<i8:f32, 1.0:120>>
+    %6 = "tfl.dequantize"(%5) : (tensor<2x!quant.uniform<i8:f32, 1.0:120>>) -> tensor<2xf32>
+    "func.return"(%6) : (tensor<2xf32>) -> ()
+  }) : () -> ()
+}) : () -> ()
