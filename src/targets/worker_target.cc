@@ -90,6 +90,14 @@ class WorkerTarget final : public Target {
         name_, " fails on every graph, even the simplest: ", first_error_));
   }
 
+  // A graph that its format cannot hold is sent empty, and the worker fails.
+  static void SkipIfUnwritten(const Request& request, Answer& answer) {
+    if (request.graph == nullptr || answer.failure.kind == Kind::kNone) return;
+    const absl::Status written =
+        DialectOf(*request.graph).write(*request.graph).status();
+    if (!written.ok()) answer = {.skipped = Skip(written.message())};
+  }
+
   absl::StatusOr<std::vector<Answer>> Exchange(
       absl::Span<const Request> requests) {
     std::vector<Answer> answers;
@@ -105,6 +113,7 @@ class WorkerTarget final : public Target {
                   return NextAnswer(requests.subspan(answers.size()), is_sent);
                 });
       if (answer.ok()) {
+        SkipIfUnwritten(requests[answers.size()], *answer);
         answers.push_back(*std::move(answer));
         continue;
       }

@@ -89,6 +89,12 @@ class LiteRtTest(TestCase):
         case = self.check(f"ENTRY main {{ {body} }}", 1)
         self.assertIn("cannot read the graph after tfl-optimize,", case["message"])
 
+    def test_a_graph_that_tfl_cannot_hold_is_skipped(self):
+        body = """x = f32[1] parameter(0) w = f32[2,1] parameter(1)
+            ROOT y = f32[1,2] tfl.fully_connected(x, w), storage=i8, scales={1,1,1},
+            zero_points={0,0,0}, channel_scales={1,2}"""
+        self.assertIn("must be constant", self.check(f"ENTRY main {{ {body} }}", 4)["skipped"])
+
     def test_custom_syntax_is_read(self):
         self.check(CUSTOM, 0, name="case.mlir")
 

@@ -1,6 +1,7 @@
 """The worker of the target `litert`: the converter's passes, its quantizer, and the kernels."""
 
 import importlib.metadata
+import math
 import re
 import sys
 import tempfile
@@ -9,7 +10,7 @@ from typing import Any
 
 import driver
 from arrays import decode, encode
-from batch_forks import serve_in_forks
+from batch_forks import cpu_limit, serve_in_forks
 from litert_converter.mlir import ir
 from misfold_worker import Reply, Request, allow, fired
 
@@ -25,6 +26,7 @@ REFUSES = re.compile(r"(?i)support|implement|Division by 0|div\.cc|NumElements\(
 # The converter declines a module with one of these. Any other error is its verifier's.
 DECLINES = re.compile(r"(?i)support|legalize|must be|failed to verify that")
 ALWAYS_FIRES = re.compile("legalize-to-(stable)?hlo|variables")
+TINY_ELEMENTS, SECONDS_OF_TINY_MODEL = 5000, 0.25
 TRIVIAL = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }"
 
 # What MLIR has reported since the request began.
@@ -123,6 +125,12 @@ def convert(module: Any, request: Request, reply: Reply) -> bytes:
     return driver.export(module)
 
 
+def is_tiny(interpreter: Any, request: Request) -> bool:
+    """Whether it runs in milliseconds, unless a kernel has damaged its own memory."""
+    elements = sum(math.prod(one["shape"].tolist()) for one in interpreter.get_tensor_details())
+    return bool(request.graph) and "while" not in request.graph and elements <= TINY_ELEMENTS
+
+
 def execute(model: bytes, gives_floats: list[bool], request: Request, reply: Reply) -> None:
     reply.add("stage", "execute")
     try:
@@ -130,10 +138,12 @@ def execute(model: bytes, gives_floats: list[bool], request: Request, reply: Rep
     except (RuntimeError, ValueError) as error:
         return reply.add("skip", f"LiteRT has no kernel for it: {reason_of(error)}")
     try:
-        results = [
-            driver.invoke(interpreter, [decode(*tensor) for tensor in inputs], gives_floats)
-            for inputs in request.inputs
-        ]
+        results = []
+        seconds = SECONDS_OF_TINY_MODEL if is_tiny(interpreter, request) else 0
+        for inputs in request.inputs:
+            arrays = [decode(*tensor) for tensor in inputs]
+            with cpu_limit(seconds):
+                results.append(driver.invoke(interpreter, arrays, gives_floats))
     except RuntimeError as error:
         if REFUSES.search(str(error)):
             return reply.add("skip", f"a kernel of LiteRT refuses it: {reason_of(error)}")

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import functools
 import resource
+import signal
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 
@@ -34,6 +35,16 @@ def scratch_folder() -> Iterator[None]:
     with tempfile.TemporaryDirectory(prefix="misfold-") as tempfile.tempdir:
         yield
     tempfile.tempdir = usual
+
+
+@contextlib.contextmanager
+def cpu_limit(seconds: float) -> Iterator[None]:
+    """Makes a hang of work that needs more, long before the timeout. 0 is no limit."""
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def serve_in_forks(
@@ -67,6 +78,9 @@ def serve_in_forks(
                 status = wait_for(start_fork(functools.partial(work, reply)))
             if status not in (ANSWERED_STATUS, FINISHED_STATUS):
                 death = death_text(status)
-                reply.add("crash-anywhere", f"died of a fatal error: {death}{sites.describe()}")
+                if status == -signal.SIGPROF:
+                    reply.add("hang", "it runs far longer than a graph of its size needs")
+                else:
+                    reply.add("crash-anywhere", f"died of a fatal error: {death}{sites.describe()}")
                 reply.add("died", death)
                 reply.add("end")
