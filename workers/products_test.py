@@ -23,7 +23,7 @@ def wrong_value_in(label):
 class ProductsTest(TestCase):
     def test_each_folder_is_a_target(self):
         listing = self.misfold("targets").stdout
-        self.assertEqual(re.findall(r"^(\w+) .* (?:ready|run): ", listing, re.M), NAMES)
+        self.assertEqual(re.findall(r"^([\w-]+) .* (?:ready|run): ", listing, re.M), NAMES)
 
     def test_each_reproducer_stands_alone_and_shows_a_defect(self):
         cases = {name: wrong_value_in(tested_label(name)) for name in NAMES}

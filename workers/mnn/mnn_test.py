@@ -27,8 +27,8 @@ class MnnTest(TestCase):
         self.assertIn("in MNN::", case["message"])
 
     def test_a_model_that_loses_an_output_is_a_defect(self):
-        graph = """g () => (int32[1] y, int32[1] d) <int32[1] c = {5}, int32[1] d = {5}>
-            { t = Identity(c) y = Identity(t) }"""
+        graph = """g () => (int32[1] y, int32[1] d) <int32[1] c = {5}, int32[1] e = {5}>
+            { t = Identity(c) y = Identity(t) d = Identity(e) }"""
         case = self.check(graph, 1)
         self.assertEqual(case["kind"], "invalid-output")
         self.assertIn("has lost an output", case["message"])

@@ -21,7 +21,7 @@ INPUTS = [torch.tensor([1.0, 2.0]), torch.tensor([5.0, 3.0])]
 """
 SHIFT = """import torch
 def f(x, amount):
-    return x >> amount
+    return torch.bitwise_right_shift(x, amount)
 INPUTS = [torch.tensor([8, 8, 8]), torch.tensor([1, -1, 64])]
 """
 CHUNKS = """import torch

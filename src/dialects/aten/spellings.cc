@@ -81,6 +81,13 @@ absl::Status AdaptLinalgDiagonal(const Functionalizer& /*functionalizer*/,
   return absl::OkStatus();
 }
 
+// Unlike the ops, the losses in `torch` itself reduce nothing by default.
+absl::Status AdaptLoss(const Functionalizer& /*functionalizer*/,
+                       Invocation& call) {
+  call.keywords.try_emplace("reduction", Argument::Int(0));
+  return absl::OkStatus();
+}
+
 absl::Status AdaptPad(const Functionalizer& /*functionalizer*/,
                       Invocation& call) {
   const auto mode = call.keywords.find("mode");
@@ -120,6 +127,12 @@ constexpr auto kWrappers = std::to_array<Wrapper>({
     {kTensorClass, "where(self, condition, other)"},
     {"torch", kBatchNormOfTorch},
     {"torch", "dropout(input, p, train>training)"},
+    {"torch",
+     "binary_cross_entropy_with_logits(input>self, target, weight, pos_weight, "
+     "reduction)",
+     "", AdaptLoss},
+    {"torch", "kl_div(input>self, target, reduction, log_target)", "",
+     AdaptLoss},
     {kAtenSpace, kBatchNormOfTorch},
     {kAtenSpace, "dropout(input, p, train>training)"},
     {kAtenSpace, "pad(self, pad, mode, ?value)", "", AdaptPad},

@@ -7,6 +7,7 @@ import signal
 import sys
 
 import misfold_worker
+from batch_forks import cpu_limit
 from harness import TestCase, main
 from misfold_worker import Reply, death_text, start_fork, wait_for
 from own_errors import optimizer_at_work, skipping_own_errors
@@ -33,6 +34,17 @@ class ServingTest(TestCase):
         answers = list(fields_of((self.folder / "out").read_bytes()))
         self.assertEqual(answers[:2], [("misfold-worker", "1"), ("end", "")])
         return answers[2:]
+
+    def test_a_cpu_limit_ends_only_the_work_within_it(self):
+        def spin():
+            with cpu_limit(0.01):
+                while True:
+                    pass
+
+        self.assertEqual(wait_for(start_fork(spin)), -signal.SIGPROF)
+        with cpu_limit(100):
+            pass
+        self.assertEqual(signal.getitimer(signal.ITIMER_PROF), (0, 0))
 
     def test_fields_belong_to_the_graph_before_them(self):
         seen = []

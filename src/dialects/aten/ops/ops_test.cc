@@ -364,6 +364,7 @@ TEST(AtenOps, Losses) {
        "f32 [2.5, 0.7656, 4.5]"},
       {"torch.ops.aten.huber_loss(v[0], v[1], 0, 2.0)", "f32 [5, 1.531, 9]"},
       {"torch.ops.aten.mse_loss(v[0], v[1])", "f32 15.19"},
+      {"torch.kl_div(v[0], v[1].relu())", "f32 [3.545, 0.02843, 0]"},
       {"torch.ops.aten.kl_div(v[0], v[1].relu(), 0)",
        "f32 [3.545, 0.02843, 0]"},
       {"torch.ops.aten.binary_cross_entropy_with_logits(v[0], v[1].sigmoid(), "
