@@ -103,6 +103,9 @@ absl::StatusOr<std::vector<ProductInfo>> ReadProducts(
     if (!absl::EndsWith(file.path, "/product.json")) continue;
     MISFOLD_ASSIGN_OR_RETURN(products.emplace_back(), ReadProduct(file, files));
   }
+  absl::c_sort(products, [](const ProductInfo& a, const ProductInfo& b) {
+    return a.name < b.name;
+  });
   return products;
 }
 
