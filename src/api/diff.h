@@ -9,7 +9,7 @@ namespace misfold {
 
 absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
                                         const GraphSource& after,
-                                        const TargetChoice& loader,
+                                        const TargetChoice& choice,
                                         SessionObserver& observer);
 
 // Judges each pass of a compiler's dump, up to the first that is wrong.

@@ -46,6 +46,7 @@ absl::StatusOr<std::vector<Value>> ScalarsOf(Value starts, int rank) {
   MISFOLD_REQUIRE(starts.dims() == Ints{rank},
                   "it needs a start for each axis");
   std::vector<Value> scalars;
+  scalars.reserve(rank);
   for (int d = 0; d < rank; ++d)
     scalars.push_back(starts.Sliced(0, d, d + 1).Reshaped({}));
   return scalars;
