@@ -312,8 +312,12 @@ class ChangeList {
   // of direction. That takes two changes, which only a tiny graph can afford.
   void AddOtherBinaryOps(NodeId id) {
     if (OperationCount(graph_) > 2 || graph_[id].operands.size() != 2) return;
+    // AddOtherOps has these in their own direction.
+    const std::vector<const Op*> alike =
+        Siblings(*graph_[id].op, HaveSameFields);
     for (const Op* other : Siblings(*graph_[id].op, LacksOnlyChoices)) {
       for (const bool swaps : {false, true}) {
+        if (!swaps && absl::c_linear_search(alike, other)) continue;
         const std::string name =
             absl::StrCat(swaps ? "a reversed " : "", other->name);
         Add(id, ChangeKind::kOther, name,

@@ -14,6 +14,9 @@ inline constexpr absl::string_view kApproximateFunctions =
 // For a target that rewrites a graph and does not show the result. Its outputs
 // get what OperandsRoundedAgain gives a rewritten graph.
 inline constexpr absl::string_view kUnseenRewrites = "unseen-rewrites";
+inline bool RoundsAgain(const Allowances& allowances) {
+  return absl::c_linear_search(allowances, kUnseenRewrites);
+}
 
 // Widens the enclosures of `value`, the result of a core op, if the op is such
 // a function and `allowances` have this one.

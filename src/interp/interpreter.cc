@@ -76,6 +76,7 @@ class Interpreter final : public Evaluator {
  public:
   explicit Interpreter(const EvaluationOptions& options)
       : options_(options),
+        rounds_again_(options.rounds_again || RoundsAgain(options.allowances)),
         budget_(options.budget),
         bare_numbers_(options.numerics, options.run) {}
 
@@ -122,11 +123,9 @@ class Interpreter final : public Evaluator {
 
   absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
     if (node.op->evaluate != nullptr) {
-      absl::StatusOr<Tensor> value =
-          (options_.rounds_again ||
-           absl::c_linear_search(options_.allowances, kUnseenRewrites))
-              ? ApplyRoundedAgain(node, operands)
-              : ApplyCoreOp(node, operands, *this);
+      absl::StatusOr<Tensor> value = rounds_again_
+                                         ? ApplyRoundedAgain(node, operands)
+                                         : ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
         *value = bare_numbers_.Settle(std::move(*value), node.op->rounding);
       if (value.ok() && has_enclosures())
@@ -213,6 +212,7 @@ class Interpreter final : public Evaluator {
   }
 
   const EvaluationOptions& options_;
+  const bool rounds_again_;
   const Budget& budget_;
   BareNumbers bare_numbers_;
   // The result type of the op whose lowering is being evaluated.

@@ -45,8 +45,7 @@ absl::StatusOr<std::vector<SharedValues::Values>> SharedValues::Arguments(
 absl::StatusOr<std::vector<Tensors>> SharedValues::Evaluate(
     const Graph& graph) {
   // Only the interpreter knows the type that the steps of a lowering round to.
-  if (!kernel_ && (!IsWorthSharing(graph) ||
-                   absl::c_linear_search(options_.allowances, kUnseenRewrites)))
+  if (!kernel_ && (!IsWorthSharing(graph) || RoundsAgain(options_.allowances)))
     return EvaluateOnEach(graph, sets_, options_.budget, options_.allowances);
   evaluators_.clear();
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Values> arguments,

@@ -21,7 +21,7 @@ bool IsSmall(const Graph& graph) {
 // read at one choice of them.
 std::string KeyOf(const Request& request) {
   return Shape::Tuple(InputShapes(*request.graph)).ToString() +
-         EncodeBatch({&request, 1});
+         EncodeBatch({&request, 1}).bytes;
 }
 
 // If the value of an input decides a shape, an answer is read at that value,

@@ -66,7 +66,8 @@ TEST(CachingTarget, AnswersAnOpenModelAtItsOwnSizes) {
   CachingTarget cached(*target);
   for (const Graph& graph : {first, OpenModel(3, 2), OpenModel(2, 3)}) {
     const Request request = {.graph = &graph};
-    ASSERT_EQ(EncodeBatch({request}), EncodeBatch({{.graph = &first}}));
+    ASSERT_EQ(EncodeBatch({request}).bytes,
+              EncodeBatch({{.graph = &first}}).bytes);
     const Answer answer = cached.Run({request}).value()[0];
     EXPECT_EQ(InputShapes(*LastGraph(answer)), InputShapes(graph));
   }

@@ -18,12 +18,14 @@ absl::string_view FieldOf(const Dialect& dialect) {
   return dialect.field.empty() ? dialect.name : dialect.field;
 }
 
-void AppendGraph(const Request& request, std::string& bytes) {
+absl::Status AppendGraph(const Request& request, std::string& bytes) {
   const Dialect& dialect = DialectOf(*request.graph);
-  const std::string written = dialect.write(*request.graph).value_or("");
+  MISFOLD_ASSIGN_OR_RETURN(const std::string written,
+                           dialect.write(*request.graph));
   // What follows a large model must not make the string move.
   if (written.size() > bytes.capacity()) bytes.reserve(2 * written.size());
   wire::Append(bytes, std::string(FieldOf(dialect)), written);
+  return absl::OkStatus();
 }
 
 void AppendInputNames(const Request& request, std::string& bytes) {
@@ -127,8 +129,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   }
 }
 
-std::string EncodeBatch(absl::Span<const Request> requests) {
-  std::string bytes;
+Batch EncodeBatch(absl::Span<const Request> requests) {
+  Batch batch;
+  std::string& bytes = batch.bytes;
   for (const Request& request : requests) {
     if (!request.program.empty()) {
       wire::Append(bytes, "program", request.program);
@@ -136,8 +139,10 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
     } else if (request.graph == nullptr) {
       wire::Append(bytes, "stablehlo", request.stablehlo);
     } else {
-      AppendGraph(request, bytes);
+      batch.error = AppendGraph(request, bytes);
+      if (!batch.error.ok()) break;
     }
+    ++batch.size;
     for (const auto& [name, value] : request.options)
       wire::Append(bytes, "option", absl::StrCat(name, "=", value));
     if (!request.inputs.empty()) AppendInputNames(request, bytes);
@@ -154,7 +159,7 @@ std::string EncodeBatch(absl::Span<const Request> requests) {
       wire::Append(bytes, "until", request.last_stage);
   }
   wire::Append(bytes, "end");
-  return bytes;
+  return batch;
 }
 
 void AnswerDecoder::Add(const wire::Field& field) {

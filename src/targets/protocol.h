@@ -21,7 +21,14 @@ struct Greeting {
 
 void AddToGreeting(const wire::Field& field, Greeting& greeting);
 
-std::string EncodeBatch(absl::Span<const Request> requests);
+struct Batch {
+  std::string bytes;
+  // How many requests it holds. It ends before a graph that its format cannot
+  // hold, and `error` then says why.
+  size_t size = 0;
+  absl::Status error;
+};
+Batch EncodeBatch(absl::Span<const Request> requests);
 
 // Collects the fields of one answer.
 class AnswerDecoder {

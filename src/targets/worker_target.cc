@@ -90,19 +90,11 @@ class WorkerTarget final : public Target {
         name_, " fails on every graph, even the simplest: ", first_error_));
   }
 
-  // A graph that its format cannot hold is sent empty, and the worker fails.
-  static void SkipIfUnwritten(const Request& request, Answer& answer) {
-    if (request.graph == nullptr || answer.failure.kind == Kind::kNone) return;
-    const absl::Status written =
-        DialectOf(*request.graph).write(*request.graph).status();
-    if (!written.ok()) answer = {.skipped = Skip(written.message())};
-  }
-
   absl::StatusOr<std::vector<Answer>> Exchange(
       absl::Span<const Request> requests) {
     std::vector<Answer> answers;
     answers.reserve(requests.size());
-    bool is_sent = false;
+    size_t awaited = 0;
     while (answers.size() < requests.size()) {
       const bool stops = limits_.stop() >=
                          (answers.empty() ? Stop::kNow : Stop::kAfterThisCase);
@@ -110,15 +102,14 @@ class WorkerTarget final : public Target {
           stops
               ? StoppedError()
               : WithinMemory("the exchange with the worker", [&] {
-                  return NextAnswer(requests.subspan(answers.size()), is_sent);
+                  return NextAnswer(requests.subspan(answers.size()), awaited);
                 });
       if (answer.ok()) {
-        SkipIfUnwritten(requests[answers.size()], *answer);
         answers.push_back(*std::move(answer));
         continue;
       }
       // What it still sends would be taken for the answers to other requests.
-      if (std::exchange(is_sent, false)) DropWorker();
+      if (std::exchange(awaited, 0) > 0) DropWorker();
       if (absl::IsCancelled(answer.status()))
         return CutShort(std::move(answers), requests.size());
       if (!absl::IsResourceExhausted(answer.status())) return answer.status();
@@ -127,18 +118,25 @@ class WorkerTarget final : public Target {
     return answers;
   }
 
-  // The answer to the first of `requests`. `is_sent` says whether the worker
-  // already has them.
+  // The answer to the first of `requests`. The worker already has `awaited` of
+  // them.
   absl::StatusOr<Answer> NextAnswer(absl::Span<const Request> requests,
-                                    bool& is_sent) {
-    if (!std::exchange(is_sent, true)) {
+                                    size_t& awaited) {
+    if (awaited == 0) {
+      Batch batch = EncodeBatch(requests);
+      if (batch.size == 0)
+        return Answer{.skipped = Skip(batch.error.message())};
+      awaited = batch.size;
       if (NeedsRestart()) MISFOLD_RETURN_IF_ERROR(Start());
       worker_->TakeOutput();
-      std::string batch = EncodeBatch(requests);
-      bytes_per_case_ = batch.size() / requests.size();
-      worker_->Send(std::move(batch));
+      bytes_per_case_ = batch.bytes.size() / batch.size;
+      worker_->Send(std::move(batch.bytes));
     }
-    return ReceiveAnswer(requests[0], requests.size() - 1, is_sent);
+    bool goes_on = true;
+    absl::StatusOr<Answer> answer =
+        ReceiveAnswer(requests[0], awaited - 1, goes_on);
+    if (answer.ok()) awaited = goes_on ? awaited - 1 : 0;
+    return answer;
   }
 
   // A worker that leaks is replaced before that can cost a case.

@@ -82,6 +82,14 @@ Value SlicedAsInPython(Value x, int64_t axis, int64_t start, int64_t end,
       .Sliced(axis, first, std::clamp(size - 1 - end, first, size), -step);
 }
 
+void FitBox(const Ints& dims, Ints& start, Ints& size) {
+  if (start.size() != dims.size() || size.size() != dims.size()) return;
+  for (size_t d = 0; d < dims.size(); ++d) {
+    start[d] = std::min(start[d], std::max<int64_t>(dims[d] - 1, 0));
+    size[d] = std::min(size[d], dims[d] - start[d]);
+  }
+}
+
 Value PaddedWith(Value filler, Value x, int64_t axis, int64_t low,
                  int64_t high) {
   if (axis >= x.rank()) return x.Absent();

@@ -26,6 +26,8 @@ inline Lowered LowerConcatenation(const Site& site) {
 // x[start:end:step] along `axis`. `step` must not be zero.
 Value SlicedAsInPython(Value x, int64_t axis, int64_t start, int64_t end,
                        int64_t step);
+// Moves and shrinks a slice until it lies within an array of `dims`.
+void FitBox(const Ints& dims, Ints& start, Ints& size);
 // In both, a negative amount crops.
 Value PaddedWith(Value filler, Value x, int64_t axis, int64_t low,
                  int64_t high);

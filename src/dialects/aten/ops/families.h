@@ -77,6 +77,14 @@ inline Definition OnFloats(absl::string_view signature,
           weight,    generate, prefix,           "",          synonyms};
 }
 
+// For an op whose kernel for 16-bit floats rounds steps that `kLower` does not.
+template <Lowered (*kLower)(const Call&)>
+Lowered Without16Bits(const Call& call) {
+  if (ByteWidth(call.type()) == 2)
+    return Unsupported("misfold lacks it in 16 bits");
+  return kLower(call);
+}
+
 // Writes `updates`, which broadcast to `places`, at those row-major offsets.
 // `op` is as for kit::ScatteredElements.
 Lowered WrittenAt(Value x, Value places, Value updates, absl::string_view op);

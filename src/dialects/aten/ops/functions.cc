@@ -138,10 +138,7 @@ Lowered LowerSoftshrink(const Call& call) {
       .SpecialWith(x);
 }
 
-// A kernel for 16-bit floats may round each step.
 Lowered LowerLogit(const Call& call) {
-  if (ByteWidth(call.type()) == 2)
-    return Unsupported("misfold lacks it in 16 bits");
   const double epsilon = call.Scalar("eps").is_none() ? -1 : call.Real("eps");
   MISFOLD_REQUIRE(epsilon <= 0.5, "eps must not exceed 0.5");
   const Value one = call[0].Scalar(1);
@@ -287,7 +284,8 @@ Definitions FunctionOps() {
             return (c[0].Core("abs") <= c[1]).Choose(c[0].Scalar(0), c[0]);
           }),
       Activation("softshrink(Tensor self, Scalar lambd=0.5)", LowerSoftshrink),
-      Activation("logit(Tensor self, Scalar? eps=None)", LowerLogit, "torch."),
+      Activation("logit(Tensor self, Scalar? eps=None)",
+                 Without16Bits<LowerLogit>, "torch."),
       {"dropout(Tensor self, Scalar p=0.5, bool training=True)", LowerDropout,
        kNone, kFloatTypes, kView, 0, nullptr, kFunctional},
   };

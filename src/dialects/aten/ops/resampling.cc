@@ -198,10 +198,7 @@ Lowered LowerFunctionalNearest(const Call& call) {
                                           : LowerNearest<true>(call);
 }
 
-// A kernel for 16-bit floats rounds its weights.
 Lowered LowerFunctionalBlend(const Call& call) {
-  if (ByteWidth(call.type()) == 2)
-    return Unsupported("misfold lacks it in 16 bits");
   const absl::string_view mode = call.Choice("mode");
   MISFOLD_REQUIRE(call[0].rank() == (mode == "linear" ? 3 : 4),
                   "its mode does not suit its rank");
@@ -270,8 +267,8 @@ Definitions ResamplingOps() {
       {"interpolate/blend(Tensor input, int[]? size=None, Scalar? "
        "scale_factor=None, *, linear|bilinear|bicubic mode, bool "
        "align_corners=False, bool recompute_scale_factor=False)",
-       LowerFunctionalBlend, Promotion::kSame, kFloatTypes, kAnyLayout, 2,
-       GenerateInterpolate, kFunctional},
+       Without16Bits<LowerFunctionalBlend>, Promotion::kSame, kFloatTypes,
+       kAnyLayout, 2, GenerateInterpolate, kFunctional},
       Resizing("upsample_nearest1d(Tensor self, int[] output_size, Scalar? "
                "scales=None)",
                LowerNearest<false>, 0, kPixels),

@@ -38,13 +38,6 @@ Lowered LowerConvolution(const Call& call) {
       {.extra = ForEachAxis(call, "output_padding")});
 }
 
-// A kernel for 16-bit floats rounds each partial sum.
-Lowered LowerTransposedConvolution(const Call& call) {
-  if (ByteWidth(call.type()) == 2)
-    return Unsupported("misfold lacks it in 16 bits");
-  return LowerConvolution(call);
-}
-
 template <int kRank, Lowered (*kLower)(const Call&)>
 Lowered OfRank(const Call& call) {
   if (call[0].rank() == kRank - 1)
@@ -246,12 +239,12 @@ Definitions WindowOps() {
           "conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, "
           "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
           "groups=1, int[] dilation=1)",
-          OfRank<3, LowerTransposedConvolution>, 1, GenerateConvolution),
+          OfRank<3, Without16Bits<LowerConvolution>>, 1, GenerateConvolution),
       OnFloats(
           "conv_transpose2d(Tensor input, Tensor weight, Tensor? bias=None, "
           "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
           "groups=1, int[] dilation=1)",
-          OfRank<4, LowerTransposedConvolution>, 1, GenerateConvolution),
+          OfRank<4, Without16Bits<LowerConvolution>>, 1, GenerateConvolution),
   };
   // The result follows the layout of any operand.
   for (Definition& op : ops) op.properties |= kAnyLayout;

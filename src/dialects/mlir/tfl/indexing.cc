@@ -20,14 +20,7 @@ Lowered LowerSlice(const Site& in) {
 }
 
 void RefitSlice(Node& node, OperandShapes in) {
-  Ints& begin = FieldOf(node, "begin");
-  Ints& size = FieldOf(node, "size");
-  const Ints& dims = in[0]->dims;
-  if (begin.size() != dims.size() || size.size() != dims.size()) return;
-  for (size_t d = 0; d < dims.size(); ++d) {
-    begin[d] = std::min(begin[d], std::max<int64_t>(dims[d] - 1, 0));
-    size[d] = std::min(size[d], dims[d] - begin[d]);
-  }
+  kit::FitBox(in[0]->dims, FieldOf(node, "begin"), FieldOf(node, "size"));
 }
 
 NodeId GenerateSlice(Recipe& r) {

@@ -65,14 +65,7 @@ Lowered LowerSlice(const Site& in) {
 }
 
 void RefitSlice(Node& node, OperandShapes in) {
-  Ints& start = FieldOf(node, "start");
-  Ints& size = FieldOf(node, "size");
-  const Ints& dims = in[0]->dims;
-  if (start.size() != dims.size() || size.size() != dims.size()) return;
-  for (size_t d = 0; d < dims.size(); ++d) {
-    start[d] = std::min(start[d], dims[d] - 1);
-    size[d] = std::min(size[d], dims[d] - start[d]);
-  }
+  kit::FitBox(in[0]->dims, FieldOf(node, "start"), FieldOf(node, "size"));
 }
 
 NodeId GenerateSlice(Recipe& r) {
