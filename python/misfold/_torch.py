@@ -59,7 +59,7 @@ def recorded(function: Any, arguments: Any = None) -> Recorded:
     """For a target that gets only a graph. NotImplementedError says why there is none."""
     program = user_program(function, arguments)
     try:
-        text = program.record()
+        text = program.record()[0]
     except _users.InvalidProgram as error:
         raise Error(f"the program does not run: {error}") from None
     return Recorded(text, list(dict.fromkeys(program.circumstances() + program.unjudged)))

@@ -5,6 +5,7 @@
 #include "api/translation.h"
 #include "dialects/list.h"
 #include "dialects/properties.h"
+#include "explain/switches.h"
 #include "ops/defaults.h"
 #include "support/status.h"
 #include "targets/sampled_execution.h"
@@ -61,7 +62,7 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
         translation, TranslateWithTarget(choice, subject.graph.path, text));
     return translation->translated;
   };
-  OpenedTarget loader;
+  Loader loader = {.wants_gradients = true};
   const auto load = [&] {
     return LoadWithTarget(choice, subject.graph.path, loader);
   };
@@ -70,11 +71,11 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
                                                   .feeds_defaults = true,
                                                   .load_program = load},
                                                  observer);
-  const bool is_program = loader.target != nullptr;
+  const bool is_program = loader.opened.target != nullptr;
   if (is_program && IsNotJudged(read.status())) {
     JudgedCase refused = Unjudged(read.status());
-    refused.sized.graph.dialect = &DialectOf(loader.target->info());
-    return CheckedSubject{.opened = std::move(loader),
+    refused.sized.graph.dialect = &DialectOf(loader.opened.target->info());
+    return CheckedSubject{.opened = std::move(loader.opened),
                           .judged = std::move(refused)};
   }
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound, std::move(read));
@@ -86,7 +87,7 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
     // waiting for it to start.
     if (opened.target == nullptr) {
       MISFOLD_ASSIGN_OR_RETURN(opened,
-                               is_program ? std::move(loader)
+                               is_program ? std::move(loader.opened)
                                           : OpenChoice(choice, stored_label,
                                                        DialectOf(sized.graph)));
       MISFOLD_ASSIGN_OR_RETURN(
@@ -99,6 +100,8 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
     MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(sized, [&] {
       return CheckSizedCase(*opened.target, checked.options, sized);
     }));
+    MISFOLD_RETURN_IF_ERROR(BlameInsideExecution(
+        *opened.target, sized.graph, checked.options, sized.outcome));
     if (!translation) return absl::OkStatus();
     return JudgeWithinMemory(sized, [&]() -> absl::StatusOr<Outcome> {
       JudgeTranslation(*translation, sized);
@@ -108,6 +111,7 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
   MISFOLD_ASSIGN_OR_RETURN(checked.judged,
                            JudgeAtEachSize(std::move(unbound), subject.ranges,
                                            "checking", judge, observer));
+  absl::c_move(loader.notes, std::back_inserter(checked.judged.notes));
   if (is_program)
     MISFOLD_RETURN_IF_ERROR(
         DetachFromProgram(*opened.target, checked.options, checked.judged));

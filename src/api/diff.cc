@@ -141,7 +141,7 @@ absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
                                         const GraphSource& after,
                                         const TargetChoice& choice,
                                         SessionObserver& observer) {
-  OpenedTarget loader;
+  Loader loader;
   const auto load = [&] {
     return LoadWithTarget(WithInstalledLoader(choice, before.graph.path),
                           before.graph.path, loader);
@@ -154,7 +154,7 @@ absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
   absl::StatusOr<UnboundCase> read = ReadSubject(
       before, {.feeds_defaults = !is_converted, .load_program = load},
       observer);
-  if (loader.target != nullptr && IsNotJudged(read.status()))
+  if (loader.opened.target != nullptr && IsNotJudged(read.status()))
     return Unjudged(read.status());
   MISFOLD_ASSIGN_OR_RETURN(UnboundCase unbound, std::move(read));
   RewrittenFile rewritten(after, before.graph.path,
@@ -162,17 +162,21 @@ absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
   const auto judge = [&](SizedCase& sized, bool is_last) -> absl::Status {
     MISFOLD_ASSIGN_OR_RETURN(Answer answer, rewritten.AnswerTo(sized, is_last));
     return JudgeWithinMemory(sized, [&]() -> absl::StatusOr<Outcome> {
-      if (loader.target != nullptr) {
-        MISFOLD_ASSIGN_OR_RETURN(std::optional<Outcome> doubted,
-                                 DoubtsOfReference(*loader.target, sized));
+      if (loader.opened.target != nullptr) {
+        MISFOLD_ASSIGN_OR_RETURN(
+            std::optional<Outcome> doubted,
+            DoubtsOfReference(*loader.opened.target, sized));
         if (doubted) return *std::move(doubted);
       }
       Verdict verdict = Judge(sized.graph, answer, sized.inputs);
       return Outcome{std::move(answer), std::move(verdict)};
     });
   };
-  return JudgeAtEachSize(std::move(unbound), before.ranges, "comparing", judge,
-                         observer);
+  MISFOLD_ASSIGN_OR_RETURN(JudgedCase judged,
+                           JudgeAtEachSize(std::move(unbound), before.ranges,
+                                           "comparing", judge, observer));
+  absl::c_move(loader.notes, std::back_inserter(judged.notes));
+  return judged;
 }
 
 absl::StatusOr<JudgedCase> JudgeDump(const Subject& dump,

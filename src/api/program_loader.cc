@@ -7,40 +7,48 @@
 namespace misfold {
 namespace {
 
-absl::StatusOr<Graph> AskForGraph(Target& target, const Path& path,
-                                  bool decomposes) {
-  MISFOLD_ASSIGN_OR_RETURN(
-      Answer answer, target.RunOne({.program = std::filesystem::absolute(path),
-                                    .decomposes = decomposes}));
+absl::StatusOr<Graph> AskForGraph(const Request& request, const Path& path,
+                                  Loader& loader) {
+  MISFOLD_ASSIGN_OR_RETURN(Answer answer,
+                           loader.opened.target->RunOne(request));
   MISFOLD_REQUIRE(answer.failure.kind == Kind::kNone, path.string(), ": ",
                   answer.failure.message);
   if (answer.stages.empty() || !answer.stages[0].graph)
     return NotJudgedError("the program has no graph: " + answer.skipped.text());
+  loader.notes = std::move(answer.notes);
   return *std::move(answer.stages[0].graph);
 }
 
-absl::StatusOr<Graph> LoadProgram(Target& target, const Path& path) {
-  absl::StatusOr<Graph> whole = AskForGraph(target, path, /*decomposes=*/false);
-  // The target's decompositions are under test themselves. They may stand in
-  // for an op only if an unoptimized run will confirm them.
-  if (!IsNotJudged(whole.status()) || target.info().unoptimized.empty())
-    return whole;
-  absl::StatusOr<Graph> simpler =
-      AskForGraph(target, path, /*decomposes=*/true);
-  return IsNotJudged(simpler.status()) ? whole : std::move(simpler);
+// The target's decompositions are under test themselves. So they stand in only
+// for the ops that misfold lacks, and only if an unoptimized run will confirm
+// them.
+absl::StatusOr<Graph> LoadProgram(const Path& path, Loader& loader) {
+  constexpr size_t kMostLacking = 32;
+  const TargetInfo& target = loader.opened.target->info();
+  Request request = {
+      .program = std::filesystem::absolute(path),
+      .wants_gradients = loader.wants_gradients && target.code_percent > 0};
+  while (true) {
+    absl::StatusOr<Graph> graph = AskForGraph(request, path, loader);
+    if (!IsNotJudged(graph.status()) || target.unoptimized.empty() ||
+        absl::c_linear_search(request.lacking, graph.status().message()) ||
+        request.lacking.size() == kMostLacking)
+      return graph;
+    request.lacking.emplace_back(graph.status().message());
+  }
 }
 
 }  // namespace
 
 absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
-                                     const Path& path, OpenedTarget& opened) {
+                                     const Path& path, Loader& loader) {
   if (IsFolder(path) || !choice.Spec().ok())
     return absl::UnimplementedError("no file or target was named");
-  MISFOLD_ASSIGN_OR_RETURN(opened, OpenChoice(choice));
-  if (const TargetInfo& info = opened.target->info();
+  MISFOLD_ASSIGN_OR_RETURN(loader.opened, OpenChoice(choice));
+  if (const TargetInfo& info = loader.opened.target->info();
       !info.executes || !DialectOf(info).has_programs)
     return absl::UnimplementedError("the target runs no programs");
-  return LoadProgram(*opened.target, path);
+  return LoadProgram(path, loader);
 }
 
 TargetChoice WithInstalledLoader(TargetChoice choice, const Path& program) {
@@ -69,8 +77,10 @@ absl::Status DetachFromProgram(Target& target, const Options& options,
                                  verdict.place.stage));
   if (alone.verdict.kind == verdict.kind) {
     // The stages after another one are still of interest.
-    if (verdict.place.stage == kExecutionStage)
-      sized.outcome = std::move(alone);
+    if (verdict.place.stage != kExecutionStage) return absl::OkStatus();
+    if (alone.verdict.place.stage == kExecutionStage)
+      alone.verdict.place = verdict.place;
+    sized.outcome = std::move(alone);
     return absl::OkStatus();
   }
   judged.result.needs_program = true;

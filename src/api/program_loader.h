@@ -7,10 +7,18 @@
 
 namespace misfold {
 
-// Leaves the target in `opened`, since it now holds the program. Gives a
+struct Loader {
+  // Whether the gradients of a program are to be results of its graph.
+  bool wants_gradients = false;
+  OpenedTarget opened;
+  // Where the graph is not the program as it was given.
+  std::vector<std::string> notes;
+};
+
+// Leaves the target in `loader.opened`, since it now holds the program. Gives a
 // NotJudgedError if the program runs, but misfold cannot judge it.
 absl::StatusOr<Graph> LoadWithTarget(const TargetChoice& choice,
-                                     const Path& path, OpenedTarget& opened);
+                                     const Path& path, Loader& loader);
 
 // If `choice` names no target, an installed one that can run this program.
 TargetChoice WithInstalledLoader(TargetChoice choice, const Path& program);

@@ -12,7 +12,6 @@
 #include "support/process.h"
 #include "targets/install.h"
 #include "targets/options.h"
-#include "targets/sampled_execution.h"
 #include "triage/replay.h"
 #include "triage/unfinished.h"
 
@@ -326,8 +325,8 @@ class Campaign {
                                jobs[0].FinishEarlierCases(notice_));
       Count(counts);
     }
-    for (size_t turn = 0; const int count = Claim(BatchSizeFor(
-                              opened.target->info(), opened.options));
+    for (size_t turn = 0;
+         const int count = Claim(jobs[turn % jobs.size()].NextBatchSize());
          ++turn) {
       MISFOLD_ASSIGN_OR_RETURN(const Summary counts,
                                jobs[turn % jobs.size()].RunBatch(count));

@@ -2,8 +2,10 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "gen/large_arrays.h"
 #include "gen/mutator.h"
 #include "inputs/inputs.h"
+#include "inputs/own_inputs.h"
 #include "ops/open_sizes.h"
 #include "support/memory.h"
 #include "targets/options.h"
@@ -24,6 +26,10 @@ constexpr int kDiscountOfFindings = 2;
 // A slow target takes several times as long again to reason about named sizes,
 // so it gets only some of the graphs that have them.
 constexpr int kSymbolicPercent = 30;
+// Of the new graphs that are executed.
+constexpr int kGrownPercent = 6;
+// These share one run of a compiler.
+constexpr int kProgramsPerBuild = 64;
 
 // Counts the graph as checked if `skipped` is empty.
 void CountGraph(const Skip& skipped, Summary& counts) {
@@ -44,6 +50,13 @@ void CountChanges(const Graph& graph, const Answer& answer, Summary& counts) {
       ++counts.changed[stage.place.stage];
     if (stage.graph) previous = &*stage.graph;
   }
+}
+
+bool HasLargeArray(const Graph& graph) {
+  constexpr int64_t kLargeArray = 2000;
+  return absl::c_any_of(graph.nodes, [](const Node& node) {
+    return node.shape.element_count() > kLargeArray;
+  });
 }
 
 // Indices and conditions have their own types, but must be of some data.
@@ -68,6 +81,9 @@ Job::Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config)
       op_chains_(generator_, random_),
       near_misses_(generator_, random_, config_.share),
       throttle_(target.info().costs),
+      code_search_(ConfigFor(target.info(), config_.generator), config_.motifs,
+                   random_),
+      code_throttle_({.alone = target.info().costs.build}),
       investigated_(target),
       investigator_(investigated_, defects, config_.investigator) {
   near_misses_.AddMotifs(config_.motifs);
@@ -127,7 +143,8 @@ Job::Candidate Job::NextSeed() {
     } else if (random_.Percent(kMutantPercent)) {
       seed = Mutant();
     }
-    if (!seed) seed = Fresh();
+    const bool is_fresh = !seed;
+    if (is_fresh) seed = Fresh();
     all_work_ += seed->graph.size();
     op_chains_.Record(seed->graph);
     // Faults are the user's to switch on, whatever a corpus file says.
@@ -137,27 +154,71 @@ Job::Candidate Job::NextSeed() {
           !random_.Percent(kSymbolicPercent))
         continue;
       seed->options.erase(target_.info().executes_with);
-      if (random_.Below(target_.info().costs.execution) == 0)
+      if (target_.info().code_percent == 0 &&
+          random_.Below(target_.info().costs.execution) == 0)
         AskForExecution(target_.info(), seed->options);
     }
-    for (const auto& [name, value] : config_.options)
-      seed->options[name] = value;
-    absl::StatusOr<Graph> graph =
-        GraphFor(target_.info(), std::move(seed->graph));
-    if (!graph.ok() ||
-        !KeepsToTypes(*graph, target_.info(), generator_.types()))
-      continue;
-    Seed ready = {*std::move(graph),
-                  WithoutDefaults(target_.info(), std::move(seed->options))};
-    Throttle::Risks risks = throttle_.RisksOf(ready.graph, ready.options);
-    if (!throttle_.HoldsBack(risks, origin != NearMissSearch::kElsewhere,
-                             random_))
-      return {{std::move(ready), origin}, std::move(risks)};
+    if (is_fresh && !target_.info().works_op_by_op &&
+        NeedsInputs(target_.info(), seed->options) &&
+        (SamplesExecution(target_.info()) || random_.Percent(kGrownPercent)))
+      GrowAxes(seed->graph, random_);
+    if (std::optional<Candidate> next =
+            Admit(*std::move(seed), origin, throttle_))
+      return *std::move(next);
   }
 }
 
+std::optional<Job::Candidate> Job::Admit(Seed seed, int origin,
+                                         Throttle& throttle) {
+  for (const auto& [name, value] : config_.options) seed.options[name] = value;
+  absl::StatusOr<Graph> graph = GraphFor(target_.info(), std::move(seed.graph));
+  if (!graph.ok() || !KeepsToTypes(*graph, target_.info(), generator_.types()))
+    return std::nullopt;
+  Seed ready = {*std::move(graph),
+                WithoutDefaults(target_.info(), std::move(seed.options))};
+  Throttle::Risks risks = throttle.RisksOf(ready.graph, ready.options);
+  if (throttle.HoldsBack(risks, origin != NearMissSearch::kElsewhere, random_))
+    return std::nullopt;
+  return Candidate{{std::move(ready), origin}, std::move(risks)};
+}
+
+Job::Candidate Job::NextProgram() {
+  const TargetInfo& target = target_.info();
+  const auto way = config_.options.find(target.executes_with);
+  const bool is_free = way == config_.options.end();
+  while (true) {
+    CodeSearch::Program program = code_search_.Next(
+        is_free
+            ? CodeSearch::kSome
+            : (way->second == "false" ? CodeSearch::kNone : CodeSearch::kAll));
+    Options options;
+    if (program.is_executed) AskForExecution(target, options);
+    std::optional<Candidate> next =
+        Admit({std::move(program.graph), std::move(options)},
+              NearMissSearch::kElsewhere, code_throttle_);
+    if (!next) continue;
+    next->plain = std::move(program.plain);
+    return *std::move(next);
+  }
+}
+
+// If the user has every graph executed, that is the only search.
+bool Job::SearchesCode() const {
+  const TargetInfo& target = target_.info();
+  if (target.code_percent == 0) return false;
+  return ExecutesAll(target, config_.options) ||
+         code_cost_ * 100 < (code_cost_ + pass_cost_) * target.code_percent;
+}
+
+int Job::NextBatchSize() const {
+  return SearchesCode() ? kProgramsPerBuild
+                        : BatchSizeFor(target_.info(), config_.options);
+}
+
 absl::StatusOr<Summary> Job::RunBatch(int count) {
-  throttle_.SetKnownDefects(defects_.signatures());
+  const bool searches_code = SearchesCode();
+  (searches_code ? code_throttle_ : throttle_)
+      .SetKnownDefects(defects_.signatures());
   std::vector<Candidate> seeds;
   std::vector<Request> requests;
   seeds.reserve(count);
@@ -166,14 +227,18 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   lap_start_ = absl::Now();
   const auto add_request = [&] {
     seeds.resize(requests.size());
-    Seed& seed = seeds.emplace_back(NextSeed()).seed;
+    Seed& seed =
+        seeds.emplace_back(searches_code ? NextProgram() : NextSeed()).seed;
     Request request = {
         .graph = &seed.graph,
         .options = std::move(seed.options),
         .wants_rules = NearMissSearch::NeedsRules(seeds.back().origin) ||
                        made_ % target_.info().costs.rules == 0};
     if (NeedsInputs(target_.info(), request.options))
-      request.inputs = MakeInputSets(seed.graph, kInputSetsPerGraph, random_);
+      request.inputs =
+          searches_code || HasLargeArray(seed.graph)
+              ? InputsForCode(seed.graph, random_)
+              : MakeInputSets(seed.graph, kInputSetsPerGraph, random_);
     requests.push_back(std::move(request));
     return absl::OkStatus();
   };
@@ -200,6 +265,8 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
                counts);
   }
   EndLap("judging", counts);
+  (searches_code ? code_cost_ : pass_cost_) +=
+      CostOf(target_.info().costs, requests) + investigated_.TakeCost();
   counts.reducing_runs = investigated_.TakeRuns();
   return counts;
 }
@@ -244,12 +311,17 @@ absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
                         : request.inputs,
                     Effort::kProof);
   }
-  throttle_.Learn(candidate.risks, answer,
-                  Fails(verdict.kind, config_.investigator.strict));
-  if (config_.motif_percent > 0)
-    near_misses_.Learn(
-        candidate.origin, graph, request.options, answer,
-        !Fails(verdict.kind, /*strict=*/false) && verdict.skipped.empty());
+  (candidate.plain ? code_throttle_ : throttle_)
+      .Learn(candidate.risks, answer,
+             Fails(verdict.kind, config_.investigator.strict));
+  if (candidate.plain) {
+    if (config_.feedback && !Fails(verdict.kind, /*strict=*/false))
+      code_search_.Learn(*candidate.plain, answer);
+  } else if (config_.motif_percent > 0) {
+    near_misses_.Learn(candidate.origin, graph, request.options, answer,
+                       !Fails(verdict.kind, /*strict=*/false) &&
+                           verdict.skipped.empty() && !HasLargeArray(graph));
+  }
   if (Fails(verdict.kind, config_.investigator.strict)) {
     EndLap("judging", counts);
     MISFOLD_ASSIGN_OR_RETURN(verdict.skipped,
@@ -258,7 +330,8 @@ absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
   } else if (verdict.kind != Kind::kNone) {
     ++counts.tolerated[std::string(KindName(verdict.kind))];
   } else if (const Graph* rewritten = LastGraph(answer);
-             rewritten != nullptr && verdict.skipped.empty()) {
+             rewritten != nullptr && verdict.skipped.empty() &&
+             !candidate.plain && !HasLargeArray(graph)) {
     LearnFrom(request, *rewritten, counts);
   }
   // Such a target is slow, and a few of its rewrites can take all the time.

@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "campaign/summary.h"
 #include "gen/generator.h"
+#include "search/code_search.h"
 #include "search/corpus.h"
 #include "search/near_miss_search.h"
 #include "search/op_chains.h"
@@ -41,6 +42,9 @@ class Job {
 
   Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config);
 
+  // How many graphs the next batch should have.
+  int NextBatchSize() const;
+
   // Makes, runs and judges this many graphs, and gives their counts. If the
   // campaign is stopped, graphs that did not run are not counted.
   absl::StatusOr<Summary> RunBatch(int count);
@@ -55,9 +59,16 @@ class Job {
  private:
   struct Candidate : NearMissSearch::Candidate {
     Throttle::Risks risks;
+    // Set in the search of generated code.
+    std::optional<Graph> plain;
   };
 
+  // Whether the next batch belongs to that search.
+  bool SearchesCode() const;
+  Candidate NextProgram();
   Candidate NextSeed();
+  // With the user's options, in the target's form. Nothing if it is not to run.
+  std::optional<Candidate> Admit(Seed seed, int origin, Throttle& throttle);
   std::optional<Seed> Mutant();
   Seed Fresh();
   // These two return why the graph was skipped, if it was.
@@ -84,6 +95,11 @@ class Job {
   int64_t all_work_ = 0;
   bool has_seen_rewrite_ = false;
   Throttle throttle_;
+  CodeSearch code_search_;
+  Throttle code_throttle_;
+  // What each search has taken so far, with its reductions (see Costs).
+  int64_t code_cost_ = 0;
+  int64_t pass_cost_ = 0;
   MeteredTarget investigated_;
   Investigator investigator_;
   int64_t made_ = 0;

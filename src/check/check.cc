@@ -164,6 +164,10 @@ absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
   MISFOLD_REQUIRE(&given == &wanted || wanted.has_core_ops, target.label,
                   " takes ", wanted.title, " models: the graph is ",
                   given.one_graph, ", and no ", wanted.title, " model");
+  if (graph.circumstances != 0 && target.code_percent == 0)
+    return NotJudgedError(absl::StrCat(target.label,
+                                       " cannot run a graph with ",
+                                       CircumstancesOf(graph)[0]->text));
   const bool is_taken_as_it_is =
       &given == &wanted &&
       (!wanted.has_core_ops || target.takes_composite_ops ||

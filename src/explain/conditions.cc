@@ -8,6 +8,7 @@
 #include "ir/traits.h"
 #include "ops/defaults.h"
 #include "ops/open_sizes.h"
+#include "targets/lookahead.h"
 
 namespace misfold {
 namespace {
@@ -173,11 +174,14 @@ absl::StatusOr<std::vector<NeededConstant>> FindNeededConstants(
   return needed;
 }
 
-absl::StatusOr<Conditions> FindConditions(Target& target,
-                                          const CheckedCase& checked) {
+namespace {
+
+absl::Status FindNeeds(Target& target, const CheckedCase& checked,
+                       Conditions& conditions) {
   const Graph& graph = checked.graph;
-  Conditions conditions;
-  if (IsSlowToRepeat(checked.outcome.verdict)) return conditions;
+  conditions = {};
+  for (const Circumstance* circumstance : CircumstancesOf(graph))
+    conditions.needs.emplace_back(circumstance->text);
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
                            FindNeededConstants(target, checked));
   Experiments experiments(target, checked);
@@ -205,9 +209,24 @@ absl::StatusOr<Conditions> FindConditions(Target& target,
   absl::c_move(of_neutral_fields.needs, std::back_inserter(conditions.needs));
   conditions.does_not_need = std::move(of_neutral_fields.does_not_need);
   VaryType(graph, experiments, conditions);
-  MISFOLD_RETURN_IF_ERROR(experiments.status());
+  return experiments.status();
+}
+
+}  // namespace
+
+absl::StatusOr<Conditions> FindConditions(Target& target,
+                                          const CheckedCase& checked) {
+  const Verdict& verdict = checked.outcome.verdict;
+  Conditions conditions;
+  if (IsSlowToRepeat(verdict)) return conditions;
+  const auto search = [&](Target& asked) {
+    return FindNeeds(asked, checked, conditions);
+  };
+  MISFOLD_RETURN_IF_ERROR(GainsFromLookahead(target.info(), verdict.place.stage)
+                              ? SearchWithLookahead(target, search)
+                              : search(target));
   MISFOLD_RETURN_IF_ERROR(FindRequiredSetup(
-      target, graph, checked.options, checked.outcome.verdict, conditions));
+      target, checked.graph, checked.options, verdict, conditions));
   return conditions;
 }
 

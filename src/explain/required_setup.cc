@@ -33,9 +33,10 @@ absl::StatusOr<bool> FailsAtTheEnd(Target& target, const Graph& graph,
   std::erase_if(stages, [](const Stage& stage) {
     return !stage.graph && stage.outputs.empty();
   });
+  const Graph reference = ReferenceOf(graph, answer);
   if (!stages.empty()) stages.erase(stages.begin(), stages.end() - 1);
   const Kind kind =
-      Judge(graph, answer, {failure.inputs}, Effort::kEstimate).kind;
+      Judge(reference, answer, {failure.inputs}, Effort::kEstimate).kind;
   return Fails(kind, /*strict=*/kind == failure.kind);
 }
 

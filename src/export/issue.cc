@@ -164,7 +164,11 @@ absl::StatusOr<Exported> IssueWithRuns(const Reproducer& reproducer,
       Section("Inputs",
               ValueLines(reproducer.inputs, finding.graph, InputName)),
       Section("Expected",
-              ValueLines(reproducer.expected, finding.graph, OutputName)),
+              // Only the verdict has the outputs that circumstances add.
+              ValueLines(verdict.expected.size() > reproducer.expected.size()
+                             ? verdict.expected
+                             : reproducer.expected,
+                         finding.graph, OutputName)),
       Section("Actual",
               verdict.actual.empty()
                   ? verdict.message

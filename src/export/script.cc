@@ -125,7 +125,9 @@ class ScriptWriter {
       lines.remove_prefix(1);
       if_false = TakeBlock(lines, indent);
     }
-    return value.text == "False" || value.text == "{}" ? if_false : if_true;
+    return value.text == "False" || value.text == "{}" || value.text == "[]"
+               ? if_false
+               : if_true;
   }
 
   absl::Status Assign(absl::string_view line, std::string& code) {

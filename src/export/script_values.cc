@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "dialects/aten/circumstances.h"
 #include "dialects/aten/writer.h"
 #include "dialects/mlir/stablehlo/writer.h"
 #include "dialects/mlir/tfl/text.h"
@@ -131,6 +132,8 @@ absl::StatusOr<ScriptValue> TorchFunctionValue(const Graph& graph) {
                            aten::ProgramOf(graph, /*with_weights=*/true));
   ScriptValue value = {.text = absl::StrJoin(program.function, "\n"),
                        .is_definition = true};
+  if (!program.caller.empty())
+    value.text.insert(0, absl::StrJoin(program.caller, "\n") + "\n\n\n");
   if (!program.weights.empty()) {
     value.text.insert(0, absl::StrJoin(program.weights, "\n") + "\n\n\n");
     value.imports.emplace_back("from torch_weights import from_bytes");
@@ -147,6 +150,15 @@ ScriptValue OpenAxesValue(const Graph& graph) {
           absl::StrJoin(graph[id].attributes[kOpenAxes], ", "), "]"));
   }
   return {absl::StrCat("{", absl::StrJoin(entries, ", "), "}")};
+}
+
+ScriptValue EarlierKindsValue(Graph graph) {
+  graph.circumstances &=
+      aten::kNumberArguments | aten::kAfterOtherSizes | aten::kAfterCopies;
+  std::vector<std::string> names;
+  for (const Circumstance* circumstance : CircumstancesOf(graph))
+    names.emplace_back(circumstance->name);
+  return {JsonValue(names).Line()};
 }
 
 ScriptValue OptionsValue(const Options& options) {
@@ -186,6 +198,19 @@ absl::StatusOr<ScriptValue> ScriptValueOf(const Reproducer& reproducer,
     return InTripleQuotes(module);
   }
   if (name == "TORCH_FUNCTION") return TorchFunctionValue(finding.graph);
+  if (name == "HAS_ARGUMENTS") {
+    MISFOLD_ASSIGN_OR_RETURN(
+        const aten::Program program,
+        aten::ProgramOf(finding.graph, /*with_weights=*/false));
+    return TruthValue(!program.caller.empty());
+  }
+  if (name == "GRADIENTS")
+    return ScriptValue{
+        JsonValue(aten::InputsWithGradients(finding.graph)).Line()};
+  if (name == "IS_TRANSPOSED")
+    return TruthValue((finding.graph.circumstances & aten::kTransposedInputs) !=
+                      0);
+  if (name == "EARLIER_KINDS") return EarlierKindsValue(finding.graph);
   if (name == "ONNX_INPUT_NAMES")
     return ScriptValue{JsonValue(OnnxInputNames(finding.graph)).Line()};
   if (name == "NUMPY_INPUTS") return ListOfEach(inputs, NumpyArray);

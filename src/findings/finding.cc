@@ -3,6 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "explain/influence.h"
 #include "explain/ordinary.h"
+#include "explain/switches.h"
 #include "reduce/naming.h"
 #include "reduce/reducer.h"
 #include "reduce/weights.h"
@@ -51,8 +52,9 @@ std::vector<std::string> DescribeInfluence(const Finding& finding,
   if (verdict.wrong.empty() || !finding.optimized ||
       !outcome.answer.stages[verdict.stage].graph)
     return {};
-  const Influence influence = CompareInfluence(
-      finding.graph, *finding.optimized, verdict.inputs, verdict.wrong[0]);
+  const Influence influence =
+      CompareInfluence(ReferenceOf(finding.graph, outcome.answer),
+                       *finding.optimized, verdict.inputs, verdict.wrong[0]);
   const std::string element = WrongElementName(finding);
   std::vector<std::string> sentences;
   if (!influence.wrongly_read.empty())
@@ -89,7 +91,7 @@ Finding PlainFinding(const TargetInfo& target, Graph graph, Options options,
                      const Outcome& outcome) {
   if (absl::c_any_of(graph.nodes,
                      [](const Node& node) { return node.name.empty(); }))
-    NameNodes(graph);
+    NameNodesBesideInputs(graph);
   Finding finding = {.target = target.label,
                      .options = std::move(options),
                      .graph = std::move(graph),
@@ -163,8 +165,10 @@ absl::StatusOr<Finding> DescribeFinding(Target& target,
                            FileEditorOf(reduced.graph) != nullptr
                                ? Reduce(target, reduced, Depth::kFile)
                                : reduced);
-  MISFOLD_ASSIGN_OR_RETURN(const CheckedCase shown,
+  MISFOLD_ASSIGN_OR_RETURN(CheckedCase shown,
                            PreferOrdinary(target, std::move(small)));
+  MISFOLD_RETURN_IF_ERROR(
+      BlameInsideExecution(target, shown.graph, shown.options, shown.outcome));
   Finding finding =
       PlainFinding(target.info(), shown.graph, shown.options, shown.outcome);
   MISFOLD_ASSIGN_OR_RETURN(finding.conditions, FindConditions(target, shown));
@@ -182,7 +186,9 @@ absl::StatusOr<Finding> DescribeFinding(Target& target,
 }
 
 std::string OutputName(const Graph& graph, int output) {
-  return LeafName(graph, Outputs(graph), output);
+  const auto title_of = DialectOf(graph).output_title;
+  const std::string title = title_of != nullptr ? title_of(graph, output) : "";
+  return title.empty() ? LeafName(graph, Outputs(graph), output) : title;
 }
 
 std::string InputName(const Graph& graph, int input) {

@@ -1,6 +1,7 @@
 #include "findings/pattern.h"
 
 #include "dialects/conversion_kind.h"
+#include "ir/dialect.h"
 #include "ir/resize.h"
 #include "ir/traits.h"
 
@@ -37,6 +38,8 @@ std::vector<std::string> TraitKeys(const Graph& graph, NodeId id) {
   }
   if (const absl::string_view kind = ConversionKind(graph, id); !kind.empty())
     keys.emplace_back(kind);
+  for (const Circumstance* circumstance : CircumstancesOf(graph))
+    keys.emplace_back(circumstance->name);
   return keys;
 }
 

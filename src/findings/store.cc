@@ -59,7 +59,8 @@ void AddValues(const Graph& graph, const Verdict& verdict, JsonValue& json) {
       .Set("input_shapes", ShapesValue(verdict.inputs));
   if (HasOptionalInputs(graph) && DialectOf(graph).input_names != nullptr)
     json.Set("input_names", DialectOf(graph).input_names(graph));
-  if (verdict.expected.size() == graph.result_shape().Leaves().size())
+  // A circumstance may add outputs.
+  if (verdict.expected.size() >= graph.result_shape().Leaves().size())
     json.Set("expected", TensorsValue(verdict.expected))
         .Set("expected_shapes", ShapesValue(verdict.expected));
   if (!verdict.actual.empty()) json.Set("actual", TensorsValue(verdict.actual));
@@ -190,23 +191,31 @@ absl::Status ReadSymptom(const JsonFile& file, Verdict& verdict) {
   return absl::OkStatus();
 }
 
-absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
-                         Verdict& verdict) {
-  const Json& root = file.root();
-  std::vector<std::string> shape_texts;
-  MISFOLD_RETURN_IF_ERROR(ReadSymptom(file, verdict));
-  MISFOLD_RETURN_IF_ERROR(file.Get("actual_shapes", shape_texts));
-  std::vector<Shape> shapes = graph.result_shape().Leaves();
-  MISFOLD_RETURN_IF_ERROR(
-      file.GetTensors("expected", shapes, verdict.expected));
-  if (root.Find("actual_shapes") != nullptr) shapes.clear();
-  for (const std::string& text : shape_texts) {
+// Leaves `shapes` as it is if the file lacks the field.
+absl::Status ReadShapes(const JsonFile& file, absl::string_view field,
+                        std::vector<Shape>& shapes) {
+  const Json* list = file.root().Find(field);
+  std::vector<std::string> texts;
+  MISFOLD_RETURN_IF_ERROR(file.Get(field, texts));
+  if (list != nullptr) shapes.clear();
+  for (const std::string& text : texts) {
     const absl::StatusOr<Shape> shape = ParseOwnShape(text);
     if (!shape.ok() || shape->is_tuple())
-      return file.ErrorAt(*root.Find("actual_shapes"),
-                          Invalid("'", text, "' is no array shape"));
+      return file.ErrorAt(*list, Invalid("'", text, "' is no array shape"));
     shapes.push_back(*shape);
   }
+  return absl::OkStatus();
+}
+
+absl::Status ReadVerdict(const JsonFile& file, const Graph& graph,
+                         Verdict& verdict) {
+  MISFOLD_RETURN_IF_ERROR(ReadSymptom(file, verdict));
+  std::vector<Shape> shapes = graph.result_shape().Leaves();
+  if (graph.circumstances != 0)
+    MISFOLD_RETURN_IF_ERROR(ReadShapes(file, "expected_shapes", shapes));
+  MISFOLD_RETURN_IF_ERROR(
+      file.GetTensors("expected", shapes, verdict.expected));
+  MISFOLD_RETURN_IF_ERROR(ReadShapes(file, "actual_shapes", shapes));
   MISFOLD_RETURN_IF_ERROR(file.GetTensors("actual", shapes, verdict.actual));
   return ReadWrongPlaces(file, verdict);
 }

@@ -27,6 +27,8 @@ Element InputValue(DType type, InputStyle style, const Numbers& constants,
   if (type == DType::kPred) return Element::Integer(random.Below(2));
   if (style == InputStyle::kPositive)
     return Element::Of(type, IsFloat(type) ? whole(1, 4) : whole(0, 3));
+  if (style == InputStyle::kAboveZero) return Element::Of(type, whole(2, 9));
+  if (style == InputStyle::kBelowZero) return Element::Of(type, -whole(2, 9));
   if (style == InputStyle::kFractions && IsFloat(type))
     return Element::Of(type, whole(-12, 12) / 8);
   if (style == InputStyle::kEdges && random.Percent(45))

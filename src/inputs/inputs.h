@@ -15,7 +15,11 @@ enum class InputStyle {
   kEdges,     // Mixed with the edges of each type.
   kPositive,  // Within every function's domain, and valid indices.
   kFractions,
+  // These show a zero that generated code lets into a minimum or a maximum.
+  kAboveZero,
+  kBelowZero,
 };
+// Those before kAboveZero.
 inline constexpr int kInputStyleCount = 5;
 
 // An optional input gets its default with kDistinct, and otherwise values near

@@ -72,6 +72,21 @@ absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph) {
   return SuitableInputs(graph, std::move(sets));
 }
 
+std::vector<Tensors> InputsForCode(const Graph& graph, Random& random) {
+  constexpr int64_t kManyElements = 4000;
+  // A long sum of small whole numbers is exact, so these go first.
+  std::vector<InputStyle> styles = {InputStyle::kAboveZero, InputStyle::kSmall};
+  if (InputElements(graph) <= kManyElements)
+    styles.insert(styles.end(), {InputStyle::kDistinct, InputStyle::kBelowZero,
+                                 InputStyle::kFractions, InputStyle::kEdges});
+  std::vector<Tensors> sets;
+  sets.reserve(styles.size());
+  for (InputStyle style : styles)
+    sets.push_back(MakeInputs(graph, style, random));
+  FitToUses(graph, InferInputUses(graph), sets, random);
+  return sets;
+}
+
 Tensors InputsThatDecideSizes(const Graph& start) {
   // A few floats are mostly scales, and near 1 they keep the sizes moderate.
   constexpr int64_t kFewFloats = 4;

@@ -7,11 +7,16 @@
 
 #include "absl/status/statusor.h"
 #include "ir/graph.h"
+#include "support/random.h"
 
 namespace misfold {
 
 // The inputs that a command makes. They suit their use (inputs/input_uses.h).
 absl::StatusOr<std::vector<Tensors>> OwnInputs(const Graph& graph);
+
+// For a graph whose execution costs far more than its inputs, or that has large
+// arrays.
+std::vector<Tensors> InputsForCode(const Graph& graph, Random& random);
 
 // Whether the graph or its inputs are so large that each set takes a while.
 bool GetsFewInputs(const Graph& graph);

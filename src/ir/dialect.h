@@ -15,6 +15,7 @@
 namespace misfold {
 
 struct FileEditor;
+class Random;
 
 enum class ChangeKind {
   kOther,
@@ -42,6 +43,15 @@ struct Change {
   std::string text;
   // False if no valid graph results.
   std::function<bool(Graph&)> edit;
+};
+
+// A way to run a graph that changes none of its values, but may change the code
+// that a compiler makes of it. An example is with transposed inputs.
+struct Circumstance {
+  // For files and ids.
+  absl::string_view name;
+  // As what a failure needs.
+  absl::string_view text;
 };
 
 // What the generator, the feedback and the reducer do differently for a
@@ -93,6 +103,15 @@ struct SearchProfile {
   // its first field. Rewrites treat all ops that only move elements alike, and
   // the reducer prefers this one.
   absl::string_view reshape;
+
+  // For the search of generated code (search/code_search.h).
+
+  // Whether compilers put the op into one loop with its neighbours.
+  bool (*fuses)(const Op&) = nullptr;
+  // Gives a graph random circumstances, and the ops that those act on.
+  void (*vary_call)(Graph&, Random&) = nullptr;
+  // Asks for a graph's gradients, and says whether it has any.
+  bool (*add_gradients)(Graph&) = nullptr;
 };
 
 // An input as a file declares it.
@@ -260,7 +279,20 @@ struct Dialect {
   // Without it, a failure that needs the file's own bytes is not reduced, and
   // its exports are written from the graph.
   const FileEditor* file_editor = nullptr;
+  absl::Span<const Circumstance> circumstances;
+  // What reports call an output, if not by its node's name. A circumstance may
+  // add outputs after the graph's own.
+  std::string (*output_title)(const Graph&, int output) = nullptr;
 };
+
+inline std::vector<const Circumstance*> CircumstancesOf(const Graph& graph) {
+  std::vector<const Circumstance*> present;
+  for (int bit = 0; graph.circumstances >> bit != 0; ++bit) {
+    if ((graph.circumstances >> bit & 1) != 0)
+      present.push_back(&graph.dialect->circumstances[bit]);
+  }
+  return present;
+}
 
 // Whether a graph of one dialect is also a graph of the other, as with HLO and
 // StableHLO.

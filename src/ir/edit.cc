@@ -132,7 +132,8 @@ Graph BindInputs(const OpTable& ops, const Graph& graph,
   Builder builder(ops, {.name = graph.name,
                         .opset = graph.opset,
                         .original = graph.original,
-                        .dialect = graph.dialect});
+                        .dialect = graph.dialect,
+                        .circumstances = graph.circumstances});
   std::vector<NodeId> position(graph.size(), kNoNode);
   int64_t next = 0;
   for (NodeId id : Parameters(graph))

@@ -140,7 +140,7 @@ std::vector<uint64_t> NodeFingerprints(const Graph& graph) {
 }
 
 uint64_t Fingerprint(const Graph& graph) {
-  return NodeFingerprints(graph)[graph.root];
+  return NodeFingerprints(graph)[graph.root] + graph.circumstances;
 }
 
 bool IsAsRead(const Graph& graph) {

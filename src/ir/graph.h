@@ -112,11 +112,15 @@ struct Graph {
   std::shared_ptr<const Original> original;
   // May be null, so read it through DialectOf (dialects/list.h).
   const Dialect* dialect = nullptr;
+  // How it is run: a bit for each of Dialect::circumstances.
+  uint32_t circumstances = 0;
 };
 
-// A graph with no nodes, of the same dialect and version.
+// A graph with no nodes, of the same dialect, version and circumstances.
 inline Graph EmptyLike(const Graph& graph) {
-  return {.opset = graph.opset, .dialect = graph.dialect};
+  return {.opset = graph.opset,
+          .dialect = graph.dialect,
+          .circumstances = graph.circumstances};
 }
 
 // The parameters of a verified graph, by number.
@@ -143,7 +147,8 @@ TypeSet TypesIn(const Graph& graph);
 // it takes a while.
 bool IsModelSized(const Graph& graph);
 
-// A hash of what the root computes. Names, order and dead nodes do not count.
+// A hash of what the root computes, and of the circumstances. Names, order and
+// dead nodes do not count.
 uint64_t Fingerprint(const Graph& graph);
 // The same for every node.
 std::vector<uint64_t> NodeFingerprints(const Graph& graph);

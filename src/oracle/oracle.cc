@@ -224,8 +224,9 @@ void DoubtPlace(const Answer& answer, Verdict& verdict) {
 
 }  // namespace
 
-Verdict Judge(const Graph& graph, const Answer& answer,
+Verdict Judge(const Graph& sent, const Answer& answer,
               absl::Span<const Tensors> inputs, Effort effort) {
+  const Graph& graph = ReferenceOf(sent, answer);
   const std::optional<Graph> folded = WithAllowedDefaultsFolded(graph, answer);
   const auto judge =
       effort == Effort::kProof ? EncloseOnEnoughInputs : EncloseOrEstimate;

@@ -20,7 +20,7 @@ enum class Effort {
 };
 
 // `inputs` must hold at least one set.
-Verdict Judge(const Graph& graph, const Answer& answer,
+Verdict Judge(const Graph& sent, const Answer& answer,
               absl::Span<const Tensors> inputs, Effort effort = Effort::kPlace);
 
 // False if the graph is an error on these inputs, or all of its result is

@@ -8,6 +8,13 @@ absl::string_view BasisName(Basis basis) {
   return basis == Basis::kEstimate ? "estimate" : "enclosure";
 }
 
+const Graph& ReferenceOf(const Graph& sent, const Answer& answer) {
+  for (const Stage& stage : answer.stages) {
+    if (stage.is_reference && stage.graph) return *stage.graph;
+  }
+  return sent;
+}
+
 const Graph* LastGraph(const Answer& answer) {
   const Graph* last = nullptr;
   for (const Stage& stage : answer.stages)

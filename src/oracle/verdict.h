@@ -48,6 +48,9 @@ struct Stage {
   // The first pass or stage since the last graph whose result could not be
   // read.
   std::string first_unread;
+  // Whether `graph` is what the other stages are judged by, in place of the
+  // graph that was sent. It then has the gradients that eager autograd gives.
+  bool is_reference = false;
 };
 
 // A crash, a hang, an error, or a pass that wrongly reported "unchanged".
@@ -70,6 +73,12 @@ struct Answer {
   std::vector<std::string> fired;
   // Whether it was spared that, so that any rule may have fired.
   bool omits_rules = false;
+  // Features of the generated code, as feedback.
+  std::vector<std::string> kinds_of_code;
+  // What can be switched off in this execution, the narrowest first.
+  std::vector<std::string> switches;
+  // What the user should know of how the answer was made.
+  std::vector<std::string> notes;
 };
 
 // What a verdict rests on.
@@ -114,6 +123,9 @@ struct Verdict {
 
 // Whether no stage has anything to compare.
 bool ChangedNothing(const Answer& answer);
+
+// The graph of a stage that is the reference, or else `sent`.
+const Graph& ReferenceOf(const Graph& sent, const Answer& answer);
 
 // Null if no stage gave a graph.
 const Graph* LastGraph(const Answer& answer);

@@ -103,6 +103,7 @@ bool HasNoMoreOps(const Cost& a, const Cost& b) {
 Cost CostOf(const Graph& graph) {
   Cost cost = {};
   AddCost(graph, /*counts_arrays=*/true, cost);
+  cost[kTraits] += std::popcount(graph.circumstances);
   cost[kOutputs] = std::ssize(graph.result_shape().Leaves());
   return cost;
 }

@@ -15,6 +15,7 @@ using Move = bool (*)(const Graph&, Offer);
 
 // structure.cc
 bool KeepFewerOperations(const Graph& graph, Offer offer);
+bool DropCircumstances(const Graph& graph, Offer offer);
 bool KeepFewerOutputs(const Graph& graph, Offer offer);
 bool InlineBodies(const Graph& graph, Offer offer);
 bool BypassNodes(const Graph& graph, Offer offer);

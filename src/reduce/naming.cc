@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "dialects/list.h"
 #include "ir/edit.h"
 #include "ir/op.h"
 #include "ops/bodies.h"
@@ -59,6 +60,19 @@ void NameTheRest(Graph& graph, Names taken) {
 void NameNodes(Graph& graph) {
   ForgetNames(graph);
   NameTheRest(graph, {});
+}
+
+void NameNodesBesideInputs(Graph& graph) {
+  const NodeIds inputs = Parameters(graph);
+  Names taken;
+  for (NodeId id : inputs) taken.insert(graph[id].name);
+  if (taken.contains("") || taken.size() < inputs.size() ||
+      DialectOf(graph).output_title == nullptr)
+    return NameNodes(graph);
+  for (Node& node : graph.nodes) {
+    if (node.op->role != Role::kParameter) node.name.clear();
+  }
+  NameTheRest(graph, std::move(taken));
 }
 
 void NameNodesAfter(const Graph& original, Graph& rewritten) {

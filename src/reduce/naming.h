@@ -10,6 +10,8 @@ namespace misfold {
 // Inputs are x, w, u, ...; constants zero, one or c; the result y; other nodes
 // are named after their op.
 void NameNodes(Graph& graph);
+// The same, but the inputs keep their names if an output's title may use them.
+void NameNodesBesideInputs(Graph& graph);
 
 // Nodes that `original` also has take their names from it, and so does the
 // root.

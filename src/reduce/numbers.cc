@@ -134,14 +134,30 @@ bool ShrinkDimensions(const Graph& graph, Offer offer) {
       [](int64_t size) { return (size + 1) / 2; },
       [](int64_t size) { return size > 1 ? size - 1 : size; },
       [](int64_t size) { return size + (size == 0 ? 1 : 0); }};
+  constexpr int64_t kShortAxis = 16;
+  int64_t longest = 0;
+  for (const Node& node : graph.nodes) {
+    for (int64_t size : node.shape.dims) longest = std::max(longest, size);
+  }
   const AxisLinks links(graph);
   for (int group : links.Groups()) {
-    for (Resize resize : resizes) {
-      if (OfferEdited(graph, offer, [&](Graph& edited) {
-            return ResizeAxes(edited, links, group, resize);
+    const auto offer_resized = [&](absl::FunctionRef<int64_t(int64_t)> resize) {
+      return OfferEdited(graph, offer, [&](Graph& edited) {
+        return ResizeAxes(edited, links, group, resize);
+      });
+    };
+    if (absl::c_any_of(absl::MakeConstSpan(resizes).first(3), offer_resized))
+      return true;
+    // Whole vectors and tiles go first, which keeps what is left over of them.
+    for (int64_t step = 1 << 15; step >= 4; step /= 2) {
+      if (longest > kShortAxis && step < longest &&
+          offer_resized([&](int64_t size) {
+            return size > std::max(step, kShortAxis) ? size - step : size;
           }))
         return true;
     }
+    if (absl::c_any_of(absl::MakeConstSpan(resizes).last(2), offer_resized))
+      return true;
   }
   return OfferEach(graph, offer, SizeTweaks(graph, -1));
 }

@@ -9,18 +9,19 @@
 #include "reduce/edit_key.h"
 #include "reduce/moves.h"
 #include "reduce/weights.h"
+#include "targets/lookahead.h"
 #include "targets/options.h"
 
 namespace misfold {
 namespace {
 
 // From coarse to fine.
-constexpr std::array<Move, 16> kMoves = {
-    KeepFewerOperations, KeepFewerOutputs, InlineBodies,     KeepOnlyABody,
-    BypassNodes,         ShrinkBodies,     DropRanks,        NeutralizeFields,
-    ShrinkDimensions,    ReplaceByLeaves,  ShrinkAttributes, UsePlainerOps,
-    UsePlainerTypes,     ShrinkConstants,  ShrinkTwoNumbers, UseOtherScales};
-constexpr size_t kCoarseMoves = 5;
+constexpr auto kMoves = std::to_array<Move>(
+    {KeepFewerOperations, KeepFewerOutputs, DropCircumstances, InlineBodies,
+     KeepOnlyABody, BypassNodes, ShrinkBodies, DropRanks, NeutralizeFields,
+     ShrinkDimensions, ReplaceByLeaves, ShrinkAttributes, UsePlainerOps,
+     UsePlainerTypes, ShrinkConstants, ShrinkTwoNumbers, UseOtherScales});
+constexpr size_t kCoarseMoves = 6;
 
 Graph Canonical(Graph graph) {
   SortCanonically(graph);
@@ -229,8 +230,9 @@ class Reducer {
       return Consider(std::move(graph));
     graph = Canonical(std::move(graph));
     if (Outputs(graph).empty() || CostOf(graph) >= cost_) return false;
-    const uint64_t edit =
-        SumOfNeighbourhoods(graph) - SumOfNeighbourhoods(best_.graph);
+    const uint64_t edit = SumOfNeighbourhoods(graph) + graph.circumstances -
+                          SumOfNeighbourhoods(best_.graph) -
+                          best_.graph.circumstances;
     if (failed_edits_.contains(edit) && !retries_edits_) {
       has_waiting_edits_ = true;
       return false;
@@ -347,7 +349,10 @@ class Reducer {
 
   std::optional<Graph> BoundGraphBeforeFault() const {
     const Graph* before = GraphBeforeFault(best_.outcome);
-    if (before == nullptr || MixesDialects(*before)) return std::nullopt;
+    // What a target made of a graph has none of its circumstances.
+    if (before == nullptr || MixesDialects(*before) ||
+        best_.graph.circumstances != 0)
+      return std::nullopt;
     return BindInputs(Ops(), *before, best_.outcome.verdict.inputs);
   }
 
@@ -467,7 +472,9 @@ class Reducer {
     const Graph graph = best_.graph;
     constexpr int kSmallGraph = 24;
     for (NodeId id = 0;
-         id < graph.root && graph.size() <= kSmallGraph && !Stopped(); ++id) {
+         id < graph.root && graph.size() <= kSmallGraph && !Stopped() &&
+         !GainsFromLookahead(target_.info(), symptom_.stage);
+         ++id) {
       if (!IsOperation(graph, id)) continue;
       Graph producer = graph;
       producer.root = id;
@@ -563,10 +570,38 @@ class Reducer {
   absl::Status status_;
 };
 
+// Each round of the lookahead starts from the smallest case so far.
+absl::StatusOr<CheckedCase> ReduceInBatches(Target& target,
+                                            CheckedCase smallest, Depth depth,
+                                            const ReduceHooks& hooks) {
+  std::vector<Symptom> others;
+  ReduceHooks each_round = hooks;
+  each_round.improved = [&](const CheckedCase& best) {
+    if (CostOf(best.graph) >= CostOf(smallest.graph)) return absl::OkStatus();
+    smallest = best;
+    return hooks.improved ? hooks.improved(best) : absl::OkStatus();
+  };
+  each_round.met_other = [&](const CheckedCase& other) {
+    if (!hooks.met_other || absl::c_linear_search(others, other.symptom()))
+      return;
+    others.push_back(other.symptom());
+    hooks.met_other(other);
+  };
+  absl::StatusOr<CheckedCase> reduced;
+  MISFOLD_RETURN_IF_ERROR(SearchWithLookahead(target, [&](Target& asked) {
+    reduced = Reducer(asked, smallest, each_round).Run(depth);
+    return reduced.status();
+  }));
+  return reduced;
+}
+
 }  // namespace
 
 absl::StatusOr<CheckedCase> Reduce(Target& target, CheckedCase checked,
                                    Depth depth, const ReduceHooks& hooks) {
+  if (GainsFromLookahead(target.info(), checked.symptom().stage) &&
+      !IsSlowToRepeat(checked.outcome.verdict) && !IsModelSized(checked.graph))
+    return ReduceInBatches(target, std::move(checked), depth, hooks);
   return Reducer(target, std::move(checked), hooks).Run(depth);
 }
 

@@ -147,6 +147,18 @@ bool KeepFewerOperations(const Graph& graph, Offer offer) {
   return false;
 }
 
+bool DropCircumstances(const Graph& graph, Offer offer) {
+  for (uint32_t bit = 1; bit <= graph.circumstances; bit <<= 1) {
+    if (OfferEdited(graph, offer, [&](Graph& edited) {
+          return (std::exchange(edited.circumstances,
+                                graph.circumstances & ~bit) &
+                  bit) != 0;
+        }))
+      return true;
+  }
+  return false;
+}
+
 bool KeepFewerOutputs(const Graph& graph, Offer offer) {
   const NodeIds outputs = Outputs(graph);
   const auto keep = [&](const NodeIds& kept) {

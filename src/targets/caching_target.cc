@@ -17,13 +17,6 @@ bool IsSmall(const Graph& graph) {
           graph.original->fingerprint != Fingerprint(graph));
 }
 
-// A model with open sizes has the same bytes at all sizes, but its answer is
-// read at one choice of them.
-std::string KeyOf(const Request& request) {
-  return Shape::Tuple(InputShapes(*request.graph)).ToString() +
-         EncodeBatch({&request, 1}).bytes;
-}
-
 // If the value of an input decides a shape, an answer is read at that value,
 // and keeps it.
 bool FitsInputsOf(const Graph& graph, const Answer& answer) {
@@ -41,6 +34,13 @@ bool FitsInputsOf(const Graph& graph, const Answer& answer) {
 }
 
 }  // namespace
+
+// A model with open sizes has the same bytes at all sizes, but its answer is
+// read at one choice of them.
+std::string KeyOf(const Request& request) {
+  return Shape::Tuple(InputShapes(*request.graph)).ToString() +
+         EncodeBatch({&request, 1}).bytes;
+}
 
 absl::StatusOr<std::vector<Answer>> CachingTarget::Run(
     absl::Span<const Request> requests) {

@@ -9,6 +9,9 @@
 
 namespace misfold {
 
+// Equal for requests that get the same answer.
+std::string KeyOf(const Request& request);
+
 class CachingTarget final : public Target {
  public:
   explicit CachingTarget(Target& target) : target_(target) {}

@@ -16,6 +16,14 @@ inline int64_t WorkOf(const Request& request, const Answer& answer) {
   return nodes;
 }
 
+// About how long a batch takes, in the units of Costs.
+inline int64_t CostOf(const Costs& costs, absl::Span<const Request> batch) {
+  const int64_t executed = absl::c_count_if(
+      batch, [](const Request& request) { return !request.inputs.empty(); });
+  return std::ssize(batch) + executed * costs.execution +
+         (executed > 0 ? costs.build : 0);
+}
+
 class MeteredTarget final : public Target {
  public:
   explicit MeteredTarget(Target& target) : target_(target) {}
@@ -25,6 +33,7 @@ class MeteredTarget final : public Target {
       absl::Span<const Request> requests) override {
     absl::StatusOr<std::vector<Answer>> answers = target_.Run(requests);
     runs_ += std::ssize(requests);
+    cost_ += CostOf(info().costs, requests);
     for (size_t i = 0; answers.ok() && i < requests.size(); ++i)
       work_ += WorkOf(requests[i], (*answers)[i]);
     return answers;
@@ -32,11 +41,13 @@ class MeteredTarget final : public Target {
 
   // Each gives its count since the last call.
   int64_t TakeWork() { return std::exchange(work_, 0); }
+  int64_t TakeCost() { return std::exchange(cost_, 0); }
   int64_t TakeRuns() { return std::exchange(runs_, 0); }
 
  private:
   Target& target_;
   int64_t work_ = 0;
+  int64_t cost_ = 0;
   int64_t runs_ = 0;
 };
 

@@ -95,6 +95,7 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     const auto [name, number] = SplitOnce(value, '=');
     int cost = 0;
     if (!absl::SimpleAtoi(number, &cost) || cost < 1) return;
+    if (name == "build") info.costs.build = cost;
     if (name == "alone") info.costs.alone = cost;
     if (name == "rules") info.costs.rules = cost;
     if (name == "execution") info.costs.execution = cost;
@@ -120,6 +121,12 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
       info.other_dialects.push_back(dialect);
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);
+  } else if (field.key == "switch-option") {
+    info.switch_option = std::string(value);
+  } else if (field.key == "code-share") {
+    constexpr int kLargestShare = 90;
+    if (absl::SimpleAtoi(value, &info.code_percent))
+      info.code_percent = std::clamp(info.code_percent, 0, kLargestShare);
   } else if (field.key == "op-by-op") {
     info.works_op_by_op = true;
   } else if (field.key == "merge") {
@@ -135,7 +142,9 @@ Batch EncodeBatch(absl::Span<const Request> requests) {
   for (const Request& request : requests) {
     if (!request.program.empty()) {
       wire::Append(bytes, "program", request.program);
-      if (request.decomposes) wire::Append(bytes, "decompose");
+      for (const std::string& message : request.lacking)
+        wire::Append(bytes, "decompose", message);
+      if (request.wants_gradients) wire::Append(bytes, "gradients");
     } else if (request.graph == nullptr) {
       wire::Append(bytes, "stablehlo", request.stablehlo);
     } else {
@@ -164,6 +173,9 @@ Batch EncodeBatch(absl::Span<const Request> requests) {
 
 void AnswerDecoder::Add(const wire::Field& field) {
   if (field.key == "fired") answer_.fired.emplace_back(field.value);
+  if (field.key == "code") answer_.kinds_of_code.emplace_back(field.value);
+  if (field.key == "switch") answer_.switches.emplace_back(field.value);
+  if (field.key == "note") answer_.notes.emplace_back(field.value);
   if (field.key == "last-pass" && answer_.failure.kind == Kind::kCrash) {
     answer_.failure.place.pass = std::string(field.value);
     answer_.failure.place.canonical.emplace();
@@ -188,6 +200,8 @@ void AnswerDecoder::Add(const wire::Field& field) {
         ReadRewritten(*FindDialect("stablehlo"),
                       {.name = "given", .bytes = std::string(value)}, {});
     if (given.ok()) AddStage(std::move(given));
+  } else if (key == "reference" && original_ != nullptr) {
+    AddReference(value);
   } else if (key == "unchanged") {
     answer_.stages.push_back({.place = place_});
   } else if (key == "outputs") {
@@ -261,6 +275,18 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
   } else {
     AddStage(std::move(graph));
   }
+}
+
+void AnswerDecoder::AddReference(absl::string_view bytes) {
+  absl::StatusOr<Graph> graph = ReadRewritten(
+      DialectOf(*original_), {.name = "reference", .bytes = std::string(bytes)},
+      {original_});
+  if (!graph.ok())
+    return Decline(
+        absl::StrCat("misfold cannot read the reference: ",
+                     SplitOnce(graph.status().message(), ' ').second));
+  answer_.stages.push_back(
+      {.place = place_, .graph = *std::move(graph), .is_reference = true});
 }
 
 void AnswerDecoder::AddStage(absl::StatusOr<Graph> graph) {

@@ -56,6 +56,7 @@ class AnswerDecoder {
   }
   const Dialect* DialectOfField(absl::string_view key) const;
   void AddGraphOf(const Dialect& dialect, absl::string_view bytes);
+  void AddReference(absl::string_view bytes);
   void AddStage(absl::StatusOr<Graph> graph);
   void AddOutput(absl::string_view encoded);
 

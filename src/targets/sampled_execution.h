@@ -18,15 +18,19 @@ inline void AskForExecution(const TargetInfo& target, Options& options) {
   if (SamplesExecution(target)) options.emplace(target.executes_with, "true");
 }
 
+inline bool ExecutesAll(const TargetInfo& target, const Options& options) {
+  const auto way = options.find(target.executes_with);
+  return SamplesExecution(target) && way != options.end() &&
+         way->second != "false";
+}
+
 // No graph is judged until its whole batch has run, which must not take
 // minutes if the user has every graph executed.
 inline int BatchSizeFor(const TargetInfo& target, const Options& options) {
   constexpr int kExecutedAtOnce = 16;
-  const auto way = options.find(target.executes_with);
-  const bool executes_all = SamplesExecution(target) && way != options.end() &&
-                            way->second != "false";
-  return executes_all ? std::min(target.batch_size, kExecutedAtOnce)
-                      : target.batch_size;
+  return ExecutesAll(target, options)
+             ? std::min(target.batch_size, kExecutedAtOnce)
+             : target.batch_size;
 }
 
 }  // namespace misfold

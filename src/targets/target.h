@@ -44,8 +44,11 @@ struct Allowance {
 struct Costs {
   // A graph that is sent by itself, as each step of a reduction is.
   int alone = 1;
-  // A graph that is executed too. A campaign executes one in this many.
+  // A graph that is executed too. Without a search of generated code, a
+  // campaign executes one in this many.
   int execution = 1;
+  // What a batch costs on top if any of it is executed, as for a compiler run.
+  int build = 0;
   // Naming the rules that fired. A campaign asks that of one graph in this
   // many.
   int rules = 1;
@@ -92,6 +95,11 @@ struct TargetInfo {
   std::map<std::string, CanonicalPass> aliases;
   // The options under which it executes a graph without optimizing it, if any.
   Options unoptimized;
+  // The share of a campaign, in percent, for the search of generated code. Only
+  // such a target takes graphs with circumstances.
+  int code_percent = 0;
+  // The option that takes one of Answer::switches.
+  std::string switch_option;
 };
 
 inline const Dialect& DialectOf(const TargetInfo& target) {
@@ -124,8 +132,11 @@ struct Request {
   // Instead of `graph`: asks the target for the graph of the user's program at
   // this path.
   std::string program;
-  // With `program`: asks for the graph in simpler ops.
-  bool decomposes = false;
+  // With `program`: why misfold could not read its graph so far. The ops that
+  // these messages name are to be decomposed.
+  std::vector<std::string> lacking;
+  // With `program`: asks for its gradients too, as further results.
+  bool wants_gradients = false;
   // If false, the target need not work out which rules fired.
   bool wants_rules = true;
 };

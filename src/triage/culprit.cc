@@ -26,6 +26,22 @@ absl::StatusOr<CheckedCase> WithoutFolding(Target& target,
   return is_kernel_fault ? std::move(executed) : std::move(checked);
 }
 
+absl::StatusOr<CheckedCase> WithoutCircumstances(Target& target,
+                                                 CheckedCase checked) {
+  if (checked.graph.circumstances == 0 ||
+      IsSlowToRepeat(checked.outcome.verdict))
+    return checked;
+  Graph plain = checked.graph;
+  plain.circumstances = 0;
+  // The passes are quick, and the reducer tries execution.
+  MISFOLD_ASSIGN_OR_RETURN(
+      CheckedCase other,
+      CheckCase(target, plain, {}, {checked.outcome.verdict.inputs}));
+  return Fails(other.outcome.verdict.kind, /*strict=*/false)
+             ? std::move(other)
+             : std::move(checked);
+}
+
 absl::StatusOr<std::optional<CheckedCase>> EarlierFailure(
     Target& target, const CheckedCase& checked) {
   const Verdict& verdict = checked.outcome.verdict;

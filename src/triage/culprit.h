@@ -25,6 +25,11 @@ absl::StatusOr<std::optional<CheckedCase>> EarlierFailure(
 absl::StatusOr<std::optional<CheckedCase>> PreparedFailure(
     Target& target, const CheckedCase& checked);
 
+// A graph with circumstances is judged in fewer stages. If it fails in a pass
+// without them, this gives that case.
+absl::StatusOr<CheckedCase> WithoutCircumstances(Target& target,
+                                                 CheckedCase checked);
+
 }  // namespace misfold
 
 #endif  // MISFOLD_TRIAGE_CULPRIT_H_

@@ -2,6 +2,7 @@
 
 #include "reduce/cost.h"
 #include "reduce/narrowing.h"
+#include "targets/lookahead.h"
 #include "triage/culprit.h"
 #include "triage/repair.h"
 
@@ -23,8 +24,10 @@ Pattern LiteralPattern(const Graph& graph) {
   return PatternOf(graph, constants);
 }
 
-bool CanHaveRepair(const CheckedCase& checked) {
+// The search for one tries hundreds of graphs, too many to compile.
+bool CanHaveRepair(const TargetInfo& target, const CheckedCase& checked) {
   return IsLongPattern(checked.graph) &&
+         !GainsFromLookahead(target, checked.symptom().stage) &&
          !IsSlowToRepeat(checked.outcome.verdict) &&
          GrainOf(checked.symptom()) == Grain::kPattern;
 }
@@ -114,6 +117,8 @@ absl::Status Investigator::StartOver(CheckedCase checked, int depth) {
 }
 
 absl::Status Investigator::Start(Task task) {
+  MISFOLD_ASSIGN_OR_RETURN(
+      task.checked, WithoutCircumstances(target_, std::move(task.checked)));
   // Each step of reducing a hang waits for the timeout, and its id needs none.
   const Symptom symptom = task.checked.symptom();
   if (GrainOf(symptom) == Grain::kPass &&
@@ -159,7 +164,7 @@ absl::Status Investigator::ReduceFurther(Task task) {
   }
   if (is_coarse) task.coarse = LiteralPattern(reduced.graph);
   // The graph may have needed two changes until it was fully reduced.
-  if (!held && CanHaveRepair(reduced)) {
+  if (!held && CanHaveRepair(target_.info(), reduced)) {
     MISFOLD_ASSIGN_OR_RETURN(const std::optional<Repair> repair,
                              FindRepair(target_, reduced));
     if (repair) {

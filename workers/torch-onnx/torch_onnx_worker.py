@@ -23,7 +23,8 @@ import torch._export.utils
 from misfold_worker import Reply, Request, error_text
 from own_errors import optimizer_at_work, skipping_own_errors
 from torch.onnx._internal.exporter._registration import ONNXRegistry
-from torch_execution import Refusal, execute
+from torch_compiled import Compiler
+from torch_execution import Refusal, execute_user_program
 from torch_forks import in_fork
 from torch_loading import UserPrograms, answer_with_graph, reset_modes, try_eagerly
 from torch_onnx_driver import export
@@ -122,7 +123,10 @@ def answer(users: UserPrograms, request: Request, reply: Reply) -> None:
     if program.source and user is None:
         return reply.add("skip", "the worker was restarted, and a program is not loaded twice")
     if request.options.get("execute") == "eager":
-        return execute(user or program, request, reply, is_compiled=False)
+        if user is not None:
+            return execute_user_program(user, request, reply, is_compiled=False)
+        with torch.no_grad():
+            return Compiler().execute(program, request, reply, is_compiled=False)
     reply.add("stage", "export")
     if user is None:
         is_small = len(request.graph) <= LARGEST_REMEMBERED_GRAPH

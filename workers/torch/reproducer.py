@@ -7,12 +7,21 @@ import finding
 import torch
 import torch._inductor.config
 
+if finding.IS_TRANSPOSED:
+    from torch_strides import transposed
+if finding.GRADIENTS:
+    from torch_gradients import gradients
+if finding.EARLIER_KINDS:
+    from torch_earlier import earlier_calls
+
 f = finding.TORCH_FUNCTION
 
 
-INPUTS = finding.TORCH_INPUTS
+TENSORS = finding.TORCH_INPUTS
 if finding.OPEN_AXES:
     DYNAMIC_AXES = finding.OPEN_AXES
+if finding.GRADIENTS:
+    NEED_GRADIENTS = finding.GRADIENTS
 if finding.OPTIONS:
     from torch_driver import config_for
 
@@ -22,19 +31,45 @@ else:
     CONFIG = {}
 
 
-def run(function: Callable[..., Any]) -> tuple[list[torch.Tensor], list[list[bool]]]:
-    """The returned tensors, the inputs after the call, and which of them share storage."""
-    inputs = [x.clone() for x in INPUTS]
+def make_inputs() -> tuple[list[torch.Tensor], list[Any]]:
+    """New copies of the tensors, and the arguments of f."""
+    if finding.IS_TRANSPOSED:
+        inputs = [transposed(x) for x in TENSORS]
+    else:
+        inputs = [x.clone() for x in TENSORS]
     if finding.OPEN_AXES:
         for number, axes in DYNAMIC_AXES.items():
             torch._dynamo.maybe_mark_dynamic(inputs[number], axes)
-    with torch.no_grad():
-        returned = function(*inputs)
+    if finding.GRADIENTS:
+        for number in NEED_GRADIENTS:
+            inputs[number].requires_grad_()
+    if finding.HAS_ARGUMENTS:
+        return inputs, arguments(*inputs)  # type: ignore[name-defined]  # noqa: F821
+    else:
+        return inputs, inputs
+
+
+INPUTS = make_inputs()[1]
+if finding.EARLIER_KINDS:
+    KINDS = finding.EARLIER_KINDS
+    EARLIER = earlier_calls(f, INPUTS, KINDS)
+
+
+def run(function: Callable[..., Any]) -> tuple[list[torch.Tensor], list[list[bool]]]:
+    """The returned tensors, the inputs after the call, and which of them share storage."""
+    inputs, given = make_inputs()
+    with torch.set_grad_enabled(any(x.requires_grad for x in inputs)):
+        if finding.EARLIER_KINDS:
+            for earlier in earlier_calls(f, given, KINDS):
+                function(*earlier)
+        returned = function(*given)
     returned = list(returned) if isinstance(returned, tuple) else [returned]
     shared = [
         [y.numel() > 0 and y.untyped_storage() is x.untyped_storage() for x in inputs]
         for y in returned
     ]
+    if finding.GRADIENTS:
+        inputs += gradients(returned, [inputs[number] for number in NEED_GRADIENTS])
     return returned + inputs, shared
 
 

@@ -14,11 +14,13 @@ import torch
 from misfold_worker import Reply, Request
 from torch import Tensor
 from torch._functorch._aot_autograd.autograd_cache import AOTAutogradCache
-from torch._inductor import config, cpu_vec_isa
+from torch._inductor import cpu_vec_isa
 from torch._inductor.codecache import FxGraphCache
 from torch_forks import in_fork
+from torch_kernels import NotBuilt
 from torch_pipeline import register_weight_packing, sharing_text
-from torch_programs import Program, decode, encode, leaves, shape_text
+from torch_programs import decode, encode, shape_text
+from torch_switches import backend_without, switched_off, switches
 from torch_tracing import storage_key
 from torch_user_program import UserProgram
 
@@ -38,6 +40,8 @@ class Observation(NamedTuple):
     sharing: set[str]
     # For each returned tensor, its strides and the first tensor that it shares storage with.
     layouts: list[str]
+    # The ops that Inductor lowered for it.
+    lowered: list[str]
 
 
 def error_text(error: Exception) -> str:
@@ -76,7 +80,7 @@ def _layout_text(number: int, returned: list[Tensor], inputs: list[Tensor]) -> s
 
 
 @contextmanager
-def _empty_graph_caches() -> Iterator[None]:
+def empty_graph_caches() -> Iterator[None]:
     """A graph from another run would skip the passes. But the caches have bugs of their own, which
     show between the calls of one program, so they stay on.
     """
@@ -87,107 +91,91 @@ def _empty_graph_caches() -> Iterator[None]:
         yield
 
 
-def _observe(
-    call: Callable[[], list[Tensor]],
-    inputs: list[Tensor],
-    results: Callable[[list[Tensor], list[Tensor]], list[Tensor]],
-    is_compiled: bool,
+def observe(
+    call: Callable[[], tuple[list[Tensor], list[Tensor]]], inputs: list[Tensor], is_compiled: bool
 ) -> Observation:
+    """`call` gives the returned tensors, and all results."""
     try:
-        returned = call()
+        returned, results = call()
+    except NotBuilt:
+        raise
     except Exception as error:
         if is_compiled:
             raise CompilerError(error_text(error)) from error
         raise Refusal(str(error).partition("\n")[0]) from error
     return Observation(
-        [f"{shape_text(x)}\n".encode() + encode(x) for x in results(returned, inputs)],
+        [f"{shape_text(x)}\n".encode() + encode(x) for x in results],
         shared_storage(returned, inputs),
         [_layout_text(number, returned, inputs) for number in range(len(returned))],
+        [],
     )
 
 
-def observe_user_program(user: UserProgram, values: list[Tensor], is_compiled: bool) -> Observation:
-    def work() -> Observation:
-        if is_compiled:
-            register_weight_packing()
-        call = functools.partial(user.run, values, is_compiled)
-        return _observe(call, user.parameters, list.__add__, is_compiled)
+def observe_user_program(
+    user: UserProgram, values: list[Tensor], is_compiled: bool, part_off: str = ""
+) -> Observation:
+    def call() -> tuple[list[Tensor], list[Tensor]]:
+        returned, others = user.run(values, backend_without(part_off) if is_compiled else None)
+        return returned, returned + others + user.parameters
+
+    def compiled() -> Observation:
+        register_weight_packing()
+        lowered: list[str] = []
+        with switched_off(part_off, lowered):
+            return observe(call, user.parameters, True)._replace(lowered=lowered)
 
     if not is_compiled:
-        return in_fork(work)
+        return in_fork(lambda: observe(call, user.parameters, False))
     # Here, since each fork would probe the CPU again.
     cpu_vec_isa.valid_vec_isa_list()
-    with _empty_graph_caches():
-        return in_fork(work, user.threads)
+    with empty_graph_caches():
+        return in_fork(compiled, user.threads)
 
 
-Observer = Callable[[list[Tensor], bool], Observation]
+Pairs = list[tuple[Observation, Observation]]
 
 
-def _observer_of_graph(program: Program) -> Observer:
-    compiled = functools.cache(lambda: torch.compile(program.function, dynamic=None))
-
-    def observe(values: list[Tensor], is_compiled: bool) -> Observation:
-        inputs = [value.clone() for value in values]
-        for tensor, (_, _, named) in zip(inputs, program.shapes.values(), strict=False):
-            if named and is_compiled:
-                torch._dynamo.maybe_mark_dynamic(tensor, named)
-        function = compiled() if is_compiled else program.function
-        return _observe(lambda: leaves(function(*inputs)), inputs, program.results, is_compiled)
-
-    return observe
-
-
-def _observe_each(
-    observe: Observer, request: Request, is_compiled: bool
-) -> list[tuple[Observation, Observation]]:
+def observe_each(
+    observer: Callable[[list[Tensor], bool], Observation], request: Request, is_compiled: bool
+) -> Pairs:
     """For each set of inputs, the eager call and the one that is judged."""
-    pairs: list[tuple[Observation, Observation]] = []
+    pairs: Pairs = []
     for tensors in request.inputs:
         values = [decode(*tensor) for tensor in tensors]
         try:
-            eager = observe(values, False)
+            eager = observer(values, False)
         except Refusal:
             # As on an index out of range. The sets of results must line up with those of inputs.
             if pairs:
                 break
             raise
-        pairs.append((eager, observe(values, True) if is_compiled else eager))
+        pairs.append((eager, observer(values, True) if is_compiled else eager))
     return pairs
 
 
-def _observe_graph(
-    program: Program, request: Request, is_compiled: bool
-) -> list[tuple[Observation, Observation]]:
-    def work() -> list[tuple[Observation, Observation]]:
-        if is_compiled:
-            torch._dynamo.reset()
-            register_weight_packing()
-        return _observe_each(_observer_of_graph(program), request, is_compiled)
-
-    if not is_compiled:
-        return work()
-    with _empty_graph_caches():
-        return in_fork(work) if config.freezing else work()
-
-
-def execute(
-    program: Program | UserProgram, request: Request, reply: Reply, is_compiled: bool
-) -> None:
-    reply.add("stage", "execute")
-    if is_compiled:
-        reply.add("slow")
-    if isinstance(program, Program):
-        pairs = _observe_graph(program, request, is_compiled)
-    else:
-        pairs = _observe_each(
-            functools.partial(observe_user_program, program), request, is_compiled
-        )
+def send_observations(pairs: Pairs, reply: Reply) -> None:
     reply.add_outputs(judged.outputs for _, judged in pairs)
     if new_sharing := {text for eager, judged in pairs for text in judged.sharing - eager.sharing}:
         reply.add("contract", contract_text(min(new_sharing)))
-    if isinstance(program, Program):
-        return
+
+
+def send_switches(lowered: list[str], request: Request, reply: Reply) -> None:
+    for name in switches(lowered) if request.trace else []:
+        reply.add("switch", name)
+
+
+def execute_user_program(
+    user: UserProgram, request: Request, reply: Reply, is_compiled: bool
+) -> None:
+    reply.add("stage", "execute")
+    reply.add("slow")
+    observer = functools.partial(
+        observe_user_program, user, part_off=request.options.get("off", "")
+    )
+    pairs = observe_each(observer, request, is_compiled)
+    send_observations(pairs, reply)
+    if is_compiled and not user.is_compiled:
+        send_switches(pairs[0][1].lowered, request, reply)
     for eager, judged in pairs:
         for number, (was, now) in enumerate(zip(eager.layouts, judged.layouts, strict=False)):
             if was != now:

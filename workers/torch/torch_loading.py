@@ -43,7 +43,11 @@ def answer_with_graph(
     try:
         if request.program not in users:
             users[request.program] = load(request.program)
-        reply.add("aten", users[request.program].record(request.decomposes, whole_ops))
+        user = users[request.program]
+        text, notes = user.record(request.lacking, whole_ops, request.wants_gradients)
+        for note in notes:
+            reply.add("note", note)
+        reply.add("aten", text)
     except InvalidProgram as error:
         reply.add("invalid-output", str(error))
     except NotImplementedError as error:

@@ -10,7 +10,7 @@ import math
 import operator
 import os
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 from unittest import mock
 
@@ -95,11 +95,26 @@ class Program:
         self._tree = ast.parse(text)
         self._scope: dict[str, Any] = {"from_bytes": _from_bytes}
         exec(compile(self._tree, "<misfold>", "exec"), self._scope)
-        self.function: Callable[..., Any] = self._scope["f"]
-        self.shapes = {n: parse_shape(text) for n, text in self.function.__annotations__.items()}
+        # What is compiled, what makes its arguments out of the inputs, and both together.
+        self.f: Callable[..., Any] = self._scope["f"]
+        self.arguments: Callable[..., Any] = self._scope.get("arguments", lambda *inputs: inputs)
+        self.function: Callable[..., Any] = lambda *inputs: self.f(*self.arguments(*inputs))
+        annotations = self._scope.get("arguments", self.f).__annotations__
+        self.shapes = {name: parse_shape(text) for name, text in annotations.items()}
+        # The circumstances of the call, and the numbers of the inputs whose gradients are results.
+        self.called: list[str] = self._scope.get("CALLED", "").replace(",", "").split()
+        needed = self._scope.get("GRADIENTS", "").split(", ")
+        self.gradients = [number for number, name in enumerate(self.shapes) if name in needed]
         self._results: str = self._scope.get("RESULTS", "")
         # The user's file that this is the graph of.
         self.source = os.fsdecode(base64.b64decode(self._scope.get("SOURCE", "")))
+
+    def plain_inputs(
+        self, values: list[torch.Tensor], copy: Callable[[torch.Tensor], torch.Tensor] | None = None
+    ) -> list[torch.Tensor]:
+        """Copies of the values, which require grad where the program says so."""
+        copies = map(copy or torch.clone, values)
+        return [x.requires_grad_(number in self.gradients) for number, x in enumerate(copies)]
 
     def filled_inputs(self, value: int) -> list[torch.Tensor]:
         return [torch.full(sizes, value, dtype=dtype) for dtype, sizes, _ in self.shapes.values()]
@@ -287,8 +302,14 @@ def _in_order(graph: torch.fx.Graph) -> Iterator[Any]:
                 yield waiting.pop()
 
 
-def text_of(module: torch.fx.GraphModule, inputs: list[torch.Tensor] | None = None) -> str:
-    """An FX graph of ATen ops as a program. With `inputs`, the text holds them too."""
+def text_of(
+    module: torch.fx.GraphModule,
+    inputs: list[torch.Tensor] | None = None,
+    gradients_of: Sequence[str] = (),
+) -> str:
+    """An FX graph of ATen ops as a program. With `inputs`, the text holds them too. Its last
+    results are the gradients of the tensors that `gradients_of` names.
+    """
     parameters = []
     for number, node in enumerate(module.graph.find_nodes(op="placeholder")):
         default = f" = {_literal(inputs[number])}" if inputs else ""
@@ -298,14 +319,19 @@ def text_of(module: torch.fx.GraphModule, inputs: list[torch.Tensor] | None = No
         if node.op == "get_attr":
             lines.append(f"_{node.name} = {_literal(operator.attrgetter(node.target)(module))}")
         elif node.op == "output":
-            lines.append(f"return {_literal(returned_nodes(module.graph))}")
+            returned = list(map(_literal, returned_nodes(module.graph)))
+            for place, name in enumerate(gradients_of, -len(gradients_of)):
+                returned[place] = f'misfold.gradient({returned[place]}, "{name}")'
+            lines.append(f"return [{', '.join(returned)}]")
         elif node.op != "placeholder":
             lines.append(f"_{node.name} = {_call_text(node)}")
     return "\n    ".join(lines) + "\n"
 
 
-def whole_text(module: torch.fx.GraphModule, inputs: list[torch.Tensor]) -> str:
+def whole_text(
+    module: torch.fx.GraphModule, inputs: list[torch.Tensor], gradients_of: Sequence[str]
+) -> str:
     """A user's program. All its inputs are results too, since a rewrite may write to any."""
     names = [f"_{node.name}" for node in module.graph.find_nodes(op="placeholder")]
     results = ["return"] * len(returned_nodes(module.graph)) + names
-    return f'{text_of(module, inputs)}RESULTS = "{", ".join(results)}"\n'
+    return f'{text_of(module, inputs, gradients_of)}RESULTS = "{", ".join(results)}"\n'

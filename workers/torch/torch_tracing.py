@@ -5,6 +5,7 @@ runs them on real tensors, and only describes each result by a fake one.
 """
 
 import operator
+import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -203,28 +204,41 @@ def _are_the_same_elements(first: torch.Tensor, second: torch.Tensor) -> bool:
     return isinstance(second, torch.Tensor) and place(first) == place(second)
 
 
-def _simpler_forms() -> dict[Any, Any]:
-    # misfold has these only in some of their forms.
-    norms = [aten.native_batch_norm, aten.native_layer_norm]
-    return {**torch._decomp.core_aten_decompositions(), **torch._decomp.get_decompositions(norms)}
+def _only_counts(op: OpOverload, args: Any) -> bool:
+    """As an optimizer counts its steps, in a float."""
+    return op in (aten.add_.Tensor, aten.add_.Scalar) and all(
+        torch.as_tensor(x).dim() == 0 and float(x).is_integer() and abs(float(x)) < 1 << 20
+        for x in args
+    )
+
+
+def _simpler_forms(names: Container[str]) -> dict[Any, Any]:
+    """Those to ATen's core ops are preferred to those to prims."""
+    table = {**torch._decomp.decomposition_table, **torch._decomp.core_aten_decompositions()}
+    return {
+        op: function
+        for op, function in table.items()
+        if isinstance(op, OpOverload) and op._opname.rstrip("_") in names
+    }
 
 
 class EagerRecorder(Recorder):
     """Records the ops that eager PyTorch runs.
 
     Many ops also have a decomposition in Python, which only tracing uses. It is under test, so it
-    must not become the reference. `decomposes` is the way out for ops that misfold lacks.
+    must not become the reference. Only the ops that are named in `lacking` are decomposed.
     """
 
     supports_higher_order_operators = True
 
     def __init__(
         self,
-        decomposes: bool = False,
+        lacking: Sequence[str] = (),
         whole_storages: Sequence[Any] = (),
         whole_ops: Container[Any] = (),
     ) -> None:
-        table = _simpler_forms() if decomposes else {}
+        self._lacking = {word.rstrip("_") for word in re.findall(r"\w+", " ".join(lacking))}
+        table = _simpler_forms(self._lacking) if lacking else {}
         super().__init__(FakeTensorMode(allow_non_fake_inputs=True), table)
         self._whole_ops = whole_ops
         self._whole_storages = {storage_key(whole): whole for whole in whole_storages}
@@ -270,8 +284,8 @@ class EagerRecorder(Recorder):
         return self._graph.call_function(aten.as_strided.default, (self._argument(whole), *place))
 
     def _takes_apart(self, op: OpOverload) -> bool:
-        if self._table:
-            return super()._takes_apart(op) or _is_made_of_calls(op)
+        if op in self._table or (op.namespace == "prims" and op._opname in self._lacking):
+            return True
         if op in self._whole_ops:
             return False
         is_composite = op._can_decompose() and _has_kernel(op, Key.CompositeImplicitAutograd)
@@ -279,7 +293,7 @@ class EagerRecorder(Recorder):
         return (is_composite and not _has_kernel(op, Key.CPU)) or _is_made_of_calls(op)
 
     def _decompose(self, op: OpOverload, args: Any, kwargs: Any) -> Any:
-        if self._table and not _is_made_of_calls(op):
+        if op in self._table:
             return super()._decompose(op, args, kwargs)
         with self:
             return op.redispatch(torch._C.DispatchKeySet(Key.CPU), *args, **kwargs)
@@ -290,16 +304,20 @@ class EagerRecorder(Recorder):
         # `x[1:3] += 1` ends with such a copy.
         if op is aten.copy_.default and _are_the_same_elements(args[0], args[1]):
             return args[0]
+        # Its schema does not say that it updates the running statistics.
+        if op is aten.native_batch_norm.default and args[5] and args[3] is not None:
+            with self:
+                *results, mean, variance = aten._native_batch_norm_legit_functional(*args)
+                args[3].copy_(mean)
+                args[4].copy_(variance)
+            return tuple(results)
         result = super().__torch_dispatch__(op, _, args, kwargs)
         written = _written_arguments(op, args, kwargs or {}) if op._schema.is_mutable else []
-        # Its schema does not say that it updates the running statistics.
-        if op is aten.native_batch_norm.default and args[5]:
-            written = tensors_in(args[3:5])
         self.written.update(map(storage_key, written))
         read = set(map(storage_key, tensors_in([args, kwargs])))
         made = [tensor for tensor in tensors_in(result) if storage_key(tensor) not in read]
         is_rounded = not read.isdisjoint(self._rounded)
-        if op is not aten.lift_fresh.default:
+        if op is not aten.lift_fresh.default and (is_rounded or not _only_counts(op, args)):
             self._rounded.update(
                 storage_key(tensor)
                 for tensor in made + written

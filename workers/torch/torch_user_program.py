@@ -14,17 +14,26 @@ import runpy
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
-from unittest import mock
 
 import numpy
 import torch
 from torch_forks import in_fork
+from torch_gradients import gradients
 from torch_programs import encode, leaves, whole_text
 from torch_tracing import EagerRecorder, require_plain, storage_key, tensors_in
+from torch_training import (
+    Training,
+    fixed_dropout,
+    leaves_behind,
+    live_objects,
+    objects_with_ids,
+    optimizer_state,
+    watched_training,
+    weight_names,
+)
 
-GRADIENTS = "gradients"
 NUMBER_TYPES = {bool: torch.bool, int: torch.int64, float: torch.float64}
 
 
@@ -41,6 +50,18 @@ class _Recording(NamedTuple):
     text: str
     # For each storage that a call writes to, the ids of the tensors on it that the last one uses.
     written: dict[int, set[int]]
+    decomposed: list[str]
+
+
+class _Inspection(NamedTuple):
+    training: Training
+    # The ids of the tensors that the results can be differentiated by.
+    differentiable: list[int]
+    unjudged: list[str]
+
+
+class _DrawsNumbers(NotImplementedError):
+    pass
 
 
 def _results(returned: Any) -> Iterator[Any]:
@@ -54,18 +75,9 @@ def _results(returned: Any) -> Iterator[Any]:
             yield leaf
 
 
-def _live_tensors() -> list[torch.Tensor]:
+def _new_tensors() -> list[torch.Tensor]:
     """Those that are not older than the last `gc.freeze`."""
     return [found for found in gc.get_objects() if issubclass(type(found), torch.Tensor)]
-
-
-def _all_tensors() -> list[torch.Tensor]:
-    was_frozen = gc.get_freeze_count() > 0
-    gc.unfreeze()
-    tensors = _live_tensors()
-    if was_frozen:
-        gc.freeze()
-    return [tensor for tensor in tensors if torch._C._has_storage(tensor)]
 
 
 def _whole_storage(tensor: torch.Tensor) -> torch.Tensor:
@@ -113,8 +125,15 @@ class UserProgram:
         # The parameters that stand for several tensors, which are views of them in the graph.
         self._whole_storages: list[torch.Tensor] = []
         self._has_grad = any(tensor.requires_grad for tensor in tensors_in([call, earlier]))
+        self._needs_gradients = any(tensor.requires_grad for tensor in self._inputs)
+        # Those that the results are differentiated by, or else whose `grad` the program sets.
+        self._differentiated: list[torch.Tensor] = []
+        self._accumulated: list[torch.Tensor] = []
+        self._optimizers: list[torch.optim.Optimizer] = []
+        self._has_dropout = False
+        self.is_compiled = _is_compiled(function)
         # What no run compares.
-        self.unjudged = [GRADIENTS] if self._has_grad else []
+        self.unjudged: list[str] = []
         self._dynamic_axes: list[tuple[Any, list[int]]] = []
         self._is_inspected = False
 
@@ -157,46 +176,62 @@ class UserProgram:
             for name in vars(tensor)
         )
         present = {
-            GRADIENTS: GRADIENTS in self.unjudged,
+            "gradients": self._needs_gradients or bool(self._accumulated),
             "strides": any(not tensor.is_contiguous() for tensor in self._inputs),
             "storage offsets": any(tensor.storage_offset() for tensor in self._inputs),
             "shared storage": len(set(storages)) < len(storages) or bool(self._whole_storages),
             "the EARLIER calls": bool(self._earlier),
             "dynamic sizes": is_marked or bool(self._dynamic_axes),
-            "the options of its own torch.compile": _is_compiled(self.function),
+            "the options of its own torch.compile": self.is_compiled,
         }
         return [name for name, is_present in present.items() if is_present]
 
-    def record(self, decomposes: bool = False, whole_ops: Collection[Any] = ()) -> str:
-        """The ATen ops of the last call. NotImplementedError says why there is no such graph.
+    def record(
+        self,
+        lacking: Sequence[str] = (),
+        whole_ops: Collection[Any] = (),
+        with_gradients: bool = False,
+    ) -> tuple[str, list[str]]:
+        """The ATen ops of the last call, and notes on where they are not the program's own.
+        NotImplementedError says why there is no such graph.
 
         `whole_ops` are recorded as they are, although eager PyTorch takes them apart.
         """
         for tensor in self._inputs:
             require_plain(tensor)
         if not self._is_inspected:
-            self._inspect()
+            self._inspect(with_gradients)
         try:
-            recording = in_fork(lambda: self._record(decomposes, whole_ops))
+            recording = in_fork(lambda: self._record(lacking, whole_ops))
             if self._take_as_parameters(recording.written):
-                recording = in_fork(lambda: self._record(decomposes, whole_ops))
+                recording = in_fork(lambda: self._record(lacking, whole_ops))
         except NotImplementedError:
             raise
         except Exception as error:
             reason = f"{type(error).__name__}: {error}".partition("\n")[0]
             raise NotImplementedError(f"its ops cannot be recorded: {reason}") from error
-        return recording.text
+        notes = ["Dropout had a fixed mask, the same in all runs."] if self._has_dropout else []
+        if recording.decomposed:
+            notes.append(
+                f"misfold lacks {', '.join(recording.decomposed)}. "
+                "Its reference has PyTorch's decomposition, which eager PyTorch confirms."
+            )
+        return recording.text, notes
 
-    def run(self, values: Sequence[torch.Tensor], is_compiled: bool) -> list[torch.Tensor]:
-        """Makes all calls, the last with these values of the parameters. Call it in a fork."""
+    def run(
+        self, values: Sequence[torch.Tensor], backend: str | None
+    ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+        """Makes all calls, the last with these values of the parameters. Gives what that returns,
+        and the other results. Without a `backend`, it runs eagerly. Call it in a fork.
+        """
         function = self.function
-        if is_compiled:
+        if backend:
             torch._dynamo.reset()
             for tensor, axes in self._dynamic_axes:
                 torch._dynamo.maybe_mark_dynamic(tensor, axes)
             # Compiling it again would drop the options that it has.
-            function = function if _is_compiled(function) else torch.compile(function)
-        with self._modes(is_compiled):
+            function = function if self.is_compiled else torch.compile(function, backend=backend)
+        with self._modes(bool(backend)):
             for args, kwargs in self._earlier:
                 function(*args, **kwargs)
             for parameter, value in zip(self.parameters, values, strict=True):
@@ -212,8 +247,13 @@ class UserProgram:
         args, kwargs = torch.utils._pytree.tree_map(lambda x: stand_ins.get(id(x), x), self._call)
         return tensors_in(list(_results(self.function(*args, **kwargs))))
 
-    def _last_call(self, function: Callable[..., Any]) -> list[torch.Tensor]:
-        return tensors_in(list(_results(function(*self._call.args, **self._call.kwargs))))
+    def _last_call(
+        self, function: Callable[..., Any]
+    ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+        returned = tensors_in(list(_results(function(*self._call.args, **self._call.kwargs))))
+        found = gradients(returned, self._differentiated) if self._differentiated else []
+        found += [torch.zeros_like(x) if x.grad is None else x.grad for x in self._accumulated]
+        return returned, optimizer_state(self._optimizers) + found
 
     @contextmanager
     def _modes(self, is_compiled: bool = False) -> Iterator[None]:
@@ -221,50 +261,93 @@ class UserProgram:
             modes.enter_context(torch.inference_mode(self._is_inference))
             modes.enter_context(torch.set_grad_enabled(self._has_grad))
             modes.enter_context(torch.autocast("cpu", *self._autocast))
+            if self._has_dropout:
+                modes.enter_context(fixed_dropout())
             if not is_compiled and "torch._dynamo" in sys.modules:
                 modes.enter_context(torch.compiler.set_stance("force_eager"))
             yield
 
-    def _inspect(self) -> None:
+    def _inspect(self, with_gradients: bool) -> None:
         """Finds the mode in which the program runs, and what it gives beside its results."""
         try:
-            try:
-                unjudged = in_fork(self._other_outcomes)
-            except RuntimeError:  # As from a function that uses autograd itself.
-                self._has_grad = True
-                unjudged = in_fork(self._other_outcomes)
+            found = self._inspection()
         except NotImplementedError:
             raise
         except (Exception, SystemExit) as error:
             raise InvalidProgram(f"{type(error).__name__}: {error}") from error
-        self.unjudged = self.unjudged + unjudged
+        self.unjudged = found.unjudged
+        if with_gradients:
+            self._differentiated = objects_with_ids(torch.Tensor, found.differentiable)
+        elif found.training.accumulated:
+            raise NotImplementedError("it calls backward, and only `torch` judges gradients")
+        elif found.differentiable:
+            self.unjudged = ["gradients", *found.unjudged]
+        self._accumulated = objects_with_ids(torch.Tensor, found.training.accumulated)
+        self._optimizers = objects_with_ids(torch.optim.Optimizer, found.training.optimizers)
         self._is_inspected = True
 
-    def _other_outcomes(self) -> list[str]:
-        refusal = NotImplementedError(f"it calls backward, and misfold does not judge {GRADIENTS}")
+    def _inspection(self) -> _Inspection:
+        while True:
+            try:
+                return in_fork(self._other_outcomes)
+            except _DrawsNumbers:
+                if self._has_dropout:
+                    raise
+                self._has_dropout = True
+            except NotImplementedError:
+                raise
+            except RuntimeError:  # As from a function that uses autograd itself.
+                if self._has_grad:
+                    raise
+                self._has_grad = True
+
+    def _other_outcomes(self) -> _Inspection:
         generators = _random_states()
-        with self._modes(), mock.patch.object(torch.autograd, "backward", side_effect=refusal):
+        with self._modes(), watched_training() as training:
             for args, kwargs in [*self._earlier, self._call]:
-                kinds = {type(result) for result in _results(self.function(*args, **kwargs))}
+                results = list(_results(self.function(*args, **kwargs)))
         if _random_states() != generators:
-            raise NotImplementedError("it draws random numbers, as dropout does in training mode")
-        outcomes = sorted(
-            f"a result of type {kind.__name__}"
-            for kind in kinds
-            if not issubclass(kind, torch.Tensor)
+            raise _DrawsNumbers("it draws random numbers, other than for `dropout`")
+        unjudged = sorted(
+            {f"a result of type {type(y).__name__}" for y in results if not torch.is_tensor(y)}
         )
+        differentiable = self._differentiable(tensors_in(results), training, unjudged)
+        del results
         gc.collect()
-        if _live_tensors():
-            kept = "tensors that it keeps in Python objects"
+        if kept := {id(tensor) for tensor in _new_tensors()}:
+            text = "tensors that it keeps in Python objects"
             if self._earlier:
                 # Their roundings may differ from those of eager PyTorch, and are not in the graph.
-                raise NotImplementedError(f"its calls pass on {kept}")
-            outcomes.append(kept)
-        return outcomes
+                raise NotImplementedError(f"its calls pass on {text}")
+            weights = objects_with_ids(torch.Tensor, training.accumulated)
+            optimizers = objects_with_ids(torch.optim.Optimizer, training.optimizers)
+            if kept - set(map(id, [*(x.grad for x in weights), *optimizer_state(optimizers)])):
+                unjudged.append(text)
+        if self._earlier and training.accumulated:
+            raise NotImplementedError("its calls pass on gradients")
+        return _Inspection(training, differentiable, unjudged)
 
-    def _record(self, decomposes: bool, whole_ops: Collection[Any]) -> _Recording:
+    def _differentiable(
+        self, results: list[torch.Tensor], training: Training, unjudged: list[str]
+    ) -> list[int]:
+        """The inputs that require grad, and then the weights that the results depend on."""
+        inputs = [x for x in self._inputs if x.requires_grad]
+        if not inputs:
+            return []
+        if not training.calls_autograd:
+            behind_inputs = set(map(id, leaves_behind(inputs)))
+            weights = [key for key in map(id, leaves_behind(results)) if key not in behind_inputs]
+            return [*map(id, inputs), *weights]
+        # Mostly, the program's own call has freed the graph.
+        with suppress(RuntimeError):
+            gradients(results, inputs)
+            if any(y.requires_grad for y in results):
+                unjudged.append("the gradients of results that it has differentiated itself")
+        return []
+
+    def _record(self, lacking: Sequence[str], whole_ops: Collection[Any]) -> _Recording:
         """Call it in a fork."""
-        if decomposes:
+        if lacking:
             # Eager PyTorch has single kernels for a whole transformer layer, and for an LSTM.
             torch.backends.mha.set_fastpath_enabled(False)
             torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
@@ -274,9 +357,9 @@ class UserProgram:
                 for args, kwargs in self._earlier:
                     self.function(*args, **kwargs)
             values = [parameter.detach().clone() for parameter in self.parameters]
-            recorder = EagerRecorder(decomposes, self._whole_storages, whole_ops)
+            recorder = EagerRecorder(lacking, self._whole_storages, whole_ops)
             # Autograd takes an op apart before the recorder can see it.
-            sees_all = whole_ops and not decomposes and not self._has_grad
+            sees_all = whole_ops and not lacking and not self._has_grad
             dispatch = torch._C._AutoDispatchBelowAutograd if sees_all else nullcontext
             with recorder.guarding_reads(), dispatch():
                 module = recorder.trace(lambda *_: self._last_call(self.function), self.parameters)
@@ -289,7 +372,11 @@ class UserProgram:
         for tensor in [*self._inputs, *recorder.captured]:
             if storage_key(tensor) in before.written | recorder.written:
                 written[storage_key(tensor)].add(id(tensor))
-        return _Recording(whole_text(module, values), dict(written))
+        differentiated = self._differentiated + self._accumulated
+        known = (weight_names() if differentiated else {}) | names
+        text = whole_text(module, values, [known.get(id(x)) or "a weight" for x in differentiated])
+        decomposed = sorted({op._schema.name.replace("::", ".") for op in recorder.decomposed})
+        return _Recording(text, dict(written), decomposed)
 
     def _take_as_parameters(self, written: dict[int, set[int]]) -> bool:
         """Makes each storage that is written to one parameter. Gives whether that changed any."""
@@ -301,7 +388,7 @@ class UserProgram:
         if not wanted or self.parameters is not self._inputs:
             return False
         # A fork has the addresses of its parent, so ids and keys hold here too.
-        tensors = _all_tensors()
+        tensors = [x for x in live_objects(torch.Tensor) if torch._C._has_storage(x)]
         parameters = [tensor for tensor in self._inputs if storage_key(tensor) not in wanted]
         for key, ids in wanted.items():
             users = [tensor for tensor in tensors if storage_key(tensor) == key]

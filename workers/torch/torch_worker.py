@@ -14,20 +14,22 @@ load_sleef()
 import logging
 import warnings
 from contextlib import closing, nullcontext
-from typing import Any
+from typing import Any, NamedTuple
 
 import misfold_worker
 import torch
 from misfold_worker import Reply, Request
 from own_errors import is_the_optimizers, skipping_own_errors
 from torch._inductor import config
+from torch_backward import send_backward, send_reference
+from torch_compiled import Compiler
 from torch_driver import POST_GRAD_OPTIONS, PRE_GRAD_OPTIONS, SWITCHES, config_for
 from torch_execution import (
     CompilerError,
     Refusal,
     contract_text,
     error_text,
-    execute,
+    execute_user_program,
     observe_user_program,
 )
 from torch_forks import Died
@@ -38,6 +40,12 @@ from torch_user_program import UserProgram
 
 REMEMBERED_ANSWERS = 256
 LARGEST_REMEMBERED_GRAPH = 1 << 14
+
+
+class Tools(NamedTuple):
+    pipeline: Pipeline
+    compiler: Compiler
+    users: UserPrograms
 
 
 def optimize(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> bool:
@@ -75,28 +83,48 @@ def answer_for_user(
         unjudged = list(dict.fromkeys(unjudged + user.circumstances()))
     else:
         try:
-            is_the_graph = way == "true" and not user.circumstances()
+            is_the_graph = (
+                way == "true" and not user.circumstances() and "off" not in request.options
+            )
             if is_the_graph and not optimize(pipeline, program, request, reply):
                 return
         except Exception as error:
             # The graph is not what Dynamo gives the passes, so an error needs a witness.
             if is_the_optimizers(error) and fails_to_compile(user, request, reply):
                 raise
-        execute(user, request, reply, is_compiled=way != "eager")
+        execute_user_program(user, request, reply, is_compiled=way != "eager")
     if unjudged:
         reply.add("skip", f"a part of the program is not judged: {'; '.join(unjudged)}")
 
 
-def answer_for_graph(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> None:
+def judge_graphs(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> bool:
+    """The stages before execution. Gives whether to go on."""
     way = request.options.get("execute", "some")
-    goes_on = way in ("only", "eager") or optimize(pipeline, program, request, reply)
-    if goes_on and program.source:
+    is_wanted = way not in ("only", "eager") and "off" not in request.options
+    if program.gradients:
+        values = try_eagerly(program, request)[0]
+        send_reference(program, values, reply)
+        if is_wanted:
+            send_backward(program, values, request, reply)
+        return request.until != "backward"
+    # The passes would get the same graph in all circumstances.
+    return not is_wanted or bool(program.called) or optimize(pipeline, program, request, reply)
+
+
+def answer_for_graph(tools: Tools, program: Program, request: Request, reply: Reply) -> None:
+    way = request.options.get("execute", "some")
+    if not judge_graphs(tools.pipeline, program, request, reply):
+        return
+    if program.source:
         reply.add("skip", "the worker was restarted, and a program is not loaded twice")
-    elif goes_on and way in ("true", "only", "eager"):
-        execute(program, request, reply, is_compiled=way != "eager")
+    elif way in ("true", "only", "eager"):
+        tools.compiler.execute(program, request, reply, is_compiled=way != "eager")
+    elif program.called and (program.called != ["gradients"] or not program.gradients):
+        reply.add("skip", "only an execution has the circumstances of its call")
 
 
-def answer(pipeline: Pipeline, users: UserPrograms, request: Request, reply: Reply) -> None:
+def answer(tools: Tools, request: Request, reply: Reply) -> None:
+    users = tools.users
     if request.program:
         return answer_with_graph(users, request, reply)
     if not request.graph:
@@ -106,9 +134,9 @@ def answer(pipeline: Pipeline, users: UserPrograms, request: Request, reply: Rep
     try:
         with torch.no_grad(), config.patch(config_for(passes)) if passes else nullcontext():
             if program.source in users:
-                answer_for_user(pipeline, program, users[program.source], request, reply)
+                answer_for_user(tools.pipeline, program, users[program.source], request, reply)
             else:
-                answer_for_graph(pipeline, program, request, reply)
+                answer_for_graph(tools, program, request, reply)
     except Refusal as refusal:
         reply.add("skip", f"eager PyTorch refuses it: {refusal}")
     except CompilerError as error:
@@ -131,20 +159,20 @@ class RecordedReply(Reply):
         self._reply.add(key, value)
 
 
-def start(pipeline: Pipeline, users: UserPrograms) -> misfold_worker.Handler:
+def start(tools: Tools) -> misfold_worker.Handler:
     """A reduction asks for one graph again and again, to try other inputs on the answer."""
     answers: dict[str, tuple[RecordedReply, list[str]]] = {}
 
     def handle(request: Request, reply: Reply) -> None:
         if "execute" in request.options or not 0 < len(request.graph) <= LARGEST_REMEMBERED_GRAPH:
-            return answer(pipeline, users, request, reply)
+            return answer(tools, request, reply)
         key = repr(request)
         if key in answers:
             recorded, rules = answers[key]
             for field in recorded.fields:
                 reply.add(*field)
             return misfold_worker.fired(*rules)
-        answer(pipeline, users, request, recorded := RecordedReply(reply))
+        answer(tools, request, recorded := RecordedReply(reply))
         answers[key] = recorded, misfold_worker.fired_so_far()
         if len(answers) > REMEMBERED_ANSWERS:
             del answers[next(iter(answers))]
@@ -164,7 +192,11 @@ def serve(users: UserPrograms, **connection: Any) -> None:
         ("version", torch.__version__.partition("+")[0]),
         ("reads", "aten"),
         ("batch", "16"),
-        ("cost", "execution=1000"),
+        ("cost", "execution=8"),
+        ("cost", "build=30"),
+        ("code-share", "45"),
+        ("option", "off="),
+        ("switch-option", "off"),
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=some"),
@@ -185,7 +217,10 @@ def serve(users: UserPrograms, **connection: Any) -> None:
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
-    misfold_worker.serve_requests(lambda: start(pipeline, users), greeting, **connection)
+    tools = Tools(pipeline, Compiler(), users)
+    misfold_worker.serve_requests(
+        lambda: start(tools), greeting, prepare=tools.compiler.prepare, **connection
+    )
 
 
 if __name__ == "__main__":

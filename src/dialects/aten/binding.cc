@@ -91,7 +91,11 @@ absl::Status SetIntegers(const Graph& graph, const Parameter& parameter,
                         parameter.kind == ParameterKind::kDims;
   const Arguments items =
       argument.is_list() && !is_single ? argument.items : Arguments{argument};
-  if (!absl::c_all_of(items, IsWhole)) return Unsuited(parameter, argument);
+  const auto suits = [&](const Argument& item) {
+    return parameter.lists_flags ? item.kind == Argument::Kind::kBool
+                                 : IsWhole(item);
+  };
+  if (!absl::c_all_of(items, suits)) return Unsuited(parameter, argument);
   for (const Argument& item : items) {
     // The end of a slice is often the largest s64, and any that large is alike.
     int64_t entry = std::clamp(item.integer(), -kMaxAttribute, kMaxAttribute);
@@ -126,7 +130,7 @@ absl::Status SetField(const Graph& graph, const Parameter& parameter,
   if (parameter.kind == ParameterKind::kText) {
     // It is written back into a program, so it must stay inside its quotes.
     const bool is_plain = absl::c_all_of(argument.text, [](char c) {
-      return absl::ascii_isalpha(c) || absl::StrContains(",.-> ", c);
+      return absl::ascii_isalnum(c) || absl::StrContains(",.->_ ", c);
     });
     field.assign(argument.text.begin(), argument.text.end());
     return is_plain && !field.empty() ? absl::OkStatus()
@@ -158,6 +162,11 @@ Argument ArgumentOfField(const Graph& graph, const Node& node,
   if (node.op->fields[parameter.field].kind == FieldKind::kAxes &&
       HasFlag(node, kAxesFromEnd)) {
     for (int64_t& axis : field) axis -= RankFor(graph, node, parameter);
+  }
+  if (parameter.lists_flags) {
+    Arguments flags;
+    for (int64_t entry : field) flags.push_back(Argument::Bool(entry != 0));
+    return Argument::List(std::move(flags));
   }
   if (field.empty() && parameter.is_optional && !HasFlag(node, kEmptyDimField))
     return {};

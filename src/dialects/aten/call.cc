@@ -104,6 +104,11 @@ Value Call::Given(int index) const {
 }
 
 Value Call::operator[](int index) const {
+  if (!forward_input_) return ArgumentAt(index);
+  return index == 0 ? *forward_input_ : ArgumentAt(index + 1);
+}
+
+Value Call::ArgumentAt(int index) const {
   const Parameter& parameter = schema_.parameters[index];
   const bool is_wide =
       Contains(kit::kHalfTypes, type_) && schema_.Is(kWideScalar);
@@ -134,9 +139,9 @@ Value Call::operator[](int index) const {
 
 Value Call::Get(absl::string_view name) const {
   const Parameter* parameter = schema_.Find(name);
-  return parameter == nullptr
-             ? none()
-             : (*this)[static_cast<int>(parameter - schema_.parameters.data())];
+  return parameter == nullptr ? none()
+                              : ArgumentAt(static_cast<int>(
+                                    parameter - schema_.parameters.data()));
 }
 
 std::vector<Value> Call::List() const {

@@ -25,6 +25,14 @@ class Call {
   // The entries of the op's list of tensors. None is absent.
   std::vector<Value> List() const;
 
+  // Of a backward op: the call of its forward op on `x`, which has the same
+  // parameters without the first.
+  Call ForwardOn(Value x) const {
+    Call forward = *this;
+    forward.forward_input_ = x;
+    return forward;
+  }
+
   // The promoted type, and the one that stands for it during the computation.
   DType type() const { return type_; }
   DType working_type() const;
@@ -60,12 +68,14 @@ class Call {
   friend Lowered LowerCall(const kit::Site& site);
 
   DType PromotedType() const;
+  Value ArgumentAt(int index) const;
   absl::Status CheckArguments() const;
   absl::Status CheckOperand(const Parameter& parameter, Value operand) const;
 
   const kit::Site& site_;
   const AtenSchema& schema_;
   DType type_;
+  std::optional<Value> forward_input_;
 };
 
 // Schema::lower for every op of ATen.

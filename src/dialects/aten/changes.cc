@@ -2,42 +2,14 @@
 
 #include "dialects/aten/binding.h"
 #include "dialects/aten/call_recipe.h"
+#include "dialects/aten/graph_edits.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
-#include "ir/verifier.h"
 #include "ops/open_sizes.h"
 #include "value/index.h"
 
 namespace misfold::aten {
 namespace {
-
-// Appends a call, and gives kNoNode if it is not valid.
-NodeId AppendCall(Graph& graph, absl::string_view name, Arguments given,
-                  bool is_in_place = false) {
-  const Op& op = *graph[0].op->table->Find(name);
-  const absl::StatusOr<Arguments> arguments =
-      MatchArguments(*SchemaOf(op), std::move(given), {});
-  absl::StatusOr<Node> node =
-      arguments.ok() ? NodeOfCall(graph, op, *arguments, is_in_place)
-                     : arguments.status();
-  const absl::StatusOr<Shape> shape =
-      node.ok() ? InferShape(graph, *node) : node.status();
-  if (!shape.ok()) return kNoNode;
-  node->shape = *shape;
-  return graph.Append(*std::move(node));
-}
-
-NodeId AppendInput(Graph& graph, const Shape& shape) {
-  const NodeId id = graph.Append(
-      {.op = graph[0].op->table->Find("constant"), .shape = shape});
-  MakeParameter(*graph[0].op->table, graph, id);
-  return id;
-}
-
-bool Settle(Graph& graph) {
-  SortCanonically(graph);
-  return Mend(graph);
-}
 
 bool SetArgument(Graph& graph, NodeId id, size_t index, const Argument& value) {
   Arguments arguments = ArgumentsOf(graph, graph[id]);
@@ -48,16 +20,6 @@ bool SetArgument(Graph& graph, NodeId id, size_t index, const Argument& value) {
   node->shape = graph[id].shape;
   graph[id] = *std::move(node);
   return true;
-}
-
-bool AddOutput(Graph& graph, NodeId id, NodeId in_place_of = kNoNode) {
-  if (id == kNoNode) return false;
-  NodeIds outputs = Outputs(graph);
-  outputs.erase(std::remove(outputs.begin(), outputs.end(), in_place_of),
-                outputs.end());
-  outputs.push_back(id);
-  SetOutputs(*graph[0].op->table, graph, outputs);
-  return Settle(graph);
 }
 
 DType OtherTypeOfWidth(DType type) {

@@ -34,6 +34,8 @@ Parameter ParameterOfText(absl::string_view text) {
   Parameter parameter = {.name = name};
   parameter.is_optional = absl::ConsumeSuffix(&type, "?");
   parameter.is_axis_of_result = absl::ConsumePrefix(&type, "new");
+  parameter.lists_flags = type == "bool[]";
+  if (parameter.lists_flags) type = "int[]";
   if (const auto* found = absl::c_find(kKindNames, type);
       found != kKindNames.end()) {
     parameter.kind = static_cast<Parameter::Kind>(found - kKindNames.begin());
@@ -76,6 +78,7 @@ AttributeSchema FieldFor(const Parameter& parameter) {
     field.neutral = 0;
     field.axes_of = parameter.is_axis_of_result ? kResult : 0;
   }
+  if (parameter.lists_flags) field.kind = FieldKind::kLabel;
   if (parameter.kind == Kind::kSizes) {
     field.kind = FieldKind::kSize;
     field.entries = kit::Entries::kLastAxes;

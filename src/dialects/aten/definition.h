@@ -57,6 +57,8 @@ struct Parameter {
   bool is_optional = false;
   bool is_keyword_only = false;
   bool is_axis_of_result = false;
+  // bool[], which is kept as kInts.
+  bool lists_flags = false;
   std::optional<Argument> fallback;
   std::vector<absl::string_view> choices;
   // The position of its first operand. A list comes after all other operands.

@@ -1,7 +1,9 @@
 #include "dialects/aten/dialect.h"
 
 #include "absl/strings/match.h"
+#include "dialects/aten/call_generation.h"
 #include "dialects/aten/changes.h"
+#include "dialects/aten/circumstances.h"
 #include "dialects/aten/ops/families.h"
 #include "dialects/aten/reader.h"
 #include "dialects/aten/writer.h"
@@ -48,17 +50,19 @@ absl::StatusOr<Graph> ReadRewrittenProgram(
 std::vector<std::string> ListProgram(const Graph& graph) {
   absl::StatusOr<aten::Program> program =
       aten::ProgramOf(graph, /*with_weights=*/false);
-  return program.ok() ? std::move(program->function)
-                      : aten::NodeExpressions(graph);
+  if (!program.ok()) return aten::NodeExpressions(graph);
+  absl::c_move(program->function, std::back_inserter(program->caller));
+  return std::move(program->caller);
 }
 
 }  // namespace
 
 void AddAtenOps(std::vector<Op>& ops) {
-  for (auto family : {aten::ArithmeticOps, aten::FunctionOps, aten::CreationOps,
-                      aten::ViewOps, aten::RearrangingOps, aten::IndexingOps,
-                      aten::ReductionOps, aten::ProductOps,
-                      aten::NormalizationOps, aten::WindowOps, aten::LossOps}) {
+  for (auto family :
+       {aten::ArithmeticOps, aten::FunctionOps, aten::CreationOps,
+        aten::ViewOps, aten::RearrangingOps, aten::IndexingOps,
+        aten::ReductionOps, aten::ProductOps, aten::NormalizationOps,
+        aten::WindowOps, aten::LossOps, aten::GradientOps}) {
     for (const aten::Definition& definition : family())
       ops.push_back(aten::MakeAtenOp(definition));
   }
@@ -83,14 +87,19 @@ const Dialect& AtenDialect() {
                              .example = "aten.add",
                              .motif_percent = 70,
                              .add_changes = aten::AddChanges,
-                             .tries_all_passes = true},
+                             .tries_all_passes = true,
+                             .fuses = aten::Fuses,
+                             .vary_call = aten::VaryCall,
+                             .add_gradients = aten::AddGradients},
                   .read = ReadAtenFile,
                   .write = aten::WriteProgram,
                   .read_rewritten = ReadRewrittenProgram,
                   .answers_with_whole_models = true,
                   .has_programs = true,
                   .listing = ListProgram,
-                  .node_texts = aten::NodeExpressions};
+                  .node_texts = aten::NodeExpressions,
+                  .circumstances = aten::kCircumstances,
+                  .output_title = aten::OutputTitle};
   return *dialect;
 }
 

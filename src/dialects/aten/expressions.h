@@ -23,6 +23,7 @@ class ExpressionReader {
       : tokens_(tokens), functionalizer_(functionalizer), original_(original) {}
 
   absl::Status Assign(absl::string_view name, Argument value);
+  void Forget(absl::string_view name) { scope_.erase(name); }
   // `import path as name`
   absl::Status Import(absl::string_view name, std::string path);
 

@@ -64,8 +64,10 @@ Argument Functionalizer::AddLeaf(NodeId node) {
       node, Layout::RowMajor(builder_.graph()[node].shape.dims)));
 }
 
-Argument Functionalizer::AddInput(Node node) {
-  return AddLeaf(builder_.Append(std::move(node)));
+Argument Functionalizer::AddInput(Node node, bool is_contiguous) {
+  const NodeId id = builder_.Append(std::move(node));
+  return is_contiguous ? AddLeaf(id)
+                       : Argument::Of(memory_.AddOwner(id, std::nullopt));
 }
 
 Argument Functionalizer::AddConstant(Tensor value) {

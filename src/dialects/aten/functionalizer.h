@@ -17,7 +17,7 @@ class Functionalizer {
   Functionalizer(const Functionalizer&) = delete;
   Functionalizer& operator=(const Functionalizer&) = delete;
 
-  Argument AddInput(Node node);
+  Argument AddInput(Node node, bool is_contiguous = true);
   Argument AddConstant(Tensor value);
   // The constants so far are global.
   void EnterFunction() { memory_.ProtectConstants(); }

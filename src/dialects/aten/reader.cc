@@ -2,7 +2,9 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "dialects/aten/circumstances.h"
 #include "dialects/aten/dialect.h"
 #include "dialects/aten/expressions.h"
 #include "dialects/aten/literals.h"
@@ -75,7 +77,9 @@ class ProgramReader {
       return tokens_.Accept("return") ? ReadReturn() : ReadAssignment();
     const absl::string_view first = tokens_.Peek();
     MISFOLD_REQUIRE(first != "INPUTS", "a program with INPUTS has to be run");
-    if (first == "RESULTS" || first == "SOURCE") return ReadSetting();
+    if (first == "RESULTS" || first == "SOURCE" || first == "GRADIENTS" ||
+        (first == "CALLED" && place_ == Place::kBeforeFunction))
+      return ReadSetting();
     if (place_ == Place::kAfterFunction || first == "EARLIER")
       return Unsupported(
           "besides f, a program that is only read has imports and constants "
@@ -102,12 +106,21 @@ class ProgramReader {
     return expressions_.Import(name, std::move(path));
   }
 
-  // SOURCE is for the target.
+  // SOURCE and GRADIENTS are for the target.
   absl::Status ReadSetting() {
     const absl::string_view name = tokens_.Take();
     MISFOLD_RETURN_IF_ERROR(tokens_.Expect("="));
     MISFOLD_ASSIGN_OR_RETURN(const absl::string_view text, tokens_.TakeText());
     if (name == "RESULTS") ending_.listed_results = text;
+    if (name != "CALLED") return absl::OkStatus();
+    for (absl::string_view word : absl::StrSplit(text, ", ")) {
+      const auto* found = absl::c_find_if(
+          kCircumstances,
+          [&](const Circumstance& one) { return one.name == word; });
+      MISFOLD_REQUIRE(found != kCircumstances.end(), "CALLED cannot have '",
+                      word.substr(0, 40), "'");
+      circumstances_ |= 1U << (found - kCircumstances.begin());
+    }
     return absl::OkStatus();
   }
 
@@ -173,14 +186,36 @@ class ProgramReader {
     return absl::OkStatus();
   }
 
+  // Those of `f` get what `arguments` has returned.
+  absl::Status ReadGivenParameters() {
+    Arguments given = std::exchange(ending_.returned, {});
+    for (const ProgramInput& input : ending_.inputs)
+      expressions_.Forget(input.name);
+    MISFOLD_RETURN_IF_ERROR(tokens_.ReadUntil(")", [&]() -> absl::Status {
+      MISFOLD_ASSIGN_OR_RETURN(const absl::string_view name,
+                               tokens_.TakeName());
+      MISFOLD_REQUIRE(given_count_ < given.size(), "f has too many parameters");
+      return expressions_.Assign(name, std::move(given[given_count_++]));
+    }));
+    MISFOLD_REQUIRE(given_count_ == given.size(), "f has too few parameters");
+    return absl::OkStatus();
+  }
+
   absl::Status ReadSignature() {
-    MISFOLD_REQUIRE(tokens_.Accept("f") && tokens_.Accept("(") &&
-                        place_ == Place::kBeforeFunction,
+    const bool follows_caller = std::exchange(is_caller_, false);
+    is_caller_ = circumstances_ != 0 && place_ == Place::kBeforeFunction &&
+                 tokens_.Accept("arguments");
+    MISFOLD_REQUIRE((is_caller_ || tokens_.Accept("f")) &&
+                        tokens_.Accept("(") &&
+                        place_ == (follows_caller ? Place::kAfterFunction
+                                                  : Place::kBeforeFunction),
                     "expected one function, named f");
     place_ = Place::kInFunction;
-    functionalizer_.EnterFunction();
+    indentation_.reset();
+    if (!follows_caller) functionalizer_.EnterFunction();
     MISFOLD_RETURN_IF_ERROR(
-        tokens_.ReadUntil(")", [&] { return ReadInput(); }));
+        follows_caller ? ReadGivenParameters()
+                       : tokens_.ReadUntil(")", [&] { return ReadInput(); }));
     MISFOLD_RETURN_IF_ERROR(tokens_.Expect(":"));
     if (tokens_.EndsLine()) return absl::OkStatus();
     MISFOLD_RETURN_IF_ERROR(ReadStatement());
@@ -210,19 +245,24 @@ class ProgramReader {
       MISFOLD_REQUIRE(input.literal.shape() == input.shape, "the value of ",
                       name, " has another shape");
     }
+    const bool is_contiguous =
+        (circumstances_ & kTransposedInputs) == 0 || input.shape.rank() < 2;
     ending_.inputs.push_back(
-        {name, functionalizer_.AddInput(std::move(input))});
+        {name, functionalizer_.AddInput(std::move(input), is_contiguous)});
     return expressions_.Assign(name, ending_.inputs.back().tensor);
   }
 
   absl::StatusOr<Graph> Finish() {
-    MISFOLD_REQUIRE(place_ != Place::kBeforeFunction,
+    MISFOLD_REQUIRE(place_ != Place::kBeforeFunction && !is_caller_,
                     "expected a function named f");
     for (ProgramInput& input : ending_.inputs)
       input.is_changed = functionalizer_.WasChanged(input.tensor);
     MISFOLD_ASSIGN_OR_RETURN(const Arguments results,
                              ResultsOf(ending_, original_));
-    return std::move(functionalizer_).Finish(results);
+    MISFOLD_ASSIGN_OR_RETURN(Graph graph,
+                             std::move(functionalizer_).Finish(results));
+    graph.circumstances = circumstances_;
+    return graph;
   }
 
   const Source& source_;
@@ -235,6 +275,10 @@ class ProgramReader {
   std::optional<absl::string_view> indentation_;
   absl::flat_hash_set<absl::string_view> input_names_;
   Ending ending_;
+  uint32_t circumstances_ = 0;
+  // Whether the last function so far is `arguments`.
+  bool is_caller_ = false;
+  size_t given_count_ = 0;
 };
 
 bool IsInductorReproducer(absl::string_view text) {

@@ -54,7 +54,7 @@ constexpr auto kPlainNames = std::to_array<PlainNames>({
      "fma fmax fmin fmod full full_like ge gt iota isfinite le log log10 log1p "
      "log2 lt maximum minimum mul ne neg pow reciprocal remainder rev round "
      "rsqrt scalar_tensor sign sin sinh sqrt sub tan tanh trunc where"},
-    {"misfold", "overwritten"},
+    {"misfold", "gradient overwritten"},
 });
 
 // prims.div truncates if it is given integers.
@@ -304,6 +304,37 @@ absl::StatusOr<Argument> MakeTensor(Functionalizer& functionalizer,
   return functionalizer.AddConstant(std::move(value));
 }
 
+// Calls the plain op for each entry of the lists, as PyTorch does on a CPU.
+absl::StatusOr<Argument> CallForEach(Functionalizer& functionalizer,
+                                     absl::string_view callee,
+                                     Invocation call) {
+  MISFOLD_REQUIRE(!call.positional.empty() && call.positional[0].is_list(),
+                  call.callee, " needs a list of tensors");
+  if (absl::StartsWith(callee, "addc") && call.positional.size() == 4) {
+    call.keywords["value"] = call.positional.back();
+    call.positional.pop_back();
+  }
+  const size_t count = call.positional[0].items.size();
+  Argument results = Argument::List({});
+  for (size_t k = 0; k < count; ++k) {
+    Arguments positional;
+    Keywords keywords;
+    bool fits = true;
+    const auto entry = [&](const Argument& given) {
+      fits = fits && (!given.is_list() || given.items.size() == count);
+      return given.is_list() && fits ? given.items[k] : given;
+    };
+    absl::c_transform(call.positional, std::back_inserter(positional), entry);
+    for (const auto& [name, given] : call.keywords)
+      keywords[name] = entry(given);
+    MISFOLD_REQUIRE(fits, call.callee, " needs lists of one length");
+    MISFOLD_ASSIGN_OR_RETURN(
+        results.items.emplace_back(),
+        functionalizer.Call(callee, positional, std::move(keywords)));
+  }
+  return results;
+}
+
 }  // namespace
 
 absl::StatusOr<Argument> CallByPath(Functionalizer& functionalizer,
@@ -323,6 +354,9 @@ absl::StatusOr<Argument> CallByPath(Functionalizer& functionalizer,
   Invocation call = {std::string(path.substr(dot + 1)), std::move(positional),
                      std::move(keywords)};
   if (path == "torch.tensor") return MakeTensor(functionalizer, call);
+  if (absl::string_view each = path.substr(dot + 1);
+      absl::ConsumePrefix(&each, "_foreach_"))
+    return CallForEach(functionalizer, each, std::move(call));
   const absl::Status resolved =
       Resolve(functionalizer, path.substr(0, dot), call);
   if (absl::IsNotFound(resolved))

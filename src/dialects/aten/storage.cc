@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "dialects/aten/circumstances.h"
 #include "dialects/aten/definition.h"
 
 namespace misfold::aten {
@@ -101,6 +102,8 @@ class Scheduler {
     }
     schedule_.is_contiguous[id] =
         (schema == nullptr || !schema->Is(kAnyLayout)) &&
+        (node.op->role != Role::kParameter ||
+         (graph_.circumstances & kTransposedInputs) == 0) &&
         absl::c_all_of(node.operands, [&](NodeId operand) {
           return schedule_.is_contiguous[operand];
         });

@@ -4,7 +4,7 @@
 #define MISFOLD_DIALECTS_ATEN_WRITER_H_
 
 #include "absl/status/statusor.h"
-#include "ir/graph.h"
+#include "dialects/aten/call_text.h"
 
 namespace misfold::aten {
 
@@ -12,15 +12,17 @@ namespace misfold::aten {
 // other entry names an input, as it is after the call.
 inline constexpr absl::string_view kReturned = "return";
 
-// A larger constant is written in binary, before the function.
-inline constexpr int64_t kLargestListedConstant = 1600;
-
 struct Program {
   // The assignments of the large constants. Empty unless they were asked for.
   std::vector<std::string> weights;
+  // The lines of `def arguments`, which makes those of `f` out of the inputs.
+  // Empty if `f` takes the inputs themselves.
+  std::vector<std::string> caller;
   // The lines of `def f`.
   std::vector<std::string> function;
   std::vector<std::string> results;
+  // The inputs whose gradients follow the results.
+  std::vector<std::string> gradients;
 };
 
 // A node's in_place flag is obeyed where no one can tell the difference. Else
@@ -34,7 +36,6 @@ Ints ResultSourcesOf(const Graph& graph);
 
 // The Python expression for each node, without regard to storage.
 std::vector<std::string> NodeExpressions(const Graph& graph);
-std::string TensorExpression(const Tensor& tensor);
 
 }  // namespace misfold::aten
 

@@ -34,6 +34,10 @@ class Value {
     return axis >= 0 && axis < rank() ? dims()[axis] : 1;
   }
 
+  // A copy, since adding a node may move the others in memory.
+  Node node() const { return builder_->graph()[id_]; }
+  // Another node of the same graph.
+  Value Sibling(NodeId id) const { return {*builder_, id}; }
   const OpTable& ops() const { return builder_->ops(); }
   // One array of a tuple.
   Value Part(int64_t index) const {

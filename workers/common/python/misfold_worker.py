@@ -40,8 +40,11 @@ class Request:
     input_names: list[str] = field(default_factory=list)
     # In place of `graph`: the path of a user's program, whose graph is asked for.
     program: str = ""
-    # With `program`: misfold lacks an op of its graph, and asks for one in simpler ops.
-    decomposes: bool = False
+    # With `program`: why misfold could not read its graph. It asks for one in which the ops that
+    # these messages name are decomposed.
+    lacking: list[str] = field(default_factory=list)
+    # With `program`: whether its gradients are to be results of its graph.
+    wants_gradients: bool = False
     # If false, there is no need to work out which rules fired.
     wants_rules: bool = True
 
@@ -123,7 +126,9 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
             shape, _, data = value.partition(b"\n")
             batch[-1].inputs[-1].append((shape.decode(), data))
         elif key == "decompose":
-            batch[-1].decomposes = True
+            batch[-1].lacking.append(value.decode(errors="replace"))
+        elif key == "gradients":
+            batch[-1].wants_gradients = True
         elif key == "trace":
             batch[-1].trace = True
         elif key == "no-rules":
@@ -215,12 +220,13 @@ def serve_requests(
     fork: bool = False,
     descriptors: tuple[int, int] = (REQUEST_DESCRIPTOR, ANSWER_DESCRIPTOR),
     last_pass: Callable[[], str] = str,
+    prepare: Callable[[list[Request], Reply], None] = lambda *_: None,
 ) -> None:
     """Answers requests with the handler that `start` returns, until misfold is done.
 
     With `fork`, each crash costs a fork and `start`, and not the loading of Python and its
     modules. No thread may be running then. After a crash, `last_pass` may name the pass that was
-    running.
+    running. `prepare` sees each batch before its requests are answered.
     """
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with open(descriptors[1], "wb", closefd=False) as answers:
@@ -232,6 +238,7 @@ def serve_requests(
             if not has_greeted:
                 greet(reply, greeting)
             for batch in read_batches(descriptors[0]):
+                prepare(batch, reply)
                 answer_batch(handle, batch, reply)
             return 0
 

@@ -27,6 +27,11 @@ MLIR_INPUTS: list[tuple[str, list[int], list[float]]]
 INPUT_SHAPES: list[str]
 # By the number of the input.
 OPEN_AXES: dict[int, list[int]]
+# How a PyTorch program is called. With HAS_ARGUMENTS, TORCH_FUNCTION also defines `arguments`.
+HAS_ARGUMENTS: bool
+IS_TRANSPOSED: bool
+GRADIENTS: list[int]
+EARLIER_KINDS: list[str]
 
 # See comparison.py.
 EXPECTED: list[tuple[tuple[int, ...], list[float | tuple[float, float] | None]]]

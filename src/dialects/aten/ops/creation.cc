@@ -148,6 +148,9 @@ Definitions CreationOps() {
              LowerNewFilled<1>, 0, nullptr, kMethod),
       Moving("new_empty(Tensor self, size[] size, *, dtype? dtype=None)",
              LowerUninitialized<LowerNewFilled<0>>, 0, nullptr, kMethod),
+      Moving("new_empty_strided(Tensor self, size[] size, int[] stride, *, "
+             "dtype? dtype=None)",
+             LowerUninitialized<LowerNewFilled<0>>, 0, nullptr, kMethod),
       Moving(
           "new_full(Tensor self, size[] size, Scalar fill_value, *, dtype? "
           "dtype=None)",

@@ -5,6 +5,7 @@
 
 #include "dialects/aten/call.h"
 #include "dialects/aten/call_recipe.h"
+#include "ops/kit/adjoint.h"
 #include "ops/kit/axes.h"
 
 namespace misfold::aten {
@@ -21,6 +22,7 @@ Definitions ReductionOps();
 Definitions ProductOps();
 Definitions NormalizationOps();
 Definitions LossOps();
+Definitions GradientOps();
 // With ResamplingOps at their end.
 Definitions WindowOps();
 Definitions ResamplingOps();
@@ -83,6 +85,26 @@ Lowered Without16Bits(const Call& call) {
   if (ByteWidth(call.type()) == 2)
     return Unsupported("misfold lacks it in 16 bits");
   return kLower(call);
+}
+
+// An op that only autograd calls.
+inline Definition Backward(absl::string_view signature,
+                           Lowered (*lower)(const Call&), int properties = 0) {
+  Definition op = OnFloats(signature, lower, 0, nullptr, kAtenOnly);
+  op.properties = kAnyLayout | properties;
+  return op;
+}
+
+// The backward op of a linear op. Its parameters are the gradient, and then
+// those of the forward op, whose input it may have only the sizes of.
+template <Lowered (*kForward)(const Call&)>
+Lowered LowerAdjoint(const Call& call) {
+  const Ints dims =
+      call.Has("input_size") ? call.Integers("input_size") : call[1].dims();
+  MISFOLD_RETURN_IF_ERROR(CheckShape(Shape(call.type(), dims)));
+  const Value x = call[0].Scalar(0).BroadcastTo(dims);
+  MISFOLD_ASSIGN_OR_RETURN(const Value y, kForward(call.ForwardOn(x)));
+  return kit::Adjoint(x, y, call[0]);
 }
 
 // Writes `updates`, which broadcast to `places`, at those row-major offsets.

@@ -245,6 +245,21 @@ Lowered LowerEmbedding(const Call& call) {
       0, kit::CheckedIndices(call[1], call[0].size(0), /*from_end=*/false));
 }
 
+Lowered LowerEmbeddingGradient(const Call& call) {
+  if (call.Flag("scale_grad_by_freq"))
+    return Unsupported("misfold lacks scale_grad_by_freq");
+  const Value dy = call[0];
+  const Shape table(dy.type(),
+                    {call.Int("num_weights"), dy.size(dy.rank() - 1)});
+  MISFOLD_RETURN_IF_ERROR(CheckShape(table));
+  const Value rows = kit::WithNewAxes(call[1], {call[1].rank()});
+  return kit::ScatteredSlices(
+      dy.Scalar(0).BroadcastTo(table.dims), rows,
+      (rows == static_cast<double>(call.Int("padding_idx")))
+          .Choose(dy.Scalar(0), dy),
+      "add");
+}
+
 NodeId GenerateEmbedding(CallRecipe& r) {
   if (r.rank() != 2) return kNoNode;
   return r.Make({{"indices", r.Index({r.Extent()}, r.dims()[0])},
@@ -315,6 +330,9 @@ Definitions IndexingOps() {
       Moving("embedding(Tensor weight, Index indices, int padding_idx=-1, bool "
              "scale_grad_by_freq=False, bool sparse=False)",
              LowerEmbedding, 1, GenerateEmbedding, "torch.", kMayStop),
+      Backward("embedding_dense_backward(Tensor grad_output, Index indices, "
+               "int num_weights, int padding_idx, bool scale_grad_by_freq)",
+               LowerEmbeddingGradient, kMayStop),
       Moving("take(Tensor self, Index index)", LowerTake, 1,
              GenerateFlatIndices, "torch.", kMayStop),
       Moving(

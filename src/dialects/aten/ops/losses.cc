@@ -57,6 +57,30 @@ Value HuberLoss(const Call& call, Value d) {
   return (size < delta).Choose(d * d * 0.5, (size + -delta / 2) * delta);
 }
 
+template <Value (*kSlope)(const Call&, Value difference)>
+Lowered LowerDistanceGradient(const Call& call) {
+  const Value slope = kSlope(call, call[1] - call[2]);
+  MISFOLD_REQUIRE(call[1].dims() == call[2].dims() && call[1].count() > 0,
+                  "its input and target must have one shape");
+  const Value dx = call[0].BroadcastTo(call[1].dims()) * slope;
+  return call.Int("reduction") == kMeanReduction
+             ? dx / dx.Scalar(static_cast<double>(dx.count()))
+             : dx;
+}
+
+Value SquaredSlope(const Call& /*call*/, Value d) { return d * 2; }
+
+Value SmoothSlope(const Call& call, Value d) {
+  const double beta = call.Real("beta");
+  // Scalar and vector kernels differ at the corner.
+  return beta == 0 ? d.Core("sign").OnlyWhere(d != 0)
+                   : kit::Clipped(d / d.Scalar(beta), -1, 1).SpecialWith(d);
+}
+
+Value HuberSlope(const Call& call, Value d) {
+  return kit::Clipped(d, -call.Real("delta"), call.Real("delta"));
+}
+
 Lowered LowerBinaryEntropyOfLogits(const Call& call) {
   const Value x = call[0];
   const Value target = call[1];
@@ -145,6 +169,20 @@ Lowered LowerClassLossAndWeight(const Call& call) {
        call.Rounded(is_summed ? Total(samples.weights) : call[0].Scalar(0))});
 }
 
+// A sample that is ignored gets zero, even if no other has a weight.
+Lowered LowerClassLossGradient(const Call& call) {
+  const Value x = call[0].Scalar(0).BroadcastTo(call[1].dims());
+  MISFOLD_ASSIGN_OR_RETURN(const SampleLosses samples,
+                           LossesOfClasses(call.ForwardOn(x), false));
+  const Value dy = call.Int("reduction") == kMeanReduction
+                       ? call[0] / call.Get("total_weight")
+                       : call[0];
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value dx,
+      kit::Adjoint(x, samples.losses, dy.BroadcastTo(samples.losses.dims())));
+  return dx.SpecialWith(call.Get("weight") ? Total(call.Get("weight")) : dx);
+}
+
 Argument SomeReduction(CallRecipe& r) {
   return Argument::Int(r.random().Between(kNoReduction, kSumReduction));
 }
@@ -223,6 +261,23 @@ Definitions LossOps() {
       Loss("nll_loss2d_forward(Tensor self, Index target, Tensor? weight, int "
            "reduction, int ignore_index)",
            LowerClassLossAndWeight, nullptr, kMayStop),
+      Loss("mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, "
+           "int reduction)",
+           LowerDistanceGradient<SquaredSlope>, nullptr),
+      Loss("smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor "
+           "target, int reduction, Scalar beta)",
+           LowerDistanceGradient<SmoothSlope>, nullptr),
+      Loss("huber_loss_backward(Tensor grad_output, Tensor self, Tensor "
+           "target, int reduction, Scalar delta)",
+           LowerDistanceGradient<HuberSlope>, nullptr),
+      Loss("nll_loss_backward(Tensor grad_output, Tensor self, Index target, "
+           "Tensor? weight, int reduction, int ignore_index, Tensor "
+           "total_weight)",
+           LowerClassLossGradient, nullptr, kMayStop),
+      Loss("nll_loss2d_backward(Tensor grad_output, Tensor self, Index target, "
+           "Tensor? weight, int reduction, int ignore_index, Tensor "
+           "total_weight)",
+           LowerClassLossGradient, nullptr, kMayStop),
   };
 }
 

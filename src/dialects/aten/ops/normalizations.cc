@@ -55,14 +55,56 @@ Lowered GroupNorm(const Call& call) {
                   call.Rounded(inverse.Reshaped(rows))});
 }
 
+// The result, the mean and the inverse deviation of this batch. If there are
+// running statistics, their new values follow.
+Value NormalizedByBatch(const Call& call) {
+  const Value x = call[0];
+  const Ints axes = OtherAxes(x.rank(), {1});
+  const auto [normalized, mean, inverse] =
+      kit::Standardized(x, axes, call.Real("eps"));
+  const auto by_channel = [&](const char* name) {
+    return call.Get(name) ? call.Get(name).Along(1, x.rank()) : call.none();
+  };
+  const auto result = [&](Value array) {
+    return call.Rounded(array.Reshaped({x.size(1)}));
+  };
+  // Kernels fold the statistics into one scale and one shift.
+  const Value folded = x * inverse - mean * inverse;
+  std::vector<Value> results = {call.Rounded(kit::ScaledAndShifted(
+                                    normalized.OrUnlessOverflowed(folded),
+                                    by_channel("weight"), by_channel("bias"))),
+                                result(mean), result(inverse)};
+  if (!call.Get("running_mean")) return TupleOf(results);
+  const int64_t samples = x.count() / x.size(1);
+  const Value variance = ((x - mean) * (x - mean)).Reduced("add", axes) /
+                         x.Scalar(static_cast<double>(samples - 1));
+  const double momentum = call.Real("momentum");
+  for (const auto& [name, now] :
+       {std::pair("running_mean", mean), std::pair("running_var", variance)})
+    results.push_back(
+        result(by_channel(name) * (1 - momentum) + now * momentum));
+  return TupleOf(results);
+}
+
+Lowered LowerFunctionalBatchNorm(const Call& call) {
+  MISFOLD_REQUIRE(call[0].rank() >= 2, "its input needs channels");
+  MISFOLD_RETURN_IF_ERROR(CheckWeights(call, {call[0].size(1)}));
+  if (!call.Flag("training"))
+    return Unsupported("misfold has it only in training mode");
+  return NormalizedByBatch(call);
+}
+
 // With the running statistics, the other two results are empty.
 Lowered BatchNorm(const Call& call) {
   const Value x = call[0];
   MISFOLD_REQUIRE(x.rank() >= 2, "its input needs channels");
   MISFOLD_RETURN_IF_ERROR(CheckWeights(call, {x.size(1)}));
+  if (call.Flag("training") && !call.Get("running_mean") &&
+      !call.Get("running_var"))
+    return NormalizedByBatch(call);
   if (call.Flag("training") || !call.Get("running_mean") ||
       !call.Get("running_var"))
-    return Unsupported("misfold has it only in evaluation mode");
+    return Unsupported("misfold has no form that updates its statistics");
   const auto or_else = [&](const char* name, double number) {
     return call.Get(name) ? call.Get(name)
                           : x.Scalar(number).BroadcastTo({x.size(1)});
@@ -93,6 +135,12 @@ NodeId GenerateLayerNorm(CallRecipe& r) {
 NodeId GenerateByChannel(CallRecipe& r) {
   if (r.rank() < 2) return kNoNode;
   const Ints sizes = {r.dims()[1]};
+  if (r.schema().Find("training") != nullptr && r.Percent(40))
+    return GenerateWeighted(r, sizes,
+                            {{"running_mean", Argument()},
+                             {"running_var", Argument()},
+                             {"training", Argument::Bool(true)},
+                             {"momentum", Argument::Float(0.1)}});
   const Argument variance = Argument::Of(r.draft().Constant(
       Tensor::Filled(Shape(r.type(), sizes), Element::Of(r.type(), 4))));
   return GenerateWeighted(
@@ -134,6 +182,10 @@ Definitions NormalizationOps() {
                "Tensor? running_mean, Tensor? running_var, bool training, "
                "Scalar momentum, Scalar eps)",
                BatchNorm, 0, nullptr, kAtenOnly, "_native_batch_norm_legit"),
+      OnFloats("_native_batch_norm_legit_functional(Tensor input, Tensor? "
+               "weight, Tensor? bias, Tensor running_mean, Tensor running_var, "
+               "bool training, Scalar momentum, Scalar eps)",
+               LowerFunctionalBatchNorm, 0, nullptr, kAtenOnly),
       OnFloats("_native_batch_norm_legit_no_training(Tensor input, Tensor? "
                "weight, Tensor? bias, Tensor running_mean, Tensor running_var, "
                "Scalar momentum, Scalar eps)",

@@ -88,9 +88,27 @@ Lowered LowerEinsum(const Call& call) {
   return kit::Einsum(call.Text("equation"), operands);
 }
 
-// The result, and the logarithm of each row's sum of powers. A query that sees
-// no key gives zeros.
-Lowered Attention(const Call& call) {
+// Keys or values, repeated for the heads of the query that share them.
+Value ForEachHead(const Call& call, Value x) {
+  const int64_t heads = x.size(x.rank() - 3);
+  const int64_t sharers = call[0].size(x.rank() - 3) / heads;
+  if (x.rank() != 4 || sharers <= 1 ||
+      (heads > 1 && call.Choice("enable_gqa") == "0"))
+    return x;
+  return x.Taken(1, x.Iota(heads * sharers) / x.Iota(1).Scalar(sharers));
+}
+
+Value LastTwoSwapped(Value x) {
+  return kit::WithAxisMoved(x, x.rank() - 1, x.rank() - 2);
+}
+
+double ScaleOfScores(const Call& call) {
+  const auto size = static_cast<double>(call[0].size(call[0].rank() - 1));
+  return call.Scalar("scale").is_none() ? 1 / std::sqrt(size)
+                                        : call.Real("scale");
+}
+
+Lowered MaskedScores(const Call& call) {
   const Value query = call[0];
   if (call.Real("dropout_p") != 0) return Unsupported("it is random");
   const int rank = query.rank();
@@ -98,20 +116,9 @@ Lowered Attention(const Call& call) {
                       call[2].rank() == rank &&
                       query.count() * call[1].count() * call[2].count() > 0,
                   "query, key and value need one rank, and elements");
-  const auto for_each_head = [&](Value x) {
-    const int64_t heads = x.size(rank - 3);
-    const int64_t sharers = query.size(rank - 3) / heads;
-    if (rank != 4 || sharers <= 1 ||
-        (heads > 1 && call.Choice("enable_gqa") == "0"))
-      return x;
-    return x.Taken(1, x.Iota(heads * sharers) / x.Iota(1).Scalar(sharers));
-  };
-  Value scores = kit::MatMulOf(
-      query, kit::WithAxisMoved(for_each_head(call[1]), rank - 1, rank - 2));
-  scores =
-      scores * (call.Scalar("scale").is_none()
-                    ? 1 / std::sqrt(static_cast<double>(query.size(rank - 1)))
-                    : call.Real("scale"));
+  Value scores =
+      kit::MatMulOf(query, LastTwoSwapped(ForEachHead(call, call[1]))) *
+      ScaleOfScores(call);
   if (const Value mask = call.Get("attn_mask")) {
     MISFOLD_REQUIRE(
         !call.Flag("is_causal") && mask.rank() >= 2 &&
@@ -128,6 +135,14 @@ Lowered Attention(const Call& call) {
     scores =
         kit::Masked(scores, scores.Iota(scores.size(rank - 1)) <=
                                 scores.Iota(scores.size(rank - 2)).Along(0, 2));
+  return scores;
+}
+
+// The result, and the logarithm of each row's sum of powers. A query that sees
+// no key gives zeros.
+Lowered Attention(const Call& call) {
+  MISFOLD_ASSIGN_OR_RETURN(const Value scores, MaskedScores(call));
+  const int rank = call[0].rank();
   const Value sees_none =
       scores.Reduced("maximum", {rank - 1}) == scores.Scalar(-HUGE_VAL);
   Value weights =
@@ -136,7 +151,7 @@ Lowered Attention(const Call& call) {
   if (weights.type() != call.type())
     weights = weights * weights.Around(1, FormatOf(call.type()).epsilon);
   const Value result = kit::MatMulOf(weights.As(call.type()).As(weights.type()),
-                                     for_each_head(call[2]));
+                                     ForEachHead(call, call[2]));
   return TupleOf(
       {call.Rounded(result),
        kit::WithoutAxes(kit::LogSumExp(scores, {rank - 1}), {rank - 1})});
@@ -149,6 +164,35 @@ Lowered LowerFlashAttention(const Call& call) {
                       call[1].size(1) <= call[0].size(1),
                   "it needs rank 4, and does not broadcast");
   return Attention(call);
+}
+
+// The gradients of the query, the key and the value.
+Lowered LowerAttentionGradient(const Call& call) {
+  const Value dy = call[0];
+  const Call forward = call.ForwardOn(call[1]);
+  MISFOLD_ASSIGN_OR_RETURN(const Value scores, MaskedScores(forward));
+  MISFOLD_REQUIRE(scores.rank() == 4 && dy.dims() == call.Get("out").dims(),
+                  "its gradient does not suit the result");
+  const Value keys = ForEachHead(forward, forward[1]);
+  const Value values = ForEachHead(forward, forward[2]);
+  const Value weights =
+      (scores - kit::WithNewAxes(call.Get("logsumexp").As(dy.type()), {3}))
+          .Core("exponential");
+  const Value slopes = weights *
+                       (kit::MatMulOf(dy, LastTwoSwapped(values)) -
+                        (dy * call.Get("out")).Reduced("add", {3})) *
+                       ScaleOfScores(forward);
+  const auto over_sharers = [&](Value each, Value shared) {
+    Ints dims = shared.dims();
+    dims.insert(dims.begin() + 2, each.size(1) / shared.size(1));
+    return call.Rounded(
+        each.Reshaped(dims).Reduced("add", {2}).Reshaped(shared.dims()));
+  };
+  return TupleOf(
+      {call.Rounded(kit::MatMulOf(slopes, keys)),
+       over_sharers(kit::MatMulOf(LastTwoSwapped(slopes), forward[0]),
+                    forward[1]),
+       over_sharers(kit::MatMulOf(LastTwoSwapped(weights), dy), forward[2])});
 }
 
 NodeId GenerateAttention(CallRecipe& r) {
@@ -217,6 +261,11 @@ Definitions ProductOps() {
        "Scalar? scale=None, bool enable_gqa=False)",
        LowerFirstOf<Attention>, Promotion::kSame, kFloatTypes, kAnyLayout, 2,
        GenerateAttention, kFunctional},
+      Backward("_scaled_dot_product_flash_attention_for_cpu_backward(Tensor "
+               "grad_out, Tensor query, Tensor key, Tensor value, Tensor out, "
+               "Index logsumexp, Scalar dropout_p, bool is_causal, *, Index? "
+               "attn_mask=None, Scalar? scale=None)",
+               LowerAttentionGradient),
       {"_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, "
        "Tensor value, Scalar dropout_p=0.0, bool is_causal=False, *, Index? "
        "attn_mask=None, Scalar? scale=None)",

@@ -151,10 +151,13 @@ Lowered Padded(const Call& call, absl::string_view mode,
 }
 
 template <Word kMode>
+Lowered LowerPadding(const Call& call) {
+  return Padded(call, kMode.text, {});
+}
+
+template <Word kMode>
 Definition Padding(absl::string_view signature) {
-  return Moving(
-      signature, [](const Call& c) { return Padded(c, kMode.text, {}); }, 0,
-      nullptr, kAtenOnly);
+  return Moving(signature, LowerPadding<kMode>, 0, nullptr, kAtenOnly);
 }
 
 NodeId GeneratePad(CallRecipe& r) {
@@ -226,6 +229,18 @@ Definitions RearrangingOps() {
       Padding<"reflect">("reflection_pad2d(Tensor self, int[] pad)"),
       Padding<"replicate">("replication_pad1d(Tensor self, int[] pad)"),
       Padding<"replicate">("replication_pad2d(Tensor self, int[] pad)"),
+      Backward("reflection_pad1d_backward(Tensor grad_output, Tensor self, "
+               "int[] pad)",
+               LowerAdjoint<LowerPadding<"reflect">>),
+      Backward("reflection_pad2d_backward(Tensor grad_output, Tensor self, "
+               "int[] pad)",
+               LowerAdjoint<LowerPadding<"reflect">>),
+      Backward("replication_pad1d_backward(Tensor grad_output, Tensor self, "
+               "int[] pad)",
+               LowerAdjoint<LowerPadding<"replicate">>),
+      Backward("replication_pad2d_backward(Tensor grad_output, Tensor self, "
+               "int[] pad)",
+               LowerAdjoint<LowerPadding<"replicate">>),
       Moving("tril(Tensor self, int diagonal=0)", LowerTriangle<Direction::kLe>,
              1, nullptr, "torch.", kHasInPlace),
       Moving("triu(Tensor self, int diagonal=0)", LowerTriangle<Direction::kGe>,

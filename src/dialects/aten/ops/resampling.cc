@@ -118,7 +118,10 @@ Lowered LowerNearest(const Call& call) {
       return NearestByRows(stretch, i, kIsCentred, type);
     });
   }
-  if (stretches.size() == 2 && stretches[0].to + stretches[1].to <= kSmallImage)
+  // The backward op has only the first.
+  if (call.Has("grad_output") ||
+      (stretches.size() == 2 &&
+       stretches[0].to + stretches[1].to <= kSmallImage))
     return by_channels;
   return stretches.size() > 1 && call[0].size(1) > 3 ? by_rows.Or(by_channels)
                                                      : by_rows;
@@ -301,6 +304,32 @@ Definitions ResamplingOps() {
       Resizing("upsample_bicubic2d(Tensor self, int[] output_size, bool "
                "align_corners, Scalar? scales_h=None, Scalar? scales_w=None)",
                LowerInterpolation<4>),
+      Backward("upsample_nearest1d_backward(Tensor grad_output, int[] "
+               "output_size, size[] input_size, Scalar? scales=None)",
+               LowerAdjoint<LowerNearest<false>>),
+      Backward(
+          "upsample_nearest2d_backward(Tensor grad_output, int[] output_size, "
+          "size[] input_size, Scalar? scales_h=None, Scalar? scales_w=None)",
+          LowerAdjoint<LowerNearest<false>>),
+      Backward("_upsample_nearest_exact1d_backward(Tensor grad_output, int[] "
+               "output_size, size[] input_size, Scalar? scales=None)",
+               LowerAdjoint<LowerNearest<true>>),
+      Backward("_upsample_nearest_exact2d_backward(Tensor grad_output, int[] "
+               "output_size, size[] input_size, Scalar? scales_h=None, Scalar? "
+               "scales_w=None)",
+               LowerAdjoint<LowerNearest<true>>),
+      Backward(
+          "upsample_linear1d_backward(Tensor grad_output, int[] output_size, "
+          "size[] input_size, bool align_corners, Scalar? scales=None)",
+          LowerAdjoint<LowerInterpolation<2>>),
+      Backward("upsample_bilinear2d_backward(Tensor grad_output, int[] "
+               "output_size, size[] input_size, bool align_corners, Scalar? "
+               "scales_h=None, Scalar? scales_w=None)",
+               LowerAdjoint<LowerInterpolation<2>>),
+      Backward("upsample_bicubic2d_backward(Tensor grad_output, int[] "
+               "output_size, size[] input_size, bool align_corners, Scalar? "
+               "scales_h=None, Scalar? scales_w=None)",
+               LowerAdjoint<LowerInterpolation<4>>),
   };
 }
 

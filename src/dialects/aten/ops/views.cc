@@ -274,11 +274,14 @@ NodeId GenerateDiagonalScatter(CallRecipe& r) {
 
 Lowered LowerUnfold(const Call& call) {
   const Value x = call[0];
-  const int64_t dim = call.Int("dimension");
+  // The backward op's counts in the input, which is no operand of it.
+  const int64_t given = call.Int("dimension");
+  const int64_t dim = given < 0 ? given + x.rank() : given;
   const int64_t size = call.Int("size");
   const int64_t step = call.Int("step");
-  MISFOLD_REQUIRE(x.rank() > 0 && size > 0 && size <= x.size(dim) && step > 0,
-                  "its window does not fit");
+  MISFOLD_REQUIRE(
+      dim >= 0 && dim < x.rank() && size > 0 && size <= x.size(dim) && step > 0,
+      "its window does not fit");
   const Value starts =
       Positions(x, (x.size(dim) - size) / step + 1) * static_cast<double>(step);
   return kit::WithAxisMoved(
@@ -452,6 +455,18 @@ Definitions ViewOps() {
       WriteBack("diagonal_scatter(Tensor self, Tensor src, int offset=0, dim "
                 "dim1=0, dim dim2=1)",
                 LowerWriteBack<DiagonalOf>, 1, GenerateDiagonalScatter),
+      Backward("slice_backward(Tensor grad_output, size[] input_size, dim dim, "
+               "int start, int end, int step)",
+               LowerAdjoint<LowerPart<SliceOf>>),
+      Backward("select_backward(Tensor grad_output, size[] input_size, newdim "
+               "dim, int index)",
+               LowerAdjoint<LowerPart<SelectionOf>>),
+      Backward("diagonal_backward(Tensor grad_output, size[] input_size, int "
+               "offset, newdim dim1, newdim dim2)",
+               LowerAdjoint<LowerPart<DiagonalOf>>),
+      Backward("unfold_backward(Tensor grad_in, size[] input_size, int "
+               "dimension, int size, int step)",
+               LowerAdjoint<LowerUnfold>),
       Moving("overwritten(Tensor self, Mask mask, Index? by=None)",
              LowerOverwritten, 0, nullptr, "misfold."),
       {"as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, "

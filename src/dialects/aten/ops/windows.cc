@@ -3,6 +3,7 @@
 #include "ops/kit/windows.h"
 
 #include "dialects/aten/ops/families.h"
+#include "ops/kit/indices.h"
 
 namespace misfold::aten {
 namespace {
@@ -31,11 +32,67 @@ Lowered LowerConvolution(const Call& call) {
       WindowOf(call, kit::SpatialDims(call[1].dims()));
   if (!(call.Has("transposed") ? call.Flag("transposed")
                                : call.Has("output_padding")))
-    return kit::Convolution(call[0], call[1], call[2], window,
+    return kit::Convolution(call[0], call[1], call.Get("bias"), window,
                             call.Int("groups"));
   return kit::TransposedConvolution(
-      call[0], call[1], call[2], window, call.Int("groups"),
+      call[0], call[1], call.Get("bias"), window, call.Int("groups"),
       {.extra = ForEachAxis(call, "output_padding")});
+}
+
+// For the convolution of `x` that has the gradient `dy`. The batch takes the
+// place of the channels.
+Lowered WeightGradient(Value x, Value dy, kit::WindowOptions window,
+                       int64_t groups) {
+  const Ints kernel = std::exchange(window.kernel, kit::SpatialDims(dy.dims()));
+  std::swap(window.strides, window.dilations);
+  const Ints image = kit::SpatialDims(x.dims());
+  const int64_t channels = x.size(1) / groups;
+  MISFOLD_ASSIGN_OR_RETURN(
+      Value sums,
+      kit::Convolution(
+          x.Reshaped({x.size(0), groups, channels, Product(image)})
+              .Transposed({2, 1, 0, 3})
+              .Reshaped(Concat({channels, groups * x.size(0)}, image)),
+          kit::WithAxisMoved(dy, 0, 1), x.Absent(), window, groups));
+  for (int64_t d = 0; d < std::ssize(kernel); ++d)
+    sums = sums.Sliced(2 + d, 0, kernel[d]);
+  return kit::WithAxisMoved(sums, 0, 1);
+}
+
+// The gradients of the input, the weight and the bias.
+Lowered LowerConvolutionGradient(const Call& call) {
+  const Value dy = call[0];
+  const Value x = call[1];
+  const Value weight = call[2];
+  const int64_t groups = call.Int("groups");
+  MISFOLD_ASSIGN_OR_RETURN(const Value y, LowerConvolution(call.ForwardOn(x)));
+  MISFOLD_REQUIRE(y.dims() == dy.dims(),
+                  "its gradient does not suit the result");
+  const kit::WindowOptions window =
+      WindowOf(call, kit::SpatialDims(weight.dims()));
+  MISFOLD_ASSIGN_OR_RETURN(const kit::Geometry geometry,
+                           kit::StatedGeometry(window, x));
+  // What lies beyond the last window.
+  Ints extra;
+  for (int d = 0; d < x.rank() - 2; ++d)
+    extra.push_back((x.size(2 + d) + 2 * geometry.window[kWindowLow][d] -
+                     geometry.reach(d)) %
+                    geometry.window[kWindowStride][d]);
+  const bool is_transposed = call.Flag("transposed");
+  MISFOLD_ASSIGN_OR_RETURN(
+      Value dx, is_transposed
+                    ? kit::Convolution(dy, weight, x.Absent(), window, groups)
+                    : kit::TransposedConvolution(dy, weight, x.Absent(), window,
+                                                 groups, {.extra = extra}));
+  for (int d = 2; d < x.rank(); ++d) dx = dx.Sliced(d, 0, x.size(d));
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value dw, is_transposed ? WeightGradient(dy, x, window, groups)
+                                    : WeightGradient(x, dy, window, groups));
+  const Value db =
+      dy.Reduced("add", OtherAxes(dy.rank(), {1})).Reshaped({dy.size(1)});
+  // Kernels differ in whether they multiply the padding.
+  return TupleOf({call.Rounded(dx.WithSpecialsMarked()),
+                  call.Rounded(dw.WithSpecialsMarked()), call.Rounded(db)});
 }
 
 template <int kRank, Lowered (*kLower)(const Call&)>
@@ -105,6 +162,25 @@ Lowered LowerMaxPoolAndIndices(const Call& call) {
   return TupleOf({call.Rounded(maxima), indices});
 }
 
+Lowered LowerMaxPoolGradient(const Call& call) {
+  const Value x = call[1];
+  const Value indices = call.Get("indices");
+  MISFOLD_REQUIRE(indices.dims() == call[0].dims() && x.rank() > 2 &&
+                      indices.rank() == x.rank() && x.count() > 0 &&
+                      indices.size(0) == x.size(0) &&
+                      indices.size(1) == x.size(1),
+                  "its gradient does not suit the result");
+  const auto by_image = [&](Value array) {
+    const int64_t images = x.size(0) * x.size(1);
+    return array.Reshaped({images, array.count() / images});
+  };
+  MISFOLD_ASSIGN_OR_RETURN(
+      const Value sums,
+      kit::ScatteredElements(by_image(x.Scalar(0).BroadcastTo(x.dims())),
+                             by_image(indices), by_image(call[0]), 1, "add"));
+  return sums.Reshaped(x.dims());
+}
+
 // Inductor keeps the place within each window, and works the index out later.
 Lowered LowerMaxPoolAndOffsets(const Call& call) {
   MISFOLD_ASSIGN_OR_RETURN(const kit::WindowOptions window, PoolWindow(call));
@@ -156,7 +232,9 @@ Lowered LowerAveragePool(const Call& call) {
 Lowered LowerAdaptivePool(const Call& call) {
   constexpr int64_t kMostParts = 256;
   Value x = call[0];
-  const Ints& counts = call.Integers("output_size");
+  const Ints counts = call.Has("output_size")
+                          ? call.Integers("output_size")
+                          : kit::SpatialDims(call.Get("grad_output").dims());
   MISFOLD_REQUIRE(std::ssize(counts) == x.rank() - 2 && x.count() > 0,
                   "it needs elements, and a size for each axis");
   for (int axis = 2; axis < x.rank(); ++axis) {
@@ -245,6 +323,25 @@ Definitions WindowOps() {
           "int[] stride=1, int[] padding=0, int[] output_padding=0, int "
           "groups=1, int[] dilation=1)",
           OfRank<4, Without16Bits<LowerConvolution>>, 1, GenerateConvolution),
+      Backward("convolution_backward(Tensor grad_output, Tensor input, Tensor "
+               "weight, int[]? bias_sizes, int[] stride, int[] padding, int[] "
+               "dilation, bool transposed, int[] output_padding, int groups, "
+               "bool[] output_mask)",
+               LowerConvolutionGradient),
+      Backward("max_pool2d_with_indices_backward(Tensor grad_output, Tensor "
+               "self, int[] kernel_size, int[] stride, int[] padding, int[] "
+               "dilation, bool ceil_mode, Index indices)",
+               OfRank<4, LowerMaxPoolGradient>),
+      Backward("avg_pool2d_backward(Tensor grad_output, Tensor self, int[] "
+               "kernel_size, int[] stride, int[] padding, bool ceil_mode, bool "
+               "count_include_pad, int? divisor_override)",
+               OfRank<4, LowerAdjoint<LowerAveragePool>>),
+      Backward("avg_pool3d_backward(Tensor grad_output, Tensor self, int[] "
+               "kernel_size, int[] stride, int[] padding, bool ceil_mode, bool "
+               "count_include_pad, int? divisor_override)",
+               OfRank<5, LowerAdjoint<LowerAveragePool>>),
+      Backward("_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self)",
+               OfRank<4, LowerAdjoint<LowerAdaptivePool>>),
   };
   // The result follows the layout of any operand.
   for (Definition& op : ops) op.properties |= kAnyLayout;
