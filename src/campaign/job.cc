@@ -266,7 +266,7 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   }
   EndLap("judging", counts);
   (searches_code ? code_cost_ : pass_cost_) +=
-      CostOf(target_.info().costs, requests) + investigated_.TakeCost();
+      CostOf(target_.info(), requests) + investigated_.TakeCost();
   counts.reducing_runs = investigated_.TakeRuns();
   return counts;
 }

@@ -134,9 +134,12 @@ std::optional<ChangeKey> TakeRepair(std::vector<std::string>& traits) {
 }
 
 absl::string_view IdTextOf(Cause cause) {
-  constexpr absl::string_view kTexts[] = {
-      "", "no answer in", "it used more than MB", "died of a fatal error",
-      "must now have size"};
+  constexpr absl::string_view kTexts[] = {"",
+                                          "no answer in",
+                                          "it used more than MB",
+                                          "died of a fatal error",
+                                          "must now have size",
+                                          "raised in"};
   return kTexts[static_cast<int>(cause)];
 }
 

@@ -10,7 +10,7 @@ absl::Status BlameInsideExecution(Target& target, const Graph& graph,
   const std::string& option = target.info().switch_option;
   // Each try is a whole compile, which takes minutes for a model.
   if (option.empty() || options.contains(option) ||
-      !Fails(verdict.kind, /*strict=*/false) ||
+      !Fails(verdict.kind, /*strict=*/false) || !verdict.place.pass.empty() ||
       verdict.place.stage != kExecutionStage || IsSlowToRepeat(verdict) ||
       IsModelSized(graph))
     return absl::OkStatus();

@@ -110,7 +110,8 @@ uint64_t HashOf(const Identity& identity) {
 
 Grain GrainOf(const Symptom& symptom, const Pattern& pattern) {
   if ((symptom.kind == Kind::kHang && !symptom.pass.empty()) ||
-      symptom.cause == Cause::kPinnedSize)
+      symptom.cause == Cause::kPinnedSize ||
+      symptom.cause == Cause::kErrorInFunction)
     return Grain::kPass;
   if (RepairOf(pattern)) return Grain::kRepair;
   return symptom.kind == Kind::kContract || HasSourceLine(symptom.gist) ||

@@ -1,6 +1,6 @@
 #include "gen/large_arrays.h"
 
-#include "ir/op.h"
+#include "ir/edit.h"
 #include "ir/resize.h"
 #include "ops/bodies.h"
 
@@ -16,15 +16,11 @@ int64_t EdgeSize(Random& random) {
   return edge + random.Pick({-1, 0, 1, 1, 1, 3});
 }
 
-// A product, a sort or a scan takes more steps than it has elements, and the
-// number of those grows with the square of an axis.
 bool IsQuickToJudge(const Graph& graph) {
-  return absl::c_all_of(graph.nodes, [&](const Node& node) {
-    int64_t read = 0;
-    for (NodeId operand : node.operands)
-      read = std::max(read, graph[operand].shape.element_count());
+  return absl::c_all_of(graph.nodes, [](const Node& node) {
+    constexpr size_t kMostParts = 16;
     return node.shape.element_count() <= kLargestGrownArray &&
-           node.shape.parts.size() <= 64 && read <= kLargestGrownArray;
+           node.shape.parts.size() <= kMostParts;
   });
 }
 
@@ -50,6 +46,13 @@ bool GrowOneAxis(Graph& graph, Random& random) {
                   }) ||
       !IsQuickToJudge(grown))
     return false;
+  // A long constant would only make the graph slow to read.
+  constexpr int64_t kLongestConstant = 256;
+  for (NodeId id = 0; id < grown.size(); ++id) {
+    if (grown[id].op->role == Role::kConstant &&
+        grown[id].shape.element_count() > kLongestConstant)
+      MakeParameter(*grown[id].op->table, grown, id);
+  }
   graph = std::move(grown);
   return true;
 }

@@ -10,9 +10,9 @@ namespace {
 constexpr std::array<absl::string_view, 9> kKindNames = {
     "none",  "float-special",  "overflow",    "contract",   "hang",
     "crash", "invalid-output", "wrong-shape", "wrong-value"};
-constexpr std::array<absl::string_view, 5> kCauseNames = {
-    "in-message", "out-of-time", "out-of-memory", "crash-anywhere",
-    "pinned-size"};
+constexpr std::array<absl::string_view, 6> kCauseNames = {
+    "in-message",     "out-of-time", "out-of-memory",
+    "crash-anywhere", "pinned-size", "error-in-function"};
 
 }  // namespace
 

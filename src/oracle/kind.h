@@ -42,7 +42,9 @@ enum class Cause {
   // memory, one bug crashes in many places.
   kCrashAnywhere,
   // The rewritten model fixes an open size of an input.
-  kPinnedSize
+  kPinnedSize,
+  // An error whose pass is the function that raised it.
+  kErrorInFunction
 };
 
 absl::string_view CauseName(Cause cause);

@@ -7,6 +7,7 @@
 #include "ir/edit.h"
 #include "reduce/cost.h"
 #include "reduce/edit_key.h"
+#include "reduce/executions.h"
 #include "reduce/moves.h"
 #include "reduce/weights.h"
 #include "targets/lookahead.h"
@@ -570,39 +571,18 @@ class Reducer {
   absl::Status status_;
 };
 
-// Each round of the lookahead starts from the smallest case so far.
-absl::StatusOr<CheckedCase> ReduceInBatches(Target& target,
-                                            CheckedCase smallest, Depth depth,
-                                            const ReduceHooks& hooks) {
-  std::vector<Symptom> others;
-  ReduceHooks each_round = hooks;
-  each_round.improved = [&](const CheckedCase& best) {
-    if (CostOf(best.graph) >= CostOf(smallest.graph)) return absl::OkStatus();
-    smallest = best;
-    return hooks.improved ? hooks.improved(best) : absl::OkStatus();
-  };
-  each_round.met_other = [&](const CheckedCase& other) {
-    if (!hooks.met_other || absl::c_linear_search(others, other.symptom()))
-      return;
-    others.push_back(other.symptom());
-    hooks.met_other(other);
-  };
-  absl::StatusOr<CheckedCase> reduced;
-  MISFOLD_RETURN_IF_ERROR(SearchWithLookahead(target, [&](Target& asked) {
-    reduced = Reducer(asked, smallest, each_round).Run(depth);
-    return reduced.status();
-  }));
-  return reduced;
-}
-
 }  // namespace
 
 absl::StatusOr<CheckedCase> Reduce(Target& target, CheckedCase checked,
                                    Depth depth, const ReduceHooks& hooks) {
+  const auto one_by_one = [&](Target& asked, CheckedCase start,
+                              const ReduceHooks& own) {
+    return Reducer(asked, std::move(start), own).Run(depth);
+  };
   if (GainsFromLookahead(target.info(), checked.symptom().stage) &&
       !IsSlowToRepeat(checked.outcome.verdict) && !IsModelSized(checked.graph))
-    return ReduceInBatches(target, std::move(checked), depth, hooks);
-  return Reducer(target, std::move(checked), hooks).Run(depth);
+    return ReduceExecution(target, std::move(checked), hooks, one_by_one);
+  return one_by_one(target, std::move(checked), hooks);
 }
 
 }  // namespace misfold

@@ -198,7 +198,8 @@ std::string OpChain(const Graph& graph) {
 std::string PlaceText(const Finding& finding) {
   const Place& place = finding.verdict.place;
   std::vector<std::string> parts;
-  if (!place.stage.empty() && (place.pass.empty() || !finding.stages.empty()))
+  if (!place.stage.empty() && (place.pass.empty() || !finding.stages.empty() ||
+                               DialectOf(finding.graph).has_programs))
     parts.push_back("stage " + place.stage);
   if (!place.pass.empty()) parts.push_back("pass " + place.pass);
   if (place.sweep > 1) parts.push_back(absl::StrCat("sweep ", place.sweep));

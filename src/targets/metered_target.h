@@ -17,11 +17,20 @@ inline int64_t WorkOf(const Request& request, const Answer& answer) {
 }
 
 // About how long a batch takes, in the units of Costs.
-inline int64_t CostOf(const Costs& costs, absl::Span<const Request> batch) {
-  const int64_t executed = absl::c_count_if(
-      batch, [](const Request& request) { return !request.inputs.empty(); });
-  return std::ssize(batch) + executed * costs.execution +
-         (executed > 0 ? costs.build : 0);
+inline int64_t CostOf(const TargetInfo& target,
+                      absl::Span<const Request> batch) {
+  int64_t cost = 0;
+  bool builds = false;
+  for (const Request& request : batch) {
+    const bool is_built = !request.inputs.empty() &&
+                          !request.options.contains(target.switch_option);
+    builds = builds || is_built;
+    // Gradients, and an execution without a build, take one more trace or two.
+    constexpr int kTraced = 4;
+    cost += is_built ? target.costs.execution
+                     : (request.graph->circumstances != 0 ? kTraced : 1);
+  }
+  return cost + (builds ? target.costs.build : 0);
 }
 
 class MeteredTarget final : public Target {
@@ -33,7 +42,7 @@ class MeteredTarget final : public Target {
       absl::Span<const Request> requests) override {
     absl::StatusOr<std::vector<Answer>> answers = target_.Run(requests);
     runs_ += std::ssize(requests);
-    cost_ += CostOf(info().costs, requests);
+    cost_ += CostOf(info(), requests);
     for (size_t i = 0; answers.ok() && i < requests.size(); ++i)
       work_ += WorkOf(requests[i], (*answers)[i]);
     return answers;

@@ -122,7 +122,7 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);
   } else if (field.key == "switch-option") {
-    info.switch_option = std::string(value);
+    std::tie(info.switch_option, info.switch_of_build) = SplitOnce(value, '=');
   } else if (field.key == "code-share") {
     constexpr int kLargestShare = 90;
     if (absl::SimpleAtoi(value, &info.code_percent))
@@ -215,6 +215,8 @@ void AnswerDecoder::Add(const wire::Field& field) {
     Decline(value.empty() ? "the worker gave no reason" : std::string(value));
   } else if (key == "crash-anywhere") {
     Fail(Kind::kCrash, std::string(value), Cause::kCrashAnywhere);
+  } else if (key == "error-in-pass") {
+    Fail(Kind::kInvalidOutput, std::string(value), Cause::kErrorInFunction);
   } else if (key == "invalid-output" || key == "contract" || key == "hang" ||
              key == "crash") {
     Fail(KindNamed(View(key)).value_or(Kind::kCrash), std::string(value));

@@ -32,6 +32,13 @@ class Refusal(Exception):
 class CompilerError(Exception):
     """torch.compile raised an error on a valid program."""
 
+    def __init__(self, message: str, place: str) -> None:
+        super().__init__(message, place)
+        self.message, self.place = message, place
+
+    def __str__(self) -> str:
+        return self.message
+
 
 class Observation(NamedTuple):
     """What a caller sees of one call."""
@@ -51,6 +58,20 @@ def error_text(error: Exception) -> str:
     own = [f for f in frames if re.search("_inductor/(fx_passes|decomp|lowering)", f.filename)]
     site = (own or frames)[-1].name
     return f"died in {site} of {type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+
+
+def compiler_error(error: Exception) -> CompilerError:
+    """Its place is the compiler's innermost function, or the first words of g++ about a kernel."""
+    error = getattr(error, "inner_exception", error)
+    if complaint := re.search(r"error: (.*)", getattr(error, "output", None) or ""):
+        plain = re.sub(r"['\u2018].*?['\u2019]|\{.*|\(.*", " ", complaint[1])
+        place = "_".join(re.findall(r"[a-z]+", plain)[:5])
+        return CompilerError(f"the generated code does not compile: {complaint[1]}", f"c++/{place}")
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if re.search("/_(inductor|functorch|decomp|refs|dynamo)/", f.filename)]
+    frame = (own or frames)[-1]
+    module = os.path.basename(frame.filename).removesuffix(".py")
+    return CompilerError(error_text(error), f"{module}/{frame.name}/{type(error).__name__}")
 
 
 def contract_text(effect: str) -> str:
@@ -101,7 +122,7 @@ def observe(
         raise
     except Exception as error:
         if is_compiled:
-            raise CompilerError(error_text(error)) from error
+            raise compiler_error(error) from error
         raise Refusal(str(error).partition("\n")[0]) from error
     return Observation(
         [f"{shape_text(x)}\n".encode() + encode(x) for x in results],

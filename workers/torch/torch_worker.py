@@ -11,12 +11,14 @@ gc.disable()
 os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPILE_THREADS="1")
 load_sleef()
 
+import functools
 import logging
 import warnings
 from contextlib import closing, nullcontext
 from typing import Any, NamedTuple
 
 import misfold_worker
+import sympy  # type: ignore[import-untyped]
 import torch
 from misfold_worker import Reply, Request
 from own_errors import is_the_optimizers, skipping_own_errors
@@ -100,7 +102,9 @@ def answer_for_user(
 def judge_graphs(pipeline: Pipeline, program: Program, request: Request, reply: Reply) -> bool:
     """The stages before execution. Gives whether to go on."""
     way = request.options.get("execute", "some")
+    # Who asks for the execution by name knows that the stages before it are right.
     is_wanted = way not in ("only", "eager") and "off" not in request.options
+    is_wanted = is_wanted and request.until != "execute"
     if program.gradients:
         values = try_eagerly(program, request)[0]
         send_reference(program, values, reply)
@@ -140,7 +144,8 @@ def answer(tools: Tools, request: Request, reply: Reply) -> None:
     except Refusal as refusal:
         reply.add("skip", f"eager PyTorch refuses it: {refusal}")
     except CompilerError as error:
-        reply.add("invalid-output", str(error))
+        reply.add("pass", error.place)
+        reply.add("error-in-pass", str(error))
     except Died as death:
         reply.add("crash", str(death))
     except Exception as error:
@@ -186,17 +191,19 @@ def serve(users: UserPrograms, **connection: Any) -> None:
     logging.disable(logging.ERROR)
     reset_modes()
     config.compile_threads = 1
+    # A tenth of Inductor's time goes into this function, and mostly for the same expressions.
+    sympy.simplify = functools.lru_cache(1 << 12)(sympy.simplify)
     pipeline = Pipeline()
     rules = pipeline.rules()
     greeting = [
         ("version", torch.__version__.partition("+")[0]),
         ("reads", "aten"),
         ("batch", "16"),
-        ("cost", "execution=8"),
-        ("cost", "build=30"),
+        ("cost", "execution=14"),
+        ("cost", "build=45"),
         ("code-share", "45"),
         ("option", "off="),
-        ("switch-option", "off"),
+        ("switch-option", "off=inductor"),
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=some"),

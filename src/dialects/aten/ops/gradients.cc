@@ -247,8 +247,10 @@ Definitions GradientOps() {
                LowerHardswishGradient),
       Backward("hardsigmoid_backward(Tensor grad_output, Tensor self)",
                [](const Call& c) -> Lowered {
-                 return ZeroWhere(c[1].Core("abs") >= 3, c[0] / c[0].Scalar(6),
-                                  c[1]);
+                 // The eager kernel has its sixth as an f32 in every type.
+                 const Value sixth =
+                     c[0].Scalar(1.0 / 6).Or(c[0].Scalar(1.0F / 6));
+                 return ZeroWhere(c[1].Core("abs") >= 3, c[0] * sixth, c[1]);
                }),
       Backward("leaky_relu_backward(Tensor grad_output, Tensor self, Scalar "
                "negative_slope, bool self_is_result)",

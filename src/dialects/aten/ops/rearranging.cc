@@ -192,6 +192,23 @@ Lowered LowerPixelShuffle(const Call& call) {
   return cells.Transposed({0, 3, 1, 4, 2}).Reshaped(dims);
 }
 
+Lowered LowerPixelUnshuffle(const Call& call) {
+  const int64_t factor = call.Int("downscale_factor");
+  Ints dims = call[0].dims();
+  const int64_t channel = call[0].rank() - 3;
+  MISFOLD_REQUIRE(channel >= 0 && factor > 0 &&
+                      dims[channel + 1] % factor == 0 &&
+                      dims[channel + 2] % factor == 0,
+                  "its factor does not suit the image");
+  dims[channel + 1] /= factor;
+  dims[channel + 2] /= factor;
+  const Value cells =
+      call[0].Reshaped({Product(Take(dims, Sequence(channel + 1))),
+                        dims[channel + 1], factor, dims[channel + 2], factor});
+  dims[channel] *= factor * factor;
+  return cells.Transposed({0, 2, 4, 1, 3}).Reshaped(dims);
+}
+
 }  // namespace
 
 Definitions RearrangingOps() {
@@ -247,6 +264,8 @@ Definitions RearrangingOps() {
              1, nullptr, "torch.", kHasInPlace),
       Moving("pixel_shuffle(Tensor self, int upscale_factor)",
              LowerPixelShuffle, 1),
+      Moving("pixel_unshuffle(Tensor self, int downscale_factor)",
+             LowerPixelUnshuffle),
   };
 }
 
