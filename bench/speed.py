@@ -75,7 +75,7 @@ def bench_speed() -> None:
             report("evaluator loop", name, rates)
 
 
-def compile_loop(target: str, loop: str, *arguments: Path) -> Cost:
+def compile_loop(target: str, loop: str, *arguments: Path | str) -> Cost:
     """`loop` compiles one graph at a time."""
     with tempfile.TemporaryDirectory() as empty_cache:
         return cost_of(
@@ -110,6 +110,19 @@ def bench_torch() -> None:
             "--time=300s",
         )
     report("one graph at a time", target, rates)
+
+
+def bench_generated_code() -> None:
+    """The same programs, with the same calls, in batches and with one torch.compile each."""
+    target = "torch@2.14.1"
+    with tempfile.TemporaryDirectory() as folder:
+        requests = Path(folder, "requests")
+        record(target, requests, "--set=execute=only", "--runs=192")
+        alone, batched = (
+            rate([compile_loop(target, "torch_code_loop.py", requests, way)])
+            for way in ("alone", "batched")
+        )
+    report("one torch.compile each", f"{target}, executed", (alone, batched))
 
 
 def nnsmith_cost(program: str, seconds: int) -> Cost:

@@ -9,6 +9,7 @@ from campaigns import CACHE
 
 from models import measure, planting
 from models.catalog import NAMES, PAIRS, PROGRAM, Catalog, UnavailableError
+from models.training import check_training_step
 
 RUNTIMES = {name: "torch" if name == PROGRAM else "onnxruntime" for name in NAMES}
 OPTIMIZERS = ["onnxruntime", "onnxsim", "onnxslim", "onnxoptimizer", "onnxscript"]
@@ -68,13 +69,22 @@ def compare_exports(catalog: Catalog, seed: int) -> bool:
     return all(results)
 
 
+def train(catalog: Catalog, _: int) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        results = [
+            check_training_step(catalog.path(name), RUNTIMES[PROGRAM], Path(scratch))
+            for name in ("resnet18-training.pt2", "smollm2-layers-training.pt2")
+        ]
+    return all(results)
+
+
 def main() -> int:
     folder, exporter, seed, *parts = sys.argv[1:]
-    parts = parts or [*NAMES, "legal", "slips", "exports"]
-    if unknown := set(parts) - {*NAMES, "legal", "slips", "exports"}:
+    parts = parts or [*NAMES, "legal", "slips", "exports", "training"]
+    if unknown := set(parts) - {*NAMES, "legal", "slips", "exports", "training"}:
         sys.exit(
             f"there is no part {min(unknown)}; "
-            f"there are {', '.join(NAMES)}, legal, slips and exports"
+            f"there are {', '.join(NAMES)}, legal, slips, exports and training"
         )
     catalog = Catalog(Path(folder), exporter)
     checks = [(name, RUNTIMES[name]) for name in NAMES if name in parts]
@@ -93,7 +103,7 @@ def main() -> int:
         except UnavailableError as error:
             print(f"{name:22}{target:15}not run: {error}")
             is_complete = False
-    for part, run in {"slips": plant, "exports": compare_exports}.items():
+    for part, run in {"slips": plant, "exports": compare_exports, "training": train}.items():
         try:
             passed += [run(catalog, int(seed))] if part in parts else []
         except UnavailableError as error:

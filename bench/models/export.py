@@ -3,6 +3,7 @@
 Usage: export.py NAME FILE HUB_CACHE, in a Python that has torch, timm, transformers and onnxscript.
 """
 
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -89,12 +90,15 @@ def main() -> None:
     name, path, hub = sys.argv[1:]
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    module, inputs, open_sizes = RECIPES[name.removesuffix("-export")](hub)
+    module, inputs, open_sizes = RECIPES[re.sub("-(export|training)$", "", name)](hub)
     if path.endswith(".pt2"):
+        trains = name.endswith("-training")
+        # A batch of one image would have no statistics.
         examples = tuple(
-            torch.randn_like(x) if x.is_floating_point() else x for x in inputs.values()
+            torch.randn(1 + trains, *x.shape[1:]) if x.is_floating_point() else x
+            for x in inputs.values()
         )
-        torch.export.save(torch.export.export(module.eval(), examples), path)
+        torch.export.save(torch.export.export(module.train(trains), examples), path)
         return
     torch.onnx.export(
         module.eval(),

@@ -103,9 +103,7 @@ INPUTS = [torch.arange(6.0).reshape(2, 3).t(), 2]
             "--set=execute=eager",
             status=4,
         )
-        self.assertRegex(
-            result["skipped"], "gradients; a result of type str; tensors that it keeps"
-        )
+        self.assertRegex(result["skipped"], "a result of type str; tensors that it keeps")
         self.assertEqual(result["actual"][0], [4, 4])
 
     def test_an_unknown_op_is_named(self):
@@ -122,12 +120,50 @@ INPUTS = [torch.arange(6.0).reshape(2, 3).t(), 2]
 
     def test_a_decomposition_stands_in_for_an_op_that_misfold_lacks(self):
         result = self.check(
-            "f = torch.nn.BatchNorm1d(1, momentum=0.5)\nINPUTS = [torch.tensor([[2.0], [6.0]])]\n",
+            "f = lambda x: torch.xlogy(x, x).softmax(0)\nINPUTS = [torch.ones(2)]\n",
             "--set=execute=eager",
             status=0,
         )
-        # The count of batches, the running mean and the running variance.
-        self.assertCountEqual(result["expected"][2:], [1, [2], [4.5]])
+        self.assertIn("misfold lacks aten.xlogy. Its reference has", result["message"])
+
+    def test_a_wrong_gradient_is_named_and_blamed(self):
+        self.require_target(TARGET)
+        (self.folder / "case.py").write_text(
+            "import torch\n"
+            "def f(weight, state):\n"
+            "    old = state.clone()\n"
+            "    state.add_(10)\n"
+            "    return weight * old\n"
+            "INPUTS = [torch.ones(1, requires_grad=True), torch.ones(1)]\n"
+        )
+        run = self.misfold("check", "case.py", "--target", TARGET, status=1)
+        self.assertIn("the gradient of weight[0]  expected 1, got 11", run.stdout)
+        self.assertIn("stage execute, pass aot_autograd", run.stdout)
+
+    def test_a_training_step_is_judged_with_its_state(self):
+        result = self.check(
+            """
+norm = torch.nn.BatchNorm1d(1, momentum=0.5)
+model = torch.nn.Sequential(norm, torch.nn.Dropout(0.25))
+optimizer = torch.optim.Adam(model.parameters(), foreach=True)
+
+def f(x):
+    loss = model(x).square().sum()
+    loss.backward()
+    optimizer.step()
+    return loss.detach()
+
+INPUTS = [torch.tensor([[2.0], [6.0]])]
+""",
+            "--set=execute=eager",
+            status=0,
+        )
+        self.assertIn("Dropout had a fixed mask", result["message"])
+        outputs = [error["output"] for error in result["errors"]]
+        self.assertIn("the gradient of 0.weight", outputs)
+        # The running mean and the running variance.
+        self.assertIn([2], result["expected"])
+        self.assertIn([4.5], result["expected"])
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ namespace {
 
 class TargetWithoutBuild final : public Target {
  public:
-  explicit TargetWithoutBuild(Target& target) : target_(target) {}
+  TargetWithoutBuild(Target& target, std::string part_off)
+      : target_(target), part_off_(std::move(part_off)) {}
 
   const TargetInfo& info() const override { return target_.info(); }
   absl::StatusOr<std::vector<Answer>> Run(
@@ -16,26 +17,26 @@ class TargetWithoutBuild final : public Target {
     std::vector<Request> changed(requests.begin(), requests.end());
     for (Request& request : changed) {
       if (!request.inputs.empty())
-        request.options[info().switch_option] = info().switch_of_build;
+        request.options[info().switch_option] = part_off_;
     }
     return target_.Run(changed);
   }
 
  private:
   Target& target_;
+  std::string part_off_;
 };
 
 // Nothing unless the case fails alike without a build, and its result with one.
 absl::StatusOr<std::optional<CheckedCase>> ReduceWithoutBuild(
-    Target& target, const CheckedCase& checked, const ReduceHooks& hooks,
-    Reduction reduce) {
-  if (target.info().switch_of_build.empty()) return std::nullopt;
+    Target& target, const std::string& part_off, const CheckedCase& checked,
+    const ReduceHooks& hooks, Reduction reduce) {
   const Symptom symptom = checked.symptom();
   const auto run_on = [&](Target& asked, const CheckedCase& one) {
     return CheckCaseFor(symptom, asked, one.graph, one.options,
                         {one.outcome.verdict.inputs});
   };
-  TargetWithoutBuild quick(target);
+  TargetWithoutBuild quick(target, part_off);
   MISFOLD_ASSIGN_OR_RETURN(CheckedCase start, run_on(quick, checked));
   if (start.symptom() != symptom) return std::nullopt;
   // What it meets on the way may not fail with a build.
@@ -80,9 +81,14 @@ absl::StatusOr<CheckedCase> ReduceInBatches(Target& target,
 absl::StatusOr<CheckedCase> ReduceExecution(Target& target, CheckedCase checked,
                                             const ReduceHooks& hooks,
                                             Reduction reduce) {
-  MISFOLD_ASSIGN_OR_RETURN(std::optional<CheckedCase> quickly,
-                           ReduceWithoutBuild(target, checked, hooks, reduce));
-  if (quickly) return *std::move(quickly);
+  const Kind kind = checked.outcome.verdict.kind;
+  for (const std::string& part_off : target.info().switches_of_build) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        std::optional<CheckedCase> quickly,
+        ReduceWithoutBuild(target, part_off, checked, hooks, reduce));
+    if (quickly) return *std::move(quickly);
+    if (kind != Kind::kInvalidOutput && kind != Kind::kWrongShape) break;
+  }
   return ReduceInBatches(target, std::move(checked), hooks, reduce);
 }
 

@@ -122,7 +122,9 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   } else if (field.key == "blame") {
     info.blame_option = std::string(value);
   } else if (field.key == "switch-option") {
-    std::tie(info.switch_option, info.switch_of_build) = SplitOnce(value, '=');
+    const auto [name, values] = SplitOnce(value, '=');
+    info.switch_option = name;
+    info.switches_of_build = absl::StrSplit(values, '|', absl::SkipEmpty());
   } else if (field.key == "code-share") {
     constexpr int kLargestShare = 90;
     if (absl::SimpleAtoi(value, &info.code_percent))

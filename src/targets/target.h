@@ -100,8 +100,9 @@ struct TargetInfo {
   int code_percent = 0;
   // The option that takes one of Answer::switches.
   std::string switch_option;
-  // Its value under which no code is built, so that an execution is quick.
-  std::string switch_of_build;
+  // Its values under which no code is built, so that an execution is quick.
+  // Under any but the first, the numbers of the results mean nothing.
+  std::vector<std::string> switches_of_build;
 };
 
 inline const Dialect& DialectOf(const TargetInfo& target) {

@@ -19,8 +19,8 @@ from torch_gradients import gradients
 from torch_programs import Program, leaves, text_of
 from torch_tracing import CPU, EagerRecorder
 
-# Each has those before it.
-STEPS = ("tracing", "decompositions", "joint_graph", "partitioner")
+# Each has those before it. Only the first has the plain partitioner, which is how `aot_eager` runs.
+STEPS = ("tracing", "partitioner", "decompositions", "joint_graph")
 
 
 def _results(program: Program, function: Callable[..., Any], inputs: list[torch.Tensor]) -> Any:

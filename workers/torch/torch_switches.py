@@ -7,6 +7,7 @@ from unittest import mock
 
 import torch
 from torch._inductor import config, lowering
+from torch._inductor.async_compile import AsyncCompile
 from torch._inductor.graph import GraphLowering
 
 # From the narrowest to the widest, with the lowerings between the two tables.
@@ -50,4 +51,8 @@ def switched_off(part: str, lowered: list[str]) -> Iterator[None]:
     with ExitStack() as patches:
         patches.enter_context(config.patch(SETTINGS.get(part, {})))
         patches.enter_context(mock.patch.object(GraphLowering, "call_function", watched))
+        # For the reducer. An error or a wrong shape shows even if the kernels do nothing.
+        if part == "kernels":
+            idle = mock.patch.object(AsyncCompile, "cpp_pybinding", lambda *_: lambda *_: None)
+            patches.enter_context(idle)
         yield

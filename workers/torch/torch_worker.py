@@ -185,25 +185,36 @@ def start(tools: Tools) -> misfold_worker.Handler:
     return skipping_own_errors(handle)
 
 
-def serve(users: UserPrograms, **connection: Any) -> None:
-    """`connection` has arguments for `serve_requests`."""
+def make_tools(users: UserPrograms) -> Tools:
     warnings.simplefilter("ignore")
     logging.disable(logging.ERROR)
     reset_modes()
     config.compile_threads = 1
     # A tenth of Inductor's time goes into this function, and mostly for the same expressions.
     sympy.simplify = functools.lru_cache(1 << 12)(sympy.simplify)
-    pipeline = Pipeline()
-    rules = pipeline.rules()
+    return Tools(Pipeline(), Compiler(), users)
+
+
+def start_collecting() -> None:
+    # Otherwise each full collection would go through all of PyTorch.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
+
+
+def serve(users: UserPrograms, **connection: Any) -> None:
+    """`connection` has arguments for `serve_requests`."""
+    tools = make_tools(users)
+    rules = tools.pipeline.rules()
     greeting = [
         ("version", torch.__version__.partition("+")[0]),
         ("reads", "aten"),
         ("batch", "16"),
         ("cost", "execution=14"),
         ("cost", "build=45"),
-        ("code-share", "45"),
+        ("code-share", "40"),
         ("option", "off="),
-        ("switch-option", "off=inductor"),
+        ("switch-option", "off=inductor|kernels"),
         ("verifies", ""),
         ("executes", "execute"),
         ("option", "execute=some"),
@@ -220,11 +231,7 @@ def serve(users: UserPrograms, **connection: Any) -> None:
             if (stem := rule.rstrip("0123456789")).endswith("_pattern_")
         ),
     ]
-    # Otherwise each full collection would go through all of PyTorch.
-    gc.freeze()
-    gc.set_threshold(20_000)
-    gc.enable()
-    tools = Tools(pipeline, Compiler(), users)
+    start_collecting()
     misfold_worker.serve_requests(
         lambda: start(tools), greeting, prepare=tools.compiler.prepare, **connection
     )

@@ -98,7 +98,10 @@ class Scheduler {
       // No node would hold an input after a write to a part of it.
       is_writable_[id] = is_writable_[node.operands[0]] &&
                          graph_[owner_[id]].op->role != Role::kParameter &&
-                         !MayShowAnElementTwice(node);
+                         !MayShowAnElementTwice(node) &&
+                         // Not every byte that is written would be a bool.
+                         (graph_[owner_[id]].shape.type != DType::kPred ||
+                          node.shape.type == DType::kPred);
     }
     schedule_.is_contiguous[id] =
         (schema == nullptr || !schema->Is(kAnyLayout)) &&

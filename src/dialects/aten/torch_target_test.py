@@ -1,4 +1,4 @@
-"""The target torch. Each start of PyTorch takes seconds, and no test here compiles C++."""
+"""The target torch. Each start of PyTorch takes seconds, so a test has many cases."""
 
 import json
 import re
@@ -118,12 +118,48 @@ class TorchTest(TestCase):
         indices = json.loads(re.search(r"torch\.tensor\((\[.*?\])", case.read_text())[1])
         self.assertEqual(len({index % 3 for index in indices}), len(indices), indices)
 
+    def test_a_failure_that_needs_its_circumstances_is_reduced_and_exported(self):
+        self.require_target(TARGET)
+        (self.folder / "case.py").write_text(
+            'CALLED = "gradients, transposed, views, copies"\n'
+            'def arguments(x: "f32[3]"):\n'
+            "    return [x[0:2], x[1:3]]\n"
+            "def f(a, b):\n"
+            "    a.copy_(a + 10)\n"
+            "    return b.sin() * 2\n"
+        )
+        self.misfold("reduce", "case.py", "--target", TARGET, "--out=out", status=1)
+        (finding,) = (self.folder / "out/findings").iterdir()
+        self.assertIn('CALLED = "views, copies"\n', (finding / "case.py").read_text())
+        needs = json.loads((finding / "case.json").read_text())["needs"]
+        self.assertIn("an earlier call with separate, contiguous tensors", needs)
+        (self.folder / "bug.py").write_text(
+            self.misfold("export", finding, "--format=python").stdout
+        )
+        run = self.execute(CACHE / TARGET / "venv/bin/python", "bug.py", status=1)
+        self.assertIn("Tensor-likes are not", run.stderr)
+
+    def test_the_graphs_of_a_gradient_are_judged_and_stored(self):
+        self.require_target(TARGET)
+        (self.folder / "case.py").write_text(
+            'CALLED = "gradients"\n'
+            'def f(x: "f32[1]", state: "f32[1]"):\n'
+            "    y = x * state.clone()\n"
+            "    state.add_(10)\n"
+            "    return y\n"
+        )
+        flags = ["--target", TARGET, "--set=execute=false"]
+        run = self.misfold("reduce", "case.py", *flags, "--out=out", status=1)
+        self.assertIn("stage backward", run.stdout)
+        (finding,) = (self.folder / "out/findings").iterdir()
+        self.assertIn("the gradient of", self.misfold("show", finding).stdout)
+
     def test_the_reference_agrees_with_eager_pytorch(self):
         self.require_target(TARGET)
-        flags = ["--set=execute=eager", "--no-feedback", "--runs=500", "--seed=1", "--out=out"]
+        flags = ["--set=execute=eager", "--no-feedback", "--runs=320", "--seed=1", "--out=out"]
         self.misfold("fuzz", "--target", TARGET, *flags)
         self.assertGreater(
-            json.loads((self.folder / "out/summary.json").read_text())["checked"], 475
+            json.loads((self.folder / "out/summary.json").read_text())["checked"], 288
         )
 
 

@@ -167,7 +167,11 @@ kit::Value CentredSteps(kit::Value real, const Grid& grid, double error) {
 
 kit::Value OnGrid(kit::Value real, const Grid& grid, double error) {
   const kit::Value steps = CentredSteps(real, grid, error);
-  return steps ? steps * AlongAxis(grid.scales, grid, real) : steps;
+  if (!steps) return steps;
+  const kit::Value scale = AlongAxis(grid.scales, grid, real);
+  const kit::Value point = AlongAxis(grid.zero_points, grid, real);
+  // XNNPACK scales a constant's steps before it subtracts the zero point.
+  return (steps * scale).Or((steps + point) * scale - point * scale);
 }
 
 }  // namespace misfold::tfl

@@ -73,6 +73,25 @@ TEST(Tfl, WeightsThatSaturateMayStopAtEitherOfTheLowestSteps) {
     EXPECT_EQ(against(wrong), "wrong-value") << wrong;
 }
 
+TEST(Tfl, StepsMayBeScaledBeforeTheZeroPointIsSubtracted) {
+  const auto against = [](const std::string& number) {
+    const std::string x = "x = f32[1] parameter(0) ";
+    return Diff(x + "y = f32[1] tfl.quantize(x), storage=i8, "
+                    "scales={0.30000001192092896}, zero_points={1}",
+                x + "y = f32[1] constant({" + number + "})", "[[3]]");
+  };
+  EXPECT_EQ(against("3.0000002"), "none");
+  EXPECT_EQ(against("3.3"), "wrong-value");
+}
+
+TEST(Tfl, AQuantizationMayMoveIntoItsUserAtAnySize) {
+  const std::string x = "x = f32[1] parameter(0) ";
+  const std::string grid = ", storage=i8, scales={1}, zero_points={0} ";
+  EXPECT_EQ(Diff(x + "y = f32[1] tfl.quantize(x)" + grid,
+                 x + "y = f32[1] tfl.reshape(x)" + grid, "[[2147483648]]"),
+            "none");
+}
+
 TEST(Tfl, TheSpecificationRestrictsScalesAndZeroPoints) {
   ExpectRefusals(
       "x = f32[1,2] parameter(0) w = f32[1,2] parameter(1)",
