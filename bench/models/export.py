@@ -93,9 +93,10 @@ def main() -> None:
     module, inputs, open_sizes = RECIPES[re.sub("-(export|training)$", "", name)](hub)
     if path.endswith(".pt2"):
         trains = name.endswith("-training")
-        # A batch of one image would have no statistics.
+        # In larger images rounding flips a few relus, which hides the small gradients of a layer.
+        image = (4, 3, 64, 64)
         examples = tuple(
-            torch.randn(1 + trains, *x.shape[1:]) if x.is_floating_point() else x
+            torch.randn(image if trains else x.shape) if x.is_floating_point() else x
             for x in inputs.values()
         )
         torch.export.save(torch.export.export(module.train(trains), examples), path)

@@ -54,6 +54,23 @@ std::string NumpyArray(const Tensor& input) {
           : "");
 }
 
+// The reducer prefers inputs that count up, and a long one is shorter as that.
+std::string TorchInput(const Tensor& input) {
+  constexpr int64_t kMostListed = 64;
+  if (input.size() <= kMostListed) return aten::TensorExpression(input);
+  const DType type = input.type();
+  const double first = input.At(0).number(type);
+  for (int64_t i = 0; i < input.size(); ++i) {
+    if (first != std::trunc(first) || std::abs(first) > 0x1p30 ||
+        input.At(i).number(type) != first + static_cast<double>(i))
+      return aten::TensorExpression(input);
+  }
+  const auto start = static_cast<int64_t>(first);
+  return absl::StrCat("torch.arange(", start, ", ", start + input.size(),
+                      ").to(torch.", aten::TorchTypeName(type), ").view(",
+                      PythonShape(input.dims()), ")");
+}
+
 std::string MlirType(const Tensor& tensor) {
   const DType type = tensor.type();
   if (IsFloat(type)) return absl::StrCat("\"", TypeName(type), "\"");
@@ -214,7 +231,7 @@ absl::StatusOr<ScriptValue> ScriptValueOf(const Reproducer& reproducer,
   if (name == "ONNX_INPUT_NAMES")
     return ScriptValue{JsonValue(OnnxInputNames(finding.graph)).Line()};
   if (name == "NUMPY_INPUTS") return ListOfEach(inputs, NumpyArray);
-  if (name == "TORCH_INPUTS") return ListOfEach(inputs, aten::TensorExpression);
+  if (name == "TORCH_INPUTS") return ListOfEach(inputs, TorchInput);
   if (name == "MLIR_INPUTS") return ListOfEach(inputs, MlirInput);
   if (name == "INPUT_SHAPES")
     return ListOfEach(inputs, [](const Tensor& input) {

@@ -69,7 +69,11 @@ Value NormalizedByBatch(const Call& call) {
     return call.Rounded(array.Reshaped({x.size(1)}));
   };
   // Kernels fold the statistics into one scale and one shift.
-  const Value folded = x * inverse - mean * inverse;
+  // One for 16-bit floats rounds them first.
+  const auto stored = [&](Value statistic) {
+    return statistic.Or(call.Rounded(statistic).As(x.type()));
+  };
+  const Value folded = x * stored(inverse) - stored(mean) * stored(inverse);
   std::vector<Value> results = {call.Rounded(kit::ScaledAndShifted(
                                     normalized.OrUnlessOverflowed(folded),
                                     by_channel("weight"), by_channel("bias"))),
