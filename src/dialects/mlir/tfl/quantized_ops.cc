@@ -150,8 +150,8 @@ Value OperandOnGrid(Value x, const Grid& grid) {
     real = real.Or(OnGrid(x, whole, kRescalingError));
   }
   const double limit = 0x1p30 * *absl::c_min_element(grid.scales);
-  // This overflows from the limit on.
-  return real.SpecialWith(x / x.Scalar(limit) * 0x1p64 * 0x1p64);
+  return real.SpecialWith(
+      (kit::Magnitude(x) < limit).Choose(x.Scalar(1), x.Scalar(HUGE_VAL)));
 }
 
 NodeId GenerateQuantize(Recipe& r) {

@@ -1,0 +1,6 @@
+import torch
+
+
+def f(x: "f32[1,1,1,1]"):
+    y = torch.nn.functional.avg_pool2d(x, [1, 1], [1, 1], [0], divisor_override=-1)
+    return y
