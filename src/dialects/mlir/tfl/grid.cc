@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "value/enclosure.h"
 #include "value/index.h"
 
 namespace misfold::tfl {
@@ -137,10 +138,26 @@ absl::Status CheckGrid(const Grid& grid, const Ints& dims) {
 }
 
 Tensor RealsOf(const Tensor& steps, const Grid& grid) {
-  return Converted(steps, grid, DType::kF32,
-                   [](double step, double scale, double point) {
-                     return (step - point) * scale;
-                   });
+  Tensor reals = Converted(steps, grid, DType::kF32,
+                           [](double step, double scale, double point) {
+                             return (step - point) * scale;
+                           });
+  // As in OnGrid. A large array is a model's, and has no enclosures.
+  constexpr int64_t kLargeArray = 1024;
+  if (reals.size() >= kLargeArray) return reals;
+  const Tensor others = Converted(steps, grid, DType::kF32,
+                                  [](double step, double scale, double point) {
+                                    return RoundTo(DType::kF32, step * scale) -
+                                           RoundTo(DType::kF32, point * scale);
+                                  });
+  for (int64_t i = 0; i < reals.size(); ++i) {
+    const double real = reals.At(i).real();
+    const double other = others.At(i).real();
+    if (real != other)
+      reals[i] = InexactReal(DType::kF32, real,
+                             {std::min(real, other), std::max(real, other)}, 0);
+  }
+  return reals;
 }
 
 Tensor StepsOf(const Tensor& reals, const Grid& grid) {
@@ -170,7 +187,7 @@ kit::Value OnGrid(kit::Value real, const Grid& grid, double error) {
   if (!steps) return steps;
   const kit::Value scale = AlongAxis(grid.scales, grid, real);
   const kit::Value point = AlongAxis(grid.zero_points, grid, real);
-  // XNNPACK scales a constant's steps before it subtracts the zero point.
+  // A vector kernel scales the steps before it subtracts the zero point.
   return (steps * scale).Or((steps + point) * scale - point * scale);
 }
 

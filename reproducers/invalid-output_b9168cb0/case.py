@@ -1,0 +1,7 @@
+import torch
+
+
+def f(x: "s32[2,1,2]", w: "s32[2,1,2]"):
+    zero = torch.tensor(0, dtype=torch.int32)
+    y = torch.index_add(x, 1, zero, w)
+    return y
