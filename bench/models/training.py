@@ -1,4 +1,4 @@
-"""Checks one training step of a model on `torch`, as it is and with a slip in its backward graph."""
+"""Checks a training step of a model on `torch`, as it is and with a slip in its backward graph."""
 
 from pathlib import Path
 
@@ -30,7 +30,8 @@ def slip(graph):
     sums = [
         node
         for node in graph.find_nodes(op="call_function", target=torch.ops.aten.add.Tensor)
-        if len(node.all_input_nodes) == 2 and node.args[0].meta["val"].shape == node.meta["val"].shape
+        if len(node.all_input_nodes) == 2
+        and node.args[0].meta["val"].shape == node.meta["val"].shape
     ]
     if sums:
         sums[len(sums) // 2].replace_all_uses_with(sums[len(sums) // 2].args[0])

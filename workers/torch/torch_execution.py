@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 from unittest import mock
 
-import torch
 from misfold_worker import Reply, Request
 from torch import Tensor
 from torch._functorch._aot_autograd.autograd_cache import AOTAutogradCache

@@ -4,6 +4,7 @@ g++ takes half a second for an empty file with Inductor's header, and far less f
 """
 
 import ctypes
+import functools
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -81,7 +82,7 @@ def _build(kernels: list[Kernel]) -> None:
             kernels = [kernel for number, kernel in enumerate(kernels) if number not in faulty]
             continue
         for number, kernel in enumerate(kernels):
-            kernel.entry = lambda address, number=number: entry(number, address)  # type: ignore[misc]
+            kernel.entry = functools.partial(entry, number)
         return
 
 

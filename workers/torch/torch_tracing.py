@@ -312,6 +312,9 @@ class EagerRecorder(Recorder):
                 args[4].copy_(variance)
             return tuple(results)
         result = super().__torch_dispatch__(op, _, args, kwargs)
+        # The calls in its loop have noted what they wrote.
+        if op._opname.startswith("_foreach_"):
+            return result
         written = _written_arguments(op, args, kwargs or {}) if op._schema.is_mutable else []
         self.written.update(map(storage_key, written))
         read = set(map(storage_key, tensors_in([args, kwargs])))

@@ -125,8 +125,8 @@ class TorchTest(TestCase):
             'def arguments(x: "f32[3]"):\n'
             "    return [x[0:2], x[1:3]]\n"
             "def f(a, b):\n"
-            "    a.copy_(a + 10)\n"
-            "    return b.sin() * 2\n"
+            "    a.add_(10)\n"
+            "    return a * b\n"
         )
         self.misfold("reduce", "case.py", "--target", TARGET, "--out=out", status=1)
         (finding,) = (self.folder / "out/findings").iterdir()
@@ -152,7 +152,7 @@ class TorchTest(TestCase):
         run = self.misfold("reduce", "case.py", *flags, "--out=out", status=1)
         self.assertIn("stage backward", run.stdout)
         (finding,) = (self.folder / "out/findings").iterdir()
-        self.assertIn("the gradient of", self.misfold("show", finding).stdout)
+        self.assertIn("the gradient of", self.misfold("export", finding, "--format=issue").stdout)
 
     def test_the_reference_agrees_with_eager_pytorch(self):
         self.require_target(TARGET)

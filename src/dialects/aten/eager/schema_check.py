@@ -52,7 +52,7 @@ def agrees(parameters: list[str], schema: Any) -> bool:
 
 def signature_faults() -> Iterator[str]:
     # These have the parameters of torch.nn.functional, or are misfold's own.
-    others = {"batch_norm", "interpolate", "overwritten"}
+    others = {"batch_norm", "gradient", "interpolate", "overwritten"}
     for name, parameters in definitions():
         schemas = [
             getattr(packet, overload)._schema

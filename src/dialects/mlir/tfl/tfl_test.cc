@@ -84,6 +84,29 @@ TEST(Tfl, StepsMayBeScaledBeforeTheZeroPointIsSubtracted) {
   EXPECT_EQ(against("3.3"), "wrong-value");
 }
 
+TEST(Tfl, SoMayTheStepsOfAConstant) {
+  const Scratch scratch;
+  const auto file = [&](const std::string& name, const std::string& body) {
+    return scratch.Write(
+        name, absl::StrCat("func.func @main() -> tensor<1xf32> {\n", body,
+                           "\nreturn %y : tensor<1xf32>\n}"));
+  };
+  const std::string steps = "tensor<1x!quant.uniform<i8:f32, 0.3:1>>";
+  const std::string quantized = file(
+      "a.mlir", absl::StrCat("%c = \"tfl.pseudo_qconst\"() {qtype = ", steps,
+                             ", value = dense<11> : tensor<1xi8>} : () -> ",
+                             steps, "\n%y = \"tfl.dequantize\"(%c) : (", steps,
+                             ") -> tensor<1xf32>"));
+  const auto against = [&](const std::string& number) {
+    const std::string folded = file(
+        "b.mlir", "%y = arith.constant dense<" + number + "> : tensor<1xf32>");
+    return Misfold({"diff", quantized, folded}).out;
+  };
+  EXPECT_THAT(against("3.0"), HasSubstr("none"));
+  EXPECT_THAT(against("3.0000002"), HasSubstr("none"));
+  EXPECT_THAT(against("3.3"), HasSubstr("wrong-value"));
+}
+
 TEST(Tfl, AQuantizationMayMoveIntoItsUserAtAnySize) {
   const std::string x = "x = f32[1] parameter(0) ";
   const std::string grid = ", storage=i8, scales={1}, zero_points={0} ";

@@ -1,0 +1,6 @@
+import torch
+
+
+def f(x: "s8[8]"):
+    y = torch.amin(x)
+    return y
