@@ -110,6 +110,35 @@ void SetConstantOperand(Graph& graph, NodeId id, size_t operand,
   SortCanonically(graph);
 }
 
+// Whether two long axes differ by little, as a tensor and a slice of it do.
+bool HasCloseLongAxes(const Graph& graph) {
+  constexpr int64_t kLongAxis = 32, kLittle = 8;
+  Ints sizes;
+  for (const Node& node : graph.nodes) {
+    absl::c_copy_if(node.shape.dims, std::back_inserter(sizes),
+                    [](int64_t size) { return size > kLongAxis; });
+  }
+  absl::c_sort(sizes);
+  return absl::c_adjacent_find(sizes, [](int64_t a, int64_t b) {
+           return a != b && b - a <= kLittle;
+         }) != sizes.end();
+}
+
+// Takes `step` off all long axes, and off the bounds that lie at their ends.
+bool ShortenTogether(Graph& graph, int64_t step, int64_t longest) {
+  const auto shorten = [&](int64_t size) {
+    return size > step && size <= longest ? size - step : size;
+  };
+  for (Node& node : graph.nodes) {
+    for (size_t f = 0; f < node.attributes.size(); ++f) {
+      if (node.op->fields[f].kind == FieldKind::kAmount)
+        absl::c_transform(node.attributes[f], node.attributes[f].begin(),
+                          shorten);
+    }
+  }
+  return ResizeAll(graph, shorten);
+}
+
 }  // namespace
 
 bool DropRanks(const Graph& graph, Offer offer) {
@@ -138,6 +167,14 @@ bool ShrinkDimensions(const Graph& graph, Offer offer) {
   int64_t longest = 0;
   for (const Node& node : graph.nodes) {
     for (int64_t size : node.shape.dims) longest = std::max(longest, size);
+  }
+  // Alone, each could only shrink by as much as they differ.
+  const bool has_close_axes = HasCloseLongAxes(graph);
+  for (int64_t step = 1 << 15; has_close_axes && step >= 4; step /= 2) {
+    if (step < longest && OfferEdited(graph, offer, [&](Graph& edited) {
+          return ShortenTogether(edited, step, longest);
+        }))
+      return true;
   }
   const AxisLinks links(graph);
   for (int group : links.Groups()) {

@@ -52,6 +52,24 @@ TEST(Reducer, EndsAtTwoOpsAndSaysWhatTheyNeed) {
   EXPECT_THAT(finding.influence, testing::Contains(HasSubstr("now reads x")));
 }
 
+TEST(Reducer, LongAxesThatMustDifferByOneShrinkInFewSteps) {
+  Graph best = Parse(
+      "x = f32[4098] parameter(0) w = f32[4097] parameter(1) "
+      "y = (f32[4098], f32[4097]) tuple(x, w)");
+  const auto length = [](const Graph& graph, int input) {
+    return InputShapes(graph)[input].dims[0];
+  };
+  const auto take = [&](Graph candidate) {
+    if (length(candidate, 0) != length(candidate, 1) + 1 ||
+        length(candidate, 0) >= length(best, 0))
+      return false;
+    best = std::move(candidate);
+    return true;
+  };
+  ASSERT_TRUE(ShrinkDimensions(Graph(best), take));
+  EXPECT_EQ(length(best, 0), 2);
+}
+
 // Its pass "first" breaks a negation that stands beside an `abs`. Any other
 // negation it only prepares for "second" to break.
 class TwoPasses final : public Target {

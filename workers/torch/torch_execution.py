@@ -68,7 +68,8 @@ def compiler_error(error: Exception) -> CompilerError:
         return CompilerError(f"the generated code does not compile: {complaint[1]}", f"c++/{place}")
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if re.search("/_(inductor|functorch|decomp|refs|dynamo)/", f.filename)]
-    frame = (own or frames)[-1]
+    # PyTorch watches the ops of the first call alone, through these two functions.
+    frame = ([f for f in own if f.name not in ("_fn", "__torch_dispatch__")] or frames)[-1]
     module = os.path.basename(frame.filename).removesuffix(".py")
     return CompilerError(error_text(error), f"{module}/{frame.name}/{type(error).__name__}")
 

@@ -41,6 +41,7 @@ Value Value::Iota(int64_t count) const {
 }
 
 Value Value::Around(double number, double error) const {
+  MISFOLD_ENSURE(*this, IsFloat(type()), "it needs floats");
   return Literal(Tensor::Filled(
       Shape(type()),
       InexactReal(type(), number, Interval{number, number}.Widened(error), 0)));
