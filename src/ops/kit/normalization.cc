@@ -3,6 +3,7 @@
 namespace misfold::kit {
 
 Value LogOfSummedPowers(Value x, const Ints& axes) {
+  MISFOLD_ENSURE(x, IsFloat(x.type()), "it needs floats");
   const Value powers = x.Core("exponential");
   const Value total = powers.Reduced("add", axes);
   // The largest term, exp(0), is 1, and adding it would round the small terms
