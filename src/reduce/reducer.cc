@@ -472,10 +472,10 @@ class Reducer {
   bool RewriteProducer(bool with_other_options) {
     const Graph graph = best_.graph;
     constexpr int kSmallGraph = 24;
-    for (NodeId id = 0;
-         id < graph.root && graph.size() <= kSmallGraph && !Stopped() &&
-         !GainsFromLookahead(target_.info(), symptom_.stage);
-         ++id) {
+    if (graph.size() > kSmallGraph ||
+        GainsFromLookahead(target_.info(), symptom_.stage))
+      return false;
+    for (NodeId id = 0; id < graph.root && !Stopped(); ++id) {
       if (!IsOperation(graph, id)) continue;
       Graph producer = graph;
       producer.root = id;

@@ -149,10 +149,10 @@ bool KeepFewerOperations(const Graph& graph, Offer offer) {
 
 bool DropCircumstances(const Graph& graph, Offer offer) {
   for (uint32_t bit = 1; bit <= graph.circumstances; bit <<= 1) {
-    if (OfferEdited(graph, offer, [&](Graph& edited) {
-          return (std::exchange(edited.circumstances,
-                                graph.circumstances & ~bit) &
-                  bit) != 0;
+    if ((graph.circumstances & bit) != 0 &&
+        OfferEdited(graph, offer, [&](Graph& edited) {
+          edited.circumstances &= ~bit;
+          return true;
         }))
       return true;
   }
