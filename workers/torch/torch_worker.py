@@ -11,14 +11,12 @@ gc.disable()
 os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPILE_THREADS="1")
 load_sleef()
 
-import functools
 import logging
 import warnings
 from contextlib import closing, nullcontext
 from typing import Any, NamedTuple
 
 import misfold_worker
-import sympy  # type: ignore[import-untyped]
 import torch
 from misfold_worker import Reply, Request
 from own_errors import is_the_optimizers, skipping_own_errors
@@ -38,6 +36,7 @@ from torch_forks import Died
 from torch_loading import UserPrograms, answer_with_graph, reset_modes, try_eagerly
 from torch_pipeline import Pipeline, Run
 from torch_programs import Program, decode
+from torch_shortcuts import take_shortcuts
 from torch_user_program import UserProgram
 
 REMEMBERED_ANSWERS = 256
@@ -190,8 +189,7 @@ def make_tools(users: UserPrograms) -> Tools:
     logging.disable(logging.ERROR)
     reset_modes()
     config.compile_threads = 1
-    # A tenth of Inductor's time goes into this function, and mostly for the same expressions.
-    sympy.simplify = functools.lru_cache(1 << 12)(sympy.simplify)
+    take_shortcuts()
     return Tools(Pipeline(), Compiler(), users)
 
 
