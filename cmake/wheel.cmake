@@ -16,7 +16,7 @@ install(FILES workers/common/python/misfold_worker.py DESTINATION misfold_worker
 install(FILES python/misfold/py.typed DESTINATION misfold_worker ${in_wheel})
 # The package records PyTorch's programs as the worker does, and runs that worker in a fork.
 install(DIRECTORY workers/torch/ workers/torch-onnx/ workers/common/python/ DESTINATION misfold/worker ${in_wheel}
-        FILES_MATCHING PATTERN "torch_*.py" PATTERN own_errors.py PATTERN "*_test.py" EXCLUDE PATTERN __pycache__ EXCLUDE)
+        FILES_MATCHING PATTERN "torch_*.py" PATTERN own_errors.py PATTERN devices.py PATTERN "*_test.py" EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # Debian has no static ONNX, libzip or mimalloc, so the shared libraries are copied. Those that
 # manylinux expects on every machine are left out. A wheel cannot hold symbolic links.

@@ -55,6 +55,7 @@ def diff(before: Graph, after: Graph, inputs: "Inputs | None" = None, **flags: F
     """Judges whether `after` computes what `before` does. They may be in different formats.
 
     `before` may be a pair of a PyTorch module or a JAX function and its example arguments.
+    `after` may be such a pair of JAX too.
     """
     graph, arguments = before if isinstance(before, tuple) else (before, None)
     with _scratch() as folder:
@@ -65,6 +66,8 @@ def diff(before: Graph, after: Graph, inputs: "Inputs | None" = None, **flags: F
         elif arguments is not None:
             graph, examples = _files.lower_jax(graph, arguments)
             inputs = examples if inputs is None else inputs
+        if isinstance(after, tuple) and callable(after[0]):
+            after = _files.lower_jax(*after)[0]
         output = (host or _command).run(
             "diff",
             _files.graph_file(graph, folder / "before"),

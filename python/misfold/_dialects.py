@@ -87,7 +87,7 @@ DIALECTS = (
         name="stablehlo",
         field="graph",
         extensions=(".mlir",),
-        text_pattern=r'= "?(stablehlo|chlo)\.',
+        text_pattern=r'= "?(stablehlo|chlo|sdy)\.',
     ),
     Dialect(name="tosa", field="graph", extensions=(".mlir",), text_pattern=r'= "?tosa\.'),
     Dialect(name="hlo", field="graph", extensions=(".hlo",), text_pattern=r"\b(HloModule|ENTRY)\b"),

@@ -118,8 +118,23 @@ def _write_npz(path: Path, arrays: Mapping[str, Any]) -> None:
                 np.save(file, array)
 
 
+def _lowered_as_it_is(function: Any, arguments: Any, array_count: int) -> Any:
+    """A jitted function has its own shardings and donations. None if it is not jitted, or does not
+    take all of the arguments as arrays.
+    """
+    if not hasattr(function, "lower"):
+        return None
+    is_named = isinstance(arguments, Mapping)
+    lowered = function.lower(**arguments) if is_named else function.lower(*arguments)
+    ir = sys.modules["jax"].interpreters.mlir.ir
+    main = ir.SymbolTable(lowered.compiler_ir().operation)["main"]
+    return lowered if len(main.arguments) == array_count else None
+
+
 def lower_jax(function: Callable[..., Any], arguments: Any) -> tuple[str, list[Any]]:
-    """The function's HLO for these example arguments, and the arrays that it takes."""
+    """The function's HLO for these example arguments, and the arrays that it takes. A sharded
+    one is given as StableHLO, since HLO cannot hold all that it may say.
+    """
     jax = sys.modules.get("jax")
     if jax is None:
         raise TypeError(
@@ -138,7 +153,15 @@ def lower_jax(function: Callable[..., Any], arguments: Any) -> tuple[str, list[A
         given = jax.tree.unflatten(tree, values)
         return function(**given) if isinstance(given, Mapping) else function(*given)
 
-    lowered = jax.jit(flat, keep_unused=True).lower(*arrays)
+    lowered = _lowered_as_it_is(function, arguments, len(arrays))
+    lowered = lowered or jax.jit(flat, keep_unused=True).lower(*arrays)
+    arrays = [
+        jax.random.key_data(x) if jax.dtypes.issubdtype(x.dtype, jax.dtypes.prng_key) else x
+        for x in arrays
+    ]
+    stablehlo = lowered.compiler_ir().operation
+    if int(stablehlo.attributes["mhlo.num_partitions"]) > 1:
+        return stablehlo.get_asm(print_generic_op_form=True), arrays
     module = lowered.compiler_ir("hlo").as_hlo_module()
     # The default options leave out large constants. Their class moves between releases.
     options = sys.modules[type(module).__module__].HloPrintOptions.short_parsable()

@@ -45,7 +45,7 @@ class RewrittenFile {
     }
     MISFOLD_RETURN_IF_ERROR(At(path_, CheckMemory(after)));
     Answer answer;
-    answer.stages.push_back({.graph = std::move(after)});
+    AddGraphStages({}, std::move(after), answer);
     return answer;
   }
 

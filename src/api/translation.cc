@@ -31,6 +31,8 @@ absl::StatusOr<Translation> Translate(Target& target, const Path& path,
 
 void JudgeTranslation(const Translation& translation, SizedCase& sized) {
   Verdict& verdict = sized.outcome.verdict;
+  // A sharded program is only put into generic form.
+  if (&DialectOf(translation.translated) != &CoreDialect()) return;
   if (!translation.given) {
     if (verdict.kind == Kind::kNone && verdict.skipped.empty())
       verdict.message =

@@ -103,12 +103,16 @@ class Campaign {
   absl::Status ChooseDialects(const TargetInfo& target) {
     std::vector<const Dialect*> dialects = target.other_dialects;
     dialects.insert(dialects.begin(), &DialectOf(target));
+    MISFOLD_REQUIRE(
+        config_.generator.circumstances.empty() || target.code_percent > 0,
+        "--with: ", target.label, " has no search of generated code");
     absl::Status refusal;
     for (const Dialect* dialect : dialects) {
       GeneratorConfig generator = config_.generator;
       generator.dialect = dialect;
       generator = ConfigFor(target, std::move(generator));
-      const absl::Status status = CheckGeneratorConfig(generator);
+      absl::Status status = CheckGeneratorConfig(generator);
+      if (status.ok()) status = CodeSearch::CheckCircumstances(generator);
       if (status.ok())
         searches_.emplace_back().generator = std::move(generator);
       refusal.Update(status);

@@ -1,11 +1,14 @@
 #include "campaign/job.h"
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "gen/large_arrays.h"
 #include "gen/mutator.h"
+#include "gen/shardings.h"
 #include "inputs/inputs.h"
 #include "inputs/own_inputs.h"
+#include "ir/edit.h"
 #include "ops/open_sizes.h"
 #include "support/memory.h"
 #include "targets/options.h"
@@ -30,6 +33,12 @@ constexpr int kSymbolicPercent = 30;
 constexpr int kGrownPercent = 6;
 // These share one run of a compiler.
 constexpr int kProgramsPerBuild = 64;
+constexpr int kProgramsWithOwnBuilds = 8;
+// Of a campaign on a target that takes several devices.
+constexpr int kShardedPercent = 25;
+constexpr int kDonatedPercent = 2;
+// A failing program, or a failing sharded graph, takes as long as dozens.
+constexpr int kCostOfRunAlone = 45;
 
 // Counts the graph as checked if `skipped` is empty.
 void CountGraph(const Skip& skipped, Summary& counts) {
@@ -52,13 +61,6 @@ void CountChanges(const Graph& graph, const Answer& answer, Summary& counts) {
   }
 }
 
-bool HasLargeArray(const Graph& graph) {
-  constexpr int64_t kLargeArray = 2000;
-  return absl::c_any_of(graph.nodes, [](const Node& node) {
-    return node.shape.element_count() > kLargeArray;
-  });
-}
-
 // Indices and conditions have their own types, but must be of some data.
 bool KeepsToTypes(const Graph& graph, const TargetInfo& target,
                   TypeSet wanted) {
@@ -67,6 +69,14 @@ bool KeepsToTypes(const Graph& graph, const TargetInfo& target,
   const TypeSet helping = Only(DType::kPred) | Only(DType::kS32) |
                           Only(DialectOf(graph).search.index_type);
   return (used & wanted) != 0 && (used & ~(wanted | helping)) == 0;
+}
+
+void MaybeDonate(const TargetInfo& target, Graph& graph, Random& random) {
+  if (!target.takes_circumstances || !DialectOf(target).has_core_ops ||
+      !random.Percent(kDonatedPercent))
+    return;
+  graph.circumstances |= kDonated;
+  if (DonatedInputs(graph).empty()) graph.circumstances &= ~kDonated;
 }
 
 }  // namespace
@@ -80,13 +90,17 @@ Job::Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config)
       generator_(ConfigFor(target.info(), config_.generator)),
       op_chains_(generator_, random_),
       near_misses_(generator_, random_, config_.share),
-      throttle_(target.info().costs),
       code_search_(ConfigFor(target.info(), config_.generator), config_.motifs,
                    random_),
-      code_throttle_({.alone = target.info().costs.build}),
+      passes_{Throttle(target.info().costs)},
+      runs_{Throttle({.alone = kCostOfRunAlone})},
       investigated_(target),
       investigator_(investigated_, defects, config_.investigator) {
   near_misses_.AddMotifs(config_.motifs);
+  if (const auto devices = config_.options.find(kDevicesOption);
+      devices != config_.options.end() &&
+      !absl::SimpleAtoi(devices->second, &devices_))
+    devices_ = 0;
   if (const OptionInfo* passes = FindOption(target.info(), kPassesOption);
       passes != nullptr && generator_.dialect().search.tries_all_passes)
     near_misses_.AddMotifs(
@@ -162,8 +176,9 @@ Job::Candidate Job::NextSeed() {
         NeedsInputs(target_.info(), seed->options) &&
         (SamplesExecution(target_.info()) || random_.Percent(kGrownPercent)))
       GrowAxes(seed->graph, random_);
+    MaybeDonate(target_.info(), seed->graph, random_);
     if (std::optional<Candidate> next =
-            Admit(*std::move(seed), origin, throttle_))
+            Admit(*std::move(seed), origin, passes_.throttle))
       return *std::move(next);
   }
 }
@@ -184,41 +199,79 @@ std::optional<Job::Candidate> Job::Admit(Seed seed, int origin,
 
 Job::Candidate Job::NextProgram() {
   const TargetInfo& target = target_.info();
-  const auto way = config_.options.find(target.executes_with);
-  const bool is_free = way == config_.options.end();
+  CodeSearch::Execution execution = CodeSearch::kSome;
+  if (config_.options.contains(target.executes_with))
+    execution = CodeSearch::kNone;
+  if (ExecutesAll(target, config_.options)) execution = CodeSearch::kAll;
   while (true) {
-    CodeSearch::Program program = code_search_.Next(
-        is_free
-            ? CodeSearch::kSome
-            : (way->second == "false" ? CodeSearch::kNone : CodeSearch::kAll));
+    CodeSearch::Program program = code_search_.Next(execution);
     Options options;
     if (program.is_executed) AskForExecution(target, options);
     std::optional<Candidate> next =
         Admit({std::move(program.graph), std::move(options)},
-              NearMissSearch::kElsewhere, code_throttle_);
+              NearMissSearch::kElsewhere, runs_.throttle);
     if (!next) continue;
     next->plain = std::move(program.plain);
     return *std::move(next);
   }
 }
 
-// If the user has every graph executed, that is the only search.
-bool Job::SearchesCode() const {
+Job::Candidate Job::NextSharded(int devices) {
+  // The user's ops may give nothing to split.
+  constexpr int kAttempts = 100;
+  for (int attempt = 0;; ++attempt) {
+    if (made_++ % kGraphsPerWeighting == 0) generator_.ShuffleWeights(random_);
+    Seed seed =
+        !config_.motifs.empty() && random_.Percent(config_.motif_percent / 2)
+            ? Seed{random_.Pick(config_.motifs)}
+            : Fresh();
+    absl::StatusOr<Graph> graph =
+        GraphFor(target_.info(), std::move(seed.graph));
+    if (!graph.ok() ||
+        (graph->devices == 1 && !AddShardings(*graph, devices, random_) &&
+         attempt < kAttempts))
+      continue;
+    MaybeDonate(target_.info(), *graph, random_);
+    if (std::optional<Candidate> next =
+            Admit({*std::move(graph), std::move(seed.options)},
+                  NearMissSearch::kElsewhere, runs_.throttle))
+      return *std::move(next);
+  }
+}
+
+// If the user says how every graph is run, that is the only search.
+bool Job::SearchesRuns() const {
   const TargetInfo& target = target_.info();
-  if (target.code_percent == 0) return false;
+  if (target.code_percent == 0 && !FindOption(target, kDevicesOption))
+    return false;
+  if (devices_ > 0) return devices_ > 1;
+  const int percent =
+      target.code_percent > 0 ? target.code_percent : kShardedPercent;
   return ExecutesAll(target, config_.options) ||
-         code_cost_ * 100 < (code_cost_ + pass_cost_) * target.code_percent;
+         !config_.generator.circumstances.empty() ||
+         runs_.cost * 100 < (runs_.cost + passes_.cost) * percent;
 }
 
 int Job::NextBatchSize() const {
-  return SearchesCode() ? kProgramsPerBuild
-                        : BatchSizeFor(target_.info(), config_.options);
+  const TargetInfo& target = target_.info();
+  if (target.code_percent == 0 || !SearchesRuns())
+    return BatchSizeFor(target, config_.options);
+  return SharesBuilds(target) ? kProgramsPerBuild : kProgramsWithOwnBuilds;
 }
 
 absl::StatusOr<Summary> Job::RunBatch(int count) {
-  const bool searches_code = SearchesCode();
-  (searches_code ? code_throttle_ : throttle_)
-      .SetKnownDefects(defects_.signatures());
+  const bool searches_runs = SearchesRuns();
+  const bool searches_code = searches_runs && target_.info().code_percent > 0;
+  Search& search = searches_runs ? runs_ : passes_;
+  search.throttle.SetKnownDefects(defects_.signatures());
+  // Graphs share a module only if they have as many devices.
+  const int devices = !searches_runs || searches_code || devices_ > 0
+                          ? devices_
+                          : random_.Pick({2, 3, 4, 4, 4, 6, 8});
+  const auto next = [&] {
+    if (searches_code) return NextProgram();
+    return searches_runs ? NextSharded(devices) : NextSeed();
+  };
   std::vector<Candidate> seeds;
   std::vector<Request> requests;
   seeds.reserve(count);
@@ -227,8 +280,7 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
   lap_start_ = absl::Now();
   const auto add_request = [&] {
     seeds.resize(requests.size());
-    Seed& seed =
-        seeds.emplace_back(searches_code ? NextProgram() : NextSeed()).seed;
+    Seed& seed = seeds.emplace_back(next()).seed;
     Request request = {
         .graph = &seed.graph,
         .options = std::move(seed.options),
@@ -257,7 +309,7 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
       continue;
     const absl::StatusOr<Skip> skipped =
         !answers.ok() ? answers.status() : WithinMemory("judging a graph", [&] {
-          return Evaluate(requests[i], (*answers)[i], seeds[i], counts);
+          return Evaluate(requests[i], (*answers)[i], seeds[i], search, counts);
         });
     if (!skipped.ok() && !absl::IsResourceExhausted(skipped.status()))
       return skipped.status();
@@ -265,8 +317,7 @@ absl::StatusOr<Summary> Job::RunBatch(int count) {
                counts);
   }
   EndLap("judging", counts);
-  (searches_code ? code_cost_ : pass_cost_) +=
-      CostOf(target_.info(), requests) + investigated_.TakeCost();
+  search.cost += CostOf(target_.info(), requests) + investigated_.TakeCost();
   counts.reducing_runs = investigated_.TakeRuns();
   return counts;
 }
@@ -295,7 +346,7 @@ void Job::LearnFrom(const Request& request, const Graph& rewritten,
 }
 
 absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
-                                   const Candidate& candidate,
+                                   const Candidate& candidate, Search& search,
                                    Summary& counts) {
   const Graph& graph = *request.graph;
   for (const std::string& rule : answer.fired) ++counts.fired[rule];
@@ -311,13 +362,12 @@ absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
                         : request.inputs,
                     Effort::kProof);
   }
-  (candidate.plain ? code_throttle_ : throttle_)
-      .Learn(candidate.risks, answer,
-             Fails(verdict.kind, config_.investigator.strict));
+  search.throttle.Learn(candidate.risks, answer,
+                        Fails(verdict.kind, config_.investigator.strict));
   if (candidate.plain) {
     if (config_.feedback && !Fails(verdict.kind, /*strict=*/false))
       code_search_.Learn(*candidate.plain, answer);
-  } else if (config_.motif_percent > 0) {
+  } else if (config_.motif_percent > 0 && (&search == &passes_)) {
     near_misses_.Learn(candidate.origin, graph, request.options, answer,
                        !Fails(verdict.kind, /*strict=*/false) &&
                            verdict.skipped.empty() && !HasLargeArray(graph));
@@ -331,7 +381,8 @@ absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
     ++counts.tolerated[std::string(KindName(verdict.kind))];
   } else if (const Graph* rewritten = LastGraph(answer);
              rewritten != nullptr && verdict.skipped.empty() &&
-             !candidate.plain && !HasLargeArray(graph)) {
+             &search == &passes_ && graph.devices == 1 &&
+             (graph.circumstances & kDonated) == 0 && !HasLargeArray(graph)) {
     LearnFrom(request, *rewritten, counts);
   }
   // Such a target is slow, and a few of its rewrites can take all the time.
@@ -347,9 +398,11 @@ absl::StatusOr<Skip> Job::FollowUp(const Request& request, const Answer& answer,
                                    const Verdict& verdict, Summary& counts) {
   // Run it again by itself with a trace, to confirm the failure and find the
   // pass.
-  absl::StatusOr<CheckedCase> checked =
-      CheckCase(target_, *request.graph, request.options, {verdict.inputs},
-                SamplesExecution(target_.info()) ? verdict.place.stage : "");
+  absl::StatusOr<CheckedCase> checked = CheckCase(
+      target_, *request.graph, request.options, {verdict.inputs},
+      SamplesExecution(target_.info()) || target_.info().costs.traces_slowly
+          ? verdict.place.stage
+          : "");
   if (absl::IsCancelled(checked.status())) {
     MISFOLD_RETURN_IF_ERROR(
         SetAside({*request.graph, request.options, {answer, verdict}}, counts));

@@ -63,9 +63,16 @@ class Job {
     std::optional<Graph> plain;
   };
 
-  // Whether the next batch belongs to that search.
-  bool SearchesCode() const;
+  struct Search {
+    Throttle throttle;
+    // What it has taken so far, with its reductions (see Costs).
+    int64_t cost = 0;
+  };
+
+  // Whether the next batch belongs to `runs_`.
+  bool SearchesRuns() const;
   Candidate NextProgram();
+  Candidate NextSharded(int devices);
   Candidate NextSeed();
   // With the user's options, in the target's form. Nothing if it is not to run.
   std::optional<Candidate> Admit(Seed seed, int origin, Throttle& throttle);
@@ -73,7 +80,8 @@ class Job {
   Seed Fresh();
   // These two return why the graph was skipped, if it was.
   absl::StatusOr<Skip> Evaluate(const Request& request, const Answer& answer,
-                                const Candidate& candidate, Summary& counts);
+                                const Candidate& candidate, Search& search,
+                                Summary& counts);
   absl::StatusOr<Skip> FollowUp(const Request& request, const Answer& answer,
                                 const Verdict& verdict, Summary& counts);
   absl::Status SetAside(const CheckedCase& checked, Summary& counts);
@@ -94,12 +102,12 @@ class Job {
   int64_t motif_work_ = 0;
   int64_t all_work_ = 0;
   bool has_seen_rewrite_ = false;
-  Throttle throttle_;
   CodeSearch code_search_;
-  Throttle code_throttle_;
-  // What each search has taken so far, with its reductions (see Costs).
-  int64_t code_cost_ = 0;
-  int64_t pass_cost_ = 0;
+  // The number of devices that the user asked for, or 0.
+  int devices_ = 0;
+  Search passes_;
+  // The search of how graphs are run: as generated code, or on several devices.
+  Search runs_;
   MeteredTarget investigated_;
   Investigator investigator_;
   int64_t made_ = 0;

@@ -5,6 +5,7 @@
 #include "dialects/properties.h"
 #include "ir/builder.h"
 #include "ops/defaults.h"
+#include "ops/shard_map.h"
 #include "targets/options.h"
 
 namespace misfold {
@@ -135,6 +136,52 @@ absl::StatusOr<Outcome> TraceAndBlame(Target& target, const Graph& graph,
   return outcome;
 }
 
+absl::Status RefuseOtherPlacement(const TargetInfo& target,
+                                  const Graph& graph) {
+  if (!target.takes_devices && (graph.devices > 1 || HasShardMap(graph)))
+    return NotJudgedError(absl::StrCat(
+        target.label, " cannot run a graph with shardings, here over ",
+        graph.devices, " devices; the target jax can"));
+  if (!target.takes_circumstances && graph.circumstances != 0)
+    return NotJudgedError(absl::StrCat(target.label,
+                                       " cannot run a graph with ",
+                                       CircumstancesOf(graph)[0]->text));
+  return absl::OkStatus();
+}
+
+// A file can say more of its shardings than a graph, so the target gets that.
+absl::StatusOr<Graph> LoweredWithItsText(const Graph& graph) {
+  MISFOLD_ASSIGN_OR_RETURN(Graph lowered, LowerToCoreOps(Ops(), graph));
+  lowered.dialect = graph.dialect;
+  KeepFileText(*FileText(graph), graph.original->directives, lowered);
+  return lowered;
+}
+
+absl::StatusOr<Graph> InDialectOf(const TargetInfo& target, Graph graph) {
+  const Dialect& given = DialectOf(graph);
+  const Dialect* alike = DialectWithOpsOf(given, target);
+  const Dialect& wanted = alike != nullptr ? *alike : DialectOf(target);
+  MISFOLD_REQUIRE(&given == &wanted || wanted.has_core_ops, target.label,
+                  " takes ", wanted.title, " models: the graph is ",
+                  given.one_graph, ", and no ", wanted.title, " model");
+  MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kExecution));
+  MISFOLD_RETURN_IF_ERROR(RefuseOtherPlacement(target, graph));
+  if (graph.devices > 1 && FileText(graph) != nullptr)
+    return LoweredWithItsText(graph);
+  const bool is_taken_as_it_is =
+      &given == &wanted &&
+      (!wanted.has_core_ops || target.takes_composite_ops ||
+       HasOnlyCoreOps(graph, wanted.name));
+  // A pass on misfold's own graphs has no notion of a compiler's hints.
+  if (!target.takes_composite_ops &&
+      !(is_taken_as_it_is && FileText(graph) != nullptr))
+    MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kHint));
+  if (is_taken_as_it_is) return graph;
+  MISFOLD_ASSIGN_OR_RETURN(graph, LowerToCoreOps(Ops(), graph));
+  graph.dialect = &wanted;
+  return graph;
+}
+
 }  // namespace
 
 bool NeedsInputs(const TargetInfo& target, const Options& options) {
@@ -158,28 +205,16 @@ GeneratorConfig ConfigFor(const TargetInfo& target, GeneratorConfig config) {
 }
 
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph) {
-  const Dialect& given = DialectOf(graph);
-  const Dialect* alike = DialectWithOpsOf(given, target);
-  const Dialect& wanted = alike != nullptr ? *alike : DialectOf(target);
-  MISFOLD_REQUIRE(&given == &wanted || wanted.has_core_ops, target.label,
-                  " takes ", wanted.title, " models: the graph is ",
-                  given.one_graph, ", and no ", wanted.title, " model");
-  if (graph.circumstances != 0 && target.code_percent == 0)
-    return NotJudgedError(absl::StrCat(target.label,
-                                       " cannot run a graph with ",
-                                       CircumstancesOf(graph)[0]->text));
-  const bool is_taken_as_it_is =
-      &given == &wanted &&
-      (!wanted.has_core_ops || target.takes_composite_ops ||
-       HasOnlyCoreOps(graph, wanted.name));
-  MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kExecution));
-  // A pass on misfold's own graphs has no notion of a compiler's hints.
-  if (!target.takes_composite_ops &&
-      !(is_taken_as_it_is && FileText(graph) != nullptr))
-    MISFOLD_RETURN_IF_ERROR(RefuseDirectives(graph, kHint));
-  if (is_taken_as_it_is) return graph;
-  MISFOLD_ASSIGN_OR_RETURN(graph, LowerToCoreOps(Ops(), graph));
-  graph.dialect = &wanted;
+  MISFOLD_ASSIGN_OR_RETURN(graph, InDialectOf(target, std::move(graph)));
+  if (target.circumstances.empty()) return graph;
+  const bool is_as_read = IsAsRead(graph);
+  for (const std::string& name : target.circumstances)
+    graph.circumstances |= CircumstanceBit(DialectOf(graph), name);
+  if (is_as_read) {
+    auto original = std::make_shared<Graph::Original>(*graph.original);
+    original->fingerprint = Fingerprint(graph);
+    graph.original = std::move(original);
+  }
   return graph;
 }
 

@@ -24,7 +24,7 @@ GeneratorConfig ConfigFor(const TargetInfo& target,
                           GeneratorConfig config = {});
 
 // The graph in a form that `target` reads: lowered to core ops, if that is
-// needed.
+// needed, and with the circumstances that the target gives every graph.
 absl::StatusOr<Graph> GraphFor(const TargetInfo& target, Graph graph);
 
 // Runs the graph by itself, not in a batch. It asks for the graph after every

@@ -183,6 +183,8 @@ class CommandLine {
     AddValue(fuzz, "--ops", "a,b", flags_.ops, "Generate only these ops");
     AddValue(fuzz, "--dtypes", "s32,f32", flags_.dtypes,
              "Generate only these types");
+    AddValue(fuzz, "--with", "a,b", flags_.with,
+             "Run only programs with these circumstances, such as gradients");
     fuzz->add_option("--min-ops", flags_.campaign.generator.min_ops,
                      "Run only graphs of at least this many ops")
         ->check(CLI::Range(1, 12));

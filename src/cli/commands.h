@@ -41,6 +41,7 @@ struct Flags {
   std::optional<int64_t> seed;
   std::string ops;
   std::string dtypes;
+  std::string with;
   std::string corpus;
   std::vector<std::string> like;
   std::string motifs = "all";

@@ -66,6 +66,7 @@ absl::StatusOr<Exit> FuzzCommand(const Flags& flags, Console& console) {
   config.corpus = flags.corpus;
   config.baseline = flags.baseline;
   config.generator.ops = SplitList(flags.ops);
+  config.generator.circumstances = SplitList(flags.with);
   config.strict = flags.strict;
   config.feedback = !flags.no_feedback;
   config.like = {flags.like.begin(), flags.like.end()};

@@ -92,11 +92,18 @@ absl::StatusOr<Graph> ReadRewritten(
   if (dialect.read_rewritten != nullptr)
     return dialect.read_rewritten(std::move(file), relatives);
   // With no original, an answer is the target's translation of a user's file.
+  file.original = original;
   const bool is_targets_work = file.path.empty() && original != nullptr;
   MISFOLD_ASSIGN_OR_RETURN(Model model, dialect.read(std::move(file)));
   MISFOLD_REQUIRE(model.graph, "its inputs have open sizes");
   if (is_targets_work) model.graph->original = nullptr;
   return *std::move(model.graph);
+}
+
+const Dialect& DialectToSend(const Graph& graph) {
+  return graph.devices > 1 && (graph.circumstances & kWithGspmd) == 0
+             ? StableHloDialect()
+             : DialectOf(graph);
 }
 
 std::string DialectText(const Graph& graph) {

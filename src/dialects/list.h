@@ -32,6 +32,8 @@ const Op* IdentityOp(const Graph& graph);
 // Reads a graph that is a rewrite of relatives[0]; see Dialect::read_rewritten.
 absl::StatusOr<Graph> ReadRewritten(const Dialect& dialect, GraphBytes file,
                                     const std::vector<const Graph*>& relatives);
+// The dialect in which a worker gets the graph. HLO cannot ask for Shardy.
+const Dialect& DialectToSend(const Graph& graph);
 // The graph in its dialect's text form.
 std::string DialectText(const Graph& graph);
 

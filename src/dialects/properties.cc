@@ -75,8 +75,7 @@ absl::Status RefuseDirectives(const Graph& graph, Directive::Kind kind) {
   if (!HasDirective(graph, kind)) return absl::OkStatus();
   std::string message =
       kind == kExecution
-          ? "misfold runs a target on one device and donates no input, so the "
-            "target would not get these:"
+          ? "no target can be told to run a program with these:"
           : "the target cannot be sent the file's own text, so it would not "
             "get these:";
   for (const Directive& directive : graph.original->directives) {

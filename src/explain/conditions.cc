@@ -5,9 +5,11 @@
 #include "explain/required_setup.h"
 #include "ir/edit.h"
 #include "ir/resize.h"
+#include "ir/sharding.h"
 #include "ir/traits.h"
 #include "ops/defaults.h"
 #include "ops/open_sizes.h"
+#include "reduce/naming.h"
 #include "targets/lookahead.h"
 
 namespace misfold {
@@ -117,6 +119,27 @@ void AddNeedsOfInput(const Node& input, Conditions& conditions) {
     add("a shape that is computed from that size");
 }
 
+// Reduction has tried to do without each split that is left.
+void AddNeededSplits(const Graph& graph, Conditions& conditions) {
+  if (graph.devices == 1) return;
+  conditions.needs.push_back(absl::StrCat(graph.devices, " devices"));
+  Graph named = graph;
+  NameNodes(named);
+  for (const Node& node : named.nodes) {
+    const Sharding* sharding = ShardingOf(node);
+    if (sharding == nullptr) continue;
+    if (sharding->is_replicated())
+      conditions.needs.push_back(node.name + " whole on each device");
+    for (size_t d = 0; d < sharding->tiles.size(); ++d) {
+      const int64_t tiles = sharding->tiles[d];
+      if (tiles > 1)
+        conditions.needs.push_back(
+            absl::StrCat("axis ", d, " of ", node.name, " split in ", tiles,
+                         node.shape.dims[d] % tiles != 0 ? ", unevenly" : ""));
+    }
+  }
+}
+
 void VaryType(const Graph& graph, Experiments& experiments,
               Conditions& conditions) {
   const DType type = graph[0].shape.type;
@@ -182,6 +205,7 @@ absl::Status FindNeeds(Target& target, const CheckedCase& checked,
   conditions = {};
   for (const Circumstance* circumstance : CircumstancesOf(graph))
     conditions.needs.emplace_back(circumstance->text);
+  AddNeededSplits(graph, conditions);
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<NeededConstant> constants,
                            FindNeededConstants(target, checked));
   Experiments experiments(target, checked);

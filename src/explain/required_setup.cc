@@ -34,7 +34,11 @@ absl::StatusOr<bool> FailsAtTheEnd(Target& target, const Graph& graph,
     return !stage.graph && stage.outputs.empty();
   });
   const Graph reference = ReferenceOf(graph, answer);
-  if (!stages.empty()) stages.erase(stages.begin(), stages.end() - 1);
+  // Devices that disagree have a stage each.
+  if (!stages.empty())
+    stages.erase(stages.begin(),
+                 std::find_if(stages.begin(), stages.end() - 1,
+                              [](const Stage& stage) { return !stage.graph; }));
   const Kind kind =
       Judge(reference, answer, {failure.inputs}, Effort::kEstimate).kind;
   return Fails(kind, /*strict=*/kind == failure.kind);

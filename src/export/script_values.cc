@@ -227,6 +227,14 @@ absl::StatusOr<ScriptValue> ScriptValueOf(const Reproducer& reproducer,
   if (name == "IS_TRANSPOSED")
     return TruthValue((finding.graph.circumstances & aten::kTransposedInputs) !=
                       0);
+  if (name == "ON_CUDA")
+    return TruthValue((finding.graph.circumstances & aten::kOnCuda) != 0);
+  if (name == "PLATFORM")
+    return ScriptValue{
+        (reproducer.graph.circumstances & kOnGpu) != 0 ? "\"gpu\"" : "\"cpu\""};
+  if (name == "IS_SHARDED") return TruthValue(reproducer.graph.devices > 1);
+  if (name == "DEVICES")
+    return ScriptValue{absl::StrCat(reproducer.graph.devices)};
   if (name == "EARLIER_KINDS") return EarlierKindsValue(finding.graph);
   if (name == "ONNX_INPUT_NAMES")
     return ScriptValue{JsonValue(OnnxInputNames(finding.graph)).Line()};

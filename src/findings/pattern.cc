@@ -40,6 +40,7 @@ std::vector<std::string> TraitKeys(const Graph& graph, NodeId id) {
     keys.emplace_back(kind);
   for (const Circumstance* circumstance : CircumstancesOf(graph))
     keys.emplace_back(circumstance->name);
+  if (graph.devices > 1) keys.emplace_back("sharded");
   return keys;
 }
 

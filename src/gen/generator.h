@@ -20,6 +20,8 @@ struct GeneratorConfig {
   std::vector<std::string> favoured_ops;
   TypeSet favoured_types = 0;
   int min_ops = 0;
+  // The names of the circumstances that every graph is to have.
+  std::vector<std::string> circumstances;
   // The benchmark's baseline: every op has one weight, and pairs of ops are not
   // enumerated.
   bool uniform = false;

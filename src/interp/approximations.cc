@@ -36,7 +36,52 @@ Tensor RoundedAgain(const Tensor& operand, DType stored) {
   return moved;
 }
 
+constexpr auto kDividing =
+    std::to_array<absl::string_view>({"divide", "sqrt", "rsqrt"});
+
+constexpr int kTf32Precision = 11;
+
+double CutToTf32(double x) {
+  if (x == 0 || !std::isfinite(x)) return x;
+  const int grain = std::max(std::ilogb(x), -126) + 1 - kTf32Precision;
+  return std::ldexp(std::trunc(std::ldexp(x, -grain)), grain);
+}
+
+// Hardware cuts the bits off, and libraries may round first.
+Tensor InTf32(const Tensor& operand, Numerics numerics) {
+  Tensor moved(operand.shape());
+  for (int64_t i = 0; i < operand.size(); ++i) {
+    Element x = operand.At(i);
+    if (numerics != Numerics::kEnclosures) {
+      x = Element::Real(CutToTf32(x.real())).With(x.marks);
+    } else if (!x.open() && std::isfinite(x.real()) &&
+               !(x.exact() && CutToTf32(x.real()) == x.real())) {
+      const Interval range = {x.lo, x.hi};
+      const double error =
+          std::ldexp(std::max(range.farthest(), 0x1p-126), 1 - kTf32Precision);
+      x = InexactReal(DType::kF32, x.real(), range.Widened(error),
+                      x.inherited());
+    }
+    moved.Set(i, x);
+  }
+  return moved;
+}
+
 }  // namespace
+
+bool TakesTf32(const Op& op, const Allowances& allowances) {
+  return op.name == "convolution"
+             ? UsesTf32(allowances)
+             : op.name == "dot" && absl::c_linear_search(allowances, kTf32);
+}
+
+Tensors OperandsInTf32(Operands operands, Numerics numerics) {
+  Tensors moved;
+  for (const Tensor* operand : operands)
+    moved.push_back(operand->type() == DType::kF32 ? InTf32(*operand, numerics)
+                                                   : *operand);
+  return moved;
+}
 
 Tensors OperandsRoundedAgain(const Op& op, Operands operands, DType stored) {
   const bool rounds = (op.unary != nullptr || op.binary != nullptr) &&
@@ -54,11 +99,17 @@ Tensors OperandsRoundedAgain(const Op& op, Operands operands, DType stored) {
 
 void AllowForApproximation(const Op& op, const Allowances& allowances,
                            Tensor& value) {
-  if (!absl::c_linear_search(allowances, kApproximateFunctions)) return;
+  if (allowances.empty()) return;
+  const bool divides = absl::c_linear_search(kDividing, op.name);
+  if (!absl::c_linear_search(
+          allowances, divides ? kApproximateDivision : kApproximateFunctions))
+    return;
   const bool is_absolute = absl::c_linear_search(kAbsolutelyClose, op.name);
-  if (!is_absolute && !absl::c_linear_search(kRelativelyClose, op.name)) return;
+  if (!divides && !is_absolute &&
+      !absl::c_linear_search(kRelativelyClose, op.name))
+    return;
   const DType type = value.type();
-  if (!IsFloat(type)) return;
+  if (!IsFloat(type) || (divides && type == DType::kF64)) return;
   // Kernels for the 16-bit types work in f32.
   const FloatFormat& format =
       FormatOf(type == DType::kF64 ? type : DType::kF32);
@@ -69,7 +120,10 @@ void AllowForApproximation(const Op& op, const Allowances& allowances,
   for (int64_t i = 0; i < value.size(); ++i) {
     const Element x = value.At(i);
     const Interval range = {x.lo, x.hi};
-    const double error = 16 * format.epsilon * range.farthest() + absolute;
+    const double error =
+        divides
+            ? 2 * format.epsilon * range.farthest() + 2 * format.min_subnormal
+            : 16 * format.epsilon * range.farthest() + absolute;
     widened.Set(i, x.open() || !std::isfinite(error)
                        ? x
                        : InexactReal(type, x.real(), range.Widened(error),

@@ -11,6 +11,20 @@ namespace misfold {
 inline constexpr absl::string_view kApproximateFunctions =
     "approximate-functions";
 
+// A GPU's division and square root are a few units in the last place off.
+inline constexpr absl::string_view kApproximateDivision =
+    "approximate-division";
+// A GPU may cut the f32 operands of a product down to 11 significant bits.
+inline constexpr absl::string_view kTf32 = "tf32";
+inline constexpr absl::string_view kTf32Convolutions = "tf32-convolutions";
+inline bool UsesTf32(const Allowances& allowances) {
+  return absl::c_linear_search(allowances, kTf32) ||
+         absl::c_linear_search(allowances, kTf32Convolutions);
+}
+// Whether these allowances let this core op do so.
+bool TakesTf32(const Op& op, const Allowances& allowances);
+Tensors OperandsInTf32(Operands operands, Numerics numerics);
+
 // For a target that rewrites a graph and does not show the result. Its outputs
 // get what OperandsRoundedAgain gives a rewritten graph.
 inline constexpr absl::string_view kUnseenRewrites = "unseen-rewrites";
@@ -18,8 +32,8 @@ inline bool RoundsAgain(const Allowances& allowances) {
   return absl::c_linear_search(allowances, kUnseenRewrites);
 }
 
-// Widens the enclosures of `value`, the result of a core op, if the op is such
-// a function and `allowances` have this one.
+// Widens the enclosures of `value`, the result of a core op, if one of
+// `allowances` says that the op is approximate.
 void AllowForApproximation(const Op& op, const Allowances& allowances,
                            Tensor& value);
 

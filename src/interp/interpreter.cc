@@ -77,6 +77,7 @@ class Interpreter final : public Evaluator {
   explicit Interpreter(const EvaluationOptions& options)
       : options_(options),
         rounds_again_(options.rounds_again || RoundsAgain(options.allowances)),
+        uses_tf32_(UsesTf32(options.allowances)),
         budget_(options.budget),
         bare_numbers_(options.numerics, options.run) {}
 
@@ -123,8 +124,8 @@ class Interpreter final : public Evaluator {
 
   absl::StatusOr<Tensor> Apply(const Node& node, Operands operands) {
     if (node.op->evaluate != nullptr) {
-      absl::StatusOr<Tensor> value = rounds_again_
-                                         ? ApplyRoundedAgain(node, operands)
+      absl::StatusOr<Tensor> value = rounds_again_ || uses_tf32_
+                                         ? ApplyToMovedOperands(node, operands)
                                          : ApplyCoreOp(node, operands, *this);
       if (value.ok() && !has_enclosures())
         *value = bare_numbers_.Settle(std::move(*value), node.op->rounding);
@@ -202,10 +203,14 @@ class Interpreter final : public Evaluator {
     return std::move(values[body.root]);
   }
 
-  absl::StatusOr<Tensor> ApplyRoundedAgain(const Node& node,
-                                           Operands operands) {
+  absl::StatusOr<Tensor> ApplyToMovedOperands(const Node& node,
+                                              Operands operands) {
+    const bool is_in_tf32 = TakesTf32(*node.op, options_.allowances);
+    if (!is_in_tf32 && !rounds_again_)
+      return ApplyCoreOp(node, operands, *this);
     const Tensors moved =
-        OperandsRoundedAgain(*node.op, operands, stored_type_);
+        is_in_tf32 ? OperandsInTf32(operands, numerics())
+                   : OperandsRoundedAgain(*node.op, operands, stored_type_);
     absl::InlinedVector<const Tensor*, 8> pointers;
     for (const Tensor& operand : moved) pointers.push_back(&operand);
     return ApplyCoreOp(node, pointers, *this);
@@ -213,6 +218,7 @@ class Interpreter final : public Evaluator {
 
   const EvaluationOptions& options_;
   const bool rounds_again_;
+  const bool uses_tf32_;
   const Budget& budget_;
   BareNumbers bare_numbers_;
   // The result type of the op whose lowering is being evaluated.

@@ -44,8 +44,9 @@ absl::StatusOr<std::vector<SharedValues::Values>> SharedValues::Arguments(
 
 absl::StatusOr<std::vector<Tensors>> SharedValues::Evaluate(
     const Graph& graph) {
-  // Only the interpreter knows the type that the steps of a lowering round to.
-  if (!kernel_ && (!IsWorthSharing(graph) || RoundsAgain(options_.allowances)))
+  // Only the interpreter changes the operands of an op.
+  if (!kernel_ && (!IsWorthSharing(graph) || RoundsAgain(options_.allowances) ||
+                   UsesTf32(options_.allowances)))
     return EvaluateOnEach(graph, sets_, options_.budget, options_.allowances);
   evaluators_.clear();
   MISFOLD_ASSIGN_OR_RETURN(const std::vector<Values> arguments,

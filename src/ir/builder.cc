@@ -1,5 +1,6 @@
 #include "ir/builder.h"
 
+#include "ir/dialect.h"
 #include "ir/verifier.h"
 
 namespace misfold {
@@ -73,6 +74,10 @@ NodeId Builder::TupleElement(NodeId tuple, int64_t index) {
   return Add("get-tuple-element", {tuple}, {.attributes = {{index}}});
 }
 
+void Builder::Shard(NodeId id, std::shared_ptr<const Sharding> sharding) {
+  if (id != kNoNode) graph_[id].sharding = std::move(sharding);
+}
+
 void Builder::Truncate(int size) {
   for (; graph_.size() > size; graph_.nodes.pop_back()) {
     if (graph_.nodes.back().op->role == Role::kParameter) --parameter_count_;
@@ -110,7 +115,10 @@ bool HasOnlyCoreOps(const Graph& graph, absl::string_view or_dialect) {
 }
 
 absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph) {
-  Builder builder(ops, {.name = graph.name});
+  const bool is_core = graph.dialect == nullptr || graph.dialect->has_core_ops;
+  Builder builder(ops, {.name = graph.name,
+                        .circumstances = is_core ? graph.circumstances : 0,
+                        .devices = graph.devices});
   std::vector<NodeId> lowered;
   for (Node node : graph.nodes) {
     for (NodeId& operand : node.operands) operand = lowered[operand];
@@ -120,9 +128,12 @@ absl::StatusOr<Graph> LowerToCoreOps(const OpTable& ops, const Graph& graph) {
       MISFOLD_ASSIGN_OR_RETURN(Graph core_body, LowerToCoreOps(ops, *body));
       body = std::make_shared<const Graph>(std::move(core_body));
     }
-    lowered.push_back(node.op->lower != nullptr
-                          ? node.op->lower(node, node.operands, builder)
-                          : builder.Add(std::move(node)));
+    if (node.op->lower == nullptr) {
+      lowered.push_back(builder.Add(std::move(node)));
+      continue;
+    }
+    lowered.push_back(node.op->lower(node, node.operands, builder));
+    if (node.sharding != nullptr) builder.Shard(lowered.back(), node.sharding);
   }
   return std::move(builder).Finish(lowered[graph.root]);
 }

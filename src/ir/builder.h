@@ -47,6 +47,7 @@ class Builder {
   NodeId Reshape(NodeId x, const Ints& dims);
   NodeId Broadcast(NodeId x, const Ints& dims, Ints axes = {});
   NodeId TupleElement(NodeId tuple, int64_t index);
+  void Shard(NodeId id, std::shared_ptr<const Sharding> sharding);
 
   // Returns a copy, since adding a node may move the others in memory.
   Shape shape(NodeId id) const {

@@ -4,6 +4,7 @@
 #ifndef MISFOLD_IR_DIALECT_H_
 #define MISFOLD_IR_DIALECT_H_
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -53,6 +54,16 @@ struct Circumstance {
   // As what a failure needs.
   absl::string_view text;
 };
+
+// Those of the core ops, and their bits.
+inline constexpr auto kCoreCircumstances = std::to_array<Circumstance>({
+    {"donated", "inputs that are donated to the outputs"},
+    {"gspmd", "shardings in GSPMD's form, and not Shardy's"},
+    {"gpu", "a GPU"},
+});
+inline constexpr uint32_t kDonated = 1;
+inline constexpr uint32_t kWithGspmd = 2;
+inline constexpr uint32_t kOnGpu = 4;
 
 // What the generator, the feedback and the reducer do differently for a
 // dialect.
@@ -202,6 +213,8 @@ struct GraphBytes {
   // Asks the target to run the program at `path`, and gives its graph. It is
   // set only for a file that the user named.
   std::function<absl::StatusOr<Graph>()> load_program;
+  // If known: the graph that this one is a rewrite of.
+  const Graph* original = nullptr;
 };
 
 // One run of a pass, as a compiler's dump shows it.
@@ -286,12 +299,23 @@ struct Dialect {
 };
 
 inline std::vector<const Circumstance*> CircumstancesOf(const Graph& graph) {
+  const absl::Span<const Circumstance> all = graph.dialect != nullptr
+                                                 ? graph.dialect->circumstances
+                                                 : kCoreCircumstances;
   std::vector<const Circumstance*> present;
-  for (int bit = 0; graph.circumstances >> bit != 0; ++bit) {
-    if ((graph.circumstances >> bit & 1) != 0)
-      present.push_back(&graph.dialect->circumstances[bit]);
+  for (size_t bit = 0; bit < all.size(); ++bit) {
+    if ((graph.circumstances >> bit & 1) != 0) present.push_back(&all[bit]);
   }
   return present;
+}
+
+// Zero if the dialect has none of that name.
+inline uint32_t CircumstanceBit(const Dialect& dialect,
+                                absl::string_view name) {
+  for (size_t bit = 0; bit < dialect.circumstances.size(); ++bit) {
+    if (dialect.circumstances[bit].name == name) return 1U << bit;
+  }
+  return 0;
 }
 
 // Whether a graph of one dialect is also a graph of the other, as with HLO and

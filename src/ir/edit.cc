@@ -1,6 +1,8 @@
 #include "ir/edit.h"
 
 #include "ir/builder.h"
+#include "ir/dialect.h"
+#include "ir/sharding.h"
 #include "ir/verifier.h"
 
 namespace misfold {
@@ -50,7 +52,8 @@ NodeId AddBoundParameter(Builder& builder, const Node& parameter,
   Node leaf{.op = parameter.op,
             .shape = shape,
             .attributes = parameter.attributes,
-            .literal = inputs[next]};
+            .literal = inputs[next],
+            .sharding = parameter.sharding};
   leaf.attributes[0] = {next};
   if (!parameter.shape.is_tuple()) leaf.name = parameter.name;
   ++next;
@@ -83,7 +86,8 @@ void MakeParameter(const OpTable& ops, Graph& graph, NodeId id, Tensor input) {
   graph[id] = {.op = ops.Find("parameter"),
                .shape = graph[id].shape,
                .attributes = {{0}},
-               .literal = std::move(input)};
+               .literal = std::move(input),
+               .sharding = graph[id].sharding};
   NumberParameters(graph);
 }
 
@@ -129,11 +133,10 @@ void SortCanonically(Graph& graph) {
 
 Graph BindInputs(const OpTable& ops, const Graph& graph,
                  const Tensors& inputs) {
-  Builder builder(ops, {.name = graph.name,
-                        .opset = graph.opset,
-                        .original = graph.original,
-                        .dialect = graph.dialect,
-                        .circumstances = graph.circumstances});
+  Graph start = EmptyLike(graph);
+  start.name = graph.name;
+  start.original = graph.original;
+  Builder builder(ops, std::move(start));
   std::vector<NodeId> position(graph.size(), kNoNode);
   int64_t next = 0;
   for (NodeId id : Parameters(graph))
@@ -160,6 +163,29 @@ std::optional<Tensors> BoundInputs(const Graph& graph) {
 void ForgetNames(Graph& graph) {
   graph.original = nullptr;
   for (Node& node : graph.nodes) node.name.clear();
+}
+
+std::vector<std::pair<int, int>> DonatedInputs(const Graph& graph) {
+  std::vector<std::pair<int, int>> pairs;
+  NodeIds outputs = Outputs(graph);
+  if ((graph.circumstances & kDonated) == 0 ||
+      graph.result_shape().Leaves().size() != outputs.size())
+    return pairs;
+  for (NodeId id : Parameters(graph)) {
+    const Sharding* own = ShardingOf(graph[id]);
+    auto* output = absl::c_find_if(outputs, [&](NodeId other) {
+      if (other == kNoNode || graph[id].shape.is_tuple()) return false;
+      const Sharding* theirs = ShardingOf(graph[other]);
+      return graph[other].shape == graph[id].shape &&
+             (graph.devices == 1 ||
+              (own != nullptr && theirs != nullptr && *own == *theirs &&
+               SplitsEvenly(*own, graph[id].shape)));
+    });
+    if (output == outputs.end()) continue;
+    pairs.emplace_back(graph[id].attribute(0), output - outputs.begin());
+    *output = kNoNode;
+  }
+  return pairs;
 }
 
 bool Inline(Graph& graph, NodeId id, const Graph& body,

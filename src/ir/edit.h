@@ -36,6 +36,10 @@ std::optional<Tensors> BoundInputs(const Graph& graph);
 
 void ForgetNames(Graph& graph);
 
+// In a graph of core ops with kDonated: the numbers of each input and of the
+// output that may take its place. As in JAX, that is the first of its shape.
+std::vector<std::pair<int, int>> DonatedInputs(const Graph& graph);
+
 // Replaces the uses of `id` by an inlined copy of `body`, applied to
 // `arguments`. Those must come before `id`. Returns false and changes nothing
 // if the shapes do not fit.

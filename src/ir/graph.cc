@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "ir/op.h"
+#include "ir/sharding.h"
 #include "support/random.h"
 
 namespace misfold {
@@ -101,6 +102,13 @@ TypeSet TypesIn(const Graph& graph) {
   return types;
 }
 
+bool HasLargeArray(const Graph& graph) {
+  constexpr int64_t kLargeArray = 2000;
+  return absl::c_any_of(graph.nodes, [](const Node& node) {
+    return node.shape.element_count() > kLargeArray;
+  });
+}
+
 bool IsModelSized(const Graph& graph) {
   constexpr int64_t kManyElements = 1 << 17;
   constexpr int kFewOps = 16;
@@ -127,6 +135,9 @@ uint64_t HashOfNode(const Node& node, absl::Span<const uint64_t> hashes) {
   for (const Ints& values : node.attributes) hash = HashInts(hash, values);
   for (NodeId operand : node.operands) hash = Mix(hash, hashes[operand]);
   for (const Body& body : node.bodies) hash = Mix(hash, Fingerprint(*body));
+  if (node.sharding != nullptr && ShardingOf(node) != nullptr)
+    hash =
+        HashInts(HashInts(hash, node.sharding->tiles), node.sharding->tile_of);
   return node.op->role == Role::kConstant ? HashTensor(hash, node.literal)
                                           : hash;
 }
@@ -140,7 +151,8 @@ std::vector<uint64_t> NodeFingerprints(const Graph& graph) {
 }
 
 uint64_t Fingerprint(const Graph& graph) {
-  return NodeFingerprints(graph)[graph.root] + graph.circumstances;
+  return NodeFingerprints(graph)[graph.root] + graph.circumstances +
+         (graph.devices - 1) * kGoldenRatio;
 }
 
 bool IsAsRead(const Graph& graph) {

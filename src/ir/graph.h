@@ -17,6 +17,7 @@ namespace misfold {
 struct Dialect;
 struct Graph;
 struct Op;
+struct Sharding;
 
 // A position in Graph::nodes.
 using NodeId = int;
@@ -50,6 +51,8 @@ struct Node {
   Tensor literal;
   // Empty unless the node was read from a file or named for a report.
   std::string name;
+  // Read it through ShardingOf (ir/sharding.h). If null, the compiler chooses.
+  std::shared_ptr<const Sharding> sharding;
 };
 
 // What a file says about how to compile or run its graph. It does not change
@@ -58,12 +61,12 @@ struct Directive {
   enum class Kind {
     // Such as a layout. A target gets it if it is sent the file's own text.
     kHint,
-    // Such as a sharding or a donated input. No target runs a graph that way.
+    // Such as several replicas. No target runs a graph that way.
     kExecution
   };
 
   Kind kind;
-  // With its place, as in "a.hlo:3:27: sharding".
+  // With its place, as in "a.hlo:1:14: replica_count".
   std::string description;
 };
 
@@ -114,13 +117,15 @@ struct Graph {
   const Dialect* dialect = nullptr;
   // How it is run: a bit for each of Dialect::circumstances.
   uint32_t circumstances = 0;
+  int devices = 1;
 };
 
-// A graph with no nodes, of the same dialect, version and circumstances.
+// A graph with no nodes, of the same dialect and version, that is run alike.
 inline Graph EmptyLike(const Graph& graph) {
   return {.opset = graph.opset,
           .dialect = graph.dialect,
-          .circumstances = graph.circumstances};
+          .circumstances = graph.circumstances,
+          .devices = graph.devices};
 }
 
 // The parameters of a verified graph, by number.
@@ -143,11 +148,14 @@ int64_t ElementCount(const Graph& graph);  // Of all its nodes together.
 // The element types of its arrays, and of the arrays in its bodies.
 TypeSet TypesIn(const Graph& graph);
 
+// Whether an array is large enough for a library's kernels.
+bool HasLargeArray(const Graph& graph);
+
 // Whether the graph has many ops and large tensors, so that each evaluation of
 // it takes a while.
 bool IsModelSized(const Graph& graph);
 
-// A hash of what the root computes, and of the circumstances. Names, order and
+// A hash of what the root computes, and of how it is run. Names, order and
 // dead nodes do not count.
 uint64_t Fingerprint(const Graph& graph);
 // The same for every node.

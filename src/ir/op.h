@@ -77,6 +77,8 @@ enum class Syntax {
   kSlice,      // {[0:4:2]}: start, limit, stride
   kWindow,     // {size=2x2 stride=...}: the fields of WindowField
   kDimLabels,  // b01f_01io->b01f: axis lists of input, kernel and output
+  kGroups,     // {{0,1},{2,3}}: the members of groups of devices, their size
+  kShardings,  // {{replicated}, {devices=[2]<=[2]}}, as EncodeShardings has it
   kBody,       // A computation's name; `field` is its index in Node::bodies.
   kBodies,     // {a, b}: all bodies
 };

@@ -1,6 +1,7 @@
 #include "ir/resize.h"
 
 #include "ir/boundaries.h"
+#include "ir/sharding.h"
 #include "ir/verifier.h"
 #include "value/index.h"
 
@@ -214,6 +215,13 @@ bool DropAxes(Graph& graph, const AxisLinks& links, int group) {
         return false;
     }
     if (dropped[id].empty() || node.shape.is_tuple()) continue;
+    if (const Sharding* old = ShardingOf(node);
+        old != nullptr && !old->is_replicated()) {
+      if (Product(Take(old->tiles, dropped[id])) > 1) return false;
+      Sharding kept = *old;
+      EraseEntries(kept.tiles, dropped[id]);
+      SetSharding(node, std::move(kept));
+    }
     for (int64_t d : dropped[id]) node.shape.dims[d] = 1;
     RefitLiteral(node);
     EraseEntries(node.shape.dims, dropped[id]);

@@ -16,7 +16,8 @@ std::vector<Op> CoreOps() {
                    AddSortOp,          AddControlOps,
                    AddQuantizationOps, AddFusedOps,
                    AddDefaultOps,      AddOpenInputOp,
-                   AddTopKOp,          AddRandomOps})
+                   AddTopKOp,          AddRandomOps,
+                   AddCollectiveOps,   AddShardMapOp})
     add(ops);
   return ops;
 }

@@ -31,6 +31,8 @@ void AddTopKOp(std::vector<Op>& ops);
 void AddRandomOps(std::vector<Op>& ops);
 void AddControlOps(std::vector<Op>& ops);
 void AddQuantizationOps(std::vector<Op>& ops);
+void AddCollectiveOps(std::vector<Op>& ops);
+void AddShardMapOp(std::vector<Op>& ops);
 void AddFusedOps(std::vector<Op>& ops);
 
 }  // namespace misfold

@@ -1,6 +1,7 @@
 #include "oracle/verdict.h"
 
 #include "absl/algorithm/container.h"
+#include "ops/shard_map.h"
 
 namespace misfold {
 
@@ -20,6 +21,13 @@ const Graph* LastGraph(const Answer& answer) {
   for (const Stage& stage : answer.stages)
     last = stage.graph ? &*stage.graph : last;
   return last;
+}
+
+void AddGraphStages(const Stage& stage, Graph graph, Answer& answer) {
+  std::vector<Graph> others = OtherReplicas(graph);
+  answer.stages.emplace_back(stage).graph = std::move(graph);
+  for (Graph& other : others)
+    answer.stages.emplace_back(stage).graph = std::move(other);
 }
 
 bool ChangedNothing(const Answer& answer) {

@@ -121,6 +121,10 @@ struct Verdict {
   Cause cause = Cause::kInMessage;
 };
 
+// Adds `stage` with this graph. If the devices of a shard-map may disagree on a
+// result, it is added once for each.
+void AddGraphStages(const Stage& stage, Graph graph, Answer& answer);
+
 // Whether no stage has anything to compare.
 bool ChangedNothing(const Answer& answer);
 

@@ -1,6 +1,7 @@
 #include "reduce/cost.h"
 
 #include "dialects/list.h"
+#include "ir/sharding.h"
 #include "ir/traits.h"
 #include "ops/bodies.h"
 
@@ -59,6 +60,8 @@ void AddCost(const Graph& graph, bool counts_arrays, Cost& cost) {
     cost[kOpRank] += OpRank(*node.op, DialectOf(graph).search);
     ++cost[kNodes];
     AddAttributeCost(node, cost);
+    if (const Sharding* sharding = ShardingOf(node))
+      cost[kTraits] += Product(sharding->tiles);
     for (const Body& body : node.bodies) {
       AddCost(*body, IsControlFlow(node), cost);
     }
@@ -103,7 +106,7 @@ bool HasNoMoreOps(const Cost& a, const Cost& b) {
 Cost CostOf(const Graph& graph) {
   Cost cost = {};
   AddCost(graph, /*counts_arrays=*/true, cost);
-  cost[kTraits] += std::popcount(graph.circumstances);
+  cost[kTraits] += std::popcount(graph.circumstances) + graph.devices - 1;
   cost[kOutputs] = std::ssize(graph.result_shape().Leaves());
   return cost;
 }

@@ -87,6 +87,7 @@ std::optional<Graph> Cutter::Keep(absl::Span<const NodeId> kept) const {
     position[id] = is_cut[id]
                        ? AddParameterFor(builder, node.shape, ValueOf(id))
                        : builder.Add(std::move(node));
+    if (is_cut[id]) builder.Shard(position[id], graph_[id].sharding);
     if (inside[id] && read_outside[id]) outputs.push_back(position[id]);
   }
   const NodeId root =

@@ -16,11 +16,15 @@ uint64_t SumOfNeighbourhoods(const Graph& graph) {
       const Node& node = graph[id];
       // Edits elsewhere renumber the parameters.
       hashes[id] = node.op->role == Role::kParameter
-                       ? Mix(node.op->hash, StableHash(node.shape.ToString()))
+                       ? HashOfNode({.op = node.op,
+                                     .shape = node.shape,
+                                     .sharding = node.sharding},
+                                    hashes)
                        : HashOfNode(node, hashes);
     }
   }
-  return std::accumulate(hashes.begin(), hashes.end(), uint64_t{0});
+  return std::accumulate(hashes.begin(), hashes.end(),
+                         Mix(graph.circumstances, graph.devices));
 }
 
 }  // namespace misfold

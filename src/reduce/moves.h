@@ -22,6 +22,11 @@ bool BypassNodes(const Graph& graph, Offer offer);
 bool ReplaceByLeaves(const Graph& graph, Offer offer);
 bool UsePlainerOps(const Graph& graph, Offer offer);
 
+// devices.cc
+bool UseFewerDevices(const Graph& graph, Offer offer);
+bool PassShardingsOn(const Graph& graph, Offer offer);
+bool ShrinkShardings(const Graph& graph, Offer offer);
+
 // bodies.cc
 bool KeepOnlyABody(const Graph& graph, Offer offer);
 bool ShrinkBodies(const Graph& graph, Offer offer);

@@ -5,6 +5,7 @@
 #include "absl/time/clock.h"
 #include "dialects/list.h"
 #include "ir/edit.h"
+#include "ops/shard_map.h"
 #include "reduce/cost.h"
 #include "reduce/edit_key.h"
 #include "reduce/executions.h"
@@ -19,10 +20,11 @@ namespace {
 // From coarse to fine.
 constexpr auto kMoves = std::to_array<Move>(
     {KeepFewerOperations, KeepFewerOutputs, DropCircumstances, InlineBodies,
-     KeepOnlyABody, BypassNodes, ShrinkBodies, DropRanks, NeutralizeFields,
-     ShrinkDimensions, ReplaceByLeaves, ShrinkAttributes, UsePlainerOps,
-     UsePlainerTypes, ShrinkConstants, ShrinkTwoNumbers, UseOtherScales});
-constexpr size_t kCoarseMoves = 6;
+     KeepOnlyABody,       BypassNodes,      PassShardingsOn,   UseFewerDevices,
+     ShrinkBodies,        DropRanks,        NeutralizeFields,  ShrinkShardings,
+     ShrinkDimensions,    ReplaceByLeaves,  ShrinkAttributes,  UsePlainerOps,
+     UsePlainerTypes,     ShrinkConstants,  ShrinkTwoNumbers,  UseOtherScales});
+constexpr size_t kCoarseMoves = 8;
 
 Graph Canonical(Graph graph) {
   SortCanonically(graph);
@@ -202,7 +204,7 @@ class Reducer {
   }
 
   bool TryOnce(const Graph& graph, const Options& options) {
-    if (Stopped() ||
+    if (Stopped() || (graph.devices > 1 && LooseCollective(graph) != nullptr) ||
         !tried_
              .insert(Mix(Fingerprint(graph), StableHash(OptionsText(options))))
              .second)
@@ -231,9 +233,8 @@ class Reducer {
       return Consider(std::move(graph));
     graph = Canonical(std::move(graph));
     if (Outputs(graph).empty() || CostOf(graph) >= cost_) return false;
-    const uint64_t edit = SumOfNeighbourhoods(graph) + graph.circumstances -
-                          SumOfNeighbourhoods(best_.graph) -
-                          best_.graph.circumstances;
+    const uint64_t edit =
+        SumOfNeighbourhoods(graph) - SumOfNeighbourhoods(best_.graph);
     if (failed_edits_.contains(edit) && !retries_edits_) {
       has_waiting_edits_ = true;
       return false;
@@ -352,7 +353,7 @@ class Reducer {
     const Graph* before = GraphBeforeFault(best_.outcome);
     // What a target made of a graph has none of its circumstances.
     if (before == nullptr || MixesDialects(*before) ||
-        best_.graph.circumstances != 0)
+        best_.graph.circumstances != 0 || best_.graph.devices > 1)
       return std::nullopt;
     return BindInputs(Ops(), *before, best_.outcome.verdict.inputs);
   }
@@ -472,7 +473,7 @@ class Reducer {
   bool RewriteProducer(bool with_other_options) {
     const Graph graph = best_.graph;
     constexpr int kSmallGraph = 24;
-    if (graph.size() > kSmallGraph ||
+    if (graph.size() > kSmallGraph || graph.devices > 1 ||
         GainsFromLookahead(target_.info(), symptom_.stage))
       return false;
     for (NodeId id = 0; id < graph.root && !Stopped(); ++id) {

@@ -1,5 +1,6 @@
 #include "search/code_search.h"
 
+#include "absl/strings/str_join.h"
 #include "gen/large_arrays.h"
 #include "gen/mutator.h"
 #include "gen/near_misses.h"
@@ -27,7 +28,27 @@ CodeSearch::CodeSearch(const GeneratorConfig& config,
     : any_(config),
       fusing_(FavouringFusions(config)),
       motifs_(motifs),
-      random_(random) {}
+      random_(random) {
+  for (const std::string& name : config.circumstances)
+    wanted_ |= CircumstanceBit(DialectOf(config), name);
+}
+
+absl::Status CodeSearch::CheckCircumstances(const GeneratorConfig& config) {
+  if (config.circumstances.empty()) return absl::OkStatus();
+  std::vector<std::string> names;
+  for (const Circumstance& known : DialectOf(config).circumstances)
+    names.emplace_back(known.name);
+  for (const std::string& name : config.circumstances) {
+    MISFOLD_REQUIRE(absl::c_linear_search(names, name), "--with: '", name,
+                    "' is not one of ", absl::StrJoin(names, ", "));
+  }
+  Random random(0);
+  CodeSearch search(config, {}, random);
+  MISFOLD_REQUIRE(
+      (search.wanted_ & ~search.Next(kAll).graph.circumstances) == 0,
+      "--with: no program of these ops and types has all of that");
+  return absl::OkStatus();
+}
 
 std::optional<Graph> CodeSearch::PlainGraph(bool is_executed) {
   if (made_++ % kGraphsPerWeighting == 0) {
@@ -49,23 +70,25 @@ std::optional<Graph> CodeSearch::PlainGraph(bool is_executed) {
 
 CodeSearch::Program CodeSearch::Next(Execution execution) {
   const SearchProfile& profile = any_.dialect().search;
-  constexpr int kAttempts = 50;
+  const int attempts = wanted_ == 0 ? 50 : 5000;
   const bool is_executed =
-      execution == kAll ||
+      execution == kAll || (execution == kSome && wanted_ != 0) ||
       (execution == kSome && (profile.add_gradients == nullptr ||
                               !random_.Percent(kUnexecutedPercent)));
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+  for (int attempt = 0; attempt < attempts; ++attempt) {
     std::optional<Graph> plain = PlainGraph(is_executed);
     if (!plain || OperationCount(*plain) == 0 || Parameters(*plain).empty())
       continue;
     Graph graph = *plain;
     if (!is_executed) {
-      if (profile.add_gradients == nullptr || !profile.add_gradients(graph))
+      if (profile.add_gradients == nullptr || !profile.add_gradients(graph) ||
+          (wanted_ & ~graph.circumstances) != 0)
         continue;
       return {std::move(graph), false, *std::move(plain)};
     }
     if (random_.Percent(45)) GrowAxes(graph, random_);
     if (profile.vary_call != nullptr) profile.vary_call(graph, random_);
+    if ((wanted_ & ~graph.circumstances) != 0) continue;
     return {std::move(graph), true, *std::move(plain)};
   }
   // The user's ops or types have no gradients.

@@ -30,9 +30,13 @@ class CodeSearch {
   Program Next(Execution execution);
   void Learn(const Graph& plain, const Answer& answer);
 
+  // Refuses circumstances that no program of this configuration gets.
+  static absl::Status CheckCircumstances(const GeneratorConfig& config);
+
  private:
   std::optional<Graph> PlainGraph(bool is_executed);
 
+  uint32_t wanted_ = 0;
   Generator any_;
   Generator fusing_;
   absl::Span<const Graph> motifs_;

@@ -5,6 +5,7 @@
 #ifndef MISFOLD_SUPPORT_TEXT_CURSOR_H_
 #define MISFOLD_SUPPORT_TEXT_CURSOR_H_
 
+#include <algorithm>
 #include <string>
 
 #include "support/source.h"
@@ -31,6 +32,7 @@ class TextCursor {
   // Skips blanks and comments, and gives the offset of the next token.
   size_t Position();
   void Rewind(size_t offset) { position_ = ok() ? offset : position_; }
+  void Skip(size_t count) { position_ += std::min(count, remaining()); }
   size_t remaining() const { return text_.size() - position_; }
   bool AtEnd() { return Position() == text_.size(); }
   // The first character of the next token; 0 at the end.

@@ -16,7 +16,9 @@ constexpr size_t kLargestBatch = 24;
 
 class Rehearsal final : public Target {
  public:
-  explicit Rehearsal(Target& target) : target_(target) {}
+  explicit Rehearsal(Target& target)
+      : target_(target),
+        limit_(SharesBuilds(target.info()) ? kSmallestBatch : 1) {}
 
   const TargetInfo& info() const override { return target_.info(); }
 
@@ -30,7 +32,7 @@ class Rehearsal final : public Target {
         answers.push_back(known->second);
         continue;
       }
-      if (keys_.empty())
+      if (keys_.empty() && SharesBuilds(info()))
         limit_ = unused_.empty() ? std::min(2 * limit_, kLargestBatch)
                                  : kSmallestBatch;
       if (keys_.size() >= limit_) return StoppedError();
@@ -62,10 +64,10 @@ class Rehearsal final : public Target {
 
  private:
   Target& target_;
+  size_t limit_;
   absl::flat_hash_map<std::string, Answer> answers_;
   // The keys of the last batch that have not been asked for since.
   absl::flat_hash_set<std::string> unused_;
-  size_t limit_ = kSmallestBatch;
   std::vector<std::string> keys_;
   std::vector<Request> noted_;
   std::deque<Graph> graphs_;

@@ -25,6 +25,9 @@ inline int64_t CostOf(const TargetInfo& target,
     const bool is_built = !request.inputs.empty() &&
                           !request.options.contains(target.switch_option);
     builds = builds || is_built;
+    constexpr int kSlowTrace = 40;
+    if (request.trace && target.costs.traces_slowly) cost += kSlowTrace;
+    cost += request.graph->devices - 1;
     // Gradients, and an execution without a build, take one more trace or two.
     constexpr int kTraced = 4;
     cost += is_built ? target.costs.execution

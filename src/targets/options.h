@@ -10,6 +10,8 @@ namespace misfold {
 
 // The option that names the passes to run, in order.
 inline constexpr char kPassesOption[] = "passes";
+// The option that says on how many devices a campaign runs its graphs.
+inline constexpr char kDevicesOption[] = "devices";
 // The option that switches planted bugs on.
 inline constexpr char kFaultsOption[] = "faults";
 

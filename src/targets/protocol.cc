@@ -19,12 +19,16 @@ absl::string_view FieldOf(const Dialect& dialect) {
 }
 
 absl::Status AppendGraph(const Request& request, std::string& bytes) {
-  const Dialect& dialect = DialectOf(*request.graph);
+  const Dialect& dialect = DialectToSend(*request.graph);
   MISFOLD_ASSIGN_OR_RETURN(const std::string written,
                            dialect.write(*request.graph));
   // What follows a large model must not make the string move.
   if (written.size() > bytes.capacity()) bytes.reserve(2 * written.size());
   wire::Append(bytes, std::string(FieldOf(dialect)), written);
+  if (request.graph->devices > 1)
+    wire::Append(bytes, "devices", absl::StrCat(request.graph->devices));
+  for (const Circumstance* circumstance : CircumstancesOf(*request.graph))
+    wire::Append(bytes, "circumstance", std::string(circumstance->name));
   return absl::OkStatus();
 }
 
@@ -85,7 +89,8 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
   } else if (field.key == "allow") {
     const auto [name, rest] = SplitOnce(value, '|');
     const auto [stages, source] = SplitOnce(rest, '|');
-    info.allowances.push_back({name, absl::StrSplit(stages, ','), source});
+    info.allowances.push_back(
+        {name, absl::StrSplit(stages, ',', absl::SkipEmpty()), source});
   } else if (field.key == "rule") {
     info.rules.emplace_back(value);
   } else if (field.key == "alias" || field.key == "alias-in-any-stage") {
@@ -127,8 +132,14 @@ void AddToGreeting(const wire::Field& field, Greeting& greeting) {
     info.switches_of_build = absl::StrSplit(values, '|', absl::SkipEmpty());
   } else if (field.key == "code-share") {
     constexpr int kLargestShare = 90;
+    info.takes_circumstances = true;
     if (absl::SimpleAtoi(value, &info.code_percent))
       info.code_percent = std::clamp(info.code_percent, 0, kLargestShare);
+  } else if (field.key == "circumstances") {
+    info.takes_circumstances = true;
+    info.circumstances = SplitList(value);
+  } else if (field.key == "shards") {
+    info.takes_devices = true;
   } else if (field.key == "op-by-op") {
     info.works_op_by_op = true;
   } else if (field.key == "merge") {
@@ -187,8 +198,14 @@ void AnswerDecoder::Add(const wire::Field& field) {
   if (ended()) return;
   const std::string_view key = field.key;
   const absl::string_view value = View(field.value);
-  if (key == "stage") {
+  if (key == "last-pass") {
+    place_.pass = std::string(value);
+    place_.canonical.emplace();
+  } else if (key == "stage") {
     place_ = {.stage = std::string(value)};
+    has_outputs_ = false;
+  } else if (key == "allow") {
+    allowances_.emplace_back(value);
   } else if (key == "pass") {
     place_.pass = std::string(value);
     place_.sweep = 0;
@@ -201,15 +218,17 @@ void AnswerDecoder::Add(const wire::Field& field) {
     absl::StatusOr<Graph> given =
         ReadRewritten(*FindDialect("stablehlo"),
                       {.name = "given", .bytes = std::string(value)}, {});
-    if (given.ok()) AddStage(std::move(given));
+    if (given.ok() || answer_.stages.empty()) AddStage(std::move(given));
   } else if (key == "reference" && original_ != nullptr) {
     AddReference(value);
   } else if (key == "unchanged") {
     answer_.stages.push_back({.place = place_});
   } else if (key == "outputs") {
-    if (answer_.stages.empty() || answer_.stages.back().outputs.empty())
-      answer_.stages.push_back(
-          {.place = place_, .first_unread = first_unread_});
+    if (!std::exchange(has_outputs_, true) || answer_.stages.empty() ||
+        answer_.stages.back().outputs.empty())
+      answer_.stages.push_back({.place = place_,
+                                .allowances = allowances_,
+                                .first_unread = first_unread_});
     answer_.stages.back().outputs.emplace_back();
   } else if (key == "tensor") {
     AddOutput(value);
@@ -226,7 +245,11 @@ void AnswerDecoder::Add(const wire::Field& field) {
 }
 
 void AnswerDecoder::Fail(Kind kind, std::string message, Cause cause) {
-  if (!ended()) answer_.failure = {kind, place_, std::move(message), cause};
+  if (ended()) return;
+  // The target's own verifier may only run some passes later.
+  const bool confirms = kind == Kind::kInvalidOutput && malformed_after_;
+  answer_.failure = {kind, confirms ? *malformed_after_ : place_,
+                     std::move(message), cause};
 }
 
 void AnswerDecoder::Decline(absl::string_view reason) {
@@ -237,7 +260,9 @@ const Dialect* AnswerDecoder::DialectOfField(absl::string_view key) const {
   if (original_ != nullptr && key == FieldOf(DialectOf(*original_)))
     return &DialectOf(*original_);
   for (const Dialect* dialect : Dialects()) {
-    if (key == FieldOf(*dialect)) return dialect;
+    if (key == FieldOf(*dialect) ||
+        (key == dialect->name && dialect == &CoreDialect()))
+      return dialect;
   }
   return nullptr;
 }
@@ -263,15 +288,21 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
     const absl::string_view message = graph.status().message();
     return Decline(SplitOnce(message, ' ').second);
   }
-  if (!dialect.answers_with_whole_models || original_ == nullptr)
+  const bool is_unread =
+      absl::IsUnimplemented(graph.status()) || (verified_ && !graph.ok());
+  if (original_ == nullptr ||
+      (!dialect.answers_with_whole_models &&
+       (!is_unread || IsMalformedRewrite(graph.status()))))
     return AddStage(std::move(graph));
   if (graph.ok() &&
       (relatives.size() == 1
            ? IsSentGraph(*graph, *original_)
            : Fingerprint(*graph) == Fingerprint(*relatives.back()))) {
     answer_.stages.push_back({.place = place_});
-  } else if (absl::IsUnimplemented(graph.status()) ||
-             (verified_ && !graph.ok())) {
+  } else if (is_unread) {
+    if (dialect.has_core_ops && !malformed_after_ &&
+        absl::IsInvalidArgument(graph.status()))
+      malformed_after_ = place_;
     unread_ = graph.status();
     answer_.has_unread_stage = true;
     if (first_unread_.empty())
@@ -282,9 +313,10 @@ void AnswerDecoder::AddGraphOf(const Dialect& dialect,
 }
 
 void AnswerDecoder::AddReference(absl::string_view bytes) {
+  const Dialect& own = DialectOf(*original_);
   absl::StatusOr<Graph> graph = ReadRewritten(
-      DialectOf(*original_), {.name = "reference", .bytes = std::string(bytes)},
-      {original_});
+      own.has_core_ops ? CoreDialect() : own,
+      {.name = "reference", .bytes = std::string(bytes)}, {original_});
   if (!graph.ok())
     return Decline(
         absl::StrCat("misfold cannot read the reference: ",
@@ -295,10 +327,14 @@ void AnswerDecoder::AddReference(absl::string_view bytes) {
 
 void AnswerDecoder::AddStage(absl::StatusOr<Graph> graph) {
   if (graph.ok()) {
-    answer_.stages.push_back(
-        {.place = place_,
-         .graph = *std::move(graph),
-         .first_unread = std::exchange(first_unread_, "")});
+    const Stage stage = {.place = place_,
+                         .allowances = allowances_,
+                         .first_unread = std::exchange(first_unread_, "")};
+    if (original_ == nullptr) {
+      answer_.stages.emplace_back(stage).graph = *std::move(graph);
+    } else {
+      AddGraphStages(stage, *std::move(graph), answer_);
+    }
   } else if (IsMalformedRewrite(graph.status()) ||
              (absl::IsInvalidArgument(graph.status()) && !verified_)) {
     Fail(InvalidOutput(graph.status()));

@@ -66,6 +66,11 @@ class AnswerDecoder {
   // support. The executed outputs then check that stage.
   absl::Status unread_;
   std::string first_unread_;
+  // The first place that gave a graph which breaks a rule of its ops.
+  std::optional<Place> malformed_after_;
+  // Whether the stage that was last named has had outputs.
+  bool has_outputs_ = false;
+  std::vector<std::string> allowances_;
   Place place_;
   Answer answer_;
 };

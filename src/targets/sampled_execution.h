@@ -20,8 +20,10 @@ inline void AskForExecution(const TargetInfo& target, Options& options) {
 
 inline bool ExecutesAll(const TargetInfo& target, const Options& options) {
   const auto way = options.find(target.executes_with);
-  return SamplesExecution(target) && way != options.end() &&
-         way->second != "false";
+  // Only an execution has a target's own circumstances.
+  return SamplesExecution(target) &&
+         (way != options.end() ? way->second != "false"
+                               : !target.circumstances.empty());
 }
 
 // No graph is judged until its whole batch has run, which must not take

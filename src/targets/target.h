@@ -35,6 +35,7 @@ struct OptionInfo {
 // inexact on purpose (docs/verdicts.md).
 struct Allowance {
   std::string name;
+  // If empty, the worker says so in each answer that needs it.
   std::vector<std::string> stages;
   // The document or source file that shows the need.
   std::string source;
@@ -95,9 +96,13 @@ struct TargetInfo {
   std::map<std::string, CanonicalPass> aliases;
   // The options under which it executes a graph without optimizing it, if any.
   Options unoptimized;
-  // The share of a campaign, in percent, for the search of generated code. Only
-  // such a target takes graphs with circumstances.
+  // The share of a campaign, in percent, for the search of generated code.
   int code_percent = 0;
+  // Whether it takes graphs with circumstances, and graphs on several devices.
+  bool takes_circumstances = false;
+  bool takes_devices = false;
+  // The names of the circumstances that every graph gets, such as a GPU.
+  std::vector<std::string> circumstances;
   // The option that takes one of Answer::switches.
   std::string switch_option;
   // Its values under which no code is built, so that an execution is quick.
@@ -107,6 +112,11 @@ struct TargetInfo {
 
 inline const Dialect& DialectOf(const TargetInfo& target) {
   return target.dialect != nullptr ? *target.dialect : CoreDialect();
+}
+
+// Whether the graphs of a batch share most of the cost of their execution.
+inline bool SharesBuilds(const TargetInfo& target) {
+  return target.costs.build > target.costs.execution;
 }
 
 // The one of its dialects that has the ops of `given`, or null.

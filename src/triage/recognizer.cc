@@ -104,11 +104,14 @@ absl::StatusOr<std::optional<Recognition>> Recognize(
   // Without the pattern's last op, what still fails is something else.
   const std::optional<Graph> cut = cutter.Drop({match->back()});
   if (!cut) return Recognition();
-  const std::optional<Tensors> inputs = BoundInputs(*cut);
+  std::vector<Tensors> inputs;
+  if (std::optional<Tensors> own = BoundInputs(*cut))
+    inputs = {*std::move(own)};
+  // On such a target, later stages would take most of the time.
   MISFOLD_ASSIGN_OR_RETURN(
       CheckedCase rest,
-      inputs ? CheckCase(target, *cut, checked.options, {*inputs})
-             : CheckCase(target, *cut, checked.options));
+      CheckCase(target, *cut, checked.options, inputs,
+                target.info().costs.traces_slowly ? symptom.stage : ""));
   if (!fails(rest)) return Recognition();
   // Cutting a defect out of the rewritten graph may not shrink the original,
   // and then this would never end.

@@ -3,6 +3,7 @@
 #ifndef MISFOLD_VALUE_DTYPE_H_
 #define MISFOLD_VALUE_DTYPE_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -89,8 +90,12 @@ inline constexpr std::array<FloatFormat, 4> kFloatFormats = {{
     {53, 1023, 0x1p-52, 0x1.fffffffffffffp1023, 0x1p-1022, 0x1p-1074},
 }};
 
+// Any other type has that of f64. A lowering goes on after a step has failed,
+// and may then ask for the format of a value that has no type.
 constexpr const FloatFormat& FormatOf(DType type) {
-  return kFloatFormats[static_cast<int>(type) - static_cast<int>(DType::kF16)];
+  const auto index =
+      static_cast<size_t>(type) - static_cast<size_t>(DType::kF16);
+  return kFloatFormats[std::min(index, kFloatFormats.size() - 1)];
 }
 
 // Rounds to `precision` bits, ties to even, and to a multiple of 2^min_grain.

@@ -3,8 +3,8 @@
 Usage: jax_worker.py PLATFORM
 """
 
-import importlib
-import importlib.util
+import errno
+import os
 import re
 import resource
 import shutil
@@ -14,57 +14,42 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jax.extend
-import jax.interpreters.mlir
 import jaxlib.version
 import ml_dtypes
 import numpy as np
 from arrays import add_type, decode, encode
-from driver import _compile
+from devices import allow_from_here, allowance_fields, restart_after
+from driver import _compile, backend_with
+from jax_dumps import dump_flags, last_pass, pass_names, reply_with_dumps
+from jax_texts import (
+    generic_form,
+    is_sharded,
+    module_text,
+    proto_text,
+    result_shapes,
+    to_stablehlo,
+    with_replica_count,
+)
 from jaxlib import _jax
 from misfold_worker import Handler, Reply, Request, serve_requests
 from own_errors import optimizer_at_work, skipping_own_errors
+from sharded_run import run_sharded
 from spelling import unknown_pass
 
-# These classes moved in 0.10.
-hlo: Any = (
-    importlib.import_module("jaxlib._hlo") if importlib.util.find_spec("jaxlib._hlo") else _jax
-)
-
 STOPPED = "misfold has the optimized module"
-BETWEEN_PASSES = "*.after_*.before_*.hlo.pb"
 TRIVIAL = "HloModule m ENTRY main { x = f32[2] parameter(0) ROOT y = f32[2] negate(x) }"
+GPU_ALLOWANCES = ("tf32", "approximate-division", "approximate-functions")
+# Each number of devices takes threads of its own.
+USUAL_DEVICE_COUNTS = (1, 2, 3, 4, 6, 8, 16)
 
 
-def module_text(module: Any) -> str:
-    return str(module.to_string(hlo.HloPrintOptions.short_parsable()))
-
-
-def with_device_counts(hlo_text: str, stablehlo: str) -> str:
-    """The translation leaves these out, since JAX passes them as options of the compile."""
-    header, _, body = hlo_text.partition("\n")
-    for name, key in (("num_partitions", "num_partitions"), ("num_replicas", "replica_count")):
-        found = re.search(rf'mhlo\.{name}"?\s*=\s*(\d+)', stablehlo)
-        if found and found[1] != "1" and f"{key}=" not in header:
-            header += f", {key}={found[1]}"
-    return f"{header}\n{body}"
-
-
-def generic_form(stablehlo: str) -> str:
-    with jax.interpreters.mlir.make_ir_context():
-        module = jax.interpreters.mlir.ir.Module.parse(stablehlo)
-        return str(module.operation.get_asm(print_generic_op_form=True))
-
-
-def to_stablehlo(text: str) -> str:
-    try:
-        proto = hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
-        return str(_jax.mlir.xla_computation_to_mlir_module(hlo.XlaComputation(proto)))
-    except jax.errors.JaxRuntimeError as error:
-        raise NotImplementedError(f"StableHLO cannot say it: {error}") from error
+class Place(NamedTuple):
+    backend: Any
+    devices: int = 1
 
 
 @contextmanager
@@ -79,20 +64,22 @@ def without_new_files() -> Iterator[None]:
 
 
 class Compiler:
-    """Compiles on one device, and stops before code generation where it can."""
+    """Stops before code generation where it can."""
 
     def __init__(self, platform: str, dumps: Path) -> None:
-        self._dumps = dumps
-        jax.config.update("jax_platforms", platform)
+        self._platform, self._dumps = platform, dumps
         self._passes: set[str] = set()
         self._stops = False
         self._optimized = b""
-        # Code generation, and a GPU's autotuning, may need files.
-        self._needs_files = platform != "cpu" or not hasattr(jax.extend, "xla")
-        if hasattr(jax.extend, "xla"):
-            jax.extend.xla.register_hlo_module_transformation(self._intercept, name="misfold")
-        # A wrong platform fails here. Later compiles of this kind open no file.
-        self._compile(to_stablehlo(TRIVIAL), {}, executes=False)
+        # A wrong platform fails here.
+        self._usual = Place(backend_with(platform, 1))
+        self._can_stop = platform == "cpu" and hasattr(jax.extend, "xla")
+        if self._can_stop:
+            jax.extend.xla.register_hlo_module_transformation(
+                self._intercept, name="misfold", platforms="cpu"
+            )
+        # Later compiles of this kind open no file.
+        self._compile(to_stablehlo(TRIVIAL), {}, self._usual, executes=False)
 
     def _intercept(self, module: bytes) -> None:
         self._optimized = module
@@ -100,7 +87,9 @@ class Compiler:
             raise RuntimeError(STOPPED)
 
     @optimizer_at_work()
-    def _compile(self, stablehlo: str, flags: dict[str, Any], executes: bool) -> tuple[str, Any]:
+    def _compile(
+        self, stablehlo: str, flags: dict[str, Any], place: Place, executes: bool
+    ) -> tuple[str, Any]:
         """Returns the optimized module, and the executable if there is one."""
         self._stops, self._optimized = not executes, b""
         if not executes:
@@ -108,7 +97,7 @@ class Compiler:
         executable = None
         try:
             # The ids of errors have this function's name in them.
-            executable = _compile(stablehlo, flags)
+            executable = _compile(stablehlo, flags, *place)
         except jax.errors.JaxRuntimeError as error:
             if not (self._stops and self._optimized):
                 declines = re.search(
@@ -120,134 +109,159 @@ class Compiler:
         finally:
             self._stops = False
         if executable is not None and not self._optimized:
-            return module_text(executable.hlo_modules()[0]), executable
-        return module_text(
-            hlo.HloModule.from_serialized_hlo_module_proto(self._optimized)
-        ), executable
+            return module_text(executable.hlo_modules()[0], place.devices), executable
+        return proto_text(self._optimized, place.devices), executable
 
-    def _dump_flags(self) -> dict[str, Any]:
-        return {
-            "xla_dump_to": str(self._dumps),
-            # With ".*", XLA would leave out the passes that change nothing. A crash needs them all.
-            "xla_dump_hlo_pass_re": ".+",
-            # XLA's own threads flush subnormals, and would print them as 0.
-            "xla_dump_hlo_as_proto": True,
-        }
-
-    def _compile_with_trace(
-        self, stablehlo: str, flags: dict[str, Any], executes: bool, reply: Reply
-    ) -> Any:
-        """Replies with the module after each pass that changed it, from XLA's dumps."""
+    @contextmanager
+    def _dumping(self) -> Iterator[dict[str, Any]]:
         self._dumps.mkdir(mode=0o700)
         try:
-            optimized, executable = self._compile(stablehlo, flags | self._dump_flags(), executes)
+            yield dump_flags(self._dumps)
         finally:
-            reply_with_dumps(self._dumps, reply)
             shutil.rmtree(self._dumps, ignore_errors=True)
-        reply.add("stage", "optimize")
-        reply.add("graph", optimized)
-        return executable
 
     def _pass_names(self) -> set[str]:
         """XLA ignores a pass that it does not have. The dumps of any module name those it has."""
         if not self._passes:
-            self._dumps.mkdir(mode=0o700)
-            try:
-                self._compile(to_stablehlo(TRIVIAL), self._dump_flags(), executes=True)
-                for path in self._dumps.glob(BETWEEN_PASSES):
-                    place = path.name.rpartition(".before_")[0]
-                    pipeline, _, name = place.rpartition(".after_")
-                    self._passes |= {pipeline.rpartition(".")[2], name}
-            finally:
-                shutil.rmtree(self._dumps, ignore_errors=True)
+            with self._dumping() as flags:
+                self._compile(to_stablehlo(TRIVIAL), flags, self._usual, executes=True)
+                self._passes = pass_names(self._dumps)
         return self._passes
+
+    def _place_of(self, request: Request) -> Place:
+        platform = self._platform
+        if ("gpu" in request.circumstances) != (platform != "cpu"):
+            platform = "gpu" if platform == "cpu" else "cpu"
+        count = next((n for n in USUAL_DEVICE_COUNTS if n >= request.devices), request.devices)
+        try:
+            backend = backend_with(platform, count if platform == "cpu" else 1)
+        except RuntimeError as error:
+            raise NotImplementedError(f"this JAX has no {platform}") from error
+        if backend.local_device_count() < request.devices:
+            raise NotImplementedError(f"this machine has no {request.devices} such devices")
+        return Place(backend, request.devices)
 
     def handle(self, request: Request, reply: Reply) -> None:
         disabled = request.listed("disable")
         if disabled and (complaint := unknown_pass(disabled, self._pass_names())):
-            reply.add("bad-option", f"disable: {complaint}")
-            return
-        if request.is_stablehlo:
-            reply.add("stage", "import")
-            with optimizer_at_work():
-                computation = _jax.mlir.mlir_module_to_xla_computation(request.graph)
-            text = module_text(computation.get_hlo_module())
-            reply.add("graph", with_device_counts(text, request.graph))
-            reply.add("generic", generic_form(request.graph))
-            return
+            return reply.add("bad-option", f"disable: {complaint}")
         reply.add("stage", "import")
+        if request.is_stablehlo:
+            return translate(request.graph, reply)
+        place = self._place_of(request)
+        try:
+            return self._optimize(request, place, reply)
+        except jax.errors.JaxRuntimeError as error:
+            if place.backend.platform != "cpu" and not is_alive(place.backend):
+                restart_after(error)
+            raise
+
+    def _optimize(self, request: Request, place: Place, reply: Reply) -> None:
         stablehlo = to_stablehlo(request.graph)
         reply.add("stage", "optimize")
-        flags = (
-            {"xla_disable_hlo_passes": request.options["disable"]}
-            if request.options.get("disable")
-            else {}
-        )
+        disabled = request.options.get("disable")
+        flags = {"xla_disable_hlo_passes": disabled} if disabled else {}
         executes = bool(request.inputs) and request.until in ("", "execute")
-        if request.trace:
-            executable = self._compile_with_trace(stablehlo, flags, executes, reply)
+        is_on_cpu = place.backend.platform == "cpu"
+        is_reference = request.options.get("reference") == "optimized"
+        if not is_on_cpu:
+            reply.add("slow")
+        if request.trace and not is_reference:
+            with self._dumping() as dumping:
+                try:
+                    text, executable = self._compile(stablehlo, flags | dumping, place, executes)
+                except jax.errors.JaxRuntimeError:
+                    reply_with_dumps(self._dumps, place.devices, reply)
+                    reply.add("last-pass", last_pass(self._dumps))
+                    raise
+                reply_with_dumps(self._dumps, place.devices, reply)
         else:
-            with nullcontext() if executes or self._needs_files else without_new_files():
-                optimized, executable = self._compile(stablehlo, flags, executes)
-            reply.add("graph", optimized)
+            # Code generation, and a GPU's autotuning, may need files.
+            needs_files = executes or not (is_on_cpu and self._can_stop)
+            try:
+                with nullcontext() if needs_files else without_new_files():
+                    text, executable = self._compile(stablehlo, flags, place, executes)
+            except RuntimeError as error:
+                if os.strerror(errno.EMFILE) not in str(error):
+                    raise
+                text, executable = self._compile(stablehlo, flags, place, executes)
+        reply.add("reference" if is_reference else "hlo", text)
+        if not is_on_cpu:
+            allow_from_here(GPU_ALLOWANCES, reply)
         reply.add("stage", "execute")
-        for inputs in request.inputs if executes else ():
-            arguments = [jax.device_put(decode(*tensor)) for tensor in inputs]
-            with optimizer_at_work():
-                outputs = [np.asarray(output) for output in executable.execute(arguments)]
-            reply.add_outputs([[encode(output) for output in outputs]])
+        views = outputs_of(executable, stablehlo, request) if executes else []
+        for number, view in enumerate(views[:1] if is_reference else views):
+            if view not in views[:number]:
+                reply.add("stage", "execute")
+                reply.add_outputs(view)
 
 
-def dumped_module(dump: bytes) -> str:
-    """A dump is an HloProto whose only field is the module: a tag, a varint length, the bytes."""
-    start = next(i for i in range(1, len(dump)) if dump[i] < 0x80) + 1
-    return module_text(hlo.HloModule.from_serialized_hlo_module_proto(dump[start:]))
+def translate(stablehlo: str, reply: Reply) -> None:
+    """A sharded program is not translated, since HLO cannot say what Shardy's ops do."""
+    if not is_sharded(stablehlo):
+        with optimizer_at_work():
+            computation = _jax.mlir.mlir_module_to_xla_computation(stablehlo)
+        reply.add("hlo", with_replica_count(module_text(computation.get_hlo_module()), stablehlo))
+    with optimizer_at_work():
+        reply.add("generic", generic_form(stablehlo))
 
 
-def reply_with_dumps(folder: Path, reply: Reply) -> None:
-    for path in folder.glob("*.before_optimizations.hlo.pb"):
-        reply.add("stage", "import")
-        reply.add("graph", dumped_module(path.read_bytes()))
-    reply.add("stage", "optimize")
-    previous = b""
-    for path in sorted(folder.glob(BETWEEN_PASSES)):
-        name = path.name.rpartition(".before_")[0].rpartition(".after_")[2]
-        dump = path.read_bytes()
-        if name != "pipeline-start" and dump != previous:
-            reply.add("pass", name)
-            reply.add("graph", dumped_module(dump))
-        previous = dump
-    reply.add("stage", "optimize")
+def outputs_of(executable: Any, stablehlo: str, request: Request) -> list[list[list[bytes]]]:
+    """By device, by set of inputs, and by output."""
+    shapes = result_shapes(stablehlo) if request.devices > 1 else []
+    sets = []
+    for tensors in request.inputs:
+        inputs = [decode(*tensor) for tensor in tensors]
+        if request.devices > 1:
+            sets.append(run_sharded(executable, inputs, shapes))
+            continue
+        arguments = [jax.device_put(x, executable.local_devices()[0]) for x in inputs]
+        with optimizer_at_work():
+            sets.append([list(map(np.asarray, executable.execute(arguments)))])
+    return [[list(map(encode, outputs)) for outputs in view] for view in zip(*sets, strict=True)]
 
 
-def pass_that_crashed(folder: Path) -> str:
-    """The name of each dump tells the pass that comes next. Only a trace leaves dumps."""
-    last = max(folder.glob(BETWEEN_PASSES), default=None)
-    shutil.rmtree(folder, ignore_errors=True)
-    name = last.name.removesuffix(".hlo.pb").rpartition(".before_")[2] if last else ""
-    return "" if name == "pipeline-end" else name
+def is_alive(backend: Any) -> bool:
+    try:
+        np.asarray(jax.device_put(np.ones(1), backend.local_devices()[0]) + 1)
+    except jax.errors.JaxRuntimeError:
+        return False
+    return True
 
 
-def start(dumps: Path) -> Handler:
+def start(platform: str, dumps: Path) -> Handler:
     add_type("bf16", ml_dtypes.bfloat16)
-    return skipping_own_errors(Compiler(sys.argv[1], dumps).handle, Request(TRIVIAL))
+    return skipping_own_errors(Compiler(platform, dumps).handle, Request(TRIVIAL))
+
+
+def greeting(platform: str) -> list[tuple[str, str]]:
+    is_cpu = platform == "cpu"
+    return [
+        ("version", jaxlib.version.__version__),
+        ("verifies", ""),
+        ("executes", ""),
+        ("merge", ""),
+        ("reads", "stablehlo"),
+        ("batch", "64" if is_cpu else "16"),
+        ("list", "disable="),
+        ("shards", ""),
+        ("circumstances", "" if is_cpu else "gpu"),
+        *([("option", "devices=some"), ("values", "devices=some|1|2|3|4|5|6|7|8|12|16")] * is_cpu),
+        ("option", "execute=some"),
+        ("values", "execute=some|all"),
+        ("option", "reference=original"),
+        ("values", "reference=original|optimized"),
+        *allowance_fields(GPU_ALLOWANCES),
+    ]
 
 
 if __name__ == "__main__":
-    GREETING = {
-        "version": jaxlib.version.__version__,
-        "verifies": "",
-        "executes": "",
-        "merge": "",
-        "reads": "stablehlo",
-        "batch": "64",
-        "list": "disable=",
-    }
     # misfold ends a worker by killing it, so the folder exists only during a trace.
     DUMPS = Path(tempfile.gettempdir(), f"misfold-{uuid.uuid4().hex}")
+    # Only the fork starts a backend, since CUDA does not survive one.
     serve_requests(
-        lambda: start(DUMPS),
-        GREETING.items(),
+        lambda: start(sys.argv[1], DUMPS),
+        greeting(sys.argv[1]),
         fork=True,
-        last_pass=lambda: pass_that_crashed(DUMPS),
+        last_pass=lambda: last_pass(DUMPS),
     )

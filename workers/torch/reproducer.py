@@ -18,6 +18,8 @@ f = finding.TORCH_FUNCTION
 
 
 TENSORS = finding.TORCH_INPUTS
+if finding.ON_CUDA:
+    TENSORS = [x.cuda() for x in TENSORS]
 if finding.OPEN_AXES:
     DYNAMIC_AXES = finding.OPEN_AXES
 if finding.GRADIENTS:

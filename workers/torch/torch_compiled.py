@@ -11,6 +11,7 @@ from misfold_worker import Reply, Request
 from torch import Tensor
 from torch._inductor import config
 from torch._inductor.codecache import PyCodeCache
+from torch_cuda import on_the_cpu
 from torch_earlier import earlier_calls
 from torch_execution import (
     CompilerError,
@@ -56,8 +57,12 @@ def _time_limit(seconds: int) -> Iterator[None]:
 
 
 class Compiled:
-    def __init__(self, program: Program, part_off: str) -> None:
-        self.program, self._part_off = program, part_off
+    def __init__(self, request: Request) -> None:
+        self.program = program = Program(request.graph)
+        self._part_off = request.options.get("off", "")
+        self._device = "cuda" if "cuda" in program.called else "cpu"
+        program.move_weights(self._device)
+        self._on_cpu = Program(on_the_cpu(request.graph)) if self._device == "cuda" else program
         self.lowered: list[str] = []
         self.kernels: list[Kernel] = []
         self._earlier_kinds = [kind for kind in EARLIER_KINDS if kind in program.called]
@@ -70,6 +75,11 @@ class Compiled:
 
     def observe(self, values: list[Tensor], is_compiled: bool) -> Observation:
         with torch.set_grad_enabled(bool(self.program.gradients)):
+            if not is_compiled and self._device == "cuda":
+                # An index out of range would cost the whole process there.
+                inputs = self._on_cpu.plain_inputs(values)
+                observe(lambda: (leaves(self._on_cpu.function(*inputs)), []), inputs, False)
+            values = [value.to(self._device) for value in values]
             if not is_compiled:
                 return self._observe(self.program.f, values, False)
             if self._error is not None:
@@ -153,6 +163,7 @@ class Compiler:
             if request.inputs
             and request.options.get("execute") in ("true", "only")
             and not request.listed("passes")
+            and "cuda" not in request.circumstances
             and self._key(request) not in self._kept
         ]
         if len(requests) < 2:
@@ -163,7 +174,7 @@ class Compiler:
             for request in requests:
                 before = len(kernels)
                 with suppress(TooSlow, Refusal), _time_limit(SECONDS_IN_A_BATCH):
-                    compiled = Compiled(Program(request.graph), request.options.get("off", ""))
+                    compiled = Compiled(request)
                     if compiled.program.source:
                         continue
                     values = [decode(*tensor) for tensor in request.inputs[0]]
@@ -173,16 +184,16 @@ class Compiler:
                     compiled.kernels = kernels[before:]
                     self._kept[self._key(request)] = compiled
 
-    def execute(self, program: Program, request: Request, reply: Reply, is_compiled: bool) -> None:
+    def execute(self, request: Request, reply: Reply, is_compiled: bool) -> None:
         reply.add("stage", "execute")
         if is_compiled:
             reply.add("slow")
-        if config.freezing and is_compiled:
-            pairs = in_fork(lambda: self._observe_frozen(program, request))
+        if config.freezing and is_compiled and "cuda" not in request.circumstances:
+            pairs = in_fork(lambda: self._observe_frozen(request))
             return send_observations(pairs, reply)
         if self._key(request) not in self._kept:
             self._make_room(1)
-            self._kept[self._key(request)] = Compiled(program, request.options.get("off", ""))
+            self._kept[self._key(request)] = Compiled(request)
         compiled = self._kept[self._key(request)]
         try:
             send_observations(observe_each(compiled.observe, request, is_compiled), reply)
@@ -193,8 +204,6 @@ class Compiler:
         return None
 
     @staticmethod
-    def _observe_frozen(program: Program, request: Request) -> Any:
+    def _observe_frozen(request: Request) -> Any:
         register_weight_packing()
-        return observe_each(
-            Compiled(program, request.options.get("off", "")).observe, request, True
-        )
+        return observe_each(Compiled(request).observe, request, True)

@@ -16,7 +16,7 @@ def other_arguments(arguments: list[Any], kinds: list[str], step: int) -> list[A
         copy = x.detach().clone(memory_format=torch.contiguous_format)
         for axis, size in enumerate(x.shape):
             if "sizes" in kinds and size == longest > 0:
-                copy = copy.index_select(axis, torch.arange(size + step) % size)
+                copy = copy.index_select(axis, torch.arange(size + step, device=x.device) % size)
         return copy.requires_grad_(x.requires_grad).clone()
 
     return [other(x) for x in arguments]

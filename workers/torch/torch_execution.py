@@ -10,11 +10,13 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 from unittest import mock
 
+import torch
 from misfold_worker import Reply, Request
 from torch import Tensor
 from torch._functorch._aot_autograd.autograd_cache import AOTAutogradCache
 from torch._inductor import cpu_vec_isa
 from torch._inductor.codecache import FxGraphCache
+from torch_cuda import move_all_tensors
 from torch_forks import in_fork
 from torch_kernels import NotBuilt
 from torch_pipeline import register_weight_packing, sharing_text
@@ -118,6 +120,9 @@ def observe(
     """`call` gives the returned tensors, and all results."""
     try:
         returned, results = call()
+        # A kernel's fault shows only now.
+        if any(x.is_cuda for x in results):
+            torch.cuda.synchronize()
     except NotBuilt:
         raise
     except Exception as error:
@@ -133,9 +138,15 @@ def observe(
 
 
 def observe_user_program(
-    user: UserProgram, values: list[Tensor], is_compiled: bool, part_off: str = ""
+    user: UserProgram,
+    values: list[Tensor],
+    is_compiled: bool,
+    part_off: str = "",
+    on_cuda: bool = False,
 ) -> Observation:
     def call() -> tuple[list[Tensor], list[Tensor]]:
+        if on_cuda:
+            move_all_tensors()
         returned, others = user.run(values, backend_without(part_off) if is_compiled else None)
         return returned, returned + others + user.parameters
 
@@ -145,6 +156,8 @@ def observe_user_program(
         with switched_off(part_off, lowered):
             return observe(call, user.parameters, True)._replace(lowered=lowered)
 
+    if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
+        raise NotImplementedError("a program runs in a fork, and CUDA has started")
     if not is_compiled:
         return in_fork(lambda: observe(call, user.parameters, False))
     # Here, since each fork would probe the CPU again.
@@ -191,7 +204,10 @@ def execute_user_program(
     reply.add("stage", "execute")
     reply.add("slow")
     observer = functools.partial(
-        observe_user_program, user, part_off=request.options.get("off", "")
+        observe_user_program,
+        user,
+        part_off=request.options.get("off", ""),
+        on_cuda="cuda" in request.circumstances,
     )
     pairs = observe_each(observer, request, is_compiled)
     send_observations(pairs, reply)

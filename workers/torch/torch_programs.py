@@ -67,7 +67,7 @@ def decode(shape: str, data: bytes) -> torch.Tensor:
 
 
 def encode(tensor: torch.Tensor) -> bytes:
-    flat = tensor.detach().clone(memory_format=torch.contiguous_format).view(-1)
+    flat = tensor.detach().clone(memory_format=torch.contiguous_format).view(-1).cpu()
     return bytes(flat.view(torch.uint8).numpy().tobytes()) if flat.numel() else b""
 
 
@@ -108,6 +108,11 @@ class Program:
         self._results: str = self._scope.get("RESULTS", "")
         # The user's file that this is the graph of.
         self.source = os.fsdecode(base64.b64decode(self._scope.get("SOURCE", "")))
+
+    def move_weights(self, device: str) -> None:
+        for name, value in self._scope.items():
+            if isinstance(value, torch.Tensor):
+                self._scope[name] = value.to(device)
 
     def plain_inputs(
         self, values: list[torch.Tensor], copy: Callable[[torch.Tensor], torch.Tensor] | None = None

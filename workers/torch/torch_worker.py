@@ -1,14 +1,22 @@
-"""The target `torch`: the graph passes of torch.compile, and the code that it generates."""
+"""The target `torch`: the graph passes of torch.compile, and the code that it generates.
+
+Usage: torch_worker.py DEVICE
+"""
 
 # ruff: noqa: E402
 import gc
 import os
+import sys
 
 from torch_sleef import load_sleef
 
 # Collections would take much of the time that PyTorch needs to load.
 gc.disable()
 os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", TORCHINDUCTOR_COMPILE_THREADS="1")
+# CUDA does not survive a fork. PyTorch starts it whenever it sees a GPU, and else to look for one.
+os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"
+if __name__ == "__main__" and sys.argv[1] == "cpu":
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 load_sleef()
 
 import logging
@@ -18,11 +26,13 @@ from typing import Any, NamedTuple
 
 import misfold_worker
 import torch
+from devices import allow_from_here, allowance_fields
 from misfold_worker import Reply, Request
 from own_errors import is_the_optimizers, skipping_own_errors
 from torch._inductor import config
 from torch_backward import send_backward, send_reference
 from torch_compiled import Compiler
+from torch_cuda import ALLOWANCES, on_the_cpu, restart_if_broken
 from torch_driver import POST_GRAD_OPTIONS, PRE_GRAD_OPTIONS, SWITCHES, config_for
 from torch_execution import (
     CompilerError,
@@ -73,6 +83,10 @@ def fails_to_compile(user: UserProgram, request: Request, reply: Reply) -> bool:
     return False
 
 
+def allow_for_device(request: Request, reply: Reply) -> None:
+    allow_from_here(ALLOWANCES if "cuda" in request.circumstances else (), reply)
+
+
 def answer_for_user(
     pipeline: Pipeline, program: Program, user: UserProgram, request: Request, reply: Reply
 ) -> None:
@@ -84,15 +98,15 @@ def answer_for_user(
         unjudged = list(dict.fromkeys(unjudged + user.circumstances()))
     else:
         try:
-            is_the_graph = (
-                way == "true" and not user.circumstances() and "off" not in request.options
-            )
+            is_the_graph = way == "true" and "off" not in request.options
+            is_the_graph = is_the_graph and not user.circumstances() and not program.called
             if is_the_graph and not optimize(pipeline, program, request, reply):
                 return
         except Exception as error:
             # The graph is not what Dynamo gives the passes, so an error needs a witness.
             if is_the_optimizers(error) and fails_to_compile(user, request, reply):
                 raise
+        allow_for_device(request, reply)
         execute_user_program(user, request, reply, is_compiled=way != "eager")
     if unjudged:
         reply.add("skip", f"a part of the program is not judged: {'; '.join(unjudged)}")
@@ -121,7 +135,8 @@ def answer_for_graph(tools: Tools, program: Program, request: Request, reply: Re
     if program.source:
         reply.add("skip", "the worker was restarted, and a program is not loaded twice")
     elif way in ("true", "only", "eager"):
-        tools.compiler.execute(program, request, reply, is_compiled=way != "eager")
+        allow_for_device(request, reply)
+        tools.compiler.execute(request, reply, is_compiled=way != "eager")
     elif program.called and (program.called != ["gradients"] or not program.gradients):
         reply.add("skip", "only an execution has the circumstances of its call")
 
@@ -132,8 +147,10 @@ def answer(tools: Tools, request: Request, reply: Reply) -> None:
         return answer_with_graph(users, request, reply)
     if not request.graph:
         return reply.add("skip", "the graph is no PyTorch program")
+    if "cuda" in request.circumstances and torch.cuda.device_count() == 0:
+        return reply.add("skip", "it runs on a GPU, which needs --set device=cuda")
     passes = request.listed("passes")
-    program = Program(request.graph)
+    program = Program(on_the_cpu(request.graph))
     try:
         with torch.no_grad(), config.patch(config_for(passes)) if passes else nullcontext():
             if program.source in users:
@@ -142,7 +159,9 @@ def answer(tools: Tools, request: Request, reply: Reply) -> None:
                 answer_for_graph(tools, program, request, reply)
     except Refusal as refusal:
         reply.add("skip", f"eager PyTorch refuses it: {refusal}")
+        restart_if_broken()
     except CompilerError as error:
+        restart_if_broken()
         reply.add("pass", error.place)
         reply.add("error-in-pass", str(error))
     except Died as death:
@@ -200,16 +219,20 @@ def start_collecting() -> None:
     gc.enable()
 
 
-def serve(users: UserPrograms, **connection: Any) -> None:
+def serve(users: UserPrograms, device: str = "cpu", **connection: Any) -> None:
     """`connection` has arguments for `serve_requests`."""
     tools = make_tools(users)
-    rules = tools.pipeline.rules()
+    is_cpu = device == "cpu"
+    # Registering the patterns may start CUDA, which only the fork that answers may do.
+    rules = tools.pipeline.rules() if is_cpu else []
     greeting = [
         ("version", torch.__version__.partition("+")[0]),
         ("reads", "aten"),
         ("batch", "16"),
         ("cost", "execution=14"),
-        ("cost", "build=45"),
+        ("cost", f"build={45 if is_cpu else 1}"),
+        ("circumstances", "" if is_cpu else device),
+        *allowance_fields(ALLOWANCES[:2]),
         ("code-share", "40"),
         ("option", "off="),
         ("switch-option", "off=inductor|kernels"),
@@ -236,4 +259,8 @@ def serve(users: UserPrograms, **connection: Any) -> None:
 
 
 if __name__ == "__main__":
-    serve({}, fork=True)
+    if sys.argv[1] not in ("cpu", "cuda"):
+        sys.exit(f"--set device takes cpu or cuda, not '{sys.argv[1]}'")
+    if sys.argv[1] == "cuda" and torch.cuda.device_count() == 0:
+        sys.exit("this PyTorch sees no GPU; name one that does with --set python=PATH")
+    serve({}, sys.argv[1], fork=True)

@@ -157,6 +157,13 @@ std::string CallWriter::ForeachCall(const Node& node, Names texts,
                       absl::StrJoin(texts, ", "), ")");
 }
 
+// Any op with an operand gives its result on that operand's device.
+std::string CallWriter::OnItsDevice(const Node& node, std::string call) const {
+  if ((circumstances_ & kOnCuda) != 0 && node.operands.empty())
+    call.insert(call.size() - 1, ", device=\"cuda\"");
+  return call;
+}
+
 std::string CallWriter::CallExpression(const Node& node, Stored self) {
   const AtenSchema& schema = *SchemaOf(*node.op);
   const Definition& definition = schema.definition;
@@ -175,8 +182,8 @@ std::string CallWriter::CallExpression(const Node& node, Stored self) {
       arguments[0].is_tensor())
     return absl::StrCat(texts[0], " ", definition.symbol, " ", texts[1]);
   if (definition.prefix != ".")
-    return absl::StrCat(definition.prefix, schema.callee, "(",
-                        absl::StrJoin(texts, ", "), ")");
+    return OnItsDevice(node, absl::StrCat(definition.prefix, schema.callee, "(",
+                                          absl::StrJoin(texts, ", "), ")"));
   if (node.op->name == "aten.view" && !self.is_contiguous)
     return MethodCall(texts, "reshape");
   const bool reads_storage =
@@ -195,7 +202,7 @@ std::string CallWriter::Expression(const Node& node, Stored self) {
       return node.shape.ToString();
     case Role::kConstant:
       return node.literal.size() <= kLargestListedConstant
-                 ? TensorExpression(node.literal)
+                 ? OnItsDevice(node, TensorExpression(node.literal))
                  : node.shape.ToString();
     case Role::kTupleElement:
       return absl::StrCat(names_[node.operands[0]], "[", node.attribute(0),

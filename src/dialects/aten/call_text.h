@@ -52,6 +52,7 @@ class CallWriter {
   Names TextsOfWrite(const Step& step);
   std::string ForeachCall(const Node& node, Names texts,
                           absl::string_view suffix) const;
+  std::string OnItsDevice(const Node& node, std::string call) const;
   std::string CallExpression(const Node& node, Stored self);
 
   const Graph& graph_;

@@ -17,6 +17,7 @@ inline constexpr uint32_t kNumberArguments = 8;
 inline constexpr uint32_t kAfterOtherSizes = 16;
 inline constexpr uint32_t kAfterCopies = 32;
 inline constexpr uint32_t kForeachForms = 64;
+inline constexpr uint32_t kOnCuda = 128;
 
 inline constexpr auto kCircumstances = std::to_array<Circumstance>({
     {"gradients", "gradients"},
@@ -26,6 +27,7 @@ inline constexpr auto kCircumstances = std::to_array<Circumstance>({
     {"sizes", "earlier calls with other sizes"},
     {"copies", "an earlier call with separate, contiguous tensors"},
     {"foreach", "the foreach form of its ops"},
+    {"cuda", "a CUDA device"},
 });
 
 // The numbers of the inputs whose gradients follow the graph's own results:

@@ -291,6 +291,14 @@ bool IsInductorReproducer(absl::string_view text) {
 absl::StatusOr<Graph> ReadProgram(const Source& source, const Graph* original) {
   MISFOLD_RETURN_IF_ERROR(source.CheckIsText());
   absl::StatusOr<Graph> graph = ProgramReader(source, original).Read();
+  if (graph.ok() && (graph->circumstances & kOnCuda) == 0) {
+    const size_t device = source.text().find("cuda");
+    if (device != absl::string_view::npos && device > 0 &&
+        absl::StrContains("\"'", source.text()[device - 1]))
+      return source.ErrorAt(
+          device,
+          Unsupported("a program on that device needs CALLED = \"cuda\""));
+  }
   if (graph.ok() || !IsInductorReproducer(source.text())) return graph;
   return source.ErrorAt(
       0, Unsupported(

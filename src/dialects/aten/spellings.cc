@@ -235,7 +235,8 @@ absl::Status UnwrapResizing(const Functionalizer& functionalizer,
 // would happen anyway.
 bool IsIdleKeyword(absl::string_view name, const Argument& value) {
   const bool is_off = value.is_none() || value == Argument::Bool(false);
-  if (name == "device") return value.is_none() || value.text == "cpu";
+  if (name == "device")
+    return value.is_none() || value.text == "cpu" || value.text == "cuda";
   if (name == "layout") return value.is_none() || value.text == "strided";
   if (name == "out" || name == "rounding_mode") return value.is_none();
   if (name == "pin_memory" || name == "requires_grad") return is_off;

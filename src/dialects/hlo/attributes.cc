@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "dialects/hlo/shardings.h"
 #include "ops/common.h"
 #include "value/text.h"
 
@@ -195,6 +196,16 @@ void ReadAttribute(Scanner& scanner, const Spelling& spelling, Node& node) {
     case Syntax::kDimLabels:
       ReadDimLabels(scanner, lists);
       break;
+    case Syntax::kGroups:
+      ReadDeviceGroups(scanner, lists[0], lists[1]);
+      break;
+    case Syntax::kShardings:
+      if (const auto shardings = ReadShardings(scanner)) {
+        lists[0] = EncodeShardings(*shardings);
+      } else {
+        scanner.FailExpecting("a list of shardings");
+      }
+      break;
     case Syntax::kBody:
     case Syntax::kBodies:
       break;
@@ -238,6 +249,12 @@ void AppendAttribute(const Spelling& spelling, const Node& node,
       break;
     case Syntax::kDimLabels:
       AppendDimLabels(lists, text);
+      break;
+    case Syntax::kGroups:
+      text += DeviceGroupsText(lists[0], lists[1]);
+      break;
+    case Syntax::kShardings:
+      text += ShardingsText(DecodeShardings(lists[0]));
       break;
     case Syntax::kBody:
     case Syntax::kBodies:

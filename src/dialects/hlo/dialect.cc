@@ -21,7 +21,8 @@ absl::StatusOr<Model> ReadHlo(GraphBytes file) {
     }
   }
   Model model;
-  MISFOLD_ASSIGN_OR_RETURN(model.graph, ParseHlo(file.bytes, file.name));
+  MISFOLD_ASSIGN_OR_RETURN(model.graph,
+                           ParseHlo(file.bytes, file.name, file.original));
   return model;
 }
 
@@ -45,7 +46,8 @@ const Dialect& HloDialect() {
                   .search = kCoreProfile,
                   .read = ReadHlo,
                   .write = WriteHlo,
-                  .read_dump = PassesOfXlaDump};
+                  .read_dump = PassesOfXlaDump,
+                  .circumstances = kCoreCircumstances};
   return *dialect;
 }
 

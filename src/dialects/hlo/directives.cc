@@ -16,6 +16,7 @@ constexpr auto kHloProperties = std::to_array<PropertyRule>({
     {"allow_spmd_sharding_propagation_to_*"},
 
     {"backend_config", kHint, "\"\""},
+    {"constrain_layout", kHint, "false"},
     {"control-predecessors", kHint},
     {"execution_thread", kHint, "\"main\""},
     {"frontend_attributes", kHint},
@@ -24,13 +25,10 @@ constexpr auto kHloProperties = std::to_array<PropertyRule>({
     {"output_to_operand_aliasing", kHint},
     {"parameter_replication", kHint},
     {"result_accuracy", kHint, "{mode=default}"},
+    {"sharding", kHint},
 
     {"alias_passthrough_params", kExecution, "false"},
-    {"buffer_donor", kExecution},
-    {"input_output_alias", kExecution},
-    {"num_partitions", kExecution, "1"},
     {"replica_count", kExecution, "1"},
-    {"sharding", kExecution, "{replicated}"},
 });
 
 // In a scheduled module these record what a back end chose, as layouts do, and
@@ -88,8 +86,17 @@ void HloDirectives::NoteLayout(const Layout& layout, size_t start) {
     log_.Add(kHint, "a layout", PlacerAt(source_, start));
 }
 
+void HloDirectives::NoteOtherSharding(bool is_of_tuple_input, size_t start) {
+  // A target is sent each part of such an input as a parameter of its own.
+  log_.Add(is_of_tuple_input ? kExecution : kHint,
+           is_of_tuple_input ? "the sharding of a tuple" : "sharding",
+           PlacerAt(source_, start));
+}
+
 void HloDirectives::AttachTo(Graph& graph) const {
-  if (log_.directives().empty()) return;
+  if (log_.directives().empty() &&
+      (graph.circumstances & (kDonated | kWithGspmd)) == 0)
+    return;
   // Targets run passes that keep neither a schedule nor the layouts that a
   // bitcast depends on, so they must not be sent those.
   KeepFileText(is_scheduled_ || has_bitcast_ ? "" : std::string(source_.text()),

@@ -16,9 +16,12 @@ class HloDirectives {
   // Its key is at `start`. False if misfold cannot do without the attribute.
   bool Skip(absl::string_view key, size_t start, Scanner& scanner);
   void NoteLayout(const Layout& layout, size_t start);
+  // For one that a graph cannot hold.
+  void NoteOtherSharding(bool is_of_tuple_input, size_t start);
   void NoteBitcast() { has_bitcast_ = true; }
 
-  // Attaches the directives to the graph, if there are any.
+  // Attaches the directives to the graph, and the text if the graph may not say
+  // all of it.
   void AttachTo(Graph& graph) const;
 
  private:

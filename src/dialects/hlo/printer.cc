@@ -2,6 +2,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "dialects/hlo/attributes.h"
+#include "dialects/hlo/placement.h"
 #include "dialects/hlo/values.h"
 
 namespace misfold {
@@ -21,9 +22,9 @@ bool IsLeftOut(const Graph& graph, const Spelling& spelling, const Node& node) {
   if (spelling.alias) return true;
   if (!spelling.optional || spelling.syntax == Syntax::kBodies) return false;
   const Ints& values = node.attributes[spelling.field];
-  const bool is_list = spelling.syntax == Syntax::kInts ||
-                       spelling.syntax == Syntax::kReals ||
-                       spelling.syntax == Syntax::kWindow;
+  const bool is_list =
+      spelling.syntax == Syntax::kInts || spelling.syntax == Syntax::kReals ||
+      spelling.syntax == Syntax::kWindow || spelling.syntax == Syntax::kGroups;
   return is_list ? values.empty()
                  : values[0] == NeutralEntry(node.op->fields[spelling.field]);
 }
@@ -32,9 +33,11 @@ class ModulePrinter {
  public:
   std::string Print(const Graph& entry) && {
     text_.reserve(1024);
-    text_ += entry.opset > 0
-                 ? absl::StrCat("HloModule case, opset=", entry.opset, "\n")
-                 : "HloModule case\n";
+    text_ += "HloModule case";
+    if (entry.opset > 0) absl::StrAppend(&text_, ", opset=", entry.opset);
+    if (entry.devices > 1 || entry.circumstances != 0)
+      text_ += PlacementText(entry);
+    text_ += '\n';
     AppendBodies(entry);
     AppendComputation(entry, "ENTRY main");
     return std::move(text_);
@@ -103,6 +106,8 @@ class ModulePrinter {
     for (const Spelling& spelling : node.op->spelling) {
       if (!IsLeftOut(graph, spelling, node)) AppendSpelled(spelling, node);
     }
+    if (node.sharding != nullptr || graph.devices > 1)
+      text_ += ShardingAttribute(graph, node);
   }
 
   void AppendSpelled(const Spelling& spelling, const Node& node) {

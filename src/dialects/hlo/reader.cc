@@ -7,6 +7,7 @@
 #include "dialects/hlo/attributes.h"
 #include "dialects/hlo/bitcast.h"
 #include "dialects/hlo/directives.h"
+#include "dialects/hlo/placement.h"
 #include "dialects/hlo/values.h"
 #include "dialects/list.h"
 #include "ir/axes.h"
@@ -31,9 +32,12 @@ bool NeedsStatedShape(const Op& op) {
 class ModuleReader {
  public:
   explicit ModuleReader(const Source& source)
-      : source_(source), scanner_(source), directives_(source) {}
+      : source_(source),
+        scanner_(source),
+        directives_(source),
+        placement_(scanner_) {}
 
-  absl::StatusOr<Graph> Read() && {
+  absl::StatusOr<Graph> Read(const Graph* original) && {
     ReadHeader();
     std::optional<Graph> entry;
     do {
@@ -41,6 +45,7 @@ class ModuleReader {
       const bool is_entry = scanner_.AcceptWord("ENTRY");
       if (is_entry && entry)
         scanner_.FailAt(start, Invalid("the module has a second ENTRY"));
+      is_entry_ = is_entry;
       ReadComputation();
       if (is_entry || (!entry && scanner_.AtEnd())) {
         entry = std::move(graph_);
@@ -65,8 +70,11 @@ class ModuleReader {
       if (dialect != nullptr && dialect->search.last_version == 0)
         entry->dialect = dialect;
     }
-    directives_.AttachTo(*entry);
-    return *std::move(entry);
+    absl::StatusOr<Graph> placed =
+        placement_.Apply(*std::move(entry), original);
+    if (!placed.ok()) return source_.ErrorAt(0, placed.status());
+    directives_.AttachTo(*placed);
+    return placed;
   }
 
  private:
@@ -78,14 +86,15 @@ class ModuleReader {
   }
 
   // Gives the target, if they are those of a custom-call.
-  absl::string_view SkipAttributesOfOp() {
+  absl::string_view SkipAttributesOfOp(Node& node) {
     absl::string_view target;
     while (scanner_.Accept(',')) {
       const size_t key_start = scanner_.Position();
       const absl::string_view key = scanner_.Name("an attribute");
       scanner_.Expect('=');
       const size_t start = scanner_.Position();
-      // The op is TopK or is refused anyway, so only its directives count.
+      if (key == "sharding" && placement_.ReadSharding(node, false)) continue;
+      // The op has no other attribute, or is refused anyway.
       directives_.Skip(key, key_start, scanner_);
       // As in dim_labels=b01f_01io->b01f, and in lists of replicas.
       while (scanner_.Adjacent() != '\0' &&
@@ -100,15 +109,21 @@ class ModuleReader {
     return target;
   }
 
-  // XLA's back ends turn topk into a custom-call. Any other op that is not in
-  // the table leaves a node that only has its shape.
+  // XLA's back ends turn topk into a custom-call, and a constraint on a
+  // sharding is one too. Any other op that is not in the table leaves a node
+  // that only has its shape.
   absl::Status AddOtherOp(absl::string_view name, size_t start, Node node) {
     node.op = ops_.Find("topk");
     ReadArguments(node);
-    const absl::string_view target = SkipAttributesOfOp();
+    const absl::string_view target = SkipAttributesOfOp(node);
     if (!scanner_.ok()) return absl::OkStatus();
     if (target == "\"TopK\"" && !LeadingDims(node.shape).empty()) {
       node.attributes = {{LeadingDims(node.shape).back()}, {1}};
+      return Add(std::move(node));
+    }
+    if (target == "\"Sharding\"" ||
+        target == "\"xla.sdy.FuncResultSharding\"") {
+      node.op = ops_.Find("copy");
       return Add(std::move(node));
     }
     NoteMissing(start, target.empty() ? absl::StrCat("op '", name, "'")
@@ -126,7 +141,7 @@ class ModuleReader {
       if (key == "opset") {
         opset_ =
             static_cast<int>(std::clamp<int64_t>(scanner_.Integer(), 0, 99));
-      } else {
+      } else if (!placement_.ReadOfModule(key)) {
         SkipAttribute(key, start, owner);
       }
     }
@@ -215,9 +230,11 @@ class ModuleReader {
                                           "as f32[2,3]"));
       node.attributes = DefaultAttributes(*node.op);
       ReadArguments(node);
-      ReadAttributes(node, op_start);
+      const size_t sharding = ReadAttributes(node, op_start);
       if (scanner_.ok() && !has_shape)
         scanner_.FailAt(op_start, At(op_name, SetInferredShape(node)));
+      if (scanner_.ok() && sharding != 0)
+        ReadShardingAt(sharding, node, is_root);
       if (!scanner_.ok()) return;
       scanner_.FailAt(op_start, is_bitcast ? AddBitcast(node, layout)
                                            : Add(std::move(node)));
@@ -229,6 +246,18 @@ class ModuleReader {
     if (!ids_.emplace(name, id).second)
       scanner_.FailAt(start, Invalid(name, " is defined twice"));
     if (is_root) graph_.root = id;
+  }
+
+  // It needs the node's shape, which may depend on the attributes after it.
+  void ReadShardingAt(size_t start, Node& node, bool is_root) {
+    const size_t end = scanner_.Position();
+    scanner_.Rewind(start);
+    if (!placement_.ReadSharding(node, is_root && is_entry_))
+      directives_.NoteOtherSharding(is_entry_ &&
+                                        node.op->role == Role::kParameter &&
+                                        node.shape.is_tuple(),
+                                    start);
+    scanner_.Rewind(end);
   }
 
   // Whether "op(" comes next, and not a shape.
@@ -313,8 +342,10 @@ class ModuleReader {
                           .attributes = {{index}}});
   }
 
-  void ReadAttributes(Node& node, size_t op_start) {
+  // Gives where the node's sharding is, or 0.
+  size_t ReadAttributes(Node& node, size_t op_start) {
     const std::vector<Spelling>& spellings = node.op->spelling;
+    size_t sharding = 0;
     uint32_t seen = 0;
     while (scanner_.Accept(',')) {
       const size_t start = scanner_.Position();
@@ -322,6 +353,11 @@ class ModuleReader {
       scanner_.Expect('=');
       const auto spelling = absl::c_find_if(
           spellings, [&](const Spelling& known) { return known.key == key; });
+      if (key == "sharding") {
+        sharding = scanner_.Position();
+        scanner_.SkipValue();
+        continue;
+      }
       if (spelling == spellings.end()) {
         SkipAttribute(key, start, node.op->name);
         continue;
@@ -338,6 +374,7 @@ class ModuleReader {
             op_start,
             Invalid(node.op->name, " needs the attribute ", spellings[i].key));
     }
+    return sharding;
   }
 
   void ReadSpelled(const Spelling& spelling, Node& node) {
@@ -371,6 +408,7 @@ class ModuleReader {
   const Source& source_;
   Scanner scanner_;
   HloDirectives directives_;
+  PlacementReader placement_;
   absl::flat_hash_set<std::string> noted_;
   std::vector<std::string> missing_;
   // Stated by a graph of ONNX ops that misfold wrote as text.
@@ -378,6 +416,7 @@ class ModuleReader {
   absl::flat_hash_map<std::string, Computation> computations_;
   // Of the computation being read.
   Graph graph_;
+  bool is_entry_ = false;
   Computation current_;
   absl::flat_hash_map<absl::string_view, NodeId> ids_;
   absl::flat_hash_map<NodeId, Layout> layouts_;
@@ -385,7 +424,8 @@ class ModuleReader {
 
 }  // namespace
 
-absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name) {
+absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name,
+                               const Graph* original) {
   const Source source(name, text);
   MISFOLD_RETURN_IF_ERROR(source.CheckIsText());
   if (IsStableHlo(text)) {
@@ -394,7 +434,7 @@ absl::StatusOr<Graph> ParseHlo(absl::string_view text, absl::string_view name) {
         Invalid("expected HLO, and this looks like MLIR; misfold reads that "
                 "from a file whose name ends in .mlir"));
   }
-  return ModuleReader(source).Read();
+  return ModuleReader(source).Read(original);
 }
 
 bool IsStableHlo(absl::string_view text) {

@@ -10,9 +10,11 @@ namespace misfold {
 
 // Reads and verifies a module, and gives its entry computation. Errors start
 // with NAME:LINE:COLUMN. Their code is Unimplemented for HLO that misfold
-// lacks, and ResourceExhausted beyond a limit.
+// lacks, and ResourceExhausted beyond a limit. A partitioned module takes the
+// sizes of its whole arrays from `original`, if that is not null.
 absl::StatusOr<Graph> ParseHlo(absl::string_view text,
-                               absl::string_view name = "graph");
+                               absl::string_view name = "graph",
+                               const Graph* original = nullptr);
 
 bool IsStableHlo(absl::string_view text);
 

@@ -70,6 +70,25 @@ constexpr auto kMlirProperties = std::to_array<PropertyRule>({
     {"tf.aliasing_output", kExecution},
 });
 
+// These go first for a reader that puts them into the graph.
+constexpr auto kPlacementProperties = std::to_array<PropertyRule>({
+    {"mhlo.num_partitions"},
+    {"mhlo.sharding"},
+    {"misfold.gpu"},
+    {"sdy.*"},
+    // The graph does not say which output takes an input's place.
+    {"jax.buffer_donor", kHint, "false"},
+    {"tf.aliasing_output", kHint},
+});
+
+std::vector<PropertyRule> RulesFor(bool reads_placement) {
+  std::vector<PropertyRule> rules;
+  if (reads_placement)
+    absl::c_copy(kPlacementProperties, std::back_inserter(rules));
+  absl::c_copy(kMlirProperties, std::back_inserter(rules));
+  return rules;
+}
+
 bool IsShardingOp(const Operation& operation) {
   const Attribute* target = operation.Find("call_target_name");
   return absl::StartsWith(operation.name, "sdy.") ||
@@ -90,8 +109,11 @@ bool HasOnlyEmptyMeshes(const Module& module) {
 
 class LeftoverSearch {
  public:
-  explicit LeftoverSearch(const Module& module)
-      : module_(module), is_unsharded_(HasOnlyEmptyMeshes(module)) {}
+  LeftoverSearch(const Module& module, bool reads_placement)
+      : module_(module),
+        reads_placement_(reads_placement),
+        is_unsharded_(HasOnlyEmptyMeshes(module)),
+        rules_(RulesFor(reads_placement)) {}
 
   absl::StatusOr<Leftovers> Search() && {
     Leftovers leftovers;
@@ -169,8 +191,9 @@ class LeftoverSearch {
     for (const Region& region : operation.regions) {
       VisitTypes(region.arguments, operation);
       for (const Operation& inner : region.operations) {
-        if (IsShardingOp(inner)) {
-          log_.Add(kExecution, "a sharding constraint", PlacerAt(inner));
+        if (IsShardingOp(inner) && inner.regions.empty()) {
+          if (!reads_placement_)
+            log_.Add(kExecution, "a sharding constraint", PlacerAt(inner));
         } else if (inner.results.empty() &&
                    &inner != &region.operations.back()) {
           log_.Add(kHint, inner.name + ", which has only effects",
@@ -184,16 +207,19 @@ class LeftoverSearch {
   }
 
   const Module& module_;
+  const bool reads_placement_;
   const bool is_unsharded_;
-  PropertyLog log_{kMlirProperties};
+  const std::vector<PropertyRule> rules_;
+  PropertyLog log_{rules_};
   absl::flat_hash_set<const Operation*> reached_;
   std::vector<const Operation*> waiting_;
 };
 
 }  // namespace
 
-absl::StatusOr<Leftovers> LeftoversOf(const Module& module) {
-  return LeftoverSearch(module).Search();
+absl::StatusOr<Leftovers> LeftoversOf(const Module& module,
+                                      bool reads_placement) {
+  return LeftoverSearch(module, reads_placement).Search();
 }
 
 }  // namespace misfold::mlir

@@ -16,8 +16,10 @@ struct Leftovers {
 
 // Call it after a reader has made a graph of the entry function. Each attribute
 // that the reader did not look at is dropped, becomes a directive, or makes the
-// result Unimplemented.
-absl::StatusOr<Leftovers> LeftoversOf(const Module& module);
+// result Unimplemented. `reads_placement` says whether that reader knows of
+// shardings and donated inputs.
+absl::StatusOr<Leftovers> LeftoversOf(const Module& module,
+                                      bool reads_placement);
 
 }  // namespace misfold::mlir
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "absl/strings/match.h"
 #include "dialects/mlir/directives.h"
 #include "dialects/mlir/reader.h"
 #include "dialects/mlir/writer.h"
@@ -20,7 +21,8 @@ void RemoveShardings(std::vector<Attribute>& attributes) {
 }
 
 // The entry function and its callees as a target can be sent them, or nothing.
-std::string TextForTarget(const Module& module) {
+// A sharded one also needs its meshes, and the module's attributes.
+std::string TextForTarget(const Module& module, bool is_sharded) {
   absl::StatusOr<std::vector<Operation>> functions =
       FunctionsAround(module, module.entry);
   if (!functions.ok()) return "";
@@ -37,8 +39,31 @@ std::string TextForTarget(const Module& module) {
     std::erase_if(*list, [](const Attribute& attribute) {
       return attribute.name == "sym_visibility" && attribute.text != "public";
     });
+  if (is_sharded) {
+    for (const Operation& operation : module.operations) {
+      if (operation.name == "sdy.mesh") functions->push_back(operation);
+    }
+    return ModuleText(*functions, module.attributes);
+  }
   for (Operation& function : *functions) RemoveShardings(function.properties);
-  return ModuleText(*functions);
+  const std::string text = ModuleText(*functions);
+  return absl::StrContains(text, "#sdy.") ? "" : text;
+}
+
+// `keeps_text` is false for what a target sent.
+absl::StatusOr<Graph> ReadEntry(const Module& module,
+                                const ModelReading& reading, bool keeps_text) {
+  MISFOLD_ASSIGN_OR_RETURN(Graph graph, reading.graph_of(module));
+  MISFOLD_ASSIGN_OR_RETURN(Leftovers leftovers,
+                           LeftoversOf(module, reading.reads_placement));
+  const bool is_sharded = graph.devices > 1;
+  if (is_sharded || (keeps_text && (reading.always_keeps_text ||
+                                    !leftovers.directives.empty())))
+    KeepFileText(leftovers.has_hint_on_module && !is_sharded
+                     ? ""
+                     : TextForTarget(module, is_sharded),
+                 std::move(leftovers.directives), graph);
+  return graph;
 }
 
 class FunctionCollector {
@@ -73,7 +98,8 @@ class FunctionCollector {
       std::string name = "@" + module.entry;
       if (const int count = ++counts_[name]; count > 1)
         absl::StrAppend(&name, " (", count, ")");
-      absl::StatusOr<Graph> graph = ReadEntry(module);
+      absl::StatusOr<Graph> graph =
+          ReadEntry(module, reading_, /*keeps_text=*/true);
       if (graph.ok()) graph->name = name;
       functions_.push_back({std::move(name), std::move(graph)});
     }
@@ -86,15 +112,6 @@ class FunctionCollector {
       absl::c_move(inner.attributes, std::back_inserter(module.attributes));
       AddModule(module);
     }
-  }
-
-  absl::StatusOr<Graph> ReadEntry(const Module& module) const {
-    MISFOLD_ASSIGN_OR_RETURN(Graph graph, reading_.graph_of(module));
-    MISFOLD_ASSIGN_OR_RETURN(Leftovers leftovers, LeftoversOf(module));
-    if (reading_.always_keeps_text || !leftovers.directives.empty())
-      KeepFileText(leftovers.has_hint_on_module ? "" : TextForTarget(module),
-                   std::move(leftovers.directives), graph);
-    return graph;
   }
 
   const ModelReading& reading_;
@@ -128,8 +145,8 @@ absl::StatusOr<Model> ModelOfFile(GraphBytes file,
     MISFOLD_ASSIGN_OR_RETURN(
         const Module module,
         reading.parse(std::move(file.bytes), std::move(file.name)));
-    MISFOLD_ASSIGN_OR_RETURN(Graph graph, reading.graph_of(module));
-    MISFOLD_RETURN_IF_ERROR(LeftoversOf(module).status());
+    MISFOLD_ASSIGN_OR_RETURN(Graph graph,
+                             ReadEntry(module, reading, /*keeps_text=*/false));
     return Model{.graph = std::move(graph)};
   }
   FunctionCollector collector(reading);

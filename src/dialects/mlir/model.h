@@ -16,6 +16,8 @@ struct ModelReading {
   // Whether a graph keeps the file's text even if that has no hints, because
   // its nodes are not the file's ops.
   bool always_keeps_text = false;
+  // Whether `graph_of` reads shardings and donated inputs.
+  bool reads_placement = false;
 };
 
 // A user's file gives a graph for each public function, in each of its modules

@@ -24,6 +24,9 @@ std::vector<std::string> OptTools() {
     return strverscmp(a.c_str(), b.c_str()) > 0;
   });
   tools.insert(tools.end(), {"mlir-opt", "iree-opt", "stablehlo-opt"});
+  for (const Path& folder : ListFolder(CacheFolder())) {
+    if (Exists(folder / "slow-opt")) tools.push_back(folder / "slow-opt");
+  }
   return tools;
 }
 
@@ -74,7 +77,7 @@ absl::StatusOr<std::string> PrintGenericForm(absl::string_view text,
   return Unsupported(
       "no installed tool can print it in generic form. Have your own tool do "
       "so with --mlir-print-op-generic, name that tool in MISFOLD_MLIR_OPT, or "
-      "run `misfold setup tosa` (for TOSA), `misfold setup iree` (for "
+      "run `misfold setup tosa` (for TOSA), `misfold setup jax` (for "
       "StableHLO) or `misfold setup litert` (for tfl)");
 }
 

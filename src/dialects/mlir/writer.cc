@@ -67,11 +67,14 @@ class Writer {
     Write(attribute.type);
   }
 
-  void WriteModule(absl::Span<const Operation> operations) {
+  void WriteModule(absl::Span<const Operation> operations,
+                   const std::vector<Attribute>& attributes) {
     text_ += "\"builtin.module\"() ({\n";
     if (operations.empty()) text_ += "^bb0:\n";
     for (const Operation& operation : operations) Line(operation, 2);
-    text_ += "}) : () -> ()\n";
+    text_ += "}) ";
+    if (!attributes.empty()) Dictionary(attributes);
+    text_ += attributes.empty() ? ": () -> ()\n" : " : () -> ()\n";
   }
 
  private:
@@ -203,9 +206,10 @@ std::string AttributeText(const Attribute& attribute) {
   return std::move(writer).Take();
 }
 
-std::string ModuleText(absl::Span<const Operation> operations) {
+std::string ModuleText(absl::Span<const Operation> operations,
+                       const std::vector<Attribute>& attributes) {
   Writer writer;
-  writer.WriteModule(operations);
+  writer.WriteModule(operations, attributes);
   return std::move(writer).Take();
 }
 

@@ -14,7 +14,8 @@ std::string AttributeText(const Attribute& attribute);
 // A builtin.module of these operations, laid out and numbered much as
 // `mlir-opt --mlir-print-op-generic` does it. Within a function, no two
 // definitions may share an id.
-std::string ModuleText(absl::Span<const Operation> operations);
+std::string ModuleText(absl::Span<const Operation> operations,
+                       const std::vector<Attribute>& attributes = {});
 
 }  // namespace misfold::mlir
 

@@ -47,6 +47,9 @@ class Request:
     wants_gradients: bool = False
     # If false, there is no need to work out which rules fired.
     wants_rules: bool = True
+    # How the graph is to be run: on how many devices, and with what else, such as "gpu".
+    devices: int = 1
+    circumstances: list[str] = field(default_factory=list)
 
     def listed(self, option: str) -> list[str]:
         return [member for member in self.options.get(option, "").split(",") if member]
@@ -118,6 +121,10 @@ def _read_batch(pipe: BinaryIO) -> list[Request]:
         elif key == "option":
             name, _, setting = value.decode().partition("=")
             batch[-1].options[name] = setting
+        elif key == "devices":
+            batch[-1].devices = int(value)
+        elif key == "circumstance":
+            batch[-1].circumstances.append(value.decode())
         elif key == "input":
             batch[-1].input_names.append(value.decode(errors="replace"))
         elif key == "inputs":

@@ -32,6 +32,11 @@ HAS_ARGUMENTS: bool
 IS_TRANSPOSED: bool
 GRADIENTS: list[int]
 EARLIER_KINDS: list[str]
+ON_CUDA: bool
+# Where a program of JAX runs.
+PLATFORM: str
+DEVICES: int
+IS_SHARDED: bool
 
 # See comparison.py.
 EXPECTED: list[tuple[tuple[int, ...], list[float | tuple[float, float] | None]]]

@@ -2,6 +2,7 @@
 
 import base64
 
+import finding
 import torch
 
 
@@ -10,4 +11,6 @@ def from_bytes(shape: str, text: str, _: str) -> torch.Tensor:
     name = name.replace("s", "int").replace("u", "uint").replace("f", "float")
     dtype = torch.bool if name == "pred" else getattr(torch, name)
     data = torch.frombuffer(bytearray(base64.b64decode(text)), dtype=dtype)
+    if finding.ON_CUDA:
+        data = data.cuda()
     return data.view([int(size) for size in sizes.split(",")])

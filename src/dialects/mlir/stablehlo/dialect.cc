@@ -29,9 +29,10 @@ absl::StatusOr<Graph> GraphOfEntry(const mlir::Module& module) {
 // A target gets the user's own ops, and not those that they were read as.
 absl::StatusOr<Model> ReadWith(decltype(mlir::ModelReading::parse) parse,
                                GraphBytes file) {
-  return mlir::ModelOfFile(
-      std::move(file),
-      {.graph_of = GraphOfEntry, .parse = parse, .always_keeps_text = true});
+  return mlir::ModelOfFile(std::move(file), {.graph_of = GraphOfEntry,
+                                             .parse = parse,
+                                             .always_keeps_text = true,
+                                             .reads_placement = true});
 }
 
 // A target translates only one. The text may be in any syntax.
@@ -60,8 +61,9 @@ absl::StatusOr<Model> ReadStableHlo(GraphBytes file) {
       MayHaveSeveralFunctions(file.bytes))
     return ReadWith(mlir::ReadModule, std::move(file));
   absl::StatusOr<Model> model = ReadWith(mlir::ParseGenericForm, file);
-  if (model.ok() && (HasDirective(*model->graph, kExecution) ||
-                     !HasDirective(*model->graph, kHint)))
+  if (model.ok() &&
+      (model->graph->devices > 1 || HasDirective(*model->graph, kExecution) ||
+       !HasDirective(*model->graph, kHint)))
     return model;
   // The target may know the custom syntax, or ops that misfold lacks. And its
   // translation keeps the hints.
@@ -121,7 +123,8 @@ const Dialect& StableHloDialect() {
                   .write = WriteStableHlo,
                   .recognizes = IsStableHloFile,
                   .answers_with_whole_models = true,
-                  .read_dump = mlir::PassesOfDump};
+                  .read_dump = mlir::PassesOfDump,
+                  .circumstances = kCoreCircumstances};
   return *dialect;
 }
 

@@ -111,6 +111,10 @@ constexpr auto kOtherOps = std::to_array<OtherOp>({
     {"stablehlo.dynamic_broadcast_in_dim", 1, BroadcastInDim},
     {"stablehlo.dynamic_reshape", 1, Reshape},
     {"stablehlo.einsum", 2, EinsumOf},
+    {"stablehlo.fma", 3,
+     [](const Use& use) -> Lowered {
+       return use.in[0] * use.in[1] + use.in[2];
+     }},
     {"stablehlo.get_dimension_size", 1, DimensionSize},
     {"stablehlo.select", 3, SelectByArrayOrScalar},
     {"stablehlo.torch_index_select", 2, IndexSelect},

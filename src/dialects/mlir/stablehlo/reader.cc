@@ -5,12 +5,15 @@
 #include "absl/strings/str_join.h"
 #include "dialects/list.h"
 #include "dialects/mlir/stablehlo/other_ops.h"
+#include "dialects/mlir/stablehlo/placement.h"
 #include "dialects/mlir/stablehlo/spelling.h"
 #include "dialects/mlir/values.h"
 #include "ir/edit.h"
 #include "ir/verifier.h"
+#include "ops/collectives.h"
 #include "ops/convolution.h"
 #include "ops/scatter.h"
+#include "ops/shard_map.h"
 #include "value/index.h"
 #include "value/limits.h"
 
@@ -26,7 +29,8 @@ bool IsConstantOp(absl::string_view name) {
 }
 
 bool IsReturnOp(absl::string_view name) {
-  return name == "func.return" || name == "stablehlo.return";
+  return name == "func.return" || name == "stablehlo.return" ||
+         name == "sdy.return";
 }
 
 // It stands for an optional operand that is left out.
@@ -78,13 +82,20 @@ struct Frame {
 class ModuleReader {
  public:
   ModuleReader(const mlir::Module& module, Guest* guest)
-      : module_(module), guest_(guest), constants_(module.value_count) {}
+      : module_(module),
+        guest_(guest),
+        placement_(module),
+        constants_(module.value_count) {}
 
   absl::StatusOr<Graph> Read() && {
     MISFOLD_ASSIGN_OR_RETURN(const Operation* entry, module_.EntryFunction());
     absl::StatusOr<Graph> graph = ReadRegion(entry->regions[0]);
     if (!missing_.empty()) return Unsupported(absl::StrJoin(missing_, "\n  "));
     if (!graph.ok()) return Placed(*entry, graph.status());
+    if (guest_ == nullptr) {
+      const absl::Status placed = placement_.Apply(*entry, *graph);
+      if (!placed.ok()) return Placed(*entry, placed);
+    }
     NameValues(*graph);
     return graph;
   }
@@ -189,7 +200,8 @@ class ModuleReader {
               "region, unless that is a constant");
         const absl::StatusOr<NodeId> id = AddConstant(*constant, frame.builder);
         if (!id.ok()) return Placed(*constant, id.status());
-        frame.nodes[value.id] = *id;
+        MISFOLD_ASSIGN_OR_RETURN(frame.nodes[value.id],
+                                 Sharded(*constant, *id, *id, frame.builder));
       }
       nodes.push_back(frame.nodes[value.id]);
     }
@@ -255,6 +267,7 @@ class ModuleReader {
     Node node = {.op = CoreOpNamed(name), .shape = Shape::Collate(shapes)};
     MISFOLD_ASSIGN_OR_RETURN(node.operands, NodesOf(operation.operands, frame));
     size_t parts = shapes.size();
+    const NodeId size = frame.builder.graph().size();
     absl::StatusOr<NodeId> id;
     if (name.empty()) {
       id = guest_->Add(operation, node, frame.builder);
@@ -268,10 +281,13 @@ class ModuleReader {
       id = AddLoop(operation, std::move(node), frame, parts);
     } else if (node.op->name == "conditional") {
       id = AddBranches(operation, std::move(node), frame);
+    } else if (node.op->name == kShardMap) {
+      id = AddShardMap(operation, std::move(node), frame);
     } else {
       id = AddCoreOp(operation, std::move(node), frame);
     }
     MISFOLD_RETURN_IF_ERROR(id.status());
+    MISFOLD_ASSIGN_OR_RETURN(id, Sharded(operation, *id, size, frame.builder));
     frame.Unpack(*id, operation.results, parts);
     MISFOLD_RETURN_IF_ERROR(frame.Failure());
     for (size_t i = 0; i < shapes.size(); ++i) {
@@ -281,6 +297,30 @@ class ModuleReader {
                       shapes[i].ToString());
     }
     return absl::OkStatus();
+  }
+
+  // The nodes from `first_new` on belong to the operation alone.
+  absl::StatusOr<NodeId> Sharded(const Operation& operation, NodeId id,
+                                 NodeId first_new, Builder& builder) {
+    if (guest_ != nullptr || is_per_device_) return id;
+    MISFOLD_ASSIGN_OR_RETURN(std::shared_ptr<const Sharding> sharding,
+                             placement_.OfResult(operation, builder.shape(id)));
+    if (sharding == nullptr) return id;
+    if (id < first_new) id = builder.Add("copy", {id});
+    builder.Shard(id, std::move(sharding));
+    return id;
+  }
+
+  absl::StatusOr<NodeId> AddShardMap(const Operation& operation, Node node,
+                                     Frame& frame) {
+    MISFOLD_REQUIRE(operation.regions.size() == 1, "it needs one region");
+    MISFOLD_RETURN_IF_ERROR(placement_.ReadShardMap(operation, node));
+    const bool outer = std::exchange(is_per_device_, true);
+    MISFOLD_ASSIGN_OR_RETURN(Graph body, ReadRegion(operation.regions[0]));
+    is_per_device_ = outer;
+    body.name = "each_device";
+    node.bodies = {std::make_shared<const Graph>(std::move(body))};
+    return frame.builder.Add(std::move(node));
   }
 
   // Reading goes on, so that one message lists all that misfold lacks.
@@ -373,6 +413,8 @@ class ModuleReader {
     const int rank =
         node.operands.empty() ? 0 : builder.shape(node.operands[0]).rank();
     MISFOLD_RETURN_IF_ERROR(ReadFields(operation, rank, node));
+    if (IsCollective(*node.op))
+      MISFOLD_RETURN_IF_ERROR(placement_.ReadCollective(operation, node));
     for (const mlir::Region& region : operation.regions)
       MISFOLD_RETURN_IF_ERROR(AddBody(region, nullptr, node));
     if (op == "opt-barrier") node.operands = {frame.Packed(node.operands)};
@@ -403,6 +445,9 @@ class ModuleReader {
 
   const mlir::Module& module_;
   Guest* guest_;
+  PlacementReader placement_;
+  // Inside a shard-map, a sharding is about axes that the graph does not have.
+  bool is_per_device_ = false;
   // By the id of a value: the operation that defines it, if that is a constant.
   std::vector<const Operation*> constants_;
   absl::flat_hash_map<std::string, Function> functions_;

@@ -8,6 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "dialects/list.h"
 #include "dialects/mlir/values.h"
+#include "ops/collectives.h"
 #include "ops/convolution.h"
 #include "ops/indexing.h"
 #include "value/limits.h"
@@ -39,6 +40,9 @@ struct FieldSpelling {
 };
 
 constexpr auto kFieldSpellings = std::to_array<FieldSpelling>({
+    {"all-gather", "all_gather_dim", Form::kInteger, kCollectiveAxis},
+    {"all-to-all", "concat_dimension", Form::kInteger, kJoinedAxis},
+    {"all-to-all", "split_dimension", Form::kInteger, kCollectiveAxis},
     {"broadcast", "broadcast_dimensions"},
     {"compare", "compare_type", Form::kCase, 1, true,
      "comparison_type NOTYPE TOTALORDER FLOAT SIGNED UNSIGNED"},
@@ -71,6 +75,7 @@ constexpr auto kFieldSpellings = std::to_array<FieldSpelling>({
     {"reduce", "dimensions"},
     {"reduce-precision", "exponent_bits", Form::kInteger32},
     {"reduce-precision", "mantissa_bits", Form::kInteger32, 1},
+    {"reduce-scatter", "scatter_dimension", Form::kInteger, kCollectiveAxis},
     {"reduce-window", "base_dilations", Form::kArray, kBaseDilation, true},
     {"reduce-window", "padding", Form::kPadding, kWindowLow, true},
     {"reduce-window", "window_dilations", Form::kArray, kWindowDilation, true},
@@ -107,6 +112,7 @@ constexpr auto kOtherNames =
          {"dot", "stablehlo.dot_general"},
          {"erf", "chlo.erf"},
          {"opt-barrier", "stablehlo.optimization_barrier"},
+         {"shard-map", "sdy.manual_computation"},
          {"topk", "chlo.top_k"}});
 
 // The letters of the two axes that are not spatial: of input, kernel, output.
@@ -299,6 +305,8 @@ std::vector<mlir::Attribute> WriteFields(const Node& node) {
   std::vector<mlir::Attribute> attributes;
   for (const FieldSpelling& spelling : kFieldSpellings) {
     if (spelling.op == node.op->name &&
+        !(spelling.form == Form::kInteger &&
+          node.attributes[spelling.field].empty()) &&
         !(spelling.form == Form::kCase && spelling.optional &&
           node.attribute(spelling.field) == 0))
       attributes.push_back(WriteField(spelling, node.attributes));

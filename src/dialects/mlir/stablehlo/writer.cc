@@ -1,9 +1,11 @@
 #include "dialects/mlir/stablehlo/writer.h"
 
 #include "dialects/list.h"
+#include "dialects/mlir/stablehlo/placement.h"
 #include "dialects/mlir/stablehlo/spelling.h"
 #include "dialects/mlir/values.h"
-#include "dialects/mlir/writer.h"
+#include "ops/collectives.h"
+#include "ops/shard_map.h"
 #include "ops/top_k.h"
 
 namespace misfold::stablehlo {
@@ -28,6 +30,9 @@ Arrays PartOf(const Arrays& tuple, const Shape& shape, int64_t index) {
 
 class RegionWriter {
  public:
+  explicit RegionWriter(const PlacementWriter& placement)
+      : placement_(placement) {}
+
   // A branch takes no arguments, and uses the values `captured` instead.
   mlir::Region Write(const Graph& graph, const char* terminator,
                      const Arrays* captured = nullptr) {
@@ -79,6 +84,8 @@ class RegionWriter {
           UnifyOperands(graph, node, in, region);
         values.push_back(Add(node, in, region));
       }
+      if (ShardingOf(node) != nullptr && !placement_.IsInSignature(node))
+        placement_.Constrain(node, values.back()[0], next_id_, region);
     }
     return values[graph.root];
   }
@@ -124,6 +131,11 @@ class RegionWriter {
     if (node.op->name == "compare" && operation.Find("compare_type") == nullptr)
       operation.properties.insert(operation.properties.begin(),
                                   UsualCompareType(in[0][0].type));
+    const bool is_shard_map = node.op->name == kShardMap;
+    if (is_shard_map) operation.properties = placement_.OfShardMap(node);
+    if (IsCollective(*node.op))
+      absl::c_move(WriteCollective(node),
+                   std::back_inserter(operation.properties));
     if (node.op->name == "rng") {
       const Ints& dims = node.shape.dims;
       operation.operands.push_back(
@@ -132,20 +144,26 @@ class RegionWriter {
                    region)[0]);
     }
     for (size_t b = 0; b < node.bodies.size(); ++b)
-      operation.regions.push_back(Write(*node.bodies[b], "stablehlo.return",
-                                        branches ? &in[b + 1] : nullptr));
+      operation.regions.push_back(Write(
+          *node.bodies[b], is_shard_map ? "sdy.return" : "stablehlo.return",
+          branches ? &in[b + 1] : nullptr));
     return region.operations.emplace_back(std::move(operation)).results;
   }
 
+  const PlacementWriter& placement_;
   int next_id_ = 0;
 };
 
 }  // namespace
 
 std::string ModuleOf(const Graph& graph) {
-  const mlir::Operation function =
-      mlir::MakeFunction("main", RegionWriter().Write(graph, "func.return"));
-  return mlir::ModuleText({&function, 1});
+  const PlacementWriter placement(graph);
+  if (!placement.is_shardy() && graph.devices > 1 && HasShardMap(graph)) {
+    absl::StatusOr<Graph> unrolled = WithDevicesUnrolled(graph);
+    if (unrolled.ok() && !HasShardMap(*unrolled)) return ModuleOf(*unrolled);
+  }
+  return placement.ModuleText(mlir::MakeFunction(
+      "main", RegionWriter(placement).Write(graph, "func.return")));
 }
 
 }  // namespace misfold::stablehlo
