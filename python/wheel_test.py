@@ -49,6 +49,9 @@ class WheelTest(TestCase):
     def test_jax_functions(self):
         self.pytest("jax@0.10.2", ROOT / "python/tests/jax_test.py")
 
+    def test_sharded_jax_functions(self):
+        self.pytest("jax@0.10.2", ROOT / "python/tests/sharded_test.py")
+
     def test_exports_to_onnx(self):
         self.pytest("torch-onnx@2.14.1", ROOT / "python/tests/export_test.py")
 

@@ -48,6 +48,7 @@ class DirectivesTest(harness.TestCase):
         return report, seen.read_bytes().decode("latin-1")
 
     def assert_only_evaluated(self, file, name):
+        """By targets that have one device, and donate nothing."""
         self.misfold("diff", file, file)
         self.assertIn(name, self.check(file, "hlo", status=4)[0])
         self.assertIn(name, self.misfold("check", file, "--target", "sample", status=4).stdout)
@@ -56,26 +57,27 @@ class DirectivesTest(harness.TestCase):
         self.assertIn(name, run.stderr)
 
     def test_execution_in_hlo(self):
-        for part, name, value in [
-            ("header", "num_partitions", "2"),
-            ("header", "replica_count", "2"),
-            ("header", "input_output_alias", "{ {}: (0, {}, may-alias) }"),
-            ("header", "buffer_donor", "{ (0, {}) }"),
-            ("more", "sharding", "{devices=[2,1]<=[2]}"),
+        for part, text, name in [
+            ("header", "num_partitions=2", "2 devices"),
+            ("header", "replica_count=2", "replica_count"),
+            ("header", "input_output_alias={ {}: (0, {}, may-alias) }", "donated"),
+            ("header", "buffer_donor={ (0, {}) }", "donated"),
+            ("more", "sharding={devices=[2,1]<=[2]}", "shardings"),
         ]:
-            with self.subTest(name):
-                self.assert_only_evaluated(self.hlo(**{part: f", {name}={value}"}), name)
+            with self.subTest(text):
+                self.assert_only_evaluated(self.hlo(**{part: f", {text}"}), name)
 
     def test_execution_in_mlir(self):
-        for op in ("stablehlo.abs", "tosa.abs"):
-            for part, name, value in [
-                ("module", "mhlo.num_partitions", "2 : i32"),
-                ("argument", "tf.aliasing_output", "0 : i32"),
-                ("argument", "jax.buffer_donor", "true"),
-                ("attribute", "mhlo.sharding", '"{devices=[2]<=[2]}"'),
-            ]:
-                with self.subTest(op=op, name=name):
-                    self.assert_only_evaluated(self.mlir(op, **{part: f"{name} = {value}"}), name)
+        for part, key, value, name in [
+            ("module", "mhlo.num_partitions", "2 : i32", "2 devices"),
+            ("argument", "tf.aliasing_output", "0 : i32", "donated"),
+            ("argument", "jax.buffer_donor", "true", "donated"),
+            ("attribute", "mhlo.sharding", '"{devices=[2]<=[2]}"', "shardings"),
+        ]:
+            with self.subTest(key):
+                parts = {part: f"{key} = {value}"}
+                self.assert_only_evaluated(self.mlir("stablehlo.abs", **parts), name)
+                self.assert_only_evaluated(self.mlir("tosa.abs", **parts), key)
 
     def test_what_says_nothing_is_judged(self):
         file = self.hlo(", num_partitions=1", "{1,0}", ", operand_precision={default,default}")
@@ -133,14 +135,15 @@ class DirectivesTest(harness.TestCase):
         (self.folder / "a.json").write_text('{"inputs": [[1, 2]]}')
         result = json.loads(self.misfold("eval", "a.mlir", "--json").stdout)
         self.assertEqual(result["outputs"], [[-1, -2]])
-        self.assert_only_evaluated("a.mlir", "a sharding constraint")
+        self.assert_only_evaluated("a.mlir", "2 devices")
 
     def test_translation_by_jax_keeps_them(self):
         self.require_target("jax@0.10.2")
         lines = SHARDED.replace("return %1", "return %0").splitlines(True)
-        (self.folder / "a.mlir").write_text("".join(line for line in lines if "sdy" not in line))
+        text = "".join(line for line in lines if "sdy" not in line)
+        (self.folder / "a.mlir").write_text(text.replace("num_partitions", "num_replicas"))
         run = self.misfold("check", "a.mlir", "--target", "jax@0.10.2", status=4)
-        self.assertIn("num_partitions", run.stdout)
+        self.assertIn("replica", run.stdout)
 
 
 if __name__ == "__main__":
