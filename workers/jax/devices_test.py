@@ -44,6 +44,12 @@ class DevicesTest(harness.TestCase):
         self.assertIn("device 0", run.stdout)
         self.assertNotIn("Traceback", run.stderr)
 
+    def test_a_script_shows_shards_of_a_wrong_shape(self):
+        finding = harness.ROOT / "reproducers/pad_2fe5785e"
+        self.misfold("export", finding, "--format", "jax", "--out", "script.py")
+        run = self.execute(self.install / "venv/bin/python", "script.py", status=1)
+        self.assertIn("(2,)", run.stdout)
+
     def test_our_collectives_agree_with_the_execution(self):
         flags = ["--set", "devices=4", "--set", "execute=all", "--set", "reference=optimized"]
         flags += ["--ops", "add,dot,transpose,reverse", "--dtypes", "s32", "--no-feedback"]

@@ -8,10 +8,14 @@ import jax.extend
 import numpy as np
 
 
+def _tiles(sharding: Any, rank: int) -> list[int]:
+    return [*sharding.tile_assignment_dimensions, *[1] * rank][:rank]
+
+
 def _whole_tiles(shape: Sequence[int], sharding: Any) -> tuple[int, ...]:
     """An axis that does not divide is padded."""
-    tiles = [*sharding.tile_assignment_dimensions, *[1] * len(shape)]
-    return tuple(-(-size // count) * count for size, count in zip(shape, tiles, strict=False))
+    tiles = _tiles(sharding, len(shape))
+    return tuple(-(-size // count) * count for size, count in zip(shape, tiles, strict=True))
 
 
 def _spread(array: np.ndarray, sharding: Any, devices: list[Any]) -> jax.Array:
@@ -26,11 +30,14 @@ def _gathered(
     shards: list[jax.Array], shape: Sequence[int], sharding: Any, devices: list[Any], first: int
 ) -> np.ndarray:
     """Where devices hold the same tile, this takes that of the next one from `first` on."""
-    whole = np.zeros(_whole_tiles(shape, sharding), shards[0].dtype)
+    sizes = np.multiply(shards[0].shape, _tiles(sharding, shards[0].ndim)).astype(int)
+    whole = np.zeros(sizes, shards[0].dtype)
     places = jax.extend.sharding.GSPMDSharding(devices, sharding).devices_indices_map(whole.shape)
     for number in reversed([*range(first, len(devices)), *range(first)]):
         whole[places[devices[number]]] = shards[number]
-    return np.asarray(whole[tuple(map(slice, shape))])
+    # Shards of a wrong shape must show as such.
+    fits = whole.shape == _whole_tiles(shape, sharding)
+    return np.asarray(whole[tuple(map(slice, shape))]) if fits else whole
 
 
 def run_sharded(
