@@ -95,7 +95,7 @@ class Torch:
     extension = "py"
 
     def __init__(self) -> None:
-        self.evaluator = Evaluator(newest_worker("torch@2.14.1"))
+        self.evaluator = Evaluator(newest_worker("torch@2.14.1"), "cpu")
 
     def evaluate(self, graph: bytes, input_sets: Sequence[Arrays]) -> list[Arrays]:
         return self.evaluator.run([("aten", graph), ("option", b"execute=eager")], input_sets)

@@ -79,6 +79,25 @@ void MaybeDonate(const TargetInfo& target, Graph& graph, Random& random) {
   if (DonatedInputs(graph).empty()) graph.circumstances &= ~kDonated;
 }
 
+// By itself and with a trace, to confirm the failure and find the pass.
+absl::StatusOr<CheckedCase> RunAgain(Target& target, const Request& request,
+                                     const Verdict& verdict) {
+  const bool traces_slowly = target.info().costs.traces_slowly;
+  const std::string& stage = verdict.place.stage;
+  // The id of a crash needs no pass, and the reducer traces a new one.
+  if (traces_slowly && verdict.kind == Kind::kCrash &&
+      stage != kExecutionStage) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        std::optional<CheckedCase> again,
+        Screen(target, *request.graph, request.options, stage));
+    if (again && again->symptom().kind == Kind::kCrash)
+      return *std::move(again);
+  }
+  return CheckCase(
+      target, *request.graph, request.options, {verdict.inputs},
+      SamplesExecution(target.info()) || traces_slowly ? stage : "");
+}
+
 }  // namespace
 
 Job::Job(Target& target, DefectIndex& defects, Corpus& corpus, Config config)
@@ -396,13 +415,7 @@ absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
 
 absl::StatusOr<Skip> Job::FollowUp(const Request& request, const Answer& answer,
                                    const Verdict& verdict, Summary& counts) {
-  // Run it again by itself with a trace, to confirm the failure and find the
-  // pass.
-  absl::StatusOr<CheckedCase> checked = CheckCase(
-      target_, *request.graph, request.options, {verdict.inputs},
-      SamplesExecution(target_.info()) || target_.info().costs.traces_slowly
-          ? verdict.place.stage
-          : "");
+  absl::StatusOr<CheckedCase> checked = RunAgain(target_, request, verdict);
   if (absl::IsCancelled(checked.status())) {
     MISFOLD_RETURN_IF_ERROR(
         SetAside({*request.graph, request.options, {answer, verdict}}, counts));

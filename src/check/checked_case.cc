@@ -95,6 +95,32 @@ absl::StatusOr<std::optional<CheckedCase>> Screen(
       std::move(bound), options, {std::move(answer), std::move(verdict)}};
 }
 
+absl::StatusOr<CheckedCase> CheckVariant(const Symptom& expected,
+                                         Target& target,
+                                         const CheckedCase& failing,
+                                         const Graph& variant,
+                                         Options options) {
+  const Verdict& model = failing.outcome.verdict;
+  const std::string& stage = model.place.stage;
+  if (!target.info().costs.traces_slowly || stage == kExecutionStage)
+    return CheckCaseFor(expected, target, variant, std::move(options));
+  MISFOLD_ASSIGN_OR_RETURN(std::optional<CheckedCase> screened,
+                           Screen(target, variant, options, stage));
+  if (screened) {
+    Verdict& verdict = screened->outcome.verdict;
+    if (verdict.kind != Kind::kCrash) verdict.place = model.place;
+    return *std::move(screened);
+  }
+  // A later pass may hide the failure from a screen.
+  if (model.kind != Kind::kCrash) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        screened, Screen(target, failing.graph, failing.options, stage));
+    if (!screened)
+      return CheckCaseFor(expected, target, variant, std::move(options));
+  }
+  return CheckedCase{variant, std::move(options)};
+}
+
 bool BecomesUndefined(const TargetInfo& target, const CheckedCase& original,
                       const CheckedCase& edited) {
   const auto is_defined = [](const CheckedCase& checked) {

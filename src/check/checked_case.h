@@ -40,6 +40,14 @@ absl::StatusOr<std::optional<CheckedCase>> Screen(
     Target& target, const Graph& graph, const Options& options,
     const std::string& last_stage);
 
+// Checks a variant of a failing case, to learn whether it fails as `expected`.
+// Where traces are slow it is only screened, and a failure is taken to be in
+// the same pass. So the result is not fit to be reported.
+absl::StatusOr<CheckedCase> CheckVariant(const Symptom& expected,
+                                         Target& target,
+                                         const CheckedCase& failing,
+                                         const Graph& variant, Options options);
+
 // Whether `edited` is no fair stand-in for `original`: it breaks a pass just as
 // that does, but its own result is undefined, as with an index out of range.
 // Only for a target that is blamed by switching passes off.

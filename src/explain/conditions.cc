@@ -33,7 +33,7 @@ class Experiments {
     if (!status_.ok() || IsSlowToRepeat(checked_.outcome.verdict)) return false;
     RemoveDeadNodes(graph, /*drop_parameters=*/true);
     const absl::StatusOr<CheckedCase> variant =
-        CheckCaseFor(checked_.symptom(), target_, graph, options);
+        CheckVariant(checked_.symptom(), target_, checked_, graph, options);
     status_.Update(variant.status());
     return variant.ok() &&
            !BecomesUndefined(target_.info(), checked_, *variant) &&

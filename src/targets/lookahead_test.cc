@@ -23,7 +23,7 @@ class BatchCounter final : public Target {
   std::vector<size_t> sizes;
 
  private:
-  TargetInfo info_;
+  TargetInfo info_ = {.costs = {.build = 45}};
 };
 
 TEST(Lookahead, ASearchFindsWhatItWouldAloneInFewBatches) {

@@ -10,9 +10,10 @@ namespace {
 
 // A graph may hold a pattern and fail for another reason. The defect is there
 // if the matched ops fail by themselves, with no trait but the pattern's.
-absl::StatusOr<bool> Confirms(Target& target, const Cutter& cutter,
-                              const NodeIds& match, Options options,
+absl::StatusOr<bool> Confirms(Target& target, const CheckedCase& checked,
+                              const Cutter& cutter, const NodeIds& match,
                               const DefectIndex::Signature& known) {
+  Options options = checked.options;
   // Which faults are on decides which defects there are.
   if (const auto needed = known.options.find(kFaultsOption);
       needed != known.options.end()) {
@@ -32,7 +33,7 @@ absl::StatusOr<bool> Confirms(Target& target, const Cutter& cutter,
     alone = std::move(stripped);
   MISFOLD_ASSIGN_OR_RETURN(
       const CheckedCase isolated,
-      CheckCaseFor(known.symptom, target, *alone, std::move(options)));
+      CheckVariant(known.symptom, target, checked, *alone, std::move(options)));
   if (!CanCause(known.symptom, isolated.symptom())) return false;
   // Alone, the ops have no user that a wrong shape could give a wrong value.
   if (known.symptom.kind == Kind::kWrongShape &&
@@ -98,7 +99,7 @@ absl::StatusOr<std::optional<Recognition>> Recognize(
       const bool confirmed,
       known.is_erratic || IsSlowToRepeat(checked.outcome.verdict)
           ? true
-          : Confirms(target, cutter, *match, checked.options, known));
+          : Confirms(target, checked, cutter, *match, known));
   if (!confirmed) return std::nullopt;
 
   // Without the pattern's last op, what still fails is something else.
@@ -107,11 +108,17 @@ absl::StatusOr<std::optional<Recognition>> Recognize(
   std::vector<Tensors> inputs;
   if (std::optional<Tensors> own = BoundInputs(*cut))
     inputs = {*std::move(own)};
+  const bool traces_slowly = target.info().costs.traces_slowly;
+  if (traces_slowly) {
+    MISFOLD_ASSIGN_OR_RETURN(
+        const CheckedCase glimpse,
+        CheckVariant(symptom, target, checked, *cut, checked.options));
+    if (!fails(glimpse)) return Recognition();
+  }
   // On such a target, later stages would take most of the time.
-  MISFOLD_ASSIGN_OR_RETURN(
-      CheckedCase rest,
-      CheckCase(target, *cut, checked.options, inputs,
-                target.info().costs.traces_slowly ? symptom.stage : ""));
+  MISFOLD_ASSIGN_OR_RETURN(CheckedCase rest,
+                           CheckCase(target, *cut, checked.options, inputs,
+                                     traces_slowly ? symptom.stage : ""));
   if (!fails(rest)) return Recognition();
   // Cutting a defect out of the rewritten graph may not shrink the original,
   // and then this would never end.

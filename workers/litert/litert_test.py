@@ -71,6 +71,10 @@ class LiteRtTest(TestCase):
                 a = f32[1] tfl.quantize(x), storage=i8, scales={0.5}, zero_points={0}
                 b = f32[1] tfl.cast.identity(a)
                 ROOT y = f32[1] tfl.quantize(b), storage=i8, scales={4}, zero_points={0}""",
+            "two quantizations in a row": """x = f32[1] parameter(0) p = pred[] constant(false)
+                a = f32[1] tfl.quantize(x), storage=i8, scales={0.5}, zero_points={0}
+                b = f32[1] tfl.select_v2(p, a, a)
+                ROOT y = f32[1] tfl.quantize(b), storage=i8, scales={4}, zero_points={0}""",
             "refuses it": """x = s32[1,0] parameter(0) i = s32[1] parameter(1)
                 ROOT y = s32[0] tfl.gather_nd(x, i)""",
         }

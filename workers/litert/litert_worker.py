@@ -63,10 +63,17 @@ def dumps_in(folder: str) -> list[tuple[str, Path]]:
     return [(path.stem.rpartition("_")[2], path) for path in paths]
 
 
+def source_of(value: Any) -> str:
+    return getattr(value.owner, "name", "")
+
+
 def was_quantized(value: Any) -> bool:
-    source = getattr(value.owner, "name", "")
+    """Looks through the ops that the converter folds to an operand."""
+    source = source_of(value)
     if source == "tfl.cast" and value.owner.operands[0].type == value.type:
         return was_quantized(value.owner.operands[0])
+    if source.startswith("tfl.select") and "const" in source_of(value.owner.operands[0]):
+        return any(map(was_quantized, value.owner.operands[1:]))
     return source == "tfl.dequantize" or "!quant" in str(value.type)
 
 

@@ -69,7 +69,8 @@ TEST(Circumstances, VariedProgramsSurviveBeingWrittenAndRead) {
               Kind::kNone)
         << text;
   }
-  EXPECT_EQ(seen, (1U << kCircumstances.size()) - 1);
+  // Only the target chooses the device.
+  EXPECT_EQ(seen | kOnCuda, (1U << kCircumstances.size()) - 1);
 }
 
 }  // namespace

@@ -65,12 +65,12 @@ TEST(Reader, NamesThePlaceAndCause) {
 }
 
 TEST(Reader, ListsAllThatIsMissingInOneMessage) {
-  EXPECT_EQ(LineError(R"(a = s32[2] all-reduce(x), replica_groups=[1,2]<=[2]
-  b = s32[2] all-reduce(a)
+  EXPECT_EQ(LineError(R"(a = s32[2] cholesky(x), lower=true
+  b = s32[2] cholesky(a)
   c = s32[2] custom-call(b), custom_call_target="blur", dim_labels=bf_io->bf
   d = s32[2] negate(c), gently=true
   e = c64[2] convert(d))"),
-            "a.hlo:3:14: misfold has no op 'all-reduce'\n"
+            "a.hlo:3:14: misfold has no op 'cholesky'\n"
             "  a.hlo:5:14: misfold has no custom-call to \"blur\"\n"
             "  a.hlo:6:25: misfold has no attribute 'gently' of negate\n"
             "  a.hlo:7:7: misfold has no element type 'c64'");

@@ -221,8 +221,11 @@ std::vector<mlir::Attribute> WriteCollective(const Node& node) {
                      node.attribute(kChannel), ", type = 1>")));
   if (node.attribute(kUsesDeviceIds) != 0)
     attributes.push_back({.name = "use_global_device_ids"});
-  if (node.op->name == "all-to-all")
-    attributes.push_back(mlir::IntegerAttribute("split_count", size));
+  if (node.op->name != "all-to-all") return attributes;
+  attributes.push_back(mlir::IntegerAttribute("split_count", size));
+  const Ints& split = node.attributes[kCollectiveAxis];
+  if (node.attributes[kJoinedAxis].empty() && !split.empty())
+    attributes.push_back(mlir::IntegerAttribute("concat_dimension", split[0]));
   return attributes;
 }
 

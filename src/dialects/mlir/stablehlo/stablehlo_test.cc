@@ -53,8 +53,32 @@ for module in pathlib.Path(sys.argv[1]).read_text().split("// -----"):
         sys.exit(f"{module}{error}")
 )";
 
+constexpr const char* kEveryCollective = R"(
+  each {
+    x = s32[2] parameter(0)
+    a = s32[4] all-gather(x), channel_id=1, dimensions={0},
+        replica_groups={{0,1}}, use_global_device_ids=true
+    b = s32[4] all-reduce(a), channel_id=2, to_apply=add,
+        replica_groups={{0,1}}, use_global_device_ids=true
+    c = s32[4] all-to-all(b), channel_id=3, dimensions={0}, replica_groups={{0,1}}
+    d = s32[4] collective-broadcast(c), channel_id=4, replica_groups={{1,0}}
+    e = s32[4] collective-permute(d), channel_id=5, source_target_pairs={{0,1}}
+    f = s32[2] reduce-scatter(e), channel_id=6, dimensions={0}, to_apply=add,
+        replica_groups={{0,1}}, use_global_device_ids=true
+    i = u32[] partition-id()
+    j = s32[] convert(i)
+    k = s32[2] broadcast(j), dimensions={}
+    y = s32[2] add(f, k)
+  }
+  ENTRY main {
+    x = s32[4] parameter(0), sharding={devices=[2]<=[2]}
+    y = s32[4] shard-map(x), devices=2, in_shardings={{devices=[2]<=[2]}},
+        out_shardings={{devices=[2]<=[2]}}, to_apply=each
+  })";
+
 std::vector<Graph> GraphsOfEveryOp() {
-  std::vector<Graph> graphs = {ParseHlo(kUngeneratedOps).value()};
+  std::vector<Graph> graphs = {ParseHlo(kUngeneratedOps).value(),
+                               Parse(kEveryCollective)};
   Random random(1);
   for (const char* dialect : {"hlo", "onnx"}) {
     Generator generator({.dialect = FindDialect(dialect)});
@@ -190,7 +214,12 @@ TEST(StableHloExport, JaxlibParsesEveryOp) {
   std::vector<std::string> modules;
   for (const Graph& graph : GraphsOfEveryOp()) {
     const Graph lowered = LowerToCoreOps(Ops(), graph).value();
-    for (const Node& node : lowered.nodes) exported.insert(node.op);
+    for (const Node& node : lowered.nodes) {
+      exported.insert(node.op);
+      for (const Body& body : node.bodies) {
+        for (const Node& inner : body->nodes) exported.insert(inner.op);
+      }
+    }
     modules.push_back(stablehlo::ModuleOf(lowered));
   }
   for (const Op& op : Ops().ops())
