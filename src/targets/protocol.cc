@@ -381,7 +381,7 @@ std::string CrashMessage(absl::string_view death, absl::string_view printed) {
     if (fatal == absl::string_view::npos) fatal = output.rfind(sign);
   }
   absl::string_view cause = output.substr(output.rfind('\n', fatal) + 1);
-  for (absl::string_view trailer : {"\n***", "\n==="})
+  for (absl::string_view trailer : {"\n***", "\n===", "\n[symbolize_"})
     cause = cause.substr(0, cause.find(trailer));
   // A log line's time and thread stand before its source file.
   if (const size_t source = std::min(cause.find(".cc:"), cause.find(".h:"));

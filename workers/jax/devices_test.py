@@ -50,6 +50,13 @@ class DevicesTest(harness.TestCase):
         run = self.execute(self.install / "venv/bin/python", "script.py", status=1)
         self.assertIn("(2,)", run.stdout)
 
+    def test_a_crash_in_a_batch_has_its_own_message(self):
+        known = harness.ROOT / "reproducers/pad_407c2858"
+        flags = ["--target", TARGET, "--like", known / "case.hlo", "--ops", "pad", "--seed", "1"]
+        run = self.misfold("fuzz", *flags, "--set", "devices=2", "--runs", "40", status=1)
+        self.assertIn("Check failed", run.stdout)
+        self.assertNotIn("symbolize", run.stdout)
+
     def test_our_collectives_agree_with_the_execution(self):
         flags = ["--set", "devices=4", "--set", "execute=all", "--set", "reference=optimized"]
         flags += ["--ops", "add,dot,transpose,reverse", "--dtypes", "s32", "--no-feedback"]
