@@ -33,6 +33,12 @@ class DevicesTest(harness.TestCase):
         for more in ("", ", input_output_alias={ {}: (0, {}, may-alias) }"):
             self.misfold("check", self.case(5, more), "--target", TARGET)
 
+    def test_a_scalar_result_in_bfloat16(self):
+        (self.folder / "a.hlo").write_text("""ENTRY main {
+            x = bf16[2] parameter(0), sharding={devices=[2]<=[2]}
+            y = bf16[] dot(x, x), lhs_contracting_dims={0}, rhs_contracting_dims={0} }""")
+        self.misfold("check", "a.hlo", "--target", TARGET)
+
     def test_a_wrong_one_is_reduced_blamed_and_exported(self):
         report = self.misfold("reduce", self.case(9), "--target", TARGET, "--out", "out", status=1)
         self.assertIn("pass spmd-partitioning", report.stdout)

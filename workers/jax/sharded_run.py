@@ -34,7 +34,7 @@ def _gathered(
     whole = np.zeros(sizes, shards[0].dtype)
     places = jax.extend.sharding.GSPMDSharding(devices, sharding).devices_indices_map(whole.shape)
     for number in reversed([*range(first, len(devices)), *range(first)]):
-        whole[places[devices[number]]] = shards[number]
+        whole[places[devices[number]]] = np.asarray(shards[number])
     # Shards of a wrong shape must show as such.
     fits = whole.shape == _whole_tiles(shape, sharding)
     return np.asarray(whole[tuple(map(slice, shape))]) if fits else whole
