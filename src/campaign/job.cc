@@ -37,8 +37,9 @@ constexpr int kProgramsWithOwnBuilds = 8;
 // Of a campaign on a target that takes several devices.
 constexpr int kShardedPercent = 25;
 constexpr int kDonatedPercent = 2;
-// A failing program, or a failing sharded graph, takes as long as dozens.
-constexpr int kCostOfRunAlone = 45;
+// To confirm and recognize a failing program or sharded graph takes as long as
+// to run this many.
+constexpr int kCostOfRunAlone = 90;
 
 // Counts the graph as checked if `skipped` is empty.
 void CountGraph(const Skip& skipped, Summary& counts) {

@@ -147,7 +147,11 @@ bool Throttle::HoldsBack(const Risks& risks, bool is_near_miss,
     if (risk.waste == Waste::kSkip &&
         (wasted < runs || std::exchange(has_tried_skip, true)))
       return false;
-    return random.Below(rule.rarity * wasted) >= runs;
+    // A repeat that costs several times more is as many times rarer.
+    const int64_t times = risk.waste == Waste::kRepeat
+                              ? std::max<int64_t>(costs_.alone / rule.rarity, 1)
+                              : 1;
+    return random.Below(times * rule.rarity * wasted) >= runs;
   });
 }
 

@@ -29,6 +29,11 @@ def f(x):
     return torch.ops.aten.elu(x.chunk(2)[0], 1, 1.0, 2.0)
 INPUTS = [torch.tensor([1.0, 2.0])]
 """
+FOLDED = """import torch
+def f():
+    return torch.nn.functional.silu(torch.tensor([0.0, -1.0], dtype=torch.float16))
+INPUTS = []
+"""
 MODEL = '<ir_version: 8, opset_import: ["": 18]>\ng (float[2] %s, float[2] %s) => (float[2] y)'
 
 
@@ -55,6 +60,11 @@ class TorchOnnxTest(TestCase):
     def test_a_write_to_an_input_is_exported_as_a_result(self):
         (self.folder / "case.py").write_text(WRITING)
         self.misfold("check", "case.py", f"--target={TARGET}")
+
+    def test_folding_may_round_each_op_of_a_translation(self):
+        (self.folder / "case.py").write_text(FOLDED)
+        run = self.misfold("check", "case.py", f"--target={TARGET}", "--json")
+        self.assertEqual(json.loads(run.stdout)["allowances"], ["unseen-rewrites"])
 
     def test_a_shift_that_pytorch_leaves_undefined_is_no_finding(self):
         (self.folder / "case.py").write_text(SHIFT)

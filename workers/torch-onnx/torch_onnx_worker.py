@@ -171,6 +171,9 @@ def serve(users: UserPrograms, **connection: Any) -> None:
         ("option", "execute=false"),
         ("values", "execute=false|eager"),
         ("unoptimized", "execute=eager"),
+        misfold_worker.allow(
+            "unseen-rewrites", ["export", "optimize"], "its folder rounds each op of a translation"
+        ),
     ]
     gc.freeze()
     gc.set_threshold(20_000)
