@@ -85,13 +85,14 @@ absl::StatusOr<CheckedCase> RunAgain(Target& target, const Request& request,
                                      const Verdict& verdict) {
   const bool traces_slowly = target.info().costs.traces_slowly;
   const std::string& stage = verdict.place.stage;
-  // The id of a crash needs no pass, and the reducer traces a new one.
+  // A failed check is slow to trace, and its id needs no pass. Any other crash
+  // may come from a shortcut that the worker takes without a trace.
   if (traces_slowly && verdict.kind == Kind::kCrash &&
-      stage != kExecutionStage) {
+      HasSourceLine(verdict.message) && stage != kExecutionStage) {
     MISFOLD_ASSIGN_OR_RETURN(
         std::optional<CheckedCase> again,
         Screen(target, *request.graph, request.options, stage));
-    if (again && again->symptom().kind == Kind::kCrash)
+    if (again && again->symptom() == Symptom::Of(verdict))
       return *std::move(again);
   }
   return CheckCase(

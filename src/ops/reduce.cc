@@ -219,9 +219,11 @@ absl::StatusOr<Tensor> EvaluateReduceWindow(const Node& node, Operands in,
       node.attributes, in[0]->dims(), Strides(in[0]->dims()),
       LeadingDims(node.shape), evaluator,
       [&](int64_t place, absl::Span<const int64_t> offsets) {
-        // reduce-window pads with its init value, so the init can be left out
-        // only if the window has a single cell.
-        reduction.Fold(place, offsets, /*needs_identity=*/offsets.size() == 1);
+        // A window is a reduce, which may leave its init out. But the padding
+        // holds that value too.
+        reduction.Fold(
+            place, offsets,
+            /*needs_identity=*/!absl::c_linear_search(offsets, kOnPadding));
       }));
   return std::move(reduction).Finish();
 }

@@ -103,6 +103,11 @@ TEST(Reductions, Values) {
        "y = s32[0] reduce-window(x, z), window={size=3 rhs_dilate=2}, "
        "    to_apply=add",
        "[]"},
+      {"OnlyAPaddedWindowIsSureToHoldItsInit",
+       "x = s32[3] constant({1,2,9}) "
+       "z = s32[] constant(5) "
+       "y = s32[3] reduce-window(x, z), window={size=2 pad=1_0}, to_apply=max",
+       "[5, ?, 9]"},
       {"WindowOfPaddingAlone",
        "e = s32[0] constant({}) "
        "z = s32[] constant(0) "

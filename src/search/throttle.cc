@@ -76,7 +76,8 @@ uint64_t KeyOfMatch(Waste waste, const DefectIndex::Signature& known,
   for (NodeId id : match) {
     const Node& node = graph[id];
     key = Mix(key + node.op->hash, TraitMask(node));
-    if (waste != Waste::kRepeat) continue;
+    // A partitioner treats all of those alike.
+    if (waste != Waste::kRepeat || graph.devices > 1) continue;
     key = Mix(key, Only(node.shape.type));
     for (NodeId operand : node.operands) {
       const Node& from = graph[operand];

@@ -27,14 +27,14 @@ def _spread(array: np.ndarray, sharding: Any, devices: list[Any]) -> jax.Array:
 
 
 def _gathered(
-    shards: list[jax.Array], shape: Sequence[int], sharding: Any, devices: list[Any], first: int
+    shards: list[np.ndarray], shape: Sequence[int], sharding: Any, devices: list[Any], first: int
 ) -> np.ndarray:
     """Where devices hold the same tile, this takes that of the next one from `first` on."""
     sizes = np.multiply(shards[0].shape, _tiles(sharding, shards[0].ndim)).astype(int)
     whole = np.zeros(sizes, shards[0].dtype)
     places = jax.extend.sharding.GSPMDSharding(devices, sharding).devices_indices_map(whole.shape)
     for number in reversed([*range(first, len(devices)), *range(first)]):
-        whole[places[devices[number]]] = np.asarray(shards[number])
+        whole[places[devices[number]]] = shards[number]
     # Shards of a wrong shape must show as such.
     fits = whole.shape == _whole_tiles(shape, sharding)
     return np.asarray(whole[tuple(map(slice, shape))]) if fits else whole
@@ -47,7 +47,7 @@ def run_sharded(
     devices = executable.local_devices()
     of_inputs = zip(inputs, executable.get_parameter_shardings() or [], strict=True)
     running = executable.execute_sharded([_spread(*pair, devices) for pair in of_inputs])
-    results = running.disassemble_into_single_device_arrays()
+    results = [list(map(np.asarray, y)) for y in running.disassemble_into_single_device_arrays()]
     outputs = list(zip(results, shapes, executable.get_output_shardings(), strict=True))
     return [
         [_gathered(*output, devices, first) for output in outputs] for first in range(len(devices))
