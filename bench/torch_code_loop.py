@@ -10,6 +10,7 @@ import sys
 
 import torch_worker
 from misfold_worker import Reply, answer_batch, read_batches
+from torch_shortcuts import take_shortcuts
 
 # A campaign sends new programs in batches of this size, and a reduction sends fewer.
 FULL_BATCH = 64
@@ -20,6 +21,8 @@ def main() -> None:
     with open(path, "rb") as file:
         first, *batches = [one for one in read_batches(file.fileno()) if len(one) == FULL_BATCH]
     tools = torch_worker.make_tools({})
+    if way == "batched":
+        take_shortcuts()
     torch_worker.start_collecting()
     handle, reply = torch_worker.start(tools), Reply(io.BytesIO())
     start = 0.0

@@ -66,7 +66,7 @@ class DevicesTest(harness.TestCase):
         self.assertNotIn("Traceback", run.stderr)
 
     def test_a_script_shows_shards_of_a_wrong_shape(self):
-        finding = harness.ROOT / "reproducers/pad_2fe5785e"
+        finding = harness.ROOT / "reproducers/clamp_concatenate_slice_109d55ea"
         self.misfold("export", finding, "--format", "jax", "--out", "script.py")
         run = self.execute(self.install / "venv/bin/python", "script.py", status=1)
         self.assertIn("(2,)", run.stdout)

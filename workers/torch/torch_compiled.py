@@ -195,6 +195,9 @@ class Compiler:
             self._make_room(1)
             self._kept[self._key(request)] = Compiled(request)
         compiled = self._kept[self._key(request)]
+        # A trace confirms a finding, which must show with PyTorch's own build.
+        for kernel in compiled.kernels if request.trace else []:
+            kernel.entry = None
         try:
             send_observations(observe_each(compiled.observe, request, is_compiled), reply)
         finally:

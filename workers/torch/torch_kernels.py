@@ -1,6 +1,7 @@
 """Builds the C++ kernels of many programs as one translation unit.
 
 g++ takes half a second for an empty file with Inductor's header, and far less for each kernel.
+The kernels run once or twice, so the unit is optimized lightly.
 """
 
 import ctypes
@@ -74,7 +75,7 @@ def _build(kernels: list[Kernel]) -> None:
     while kernels:
         try:
             entry = CppPythonBindingsCodeCache.load_pybinding(
-                ["int64_t", "uintptr_t"], _unit(kernels)
+                ["int64_t", "uintptr_t"], _unit(kernels), extra_flags=("-O1",)
             )
         except CppCompileError as error:
             places = re.findall(r"kernel-(\d+):\d+:\d+: +(?:error|required)", error.output)

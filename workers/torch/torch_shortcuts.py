@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 import sympy  # type: ignore[import-untyped]
-from torch._dynamo import guards
+from torch._dynamo import config, guards
 from torch._inductor.dtype_propagation import DtypePropagationOpsHandler
 from torch._inductor.utils import op_dtype_propagation_rules
 
@@ -20,6 +20,7 @@ def take_shortcuts() -> None:
     sympy.simplify = lambda x, **options: (
         x if isinstance(x, sympy.Expr) and is_linear(x) else simplify(x, **options)
     )
+    config.run_gc_after_compile = False
     # It flushes the processor's cache, to time the guards for a log.
     vars(guards)["profile_guard_manager"] = lambda *_: 0.0
     # This object is a singleton, but fills its table of rules anew for each op of each kernel.

@@ -208,7 +208,6 @@ def make_tools(users: UserPrograms) -> Tools:
     logging.disable(logging.ERROR)
     reset_modes()
     config.compile_threads = 1
-    take_shortcuts()
     return Tools(Pipeline(), Compiler(), users)
 
 
@@ -222,6 +221,7 @@ def start_collecting() -> None:
 def serve(users: UserPrograms, device: str = "cpu", **connection: Any) -> None:
     """`connection` has arguments for `serve_requests`."""
     tools = make_tools(users)
+    take_shortcuts()
     is_cpu = device == "cpu"
     # Registering the patterns may start CUDA, which only the fork that answers may do.
     rules = tools.pipeline.rules() if is_cpu else []

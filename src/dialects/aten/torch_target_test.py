@@ -162,6 +162,15 @@ class TorchTest(TestCase):
             json.loads((self.folder / "out/summary.json").read_text())["checked"], 288
         )
 
+    def test_every_program_has_the_circumstances_that_are_asked_for(self):
+        self.require_target(TARGET)
+        flags = ["--target", TARGET, "--set=execute=eager", "--runs=64", "--seed=1", "--out=out"]
+        self.misfold("fuzz", *flags, "--with=gradients,transposed")
+        summary = json.loads((self.folder / "out/summary.json").read_text())
+        self.assertGreater(summary["checked"], 50)
+        self.assertGreaterEqual(summary["changed"]["autograd"], summary["checked"])
+        self.assertIn("gradient", self.misfold("fuzz", *flags, "--with=gradient", status=2).stderr)
+
 
 if __name__ == "__main__":
     main()
