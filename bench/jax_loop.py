@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jax
 import jax.extend
-from jax_worker import to_stablehlo
+from jax_texts import to_stablehlo
 
 
 def main() -> None:

@@ -61,6 +61,10 @@ class TorchOnnxTest(TestCase):
         (self.folder / "case.py").write_text(WRITING)
         self.misfold("check", "case.py", f"--target={TARGET}")
 
+    def test_a_generated_program_runs_eagerly(self):
+        (self.folder / "case.py").write_text('def f(x: "f32[2]"):\n    return x.neg()\n')
+        self.misfold("check", "case.py", f"--target={TARGET}", "--set=execute=eager")
+
     def test_folding_may_round_each_op_of_a_translation(self):
         (self.folder / "case.py").write_text(FOLDED)
         run = self.misfold("check", "case.py", f"--target={TARGET}", "--json")

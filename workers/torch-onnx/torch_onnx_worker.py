@@ -126,7 +126,7 @@ def answer(users: UserPrograms, request: Request, reply: Reply) -> None:
         if user is not None:
             return execute_user_program(user, request, reply, is_compiled=False)
         with torch.no_grad():
-            return Compiler().execute(program, request, reply, is_compiled=False)
+            return Compiler().execute(request, reply, is_compiled=False)
     reply.add("stage", "export")
     if user is None:
         is_small = len(request.graph) <= LARGEST_REMEMBERED_GRAPH

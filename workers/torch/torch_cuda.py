@@ -14,7 +14,7 @@ def on_the_cpu(text: str) -> str:
 
 
 def restart_if_broken() -> None:
-    if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
+    if torch.cuda.is_initialized():
         try:
             torch.cuda.synchronize()
         except RuntimeError as error:
@@ -32,7 +32,7 @@ def move_all_tensors() -> None:
         storage = tensor.untyped_storage()
         # The old storage is kept, so that no other one gets its key.
         if storage._cdata not in moved:
-            moved[storage._cdata] = storage, storage.cuda()  # type: ignore[assignment]
+            moved[storage._cdata] = storage, storage.cuda()
         tensor.data = torch.empty(0, dtype=tensor.dtype, device="cuda").set_(
             moved[storage._cdata][1], tensor.storage_offset(), tensor.shape, tensor.stride()
         )

@@ -156,7 +156,7 @@ def observe_user_program(
         with switched_off(part_off, lowered):
             return observe(call, user.parameters, True)._replace(lowered=lowered)
 
-    if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
+    if torch.cuda.is_initialized():
         raise NotImplementedError("a program runs in a fork, and CUDA has started")
     if not is_compiled:
         return in_fork(lambda: observe(call, user.parameters, False))
