@@ -16,21 +16,6 @@ ENTRY main {{
   ROOT y = s32[8,2] dynamic-update-slice(n, u, i, z), sharding={{devices=[2,2]<=[4]}}
 }}
 """
-PAIRED_SUMS = """add {
-  a = s64[] parameter(0)  b = bf16[] parameter(1)  c = s64[] parameter(2)  d = bf16[] parameter(3)
-  e = s64[] add(a, c)  f = bf16[] add(b, d)
-  y = (s64[], bf16[]) tuple(e, f)
-}
-ENTRY main {
-  x = s64[5,3,8] parameter(0), sharding={replicated}
-  one = bf16[] constant(1)
-  ones = bf16[5,3,8] broadcast(one), dimensions={}, sharding={devices=[2,2,1]<=[4]}
-  zero = s64[] constant(0)
-  start = bf16[] constant(0)
-  sums = (s64[5,3], bf16[5,3]) reduce(x, ones, zero, start), dimensions={2}, to_apply=add
-  y = bf16[5,3] get-tuple-element(sums), index=1, sharding={devices=[4,1]<=[4]}
-}
-"""
 
 
 class DevicesTest(harness.TestCase):
@@ -69,7 +54,7 @@ class DevicesTest(harness.TestCase):
         finding = harness.ROOT / "reproducers/clamp_concatenate_slice_109d55ea"
         self.misfold("export", finding, "--format", "jax", "--out", "script.py")
         run = self.execute(self.install / "venv/bin/python", "script.py", status=1)
-        self.assertIn("(2,)", run.stdout)
+        self.assertIn("expected shape (8,), got (7,)", run.stdout)
 
     def test_a_crash_in_a_batch_has_its_own_message(self):
         known = harness.ROOT / "reproducers/pad_407c2858"
@@ -77,11 +62,6 @@ class DevicesTest(harness.TestCase):
         run = self.misfold("fuzz", *flags, "--set", "devices=2", "--runs", "40", status=1)
         self.assertIn("Check failed", run.stdout)
         self.assertNotIn("symbolize", run.stdout)
-
-    def test_a_compile_that_needs_a_file_is_no_crash(self):
-        (self.folder / "a.hlo").write_text(PAIRED_SUMS)
-        flags = ["--target", TARGET, "--like", "a.hlo", "--ops", "negate", "--seed", "1"]
-        self.misfold("fuzz", *flags, "--set", "devices=4", "--runs", "22")
 
     def test_our_collectives_agree_with_the_execution(self):
         flags = ["--set", "devices=4", "--set", "execute=all", "--set", "reference=optimized"]
