@@ -139,7 +139,7 @@ TEST(Aten, TheFlashKernelDoesNotBroadcastItsBatch) {
               HasSubstr("does not broadcast"));
 }
 
-TEST(Aten, AKernelForHalvesMayRoundItsSteps) {
+TEST(Aten, AKernelMayRoundItsSteps) {
   const auto allows = [](const std::string& parameters, const std::string& call,
                          const std::string& inputs, double value) {
     const Graph graph =
@@ -163,6 +163,14 @@ TEST(Aten, AKernelForHalvesMayRoundItsSteps) {
   };
   EXPECT_TRUE(attention_allows(-0.1923828125));
   EXPECT_FALSE(attention_allows(-0.2));
+  const auto scaled_attention_allows = [&](double value) {
+    return allows(
+        R"(q: "f32[1,2]", k: "f32[2,2]", v: "f32[2,1]")",
+        "torch.nn.functional.scaled_dot_product_attention(q, k, v, scale=0.5)",
+        "[[[27, -2]], [[9, -8], [4, -6]], [[0], [1]]]", value);
+  };
+  EXPECT_TRUE(scaled_attention_allows(6.5545085e-31));
+  EXPECT_FALSE(scaled_attention_allows(6.56e-31));
 }
 
 TEST(Aten, ARunningMeanMayRoundWhereASumIsExact) {

@@ -116,9 +116,16 @@ Lowered MaskedScores(const Call& call) {
                       call[2].rank() == rank &&
                       query.count() * call[1].count() * call[2].count() > 0,
                   "query, key and value need one rank, and elements");
+  // A kernel may multiply both query and key by the root of the scale.
+  const double scale = ScaleOfScores(call);
+  int exponent = 0;
+  const Value rounded =
+      std::frexp(std::sqrt(std::abs(scale)), &exponent) == 0.5
+          ? query
+          : query * query.Around(1, 2 * FormatOf(query.type()).epsilon);
   Value scores =
-      kit::MatMulOf(query, LastTwoSwapped(ForEachHead(call, call[1]))) *
-      ScaleOfScores(call);
+      kit::MatMulOf(rounded, LastTwoSwapped(ForEachHead(call, call[1]))) *
+      scale;
   if (const Value mask = call.Get("attn_mask")) {
     MISFOLD_REQUIRE(
         !call.Flag("is_causal") && mask.rank() >= 2 &&
