@@ -233,7 +233,7 @@ def serve(users: UserPrograms, device: str = "cpu", **connection: Any) -> None:
         ("cost", f"build={45 if is_cpu else 1}"),
         ("circumstances", "" if is_cpu else device),
         *allowance_fields(ALLOWANCES[:2]),
-        ("code-share", "40"),
+        ("code-share", "65"),
         ("option", "off="),
         ("switch-option", "off=inductor|kernels"),
         ("verifies", ""),
