@@ -27,6 +27,7 @@ FORMATS: dict[str, Callable[[], Format]] = {"hlo": Hlo, "onnx": Onnx, "aten": To
 # Any other status, such as that for a graph which misfold refuses, is an error.
 OUTCOMES = {1: "caught", 4: "skipped", 0: "passed"}
 COLUMNS = [*OUTCOMES.values(), "error"]
+PROVED = "proved for all finite inputs"
 
 
 def diff(before: Path, after: Path, inputs: Path) -> tuple[str, str]:
@@ -34,6 +35,8 @@ def diff(before: Path, after: Path, inputs: Path) -> tuple[str, str]:
     command: list[str | Path] = [MISFOLD, "diff", before, after, "--inputs", inputs]
     run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     verdict = " ".join((run.stdout or run.stderr).partition("\n")[0].split())
+    if PROVED in run.stdout:
+        verdict += f", {PROVED}"
     return OUTCOMES.get(run.returncode, "error"), verdict or f"status {run.returncode}"
 
 
@@ -66,6 +69,7 @@ def judge(pairs: list[Path], form: Format) -> Counter[str]:
     print_table(f"{form.name}, by op", by_op)
     print_table(f"{form.name}, by slip", by_slip)
     print(f"\n{form.name}, not caught", *sorted(lines), sep="\n")
+    print(f"{form.name}, wrongly proved: {sum(PROVED in line for line in lines)}")
     print(f"{form.name}, passes: {dict(excuses.most_common())}", flush=True)
     return sum(by_slip.values(), Counter())
 

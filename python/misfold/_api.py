@@ -299,7 +299,10 @@ def _run(
 
 def _skipped(data: Mapping[str, Any], reason: str) -> Verdict:
     return Verdict(
-        {**data, "kind": "skipped", "skipped": reason}, f"skipped  {reason}\n", "", False
+        {**data, "kind": "skipped", "skipped": reason, "proof": "unknown"},
+        f"skipped  {reason}\n",
+        "",
+        False,
     )
 
 

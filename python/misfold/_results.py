@@ -83,6 +83,11 @@ class Verdict(_Case):
 
     ok: bool
 
+    @property
+    def proof(self) -> str:
+        """One of "proved", "refuted" and "unknown" (docs/proofs.md)."""
+        return str(self.data.get("proof", "unknown"))
+
     def __bool__(self) -> bool:
         return self.ok
 

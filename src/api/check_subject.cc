@@ -97,9 +97,18 @@ absl::StatusOr<CheckedSubject> CheckSubject(const Subject& subject,
     }
     MISFOLD_ASSIGN_OR_RETURN(
         sized.graph, GraphFor(opened.target->info(), std::move(sized.graph)));
-    MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(sized, [&] {
+    const auto test = [&] {
       return CheckSizedCase(*opened.target, checked.options, sized);
-    }));
+    };
+    MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(sized, test));
+    if (ProveSizedCase(subject, sized)) {
+      // To name the pass takes more runs of the target.
+      Outcome refuted = std::move(sized.outcome);
+      sized.inputs = {refuted.verdict.inputs};
+      MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(sized, test));
+      if (!Fails(sized.outcome.verdict.kind, /*strict=*/false))
+        sized.outcome = std::move(refuted);
+    }
     MISFOLD_RETURN_IF_ERROR(BlameInsideExecution(
         *opened.target, sized.graph, checked.options, sized.outcome));
     if (!translation) return absl::OkStatus();

@@ -161,7 +161,7 @@ absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
                           !unbound.model().functions.empty());
   const auto judge = [&](SizedCase& sized, bool is_last) -> absl::Status {
     MISFOLD_ASSIGN_OR_RETURN(Answer answer, rewritten.AnswerTo(sized, is_last));
-    return JudgeWithinMemory(sized, [&]() -> absl::StatusOr<Outcome> {
+    const auto test = [&]() -> absl::StatusOr<Outcome> {
       if (loader.opened.target != nullptr) {
         MISFOLD_ASSIGN_OR_RETURN(
             std::optional<Outcome> doubted,
@@ -170,7 +170,10 @@ absl::StatusOr<JudgedCase> JudgeRewrite(const Subject& before,
       }
       Verdict verdict = Judge(sized.graph, answer, sized.inputs);
       return Outcome{std::move(answer), std::move(verdict)};
-    });
+    };
+    MISFOLD_RETURN_IF_ERROR(JudgeWithinMemory(sized, test));
+    ProveSizedCase(before, sized);
+    return absl::OkStatus();
   };
   MISFOLD_ASSIGN_OR_RETURN(JudgedCase judged,
                            JudgeAtEachSize(std::move(unbound), before.ranges,

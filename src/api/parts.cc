@@ -39,6 +39,10 @@ absl::Status PartVerdicts::Add(const std::string& part,
    : weight == 2 ? unjudged_
                  : agreeing_)
       .push_back(part);
+  if (shown_) {
+    judged->result.proof.Add(shown_->result.proof);
+    shown_->result.proof = judged->result.proof;
+  }
   if (!shown_ || weight > WeightOfPart(shown_->sized.outcome.verdict)) {
     shown_ = *std::move(judged);
   } else if (weight == 0 && shown_->sized.outcome.verdict.kind == Kind::kNone) {

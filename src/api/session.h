@@ -55,6 +55,8 @@ struct Subject {
   DimensionSizes dims;
   // The range of values to generate for an input, by its name.
   InputRanges ranges;
+  // Whether to spend seconds on a proof, and not only a moment.
+  bool needs_proof = false;
 };
 
 struct CheckRequest {

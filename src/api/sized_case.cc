@@ -10,6 +10,7 @@
 #include "inputs/own_inputs.h"
 #include "interp/interpreter.h"
 #include "ir/edit.h"
+#include "proof/prover.h"
 #include "reduce/naming.h"
 #include "support/memory.h"
 #include "support/status.h"
@@ -76,6 +77,18 @@ absl::Status KeepInRange(const std::string& name, NumberRange range,
   return absl::OkStatus();
 }
 
+bool AreInRanges(const SizedCase& sized, const Tensors& inputs) {
+  for (int k = 0; k < std::ssize(inputs); ++k) {
+    const auto range = sized.ranges.find(InputName(sized.graph, k));
+    for (int64_t i = 0; range != sized.ranges.end() && i < inputs[k].size();
+         ++i) {
+      const double x = inputs[k].At(i).number(inputs[k].type());
+      if (x < range->second.low || x > range->second.high) return false;
+    }
+  }
+  return true;
+}
+
 // Higher for a verdict that is more important to show.
 int Urgency(const Verdict& verdict) {
   if (Fails(verdict.kind, /*strict=*/false)) return 3;
@@ -90,6 +103,9 @@ void AddSizedCase(SizedCase sized, bool is_first, JudgedCase& judged) {
   Verdict& shown = judged.sized.outcome.verdict;
   if (!sized.dims.empty())
     result.sizes.push_back({sized.dims, verdict.kind, verdict.skipped});
+  if (is_first) result.proof = sized.proof;
+  result.proof.Add(sized.proof);
+  result.input_sets += std::ssize(sized.inputs);
   const std::vector<Deviation> errors = OutputErrors(verdict);
   if (is_first || Urgency(verdict) > Urgency(shown)) {
     result.errors = errors;
@@ -312,6 +328,23 @@ absl::Status JudgeWithinMemory(
   return absl::OkStatus();
 }
 
+bool ProveSizedCase(const Subject& subject, SizedCase& sized) {
+  ProofOptions options = {.budget = subject.needs_proof ? kLargeProofBudget
+                                                        : kUsualProofBudget};
+  if (sized.has_own_inputs)
+    options.admits = [&](const Tensors& inputs) {
+      return AreInRanges(sized, inputs);
+    };
+  Verdict& verdict = sized.outcome.verdict;
+  const Kind tested = verdict.kind;
+  const absl::StatusOr<Proof> proof =
+      WithinMemory("proving", [&]() -> absl::StatusOr<Proof> {
+        return Prove(sized.graph, sized.outcome.answer, verdict, options);
+      });
+  sized.proof = proof.value_or(Proof{.cause = "out of memory"});
+  return verdict.kind != tested;
+}
+
 JudgedCase Unjudged(const absl::Status& reason) {
   JudgedCase judged;
   SetOutputs(Ops(), judged.sized.graph, {});
@@ -335,6 +368,12 @@ CheckResult ResultOf(const JudgedCase& judged, const TargetInfo& target,
   CheckResult result = judged.result;
   result.finding =
       PlainFinding(target, judged.sized.graph, options, judged.sized.outcome);
+  // A branch or a part may have been left out, or have failed in another way.
+  if (verdict.kind >= Kind::kWrongShape) {
+    result.proof = {.status = Proof::Status::kRefuted};
+  } else if (!verdict.skipped.empty()) {
+    result.proof = {.cause = "the tests could not judge it"};
+  }
   // A report shows only the first lines of a message.
   std::vector<std::string> lines = judged.notes;
   if (!verdict.message.empty())

@@ -18,6 +18,7 @@ struct SizedCase {
   DimensionSizes dims;
   InputRanges ranges;
   Outcome outcome;
+  Proof proof;
 };
 
 // `stored_label` is the target that a case names, if any.
@@ -42,6 +43,10 @@ absl::Status MakeUpInputs(SizedCase& sized);
 // is `skipped`.
 absl::Status JudgeWithinMemory(
     SizedCase& sized, absl::FunctionRef<absl::StatusOr<Outcome>()> judge);
+
+// Sets the proof of a sized case that has its outcome. Unless the user gave the
+// inputs, a counterexample replaces the verdict. Returns whether one did.
+bool ProveSizedCase(const Subject& subject, SizedCase& sized);
 
 struct JudgedCase {
   // The first sized case that fails. If none does, the first `overflow` or

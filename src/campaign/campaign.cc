@@ -310,6 +310,7 @@ class Campaign {
               .generator = search.generator,
               .options = opened.options,
               .feedback = config_.feedback,
+              .proves = config_.proves,
               .stream = Mix(Mix(config_.seed, config_.shard), number) +
                         stream_offset_,
               .investigator = {.strict = config_.strict,

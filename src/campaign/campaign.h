@@ -40,6 +40,8 @@ struct CampaignConfig {
   MotifSet motifs = MotifSet::kAll;
   // Whether to reduce the defects of reproducers/ like any other.
   bool rediscovers = false;
+  // Whether to try a proof of each rewrite.
+  bool proves = false;
 };
 
 // The On... methods are called from any thread, but one at a time.

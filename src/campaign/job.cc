@@ -10,6 +10,7 @@
 #include "inputs/own_inputs.h"
 #include "ir/edit.h"
 #include "ops/open_sizes.h"
+#include "proof/prover.h"
 #include "support/memory.h"
 #include "targets/options.h"
 #include "targets/sampled_execution.h"
@@ -59,6 +60,28 @@ void CountChanges(const Graph& graph, const Answer& answer, Summary& counts) {
           Fingerprint(*stage.graph) != Fingerprint(*previous))))
       ++counts.changed[stage.place.stage];
     if (stage.graph) previous = &*stage.graph;
+  }
+}
+
+// A counterexample replaces the verdict.
+void ProveAndCount(const Graph& graph, const Answer& answer, Verdict& verdict,
+                   Summary& counts) {
+  const Graph* last = LastGraph(answer);
+  if (last == nullptr || !verdict.skipped.empty() ||
+      Fingerprint(*last) == Fingerprint(ReferenceOf(graph, answer)))
+    return;
+  const bool has_failed = Fails(verdict.kind, /*strict=*/false);
+  const Proof proof =
+      Prove(graph, answer, verdict,
+            {.budget = kProofBudgetInCampaign,
+             .admits = [](const Tensors& /*inputs*/) { return true; }});
+  if (proof.status == Proof::Status::kRefuted) {
+    ++counts.proofs[has_failed ? "refuted by a test" : "refuted by a search"];
+  } else if (proof.status == Proof::Status::kUnknown) {
+    ++counts.proofs[proof.cause];
+  } else {
+    ++counts.proofs["proved"];
+    for (const std::string& rule : answer.fired) ++counts.proved[rule];
   }
 }
 
@@ -382,6 +405,11 @@ absl::StatusOr<Skip> Job::Evaluate(const Request& request, const Answer& answer,
                         ? MakeInputSets(graph, kInputSetsPerGraph, random_)
                         : request.inputs,
                     Effort::kProof);
+  }
+  if (config_.proves) {
+    EndLap("judging", counts);
+    ProveAndCount(graph, answer, verdict, counts);
+    EndLap("proving", counts);
   }
   search.throttle.Learn(candidate.risks, answer,
                         Fails(verdict.kind, config_.investigator.strict));

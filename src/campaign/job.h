@@ -27,6 +27,7 @@ class Job {
     // Options that are not varied.
     Options options;
     bool feedback = true;
+    bool proves = false;
     // Different for each seed, shard and job.
     uint64_t stream = 0;
     Investigator::Config investigator;

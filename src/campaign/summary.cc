@@ -7,13 +7,15 @@
 namespace misfold {
 namespace {
 
-constexpr std::array<std::pair<const char*, Counts Summary::*>, 7>
+constexpr std::array<std::pair<const char*, Counts Summary::*>, 9>
     kCountFields = {{{"skipped", &Summary::skipped},
                      {"changed", &Summary::changed},
                      {"tolerated", &Summary::tolerated},
                      {"allowances", &Summary::allowances},
                      {"findings", &Summary::findings},
                      {"known", &Summary::known},
+                     {"proofs", &Summary::proofs},
+                     {"proved", &Summary::proved},
                      {"microseconds", &Summary::microseconds}}};
 
 // The fields that summary.json has at its top level, in its order.

@@ -64,6 +64,10 @@ struct Summary {
   Counts microseconds;
   // How many graphs the target was sent for reducing.
   int64_t reducing_runs = 0;
+  // With --prove: how many rewrites were proved, refuted, or left open for each
+  // cause. And for each rule, how many of the proved ones it fired on.
+  Counts proofs;
+  Counts proved;
 };
 
 // The known rules that never fired. "No findings" says nothing of those.

@@ -15,7 +15,9 @@ absl::StatusOr<Subject> ParseSubject(const Flags& flags) {
   MISFOLD_REQUIRE(
       absl::c_count(flags.paths, "-") + (flags.inputs == "-" ? 1 : 0) <= 1,
       "only one file can come from standard input");
-  Subject subject = {.graph = {flags.paths[0]}, .inputs = flags.inputs};
+  Subject subject = {.graph = {flags.paths[0]},
+                     .inputs = flags.inputs,
+                     .needs_proof = flags.prove};
   for (const std::string& dim : flags.dims) {
     const size_t equals = dim.rfind('=');
     int64_t& size = subject.dims[dim.substr(0, equals)];
@@ -44,6 +46,8 @@ Exit Announce(const CheckResult& result, const Flags& flags, Console& console) {
                       : Wrapped(text, console.width));
   const Verdict& verdict = result.finding.verdict;
   if (Fails(verdict.kind, flags.strict)) return Exit::kFinding;
+  if (flags.prove && result.proof.status != Proof::Status::kProved)
+    return Exit::kNotJudged;
   return verdict.skipped.empty() ? Exit::kNothingNew : Exit::kNotJudged;
 }
 

@@ -125,6 +125,11 @@ class CommandLine {
                       "Also list the error of each tensor on the way");
   }
 
+  void AddProve(CLI::App* command) {
+    command->add_flag("--prove", flags_.prove,
+                      "Try harder to prove it, and exit with 4 if that fails");
+  }
+
   void AddPath(CLI::App* command, const char* name, const char* description) {
     command->add_option(name, flags_.paths, description)
         ->required()
@@ -204,6 +209,9 @@ class CommandLine {
     fuzz->add_flag(
         "--rediscover", flags_.campaign.rediscovers,
         "Reduce the defects that misfold has reproducers of, like any other");
+    fuzz->add_flag(
+        "--prove", flags_.campaign.proves,
+        "Try to prove each rewrite, or to find inputs that break it");
     fuzz->add_flag("--no-feedback", flags_.no_feedback,
                    "Do not mutate graphs that showed a new rewrite");
     fuzz->add_flag("--uniform", flags_.campaign.generator.uniform,
@@ -225,6 +233,7 @@ class CommandLine {
     AddTarget(check, kCaseTarget);
     AddJson(check);
     AddLayers(check);
+    AddProve(check);
     CLI::App* eval = Add(
         "eval", "Evaluate a graph with the reference interpreter", EvalCommand);
     AddGraphs(eval, "GRAPH", 1);
@@ -237,6 +246,7 @@ class CommandLine {
     AddTarget(diff, "What runs BEFORE, if that is a program (default: torch)");
     AddJson(diff);
     AddLayers(diff);
+    AddProve(diff);
     CLI::App* reduce = Add(
         "reduce", "Minimize a graph that the target gets wrong", ReduceCommand);
     AddGraphs(reduce, "GRAPH", 1);

@@ -34,6 +34,7 @@ struct Flags {
   bool strict = false;
   bool json = false;
   bool layers = false;
+  bool prove = false;
 
   // The flags of `fuzz` that need no further parsing.
   CampaignConfig campaign;

@@ -52,6 +52,8 @@ std::vector<Deviation> OutputErrors(const Verdict& verdict) {
 
 JsonValue CheckResultValue(const CheckResult& result) {
   JsonValue json = FindingValue(result.finding);
+  json.Set("proof", result.proof.name());
+  if (!result.proof.cause.empty()) json.Set("no_proof", result.proof.cause);
   JsonValue errors = JsonValue::List();
   for (int k = 0; k < std::ssize(result.errors); ++k)
     errors.Append(WithDeviation(

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "findings/finding.h"
+#include "proof/proof.h"
 #include "support/json_value.h"
 
 namespace misfold {
@@ -51,9 +52,12 @@ struct CheckResult {
   std::vector<LayerError> layers;
   // Whether a user's program fails only as it was given, and not as its graph.
   bool needs_program = false;
+  // For all sizes together.
+  Proof proof;
+  int64_t input_sets = 0;
 };
 
-// The fields of case.json, and `errors`, `sizes` and `layers`.
+// The fields of case.json, and `proof`, `errors`, `sizes` and `layers`.
 JsonValue CheckResultValue(const CheckResult& result);
 
 // "batch=2, length=7".

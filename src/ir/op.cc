@@ -1,8 +1,14 @@
 #include "ir/op.h"
 
 #include "support/random.h"
+#include "value/contraction.h"
 
 namespace misfold {
+
+void Evaluator::Contract(const ContractionSize& size, const MatrixIn& lhs,
+                         const MatrixIn& rhs, Tensor& result, int64_t start) {
+  misfold::Contract(numerics(), size, lhs, rhs, result, start);
+}
 
 OpTable::OpTable(std::vector<Op> ops) : ops_(std::move(ops)) {
   for (Op& op : ops_) {

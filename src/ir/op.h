@@ -22,6 +22,8 @@ class AxisLinks;
 class Builder;
 class Draft;
 class OpTable;
+struct ContractionSize;
+struct MatrixIn;
 struct Schema;
 
 // The few ops that give a graph its structure.
@@ -126,6 +128,9 @@ class Evaluator {
   virtual Numerics numerics() const { return Numerics::kEnclosures; }
   // See EvaluationOptions.
   virtual uint8_t padding_marks() const { return 0; }
+  // The sums of products of a dot or a convolution (value/contraction.h).
+  virtual void Contract(const ContractionSize& size, const MatrixIn& lhs,
+                        const MatrixIn& rhs, Tensor& result, int64_t start);
 };
 
 struct Op {

@@ -113,9 +113,9 @@ absl::StatusOr<Tensor> EvaluateConvolution(const Node& node, Operands in,
           cell += features;
         }
         if (row + 1 < block && place + 1 < size.rows) return;
-        Contract(numerics, {row + 1, size.columns, size.depth}, {rows, 0},
-                 {kernel, group * size.columns * size.depth}, sums,
-                 (place - row) * size.columns);
+        evaluator.Contract({row + 1, size.columns, size.depth}, {rows, 0},
+                           {kernel, group * size.columns * size.depth}, sums,
+                           (place - row) * size.columns);
       };
       MISFOLD_RETURN_IF_ERROR(
           ForEachWindow(node.attributes, Spatial(input_dims),

@@ -64,9 +64,9 @@ absl::StatusOr<Tensor> EvaluateDot(const Node& node, Operands in,
                          Concat(Concat(rhs.batch, rhs.free), rhs.contracting));
   for (int64_t batch = 0; batch * size.rows * size.columns < result.size();
        ++batch) {
-    Contract(numerics, size, {rows, batch * size.rows * size.depth},
-             {columns, batch * size.columns * size.depth}, result,
-             batch * size.rows * size.columns);
+    evaluator.Contract(size, {rows, batch * size.rows * size.depth},
+                       {columns, batch * size.columns * size.depth}, result,
+                       batch * size.rows * size.columns);
   }
   return result;
 }

@@ -184,21 +184,11 @@ absl::StatusOr<Tensor> EvaluateReduce(const Node& node, Operands in,
   if (auto parts = ReduceEachArray(node, in, evaluator))
     return *std::move(parts);
   MISFOLD_RETURN_IF_ERROR(evaluator.Spend(in[0]->size()));
-  const Ints& dims = in[0]->dims();
-  const Ints strides = Strides(dims);
-  const Ints kept = OtherAxes(in[0]->rank(), node.attributes[0]);
-  const Ints reduced = OtherAxes(in[0]->rank(), kept);
-  const Ints reduced_dims = Take(dims, reduced);
-  std::vector<int64_t> offsets(Product(reduced_dims));
-  ForEachOffset(reduced_dims, 0, Take(strides, reduced),
-                [&](int64_t k, int64_t offset) { offsets[k] = offset; });
   Reduction reduction(node, in, evaluator);
-  ForEachOffset(Take(dims, kept), 0, Take(strides, kept),
-                [&](int64_t place, int64_t base) {
-                  const int64_t step = offsets.empty() ? 0 : base - offsets[0];
-                  for (int64_t& offset : offsets) offset += step;
-                  reduction.Fold(place, offsets, /*needs_identity=*/true);
-                });
+  ForEachReduction(node.attributes[0], in[0]->dims(),
+                   [&](int64_t place, absl::Span<const int64_t> offsets) {
+                     reduction.Fold(place, offsets, /*needs_identity=*/true);
+                   });
   return std::move(reduction).Finish();
 }
 

@@ -13,18 +13,6 @@ namespace {
 
 constexpr int kUniqueFlag = kIndexingFieldCount;
 
-// The window's size along each axis of the array.
-Ints UpdateSizes(const Attributes& fields, const Ints& array_dims,
-                 const Ints& update_dims) {
-  Ints sizes;
-  for (int64_t size : array_dims) sizes.push_back(std::min<int64_t>(size, 1));
-  const Ints axes =
-      WindowAxesOfArray(fields, static_cast<int>(array_dims.size()));
-  for (size_t k = 0; k < std::min(axes.size(), fields[kWindowAxes].size()); ++k)
-    sizes[axes[k]] = update_dims[fields[kWindowAxes][k]];
-  return sizes;
-}
-
 absl::StatusOr<Shape> InferScatter(const Node& node, OperandShapes in) {
   MISFOLD_REQUIRE(in.size() % 2 == 1, "it needs one update for each array");
   const size_t count = in.size() / 2;
@@ -169,6 +157,17 @@ void LinkScatter(const Node& node, OperandShapes in, AxisLinks& links) {
 }
 
 }  // namespace
+
+Ints UpdateSizes(const Attributes& fields, const Ints& array_dims,
+                 const Ints& update_dims) {
+  Ints sizes;
+  for (int64_t size : array_dims) sizes.push_back(std::min<int64_t>(size, 1));
+  const Ints axes =
+      WindowAxesOfArray(fields, static_cast<int>(array_dims.size()));
+  for (size_t k = 0; k < std::min(axes.size(), fields[kWindowAxes].size()); ++k)
+    sizes[axes[k]] = update_dims[fields[kWindowAxes][k]];
+  return sizes;
+}
 
 absl::StatusOr<Tensor> EvaluateScatterByElement(const Node& node, Operands in,
                                                 Evaluator& evaluator) {

@@ -121,6 +121,25 @@ absl::Status ForEachWindow(
   return absl::OkStatus();
 }
 
+void ForEachReduction(
+    const Ints& axes, const Ints& dims,
+    absl::FunctionRef<void(int64_t, absl::Span<const int64_t>)> visit) {
+  const auto rank = static_cast<int>(dims.size());
+  const Ints strides = Strides(dims);
+  const Ints kept = OtherAxes(rank, axes);
+  const Ints reduced = OtherAxes(rank, kept);
+  const Ints reduced_dims = Take(dims, reduced);
+  std::vector<int64_t> offsets(Product(reduced_dims));
+  ForEachOffset(reduced_dims, 0, Take(strides, reduced),
+                [&](int64_t k, int64_t offset) { offsets[k] = offset; });
+  ForEachOffset(Take(dims, kept), 0, Take(strides, kept),
+                [&](int64_t place, int64_t base) {
+                  const int64_t step = offsets.empty() ? 0 : base - offsets[0];
+                  for (int64_t& offset : offsets) offset += step;
+                  visit(place, offsets);
+                });
+}
+
 void GenerateWindowAxis(Draft& draft, int axis, int64_t size, bool dilate,
                         Attributes& window) {
   window[kWindowStride][axis] = draft.Step();

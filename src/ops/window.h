@@ -27,6 +27,11 @@ absl::Status ForEachWindow(
     const Ints& places, Evaluator& evaluator,
     absl::FunctionRef<void(int64_t, absl::Span<const int64_t>)> visit);
 
+// The same for the elements that a reduction of `axes` combines.
+void ForEachReduction(
+    const Ints& axes, const Ints& dims,
+    absl::FunctionRef<void(int64_t, absl::Span<const int64_t>)> visit);
+
 // Gives the window a random size, stride, padding or dilation along `axis`,
 // whose size is `size`.
 void GenerateWindowAxis(Draft& draft, int axis, int64_t size, bool dilate,

@@ -80,14 +80,6 @@ Verdict WithStopExcused(Verdict verdict, const Graph& graph,
           .inputs = inputs[0]};
 }
 
-// Outputs belong to the inputs that they were computed from.
-Answer GraphStages(const Answer& answer) {
-  Answer graphs;
-  absl::c_copy_if(answer.stages, std::back_inserter(graphs.stages),
-                  [](const Stage& stage) { return stage.graph.has_value(); });
-  return graphs;
-}
-
 // After many ops or a long sum, even enclosures that count as decided are too
 // wide to show a small error.
 bool IsDeep(const Graph& graph) {

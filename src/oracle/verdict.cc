@@ -16,6 +16,13 @@ const Graph& ReferenceOf(const Graph& sent, const Answer& answer) {
   return sent;
 }
 
+Answer GraphStages(const Answer& answer) {
+  Answer graphs;
+  absl::c_copy_if(answer.stages, std::back_inserter(graphs.stages),
+                  [](const Stage& stage) { return stage.graph.has_value(); });
+  return graphs;
+}
+
 const Graph* LastGraph(const Answer& answer) {
   const Graph* last = nullptr;
   for (const Stage& stage : answer.stages)

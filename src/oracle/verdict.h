@@ -131,6 +131,9 @@ bool ChangedNothing(const Answer& answer);
 // The graph of a stage that is the reference, or else `sent`.
 const Graph& ReferenceOf(const Graph& sent, const Answer& answer);
 
+// The stages that hold for any inputs, as executed outputs do not.
+Answer GraphStages(const Answer& answer);
+
 // Null if no stage gave a graph.
 const Graph* LastGraph(const Answer& answer);
 

@@ -66,6 +66,7 @@ std::vector<std::vector<std::string>> Details(const Summary& summary) {
       {"changed", CountsText(summary.changed)},
       {"skipped", CountsText(summary.skipped)},
       {"reach", ReachText(summary)},
+      {"proofs", CountsText(summary.proofs)},
       {"coverage", CoverageText(summary)},
       {"only with --strict", CountsText(summary.tolerated)},
       {"allowances", CountsText(summary.allowances)},

@@ -65,6 +65,22 @@ std::string AgreementText(const Finding& finding) {
   return text;
 }
 
+std::string ProofLine(const CheckResult& result) {
+  const Proof& proof = result.proof;
+  const Verdict& verdict = result.finding.verdict;
+  if (Fails(verdict.kind, /*strict=*/false) || !verdict.skipped.empty())
+    return "";
+  const std::string tested = absl::StrCat(
+      "tested on ", Plural(result.input_sets, "set"), " of inputs");
+  if (proof.status != Proof::Status::kProved)
+    return absl::StrCat("    ", tested, "; not proved: ", proof.cause, "\n");
+  return absl::StrCat(
+      "    ", proof.omits_execution ? "the rewritten graph is " : "",
+      "proved for all finite inputs at these shapes",
+      proof.rounds_constants ? ", up to the rounding of constants" : "",
+      proof.omits_execution ? "; its execution was " + tested : "", "\n");
+}
+
 std::string ErrorFigure(double error) { return absl::StrFormat("%.2g", error); }
 
 std::string OutputErrorLines(const CheckResult& result) {
@@ -123,8 +139,8 @@ std::string CheckText(const CheckResult& result) {
   return absl::StrCat(finding.verdict.kind == Kind::kNone
                           ? AgreementText(finding)
                           : FindingText(finding),
-                      OutputErrorLines(result), SizeLines(result.sizes),
-                      LayerTable(result.layers));
+                      ProofLine(result), OutputErrorLines(result),
+                      SizeLines(result.sizes), LayerTable(result.layers));
 }
 
 }  // namespace misfold
