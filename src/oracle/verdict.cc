@@ -18,8 +18,10 @@ const Graph& ReferenceOf(const Graph& sent, const Answer& answer) {
 
 Answer GraphStages(const Answer& answer) {
   Answer graphs;
-  absl::c_copy_if(answer.stages, std::back_inserter(graphs.stages),
-                  [](const Stage& stage) { return stage.graph.has_value(); });
+  for (const Stage& stage : answer.stages)
+    graphs.stages.push_back(stage.graph ? stage : Stage{stage.place});
+  while (!graphs.stages.empty() && !graphs.stages.back().graph)
+    graphs.stages.pop_back();
   return graphs;
 }
 

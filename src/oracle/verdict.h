@@ -131,7 +131,8 @@ bool ChangedNothing(const Answer& answer);
 // The graph of a stage that is the reference, or else `sent`.
 const Graph& ReferenceOf(const Graph& sent, const Answer& answer);
 
-// The stages that hold for any inputs, as executed outputs do not.
+// The answer without executed outputs, so that it holds for any inputs. Each
+// stage keeps its index.
 Answer GraphStages(const Answer& answer);
 
 // Null if no stage gave a graph.

@@ -130,6 +130,22 @@ TEST(Prover, TriesNotableInputsOnGraphsThatAreTooLarge) {
   EXPECT_EQ(ProofOf(with_row(1), with_row(2), true), "refuted");
 }
 
+TEST(Prover, ACounterexampleBlamesItsStageOfTheWholeAnswer) {
+  const auto threshold = [](const std::string& direction) {
+    return Parse(R"(
+      x = s32[] parameter(0)
+      c = s32[] constant(123)
+      y = pred[] compare(x, c), direction=)" +
+                 direction);
+  };
+  const Graph graph = threshold("GT");
+  Verdict verdict = {.inputs = ParseInputs(graph, "[1]")};
+  Prove(graph, {.stages = {{{"idle"}}, {{"faulty"}, threshold("GE")}}}, verdict,
+        {.admits = [](const Tensors&) { return true; }});
+  EXPECT_EQ(verdict.kind, Kind::kWrongValue);
+  EXPECT_EQ(verdict.stage, 1);
+}
+
 struct Fusion {
   const char* signature;
   const char* constants;
