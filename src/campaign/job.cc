@@ -39,8 +39,9 @@ constexpr int kProgramsWithOwnBuilds = 8;
 constexpr int kShardedPercent = 25;
 constexpr int kDonatedPercent = 2;
 // To confirm and recognize a failing program or sharded graph takes as long as
-// to run this many.
-constexpr int kCostOfRunAlone = 90;
+// to run about 90. Counting four times that leaves a fifth of the time to
+// repeats.
+constexpr int kCostOfRunAlone = 4 * 90;
 
 // Counts the graph as checked if `skipped` is empty.
 void CountGraph(const Skip& skipped, Summary& counts) {

@@ -4,6 +4,7 @@
 #include "cases/tensor_json.h"
 #include "check/checked_case.h"
 #include "dialects/list.h"
+#include "ops/open_sizes.h"
 #include "support/spelling.h"
 #include "support/status.h"
 
@@ -33,9 +34,15 @@ std::vector<OpenDimension> OpenDimensionsOf(
 }
 
 DimensionSizes DimsOf(const Graph& graph) {
-  if (!IsAsRead(graph)) return {};
+  // Stored inputs show the sizes of a generated graph, unless they are empty.
+  const bool hides_sizes = absl::c_any_of(graph.nodes, [](const Node& node) {
+    return IsOpenInput(node) && node.shape.element_count() == 0;
+  });
+  if (!IsAsRead(graph) && !hides_sizes) return {};
+  const absl::StatusOr<std::string> bytes =
+      IsAsRead(graph) ? graph.original->Bytes() : DialectOf(graph).write(graph);
   const absl::StatusOr<Model> model =
-      DialectOf(graph).read({.bytes = graph.original->Bytes()});
+      bytes.ok() ? DialectOf(graph).read({.bytes = *bytes}) : bytes.status();
   if (!model.ok()) return {};
   DimensionSizes sizes;
   for (NodeId id : Parameters(graph)) {

@@ -30,7 +30,8 @@ std::vector<OpenDimension> OpenDimensionsOf(
     const std::vector<DeclaredInput>& inputs);
 
 // The sizes that a graph gives to the open dimensions of the model that it was
-// read from. None once the graph has been edited.
+// read from. An edited or generated graph has them only if such an input is
+// empty.
 DimensionSizes DimsOf(const Graph& graph);
 
 class GivenInputs {
