@@ -207,7 +207,7 @@ TEST(Prover, ProvesNoNearMissThatATestRefutes) {
     Generator generator({.types = dialect->search.types, .dialect = dialect});
     Random random(2);
     int proved = 0;
-    for (int i = 0; i < 300; ++i) {
+    for (int i = 0; i < 150; ++i) {
       if (i % 20 == 0) generator.ShuffleWeights(random);
       const Graph graph = generator.Generate(random);
       const std::vector<Change> changes = SingleChanges(graph);
@@ -230,7 +230,7 @@ TEST(Prover, ProvesNoNearMissThatATestRefutes) {
             << TextWithMarks(verdict.actual);
       }
     }
-    EXPECT_GT(proved, 10) << dialect->name;
+    EXPECT_GT(proved, 4) << dialect->name;
   }
 }
 

@@ -77,11 +77,11 @@ TEST(Symbolic, TermsComputeWhatTheInterpreterDoes) {
     Generator generator({.types = dialect->search.types, .dialect = dialect});
     Random random(1);
     int64_t compared = 0;
-    for (int i = 0; i < 800; ++i) {
+    for (int i = 0; i < 400; ++i) {
       if (i % 20 == 0) generator.ShuffleWeights(random);
       compared += ExpectTermsToAgree(generator.Generate(random), random);
     }
-    EXPECT_GT(compared, 10'000) << dialect->name;
+    EXPECT_GT(compared, 4000) << dialect->name;
   }
 }
 

@@ -147,7 +147,7 @@ Value OperandOnGrid(Value x, const Grid& grid) {
     // A FlatBuffer cannot say that weights which it computes stop at -127.
     Grid whole = grid;
     whole.is_narrow = false;
-    real = real.Or(OnGrid(x, whole, kRescalingError));
+    real = OnGrid(x, whole, kRescalingError).Or(real);
   }
   const double limit = 0x1p30 * *absl::c_min_element(grid.scales);
   return real.SpecialWith(

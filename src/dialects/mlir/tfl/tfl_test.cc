@@ -73,6 +73,17 @@ TEST(Tfl, WeightsThatSaturateMayStopAtEitherOfTheLowestSteps) {
     EXPECT_EQ(against(wrong), "wrong-value") << wrong;
 }
 
+TEST(Tfl, ComputedWeightsMayHaveTheLowestStep) {
+  const auto product = [](const std::string& op) {
+    return "x = f32[1,1] parameter(0) w = f32[2,1] parameter(1) y = f32[1,2] " +
+           op + ", storage=i8, scales={1,1,1}, zero_points={0,0,0}";
+  };
+  EXPECT_EQ(Diff(product("tfl.batch_matmul(x, w), adj_y=1"),
+                 product("tfl.fully_connected(x, w), keep_num_dims=1"),
+                 "[[[1]], [[0], [-256]]]"),
+            "none");
+}
+
 TEST(Tfl, StepsMayBeScaledBeforeTheZeroPointIsSubtracted) {
   const auto against = [](const std::string& number) {
     const std::string x = "x = f32[1] parameter(0) ";
