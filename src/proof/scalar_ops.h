@@ -15,7 +15,7 @@ TermId ValueOf(Terms& terms, const ScalarOp& scalar, const TermIds& operands);
 TermId DomainOf(Terms& terms, const ScalarOp& scalar, const TermIds& operands);
 
 // What a term of another store computes, on these operands.
-TermId Rebuilt(Terms& terms, const Term& term, const TermIds& operands);
+TermId Rebuilt(Terms& terms, const Term& term, const TermIds& in);
 
 }  // namespace misfold::proof
 

@@ -103,7 +103,7 @@ inline Bound NumberOf(DType type, Bits bits) {
 Bits BitsOf(DType type, Bound number);
 
 // The value of a term that is no variable, given those of its operands.
-Bits Compute(const Term& term, absl::Span<const Bits> operands);
+Bits Compute(const Term& term, absl::Span<const Bits> in);
 
 // How far `value` may be from the number that it was rounded from. One with few
 // digits is meant as it stands.
