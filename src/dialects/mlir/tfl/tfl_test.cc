@@ -69,7 +69,8 @@ TEST(Tfl, WeightsThatSaturateMayStopAtEitherOfTheLowestSteps) {
   };
   EXPECT_EQ(against("-127"), "none");
   EXPECT_EQ(against("-128"), "none");
-  for (const char* wrong : {"-125", "-129"})
+  // A product encloses a factor evenly around its printed value, here -128.
+  for (const char* wrong : {"-126", "-130"})
     EXPECT_EQ(against(wrong), "wrong-value") << wrong;
 }
 
