@@ -73,11 +73,11 @@ TEST(Prover, DoesNotTakeARoundingForNothing) {
             "proved");
   EXPECT_EQ(ScalarProof("s16", "f = f32[] convert(x); y = T convert(f)", plain),
             "proved");
-  EXPECT_NE(ScalarProof("f32",
-                        "c = T constant(12582912); a = T add(x, c); "
-                        "y = T subtract(a, c)",
-                        plain),
-            "proved");
+  for (const std::string large : {"12582912", "100000"})
+    EXPECT_NE(ScalarProof("f32", plain,
+                          "c = T constant(" + large +
+                              "); a = T add(x, c); y = T subtract(a, c)"),
+              "proved");
   EXPECT_NE(ScalarProof("f32",
                         "c = T constant(3); q = T divide(x, c); y = T floor(q)",
                         "c = T constant(0.33333334); q = T multiply(x, c); "

@@ -190,13 +190,13 @@ class Speller {
   }
 
   TermId Added() {
-    // Programs add such a number in order to round to a whole one.
-    const auto is_magic = [&](TermId id) {
+    // To add such a number rounds off half of the digits of an ordinary one.
+    const auto absorbs = [&](TermId id) {
       const Term& x = terms_[id];
-      return x.is_literal() && std::ilogb(DecodeReal(x.detail)) ==
-                                   FormatOf(f_.type).precision - 1;
+      return x.is_literal() && std::ilogb(DecodeReal(x.detail)) >=
+                                   FormatOf(f_.type).precision / 2;
     };
-    if (IsFloat(f_.type) && absl::c_any_of(in_, is_magic)) return AsItIs();
+    if (IsFloat(f_.type) && absl::c_any_of(in_, absorbs)) return AsItIs();
     return f_.Is("add") ? terms_.Sum(f_.type, in_)
                         : Plus(x_, terms_.Negated(f_.type, y_));
   }
