@@ -73,9 +73,9 @@ TEST(Prover, DoesNotTakeARoundingForNothing) {
             "proved");
   EXPECT_EQ(ScalarProof("s16", "f = f32[] convert(x); y = T convert(f)", plain),
             "proved");
-  for (const std::string large : {"12582912", "100000"})
+  for (const char* large : {"12582912", "100000"})
     EXPECT_NE(ScalarProof("f32", plain,
-                          "c = T constant(" + large +
+                          std::string("c = T constant(") + large +
                               "); a = T add(x, c); y = T subtract(a, c)"),
               "proved");
   EXPECT_NE(ScalarProof("f32",
